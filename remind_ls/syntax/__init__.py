@@ -1,0 +1,1 @@
+"""Text to blocks and links. Pure: nothing here reads a file, a database or a clock."""

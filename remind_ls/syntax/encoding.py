@@ -1,0 +1,84 @@
+"""A file's bytes to text and back, without losing one of them."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.text import Text, well_formed
+
+# UTF-32 comes first because its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SAMPLE = 8192
+
+
+class BinaryError(RemindError):
+    """The bytes are not text."""
+
+
+class Format(NamedTuple):
+    codec: str = "utf-8"
+    mark: bytes = b""
+    tail: bytes = b""
+    """What is left of a last character that was cut short."""
+
+    @property
+    def errors(self) -> str:
+        return "surrogatepass" if self.codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return self.mark + text.encode(self.codec, self.errors) + self.tail
+        except UnicodeEncodeError as error:
+            character = text[error.start]
+            raise RemindError(
+                f"the file is in {self.codec}, which has no {character!r}; save it as UTF-8 first"
+            ) from None
+
+
+def decode(data: bytes) -> tuple[str, Format]:
+    """The text, with undecodable bytes as surrogates, and the format that gives `data` back."""
+    mark, codec = next(((mark, codec) for mark, codec in _MARKS if data.startswith(mark)), (b"", ""))
+    body = data[len(mark) :]
+    codec = codec or _guess_codec(body)
+    width = {"utf-16": 2, "utf-32": 4}.get(codec[:6], 1)
+    whole = len(body) - len(body) % width
+    found = Format(codec, mark, body[whole:])
+    try:
+        text = body[:whole].decode(codec, found.errors)
+    except UnicodeDecodeError:
+        raise BinaryError("it is a binary file") from None
+    sample = text[:_SAMPLE].rstrip("\0") or text[:_SAMPLE]
+    if "\0" in sample and len(_CONTROL.findall(sample)) > max(1, len(sample) // 50):
+        raise BinaryError("it is a binary file")
+    return text, found
+
+
+def read_text(data: bytes) -> Text:
+    """The text as an editor would show it."""
+    return Text.of(well_formed(decode(data)[0]))
+
+
+def _guess_codec(data: bytes) -> str:
+    sample = data[:_SAMPLE]
+    if b"\0" in sample:
+        # Without a mark, UTF-16 shows as a zero in every other byte of Latin text.
+        even, odd = sample[::2].count(0), sample[1::2].count(0)
+        if max(even, odd) > len(sample) // 4 and min(even, odd) <= len(sample) // 50:
+            return "utf-16-be" if even > odd else "utf-16-le"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        # Legacy text hardly ever forms a valid sequence, so a few mean UTF-8 with some damage.
+        text = data.decode(errors="replace")
+        damaged = text.count("\ufffd")
+        valid = len(text) - len(text.encode("ascii", "ignore")) - damaged
+        return "utf-8" if valid >= damaged else "cp1252"
+    return "utf-8"

@@ -1,0 +1,232 @@
+"""Find the links, anchors and tags in one block.
+
+pulldown-cmark says where code, math, HTML and CommonMark links are. The conventions of note-taking
+tools are then matched in what is left.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from remind_ls.syntax.destinations import is_external
+from remind_ls.syntax.headings import heading_anchors
+from remind_ls.syntax.marks import NO_MARKS, NOTHING, Anchor, Link, Marks, Piece
+
+_OPTIONS = pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
+_MAY_HOLD_MARKS = re.compile(r"[\[#^<`$]|%%|~~~")
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+_WIKI = re.compile(r"(!?)\[\[(?!\[)((?:[^\[\]\n]|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
+_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]++)\](:?)")
+_DEFINITION = re.compile(
+    r"^[ \t>]*+(?:[-+*] +)?(\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:\s*+(?:<([^<>\n]*+)>|(\S++)))"
+    r"""(?:[ \t]++(?:"[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*$""",
+    re.MULTILINE,
+)
+_BLOCK_ID = re.compile(r"\^(?<![^\s\]]\^)([A-Za-z0-9-]++)[ \t]*$", re.MULTILINE)
+_TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])++)")
+_FENCE = re.compile(r"%%|\$\$")
+_HTML_PART = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|(</?[A-Za-z][^<>]*+>)",
+    re.DOTALL | re.IGNORECASE,
+)
+_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.IGNORECASE)
+_DESTINATION = re.compile(r"\]\(\s*+(?:(?<=\s)>\s*+)*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
+_PARENTHESES = re.compile(r"\\.|[()]")
+
+
+def find_marks(text: str, *, table: bool = False) -> Marks:
+    if not _MAY_HOLD_MARKS.search(text):
+        return NO_MARKS
+    scan = _Scan(text)
+    # A backtick in one row of a table has no partner in the next.
+    offset = 0
+    for part in text.split("\n") if table else [text]:
+        scan.read_commonmark(offset, offset + len(part))
+        offset += len(part) + 1
+    return scan.finish()
+
+
+def wiki_links(text: str) -> Iterator[Link]:
+    for found in _WIKI.finditer(text):
+        inside, start = found[2], found.start(2)
+        target, pipe, label = inside.partition("|")
+        shown = Piece(label, start + len(target) + 1) if pipe else NOTHING
+        target = target.removesuffix("\\") if pipe else target
+        if target.strip():
+            yield Link("wiki", found.start(), found.end(), Piece(target, start), shown, embed=bool(found[1]))
+
+
+def _any_reference(_link: object) -> tuple[str, str]:
+    # Its definition may be anywhere in the note, so whether a reference is a link is decided later.
+    return "", ""
+
+
+class _Scan:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        # With one byte for each character, pulldown-cmark's offsets are ours.
+        self.ascii = _NOT_ASCII.sub("x", text)
+        self.links: list[Link] = []
+        self.anchors: list[Anchor] = []
+        self.opaque: list[tuple[int, int]] = []
+        self.html: list[tuple[int, int]] = []
+        self.addresses: list[tuple[int, int]] = []
+
+    def read_commonmark(self, offset: int, limit: int) -> None:
+        opened: list[tuple[int, dict[str, Any], bool]] = []
+        reached = 0
+        for event, where in self._events(offset, limit):
+            start, end = offset + where["start"], offset + where["end"]
+            if type(event) is not dict or "Text" in event:
+                reached = end
+                continue
+            ((name, value),) = event.items()
+            if name == "Start":
+                tag, details = next(iter(value.items())) if type(value) is dict else (value, None)
+                if tag in ("Link", "Image"):
+                    opened.append((start, details, tag == "Image"))
+                    reached = start + 1
+                elif tag == "CodeBlock":
+                    self.opaque.append((start, end))
+                elif tag == "HtmlBlock":
+                    self.html.append((start, end))
+                    self._read_html(start, end)
+                elif tag == "Heading":
+                    self.anchors += heading_anchors(self.text[start:end].rstrip("\n"), start)
+                continue
+            if name == "End" and value in ("Link", "Image"):
+                self._add_link(*opened.pop(), text_end=reached, end=end)
+            elif name in ("Code", "InlineMath", "DisplayMath"):
+                self.opaque.append((start, end))
+            elif name == "InlineHtml":
+                self._read_html(start, end)
+            reached = end
+
+    def _events(self, offset: int, limit: int) -> list[Any]:
+        def read(source: str) -> list[Any]:
+            return list(
+                pyromark.events_with_range(
+                    source, options=_OPTIONS, merge_text=False, broken_link_callback=_any_reference
+                )
+            )
+
+        source = self.ascii[offset:limit]
+        # A price cannot close math, which pulldown-cmark would allow: `$5, or [[more]] at US$7`.
+        return read(re.sub(r"(?<=[^\s$(\[])\$(?=\d)", "x", source) if "$" in source else source)
+
+    def _add_link(self, start: int, details: dict[str, Any], embed: bool, *, text_end: int, end: int) -> None:
+        text, kind = self.text, details["link_type"]
+        if kind == "Inline" and is_external(details["dest_url"]):
+            self.addresses.append((text_end, end))
+        elif kind == "Inline":
+            found = _DESTINATION.search(text, text_end, end)
+            if found:
+                group = 1 if found[1] is not None else 2
+                target = Piece(found[1] if group == 1 else _balanced(found[2]), found.start(group))
+                self.addresses.append((found.start(), end))
+                self.links.append(Link("inline", start, end, target, embed=embed))
+        elif kind in ("Autolink", "Email"):
+            self.addresses.append((start, end))
+        else:
+            full = kind.startswith("Reference")
+            opening = text.rindex("[", start, end) if full else start + embed
+            if kind.startswith("Collapsed") and not text.endswith("[]", start, end):
+                end += 2
+            label = Piece(text[opening + 1 : end - (3 if kind.startswith("Collapsed") else 1)], opening + 1)
+            if label.text.strip() and not label.text.startswith("^"):
+                quiet = kind.startswith("Shortcut")
+                self.links.append(Link("reference", start, end, NOTHING, label, embed, quiet))
+
+    def _read_html(self, start: int, end: int) -> None:
+        for part in _HTML_PART.finditer(self.text, start, end):
+            self.opaque.append(part.span())
+            for found in _ATTRIBUTE.finditer(self.text, *part.span()) if part[2] else ():
+                group = found.lastindex or 0
+                value, attribute = Piece(found[group], found.start(group)), found[1].lower()
+                if attribute in ("id", "name"):
+                    self.anchors.append(Anchor("id", value.text, value))
+                else:
+                    self.links.append(Link("html", value.start, value.end, value, embed=attribute == "src"))
+
+    def finish(self) -> Marks:
+        text = self.text
+        self.opaque.sort()
+        wiki = [
+            link._replace(quiet=True) if _inside(self.html, link.start) else link
+            for link in (wiki_links(text) if "[[" in text else ())
+            if self._is_prose(link.start + link.embed) and not _inside(self.opaque, link.end - 1)
+        ]
+        taken = [(link.start, link.end) for link in wiki]
+        links = [link for link in self.links if not _inside(taken, link.start)]
+        # `[[1]](notes.md)` is a markdown link whose text is `[1]`.
+        whole = {link.start: link for link in self.links if link.style == "inline" and link.target.text}
+        links += [whole.get(link.start, link) for link in wiki]
+        if "]:" in text:
+            links += self._definitions()
+        if "[^" in text:
+            links += (link for link in self._footnotes() if not _inside(taken, link.start))
+
+        covered = sorted(taken + self.addresses) if "#" in text else []
+        tags = [
+            Piece(found[1], found.start(1))
+            for found in _TAG.finditer(text)
+            if not found[1].isdigit() and self._is_prose(found.start()) and not _inside(covered, found.start())
+        ]
+        self.anchors += (
+            Anchor("block", found[1], Piece(found[1], found.start(1)))
+            for found in _BLOCK_ID.finditer(text)
+            if self._is_prose(found.start())
+        )
+        fences = [Piece(found[0], found.start()) for found in _FENCE.finditer(text)]
+        return Marks(
+            tuple(sorted(filter(_is_local, links), key=lambda link: link.start)),
+            tuple(self.anchors),
+            tuple(tags),
+            tuple(fence for fence in fences if self._is_prose(fence.start)),
+            tuple(self.opaque),
+        )
+
+    def _definitions(self) -> Iterator[Link]:
+        for found in _DEFINITION.finditer(self.text):
+            if self._is_prose(found.start(1)) and found[2].strip():
+                group = 3 if found[3] is not None else 4
+                target, label = Piece(found[group], found.start(group)), Piece(found[2], found.start(2))
+                yield Link("definition", *found.span(1), target, label)
+
+    def _footnotes(self) -> Iterator[Link]:
+        for found in _FOOTNOTE.finditer(self.text):
+            start = found.start()
+            if self._is_prose(start):
+                defines = found[2] and not self.text[max(start - 8, 0) : start].rpartition("\n")[2].strip(" >")
+                label = Piece(found[1], found.start(1))
+                yield Link("footnote definition" if defines else "footnote", start, label.end + 1, NOTHING, label)
+
+    def _is_prose(self, offset: int) -> bool:
+        before = offset
+        while before and self.text[before - 1] == "\\":
+            before -= 1
+        return (offset - before) % 2 == 0 and not _inside(self.opaque, offset)
+
+
+def _is_local(link: Link) -> bool:
+    if link.style in ("inline", "html"):
+        return bool(link.target.text) and not is_external(link.target.text)
+    return True
+
+
+def _inside(ranges: list[tuple[int, int]], offset: int) -> bool:
+    index = bisect_right(ranges, offset, key=lambda found: found[0])
+    return index > 0 and offset < ranges[index - 1][1]
+
+
+def _balanced(destination: str) -> str:
+    """A destination up to the parenthesis that closes its link."""
+    depth = 0
+    for found in _PARENTHESES.finditer(destination):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if depth < 0:
+            return destination[: found.start()]
+    return destination

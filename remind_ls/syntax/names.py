@@ -1,0 +1,50 @@
+"""How the names of notes and headings are compared."""
+
+import re
+import unicodedata
+
+NOTE_SUFFIXES = (".md", ".markdown")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def fold(name: str) -> str:
+    """A name without its case, and composed as it is typed rather than as macOS stores it."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).casefold())
+
+
+def loose(name: str) -> str:
+    """A name without case, punctuation and spacing."""
+    folded = fold(name)
+    return _NOT_A_LETTER.sub("", folded) or folded.strip()
+
+
+def slug(text: str) -> str:
+    """The anchor that GitHub gives a heading with this rendered text."""
+    kept = (
+        character
+        for character in unicodedata.normalize("NFC", text).lower()
+        if character in " -_" or character.isalnum() or unicodedata.category(character)[0] == "M"
+    )
+    return "".join(kept).replace(" ", "-")
+
+
+def is_note(path: str) -> bool:
+    return path.lower().endswith(NOTE_SUFFIXES)
+
+
+def without_suffix(path: str) -> str:
+    return path[: path.rindex(".")] if is_note(path) else path
+
+
+def name_key(name: str) -> str:
+    """What a link has in common with every file, alias, title or heading that it could mean.
+
+    The key is coarse on purpose. It picks the candidates for a link, and the links to look at again
+    when a name comes or goes; the resolver then compares exactly.
+    """
+    name = name.rstrip("/ ").rpartition("/")[2]
+    while is_note(name):
+        name = without_suffix(name)
+    return loose(name)

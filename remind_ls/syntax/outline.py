@@ -1,0 +1,102 @@
+"""The places in a note that a link can point at, and which of them a `#fragment` means."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from remind_ls.syntax.names import fold, loose, slug
+
+_LINE_NUMBER = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
+
+
+class Place(NamedTuple):
+    kind: Literal["top", "line", "heading", "id", "block"]
+    line: int
+    name: str = ""
+    written: str = ""
+    """A heading's source text, where it differs from the rendered `name`."""
+    level: int = 0
+
+
+@dataclass(frozen=True)
+class Outline:
+    top: Place
+    """Where a link to the whole note leads: its first block after the front matter."""
+    places: tuple[Place, ...] = ()
+
+    @cached_property
+    def headings(self) -> list[Place]:
+        return [place for place in self.places if place.kind == "heading"]
+
+    @cached_property
+    def slugs(self) -> dict[str, Place]:
+        """Each heading by its GitHub anchor. Repeats are numbered in document order."""
+        taken: dict[str, Place] = {}
+        repeats: dict[str, int] = {}
+        for heading in self.headings:
+            candidate = base = slug(heading.name)
+            while candidate in taken:
+                repeats[base] = repeats.get(base, 0) + 1
+                candidate = f"{base}-{repeats[base]}"
+            taken[candidate] = heading
+        return taken
+
+    def find(self, fragment: str) -> Place | None:
+        if not fragment:
+            return self.top
+        for spelling in dict.fromkeys((unquote(fragment), fragment)):
+            if found := next(self._matches(spelling), None) or self._nested(spelling.split("#")):
+                return found
+        if number := _LINE_NUMBER.fullmatch(fragment):
+            return Place("line", max(int(number[1]) - 1, 0))
+        return self.top if fragment.lower() == "top" else None
+
+    def _matches(self, name: str) -> Iterator[Place]:
+        """The places that `name` can mean, from the most exact reading to the loosest."""
+        if name.startswith("^"):
+            yield from self._index.get(("block", fold(name[1:])), ())
+            yield from self._index.get(("text", name), ())
+            return
+        yield from self._index.get(("text", name), ())
+        yield from self._index.get(("id", name), ())
+        if found := self.slugs.get(name):
+            yield found
+        yield from self._index.get(("folded", fold(name)), ())
+        if found := self.slugs.get(name.lower()):
+            yield found
+        if "#" not in name.strip("#"):
+            yield from self._index.get(("loose", loose(name)), ())
+
+    def _nested(self, names: list[str], start: int = -1, end: float = float("inf")) -> Place | None:
+        """`A#B`: the first B somewhere under an A."""
+        if len(names) > 6:
+            return None
+        for place in dict.fromkeys(self._matches(names[0].strip())):
+            if start < place.line < end:
+                if len(names) == 1:
+                    return place
+                if place.level and (found := self._nested(names[1:], place.line, self.section_end(place))):
+                    return found
+        return None
+
+    def section_end(self, heading: Place) -> float:
+        later = (h.line for h in self.headings if h.line > heading.line and h.level <= heading.level)
+        return next(later, float("inf"))
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[Place]]:
+        index: dict[tuple[str, str], list[Place]] = {}
+        for place in self.places:
+            keys: set[tuple[str, str]]
+            if place.kind == "heading":
+                spellings = {place.name, place.written or place.name}
+                readings = (("text", str), ("folded", fold), ("loose", loose))
+                keys = {(reading, read(spelling)) for spelling in spellings for reading, read in readings}
+            else:
+                keys = {(place.kind, fold(place.name) if place.kind == "block" else place.name)}
+            for key in keys:
+                index.setdefault(key, []).append(place)
+        return index
