@@ -4,7 +4,6 @@ import html
 import math
 import re
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from remind_ls.syntax.names import name_key
 
@@ -25,7 +24,7 @@ class Destination(NamedTuple):
 
     @property
     def key(self) -> str:
-        return name_key(unquote(self.source or self.name))
+        return name_key(self.source or self.name)
 
     @property
     def possible_id(self) -> str:
@@ -51,9 +50,7 @@ def wiki_destination(target: str) -> Destination:
     pairs = (part.partition("=") for part in target[len(address) :].split(";"))
     given = {key.strip().lower(): value.strip() for key, _, value in pairs}
     weight = _number(given.get("w") or given.get("weight", ""))
-    return Destination(
-        True, name.strip(), fragment.strip(), weight, given.get("id", ""), given.get("source", "")
-    )
+    return Destination(True, name.strip(), fragment.strip(), weight, given.get("id", ""), given.get("source", ""))
 
 
 def markdown_destination(target: str) -> Destination:

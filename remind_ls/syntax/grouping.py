@@ -43,9 +43,7 @@ def affected(segments: Sequence[Segment], first: int, last: int) -> tuple[int, i
         first -= 1
     size = 0
     last = min(last + 1, len(segments))
-    while last < len(segments) and (
-        (size <= BLOCK_BYTES and segments[last].run) or not starts_block(segments, last)
-    ):
+    while last < len(segments) and ((size <= BLOCK_BYTES and segments[last].run) or not starts_block(segments, last)):
         size += segments[last].size
         last += 1
     return first, last

@@ -76,7 +76,7 @@ class _Scan:
         self.addresses: list[tuple[int, int]] = []
 
     def read_commonmark(self, offset: int, limit: int) -> None:
-        opened: list[tuple[int, dict[str, Any], bool]] = []
+        opened: list[tuple[int, Any, bool]] = []
         reached = 0
         for event, where in self._events(offset, limit):
             start, end = offset + where["start"], offset + where["end"]

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+from urllib.parse import unquote
 
 NOTE_SUFFIXES = (".md", ".markdown")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -38,13 +40,16 @@ def without_suffix(path: str) -> str:
     return path[: path.rindex(".")] if is_note(path) else path
 
 
+@lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """What a link has in common with every file, alias, title or heading that it could mean.
 
     The key is coarse on purpose. It picks the candidates for a link, and the links to look at again
     when a name comes or goes; the resolver then compares exactly.
     """
+    while "%" in name and (decoded := unquote(name)) != name:
+        name = decoded
     name = name.rstrip("/ ").rpartition("/")[2]
-    while is_note(name):
-        name = without_suffix(name)
+    while name.lower().endswith((*NOTE_SUFFIXES, ".html")):
+        name = name[: name.rindex(".")]
     return loose(name)

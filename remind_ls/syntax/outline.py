@@ -13,7 +13,7 @@ _LINE_NUMBER = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
 
 
 class Place(NamedTuple):
-    kind: Literal["top", "line", "heading", "id", "block"]
+    kind: Literal["top", "line", "heading", "id", "block", "node"]
     line: int
     name: str = ""
     written: str = ""

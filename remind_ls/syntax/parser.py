@@ -54,9 +54,7 @@ class NoteParser:
         self._note = self._regroup(*affected(self._segments, first, first + len(found)), shift)
         return self._note
 
-    def _reparse(
-        self, lines: list[str], head: int, end: int, shift: int
-    ) -> tuple[int, int, list[tuple[int, Segment]]]:
+    def _reparse(self, lines: list[str], head: int, end: int, shift: int) -> tuple[int, int, list[tuple[int, Segment]]]:
         """Which old segments the edit of old lines `head:end` replaces, and with what."""
         starts, segments = self._starts, self._segments
         lowest = 1 if self._body else 0

@@ -28,9 +28,7 @@ class Point(NamedTuple):
         size = len(text)
         if text.isascii():
             return Point(line, column + size, utf8 + size, utf16 + size)
-        return Point(
-            line, column + size, utf8 + len(text.encode()), utf16 + len(text.encode("utf-16-le")) // 2
-        )
+        return Point(line, column + size, utf8 + len(text.encode()), utf16 + len(text.encode("utf-16-le")) // 2)
 
 
 class Span(NamedTuple):

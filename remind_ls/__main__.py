@@ -1,0 +1,20 @@
+"""The `remind-ls` and `remind` programs. Each front end is imported only when it is the one asked for."""
+
+import sys
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    # Some editors append their process id, which is not needed: the server ends when its input does.
+    ours = [argument for argument in arguments if not argument.startswith("--clientProcessId")]
+    if ours in ([], ["--stdio"]):
+        from remind_ls.lsp.main import serve
+
+        return serve()
+    from remind_ls.cli.main import run
+
+    return run(arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,143 @@
+"""Run one command. Exit codes: 0 done, 1 failed or problems found, 2 bad usage."""
+
+import argparse
+import gc
+import io
+import json
+import os
+import sys
+from contextlib import closing
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from remind_ls import __version__
+from remind_ls.cli.options import common_parser, dashed, parse, summary_of, verb_arguments, verb_parser
+from remind_ls.cli.showing import show
+from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.errors import RemindError, UsageError
+from remind_ls.memory import databases
+from remind_ls.memory.arguments import checked
+from remind_ls.memory.session import Json, Session
+from remind_ls.memory.verbs import VERBS, call_once
+from remind_ls.workspace.locations import Root, choose_database, choose_root, find_root
+from remind_ls.workspace.workspace import Workspace
+
+_WORKSPACES = "List the workspaces that have a database, or remove one's"
+_VALUED_OPTIONS = ("--root", "--source", "--db")
+_PLACES = ("file", "path", "anchor", "node_id", "root", "source_id", "target_id")
+
+
+def run(arguments: list[str]) -> int:
+    gc.set_threshold(20_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    reporter = Reporter()
+    try:
+        status = _dispatch(arguments, reporter)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # As in `remind-ls tree | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (RemindError, OSError) as error:
+        reporter.message("error", str(error))
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(arguments: list[str], reporter: Reporter) -> int:
+    words = (
+        index
+        for index, word in enumerate(arguments)
+        if not word.startswith("-") and not (index and arguments[index - 1] in _VALUED_OPTIONS)
+    )
+    at = next(words, None)
+    if at is None or arguments[at] == "help":
+        if at is None and not {"--help", "-h", "--version"} & set(arguments):
+            raise UsageError("a command is needed; `remind-ls --help` lists them")
+        print(f"remind-ls {__version__}" if "--version" in arguments else _overview())
+        return 0
+    command, rest = dashed(arguments[at]), arguments[:at] + arguments[at + 1 :]
+    names = {dashed(name): name for name in VERBS}
+    if command == "workspaces":
+        return _workspaces(rest)
+    if command not in names:
+        close = "".join(f"; did you mean {name}?" for name in get_close_matches(command, names, 1))
+        raise UsageError(f"unknown command {arguments[at]!r}{close or '; `remind-ls --help` lists them'}")
+    return _verb(names[command], rest, reporter)
+
+
+def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
+    verb = VERBS[name]
+    parser = verb_parser(dashed(name), verb)
+    if name == "doctor":
+        parser.add_argument("--moved-from", metavar="OLD", help="take over the database of the folder's old place")
+    options = parse(parser, arguments)
+    given = verb_arguments(verb, options)
+    checked(verb, given)  # Before a database is made for a call that cannot work.
+    root = choose_root(options.workspace)
+    if name == "compile" and given["path"] and not options.workspace and os.path.isdir(given["path"]):
+        folder = Path(given["path"]).resolve()
+        marked = not root.shallow and find_root(Path.cwd(), lone_file=True) == root
+        root = root if marked and folder.is_relative_to(root.path) else find_root(folder)
+    if getattr(options, "moved_from", None):
+        databases.follow_move(options.moved_from, root)
+
+    database = choose_database(options.db)
+    with closing(Workspace(root, author="command line", database=database, listener=reporter)) as workspace:
+        result = call_once(Session(workspace), verb, _from_here(given, root))
+    pen = Pen(sys.stdout, root.path)
+    pen.thresholds = (
+        workspace.settings.temperature.cold_threshold,
+        workspace.settings.temperature.hot_threshold,
+    )
+    _print(name, result, options, pen)
+    for problem in result["problems"] if result and name in ("compile", "stats") else ():
+        reporter.message("warning", problem)
+    return 1 if result and result.get("status") == "fail" else 0
+
+
+def _workspaces(arguments: list[str]) -> int:
+    parser = common_parser("workspaces", "", _WORKSPACES + ".")
+    parser.add_argument("--remove", metavar="DIR", help="delete this workspace's database and history, not its notes")
+    options = parse(parser, arguments)
+    if options.words:
+        raise UsageError(f"unexpected argument {options.words[0]!r}")
+    removed = databases.remove_workspace(options.remove) if options.remove else {}
+    _print("workspaces", databases.list_workspaces() | removed, options, Pen(sys.stdout))
+    return 0
+
+
+def _from_here(given: dict[str, Any], root: Root) -> dict[str, Any]:
+    """A path may be given from the current folder, as the output has it, or from the root."""
+    for key in _PLACES:
+        if value := given.get(key):
+            file = value if key in ("file", "path") else value.rpartition(":")[0]
+            if file and os.path.exists(file) and Path(file).resolve().is_relative_to(root.path):
+                absolute = Path(file).resolve() if os.path.isdir(file) else os.path.abspath(file)
+                given[key] = f"{absolute}{value[len(file) :]}"
+    return given
+
+
+def _print(name: str, result: Json | None, options: argparse.Namespace, pen: Pen) -> None:
+    if options.json:
+        print(json.dumps(result))
+    else:
+        sys.stdout.writelines(line + "\n" for line in show(name, result, pen))
+
+
+def _overview() -> str:
+    commands = {dashed(name): summary_of(verb) for name, verb in VERBS.items()} | {"workspaces": _WORKSPACES}
+    return "\n".join(
+        [
+            "usage: remind-ls [--stdio]            speak the Language Server Protocol",
+            "       remind-ls COMMAND [--root DIR] [--json] [--help] ...",
+            "",
+            *(f"  {name:<13}{summary}" for name, summary in commands.items()),
+            "",
+            "Wherever a node is wanted, give its id or a place such as notes.md:12.",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""The language server: convert a request, ask the core, convert the answer."""

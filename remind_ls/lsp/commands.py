@@ -1,0 +1,91 @@
+"""The verbs as `remind.*` commands. Each takes one JSON object."""
+
+from concurrent.futures import Future
+from pathlib import Path
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.folders import Document
+from remind_ls.lsp.server import Server
+from remind_ls.lsp.uris import uri_of
+from remind_ls.memory.arguments import checked
+from remind_ls.memory.session import Json, Session
+from remind_ls.memory.verbs import VERBS
+
+_PREFIX = "remind."
+_NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
+# In an editor with several roots these must not fall on the first one by default.
+_NEED_THEIR_ROOT = ("rollback", "revert", "purge")
+
+
+def register(server: Server) -> None:
+    server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(execute)
+    # Only so that they are announced: pygls would coerce their arguments.
+    server.protocol.fm.commands.update(dict.fromkeys((_PREFIX + name for name in VERBS), execute))
+
+
+def execute(ls: Server, params: lsp.ExecuteCommandParams) -> Future[Json | None]:
+    name = params.command.removeprefix(_PREFIX)
+    if name not in VERBS or name == params.command:
+        raise UsageError(f"unknown command {params.command}; there are {', '.join(_PREFIX + one for one in VERBS)}")
+    first, *rest = params.arguments or [None]
+    if rest or not (isinstance(first, dict) or first in (None, [])):  # Lua's empty table is [].
+        raise UsageError(f"{params.command} takes one JSON object")
+    given = dict(first or {})
+    if name == "nodeAt" and ("uri" in given or "position" in given):
+        given |= _place(given.pop("uri", None), given.pop("position", None))
+
+    folder = _chosen_folder(ls, given)
+    arguments = checked(VERBS[name], given)
+    folders = ls.folders.main()
+    if not folder and not folders:
+        raise NotFoundError("no workspace is open; open a folder or a note first")
+    if not folder and len(folders) > 1 and name in _NEED_THEIR_ROOT:
+        raise UsageError(f"several roots are open, so {params.command} needs `workspace`: the URI of one")
+    peers = folders[1:] if folder is None and name == "search" else []
+    home = folder or folders[0]
+    caught_up = [peer.service.submit(lambda: None) for peer in peers]
+
+    def run() -> Json | None:
+        for future in caught_up:
+            future.result()
+        try:
+            return VERBS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
+        finally:
+            ls.diagnostics.refresh()
+
+    return home.service.submit(run)
+
+
+def _place(uri: object, position: object) -> Json:
+    line = position.get("line") if isinstance(position, dict) else None
+    if not isinstance(uri, str):
+        raise UsageError("uri must be a string")
+    if not isinstance(line, int) or isinstance(line, bool) or line < 0:
+        raise UsageError("position must be an object with a line, counted from 0")
+    return {"file": uri, "line": line + 1}
+
+
+def _chosen_folder(ls: Server, given: Json) -> Folder | None:
+    """The workspace that the arguments point at. URIs among them become paths."""
+    folder = None
+    if (named := given.pop("workspace", None)) is not None:
+        if not isinstance(named, str) or (document := _document(ls, named)) is None:
+            raise UsageError(f"workspace must be the URI of an open root or of a file in one, not {named!r}")
+        folder = document.folder
+    for key in ("file", "path"):
+        if isinstance(value := given.get(key), str) and (document := _document(ls, value)):
+            folder, given[key] = document
+        elif isinstance(value, str) and value.startswith(("file:", "untitled:")):
+            raise NotFoundError(f"{value} is not in an open workspace")
+    if folder or len(ls.folders.everything()) < 2:
+        return folder
+    values = [given.get(key) for key in _NODE_ARGUMENTS]
+    ids = [one for value in values for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
+    return next((one for one in ls.folders.everything() if ids and one.knows(ids[0])), None)
+
+
+def _document(ls: Server, name: str) -> Document | None:
+    return ls.folders.find(uri_of(Path(name)) if Path(name).is_absolute() and "\0" not in name else name)

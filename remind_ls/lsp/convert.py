@@ -1,0 +1,72 @@
+"""The core's values as the protocol's, in the position encoding that the editor chose."""
+
+import re
+from collections.abc import Sequence
+
+from lsprotocol import types as lsp
+
+from remind_ls.syntax.differences import hunks
+from remind_ls.syntax.positions import Encoding, Point, Span
+from remind_ls.syntax.text import Text
+
+SEVERITIES = {
+    "error": lsp.DiagnosticSeverity.Error,
+    "warning": lsp.DiagnosticSeverity.Warning,
+    "information": lsp.DiagnosticSeverity.Information,
+    "hint": lsp.DiagnosticSeverity.Hint,
+}
+
+
+def to_point(text: Text, position: lsp.Position, encoding: Encoding) -> Point:
+    return text.point(position.line, position.character, encoding)
+
+
+def to_range(span: Span, encoding: Encoding) -> lsp.Range:
+    start, end = span
+    return lsp.Range(lsp.Position(start.line, start.units(encoding)), lsp.Position(end.line, end.units(encoding)))
+
+
+def to_text_edits(old: Text, new: Text, encoding: Encoding) -> list[lsp.TextEdit]:
+    """Edits to the lines that differ and no others, so that cursors and marks stay where they are."""
+    before, after = ([line + old.newline for line in text.lines[:-1]] + text.lines[-1:] for text in (old, new))
+
+    def start_of(line: int) -> Point:
+        return Point(line) if line < len(before) else old.end_of(len(before) - 1)
+
+    return [
+        lsp.TextEdit(
+            to_range(Span(start_of(hunk.start), start_of(hunk.end)), encoding),
+            "".join(after[hunk.new_start : hunk.new_end]),
+        )
+        for hunk in hunks(before, after)
+    ]
+
+
+def to_workspace_edit(
+    changes: Sequence[tuple[str, int | None, list[lsp.TextEdit]]], *, versioned: bool
+) -> lsp.WorkspaceEdit:
+    """With versions, an editor refuses the edit if the person has typed since it was made."""
+    if not versioned:
+        return lsp.WorkspaceEdit(changes={uri: edits for uri, _, edits in changes})
+    return lsp.WorkspaceEdit(
+        document_changes=[
+            lsp.TextDocumentEdit(lsp.OptionalVersionedTextDocumentIdentifier(uri, version), edits)
+            for uri, version, edits in changes
+        ]
+    )
+
+
+def code_block(text: str, language: str = "markdown") -> str:
+    """A note's text in a hover, where it must not be able to load an image or pose as our own words."""
+    fence = "`" * max(_longest_ticks(text) + 1, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def code_span(text: str) -> str:
+    fence = "`" * (_longest_ticks(text) + 1)
+    space = " " if "`" in text else ""
+    return f"{fence}{space}{' '.join(text.splitlines())}{space}{fence}"
+
+
+def _longest_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

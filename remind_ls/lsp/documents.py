@@ -1,0 +1,83 @@
+"""Keep the open buffers in step with the editor."""
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import RemindError
+from remind_ls.lsp import convert
+from remind_ls.lsp.server import Server
+from remind_ls.lsp.uris import path_of
+from remind_ls.syntax.names import is_note
+from remind_ls.syntax.text import Text, well_formed
+
+
+def register(server: Server) -> None:
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(did_open)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(did_change)
+    server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)(did_save)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)(did_close)
+    server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)(did_change_watched_files)
+
+
+def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    location = path_of(item.uri)
+    # Other schemes show old versions or previews of a note, which must not pass for the note.
+    is_ours = location is not None or item.uri.startswith("untitled:") or item.uri == "file://"
+    if not is_ours or not (item.language_id == "markdown" or is_note(item.uri)):
+        return
+    try:
+        folder, path = document = ls.folders.place(item.uri)
+    except RemindError as error:
+        ls.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, f"remind-ls: {error}"))
+        return
+    workspace = folder.workspace
+    if well_formed(path) != path:
+        return  # The scan names it.
+    if len(item.text) > workspace.settings.compile.max_file_size:
+        workspace.report_once("warning", [f"{path} is not served: it is over compile.max_file_size"])
+        return
+    ls.folders.documents[item.uri], folder.uris[path] = document, item.uri
+    text = Text.of(well_formed(item.text))
+    workspace.buffers.put(path, text, item.version, label_first=workspace.label_first)
+    folder.service.files_changed({path} if location else set())
+    ls.diagnostics.refresh()
+
+
+def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+    document = ls.folders.documents.get(params.text_document.uri)
+    if document is None or (draft := document.draft) is None:
+        return
+    text = draft.text
+    for change in params.content_changes:
+        new = well_formed(change.text)
+        if isinstance(change, lsp.TextDocumentContentChangePartial):
+            start, end = (convert.to_point(text, one, ls.encoding) for one in (change.range.start, change.range.end))
+            text = text.replace(start, end, new)
+        else:
+            text = Text.of(new)
+    workspace = document.folder.workspace
+    workspace.buffers.put(document.path, text, params.text_document.version)
+    if document.path not in workspace.leases.held:
+        document.folder.service.wake()
+    ls.diagnostics.refresh(after_typing=True)
+
+
+def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
+    if document := ls.folders.documents.get(params.text_document.uri):
+        document.folder.service.saved(document.path)
+
+
+def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    if document := ls.folders.documents.pop(params.text_document.uri, None):
+        folder, path = document
+        folder.uris.pop(path, None)
+        folder.workspace.buffers.close(path)
+        folder.service.later(lambda: folder.workspace.save_messages.pop(path, None))
+        ls.folders.close_unused()
+        ls.diagnostics.refresh()
+
+
+def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> None:
+    for event in params.changes:
+        if document := ls.folders.find(event.uri):
+            document.folder.service.files_changed({document.path})

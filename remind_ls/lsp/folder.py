@@ -1,0 +1,87 @@
+"""One workspace as this editor has it: its service, its open documents and how the editor spells them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import RemindError
+from remind_ls.lsp import convert
+from remind_ls.lsp.reporting import Reporter
+from remind_ls.lsp.uris import uri_of
+from remind_ls.memory.session import Json, Session
+from remind_ls.notes.subjects import Location
+from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.positions import span_in
+from remind_ls.syntax.text import Text, well_formed
+from remind_ls.workspace.buffers import Draft
+from remind_ls.workspace.locations import Root, choose_database
+from remind_ls.workspace.service import Service
+from remind_ls.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from remind_ls.lsp.server import Server
+
+_PATIENCE_SECONDS = 30
+
+
+class Folder:
+    def __init__(self, server: "Server", root: Root, spelled: Path, *, is_first: bool) -> None:
+        self._server = server
+        self.root = root
+        self.spelled = spelled
+        """The root as the editor writes it, which may be through a symlink."""
+        self.uris: dict[str, str] = {}
+        """Each open document's URI, by path."""
+        reporter = Reporter(server, root.path.name)
+        database = choose_database(None) if is_first else None  # One database holds one root.
+        self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
+        self.workspace.config.set_editor_settings(server.editor_settings)
+        reporter.is_first_compile = not self.workspace.store.history.head_id()
+        self.session = Session(self.workspace, self)
+        self.service = Service(self.workspace)
+        self.service.start()
+
+    def uri(self, path: str) -> str:
+        return self.uris.get(path) or uri_of(self.spelled / path)
+
+    def knows(self, node_id: str) -> bool:
+        return self.workspace.store.nodes.get(well_formed(node_id)) is not None or self.workspace.buffers.shows(node_id)
+
+    def location(self, location: Location) -> lsp.Location:
+        return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._server.encoding))
+
+    def locate(self, node: NodeRow) -> Json:
+        start, end = span_in(node.content, 0, len(node.content), node.line)
+        return {
+            "uri": self.uri(node.path),
+            "range": {
+                "start": {"line": start.line, "character": 0},
+                "end": {"line": end.line, "character": end.units(self._server.encoding)},
+            },
+        }
+
+    def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
+        server, drafts = self._server, self.workspace.buffers.drafts
+        names = ", ".join(draft.path for draft, _ in edits)
+        if not server.supports("workspace.apply_edit"):
+            raise RemindError(f"this editor takes no edits from a server; close {names} and try again")
+        if any(drafts.get(draft.path) is not draft for draft, _ in edits):
+            raise RemindError(f"{names} changed meanwhile; nothing was written, so try again")
+        changes = [
+            (self.uri(draft.path), draft.version, convert.to_text_edits(draft.text, text, server.encoding))
+            for draft, text in edits
+        ]
+        edit = convert.to_workspace_edit(
+            changes, versioned=server.supports("workspace.workspace_edit.document_changes")
+        )
+        try:
+            reply: object = server.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
+                _PATIENCE_SECONDS
+            )
+        except TimeoutError:
+            raise RemindError(f"the editor did not answer the edit to {names}") from None
+        if not isinstance(reply, dict) or not reply.get("applied"):
+            reason = reply.get("failureReason") if isinstance(reply, dict) else None
+            raise RemindError(f"the editor declined the edit to {names}: {reason or 'it gave no reason'}")

@@ -1,0 +1,101 @@
+"""Which workspace a document belongs to."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from remind_ls.errors import NotFoundError
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.uris import path_of
+from remind_ls.workspace.buffers import Draft
+from remind_ls.workspace.locations import Root, data_home, find_root
+
+if TYPE_CHECKING:
+    from remind_ls.lsp.server import Server
+
+
+class Document(NamedTuple):
+    folder: Folder
+    path: str
+
+    @property
+    def draft(self) -> Draft | None:
+        return self.folder.workspace.buffers.drafts.get(self.path)
+
+
+class Folders:
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self._open: dict[Root, Folder] = {}
+        self._named: dict[Path, Root] = {}
+        """The editor's own folders. Any other workspace is open only while one of its documents is."""
+        self.documents: dict[str, Document] = {}
+        """The open ones, by URI."""
+
+    def everything(self) -> list[Folder]:
+        return list(self._open.values())
+
+    def main(self) -> list[Folder]:
+        """The editor's own folders, or if it has none those of its documents."""
+        named = [self._open[root] for root in dict.fromkeys(self._named.values())]
+        return named or self.everything()
+
+    def add(self, uri: str) -> None:
+        if (path := path_of(uri)) and path.is_dir():
+            self._named[path] = self._ensure(find_root(path), path).root
+
+    def remove(self, uri: str) -> None:
+        if path := path_of(uri):
+            self._named.pop(path, None)
+        self.close_unused()
+
+    def find(self, uri: str) -> Document | None:
+        """A document of a workspace that is open already."""
+        if found := self.documents.get(uri):
+            return found
+        if (path := path_of(uri)) is None:
+            return None
+        deepest_first = sorted(
+            self._open.values(), key=lambda folder: (folder.root.shallow, -len(folder.root.path.parts))
+        )
+        real = Path(os.path.realpath(path.parent), path.name)
+        for folder in deepest_first:
+            if inner := folder.root.relative(real):
+                return Document(folder, inner)
+        for folder in deepest_first:
+            if inner := folder.root._replace(path=folder.spelled).relative(path):
+                return Document(folder, inner)
+        return None
+
+    def place(self, uri: str) -> Document:
+        """A document's workspace, which is opened if need be."""
+        if found := self.find(uri):
+            return found
+        path = path_of(uri)
+        if path is None:
+            return Document(self.main()[0] if self._open else self._scratch(), uri)
+        self._ensure(find_root(path.parent, lone_file=True), path.parent)
+        if found := self.find(uri):
+            return found
+        raise NotFoundError(f"{uri} belongs to no workspace")
+
+    def close_unused(self) -> None:
+        for root, folder in list(self._open.items()):
+            if root not in self._named.values() and not folder.uris:
+                self._server.pool.submit(self._open.pop(root).service.close)
+
+    def _ensure(self, root: Root, spelled_inside: Path) -> Folder:
+        if root not in self._open:
+            spellings = (
+                folder for folder in (spelled_inside, *spelled_inside.parents) if folder.resolve() == root.path
+            )
+            self._open[root] = Folder(
+                self._server, root, next(spellings, root.path), is_first=not self._named and not self._open
+            )
+        return self._open[root]
+
+    def _scratch(self) -> Folder:
+        """An empty workspace, for a buffer with no file in an editor with no folder."""
+        path = data_home() / "scratch"
+        path.mkdir(parents=True, exist_ok=True)
+        return self._ensure(Root(path.resolve(), shallow=True), path)

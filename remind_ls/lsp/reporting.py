@@ -1,0 +1,63 @@
+"""Show a workspace's messages and progress in the editor."""
+
+import secrets
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import RemindError
+from remind_ls.workspace.workspace import Level, Listener
+
+if TYPE_CHECKING:
+    from remind_ls.lsp.server import Server
+
+_MOST_POPUPS = 3
+_FEWEST_NOTES_SHOWN = 50
+
+
+class Reporter(Listener):
+    def __init__(self, server: "Server", name: str) -> None:
+        self._server, self._name = server, name
+        self._warnings = 0
+        self._token: str | None = None
+        self.is_first_compile = False
+
+    def message(self, level: Level, text: str) -> None:
+        kind = {
+            "error": lsp.MessageType.Error,
+            "warning": lsp.MessageType.Warning,
+            "log": lsp.MessageType.Info,
+        }[level]
+        self._warnings += level == "warning"
+        # A folder of a thousand bad files must not raise a thousand popups.
+        if level == "error" or (level == "warning" and self._warnings <= _MOST_POPUPS):
+            self._server.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {text}"))
+        else:
+            self._server.window_log_message(lsp.LogMessageParams(kind, text))
+
+    def progress(self, done: int, total: int) -> None:
+        if not done and (self.is_first_compile or total >= _FEWEST_NOTES_SHOWN):
+            self._begin(total)
+        elif self._token and done < total:
+            self._send(lsp.WorkDoneProgressReport(message=f"{done}/{total} notes", percentage=100 * done // total))
+        elif self._token:
+            self._send(lsp.WorkDoneProgressEnd(message=f"{total} notes"))
+            self._token = None
+
+    def changed(self) -> None:
+        self._server.diagnostics.refresh()
+
+    def _begin(self, total: int) -> None:
+        self.is_first_compile = False
+        if not self._server.supports("window.work_done_progress"):
+            self.message("log", f"Compiling {total} notes in {self._name}")
+            return
+        token = secrets.token_hex(8)
+        with suppress(RemindError, TimeoutError):
+            self._server.window_work_done_progress_create(lsp.WorkDoneProgressCreateParams(token)).result(1)
+            self._token = token
+            self._send(lsp.WorkDoneProgressBegin(title=f"Compiling {self._name}", percentage=0))
+
+    def _send(self, value: object) -> None:
+        self._server.progress(lsp.ProgressParams(self._token or "", value))

@@ -1,0 +1,47 @@
+"""The server's state."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import cast
+
+from pygls.lsp.server import LanguageServer
+
+from remind_ls import __version__
+from remind_ls.lsp.diagnostics import Publisher
+from remind_ls.lsp.folders import Folders
+from remind_ls.lsp.protocol import Protocol
+from remind_ls.syntax.positions import Encoding
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self) -> None:
+        super().__init__("remind-ls", __version__, protocol_cls=Protocol)
+        self.client_name = "editor"
+        self.editor_settings: object = None
+        self.first_folders: list[str] = []
+        self.folders = Folders(self)
+        self.diagnostics = Publisher(self)
+        self.pool = ThreadPoolExecutor(8, "waiter")
+        """For waiting. The work is done on each workspace's own thread."""
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        chosen = self.server_capabilities.position_encoding or "utf-16"
+        return cast(Encoding, getattr(chosen, "value", chosen))
+
+    def capability(self, path: str) -> object:
+        """A client capability by its dotted name, or None."""
+        found: object = self.client_capabilities
+        for name in path.split("."):
+            found = getattr(found, name, None)
+        return found
+
+    def supports(self, path: str) -> bool:
+        return self.capability(path) not in (None, False)
+
+    def stop(self) -> None:
+        self.diagnostics.close()
+        for folder in self.folders.everything():
+            folder.service.close()

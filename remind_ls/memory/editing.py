@@ -1,0 +1,128 @@
+"""Change notes on behalf of a verb: through the editor where they are open, else on disk."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from remind_ls.errors import ConflictError, RemindError
+from remind_ls.memory.session import Session
+from remind_ls.syntax.encoding import Format, decode, read_text
+from remind_ls.syntax.parser import parse
+from remind_ls.syntax.text import Text
+from remind_ls.workspace.buffers import Draft
+from remind_ls.workspace.committing import commit
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.disk import FileChange, check_writable, read_bytes, write_files
+from remind_ls.workspace.identity import Entry
+from remind_ls.workspace.recording import Recorder
+
+_ECHO_SECONDS = 1.0
+
+
+class Source(NamedTuple):
+    """A note as the person sees it now."""
+
+    path: str
+    data: bytes | None
+    draft: Draft | None
+
+    def text(self) -> Text:
+        """With undecodable bytes still in it, so that writing it back changes none."""
+        return Text.of(decode(self.data or b"")[0])
+
+    def with_lines(self, first: int, last: int, lines: Sequence[str]) -> bytes:
+        """The bytes with lines `first` up to `last` replaced, and every other byte as it was."""
+        raw, found = decode(self.data or b"")
+        text = Text.of(raw)
+        whole, newline = text.whole_lines(), text.newline
+        before, after = "".join(whole[:first]), "".join(whole[last:])
+        if before and first >= len(whole) and whole[-1]:
+            before += newline
+        ends_open = last >= len(whole) and bool(whole[-1])
+        middle = newline.join(lines) + (
+            "" if ends_open or not lines else text.ends[last - 1] if last > first else newline
+        )
+        try:
+            return found.encode(before + middle + after)
+        except RemindError as error:
+            raise RemindError(f"cannot write {self.path}: {error}") from None
+
+
+class Edit(NamedTuple):
+    source: Source
+    data: bytes | None
+    """None removes the file."""
+
+
+def source_of(session: Session, path: str) -> Source:
+    draft = session.workspace.buffers.drafts.get(path)
+    data = read_bytes(session.workspace, path)
+    if draft:
+        found = Format()
+        with suppress(RemindError):
+            if data is not None and read_text(data).lines == draft.text.lines:
+                return Source(path, data, draft)
+            found = decode(data or b"")[1]._replace(tail=b"")
+        try:
+            data = found.encode(str(draft.text))
+        except RemindError:
+            data = str(draft.text).encode()
+    return Source(path, data, draft)
+
+
+def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
+    """Have the block that an edit puts on a line keep a node's id."""
+    note = parse(read_text(edit.data or b"").lines, label_first=session.workspace.label_first)
+    if (index := note.block_at(line)) is not None:
+        session.workspace.buffers.expect(edit.source.path, note, index, node_id)
+
+
+def apply_edits(session: Session, edits: Sequence[Edit], recorder: Recorder) -> list[str]:
+    """Make the edits, and return the paths whose change waits in a buffer. Call while `exclusive`."""
+    workspace = session.workspace
+    leases = workspace.leases.of_others()
+    in_editor, on_disk, unsaved = [], [], []
+    for source, data in edits:
+        if lease := leases.get(source.path):
+            raise ConflictError(f"{source.path} has unsaved changes in {lease.author}; save or close it there first")
+        draft = source.draft
+        is_unsaved = draft is not None and workspace.leases.is_unsaved(draft, look_again=True)
+        if is_unsaved:
+            unsaved.append(source)
+        # A buffer cannot be removed, nor be given other line ends. One that merely lags needs no edit.
+        if draft and data is not None and (text := read_text(data)).lines != draft.text.lines:
+            in_editor.append((draft, text))
+        elif not is_unsaved or data is None:
+            before = read_bytes(workspace, source.path) if draft else source.data
+            on_disk += [FileChange(source.path, before, data)] if before != data else []
+
+    check_writable(workspace, on_disk)
+    recorded = _record_unsaved(session, unsaved, recorder.message)
+    try:
+        if in_editor:
+            assert session.editor
+            session.editor.apply(in_editor, recorder.message)
+            workspace.save_messages.update((draft.path, recorder.message) for draft, _ in in_editor)
+            workspace.buffers.wait_for_edits([draft for draft, _ in in_editor], _ECHO_SECONDS)
+        if on_disk:
+            write_files(workspace, on_disk, recorder)
+    finally:
+        if recorded:
+            catch_up(workspace, recorded, recorder)  # The index follows the files, not the buffers.
+    return [draft.path for draft, _ in in_editor]
+
+
+def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -> list[str]:
+    """Put text that exists only in buffers into history, before it is overwritten."""
+    workspace, store = session.workspace, session.store
+    entries = [
+        Entry(path, draft.note, data, workspace.buffers.hints(path, draft.note))
+        for path, data, draft in sources
+        if draft and (file := store.files.get(path)) and file.present
+    ]
+    if entries:
+        with store.writing():
+            commit(workspace, entries, Recorder(workspace, f"unsaved text before {message}"))
+            for entry in entries:
+                store.files.set_read(store.files.ensure(entry.path), "")
+    return [entry.path for entry in entries]

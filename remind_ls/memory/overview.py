@@ -1,0 +1,151 @@
+"""Verbs about the workspace as a whole: compile it, count it, check it, and erase from it."""
+
+from statistics import fmean, median
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.memory.session import Json, Session
+from remind_ls.store.connection import SQLITE_VERSION
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.disk import read_bytes
+from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.upkeep import scrub
+
+
+def compile_notes(
+    session: Session,
+    path: str | None = None,
+    *,
+    message: str | None = None,
+    reseed_temperatures: bool = False,
+    reseed_pinned: bool = False,
+) -> Json:
+    """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
+    workspace, store = session.workspace, session.store
+    inner = session.path_of(path) if path else "."
+    location = workspace.root.path / inner
+    if not location.exists() and not store.files.under(inner):
+        raise NotFoundError(f"{path} does not exist")
+    if location.is_file() and not is_note(inner):
+        raise UsageError(f"{path} is not Markdown")
+    timeout = workspace.settings.compile.wall_clock_timeout
+    recorder = Recorder(workspace, message) if message else None
+    deadline = workspace.clock.uptime() + timeout if timeout else None
+    # A first snapshot of only some notes would make a rollback to it remove the others.
+    whole = inner == "." or not store.history.head_id()
+    compiled = catch_up(workspace, None if whole else [inner], recorder, deadline=deadline)
+
+    seeds = workspace.config.seeds
+    if reseed_temperatures or reseed_pinned:
+        with store.writing():
+            for name in store.files.present() if inner == "." else store.files.under(inner):
+                ids = [node.id for node in store.nodes.in_file(name)]
+                if reseed_temperatures and (heat := seeds.heat(name)) is not None:
+                    store.heat.set((node_id, heat) for node_id in ids)
+                if reseed_pinned and seeds.pinned(name):
+                    store.heat.set_pinned(ids, True)
+    counts = store.history.count_changes(compiled.snapshot_id or 0)
+    return {
+        "snapshot_id": store.history.head_id(),
+        "files": compiled.read,
+        "added": counts.get("add", 0),
+        "modified": counts.get("mod", 0),
+        "removed": counts.get("rem", 0),
+        "problems": compiled.problems + _skipped(session),
+    }
+
+
+def stats(session: Session) -> Json:
+    """Counts of nodes, snapshots, heat and relations."""
+    workspace = session.workspace
+    limits = workspace.settings.temperature
+    with session.reading() as store:
+        types, relations, head = store.nodes.totals(), store.relations.totals(), store.history.head()
+        states = store.heat.everything()
+        temperatures = [temperature for temperature, _ in states]
+        pending = relations.pop("pending", 0)
+        return {
+            "root": str(workspace.root.path),
+            "db_path": str(workspace.database),
+            "db_bytes": store.size(),
+            "nodes": {
+                "total": sum(count for _, count, _ in types),
+                "by_type": {name: count for name, count, _ in types},
+                "tokens": sum(tokens for _, _, tokens in types),
+                "tokens_estimated": not workspace.tokens.available,
+            },
+            "snapshots": {
+                "count": store.history.count(),
+                "head_id": head.id if head else 0,
+                "cursor_hash": head.cursor_hash if head else "",
+                "latest_message": head.message if head else "",
+                "latest_age_s": max(int(workspace.clock.now() - head.created_at), 0) if head else 0,
+            },
+            "temperature": {
+                "avg": round(fmean(temperatures or [0]), 4),
+                "median": round(median(temperatures or [0]), 4),
+                "hot": sum(temperature >= limits.hot_threshold for temperature in temperatures),
+                "cold": sum(temperature < limits.cold_threshold for temperature in temperatures),
+                "pinned": sum(pinned for _, pinned in states),
+            },
+            "relations": {"total": sum(relations.values()), "by_origin": relations, "pending": pending},
+            "fts_rows": store.words.count(),
+            "notes": sum(map(is_note, store.files.present())),
+            "problems": workspace.config.problems + _skipped(session),
+        }
+
+
+def doctor(session: Session) -> Json:
+    """Check the database and the settings. Nothing is repaired."""
+    workspace = session.workspace
+    with (store := session.store).reading():
+        rows, wanted = (
+            store.words.count(),
+            store.nodes.count_live() + store.revisions.count_overrides("revised"),
+        )
+        estimated = [] if workspace.tokens.available else ["counts are estimates until cl100k_base is downloaded"]
+        findings = [
+            ("schema_version", "fail", [], f"format {store.format_version()}, SQLite {SQLITE_VERSION}"),
+            ("integrity", "fail", store.damage(), "no damage"),
+            (
+                "fts5_sync",
+                "fail",
+                [f"{rows} search rows for {wanted} texts"] * (rows != wanted),
+                f"{rows} rows",
+            ),
+            ("settings", "fail", workspace.config.problems, "all valid"),
+            ("files", "warn", _skipped(session), "all read"),
+            ("tokens", "warn", estimated, "counted with cl100k_base"),
+        ]
+    checks = [
+        {"name": name, "status": status if problems else "pass", "detail": "; ".join(problems) or fine}
+        for name, status, problems, fine in findings
+    ]
+    worst = max((check["status"] for check in checks), key=["pass", "warn", "fail"].index)
+    return {"status": worst, "checks": checks}
+
+
+def purge(session: Session, path: str) -> Json:
+    """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
+    workspace, store = session.workspace, session.store
+    with workspace.exclusive():
+        catch_up(workspace)
+        files = store.files.under(session.path_of(path), present_only=False)
+        if not files:
+            raise NotFoundError(f"{path} is not in the workspace or its history")
+        with store.writing():
+            earlier = {one for file in files.values() for one in store.versions.lineage(file.id, 0)}
+            names = (store.files.get(store.files.path(file_id)) for file_id in earlier)
+            files |= {file.path: file for file in names if file and not file.present}
+            for file in files.values():
+                data = store.versions.at(file.id, store.history.head_id()) if file.present else None
+                store.erasing.file(file.id)
+                # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
+                if data is not None and data == read_bytes(workspace, file.path):
+                    store.versions.add(file.id, 0, data)
+        scrub(workspace)
+    return {"files": sorted(files)}
+
+
+def _skipped(session: Session) -> list[str]:
+    return [f"{path} was skipped: {problem}" for path, problem in session.store.files.problems()]

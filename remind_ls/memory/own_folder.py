@@ -1,0 +1,91 @@
+"""The folder of notes that belongs to the memory itself, where changes go straight to the file."""
+
+import os
+from datetime import datetime
+
+from remind_ls.errors import NotFoundError, RemindError
+from remind_ls.memory.editing import Edit, apply_edits, source_of
+from remind_ls.memory.session import Json, Session
+from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.parser import parse
+from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.scanning import MEMORY_MARKER
+
+_SPARE_NAME = "remind-memory"
+_LARGEST_NOTE = 100_000
+
+
+def folder_name(session: Session) -> str:
+    """A `memory/` without our marker is the user's own, so then ours has another name."""
+    root = session.workspace.root.path
+    names = (session.workspace.settings.agents.folder, _SPARE_NAME)
+    marked = (name for name in names if os.path.exists(root / name / MEMORY_MARKER))
+    return next(marked, _SPARE_NAME if os.path.lexists(root / names[0]) else names[0])
+
+
+def is_own(session: Session, path: str) -> bool:
+    name = folder_name(session)
+    return path.startswith(name + "/") and os.path.exists(session.workspace.root.path / name / MEMORY_MARKER)
+
+
+def share(session: Session) -> Json:
+    """Stop the memory folder from hiding itself from git, so that it can be committed."""
+    name = folder_name(session)
+    if not is_own(session, name + "/"):
+        raise NotFoundError("there is no memory folder yet; the first `write` makes it")
+    (session.workspace.root.path / name / ".gitignore").unlink(missing_ok=True)
+    return {"folder": name}
+
+
+def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow, list[str]]:
+    """Add text to today's note. Returns its first node, and the paths whose change waits in a buffer."""
+    workspace = session.workspace
+    lines = text.split("\n")
+    entry = parse(["", *lines])
+    if not entry.blocks:
+        raise RemindError("payload holds no text to keep")
+    with session.reading() as store:
+        same = store.nodes.live_with_hash(entry.blocks[0].hash, 50) if len(entry.blocks) == 1 else []
+    if known := next((node for node in same if is_own(session, node.path) and not node.role), None):
+        return known, []
+
+    day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
+    folder, part = _create_folder(session), 1
+    while True:
+        path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}.md"
+        source, part = source_of(session, path), part + 1
+        old = source.text().lines
+        end = len(old) - (not old[-1])
+        # The rule keeps one entry from running into the next, as two lists would.
+        lead = ["", "---", ""] if end else [f"# {day}", ""]
+        edit = Edit(source, source.with_lines(end, end, lead + lines))
+        line = end + len(lead) + entry.starts[0] - 1
+        # An earlier entry may have left a code fence open.
+        if len(source.data or b"") < _LARGEST_NOTE and line in parse(read_text(edit.data or b"").lines).starts:
+            break
+    recorder.message = f"write:{path}"
+    unsaved = apply_edits(session, [edit], recorder)
+    with session.reading():
+        node = session.node_at(path, line + 1)
+    if node is None:
+        raise RemindError(f"the text was added to {path}, but the editor has not reported it yet")
+    return node, unsaved
+
+
+def _create_folder(session: Session) -> str:
+    name = folder_name(session)
+    root = session.workspace.root
+    folder = root.path / name
+    if root.shallow:
+        raise RemindError(f"{root.path} is not a workspace, so it gets no memory folder; name a root")
+    if not folder.resolve().is_relative_to(root.path):
+        raise RemindError(f"{name} leads out of the workspace; nothing was written")
+    if not (folder / MEMORY_MARKER).exists():
+        try:
+            folder.mkdir()
+            (folder / MEMORY_MARKER).write_text("remind-ls keeps what it is told to remember in this folder.\n")
+            (folder / ".gitignore").write_text("# `remind-ls share` removes this file.\n*\n")
+        except OSError as error:
+            raise RemindError(f"cannot create {name}/: {error.strerror}") from error
+    return name

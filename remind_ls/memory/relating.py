@@ -1,0 +1,101 @@
+"""Follow edges between nodes, and add one by hand."""
+
+from typing import Literal
+
+from remind_ls.errors import UsageError
+from remind_ls.memory.arguments import bounded
+from remind_ls.memory.budgets import choose_budget, fit
+from remind_ls.memory.session import Json, Session
+from remind_ls.store.store import Store
+from remind_ls.syntax.destinations import Destination, wiki_destination
+from remind_ls.workspace.linking import resolve_stale
+
+Direction = Literal["out", "in", "both"]
+_MOST_NODES = 100
+
+
+def related(
+    session: Session,
+    anchor: str,
+    *,
+    direction: Direction = "both",
+    depth: int = 1,
+    budget: int | None = None,
+    weight_min: float = 0.0,
+) -> Json:
+    """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
+    with session.reading() as store:
+        start = session.find(anchor).id
+        reached: dict[str, tuple[int, float]] = {}
+        for outward in {"out": [True], "in": [False], "both": [True, False]}[direction]:
+            _walk(store, start, reached, outward=outward, depth=bounded(depth, 1, 5), weight_min=weight_min)
+        clock = store.heat.clock()
+        nodes = [node for node in store.nodes.by_ids(reached).values() if node.role != "forgotten"]
+        nodes.sort(key=lambda node: (-reached[node.id][1], -node.temperature(clock), node.path, node.line))
+
+        def reply(kept: list[Json]) -> Json:
+            return {"nodes": kept, "omitted": len(nodes) - len(kept)}
+
+        described = (
+            session.describe(node, hop=reached[node.id][0], weight=reached[node.id][1]) for node in nodes[:_MOST_NODES]
+        )
+        kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
+    session.warm(node["id"] for node in kept)
+    return reply(kept)
+
+
+def relate(
+    session: Session,
+    source_id: str,
+    *,
+    target_id: str | None = None,
+    target_label: str | None = None,
+    target_source: str | None = None,
+    weight: float = 1.0,
+) -> Json:
+    """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
+    if not target_id and not (target_label and target_label.strip()):
+        raise UsageError("target_id or target_label is needed")
+    with session.reading():
+        source = session.find(source_id)
+        target = session.find(target_id) if target_id else None
+    link = Destination(True, target.label, node_id=target.id) if target else wiki_destination(target_label or "")
+    link = link._replace(weight=weight or 1.0, source=link.source or ("" if target else target_source or ""))
+
+    with (store := session.store).writing():
+        for node in filter(None, (source, target)):
+            session.hold(node)
+        store.relations.add_manual(source.id, link)
+        resolve_stale(store)
+        *earlier, new = store.relations.manual_from(source.id)
+        store.relations.delete(row.id for row in earlier if _aim(row.destination) == _aim(new.destination))
+    found = new.destination.node_id or None
+    return {"source_id": source.id, "target_id": found, "weight": link.weight, "resolved": found is not None}
+
+
+def _aim(link: Destination) -> object:
+    return link.node_id or (link.name.casefold(), link.fragment, link.source)
+
+
+def _walk(
+    store: Store,
+    start: str,
+    reached: dict[str, tuple[int, float]],
+    *,
+    outward: bool,
+    depth: int,
+    weight_min: float,
+) -> None:
+    """Note each node's shortest distance and heaviest path. A path never visits a node twice."""
+    frontier: dict[str, tuple[float, tuple[str, ...]]] = {start: (0.0, (start,))}
+    for hop in range(1, depth + 1):
+        further: dict[str, tuple[float, tuple[str, ...]]] = {}
+        for edge in store.relations.edges(frontier, outward=outward, weight_min=weight_min):
+            here, there = (edge.source_id, edge.target_id) if outward else (edge.target_id, edge.source_id)
+            weight, path = frontier[here]
+            if there not in path and (there not in further or weight + edge.weight > further[there][0]):
+                further[there] = weight + edge.weight, (*path, there)
+        for node_id, (weight, _) in further.items():
+            nearest, heaviest = reached.get(node_id, (hop, weight))
+            reached[node_id] = min(nearest, hop), max(heaviest, weight)
+        frontier = further

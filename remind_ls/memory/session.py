@@ -1,0 +1,139 @@
+"""What every verb works with: a workspace, and whoever is asking."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.store.nodes import NodeRow, NodeText
+from remind_ls.store.store import Store
+from remind_ls.syntax.text import Text
+from remind_ls.workspace.buffers import Draft
+from remind_ls.workspace.committing import commit
+from remind_ls.workspace.linking import resolve_stale
+from remind_ls.workspace.view import View
+from remind_ls.workspace.workspace import Workspace
+
+Json = dict[str, Any]
+_PLACE = re.compile(r"(.+):(\d{1,9})")
+
+
+class Editor(Protocol):
+    def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
+        """Give open buffers new text, so that undo works. Raises if the editor declines."""
+
+    def locate(self, node: NodeRow) -> Json:
+        """The fields that this editor needs in order to show a node."""
+
+
+class Session:
+    def __init__(self, workspace: Workspace, editor: Editor | None = None, peers: Sequence["Session"] = ()) -> None:
+        self.workspace = workspace
+        self.editor = editor
+        self.peers = peers
+        """The editor's other roots, which a search covers too."""
+
+    @property
+    def store(self) -> Store:
+        return self.workspace.store
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """The store as it would be if every open buffer were saved.
+
+        The buffers are compiled into a transaction that is rolled back, so each verb sees unsaved text
+        through its ordinary queries, and nothing of it stays.
+        """
+        store = self.store
+        entries = View(self.workspace).unsaved_entries()
+        with store.pretending() if entries else store.reading():
+            if entries:
+                commit(self.workspace, entries, None)
+                resolve_stale(store)
+            yield store
+
+    def find(self, anchor: str, *, even_hidden: bool = False) -> NodeRow:
+        """The node with this id, or at this `file:line`. Call while `reading`."""
+        if not anchor:
+            raise UsageError("a node id, or a place such as notes.md:12, is needed")
+        place = _PLACE.fullmatch(anchor)
+        node = self.node_at(place[1], int(place[2])) if place else self.store.nodes.get(anchor)
+        if node is None:
+            raise NotFoundError(f"there is no node at {anchor}" if place else f"node not found: {anchor}")
+        if not even_hidden and node.removed_at is not None:
+            raise NotFoundError(f"node {anchor} was removed from {node.path}; `history` shows when")
+        if not even_hidden and node.role == "forgotten":
+            raise NotFoundError(f"node {anchor} was forgotten; `discard` on {node.owner_id} brings it back")
+        return node
+
+    def node_at(self, file: str, line: int) -> NodeRow | None:
+        path = self.path_of(file)
+        row = self.store.files.get(path)
+        if row is None or not row.present:
+            raise NotFoundError(f"{file} is not in the workspace")
+        node = self.store.nodes.get(self.store.nodes.id_at(row.id, line - 1) or "")
+        return node if node and line - 1 <= node.end_line else None
+
+    def path_of(self, file: str) -> str:
+        """A path from the root, or an absolute one, as the workspace names it."""
+        if file in self.workspace.buffers.drafts:
+            return file
+        root = self.workspace.root
+        if "\0" in file:
+            raise UsageError(f"{file!r} is not a path")
+        location = Path(os.path.normpath(root.path / file))
+        path = root.relative(location) or root.relative(location.parent.resolve() / location.name)
+        if path is None:
+            raise UsageError(f"{file} is outside the workspace {root.path}")
+        return posixpath.normpath(path)
+
+    def describe(self, node: NodeRow, **extra: object) -> Json:
+        """A node as every front end shows it. Its temperature is from before this call warms it."""
+        described: Json = {
+            "id": node.id,
+            "parent_id": node.parent_id,
+            "type": node.type,
+            "label": node.shown_label,
+            "file": node.path,
+            "line": node.line + 1,
+            "token_count": node.shown_tokens,
+            "temperature": round(node.temperature(self.store.heat.clock()), 4),
+            "pinned": bool(node.pinned),
+        }
+        if node.role:
+            described["revision"] = {"effect": node.role, "node_id": node.owner_id}
+        return described | extra | (self.editor.locate(node) if self.editor else {})
+
+    def current(self, node_id: str) -> Json:
+        with self.reading():
+            return self.describe(self.find(node_id, even_hidden=True))
+
+    def warm(self, node_ids: Iterable[str]) -> None:
+        if ids := list(node_ids):
+            workspace = self.workspace
+            with self.store.writing(durable=False):
+                self.store.heat.warm(ids, workspace.settings.temperature.access_boost, workspace.clock.now())
+
+    def hold(self, node: NodeRow) -> None:
+        """Give an unsaved node a row that can carry a pin, an edge or a revision until it is saved."""
+        store = self.store
+        if store.nodes.get(node.id) is None:
+            place = (store.files.ensure(node.path), node.parent_id, node.depth, node.line)
+            text = NodeText(
+                store.nodes.next_key(),
+                node.id,
+                *place,
+                node.type,
+                node.label,
+                node.hash,
+                node.tokens,
+                True,
+                node.content,
+            )
+            store.nodes.insert(
+                [(text, node.heat, node.pinned)], node.heat_clock, self.workspace.clock.now(), live=False
+            )

@@ -1,0 +1,66 @@
+"""Every verb by its public name, and the one way to call it."""
+
+from collections.abc import Callable, Mapping
+
+from remind_ls.memory import (
+    fetching,
+    overview,
+    own_folder,
+    pinning,
+    relating,
+    restoring,
+    revising,
+    timeline,
+    writing,
+)
+from remind_ls.memory.arguments import checked
+from remind_ls.memory.searching import search
+from remind_ls.memory.session import Json, Session
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.upkeep import keep_up
+
+Verb = Callable[..., Json | None]
+
+VERBS: dict[str, Verb] = {
+    "search": search,
+    "nodeAt": fetching.node_at,
+    "fetch": fetching.fetch,
+    "fetchBatch": fetching.fetch_batch,
+    "tree": fetching.tree,
+    "related": relating.related,
+    "relate": relating.relate,
+    "pin": pinning.pin,
+    "unpin": pinning.unpin,
+    "keepWarm": pinning.keep_warm,
+    "summarize": writing.summarize,
+    "write": writing.write,
+    "forget": writing.forget,
+    "revisions": revising.revisions,
+    "accept": revising.accept,
+    "discard": revising.discard,
+    "delta": timeline.delta,
+    "diff": timeline.diff,
+    "history": timeline.history,
+    "snapshots": timeline.snapshots,
+    "rollback": restoring.rollback,
+    "revert": restoring.revert,
+    "compile": overview.compile_notes,
+    "stats": overview.stats,
+    "doctor": overview.doctor,
+    "purge": overview.purge,
+    "share": own_folder.share,
+}
+
+
+def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json | None:
+    """Call a verb where no server keeps the index current: catch up first."""
+    arguments = checked(verb, given)
+    workspace = session.workspace
+    workspace.reload_settings()
+    workspace.tokens.fetch_in_background()
+    finish_interrupted_write(workspace)
+    if verb is not overview.compile_notes:
+        catch_up(workspace)
+    keep_up(workspace)
+    return verb(session, **arguments)

@@ -1,0 +1,64 @@
+"""What a hover says about a link's target."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from remind_ls.notes.backlinks import count_backlinks
+from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.overrides import subtree
+from remind_ls.workspace.resolver import Target
+from remind_ls.workspace.settings import Temperature
+from remind_ls.workspace.view import View
+
+_MOST_LINES = 24
+_MOST_CHARACTERS = 1500
+
+
+class Preview(NamedTuple):
+    path: str
+    line: int
+    backlinks: int
+    text: str = ""
+    node: NodeRow | None = None
+    """None for an attachment or an empty note."""
+    temperature: float = 0.0
+    tokens: int = 0
+    """Of all that the link names: the note, the section or the block."""
+
+
+def preview(view: View, target: Target) -> Preview:
+    path = target.path
+    place = target.place or view.outline(path).top
+    count = count_backlinks(view, path, place)
+    index = view.index_at(path, place.line) if is_note(path) or path in view.drafts else None
+    if index is None:
+        return Preview(path, place.line, count)
+    nodes = view.nodes(path)
+    node = nodes[index]
+    named = nodes[index:] if place.kind == "top" else subtree(nodes, index)
+    text = _source(named, place.line if node.type in ("list", "table") or place.kind == "line" else node.line)
+    tokens = sum(one.tokens for one in (nodes if place.kind == "top" else named))
+    return Preview(path, place.line, count, text, node, node.temperature(view.store.heat.clock()), tokens)
+
+
+def describe_heat(node: NodeRow, temperature: float, settings: Temperature) -> str:
+    if node.pinned:
+        return "pinned"
+    return (
+        "hot" if temperature >= settings.hot_threshold else "cold" if temperature < settings.cold_threshold else "warm"
+    )
+
+
+def clip(text: str) -> str:
+    kept = "\n".join(text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
+    return text if kept == text else kept.rstrip() + "\n…"
+
+
+def _source(nodes: Sequence[NodeRow], first_line: int) -> str:
+    lines: list[str] = []
+    end = nodes[0].line
+    for node in nodes[: _MOST_LINES + 1]:
+        lines += [""] * (node.line > end) + node.content.split("\n")
+        end = node.end_line + 1
+    return clip("\n".join(lines[first_line - nodes[0].line :]))

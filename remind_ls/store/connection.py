@@ -1,0 +1,130 @@
+"""Open a database that several processes share, and bring its format up to date."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from remind_ls.errors import RemindError
+from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS
+
+_BUSY_SECONDS = 60
+SQLITE_VERSION = sqlite3.sqlite_version
+EACH = "(SELECT value FROM json_each(?))"
+"""`column IN {EACH}` with `each(values)` takes any number of values, where placeholders have a limit."""
+
+
+def each(values: Iterable[str | int]) -> str:
+    return json.dumps(list(values))
+
+
+class Table:
+    """The queries on one subject."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def _rows(self, sql: str, *parameters: object) -> list[Any]:
+        return self._db.execute(sql, parameters).fetchall()
+
+    def _values(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self._rows(sql, *parameters)]
+
+    def _value(self, sql: str, *parameters: object) -> Any:
+        rows = self._rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+
+def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sqlite3.Connection:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Only a new file is opened here: closing a live one would drop this process's locks on it.
+        if not path.exists():
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        pass
+    except OSError as error:
+        raise RemindError(f"cannot create the database {path}: {error.strerror}") from error
+    with explained(path):
+        db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            version = _checked_version(db, path, len(migrations))
+            _use_wal(db, path)
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA cache_size = -16000")
+            db.execute("PRAGMA journal_size_limit = 8000000")
+            if version < len(migrations):
+                _migrate(db, path, migrations)
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Report a full disk or a damaged file as an error that names the database."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            raise
+        raise RemindError(f"cannot use the database {path}: {error}") from error
+
+
+def copy_database(db: sqlite3.Connection, path: Path) -> None:
+    """Write a consistent copy of a live database, which appears whole or not at all."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    partial.touch(0o600)
+    try:
+        db.execute("VACUUM INTO ?", (str(partial),))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _checked_version(db: sqlite3.Connection, path: Path, newest: int) -> int:
+    application, version, tables = db.execute(
+        """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+           FROM pragma_application_id, pragma_user_version"""
+    ).fetchone()
+    if tables and application != APPLICATION_ID:
+        raise RemindError(f"{path} is not a remind-ls database, and was left untouched")
+    if version > newest:
+        raise RemindError(
+            f"{path} has format {version}, from a newer remind-ls; this one reads up to {newest}. "
+            "It was left untouched: upgrade remind-ls"
+        )
+    return int(version)
+
+
+def _use_wal(db: sqlite3.Connection, path: Path) -> None:
+    # This switch does not wait for other connections, so it is retried here.
+    for _ in range(_BUSY_SECONDS * 20):
+        try:
+            if db.execute("PRAGMA journal_mode = WAL").fetchone()[0] == "wal":
+                return
+            break
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.05)
+    raise RemindError(f"{path} cannot use a write-ahead log; keep it on a local disk")
+
+
+def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[Sequence[str]]) -> None:
+    if old := _checked_version(db, path, len(migrations)):
+        copy_database(db, path.with_name(f"{path.name}.backups") / f"format-{old}.db")
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        # Another process may have done the work while this one waited for the lock.
+        for step in migrations[_checked_version(db, path, len(migrations)) :]:
+            for statement in step:
+                db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {len(migrations)}")

@@ -1,0 +1,119 @@
+"""The files of a workspace, and the names by which links find them."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from remind_ls.store.connection import EACH, Table, each
+from remind_ls.syntax.outline import Outline, Place
+
+
+class FileRow(NamedTuple):
+    id: int
+    path: str
+    present: bool
+    stamp: str
+    """Its size and times when it was last read."""
+    hash: int | None
+    """Of the bytes that were compiled. None for an attachment, or a note not compiled yet."""
+    digest: int | None
+    problem: str
+    """Why it could not be read, if it could not."""
+
+
+class Name(NamedTuple):
+    key: str
+    kind: str
+    name: str
+
+
+_SELECT = "SELECT id, path, present, stamp, hash, digest, problem FROM files"
+
+
+class Files(Table):
+    def get(self, path: str) -> FileRow | None:
+        rows = self._rows(f"{_SELECT} WHERE path = ?", path)
+        return FileRow(*rows[0]) if rows else None
+
+    def path(self, file_id: int) -> str:
+        return str(self._value("SELECT path FROM files WHERE id = ?", file_id))
+
+    def present(self) -> dict[str, FileRow]:
+        return {row[1]: FileRow(*row) for row in self._rows(f"{_SELECT} WHERE present")}
+
+    def under(self, path: str, *, present_only: bool = True) -> dict[str, FileRow]:
+        """The file at a path, or those in the folder there."""
+        rows = self._rows(
+            f"{_SELECT} WHERE (path = ?1 OR (path >= ?1 || '/' AND path < ?1 || '0')) AND present >= ?2",
+            path,
+            present_only,
+        )
+        return {row[1]: FileRow(*row) for row in rows}
+
+    def removed_with_hash(self, content_hash: int) -> list[FileRow]:
+        return [FileRow(*row) for row in self._rows(f"{_SELECT} WHERE hash = ? AND NOT present", content_hash)]
+
+    def problems(self) -> list[tuple[str, str]]:
+        return self._rows("SELECT path, problem FROM files WHERE present AND problem != '' ORDER BY path")
+
+    def ensure(self, path: str) -> int:
+        """The id of a path's row. A new row is not present."""
+        found = self._value("SELECT id FROM files WHERE path = ?", path)
+        return int(found or self._value("INSERT INTO files (path, present) VALUES (?, 0) RETURNING id", path))
+
+    def set_present(self, file_id: int) -> None:
+        self._rows("UPDATE files SET present = 1 WHERE id = ?", file_id)
+
+    def set_removed(self, file_id: int) -> None:
+        self._rows(
+            "UPDATE files SET present = 0, stamp = '', digest = NULL, outline = NULL, problem = '' WHERE id = ?",
+            file_id,
+        )
+
+    def set_read(self, file_id: int, stamp: str, problem: str = "") -> None:
+        self._rows("UPDATE files SET stamp = ?, problem = ? WHERE id = ?", stamp, problem, file_id)
+
+    def set_compiled(self, file_id: int, content_hash: int | None, digest: int, outline: Outline) -> None:
+        self._rows(
+            "UPDATE files SET present = 1, hash = ?, digest = ?, outline = ? WHERE id = ?",
+            content_hash,
+            digest,
+            json.dumps([outline.top, *outline.places], ensure_ascii=False, separators=(",", ":")),
+            file_id,
+        )
+
+    def require_compile(self) -> None:
+        """Have every note compiled again, changed or not."""
+        self._rows("UPDATE files SET stamp = '', digest = NULL")
+
+    def outline(self, path: str) -> Outline | None:
+        stored = self._value("SELECT outline FROM files WHERE path = ?", path)
+        return _outline(stored) if stored else None
+
+    def names(self, file_id: int) -> set[Name]:
+        return {Name(*row) for row in self._rows("SELECT key, kind, name FROM names WHERE file_id = ?", file_id)}
+
+    def set_names(self, file_id: int, names: Iterable[Name]) -> set[Name]:
+        """Replace a file's names, and return those that came or went."""
+        old, new = self.names(file_id), set(names)
+        self._db.executemany(
+            "DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?",
+            [(*name, file_id) for name in old - new],
+        )
+        self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
+        return old ^ new
+
+    def named(self, key: str, kinds: Iterable[str]) -> list[tuple[str, str, str]]:
+        """The kind, name and path of every name with this key."""
+        return self._rows(
+            f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE key = ? AND kind IN {EACH}",
+            key,
+            each(kinds),
+        )
+
+
+@lru_cache(maxsize=256)
+def _outline(stored: str) -> Outline:
+    top, *places = (Place(*place) for place in json.loads(stored))
+    return Outline(top, tuple(places))

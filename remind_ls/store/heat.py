@@ -1,0 +1,77 @@
+"""Temperatures and pins.
+
+The workspace clock is the decay so far: the sum of rate times hours. A node stores its heat and the
+clock when that was set, so a tick writes one row. `warmth`, ln(heat) + clock, orders nodes by
+temperature at any time, which lets an index find those that have just gone cold.
+"""
+
+import math
+from collections.abc import Iterable
+
+from remind_ls.store.connection import EACH, Table, each
+
+
+def warmth(heat: float, clock: float) -> float:
+    return math.log(max(heat, 1e-300)) + clock
+
+
+def cooled(heat: float, heat_clock: float, pinned: bool, clock: float) -> float:
+    return heat if pinned else heat * math.exp(min(heat_clock - clock, 0.0))
+
+
+class Heat(Table):
+    def clock(self) -> float:
+        return self.clock_and_time()[0]
+
+    def clock_and_time(self) -> tuple[float, float]:
+        """The clock, and the time of the tick that set it."""
+        clock, ticked_at = self._rows("SELECT decay, ticked_at FROM clock")[0]
+        return clock, ticked_at
+
+    def set_clock(self, clock: float, now: float) -> None:
+        self._rows("UPDATE clock SET decay = ?, ticked_at = ?", clock, now)
+
+    def set(self, temperatures: Iterable[tuple[str, float]]) -> None:
+        clock = self.clock()
+        self._db.executemany(
+            "UPDATE nodes SET heat = ?, heat_clock = ?, warmth = ? WHERE id = ?",
+            [(heat, clock, warmth(heat, clock), node_id) for node_id, heat in temperatures],
+        )
+
+    def warm(self, node_ids: Iterable[str], boost: float, now: float) -> None:
+        ids = each(node_ids)
+        self.set((node_id, min(heat + boost, 1.0)) for node_id, heat in self._temperatures(ids))
+        self._rows(
+            f"UPDATE nodes SET access_count = access_count + 1, last_accessed_at = ? WHERE id IN {EACH}",
+            now,
+            ids,
+        )
+
+    def set_pinned(self, node_ids: Iterable[str], pinned: bool) -> None:
+        ids = each(node_ids)
+        self.set(self._temperatures(ids))  # Cooling stops, or starts again, from the present value.
+        self._rows(f"UPDATE nodes SET pinned = ? WHERE id IN {EACH}", pinned, ids)
+
+    def _temperatures(self, ids: str) -> list[tuple[str, float]]:
+        clock = self.clock()
+        rows = self._rows(f"SELECT id, heat, heat_clock, pinned FROM nodes WHERE id IN {EACH}", ids)
+        return [(node_id, cooled(heat, then, pinned, clock)) for node_id, heat, then, pinned in rows]
+
+    def everything(self) -> list[tuple[float, bool]]:
+        """The temperature and pin of every node that memory shows."""
+        clock = self.clock()
+        rows = self._rows(
+            """SELECT heat, heat_clock, pinned FROM nodes LEFT JOIN overrides ON node_key = key
+               WHERE removed_at IS NULL AND coalesce(role, 'revised') = 'revised'"""
+        )
+        return [(cooled(heat, then, pinned, clock), bool(pinned)) for heat, then, pinned in rows]
+
+    def between(self, low: float, high: float, limit: int) -> list[str]:
+        """The coldest unpinned, unrevised nodes whose warmth is at least `low` and under `high`."""
+        return self._values(
+            """SELECT id FROM nodes WHERE removed_at IS NULL AND NOT pinned AND warmth >= ? AND warmth < ?
+               AND key NOT IN (SELECT node_key FROM overrides) ORDER BY warmth LIMIT ?""",
+            low,
+            high,
+            limit,
+        )

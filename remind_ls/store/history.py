@@ -1,0 +1,143 @@
+"""Snapshots, and what each did to nodes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from xxhash import xxh64_hexdigest
+
+from remind_ls.store.connection import EACH, Table, each
+
+Op = Literal["add", "mod", "rem"]
+
+
+class Snapshot(NamedTuple):
+    id: int
+    run_id: int
+    """The first snapshot of the run of saves that this one belongs to."""
+    cursor_hash: str
+    message: str
+    author: str
+    git_head: str
+    created_at: float
+
+
+class NewChange(NamedTuple):
+    node_key: int
+    op: Op
+    file_id: int
+    label: str
+    old_hash: int | None = None
+    old_text: str | None = None
+    by_revision: bool = False
+    revised_text: str | None = None
+
+
+class Change(NamedTuple):
+    snapshot_id: int
+    node_id: str
+    op: Op
+    path: str
+    label: str
+    by_revision: bool
+    old_text: str | None = None
+    new_text: str | None = None
+
+
+_SNAPSHOTS = f"SELECT {', '.join(Snapshot._fields)} FROM snapshots"
+_CHANGES = """SELECT snapshot_id, n.id, op, path, c.label, by_revision {}
+              FROM changes c CROSS JOIN nodes n ON key = node_key CROSS JOIN files f ON f.id = c.file_id"""
+_TEXTS = """, old_text, CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
+    (SELECT old_text FROM changes later WHERE later.node_key = c.node_key AND later.id > c.id
+     AND NOT later.by_revision ORDER BY later.id LIMIT 1), n.content) END"""
+
+
+class History(Table):
+    def _snapshots(self, rest: str, *parameters: object) -> list[Snapshot]:
+        return [Snapshot(*row) for row in self._rows(f"{_SNAPSHOTS} {rest}", *parameters)]
+
+    def head(self) -> Snapshot | None:
+        return next(iter(self._snapshots("ORDER BY id DESC LIMIT 1")), None)
+
+    def head_id(self) -> int:
+        return int(self._value("SELECT coalesce(max(id), 0) FROM snapshots"))
+
+    def get(self, snapshot_id: int) -> Snapshot | None:
+        return next(iter(self._snapshots("WHERE id = ?", snapshot_id)), None)
+
+    def before(self, snapshot_id: int) -> int:
+        return int(self._value("SELECT coalesce(max(id), 0) FROM snapshots WHERE id < ?", snapshot_id))
+
+    def count(self) -> int:
+        return int(self._value("SELECT count(*) FROM snapshots"))
+
+    def runs(self, limit: int, file_ids: Sequence[int] | None = None) -> list[tuple[Snapshot, int]]:
+        """The last snapshot of each run and the run's length, newest first; or of these files' runs."""
+        touching = f"""WHERE id IN (SELECT snapshot_id FROM versions WHERE file_id IN {EACH} UNION
+                       SELECT snapshot_id FROM changes WHERE by_revision AND file_id IN {EACH})"""
+        lengths = dict(
+            self._rows(
+                f"""SELECT max(id), count(*) FROM snapshots {"" if file_ids is None else touching}
+                    GROUP BY run_id ORDER BY 1 DESC LIMIT ?""",
+                *([] if file_ids is None else [each(file_ids)] * 2),
+                limit,
+            )
+        )
+        found = self._snapshots(f"WHERE id IN {EACH} ORDER BY id DESC", each(lengths))
+        return [(snapshot, lengths[snapshot.id]) for snapshot in found]
+
+    def long_runs(self, ended_before: float) -> list[tuple[int, int]]:
+        """The first and last snapshot of each old run that has several."""
+        return self._rows(
+            "SELECT min(id), max(id) FROM snapshots GROUP BY run_id HAVING count(*) > 1 AND max(created_at) < ?",
+            ended_before,
+        )
+
+    def begin(self, message: str, author: str, git_head: str, now: float, run_id: int | None = None) -> int:
+        head = self.head()
+        cursor = xxh64_hexdigest(f"{head and (head.id, head.cursor_hash)} {now} {message}".encode())
+        snapshot_id = self._value(
+            f"INSERT INTO snapshots ({', '.join(Snapshot._fields[1:])}) VALUES (0, ?, ?, ?, ?, ?) RETURNING id",
+            *(cursor, message, author, git_head, now),
+        )
+        self._rows("UPDATE snapshots SET run_id = ? WHERE id = ?", run_id or snapshot_id, snapshot_id)
+        return int(snapshot_id)
+
+    def record(self, snapshot_id: int, changes: Iterable[NewChange]) -> None:
+        self._db.executemany(
+            f"INSERT INTO changes (snapshot_id, {', '.join(NewChange._fields)}) VALUES (?{', ?' * 8})",
+            [(snapshot_id, *change) for change in changes],
+        )
+
+    def turn_removal_into_move(self, snapshot_id: int, change: NewChange) -> bool:
+        """A node that one snapshot both removed and added has moved. False if it was not removed."""
+        return bool(
+            self._rows(
+                """UPDATE changes INDEXED BY changes_by_node SET op = 'mod', file_id = ?, label = ?
+                   WHERE node_key = ? AND snapshot_id = ? AND op = 'rem' AND NOT by_revision RETURNING 1""",
+                *(change.file_id, change.label, change.node_key, snapshot_id),
+            )
+        )
+
+    def changes(self, after: int, until: int, *, limit: int = -1, texts: bool = False) -> list[Change]:
+        rows = self._rows(
+            f"""{_CHANGES.format(_TEXTS if texts else "")} WHERE snapshot_id > ? AND snapshot_id <= ?
+                ORDER BY snapshot_id, c.id LIMIT ?""",
+            *(after, until, limit),
+        )
+        return [Change(*row) for row in rows]
+
+    def count_changes(self, snapshot_id: int) -> dict[str, int]:
+        return dict(self._rows("SELECT op, count(*) FROM changes WHERE snapshot_id = ? GROUP BY op", snapshot_id))
+
+    def of_node(self, node_key: int, limit: int = -1) -> list[Change]:
+        """A node's latest changes, oldest first."""
+        rows = self._rows(f"{_CHANGES.format(_TEXTS)} WHERE node_key = ? ORDER BY c.id DESC LIMIT ?", node_key, limit)
+        return [Change(*row) for row in reversed(rows)]
+
+    def former_texts(self, hashes: Iterable[int]) -> list[tuple[int, int, str]]:
+        """Which node each of these hashes belonged to, and in which file: the latest first."""
+        return self._rows(
+            f"""SELECT old_hash, c.file_id, n.id FROM changes c CROSS JOIN nodes n ON key = node_key
+                WHERE old_hash IN {EACH} AND old_hash IS NOT NULL ORDER BY c.id DESC""",
+            each(hashes),
+        )

@@ -1,0 +1,180 @@
+"""The relations table: one row for each occurrence of a link, and one for each manual edge."""
+
+import struct
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from remind_ls.store.connection import EACH, Table, each
+from remind_ls.syntax.destinations import Destination
+from remind_ls.syntax.positions import Point, Span
+
+_SPAN = struct.Struct("<8I")
+
+
+class Occurrence(NamedTuple):
+    source_id: str
+    style: str
+    span: Span | None
+    """With lines counted from the source node's first, so a shift rewrites nothing. None if manual."""
+    destination: Destination
+
+
+class Aim(NamedTuple):
+    """Where a link leads. It is pending while `kind` is None, even if its file is known."""
+
+    file_id: int | None = None
+    node_id: str | None = None
+    kind: str | None = None
+    name: str = ""
+
+
+class RelationRow(NamedTuple):
+    id: int
+    path: str
+    line: int
+    """Of the source node."""
+    occurrence: Occurrence
+    aim: Aim
+
+
+class ManualEdge(NamedTuple):
+    id: int
+    destination: Destination
+
+
+class Edge(NamedTuple):
+    source_id: str
+    target_id: str
+    weight: float
+
+
+_FROM = """FROM relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
+           CROSS JOIN files f ON f.id = n.file_id"""
+_OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source"
+# The uses of a `[label]: path` are the links. Its own row is there for renames.
+_COUNTS = "style != 'definition'"
+
+
+def _occurrence(row: Any) -> Occurrence:
+    source_id, style, packed, *destination = row
+    span = None
+    if packed:
+        numbers = _SPAN.unpack(packed)
+        span = Span(Point(*numbers[:4]), Point(*numbers[4:]))
+    return Occurrence(source_id, style, span, Destination(style in ("wiki", "manual"), *destination))
+
+
+class Relations(Table):
+    def _relations(self, condition: str, *parameters: object) -> list[RelationRow]:
+        rows = self._rows(
+            f"""SELECT r.id, path, line, target_file_id, target_id, target_kind, target_name, {_OCCURRENCE}
+                {_FROM} WHERE {condition}""",
+            *parameters,
+        )
+        return [RelationRow(row[0], row[1], row[2], _occurrence(row[7:]), Aim(*row[3:7])) for row in rows]
+
+    def set_parsed(self, file_id: int, occurrences: Iterable[Occurrence]) -> None:
+        """Make these a file's links. Rows that did not change are left alone."""
+        rows = self._rows(f"SELECT id, {_OCCURRENCE} FROM relations WHERE file_id = ?", file_id)
+        gone = {_occurrence(row[1:]): row[0] for row in rows}
+        new = [occurrence for occurrence in dict.fromkeys(occurrences) if gone.pop(occurrence, None) is None]
+        if gone:
+            self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(gone.values()))
+        self._insert("parsed", file_id, new)
+
+    def add_manual(self, source_id: str, destination: Destination) -> None:
+        self._insert("manual", None, [Occurrence(source_id, "manual", None, destination)])
+
+    def _insert(self, origin: str, file_id: int | None, occurrences: list[Occurrence]) -> None:
+        self._db.executemany(
+            f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 11})",
+            [
+                (
+                    origin,
+                    file_id,
+                    source,
+                    style,
+                    span and _SPAN.pack(*span[0], *span[1]),
+                    *to[1:],
+                    to.key,
+                    to.possible_id,
+                )
+                for source, style, span, to in occurrences
+            ],
+        )
+
+    def delete(self, relation_ids: Iterable[int]) -> None:
+        self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(relation_ids))
+
+    def mark_stale(self, keys: Iterable[str], node_ids: Iterable[str]) -> None:
+        """Have the links resolved again that could mean one of these names or nodes."""
+        self._rows(f"UPDATE relations SET stale = 1 WHERE key IN {EACH} AND NOT stale", each(keys))
+        self._rows(
+            f"UPDATE relations SET stale = 1 WHERE possible_id != '' AND possible_id IN {EACH}",
+            each(node_ids),
+        )
+
+    def mark_stale_into(self, file_id: int, *, whole_note_too: bool) -> None:
+        kinds = ["heading", "id", "block", "line", "node", *(["top"] if whole_note_too else [])]
+        update = "UPDATE relations SET stale = 1 WHERE target_file_id = ? AND target_kind"
+        self._rows(f"{update} IN {EACH}", file_id, each(kinds))
+        self._rows(f"{update} IS NULL", file_id)
+
+    def stale(self, limit: int) -> list[RelationRow]:
+        # A manual edge's source may be removed for now; its row stays stale until that comes back.
+        return self._relations("stale LIMIT ?", limit)
+
+    def aim(self, aims: Iterable[tuple[int, Aim]]) -> None:
+        self._db.executemany(
+            """UPDATE relations SET target_file_id = ?, target_id = ?, target_kind = ?, target_name = ?, stale = 0
+               WHERE id = ?""",
+            [(*aim, relation_id) for relation_id, aim in aims],
+        )
+
+    def fasten(self, relation_id: int, node_id: str) -> None:
+        """Tie a manual edge to the node that its label found, so it follows that node from now on."""
+        self._rows("UPDATE relations SET node_id = ?1, possible_id = ?1 WHERE id = ?2", node_id, relation_id)
+
+    def everything(self) -> list[RelationRow]:
+        return self._relations("1")
+
+    def manual_from(self, source_id: str) -> list[ManualEdge]:
+        rows = self._rows(
+            f"SELECT id, {_OCCURRENCE} FROM relations WHERE source_id = ? AND origin = 'manual' ORDER BY id",
+            source_id,
+        )
+        return [ManualEdge(row[0], _occurrence(row[1:]).destination) for row in rows]
+
+    def into_file(self, file_id: int) -> list[RelationRow]:
+        return self._relations("target_file_id = ?", file_id)
+
+    def with_keys(self, keys: Iterable[str]) -> list[RelationRow]:
+        return self._relations(f"r.key IN {EACH}", each(keys))
+
+    def count_into_file(self, file_id: int) -> int:
+        return int(
+            self._value(
+                f"""SELECT count(*) FROM relations
+                    WHERE target_file_id = ? AND origin = 'parsed' AND {_COUNTS}""",
+                file_id,
+            )
+        )
+
+    def edges(self, node_ids: Iterable[str], *, outward: bool, weight_min: float) -> list[Edge]:
+        rows = self._rows(
+            f"""SELECT source_id, target_id, max(weight) {_FROM}
+                WHERE {"source_id" if outward else "target_id"} IN {EACH} AND target_id IS NOT NULL
+                AND weight >= ? AND {_COUNTS} GROUP BY source_id, target_id""",
+            each(node_ids),
+            weight_min,
+        )
+        return [Edge(*row) for row in rows]
+
+    def totals(self) -> dict[str, int]:
+        """How many rows are resolved, by origin, and how many are pending."""
+        return dict(
+            self._rows(
+                f"""SELECT iif(target_kind IS NULL, 'pending', origin) AS state, count(*) {_FROM}
+                    WHERE {_COUNTS} GROUP BY state ORDER BY state"""
+            )
+        )

@@ -1,0 +1,159 @@
+"""The database's format, as the steps that build it. A released step is never edited: add another."""
+
+APPLICATION_ID = 0x524D4C53  # "RMLS"
+
+_VERSION_1 = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
+    "CREATE TABLE clock (decay REAL NOT NULL, ticked_at REAL NOT NULL)",
+    "INSERT INTO clock VALUES (0, 0)",
+    # A row stands for a path, and outlives its file so that history can refer to it.
+    """CREATE TABLE files (
+        id INTEGER PRIMARY KEY,
+        path TEXT NOT NULL UNIQUE,
+        present INTEGER NOT NULL,
+        stamp TEXT NOT NULL DEFAULT '',
+        hash INTEGER,
+        digest INTEGER,
+        outline TEXT,
+        problem TEXT NOT NULL DEFAULT ''
+    )""",
+    "CREATE INDEX removed_files_by_hash ON files (hash) WHERE NOT present",
+    """CREATE TABLE names (
+        key TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        PRIMARY KEY (key, kind, name, file_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX names_by_file ON names (file_id)",
+    # A removed node stays, so that its text finds its id again when it comes back.
+    """CREATE TABLE nodes (
+        key INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        file_id INTEGER NOT NULL,
+        parent_id TEXT,
+        depth INTEGER NOT NULL,
+        line INTEGER NOT NULL,
+        type TEXT NOT NULL,
+        label TEXT NOT NULL,
+        hash INTEGER NOT NULL,
+        tokens INTEGER NOT NULL,
+        estimated INTEGER NOT NULL,
+        heat REAL NOT NULL,
+        heat_clock REAL NOT NULL,
+        warmth REAL NOT NULL,
+        pinned INTEGER NOT NULL,
+        access_count INTEGER NOT NULL DEFAULT 0,
+        last_accessed_at REAL,
+        created_at REAL NOT NULL,
+        updated_at REAL NOT NULL,
+        removed_at REAL,
+        content TEXT NOT NULL
+    )""",
+    "CREATE INDEX nodes_by_place ON nodes (file_id, line) WHERE removed_at IS NULL",
+    "CREATE INDEX nodes_by_hash ON nodes (hash) WHERE removed_at IS NULL",
+    "CREATE INDEX nodes_by_warmth ON nodes (warmth) WHERE removed_at IS NULL AND NOT pinned",
+    "CREATE INDEX nodes_estimated ON nodes (key) WHERE estimated",
+    "CREATE INDEX removed_by_file ON nodes (file_id, removed_at) WHERE removed_at IS NOT NULL",
+    "CREATE INDEX removed_by_hash ON nodes (hash) WHERE removed_at IS NOT NULL",
+    """CREATE VIRTUAL TABLE words USING fts5 (
+        text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+    )""",
+    """CREATE TABLE relations (
+        id INTEGER PRIMARY KEY,
+        origin TEXT NOT NULL,
+        source_id TEXT NOT NULL,
+        file_id INTEGER,
+        style TEXT NOT NULL,
+        span BLOB,
+        name TEXT NOT NULL,
+        fragment TEXT NOT NULL,
+        weight REAL NOT NULL,
+        node_id TEXT NOT NULL,
+        source TEXT NOT NULL,
+        key TEXT NOT NULL,
+        possible_id TEXT NOT NULL,
+        target_file_id INTEGER,
+        target_id TEXT,
+        target_kind TEXT,
+        target_name TEXT NOT NULL DEFAULT '',
+        stale INTEGER NOT NULL DEFAULT 1
+    )""",
+    "CREATE INDEX relations_by_source ON relations (source_id)",
+    "CREATE INDEX relations_by_file ON relations (file_id)",
+    "CREATE INDEX relations_by_key ON relations (key)",
+    "CREATE INDEX relations_by_target ON relations (target_id) WHERE target_id IS NOT NULL",
+    "CREATE INDEX relations_by_target_file ON relations (target_file_id, target_kind)",
+    "CREATE INDEX relations_by_possible_id ON relations (possible_id) WHERE possible_id != ''",
+    "CREATE INDEX relations_stale ON relations (id) WHERE stale",
+    """CREATE TABLE snapshots (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        run_id INTEGER NOT NULL,
+        cursor_hash TEXT NOT NULL,
+        message TEXT NOT NULL,
+        author TEXT NOT NULL,
+        git_head TEXT NOT NULL,
+        created_at REAL NOT NULL
+    )""",
+    # A change to a file's text stores its old side only. The new side is the old side of the node's
+    # next such change, or else the node's content.
+    """CREATE TABLE changes (
+        id INTEGER PRIMARY KEY,
+        snapshot_id INTEGER NOT NULL,
+        node_key INTEGER NOT NULL,
+        op TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        label TEXT NOT NULL,
+        old_hash INTEGER,
+        old_text TEXT,
+        by_revision INTEGER NOT NULL,
+        revised_text TEXT
+    )""",
+    "CREATE INDEX changes_by_snapshot ON changes (snapshot_id)",
+    "CREATE INDEX changes_by_node ON changes (node_key)",
+    "CREATE INDEX changes_by_old_hash ON changes (old_hash) WHERE old_hash IS NOT NULL",
+    # No data means that the file was removed. A delta is relative to the file's next version.
+    """CREATE TABLE versions (
+        id INTEGER PRIMARY KEY,
+        file_id INTEGER NOT NULL,
+        snapshot_id INTEGER NOT NULL,
+        renamed_from INTEGER,
+        deltas_before INTEGER NOT NULL,
+        is_delta INTEGER NOT NULL,
+        data BLOB,
+        UNIQUE (file_id, snapshot_id)
+    )""",
+    "CREATE INDEX versions_by_snapshot ON versions (snapshot_id)",
+    """CREATE TABLE revisions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        node_id TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        text TEXT NOT NULL,
+        base_hash INTEGER NOT NULL,
+        author TEXT NOT NULL,
+        created_at REAL NOT NULL,
+        made_in INTEGER NOT NULL,
+        ended_in INTEGER
+    )""",
+    "CREATE INDEX revisions_open ON revisions (node_id) WHERE ended_in IS NULL",
+    # What the revisions in force do to each node. Rebuilt for a file whenever it or they change.
+    """CREATE TABLE overrides (
+        node_key INTEGER PRIMARY KEY,
+        file_id INTEGER NOT NULL,
+        revision_id INTEGER NOT NULL,
+        role TEXT NOT NULL,
+        owner_id TEXT NOT NULL,
+        label TEXT NOT NULL,
+        tokens INTEGER NOT NULL,
+        content TEXT NOT NULL
+    )""",
+    "CREATE INDEX overrides_by_file ON overrides (file_id)",
+    """CREATE TABLE leases (
+        path TEXT NOT NULL, holder TEXT NOT NULL, author TEXT NOT NULL, PRIMARY KEY (path, holder)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE pending_writes (
+        path TEXT PRIMARY KEY, before_hash INTEGER, data BLOB, message TEXT NOT NULL, author TEXT NOT NULL
+    )""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1,)

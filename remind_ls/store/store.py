@@ -1,0 +1,95 @@
+"""One connection to a workspace's database. It belongs to one thread at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from remind_ls.store.connection import Table, connect, copy_database, explained
+from remind_ls.store.erasing import Erasing
+from remind_ls.store.files import Files
+from remind_ls.store.heat import Heat
+from remind_ls.store.history import History
+from remind_ls.store.nodes import Nodes
+from remind_ls.store.relations import Relations
+from remind_ls.store.revisions import Revisions
+from remind_ls.store.versions import Versions
+from remind_ls.store.words import Words
+from remind_ls.store.writes import Writes
+
+
+class Store(Table):
+    def __init__(self, path: Path) -> None:
+        super().__init__(db := connect(path))
+        self.path = path
+        self.files = Files(db)
+        self.words = Words(db)
+        self.nodes = Nodes(db)
+        self.heat = Heat(db)
+        self.relations = Relations(db)
+        self.history = History(db)
+        self.versions = Versions(db)
+        self.revisions = Revisions(db)
+        self.writes = Writes(db)
+        self.erasing = Erasing(db)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Every query inside sees the same state."""
+        with self._transaction("BEGIN", "ROLLBACK"):
+            yield
+
+    @contextmanager
+    def writing(self, *, durable: bool = True) -> Iterator[None]:
+        """All or nothing. What is not `durable` survives a crash, but perhaps not a power cut."""
+        if not self._db.in_transaction:
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        # Lock first: SQLite will not wait for another writer once a transaction has read.
+        with self._transaction("BEGIN IMMEDIATE", "COMMIT"):
+            yield
+
+    @contextmanager
+    def pretending(self) -> Iterator[None]:
+        """Writes inside are seen by the queries inside, and by nobody else, ever."""
+        with self._transaction("BEGIN IMMEDIATE", "ROLLBACK"):
+            yield
+
+    @contextmanager
+    def _transaction(self, begin: str, end: str) -> Iterator[None]:
+        if self._db.in_transaction:
+            yield
+            return
+        with explained(self.path):
+            self._db.execute(begin)
+            try:
+                yield
+                self._db.execute(end)
+            finally:
+                self._db.rollback()
+
+    def get(self, key: str) -> Any:
+        return self._value("SELECT value FROM meta WHERE key = ?", key)
+
+    def set(self, key: str, value: str | float) -> None:
+        self._rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def foreign_commits(self) -> int:
+        """A number that changes when another connection commits."""
+        return int(self._value("PRAGMA data_version"))
+
+    def size(self) -> int:
+        return int(self._value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
+
+    def format_version(self) -> int:
+        return int(self._value("PRAGMA user_version"))
+
+    def damage(self) -> list[str]:
+        with explained(self.path):
+            return [line for line in self._values("PRAGMA quick_check") if line != "ok"]
+
+    def copy_to(self, path: Path) -> None:
+        with explained(path):
+            copy_database(self._db, path)

@@ -1,0 +1,1 @@
+"""Files on disk and in editors, compiled into the store: scanning, identity, links and writing."""

@@ -1,0 +1,203 @@
+"""Bring the store up to date with the files on disk."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice
+
+from remind_ls.errors import RemindError
+from remind_ls.store.files import FileRow
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.committing import commit
+from remind_ls.workspace.identity import Entry
+from remind_ls.workspace.linking import register_files, resolve_stale
+from remind_ls.workspace.overrides import refresh_overrides
+from remind_ls.workspace.reading import Order, Reading, read_note
+from remind_ls.workspace.recording import OUTSIDE, Recorder
+from remind_ls.workspace.scanning import Listing, Scanner
+from remind_ls.workspace.workers import read_notes
+from remind_ls.workspace.workspace import Workspace
+
+# Raise this when the same bytes would compile differently, and every note is compiled again.
+COMPILER_VERSION = 1
+# Text that moves between the notes of one batch is recognised even if it was also edited.
+_BATCH_OF_CHANGED = 500
+_BATCH_OF_NEW = 128
+
+
+@dataclass
+class Outcome:
+    snapshot_id: int | None = None
+    read: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def catch_up(
+    workspace: Workspace,
+    paths: Collection[str] | None = None,
+    recorder: Recorder | None = None,
+    *,
+    deadline: float | None = None,
+) -> Outcome:
+    """Compile what changed, everywhere or at these paths, as one snapshot."""
+    with workspace.exclusive():
+        store = workspace.store
+        _check_compiler(workspace)
+        listing, known = _look(workspace, paths)
+        unlisted = (path for path in known if path not in listing.files)
+        gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
+        added = sorted(listing.files.keys() - known.keys())
+        attachments_gone = [path for path in gone if not is_note(path)]
+        if added or attachments_gone:
+            with store.writing():
+                register_files(store, added, attachments_gone)
+        if paths is None:
+            workspace.listed.set()
+        workspace.report_once("warning", listing.problems)
+
+        changed = [
+            path
+            for path, stamp in listing.files.items()
+            if is_note(path) and not (stamp and path in known and known[path].stamp == stamp)
+        ]
+        removed = [path for path in gone if is_note(path)]
+        outcome = Outcome(problems=listing.problems)
+        if changed or removed:
+            _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
+        resolve_stale(store)
+        recount_tokens(workspace)
+    return outcome
+
+
+def recount_tokens(workspace: Workspace) -> None:
+    """Replace estimates once the vocabulary is here. The text is the same, so there is no snapshot."""
+    store, tokens = workspace.store, workspace.tokens
+    while tokens.available and store.nodes.estimated(1) and tokens.load():
+        workspace.check_running()
+        with store.writing(durable=False):
+            store.nodes.set_tokens([(key, tokens.count(text)) for key, text in store.nodes.estimated(2000)])
+            revised = store.nodes.by_ids(revision.node_id for revision in store.revisions.open())
+            refresh_overrides(store, tokens, {node.path: node.file_id for node in revised.values()})
+
+
+def _check_compiler(workspace: Workspace) -> None:
+    store = workspace.store
+    limit = workspace.settings.compile.max_file_size
+    wanted = {
+        "root": str(workspace.root.path),
+        "compiler": f"{COMPILER_VERSION} {workspace.label_first} {limit}",
+    }
+    if any(store.get(key) != value for key, value in wanted.items()):
+        with store.writing():
+            store.files.require_compile()
+            for key, value in wanted.items():
+                store.set(key, value)
+
+
+def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing, dict[str, FileRow]]:
+    """What is on disk, and what the store believes is."""
+    follow = workspace.settings.compile.follow_symlinks
+    scanner = Scanner(workspace.root, workspace.config.ignore, follow_symlinks=follow)
+    files = workspace.store.files
+    if paths is None or not workspace.root.path.is_dir():
+        listing = scanner.everything()
+        workspace.folders = set(listing.folders)
+        return listing, files.present()
+    listing = scanner.only(paths)
+    if replaced := tuple(path + "/" for path in paths if path + "/" in workspace.folders):
+        workspace.folders = {folder for folder in workspace.folders if not folder.startswith(replaced)}
+    if listing.folders:
+        workspace.folders = workspace.folders | set(listing.folders)
+    return listing, {name: row for path in paths for name, row in files.under(path).items()}
+
+
+class _Compile:
+    def __init__(
+        self, workspace: Workspace, known: dict[str, FileRow], recorder: Recorder | None, outcome: Outcome
+    ) -> None:
+        self._workspace, self._known, self._recorder, self._outcome = workspace, known, recorder, outcome
+        self._is_first = not workspace.store.history.head_id()
+
+    def run(self, changed: list[str], removed: list[str], deadline: float | None) -> None:
+        workspace = self._workspace
+        compiled = {path for path in changed if path in self._known and self._known[path].hash is not None}
+        changed.sort(key=lambda path: (path not in compiled, path))
+        waiting = set(changed)
+        gone = [Reading(path, missing=True) for path in removed]
+        size = _BATCH_OF_CHANGED if compiled or removed else _BATCH_OF_NEW
+        orders = [self._order(path) for path in changed]
+        workspace.listener.progress(0, len(changed) or 1)
+        try:
+            with closing(read_notes(orders, workspace.settings.compile.max_parallelism)) as readings:
+                while waiting or gone:
+                    workspace.check_running()
+                    if deadline is not None and workspace.clock.uptime() > deadline:
+                        raise RemindError(
+                            f"compile.wall_clock_timeout ran out with {len(waiting)} notes left; run it again"
+                        )
+                    batch = gone + list(self._next_readings(readings, waiting, size))
+                    self._write(batch)
+                    gone = []
+                    if waiting:
+                        workspace.listener.progress(len(changed) - len(waiting), len(changed))
+        finally:
+            workspace.listener.progress(len(changed) or 1, len(changed) or 1)
+
+    def _order(self, path: str) -> Order:
+        workspace, file = self._workspace, self._known.get(path)
+        known_hash = file.hash if file and file.digest is not None and not file.problem else None
+        limit = workspace.settings.compile.max_file_size
+        return Order(str(workspace.root.path), path, known_hash, limit, workspace.label_first)
+
+    def _next_readings(self, readings: Iterator[Reading], waiting: set[str], size: int) -> Iterator[Reading]:
+        for path in waiting & self._workspace.buffers.drafts.keys():  # Open notes jump the queue.
+            waiting.remove(path)
+            yield read_note(self._order(path))
+        for reading in islice(readings, size if waiting else 0):
+            if reading.path in waiting:
+                waiting.remove(reading.path)
+                yield reading
+
+    def _write(self, batch: list[Reading]) -> None:
+        workspace, store = self._workspace, self._workspace.store
+        news = [reading for reading in batch if reading.note or reading.missing]
+        if news:
+            workspace.tokens.load()
+            self._recorder = self._recorder or self._attribute([reading.path for reading in news])
+        edited = bool(self._recorder and self._recorder.is_save)
+        entries = [
+            Entry(
+                one.path,
+                one.note,
+                one.data,
+                workspace.buffers.hints(one.path, one.note) if one.note else (),
+                edited,
+            )
+            for one in news
+        ]
+        with store.writing():
+            if entries:
+                commit(workspace, entries, self._recorder)
+            for reading in batch:
+                if not reading.missing:
+                    store.files.set_read(store.files.ensure(reading.path), reading.stamp, reading.problem)
+        self._outcome.read += len(news)
+        self._outcome.snapshot_id = self._recorder.made if self._recorder else None
+        workspace.report_once("warning", [f"{one.path} was skipped: {one.problem}" for one in batch if one.problem])
+        workspace.report_once("log", [f"{one.path}: {one.warning}" for one in batch if one.warning])
+
+    def _attribute(self, paths: list[str]) -> Recorder:
+        """Whose change this is. A file that an editor held unsaved text for was saved by that editor."""
+        workspace = self._workspace
+        if self._is_first:
+            return Recorder(workspace, "first compile")
+        if len(paths) == 1 and (lease := workspace.leases.of_others().get(paths[0])):
+            return Recorder(workspace, f"save {paths[0]}", lease.author, save=True)
+        draft = workspace.buffers.drafts.get(paths[0]) if len(paths) == 1 else None
+        if draft and draft.path in workspace.leases.held and not workspace.leases.is_unsaved(draft, look_again=True):
+            return save_recorder(workspace, draft.path)
+        return Recorder(workspace, f"change to {paths[0]}" if len(paths) == 1 else "changes to several files", OUTSIDE)
+
+
+def save_recorder(workspace: Workspace, path: str) -> Recorder:
+    return Recorder(workspace, workspace.save_messages.pop(path, f"save {path}"), save=True)

@@ -1,0 +1,126 @@
+"""Replace files so that a crash leaves each whole, and the next start finishes the set."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from remind_ls.errors import ConflictError, RemindError
+from remind_ls.store.writes import PendingWrite
+from remind_ls.syntax.blocks import content_hash
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.workspace import Workspace
+
+
+class FileChange(NamedTuple):
+    path: str
+    before: bytes | None
+    after: bytes | None
+    """None on either side means no file."""
+
+
+def read_bytes(workspace: Workspace, path: str) -> bytes | None:
+    try:
+        return (workspace.root.path / path).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise RemindError(f"cannot read {path}: {error.strerror}") from error
+
+
+def check_writable(workspace: Workspace, changes: Sequence[FileChange]) -> None:
+    for change in changes:
+        location = _location(workspace, change.path)
+        if read_bytes(workspace, change.path) != change.before:
+            raise ConflictError(f"{change.path} changed on disk meanwhile; nothing was written, so try again")
+        if change.before is not None and not (os.access(location, os.W_OK) and location.stat().st_mode & 0o222):
+            raise RemindError(f"{change.path} is read-only; nothing was written")
+
+
+def write_files(workspace: Workspace, changes: Sequence[FileChange], recorder: Recorder) -> None:
+    """Make all of the changes or none, and compile them. Call while `exclusive`."""
+    store = workspace.store
+    check_writable(workspace, changes)
+    with store.writing():
+        store.writes.set_pending(
+            PendingWrite(change.path, _hash(change.before), change.after, recorder.message, recorder.author)
+            for change in changes
+        )
+    for done, change in enumerate(changes):
+        try:
+            _put(workspace, change.path, change.after)
+        except OSError as error:
+            for earlier in changes[:done]:
+                with suppress(OSError):
+                    _put(workspace, earlier.path, earlier.before)
+            _clear_journal(workspace)
+            raise RemindError(f"cannot write {change.path}: {error.strerror}") from error
+    catch_up(workspace, [change.path for change in changes], recorder)
+    _clear_journal(workspace)
+
+
+def finish_interrupted_write(workspace: Workspace) -> None:
+    """Complete a write that a crash cut short, except in files that have been edited since."""
+    if not workspace.store.writes.pending():
+        return
+    with workspace.exclusive():
+        if pending := workspace.store.writes.pending():
+            finished = []
+            for write in pending:
+                with suppress(OSError, RemindError):
+                    if _hash(read_bytes(workspace, write.path)) == write.before_hash:
+                        _put(workspace, write.path, write.data)
+                    if read_bytes(workspace, write.path) == write.data:
+                        finished.append(write.path)
+            catch_up(workspace, finished, Recorder(workspace, pending[0].message, pending[0].author))
+            _clear_journal(workspace)
+
+
+def _clear_journal(workspace: Workspace) -> None:
+    with workspace.store.writing():
+        workspace.store.writes.set_pending(())
+
+
+def _hash(data: bytes | None) -> int | None:
+    return None if data is None else content_hash(data)
+
+
+def _location(workspace: Workspace, path: str) -> Path:
+    """The real file, so that a symlink to it stays one."""
+    real = Path(os.path.realpath(workspace.root.path / path))
+    if not real.is_relative_to(workspace.root.path) and not workspace.settings.compile.follow_symlinks:
+        raise RemindError(f"{path} leads out of the workspace; nothing was written")
+    return real
+
+
+def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
+    location = _location(workspace, path)
+    if data is None:
+        (workspace.root.path / path).unlink(missing_ok=True)
+        return
+    location.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, temporary = tempfile.mkstemp(prefix=".remind-", suffix=".tmp", dir=location.parent)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        # A new file takes its folder's permissions, without the right to execute.
+        exists = location.exists()
+        status = (location if exists else location.parent).stat()
+        os.chmod(temporary, stat.S_IMODE(status.st_mode) & (0o7777 if exists else 0o666))
+        if hasattr(os, "chown"):
+            with suppress(PermissionError):
+                os.chown(temporary, status.st_uid, status.st_gid)
+        os.replace(temporary, location)
+    finally:
+        Path(temporary).unlink(missing_ok=True)
+    if os.name == "posix":
+        folder = os.open(location.parent, os.O_RDONLY)
+        with suppress(OSError):  # Some file systems cannot sync a folder.
+            os.fsync(folder)
+        os.close(folder)

@@ -1,0 +1,60 @@
+"""Keep the relations table in step with the notes."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from remind_ls.store.relations import Aim, Occurrence
+from remind_ls.store.store import Store
+from remind_ls.syntax.note import Note
+from remind_ls.workspace.naming import keys_of, names_of
+from remind_ls.workspace.resolver import Catalog, Resolver, Target
+
+_BATCH = 5000
+
+
+def occurrences(note: Note, ids: Sequence[str]) -> list[Occurrence]:
+    return [
+        Occurrence(ids[found.block], found.link.style, found.link.span, found.destination)
+        for found in note.links
+        if found.destination
+    ]
+
+
+def register_files(store: Store, added: Iterable[str], removed: Iterable[str]) -> None:
+    """Make files findable by name before they are read, or unfindable."""
+    changed = set()
+    for path in added:
+        store.files.set_present(file_id := store.files.ensure(path))
+        changed |= store.files.set_names(file_id, names_of(path))
+    for path in removed:
+        store.files.set_removed(file_id := store.files.ensure(path))
+        changed |= store.files.set_names(file_id, ())
+    store.relations.mark_stale(keys_of(changed), ())
+
+
+def resolve_stale(store: Store) -> None:
+    """Resolve the rows that are new, or that a changed name, heading or node may have redirected."""
+    while store.relations.stale(1):
+        with store.writing():
+            _resolve_batch(store)
+
+
+def _resolve_batch(store: Store) -> None:
+    resolver = Resolver(Catalog(store))
+
+    @cache
+    def aim_at(target: Target | None) -> Aim:
+        file = store.files.get(target.path) if target else None
+        if not target or not file or not target.place:
+            return Aim(file and file.id)
+        return Aim(file.id, store.nodes.id_at(file.id, target.place.line), target.place.kind, target.place.name)
+
+    aims = []
+    for row in store.relations.stale(_BATCH):
+        link = row.occurrence
+        aim = aim_at(resolver.resolve(link.destination, row.path))
+        if link.style == "manual" and aim.node_id:
+            store.relations.fasten(row.id, aim.node_id)
+            aim = aim._replace(kind="node", name=aim.node_id)
+        aims.append((row.id, aim))
+    store.relations.aim(aims)

@@ -1,0 +1,76 @@
+"""Which folder is the workspace, and where its database lives."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from xxhash import xxh64_hexdigest
+
+from remind_ls.errors import NotFoundError
+
+_MARKERS = (".remindb", ".obsidian", ".git")
+DATABASE_NAME = "memory.db"
+
+
+class Root(NamedTuple):
+    path: Path
+    shallow: bool = False
+    """Only the files directly in the folder belong to it."""
+
+    def relative(self, path: Path) -> str | None:
+        """A real path as the workspace names it, or None if it lies outside."""
+        if not path.is_relative_to(self.path):
+            return None
+        inner = path.relative_to(self.path)
+        return None if self.shallow and len(inner.parts) > 1 else inner.as_posix()
+
+
+def data_home() -> Path:
+    if given := os.environ.get("REMIND_LS_HOME"):
+        return Path(given).expanduser().absolute()
+    from platformdirs import user_data_path
+
+    return user_data_path("remind-ls", appauthor=False)
+
+
+def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
+    """The database that was asked for, if one was."""
+    path = given or os.environ.get("REMINDB_DB")
+    return Path(path).expanduser().absolute() if path else None
+
+
+def choose_root(folder: str | os.PathLike[str] | None) -> Root:
+    """The folder that was asked for, else the workspace around the current one."""
+    if folder is None:
+        return find_root(Path.cwd())
+    path = Path(folder).expanduser().resolve()
+    if not path.is_dir():
+        raise NotFoundError(f"the root {folder} is not a folder")
+    return Root(path)
+
+
+def find_root(folder: Path, *, lone_file: bool = False) -> Root:
+    """The nearest marked folder upward, else this one. A home folder or a drive is never walked."""
+    folder = folder.resolve()
+    for candidate in (folder, *folder.parents):
+        if _too_wide(candidate):
+            break
+        if any(os.path.exists(candidate / marker) for marker in _MARKERS):
+            return Root(candidate)
+    return Root(folder, shallow=lone_file or _too_wide(folder))
+
+
+def database_path(root: Root, home: Path) -> Path:
+    name = re.sub(r"[^\w-]+", "-", root.path.name)[:40].strip("-") or "root"
+    key = xxh64_hexdigest(os.fsencode(os.path.normcase(root.path)) + (b"\0shallow" if root.shallow else b""))
+    return home / "workspaces" / f"{name}-{key}" / DATABASE_NAME
+
+
+def beside(database: Path, suffix: str) -> Path:
+    """A file or folder that belongs to a database."""
+    return database.with_name(f"{database.name}.{suffix}")
+
+
+def _too_wide(folder: Path) -> bool:
+    return folder == folder.parent or Path(os.path.expanduser("~")).resolve().is_relative_to(folder)

@@ -1,0 +1,33 @@
+"""The names under which a file can be found."""
+
+import posixpath
+
+from remind_ls.store.files import Name
+from remind_ls.syntax.names import fold, is_note, name_key, slug, without_suffix
+from remind_ls.syntax.note import Note
+
+FOLDER_NOTES = ("index.md", "readme.md")
+
+
+def names_of(path: str, note: Note | None = None) -> set[Name]:
+    folder, base = posixpath.split(path)
+    names = [("file", path)]
+    if is_note(path):
+        stem = without_suffix(base)
+        if slug(stem) != fold(stem):
+            names.append(("slug", slug(stem)))
+        if base.lower() in FOLDER_NOTES:
+            names.append(("folder", folder))
+    if note:
+        names += (("alias", alias) for alias in note.front_matter.aliases)
+        names += (("heading", heading.name) for heading in note.outline.headings)
+        if note.title:
+            names += [("title", note.title), ("slug", slug(note.title))]
+    return {Name(name_key(name), kind, name) for kind, name in names if name or kind == "folder"}
+
+
+def keys_of(names: set[Name]) -> set[str]:
+    """The keys of the links that these names could answer."""
+    keys = {name.key for name in names}
+    # `[up](../)` reaches a folder's note without naming the folder.
+    return keys | {"", ".", ".."} if any(name.kind == "folder" for name in names) else keys

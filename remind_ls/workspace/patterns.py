@@ -1,0 +1,38 @@
+"""Files of gitignore patterns."""
+
+from pathlib import Path
+from typing import Any
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.encoding import read_text
+
+
+class Patterns:
+    def __init__(self, lines: list[str]) -> None:
+        from pathspec import GitIgnoreSpec
+
+        self.bad_lines: list[int] = []
+        patterns: list[Any] = []
+        for number, line in enumerate(lines, 1):
+            try:
+                parsed = GitIgnoreSpec.from_lines([line], backend="simple").patterns
+            except Exception:  # pathspec raises its own errors, and lets those of `re` through.
+                self.bad_lines.append(number)
+                continue
+            if line.strip() and not line.startswith("#") and all(one.include is None for one in parsed):
+                self.bad_lines.append(number)
+            patterns += parsed
+        self._spec = GitIgnoreSpec(patterns, backend="simple")
+
+    def verdict(self, path: str) -> bool | None:
+        """True if the last pattern that matches includes the path, False if it negates, else None."""
+        return self._spec.check_file(path).include
+
+
+def read_patterns(path: Path) -> Patterns | None:
+    try:
+        return Patterns(read_text(path.read_bytes()).lines)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise RemindError(error.strerror) from error

@@ -1,0 +1,66 @@
+"""Read and parse one note. Runs in worker processes too, so it knows nothing of the database."""
+
+import os
+from typing import NamedTuple
+
+from remind_ls.syntax.blocks import content_hash
+from remind_ls.syntax.encoding import BinaryError, decode
+from remind_ls.syntax.note import Note
+from remind_ls.syntax.parser import parse
+from remind_ls.syntax.text import Text, well_formed
+from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+
+
+class Order(NamedTuple):
+    root: str
+    path: str
+    known_hash: int | None
+    max_size: int
+    label_first: bool
+
+
+class Reading(NamedTuple):
+    path: str
+    stamp: str = UNSETTLED
+    note: Note | None = None
+    """None if what is stored stands: the file is unchanged, or cannot be read just now."""
+    data: bytes | None = None
+    problem: str = ""
+    warning: str = ""
+    missing: bool = False
+
+
+def read_note(order: Order) -> Reading:
+    path, location = order.path, os.path.join(order.root, order.path)
+    try:
+        status = os.stat(location)
+        if (stamp := stamp_of(status)) == ONLINE_ONLY:
+            return Reading(path, stamp, problem="it is online-only")
+        if status.st_size > order.max_size:
+            limit = f"{order.max_size / 2**20:.3g} MB"
+            return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
+        with open(location, "rb") as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        folder, name = os.path.split(location)
+        if os.path.lexists(os.path.join(folder, f".{name}.icloud")):
+            return Reading(path, ONLINE_ONLY, problem="it is online-only")
+        return Reading(path, missing=True)
+    except OSError as error:
+        return Reading(path, problem=str(error.strerror))
+    if content_hash(data) == order.known_hash:
+        return Reading(path, stamp)
+    return parse_note(path, data, order.label_first)._replace(stamp=stamp)
+
+
+def parse_note(path: str, data: bytes, label_first: bool) -> Reading:
+    try:
+        text, found = decode(data)
+        note = parse(Text.of(well_formed(text)).lines, label_first=label_first)
+        _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
+    except BinaryError as error:
+        return Reading(path, note=Note([], []), problem=str(error))
+    except Exception as error:  # One note must never stop the others.
+        return Reading(path, problem=f"the parser failed on it, which is a bug: {error!r}")
+    warning = "it is not UTF-8, and was read as Windows-1252" if found.codec == "cp1252" else ""
+    return Reading(path, note=note, data=data, warning=warning)

@@ -1,0 +1,183 @@
+"""List the files that belong to a workspace."""
+
+import os
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.names import is_note
+from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.locations import Root
+from remind_ls.workspace.patterns import Patterns, read_patterns
+from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+
+IGNORE_FILES = (".gitignore", ".ignore")
+MEMORY_MARKER = ".remind-memory"
+_NEVER_ENTERED = {
+    "node_modules",
+    "vendor",
+    "target",
+    "dist",
+    "venv",
+    "__pycache__",
+    "bower_components",
+    "Pods",
+}
+
+_Rules = tuple[tuple[str, Patterns], ...]
+"""The ignore files in force, innermost first, each with its folder."""
+
+
+@dataclass
+class Listing:
+    files: dict[str, str] = field(default_factory=dict)
+    """Each file's stamp, by path. Only notes have one."""
+    folders: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    """Folders that could not be listed. What is known of their files stands."""
+    problems: list[str] = field(default_factory=list)
+
+
+class Scanner:
+    """One look at the disk. A folder is written as its path with a final slash, and the root as ''."""
+
+    def __init__(self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool) -> None:
+        self._root = root
+        self._ignore = ignore
+        self._follow_symlinks = follow_symlinks
+        self._rules: dict[str, _Rules | None] = {}
+        self._followed: set[str] = set()
+        self._listing = Listing()
+
+    def everything(self) -> Listing:
+        self._walk("", ())
+        return self._listing
+
+    def only(self, paths: Iterable[str]) -> Listing:
+        """What is at these paths, and inside those that are folders."""
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            folder += "/" if folder else ""
+            rules = self._rules_in(folder)
+            if rules is None:
+                continue
+            location = self._root.path / path
+            if _spelled_so(location):
+                if (inner := self._visit(folder, name, location, rules)) is not None:
+                    self._walk(path + "/", inner)
+            elif os.path.lexists(location.with_name(f".{name}.icloud")):
+                self._listing.files[path] = ONLINE_ONLY
+        return self._listing
+
+    def _walk(self, start: str, outer: _Rules) -> None:
+        pending = [(start, outer)]
+        while pending:
+            folder, rules = pending.pop()
+            try:
+                with os.scandir(self._root.path / folder) as found:
+                    entries = {entry.name: entry for entry in found}
+            except OSError as error:
+                if not folder or not isinstance(error, FileNotFoundError):
+                    self._listing.unreadable.append(folder)
+                    self._listing.problems.append(f"{folder or self._root.path} was not read: {error.strerror}")
+                continue
+            self._listing.folders.append(folder)
+            rules = self._add_rules(folder, rules, [name for name in IGNORE_FILES if name in entries])
+            for name, entry in entries.items():
+                if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
+                    if not self._ignored(folder + name[1:-7], rules):
+                        self._listing.files[folder + name[1:-7]] = ONLINE_ONLY
+                elif (inner := self._visit(folder, name, entry, rules)) is not None:
+                    pending.append((f"{folder}{name}/", inner))
+
+    def _visit(self, folder: str, name: str, entry: os.DirEntry[str] | Path, rules: _Rules) -> _Rules | None:
+        """List a file, or return the rules with which to enter a folder."""
+        path = folder + name
+        if name.startswith("."):
+            return None
+        try:
+            is_folder = entry.is_dir()
+            if is_folder and (self._root.shallow or name in _NEVER_ENTERED):
+                return None
+            if is_folder and not folder and os.path.exists(os.path.join(entry, MEMORY_MARKER)):
+                rules = ()  # The memory folder keeps itself out of git, not out of the index.
+            if self._ignored(path + "/" if is_folder else path, rules):
+                return None
+            if well_formed(name) != name:
+                if is_folder or is_note(name):
+                    self._listing.problems.append(f"{well_formed(path)} was skipped: its name is not UTF-8")
+                return None
+            if entry.is_symlink() and not self._may_follow(path, is_folder):
+                return None
+            if is_folder:
+                return rules
+            if not is_note(name):
+                self._listing.files[path] = ""
+            elif stat.S_ISREG((status := entry.stat()).st_mode):
+                self._listing.files[path] = stamp_of(status)
+        except FileNotFoundError:
+            pass
+        except OSError:
+            if is_note(name):
+                self._listing.files[path] = UNSETTLED  # Reading it will say what is wrong.
+        return None
+
+    def _may_follow(self, path: str, is_folder: bool) -> bool:
+        real = Path(os.path.realpath(self._root.path / path))
+        if real.is_relative_to(self._root.path):
+            return not is_folder  # A folder is indexed once, under its own name.
+        if not self._follow_symlinks:
+            # A cloned repository must not be able to pull the user's other files into the index.
+            if is_folder or is_note(path):
+                self._listing.problems.append(
+                    f"{path} was skipped: it links out of the root, and compile.follow_symlinks is off"
+                )
+            return False
+        if is_folder and (str(real) in self._followed or self._root.path.is_relative_to(real)):
+            return False
+        self._followed.add(str(real))
+        return True
+
+    def _ignored(self, path: str, rules: _Rules) -> bool:
+        if self._ignore and (verdict := self._ignore.verdict(path)) is not None:
+            return verdict
+        for folder, patterns in rules:
+            if (verdict := patterns.verdict(path[len(folder) :])) is not None:
+                return verdict
+        return False
+
+    def _add_rules(self, folder: str, rules: _Rules, names: Iterable[str]) -> _Rules:
+        for name in names:
+            location = self._root.path / folder
+            try:
+                patterns = read_patterns(location / name)
+            except RemindError as error:
+                self._listing.problems.append(f"{folder}{name} was not read: {error}")
+                continue
+            if patterns and not (location / MEMORY_MARKER).exists():
+                rules = ((folder, patterns), *rules)
+        return rules
+
+    def _rules_in(self, folder: str) -> _Rules | None:
+        """The rules for a folder's entries, or None if the folder is not part of the workspace."""
+        if folder not in self._rules:
+            outer: _Rules | None = ()
+            if folder:
+                parent, _, name = folder[:-1].rpartition("/")
+                parent += "/" if parent else ""
+                outer = self._rules_in(parent)
+                location = self._root.path / folder
+                is_open = outer is not None and os.path.isdir(location)
+                outer = self._visit(parent, name, location, outer or ()) if is_open else None
+            self._rules[folder] = None if outer is None else self._add_rules(folder, outer, IGNORE_FILES)
+        return self._rules[folder]
+
+
+def _spelled_so(path: Path) -> bool:
+    """Whether a path exists in this very case: after `mv a.md A.md` some systems still find `a.md`."""
+    if not os.path.lexists(path):
+        return False
+    other = path.with_name(path.name.swapcase())
+    return other.name == path.name or not os.path.lexists(other) or path.name in os.listdir(path.parent)

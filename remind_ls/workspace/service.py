@@ -1,0 +1,196 @@
+"""Keep a workspace alive for a server: compile, watch, tick and reload, on one thread.
+
+Jobs run there in the order in which they were submitted. The first compile is the first job, so no
+later one can see a partial index.
+"""
+
+import logging
+import posixpath
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.compiling import catch_up, recount_tokens, save_recorder
+from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.scanning import IGNORE_FILES
+from remind_ls.workspace.ticking import Ticker, newly_cold
+from remind_ls.workspace.upkeep import keep_up
+from remind_ls.workspace.watching import Watcher
+from remind_ls.workspace.workspace import StoppedError, Workspace
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_POLL_SECONDS = 0.25
+_BLIND_RESCAN_SECONDS = 2
+# A rescan waits this many times as long as the last one took, so an idle server stays idle.
+_REST_PER_SCAN = 500
+
+
+class Service:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.ready = threading.Event()
+        """Set once the index has caught up with the files."""
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._touched: SimpleQueue[set[str]] = SimpleQueue()
+        self._ticker = Ticker(workspace)
+        self._watcher = Watcher(workspace, self.files_changed)
+        self._scanned_at = self._scan_seconds = 0.0
+        self._foreign_commits = 0
+        self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
+        self._jobs.put(self._start)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def submit(self, job: Callable[[], T]) -> Future[T]:
+        """Run a job once the index is up to date. It can be cancelled only until it starts."""
+        future: Future[T] = Future()
+        if self.workspace.stopping.is_set():
+            future.set_exception(StoppedError("the workspace is closing"))
+        else:
+            self._jobs.put(lambda: self._execute(job, future))
+        return future
+
+    def later(self, job: Callable[[], object]) -> None:
+        """Run a job that nobody waits for."""
+        self.submit(lambda: self._attempt(job))
+
+    def files_changed(self, paths: set[str]) -> None:
+        self._touched.put(paths)
+        self.wake()
+
+    def wake(self) -> None:
+        """Take in changed settings, files and buffers now, rather than at the next poll."""
+        self._jobs.put(self._refresh)
+
+    def saved(self, path: str) -> None:
+        def record() -> None:
+            catch_up(self.workspace, [path], save_recorder(self.workspace, path))
+            self._after_compile()
+
+        # Not through `submit`, which would first take in the watcher's report of the same write.
+        self._jobs.put(record)
+
+    def close(self) -> None:
+        """Finish the jobs in hand, unless they wait for a first compile, and stop."""
+        if not self.ready.is_set():
+            self.workspace.stopping.set()
+            self.workspace.listed.set()
+        self._jobs.put(None)
+        if self._thread.is_alive():
+            self._thread.join()
+        self.workspace.stopping.set()
+        self._watcher.close()
+        self.workspace.close()
+
+    def _run(self) -> None:
+        while True:
+            interval = self.workspace.settings.temperature.tick_interval
+            try:
+                job = self._jobs.get(timeout=min(_POLL_SECONDS, max(interval, 0.02)))
+            except Empty:
+                job = self._refresh
+            if job is None:
+                break
+            self._attempt(job)
+            if self._jobs.empty():
+                self._attempt(self._do_chores)
+        self._attempt(self._ticker.tick)  # Or short sittings would never count.
+
+    def _execute(self, job: Callable[[], T], future: Future[T]) -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                self.workspace.check_running()
+                if not self.ready.is_set():
+                    self._start()  # It failed before. If it does again, that is this job's answer.
+                self._attempt(self._refresh)
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+
+    def _attempt(self, job: Callable[[], object]) -> None:
+        try:
+            job()
+        except StoppedError:
+            pass
+        except RemindError as error:
+            self.workspace.report_once("error", [str(error)])
+        except Exception as error:
+            logger.exception("Background work failed")
+            self.workspace.report_once("error", [f"internal error: {error!r}"])
+
+    def _start(self) -> None:
+        workspace = self.workspace
+        try:
+            workspace.reload_settings()
+            workspace.tokens.fetch_in_background()
+            finish_interrupted_write(workspace)
+            self._scan()
+        finally:
+            workspace.listed.set()
+        self.ready.set()
+        workspace.listener.changed()
+
+    def _refresh(self) -> None:
+        """Take in what has changed since the last job: settings, files and buffers."""
+        workspace = self.workspace
+        if not self.ready.is_set():
+            return
+        paths: set[str] = set()
+        with suppress(Empty):
+            while True:
+                paths |= self._touched.get_nowait()
+        self._watcher.renew(paths)
+        if workspace.reload_settings() or any(posixpath.basename(path) in ("", *IGNORE_FILES) for path in paths):
+            self._scan()
+            workspace.listener.changed()
+        elif paths := {path for path in paths if well_formed(path) == path and not path.startswith(".")}:
+            catch_up(workspace, paths)
+            self._after_compile()
+        workspace.leases.renew(workspace.buffers.drafts, workspace.author)
+
+    def _scan(self) -> None:
+        workspace = self.workspace
+        started = workspace.clock.uptime()
+        outcome = catch_up(workspace)
+        self._scanned_at = workspace.clock.uptime()
+        if not outcome.read:
+            self._scan_seconds = self._scanned_at - started
+        self._after_compile()
+
+    def _after_compile(self) -> None:
+        workspace = self.workspace
+        workspace.leases.renew(workspace.buffers.drafts, workspace.author, look_again=True)
+        self._watcher.follow_folders()
+        workspace.listener.changed()
+
+    def _do_chores(self) -> None:
+        workspace = self.workspace
+        if not self.ready.is_set():
+            return
+        if self._ticker.is_due():
+            self._ticker.tick()
+            self._announce_cold()
+            workspace.listener.changed()
+        if (commits := workspace.store.foreign_commits()) != self._foreign_commits:
+            self._foreign_commits = commits
+            finish_interrupted_write(workspace)
+            workspace.listener.changed()
+        rescan, rest = workspace.settings.rescan, self._scan_seconds * _REST_PER_SCAN
+        wait = max(_BLIND_RESCAN_SECONDS, rest / 25) if self._watcher.failed else max(rescan.interval, rest)
+        if (rescan.enabled or self._watcher.failed) and workspace.clock.uptime() - self._scanned_at >= wait:
+            self._scan()
+        recount_tokens(workspace)
+        keep_up(workspace)
+
+    def _announce_cold(self) -> None:
+        if cold := newly_cold(self.workspace, "editors"):
+            places = "".join(f"\n{node.path}:{node.line + 1} {node.label}" for node in cold)
+            self.workspace.listener.message("log", f"Gone cold:{places}")

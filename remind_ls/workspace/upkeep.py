@@ -1,0 +1,52 @@
+"""The daily work: thin old runs of saves, and back up what the files cannot give back."""
+
+import shutil
+from datetime import UTC, datetime
+
+from remind_ls.workspace.locations import beside
+from remind_ls.workspace.workspace import Workspace
+
+_DAY = 86400
+_THIN_AFTER_DAYS = 30
+_BACKUPS_KEPT = 3
+
+
+def keep_up(workspace: Workspace) -> None:
+    store, now = workspace.store, workspace.clock.now()
+    if not _is_due(workspace):
+        return
+    with workspace.exclusive():
+        if not _is_due(workspace):
+            return
+        is_new = store.get("upkeep") is None
+        with store.writing():
+            store.set("upkeep", now)
+        if not is_new:
+            back_up(workspace)
+            for first, last in store.history.long_runs(now - _THIN_AFTER_DAYS * _DAY):
+                with store.writing():
+                    store.erasing.squash(first - 1, last)
+
+
+def back_up(workspace: Workspace) -> None:
+    folder = beside(workspace.database, "backups")
+    workspace.store.copy_to(folder / f"daily-{datetime.fromtimestamp(workspace.clock.now(), UTC):%Y-%m-%d}.db")
+    for old in sorted(folder.glob("daily-*.db"))[:-_BACKUPS_KEPT]:
+        old.unlink()
+
+
+def scrub(workspace: Workspace) -> None:
+    """After erasing, leave no copy of the erased text in the database, its log or its backups."""
+    store = workspace.store
+    with store.writing():
+        store.erasing.rebuild_words()
+    if not store.erasing.scrub():
+        workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
+    if (folder := beside(workspace.database, "backups")).exists():
+        shutil.rmtree(folder)
+        back_up(workspace)
+
+
+def _is_due(workspace: Workspace) -> bool:
+    last = workspace.store.get("upkeep")
+    return last is None or abs(workspace.clock.now() - last) >= _DAY

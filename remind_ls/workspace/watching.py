@@ -1,0 +1,84 @@
+"""Notice changes to files. Editors cannot be relied on for this: Neovim on Linux sends none."""
+
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable
+
+from remind_ls.workspace.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+# inotify needs a watch for each folder, so there only the indexed ones get one, not `.git` or
+# `node_modules`. The other systems watch a whole tree at no such cost.
+_BY_FOLDER = sys.platform == "linux"
+
+
+class Watcher:
+    def __init__(self, workspace: Workspace, report: Callable[[set[str]], None]) -> None:
+        """`report` is called, on the watcher's thread, with paths from the root; '' is the root."""
+        self._workspace, self._report = workspace, report
+        self._watched: set[str] = set()
+        self._followed: set[str] | None = None
+        self._restart = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self.failed = False
+
+    def follow_folders(self) -> None:
+        """Start, or take in the folders that have appeared."""
+        folders, before = self._workspace.folders, self._followed
+        self._followed = folders
+        if before is None:
+            self._thread.start()
+        elif _BY_FOLDER and folders is not before and folders != before:
+            self._restart.set()
+
+    def renew(self, paths: set[str]) -> None:
+        """A folder that was removed and made again has lost its watch."""
+        if _BY_FOLDER and any(path + "/" in self._watched for path in paths):
+            self._restart.set()
+
+    def close(self) -> None:
+        self._restart.set()
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _run(self) -> None:
+        from watchfiles import watch
+
+        workspace = self._workspace
+        root = str(workspace.root.path)
+        while True:
+            self._restart.clear()
+            if workspace.stopping.is_set():
+                return
+            self._watched = set(workspace.folders) if _BY_FOLDER else {""}
+            folders = [os.path.join(root, folder) for folder in self._watched]
+            changes = watch(
+                *(list(filter(os.path.isdir, folders)) or [root]),
+                watch_filter=None,
+                debounce=max(int(workspace.settings.rescan.settle * 1000), 1),
+                step=40,
+                stop_event=self._restart,
+                rust_timeout=100,
+                yield_on_timeout=True,
+                recursive=not _BY_FOLDER and not workspace.root.shallow,
+                ignore_permission_denied=True,
+            )
+            try:
+                for count, batch in enumerate(changes):
+                    paths = {os.path.relpath(path, root).replace(os.sep, "/") for _, path in batch}
+                    if not count:
+                        paths.add("")  # Whatever changed before the watches were in place.
+                    if paths:
+                        self._report({"" if path == "." else path for path in paths})
+            except FileNotFoundError:
+                workspace.stopping.wait(0.1 if os.path.isdir(root) else 2)
+            except RuntimeError as error:  # A name that is not UTF-8, for one.
+                logger.info("Restarting the watcher: %s", error)
+                workspace.stopping.wait(1)
+            except OSError as error:
+                self.failed = True
+                workspace.report_once("warning", [f"cannot watch {root} ({error}); scanning it for changes instead"])
+                return

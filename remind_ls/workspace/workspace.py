@@ -1,0 +1,139 @@
+"""One folder of notes with its database, settings and open buffers."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from remind_ls.clock import Clock
+from remind_ls.errors import RemindError
+from remind_ls.models.tokens import token_counter
+from remind_ls.store.store import Store
+from remind_ls.workspace.buffers import Buffers
+from remind_ls.workspace.config import Config
+from remind_ls.workspace.leases import Leases, file_lock
+from remind_ls.workspace.locations import Root, beside, data_home, database_path
+from remind_ls.workspace.settings import Settings
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+Level = Literal["error", "warning", "log"]
+
+
+class Listener:
+    """What a front end may want to show. Called from any thread."""
+
+    def message(self, level: Level, text: str) -> None:
+        """Something about a setting or a file, which stopped nothing else."""
+
+    def progress(self, done: int, total: int) -> None:
+        """Notes compiled so far. The last call of a compile has `done == total`."""
+
+    def changed(self) -> None:
+        """Nodes, heat or settings may be different now."""
+
+
+class StoppedError(RemindError):
+    """The workspace was closed during long work. What was finished is kept."""
+
+
+class Workspace:
+    def __init__(
+        self,
+        root: Root,
+        *,
+        author: str,
+        database: Path | None = None,
+        clock: Clock | None = None,
+        listener: Listener | None = None,
+    ) -> None:
+        self.root = root
+        self.author = author
+        self.clock = clock or Clock()
+        self.listener = listener or Listener()
+        self.home = data_home()
+        self.database = database or database_path(root, self.home)
+        self.config = Config(root.path, self.home)
+        self.tokens = token_counter(self.home)
+        self.buffers = Buffers()
+        self.leases = Leases(beside(self.database, "leases"), root.path, lambda: self.store)
+        self.label_first = os.path.exists(root.path / "dendron.yml")
+        self.folders: set[str] = set()
+        """Those that the last scans entered."""
+        self.listed = threading.Event()
+        """Set once every file can be found by its name."""
+        self.stopping = threading.Event()
+        self.save_messages: dict[str, str] = {}
+        """For a buffer that a command has edited, what to call its next save."""
+        self.gestures: set[str] = set()
+        """The nodes that this editor has warmed since the last tick."""
+        self._stores: dict[threading.Thread, Store] = {}
+        self._reported: set[str] = set()
+        self._mutex = threading.RLock()
+        self.store  # noqa: B018  (A database that cannot be used is refused here, not later.)
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings
+
+    @property
+    def store(self) -> Store:
+        """This thread's connection."""
+        thread = threading.current_thread()
+        if thread not in self._stores:
+            for ended in [other for other in list(self._stores) if not other.is_alive()]:
+                if store := self._stores.pop(ended, None):
+                    store.close()
+            self._stores[thread] = Store(self.database)
+        return self._stores[thread]
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Be the only one, in any process, who makes snapshots. So one change is recorded once."""
+        with self._mutex:
+            while not self._try_lock():
+                self.check_running()
+            try:
+                yield
+            finally:
+                self._lock.release()
+
+    def check_running(self) -> None:
+        if self.stopping.is_set():
+            raise StoppedError("the workspace is closing")
+
+    def reload_settings(self) -> bool:
+        before = self.config.problems
+        if not self.config.reload():
+            return False
+        for problem in self.config.problems:
+            if problem not in before:
+                self.listener.message("error", problem)
+        return True
+
+    def report_once(self, level: Level, problems: Iterable[str]) -> None:
+        for problem in problems:
+            if problem not in self._reported:
+                self._reported.add(problem)
+                self.listener.message(level, problem)
+
+    def close(self) -> None:
+        self.stopping.set()
+        self.leases.close()
+        while self._stores:
+            self._stores.popitem()[1].close()
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        return file_lock(beside(self.database, "lock"))
+
+    def _try_lock(self) -> bool:
+        try:
+            self._lock.acquire(timeout=0.5, poll_interval=0.005)
+        except TimeoutError:
+            return False
+        return True
