@@ -124,5 +124,5 @@ def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -
         with store.writing():
             commit(workspace, entries, Recorder(workspace, f"unsaved text before {message}"))
             for entry in entries:
-                store.files.set_read(store.files.ensure(entry.path), "")
+                store.files.set_read(entry.path, "")
     return [entry.path for entry in entries]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from remind_ls.errors import RemindError
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.inlines import find_marks
+from remind_ls.syntax.inlines import find_marks, opaque_ranges
 
 _SHARE = 0.3
 _MOST_TOKENS = 250
@@ -49,16 +49,14 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int]) -> str:
 
 
 def _links(text: str) -> list[tuple[int, int, str]]:
-    marks = find_marks(text)
+    marks, opaque = find_marks(text), opaque_ranges(text)
     spans = [
         (link.start, link.end)
         for link in marks.links
         if link.style in ("wiki", "inline", "footnote", "reference")
         and not (link.style == "reference" and len(link.label.text) < 2)
     ]
-    spans += (
-        found.span() for found in _URL_LINK.finditer(text) if not any(a <= found.start() < b for a, b in marks.opaque)
-    )
+    spans += (found.span() for found in _URL_LINK.finditer(text) if not any(a < found.start() < b for a, b in opaque))
     return [(start, end, " ".join(text[start:end].split())) for start, end in sorted(spans)]
 
 
@@ -73,7 +71,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _unbreakable(line: str) -> list[tuple[int, int]]:
-    return [(start, end) for start, end, _ in _links(line)] + list(find_marks(line).opaque)
+    return [(start, end) for start, end, _ in _links(line)] + opaque_ranges(line)
 
 
 def _opening(sentence: str, share: float) -> str:

@@ -90,8 +90,10 @@ class TokenCounter:
         return len(encode(text))
 
 
-def token_counter(home: Path) -> TokenCounter:
-    return _counter(Path(os.environ.get("TIKTOKEN_CACHE_DIR") or home / "tiktoken"))
+def token_counter(home: str) -> TokenCounter:
+    return _counter(os.environ.get("TIKTOKEN_CACHE_DIR") or os.path.join(home, "tiktoken"))
 
 
-_counter = cache(TokenCounter)
+@cache
+def _counter(folder: str) -> TokenCounter:
+    return TokenCounter(Path(folder))

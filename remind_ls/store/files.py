@@ -1,11 +1,11 @@
 """The files of a workspace, and the names by which links find them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.connection import Table
 from remind_ls.syntax.outline import Outline, Place
 
 
@@ -18,6 +18,8 @@ class FileRow(NamedTuple):
     hash: int | None
     """Of the bytes that were compiled. None for an attachment, or a note not compiled yet."""
     digest: int | None
+    top_id: str | None
+    """The node that a link to the whole note leads to."""
     problem: str
     """Why it could not be read, if it could not."""
 
@@ -28,7 +30,8 @@ class Name(NamedTuple):
     name: str
 
 
-_SELECT = "SELECT id, path, present, stamp, hash, digest, problem FROM files"
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_SELECT = "SELECT id, path, present, stamp, hash, digest, top_id, problem FROM files"
 
 
 class Files(Table):
@@ -67,19 +70,21 @@ class Files(Table):
 
     def set_removed(self, file_id: int) -> None:
         self._rows(
-            "UPDATE files SET present = 0, stamp = '', digest = NULL, outline = NULL, problem = '' WHERE id = ?",
+            """UPDATE files SET present = 0, stamp = '', digest = NULL, top_id = NULL, outline = NULL, problem = ''
+               WHERE id = ?""",
             file_id,
         )
 
-    def set_read(self, file_id: int, stamp: str, problem: str = "") -> None:
-        self._rows("UPDATE files SET stamp = ?, problem = ? WHERE id = ?", stamp, problem, file_id)
+    def set_read(self, path: str, stamp: str, problem: str = "") -> None:
+        self._rows("UPDATE files SET stamp = ?, problem = ? WHERE path = ?", stamp, problem, path)
 
-    def set_compiled(self, file_id: int, content_hash: int | None, digest: int, outline: Outline) -> None:
+    def set_compiled(self, file_id: int, content_hash: int, digest: int, top_id: str | None, outline: Outline) -> None:
         self._rows(
-            "UPDATE files SET present = 1, hash = ?, digest = ?, outline = ? WHERE id = ?",
+            "UPDATE files SET present = 1, hash = ?, digest = ?, top_id = ?, outline = ? WHERE id = ?",
             content_hash,
             digest,
-            json.dumps([outline.top, *outline.places], ensure_ascii=False, separators=(",", ":")),
+            top_id,
+            _to_json([outline.top, *outline.places]),
             file_id,
         )
 
@@ -97,19 +102,17 @@ class Files(Table):
     def set_names(self, file_id: int, names: Iterable[Name]) -> set[Name]:
         """Replace a file's names, and return those that came or went."""
         old, new = self.names(file_id), set(names)
-        self._db.executemany(
-            "DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?",
-            [(*name, file_id) for name in old - new],
-        )
+        for name in old - new:
+            self._rows("DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?", *name, file_id)
         self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
         return old ^ new
 
-    def named(self, key: str, kinds: Iterable[str]) -> list[tuple[str, str, str]]:
+    def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, name and path of every name with this key."""
+        places = ", ".join("?" * len(kinds))
         return self._rows(
-            f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE key = ? AND kind IN {EACH}",
-            key,
-            each(kinds),
+            f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE key = ? AND kind IN ({places})",
+            *(key, *kinds),
         )
 
 

@@ -108,6 +108,14 @@ class History(Table):
             [(snapshot_id, *change) for change in changes],
         )
 
+    def record_births(self, snapshot_id: int, first_key: int) -> None:
+        """Record the nodes from this key on as added."""
+        self._rows(
+            """INSERT INTO changes (snapshot_id, node_key, op, file_id, label, by_revision)
+               SELECT ?, key, 'add', file_id, label, 0 FROM nodes WHERE key >= ? ORDER BY key""",
+            *(snapshot_id, first_key),
+        )
+
     def turn_removal_into_move(self, snapshot_id: int, change: NewChange) -> bool:
         """A node that one snapshot both removed and added has moved. False if it was not removed."""
         return bool(

@@ -116,7 +116,7 @@ class Nodes(Table):
         return {node.key: node for node in self._nodes(f"key IN {EACH}", each(keys))}
 
     def taken(self, node_ids: Iterable[str]) -> set[str]:
-        return set(self._values(f"SELECT id FROM nodes WHERE id IN {EACH}", each(node_ids)))
+        return set(self._values("SELECT n.id FROM json_each(?) CROSS JOIN nodes n ON n.id = value", each(node_ids)))
 
     def in_file(self, path: str) -> list[NodeRow]:
         return self._nodes(
@@ -176,11 +176,14 @@ class Nodes(Table):
         self, nodes: Sequence[tuple[NodeText, float, bool]], clock: float, now: float, *, live: bool = True
     ) -> None:
         """Add nodes, each with its starting heat and pin."""
+        warmths = {heat: warmth(heat, clock) for heat in {heat for _, heat, _ in nodes}}
+        removed_at = "NULL" if live else repr(now)
         self._db.executemany(
-            f"""INSERT INTO nodes ({", ".join(NodeText._fields)}, heat, heat_clock, warmth, pinned,
-                created_at, updated_at, removed_at) VALUES ({", ".join("?" * (len(NodeText._fields) + 7))})""",
+            f"""INSERT INTO nodes ({", ".join(NodeText._fields)}, heat, warmth, pinned, heat_clock, created_at,
+                updated_at, removed_at) VALUES ({"?, " * (len(NodeText._fields) + 6)}{removed_at})""",
+            # sqlite3 looks for an adapter for each bool and None, which costs more than the insert.
             [
-                (*node, heat, clock, warmth(heat, clock), pinned, now, now, None if live else now)
+                (*node[:10], int(node[10]), node[11], heat, warmths[heat], int(pinned), clock, now, now)
                 for node, heat, pinned in nodes
             ],
         )

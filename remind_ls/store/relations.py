@@ -37,6 +37,13 @@ class RelationRow(NamedTuple):
     aim: Aim
 
 
+class StaleRow(NamedTuple):
+    id: int
+    path: str
+    manual: bool
+    destination: Destination
+
+
 class ManualEdge(NamedTuple):
     id: int
     destination: Destination
@@ -48,6 +55,7 @@ class Edge(NamedTuple):
     weight: float
 
 
+_WIKI_STYLES = ("wiki", "manual")
 _FROM = """FROM relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
            CROSS JOIN files f ON f.id = n.file_id"""
 _OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source"
@@ -61,7 +69,7 @@ def _occurrence(row: Any) -> Occurrence:
     if packed:
         numbers = _SPAN.unpack(packed)
         span = Span(Point(*numbers[:4]), Point(*numbers[4:]))
-    return Occurrence(source_id, style, span, Destination(style in ("wiki", "manual"), *destination))
+    return Occurrence(source_id, style, span, Destination(style in _WIKI_STYLES, *destination))
 
 
 class Relations(Table):
@@ -115,14 +123,20 @@ class Relations(Table):
         )
 
     def mark_stale_into(self, file_id: int, *, whole_note_too: bool) -> None:
-        kinds = ["heading", "id", "block", "line", "node", *(["top"] if whole_note_too else [])]
-        update = "UPDATE relations SET stale = 1 WHERE target_file_id = ? AND target_kind"
-        self._rows(f"{update} IN {EACH}", file_id, each(kinds))
-        self._rows(f"{update} IS NULL", file_id)
+        update = "UPDATE relations SET stale = 1 WHERE target_file_id = ?"
+        # Three ranges of the index, so that a note's many plain backlinks are not even looked at.
+        others = (" AND target_kind < 'top'", " AND target_kind > 'top'", " AND target_kind IS NULL")
+        for condition in ("",) if whole_note_too else others:
+            self._rows(update + condition, file_id)
 
-    def stale(self, limit: int) -> list[RelationRow]:
+    def stale(self, limit: int) -> list[StaleRow]:
         # A manual edge's source may be removed for now; its row stays stale until that comes back.
-        return self._relations("stale LIMIT ?", limit)
+        rows = self._rows(
+            f"SELECT r.id, path, style, name, fragment, weight, node_id, source {_FROM} WHERE stale LIMIT ?", limit
+        )
+        return [
+            StaleRow(row[0], row[1], row[2] == "manual", Destination(row[2] in _WIKI_STYLES, *row[3:])) for row in rows
+        ]
 
     def aim(self, aims: Iterable[tuple[int, Aim]]) -> None:
         self._db.executemany(

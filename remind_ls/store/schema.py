@@ -14,6 +14,7 @@ _VERSION_1 = (
         stamp TEXT NOT NULL DEFAULT '',
         hash INTEGER,
         digest INTEGER,
+        top_id TEXT,
         outline TEXT,
         problem TEXT NOT NULL DEFAULT ''
     )""",

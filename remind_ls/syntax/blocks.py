@@ -1,5 +1,6 @@
 """Compile one block. The result depends on its text alone, so it is reused wherever that text recurs."""
 
+import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -9,12 +10,13 @@ from remind_ls.syntax import labels
 from remind_ls.syntax.front_matter import FrontMatter, read_front_matter
 from remind_ls.syntax.headings import heading_anchors
 from remind_ls.syntax.inlines import find_marks
-from remind_ls.syntax.marks import NO_MARKS, Marks
+from remind_ls.syntax.marks import NO_MARKS, Link, Marks
 from remind_ls.syntax.positions import Span, points_in
 from remind_ls.syntax.segments import Kind
 
 NodeType = Literal["heading", "text", "list", "table", "code", "preamble"]
 _LONGEST_CACHED = 1000
+_MARKED_UP = re.compile(r"[\[#^<$%]")
 
 
 class Block(NamedTuple):
@@ -52,13 +54,14 @@ def _compile(kind: Kind, text: str) -> Block:
         front_matter, marks = read_front_matter(text)
         node_type, label = "preamble", labels.shorten(f"Preamble: {', '.join(front_matter.keys)}")
     elif kind is Kind.CODE or kind is Kind.INDENTED:
-        marks = NO_MARKS._replace(opaque=((0, len(text)),))
+        marks = NO_MARKS
         node_type, label = "code", labels.code_label(text, fenced=kind is Kind.CODE)
     elif kind is Kind.TABLE_HEAD or kind is Kind.TABLE_ROW:
         marks = find_marks(text, table=True)
         node_type, label = "table", labels.table_label(text, has_head=kind is Kind.TABLE_HEAD)
     elif kind is Kind.HEADING:
-        own, marks = heading_anchors(text), find_marks(text)
+        own = heading_anchors(text)
+        marks = find_marks(text) if _MARKED_UP.search(text.lstrip("# ")) else NO_MARKS
         others = [anchor for anchor in marks.anchors if anchor.kind != "heading" and anchor not in own]
         marks = marks._replace(anchors=(*own, *others))
         node_type, label, level = "heading", labels.shorten(own[0].name), own[0].level
@@ -76,5 +79,5 @@ def _located(text: str, marks: Marks) -> Marks:
     if not marks.links:
         return marks
     points = points_in(text, {offset for link in marks.links for offset in (link.start, link.end)})
-    links = tuple(link._replace(span=Span(points[link.start], points[link.end])) for link in marks.links)
-    return marks._replace(links=links)
+    links = tuple(Link(*link[:7], Span(points[link.start], points[link.end])) for link in marks.links)
+    return Marks(links, *marks[1:])

@@ -10,6 +10,7 @@ from remind_ls.syntax.marks import Anchor, Piece
 _OPENING = re.compile(r"[ \t]*(#{1,6})(?:[ \t]+|$)")
 _EXPLICIT_ID = re.compile(r"\{ ?#([^\s{}]+)[^{}]*\}$")
 _MARKUP = re.compile(r"[*_`\[<\\&~\n]")
+_SIMPLE_LINK = re.compile(r"!?\[(?:\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\]|([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\))")
 _OPTIONS = pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_WIKILINKS
 
 
@@ -36,6 +37,8 @@ def rendered(markdown: str) -> str:
     """One line of inline Markdown as a reader sees it: no emphasis marks, tags or link targets."""
     if not _MARKUP.search(markdown):
         return markdown
+    if not _MARKUP.search(simple := _SIMPLE_LINK.sub(r"\1\2", markdown).replace("\n", " ")):
+        return simple.strip()
     # The first word keeps the line from being read as a list item or a quote.
     events: Any = pyromark.events("x " + markdown.replace("\n", " "), options=_OPTIONS)
     parts = (event.get("Text") or event.get("Code") or "" for event in events if type(event) is dict)

@@ -16,9 +16,16 @@ from remind_ls.syntax.headings import heading_anchors
 from remind_ls.syntax.marks import NO_MARKS, NOTHING, Anchor, Link, Marks, Piece
 
 _OPTIONS = pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
-_MAY_HOLD_MARKS = re.compile(r"[\[#^<`$]|%%|~~~")
+# Where none of these occur, pulldown-cmark has nothing to add: a bracket that closes neither a wiki link
+# nor a link to the web, a `#` that could start a tag or a heading, a setext underline, an HTML attribute.
+_NEEDS_COMMONMARK = re.compile(
+    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|[-=][ \t]*$|=(?<=[cdefCDEF\s]=)", re.MULTILINE
+)
+_MAY_HIDE_MARKS = re.compile(r"[`$<\t]|~~~|    |\]\][(\[]")
+_MAY_HOLD_MARKS = re.compile(r"\[[\[^]|\^|%%|\$\$")
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
-_WIKI = re.compile(r"(!?)\[\[(?!\[)((?:[^\[\]\n]|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
+_PRICE = re.compile(r"(?<=[^\s$(\[])\$(?=\d)")
+_WIKI = re.compile(r"\[\[(?!\[)((?:[^\[\]\n]|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]++)\](:?)")
 _DEFINITION = re.compile(
     r"^[ \t>]*+(?:[-+*] +)?(\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:\s*+(?:<([^<>\n]*+)>|(\S++)))"
@@ -38,25 +45,42 @@ _PARENTHESES = re.compile(r"\\.|[()]")
 
 
 def find_marks(text: str, *, table: bool = False) -> Marks:
+    if _NEEDS_COMMONMARK.search(text):
+        return _scan(text, table).finish()
     if not _MAY_HOLD_MARKS.search(text):
         return NO_MARKS
+    return (_scan(text, table) if _MAY_HIDE_MARKS.search(text) else _Scan(text)).finish()
+
+
+def opaque_ranges(text: str, *, table: bool = False) -> list[tuple[int, int]]:
+    """Where a block holds no prose: code, math, comments, HTML tags and the addresses of links."""
+    scan = _scan(text, table)
+    return sorted(scan.opaque + scan.addresses)
+
+
+def _scan(text: str, table: bool) -> "_Scan":
     scan = _Scan(text)
+    # With one byte for each character, pulldown-cmark's offsets are ours.
+    source = text if text.isascii() and "\0" not in text else _NOT_ASCII.sub("x", text)
+    # A price cannot close math, which pulldown-cmark would allow: `$5, or [[more]] at US$7`.
+    source = _PRICE.sub("x", source) if "$" in source else source
     # A backtick in one row of a table has no partner in the next.
     offset = 0
-    for part in text.split("\n") if table else [text]:
-        scan.read_commonmark(offset, offset + len(part))
+    for part in source.split("\n") if table else [source]:
+        scan.read_commonmark(part, offset)
         offset += len(part) + 1
-    return scan.finish()
+    return scan
 
 
 def wiki_links(text: str) -> Iterator[Link]:
     for found in _WIKI.finditer(text):
-        inside, start = found[2], found.start(2)
+        inside, start = found[1], found.start(1)
         target, pipe, label = inside.partition("|")
         shown = Piece(label, start + len(target) + 1) if pipe else NOTHING
         target = target.removesuffix("\\") if pipe else target
+        embed = text[start - 3 : start - 2] == "!"
         if target.strip():
-            yield Link("wiki", found.start(), found.end(), Piece(target, start), shown, embed=bool(found[1]))
+            yield Link("wiki", found.start() - embed, found.end(), Piece(target, start), shown, embed)
 
 
 def _any_reference(_link: object) -> tuple[str, str]:
@@ -67,18 +91,17 @@ def _any_reference(_link: object) -> tuple[str, str]:
 class _Scan:
     def __init__(self, text: str) -> None:
         self.text = text
-        # With one byte for each character, pulldown-cmark's offsets are ours.
-        self.ascii = _NOT_ASCII.sub("x", text)
         self.links: list[Link] = []
         self.anchors: list[Anchor] = []
         self.opaque: list[tuple[int, int]] = []
         self.html: list[tuple[int, int]] = []
         self.addresses: list[tuple[int, int]] = []
 
-    def read_commonmark(self, offset: int, limit: int) -> None:
+    def read_commonmark(self, source: str, offset: int) -> None:
         opened: list[tuple[int, Any, bool]] = []
         reached = 0
-        for event, where in self._events(offset, limit):
+        events: Any = pyromark.events_with_range(source, options=_OPTIONS, broken_link_callback=_any_reference)
+        for event, where in events:
             start, end = offset + where["start"], offset + where["end"]
             if type(event) is not dict or "Text" in event:
                 reached = end
@@ -104,18 +127,6 @@ class _Scan:
             elif name == "InlineHtml":
                 self._read_html(start, end)
             reached = end
-
-    def _events(self, offset: int, limit: int) -> list[Any]:
-        def read(source: str) -> list[Any]:
-            return list(
-                pyromark.events_with_range(
-                    source, options=_OPTIONS, merge_text=False, broken_link_callback=_any_reference
-                )
-            )
-
-        source = self.ascii[offset:limit]
-        # A price cannot close math, which pulldown-cmark would allow: `$5, or [[more]] at US$7`.
-        return read(re.sub(r"(?<=[^\s$(\[])\$(?=\d)", "x", source) if "$" in source else source)
 
     def _add_link(self, start: int, details: dict[str, Any], embed: bool, *, text_end: int, end: int) -> None:
         text, kind = self.text, details["link_type"]
@@ -186,7 +197,6 @@ class _Scan:
             tuple(self.anchors),
             tuple(tags),
             tuple(fence for fence in fences if self._is_prose(fence.start)),
-            tuple(self.opaque),
         )
 
     def _definitions(self) -> Iterator[Link]:

@@ -5,8 +5,9 @@ import re
 from remind_ls.syntax.headings import rendered
 
 LONGEST = 80
-_ENOUGH_SOURCE = 600
+_ENOUGH_SOURCE = 400
 _LEAD = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])(?:[ \t]+|$))?(?:\[![\w-]+\][+-]?[ \t]*|#{1,6} )?", re.MULTILINE)
+_TAG = re.compile(r"</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>|<!--|-->")
 _SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]")
 _ITEM = re.compile(r"( *)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
@@ -20,6 +21,10 @@ def shorten(text: str, longest: int = LONGEST) -> str:
 
 def text_label(text: str) -> str:
     source = text[:_ENOUGH_SOURCE]
+    if len(text) > _ENOUGH_SOURCE and (cut := source.rfind("[")) > max(source.rfind(")"), source.rfind("]]"), 0):
+        source = source[:cut]  # Half a link would show its address.
+    if source.startswith("<"):
+        source = _TAG.sub("", source).strip() or source
     words = rendered(_LEAD.sub("", source).strip()) or source
     end = _SENTENCE_END.search(words)
     return shorten(words[: end.end()] if end else words)

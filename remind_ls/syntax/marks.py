@@ -52,8 +52,6 @@ class Marks(NamedTuple):
     """Without their `#`."""
     fences: tuple[Piece, ...] = ()
     """Each `%%`, and each `$$` without a partner in the block: what they enclose can span blocks."""
-    opaque: tuple[tuple[int, int], ...] = ()
-    """Code, math, comments and HTML tags, in order."""
 
 
 NO_MARKS = Marks()

@@ -68,8 +68,7 @@ class Alignment:
             any(self.claim(index, node_id) for node_id in waiting.get(self.blocks[index].hash, ()))
 
     def match_similar(self) -> None:
-        rest, leftovers = self.unmatched(), self.leftovers()
-        if not rest or not leftovers:
+        if not (leftovers := self.leftovers()) or not (rest := self.unmatched()):
             return
         new_gaps, old_gaps = self._gaps()
         scored = []

@@ -1,5 +1,6 @@
 """Write changed notes into the store: their nodes, names, links and history."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +9,6 @@ from remind_ls.store.files import Name
 from remind_ls.store.history import NewChange
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.blocks import content_hash
-from remind_ls.syntax.note import Note
 from remind_ls.workspace.identity import DISTINCTIVE_LENGTH, RECENT_SECONDS, Entry, Identities, Plan
 from remind_ls.workspace.linking import occurrences
 from remind_ls.workspace.naming import keys_of, names_of
@@ -35,17 +35,38 @@ def commit(workspace: Workspace, entries: Sequence[Entry], recorder: Recorder | 
     _Commit(workspace, identities, recorder, now).write()
 
 
-def node_texts(plan: Plan, note: Note, known: dict[str, NodeRow], tokens: TokenCounter) -> Iterator[NodeText]:
-    """A note's nodes as its plan has them. A new node's key is 0."""
-    file_id = plan.file.id if plan.file else 0
+def node_texts(
+    plan: Plan, file_id: int, known: dict[str, NodeRow], tokens: TokenCounter, new_keys: Iterator[int]
+) -> Iterator[NodeText]:
+    """A note's nodes as its plan has them."""
+    note, ids, prepared = plan.entry.note, plan.ids, plan.entry.prepared
+    assert note
+    estimated = prepared.estimated if prepared else not tokens.exact
     depths: list[int] = []
-    for block, parent, line, node_id in zip(note.blocks, note.parents, note.starts, plan.ids, strict=True):
-        depths.append(1 if parent is None else depths[parent] + 1)
+    for index, (block, parent, line, node_id) in enumerate(
+        zip(note.blocks, note.parents, note.starts, ids, strict=True)
+    ):
+        depths.append(depth := 1 if parent is None else depths[parent] + 1)
         old = known.get(node_id)
-        count = old.tokens if old and old.hash == block.hash else tokens.count(block.text)
-        place = (file_id, None if parent is None else plan.ids[parent], depths[-1], line)
-        text = (block.type, block.label, block.hash, count, not tokens.exact, block.text)
-        yield NodeText._make((old.key if old else 0, node_id, *place, *text))
+        if prepared:
+            count = prepared.tokens[index]
+        else:
+            count = old.tokens if old and old.hash == block.hash else tokens.count(block.text)
+        key, parent_id = old.key if old else next(new_keys), None if parent is None else ids[parent]
+        yield NodeText(
+            key,
+            node_id,
+            file_id,
+            parent_id,
+            depth,
+            line,
+            block.type,
+            block.label,
+            block.hash,
+            count,
+            estimated,
+            block.text,
+        )
 
 
 def _fresh_copies(workspace: Workspace, identities: Identities, now: float) -> list[NodeRow]:
@@ -74,7 +95,8 @@ class _Commit:
     def __init__(self, workspace: Workspace, identities: Identities, recorder: Recorder | None, now: float) -> None:
         self._workspace, self._store = workspace, workspace.store
         self._identities, self._recorder, self._now = identities, recorder, now
-        self._next_key = self._store.nodes.next_key()
+        self._first_key = self._store.nodes.next_key()
+        self._new_keys = itertools.count(self._first_key)
         self._born: list[tuple[NodeText, float, bool]] = []
         self._rewritten: list[tuple[NodeRow, NodeText]] = []
         self._moved: list[tuple[int, str | None, int, int, int]] = []
@@ -103,6 +125,8 @@ class _Commit:
             store.heat.warm(warmed, workspace.settings.temperature.access_boost, self._now)
         if self._recorder:
             workspace.gestures |= warmed
+            if self._born:
+                store.history.record_births(self._recorder.snapshot(), self._first_key)
             if self._changes:
                 store.history.record(self._recorder.snapshot(), self._changes)
 
@@ -127,30 +151,29 @@ class _Commit:
             store.relations.set_parsed(file_id, ())
             store.relations.mark_stale_into(file_id, whole_note_too=True)
             return
-        old_outline = store.files.outline(entry.path) if plan.old else None
-        old_top = store.nodes.id_at(file_id, old_outline.top.line) if old_outline else None
         top = note.block_at(note.outline.top.line)
-        store.relations.mark_stale_into(file_id, whole_note_too=old_top != (None if top is None else plan.ids[top]))
-        store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, note.outline)
+        top_id = None if top is None else plan.ids[top]
+        store.relations.mark_stale_into(file_id, whole_note_too=not plan.file or plan.file.top_id != top_id)
+        store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, note.outline)
         self._names |= store.files.set_names(file_id, names_of(entry.path, note))
         store.relations.set_parsed(file_id, occurrences(note, plan.ids))
         self._workspace.buffers.remember_ids(entry.path, note, plan.ids)
 
         seeds = self._workspace.config.seeds
         heat, pinned = seeds.starting_heat(entry.path), seeds.pinned(entry.path)
-        for new in node_texts(plan, note, self._identities.nodes, self._workspace.tokens):
-            if new.key:
-                self._update(self._identities.nodes[new.id], new._replace(file_id=file_id), entry.edited)
+        known = self._identities.nodes
+        for new in node_texts(plan, file_id, known, self._workspace.tokens, self._new_keys):
+            if new.id in known:
+                self._update(known[new.id], new, entry.edited)
             else:
-                self._born.append((NodeText(self._next_key, new.id, file_id, *new[3:]), heat, pinned))
-                self._changes.append(NewChange(self._next_key, "add", file_id, new.label))
+                self._born.append((new, heat, pinned))
                 self._relocated.append(new.id)
-                self._next_key += 1
 
     def _update(self, old: NodeRow, new: NodeText, edited: bool) -> None:
         returns, travels = old.removed_at is not None, old.file_id != new.file_id
         if returns or (old.hash, old.type, old.label) != (new.hash, new.type, new.label):
-            self._rewritten.append((old, new._replace(tokens=self._workspace.tokens.count(new.content))))
+            # A count that was carried over may have been an estimate.
+            self._rewritten.append((old, new._replace(estimated=True) if old.hash == new.hash else new))
         elif travels or (old.parent_id, old.depth, old.line) != (new.parent_id, new.depth, new.line):
             self._moved.append((new.file_id, new.parent_id, new.depth, new.line, new.key))
         if returns or travels:

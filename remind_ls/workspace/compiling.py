@@ -21,8 +21,7 @@ from remind_ls.workspace.workspace import Workspace
 # Raise this when the same bytes would compile differently, and every note is compiled again.
 COMPILER_VERSION = 1
 # Text that moves between the notes of one batch is recognised even if it was also edited.
-_BATCH_OF_CHANGED = 500
-_BATCH_OF_NEW = 128
+_BATCH = 500
 
 
 @dataclass
@@ -124,7 +123,6 @@ class _Compile:
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
         gone = [Reading(path, missing=True) for path in removed]
-        size = _BATCH_OF_CHANGED if compiled or removed else _BATCH_OF_NEW
         orders = [self._order(path) for path in changed]
         workspace.listener.progress(0, len(changed) or 1)
         try:
@@ -135,7 +133,7 @@ class _Compile:
                         raise RemindError(
                             f"compile.wall_clock_timeout ran out with {len(waiting)} notes left; run it again"
                         )
-                    batch = gone + list(self._next_readings(readings, waiting, size))
+                    batch = gone + list(self._next_readings(readings, waiting))
                     self._write(batch)
                     gone = []
                     if waiting:
@@ -147,13 +145,14 @@ class _Compile:
         workspace, file = self._workspace, self._known.get(path)
         known_hash = file.hash if file and file.digest is not None and not file.problem else None
         limit = workspace.settings.compile.max_file_size
-        return Order(str(workspace.root.path), path, known_hash, limit, workspace.label_first)
+        prepare_with = "" if file and file.hash is not None else str(workspace.home)
+        return Order(str(workspace.root.path), path, known_hash, limit, workspace.label_first, prepare_with)
 
-    def _next_readings(self, readings: Iterator[Reading], waiting: set[str], size: int) -> Iterator[Reading]:
+    def _next_readings(self, readings: Iterator[Reading], waiting: set[str]) -> Iterator[Reading]:
         for path in waiting & self._workspace.buffers.drafts.keys():  # Open notes jump the queue.
             waiting.remove(path)
             yield read_note(self._order(path))
-        for reading in islice(readings, size if waiting else 0):
+        for reading in islice(readings, _BATCH if waiting else 0):
             if reading.path in waiting:
                 waiting.remove(reading.path)
                 yield reading
@@ -161,26 +160,22 @@ class _Compile:
     def _write(self, batch: list[Reading]) -> None:
         workspace, store = self._workspace, self._workspace.store
         news = [reading for reading in batch if reading.note or reading.missing]
-        if news:
+        if any(reading.note and not reading.prepared for reading in news):
             workspace.tokens.load()
+        if news:
             self._recorder = self._recorder or self._attribute([reading.path for reading in news])
         edited = bool(self._recorder and self._recorder.is_save)
-        entries = [
-            Entry(
-                one.path,
-                one.note,
-                one.data,
-                workspace.buffers.hints(one.path, one.note) if one.note else (),
-                edited,
-            )
-            for one in news
-        ]
-        with store.writing():
+        entries = []
+        for one in news:
+            hints = workspace.buffers.hints(one.path, one.note) if one.note else ()
+            entries.append(Entry(one.path, one.note, one.data, hints, edited, one.prepared))
+        # If a power cut undoes this, the files are simply found changed again.
+        with store.writing(durable=False):
             if entries:
                 commit(workspace, entries, self._recorder)
             for reading in batch:
                 if not reading.missing:
-                    store.files.set_read(store.files.ensure(reading.path), reading.stamp, reading.problem)
+                    store.files.set_read(reading.path, reading.stamp, reading.problem)
         self._outcome.read += len(news)
         self._outcome.snapshot_id = self._recorder.made if self._recorder else None
         workspace.report_once("warning", [f"{one.path} was skipped: {one.problem}" for one in batch if one.problem])

@@ -11,7 +11,8 @@ from remind_ls.store.store import Store
 from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.note import Note
 from remind_ls.workspace.alignment import Alignment, Known, similar_pairs
-from remind_ls.workspace.ids import new_ids
+from remind_ls.workspace.ids import birth_ids
+from remind_ls.workspace.reading import Prepared
 
 RECENT_SECONDS = 3600
 """Text that leaves one note and shows up in another within this time was moved."""
@@ -32,6 +33,7 @@ class Entry:
     """For each block, the id that an editor has been showing for it."""
     edited: bool = False
     """A person typed the change, so it warms what it touched."""
+    prepared: Prepared | None = None
 
 
 @dataclass
@@ -85,16 +87,24 @@ class Identities:
             # A new note under an old name, with nothing in common, inherits nothing.
             if plan.old or any(alignment.ids):
                 alignment.match_position()
-            for index, node_id in new_ids(plan.entry.path, note, alignment.unmatched(), self._taken).items():
-                alignment.claim(index, node_id)
-            plan.ids = [node_id for node_id in alignment.ids if node_id]
+            born = self._new_ids(plan.entry, note, alignment.unmatched())
+            plan.ids = [node_id or born[index] for index, node_id in enumerate(alignment.ids)]
             if not plan.old and not plan.renamed_from and self._gone:
                 sources = Counter(self.nodes[one].file_id for one in plan.ids if one in self.nodes)
                 plan.renamed_from = next((one for one, _ in sources.most_common(1) if one in self._gone), None)
 
-    def _taken(self, node_ids: Iterable[str]) -> set[str]:
-        wanted = set(node_ids)
-        return self._store.nodes.taken(wanted) | (wanted & self._used)
+    def _new_ids(self, entry: Entry, note: Note, wanted: list[int]) -> dict[int, str]:
+        """Ids for the blocks at these indexes, salted until no node has ever had them."""
+        born: dict[int, str] = {}
+        salt = 0
+        while wanted:
+            ids = entry.prepared.ids if entry.prepared and not salt else birth_ids(entry.path, note, salt)
+            fresh = [ids[index] for index in wanted]
+            born.update(zip(wanted, fresh, strict=True))
+            taken = self._store.nodes.taken(fresh) | self._used.intersection(fresh)
+            wanted, salt = [index for index in wanted if ids[index] in taken] if taken else [], salt + 1
+        self._used.update(born.values())
+        return born
 
     def _inherit(self, plan: Plan, note: Note) -> list[NodeRow]:
         """The last nodes of the file that a new one was renamed from, or that had its name before."""

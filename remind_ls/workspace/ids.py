@@ -1,8 +1,6 @@
 """The id that a node is born with."""
 
 import string
-from collections import Counter
-from collections.abc import Callable, Iterable
 
 from xxhash import xxh64_intdigest
 
@@ -14,34 +12,23 @@ _PAIRS = [high + low for high in _DIGITS for low in _DIGITS]
 
 def base62(number: int) -> str:
     """A 64-bit number as 11 digits."""
+    high, low = divmod(number, 62**6)
+    head, pairs = divmod(high, 62**4)
     return (
-        _DIGITS[number // 62**10]
-        + _PAIRS[number // 62**8 % 3844]
-        + _PAIRS[number // 62**6 % 3844]
-        + _PAIRS[number // 62**4 % 3844]
-        + _PAIRS[number // 3844 % 3844]
-        + _PAIRS[number % 3844]
+        f"{_DIGITS[head]}{_PAIRS[pairs // 3844]}{_PAIRS[pairs % 3844]}"
+        f"{_PAIRS[low // 62**4]}{_PAIRS[low // 3844 % 3844]}{_PAIRS[low % 3844]}"
     )
 
 
-def new_ids(path: str, note: Note, wanted: list[int], taken: Callable[[Iterable[str]], set[str]]) -> dict[int, str]:
-    """Ids for the blocks at these indexes, from their file, heading path, content and occurrence."""
-    trails: dict[int | None, str] = {None: ""}
-    seen: Counter[tuple[str, int]] = Counter()
-    occurrences = []
+def birth_ids(path: str, note: Note, salt: int = 0) -> list[str]:
+    """An id for each block, from its file, heading path, content and occurrence."""
+    trails: dict[int | None, str] = {None: path}
+    seen: dict[str, int] = {}
+    ids = []
     for index, (block, parent) in enumerate(zip(note.blocks, note.parents, strict=True)):
+        birth = f"{trails[parent]}\0{block.hash}"
         if block.level:
-            trails[index] = f"{trails[parent]}\n{block.label}"
-        occurrences.append(seen[trails[parent], block.hash])
-        seen[trails[parent], block.hash] += 1
-
-    ids: dict[int, str] = {}
-    salt = 0
-    while wanted:
-        for index in wanted:
-            birth = f"{path}\0{trails[note.parents[index]]}\0{note.blocks[index].text}\0{occurrences[index]}"
-            ids[index] = base62(xxh64_intdigest(birth.encode(), salt))
-        clashes = taken(ids[index] for index in wanted)
-        wanted = [index for index in wanted if ids[index] in clashes]
-        salt += 1
+            trails[index] = birth
+        seen[birth] = occurrence = seen.get(birth, -1) + 1
+        ids.append(base62(xxh64_intdigest(f"{birth}\0{occurrence}".encode(), salt)))
     return ids

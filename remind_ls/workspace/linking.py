@@ -5,11 +5,12 @@ from functools import cache
 
 from remind_ls.store.relations import Aim, Occurrence
 from remind_ls.store.store import Store
+from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.note import Note
 from remind_ls.workspace.naming import keys_of, names_of
-from remind_ls.workspace.resolver import Catalog, Resolver, Target
+from remind_ls.workspace.resolver import Catalog, Resolver
 
-_BATCH = 5000
+_BATCH = 30_000
 
 
 def occurrences(note: Note, ids: Sequence[str]) -> list[Occurrence]:
@@ -35,25 +36,30 @@ def register_files(store: Store, added: Iterable[str], removed: Iterable[str]) -
 def resolve_stale(store: Store) -> None:
     """Resolve the rows that are new, or that a changed name, heading or node may have redirected."""
     while store.relations.stale(1):
-        with store.writing():
+        with store.writing(durable=False):
             _resolve_batch(store)
 
 
 def _resolve_batch(store: Store) -> None:
     resolver = Resolver(Catalog(store))
 
-    @cache
-    def aim_at(target: Target | None) -> Aim:
-        file = store.files.get(target.path) if target else None
+    file_row = cache(store.files.get)
+
+    def aim_at(link: Destination, origin: str) -> Aim:
+        # Most links name a whole note, and need no look inside it.
+        whole = None if link.fragment or link.node_id or link.source else resolver.file_for(link, origin)
+        target = whole or resolver.resolve(link, origin)
+        file = file_row(target.path) if target else None
+        if file and whole:
+            return Aim(file.id, file.top_id, "top")
         if not target or not file or not target.place:
-            return Aim(file and file.id)
+            return Aim(file.id if file else None)
         return Aim(file.id, store.nodes.id_at(file.id, target.place.line), target.place.kind, target.place.name)
 
     aims = []
     for row in store.relations.stale(_BATCH):
-        link = row.occurrence
-        aim = aim_at(resolver.resolve(link.destination, row.path))
-        if link.style == "manual" and aim.node_id:
+        aim = aim_at(row.destination, row.path)
+        if row.manual and aim.node_id:
             store.relations.fasten(row.id, aim.node_id)
             aim = aim._replace(kind="node", name=aim.node_id)
         aims.append((row.id, aim))

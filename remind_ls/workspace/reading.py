@@ -3,11 +3,13 @@
 import os
 from typing import NamedTuple
 
+from remind_ls.models.tokens import token_counter
 from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.encoding import BinaryError, decode
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text, well_formed
+from remind_ls.workspace.ids import birth_ids
 from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 
 
@@ -17,6 +19,16 @@ class Order(NamedTuple):
     known_hash: int | None
     max_size: int
     label_first: bool
+    prepare_with: str = ""
+    """The data folder, if the note is new and its ids and token counts should be worked out too."""
+
+
+class Prepared(NamedTuple):
+    """What a new note's nodes need, one for each block. The one process that writes has enough to do."""
+
+    ids: list[str]
+    tokens: list[int]
+    estimated: bool
 
 
 class Reading(NamedTuple):
@@ -28,6 +40,7 @@ class Reading(NamedTuple):
     problem: str = ""
     warning: str = ""
     missing: bool = False
+    prepared: Prepared | None = None
 
 
 def read_note(order: Order) -> Reading:
@@ -50,7 +63,12 @@ def read_note(order: Order) -> Reading:
         return Reading(path, problem=str(error.strerror))
     if content_hash(data) == order.known_hash:
         return Reading(path, stamp)
-    return parse_note(path, data, order.label_first)._replace(stamp=stamp)
+    reading, prepared = parse_note(path, data, order.label_first), None
+    if order.prepare_with and (note := reading.note):
+        tokens = token_counter(order.prepare_with)
+        estimated = not tokens.load()
+        prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
+    return reading._replace(stamp=stamp, prepared=prepared)
 
 
 def parse_note(path: str, data: bytes, label_first: bool) -> Reading:

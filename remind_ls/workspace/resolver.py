@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -48,6 +49,7 @@ class Resolver:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self._named = cache(catalog.named)
         self._files: dict[str, list[tuple[str, str]]] = {}
         self._outlines: dict[str, Outline] = {}
         self._headings: dict[str, str | None] = {}
@@ -60,8 +62,9 @@ class Resolver:
             return self._heading_in_source(link)
         found = self.file_for(link, origin)
         if found:
-            place = self.outline(found.path).find(link.fragment) if found.rule == "own" or is_note(found.path) else _TOP
-            return found._replace(place=place)
+            has_places = found.rule == "own" or is_note(found.path)
+            place = self.outline(found.path).find(link.fragment) if has_places else _TOP
+            return Target(found.path, place, found.rule, found.rivals)
         if link.wiki and not link.fragment and not is_explicit(link.name):
             return self._heading(link.name, origin) or self._node(link.possible_id)
         return None
@@ -87,6 +90,13 @@ class Resolver:
         if is_explicit(name):
             path = join(folder, name)
             return self._at([path + suffix for suffix in suffixes]) or self._folder_note(path)
+        candidates = self._candidates(name)
+        if not candidates:
+            return self._by_other_name(name, folder)
+        if len(candidates) == 1 and "/" not in name:  # The usual case, without trying each step.
+            parent, _, base = (path := candidates[0][0]).rpartition("/")
+            if base == name + ".md":
+                return Target(path, None, "path" if parent in ("", folder) else "name")
         return (
             self._at([name + suffix for suffix in suffixes])
             or self._at([join(folder, name) + suffix for suffix in suffixes])
@@ -114,26 +124,29 @@ class Resolver:
         return self._files[key]
 
     def _at(self, paths: list[str]) -> Target | None:
-        for path in paths:
+        """The first of several spellings of one path, which differ in their suffixes, that is a file."""
+        candidates = self._candidates(paths[-1])
+        for path in paths if candidates else ():
             wanted = fold(path)
-            if found := [real for real, folded in self._candidates(path) if folded == wanted]:
+            if found := [real for real, folded in candidates if folded == wanted]:
                 return Target(path if path in found else found[0], None, "path")
         return None
 
     def _ending_in(self, endings: list[str]) -> Target | None:
-        for ending in endings:
+        candidates = self._candidates(endings[-1])
+        for ending in endings if candidates else ():
             wanted = "/" + fold(ending)
-            found = [real for real, folded in self._candidates(ending) if folded.endswith(wanted)]
+            found = [real for real, folded in candidates if folded.endswith(wanted)]
             if found:
                 return _shortest([real for real in found if real.endswith("/" + ending)] or found, "name")
         return None
 
     def _folder_note(self, folder: str) -> Target | None:
-        found = self._at([posixpath.join(folder, name) for name in FOLDER_NOTES])
+        found = next(filter(None, (self._at([posixpath.join(folder, name)]) for name in FOLDER_NOTES)), None)
         return found and found._replace(rule="folder")
 
     def _by_other_name(self, name: str, folder: str) -> Target | None:
-        named = self._catalog.named(name_key(name), _OTHER_NAMES)
+        named = self._named(name_key(name), _OTHER_NAMES)
         wanted = fold(name)
         for rule in _OTHER_NAMES:
             paths = [

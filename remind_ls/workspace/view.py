@@ -5,6 +5,7 @@ import posixpath
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import repeat
 from urllib.parse import unquote
 
 from remind_ls.store.nodes import NodeRow, NodeText
@@ -134,7 +135,7 @@ class View(Catalog):
             path, note = plan.entry.path, plan.entry.note
             assert note
             workspace.buffers.remember_ids(path, note, plan.ids)
-            texts = node_texts(plan, note, identities.nodes, workspace.tokens)
+            texts = node_texts(plan, plan.file.id if plan.file else 0, identities.nodes, workspace.tokens, repeat(0))
             nodes = [self._row(plan.entry, text, identities.nodes.get(text.id), now) for text in texts]
             revisions = self.store.revisions.open_on(plan.ids) if self.store.revisions.any_open() else []
             overrides = overrides_for(nodes, revisions, workspace.tokens)

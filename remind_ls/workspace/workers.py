@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 
 _NOTES_PER_WORKER = 200
 _CHUNK = 64
+_CHUNKS_AHEAD = 10
 _MOST_WORKERS = 8  # Beyond this they only wait for the one process that writes.
 _START = "import sys; sys.path.append(sys.argv[1]); from remind_ls.workspace.workers import serve; serve()"
 
@@ -60,7 +61,7 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
         ahead: deque[Future[list[Reading]]] = deque()
         for start in range(0, len(orders), _CHUNK):
             ahead.append(threads.submit(ask, orders[start : start + _CHUNK]))
-            if len(ahead) > count * 4:
+            if len(ahead) > max(count * 2, _CHUNKS_AHEAD):
                 yield from ahead.popleft().result()
         while ahead:
             yield from ahead.popleft().result()
@@ -74,7 +75,7 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
 def serve() -> None:
     gc.set_threshold(100_000)
     if hasattr(os, "nice"):
-        os.nice(5)  # The editor's requests come first.
+        os.nice(10)  # The editor's requests come first, and then the process that writes.
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             pickle.dump(list(map(read_note, pickle.load(sys.stdin.buffer))), sys.stdout.buffer)

@@ -58,7 +58,7 @@ class Workspace:
         self.home = data_home()
         self.database = database or database_path(root, self.home)
         self.config = Config(root.path, self.home)
-        self.tokens = token_counter(self.home)
+        self.tokens = token_counter(str(self.home))
         self.buffers = Buffers()
         self.leases = Leases(beside(self.database, "leases"), root.path, lambda: self.store)
         self.label_first = os.path.exists(root.path / "dendron.yml")
