@@ -18,7 +18,7 @@ _URL_LINK = re.compile(
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*$", re.MULTILINE)
 _STARTS_ITEM = re.compile(r"^[ \t>]*(?=(?:[-+*]|\d+[.)])[ \t])|^[ \t>]*$", re.MULTILINE)
 _MARKERS = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)?(?:\[![\w-]+\][+-]?|#{1,6} )?|\s\^[\w-]+$", re.MULTILINE)
-_COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.DOTALL)
+_NOT_PROSE = re.compile(r"(`[^`\n]++`)|<!--.*?-->|%%.*?%%|</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[DM]r)[.!?][\"')*_]*\s+(?![a-z])|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]{4,}|\d+")
 
@@ -57,12 +57,14 @@ def _links(text: str) -> list[tuple[int, int, str]]:
         and not (link.style == "reference" and len(link.label.text) < 2)
     ]
     spans += (found.span() for found in _URL_LINK.finditer(text) if not any(a < found.start() < b for a, b in opaque))
-    return [(start, end, " ".join(text[start:end].split())) for start, end in sorted(spans)]
+    written = [(start, end, " ".join(text[start:end].split())) for start, end in spans]
+    tagged = [(link.start, link.end, f"[link](<{link.target.text}>)") for link in marks.links if link.style == "html"]
+    return sorted(written + tagged)
 
 
 def _sentences(text: str) -> list[str]:
     sentences = []
-    for part in _STARTS_ITEM.split(_DEFINITION.sub("", _COMMENT.sub("", text))):
+    for part in _STARTS_ITEM.split(_DEFINITION.sub("", _NOT_PROSE.sub(r"\1", text))):
         line = " ".join(_MARKERS.sub("", part).split())
         whole = _unbreakable(line)
         ends = [end.end() for end in _SENTENCE_END.finditer(line) if not any(a < end.end() < b for a, b in whole)]

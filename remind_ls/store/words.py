@@ -27,9 +27,7 @@ class Words(Table):
         query = query.replace("\0", " ").strip()
         if _OPERATORS.search(query):
             try:
-                # `parse()` is a valid expression that finds nothing, so an empty result is retried too.
-                if (found := self._match(query, limit)) or not re.search(r"\w\(", query.replace("NEAR(", "")):
-                    return found
+                return self._match(query, limit)
             except sqlite3.OperationalError:
                 pass  # Not FTS5 syntax after all: look for its words.
         terms = [term for term in dict.fromkeys(query.split()) if _HAS_WORD.search(term)][:_MOST_TERMS]

@@ -83,11 +83,6 @@ def wiki_links(text: str) -> Iterator[Link]:
             yield Link("wiki", found.start() - embed, found.end(), Piece(target, start), shown, embed)
 
 
-def _any_reference(_link: object) -> tuple[str, str]:
-    # Its definition may be anywhere in the note, so whether a reference is a link is decided later.
-    return "", ""
-
-
 class _Scan:
     def __init__(self, text: str) -> None:
         self.text = text
@@ -100,7 +95,13 @@ class _Scan:
     def read_commonmark(self, source: str, offset: int) -> None:
         opened: list[tuple[int, Any, bool]] = []
         reached = 0
-        events: Any = pyromark.events_with_range(source, options=_OPTIONS, broken_link_callback=_any_reference)
+
+        def undefined(reference: Any) -> None:
+            # Its definition may be in another block, so whether it is a link is decided later.
+            where = reference["span"]
+            self._add_reference(reference["link_type"], offset + where["start"], offset + where["end"])
+
+        events: Any = pyromark.events_with_range(source, options=_OPTIONS, broken_link_callback=undefined)
         for event, where in events:
             start, end = offset + where["start"], offset + where["end"]
             if type(event) is not dict or "Text" in event:
@@ -142,14 +143,19 @@ class _Scan:
         elif kind in ("Autolink", "Email"):
             self.addresses.append((start, end))
         else:
-            full = kind.startswith("Reference")
-            opening = text.rindex("[", start, end) if full else start + embed
-            if kind.startswith("Collapsed") and not text.endswith("[]", start, end):
-                end += 2
-            label = Piece(text[opening + 1 : end - (3 if kind.startswith("Collapsed") else 1)], opening + 1)
-            if label.text.strip() and not label.text.startswith("^"):
-                quiet = kind.startswith("Shortcut")
-                self.links.append(Link("reference", start, end, NOTHING, label, embed, quiet))
+            self._add_reference(kind, start, end)
+
+    def _add_reference(self, kind: str, start: int, end: int) -> None:
+        text = self.text
+        if self.links and self.links[-1].style == "reference" and self.links[-1].end == end:
+            return  # The label of `[text][label]`, read again as a link of its own.
+        embed, collapsed = text[start] == "!", kind == "Collapsed"
+        opening = text.rindex("[", start, end) if kind == "Reference" else start + embed
+        if collapsed and not text.endswith("[]", start, end):
+            end += 2
+        label = Piece(text[opening + 1 : end - (3 if collapsed else 1)], opening + 1)
+        if label.text.strip() and not label.text.startswith("^"):
+            self.links.append(Link("reference", start, end, NOTHING, label, embed, quiet=kind == "Shortcut"))
 
     def _read_html(self, start: int, end: int) -> None:
         for part in _HTML_PART.finditer(self.text, start, end):

@@ -41,8 +41,8 @@ def _reduce(line: str) -> str:
         return f"{prefix}{tag[0]}>" if _WHOLE_TAG.fullmatch(content) else f"{prefix}{tag[0]} x x={closers}"
     row = content.replace("\\\\", "x").replace("\\|", "x") if "|" in content else ""
     if "|" in row:
-        # Always a pipe in front and none behind: the grammar fails on `x|` above a list.
-        cells = row.removeprefix("|").removesuffix("|").count("|") + 1
+        # The grammar fails on a last pipe above a list, and without that pipe it needs two cells.
+        cells = row.removeprefix("|").removesuffix("|").count("|") + 2
         return prefix + ("|-" if _DELIMITER_ROW.fullmatch(row) else "|x") * cells + closers
     return f"{prefix}x{closers}"
 

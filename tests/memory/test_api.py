@@ -1,0 +1,24 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import remind_ls
+from remind_ls.cli.options import dashed
+from remind_ls.memory.verbs import VERBS
+
+
+def test_the_public_api_is_the_verbs_and_little_else():
+    assert remind_ls.__all__ == ["ConflictError", "Memory", "NotFoundError", "RemindError", "UsageError"]
+    methods = {name for name in vars(remind_ls.Memory) if not name.startswith("_")}
+    assert methods == {dashed(verb).replace("-", "_") for verb in VERBS} | {"root", "close"}
+
+
+def test_a_memory_finds_its_root_serves_any_thread_and_closes(vault, monkeypatch, tmp_path):
+    vault.write({".obsidian/app.json": "", "sub/a.md": "Tomato.\n"})
+    monkeypatch.chdir(vault.root / "sub")
+    with remind_ls.Memory(db=tmp_path / "mine.db") as memory, ThreadPoolExecutor(4) as threads:
+        replies = list(threads.map(memory.search, ["tomato"] * 8))
+        assert {reply["hits"][0]["file"] for reply in replies} == {"sub/a.md"}
+        assert memory.stats()["db_path"] == str(tmp_path / "mine.db")
+    with pytest.raises(remind_ls.RemindError, match="closed"):
+        memory.stats()
