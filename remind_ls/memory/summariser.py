@@ -3,11 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from remind_ls.errors import RemindError
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.inlines import find_marks, opaque_ranges
+from remind_ls.syntax.note import label_key
 
 _SHARE = 0.3
 _MOST_TOKENS = 250
@@ -23,11 +24,14 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[DM]r)[.!?]
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]{4,}|\d+")
 
 
-def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int]) -> str:
-    """A summary that has fewer tokens than the nodes, and every one of their links."""
+def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Container[tuple[bool, str]]) -> str:
+    """A summary that has fewer tokens than the nodes, and every one of their links.
+
+    `labels` are those that the note defines, which tell a `[reference]` from words in brackets.
+    """
     prose = [node for node in nodes if node.type != "code"]
     original = sum(count(node.content) for node in nodes)
-    links = list(dict.fromkeys(text for node in prose for _, _, text in _links(node.content)))
+    links = list(dict.fromkeys(text for node in prose for _, _, text in _links(node.content, labels)))
     definitions = [line for node in prose for line in _DEFINITION.findall(node.content)]
     sentences = [sentence for node in prose if node.type in ("text", "list") for sentence in _sentences(node.content)]
     sentences = list(dict.fromkeys(sentences or (node.label for node in nodes)))[:_CANDIDATES]
@@ -48,13 +52,13 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int]) -> str:
     raise RemindError("this text is too short to summarise, or is mostly links, which a summary keeps; give a summary")
 
 
-def _links(text: str) -> list[tuple[int, int, str]]:
+def _links(text: str, labels: Container[tuple[bool, str]] = ()) -> list[tuple[int, int, str]]:
     marks, opaque = find_marks(text), opaque_ranges(text)
     spans = [
         (link.start, link.end)
         for link in marks.links
         if link.style in ("wiki", "inline", "footnote", "reference")
-        and not (link.style == "reference" and len(link.label.text) < 2)
+        and not (link.style == "reference" and link.quiet and label_key(link) not in labels)
     ]
     spans += (found.span() for found in _URL_LINK.finditer(text) if not any(a < found.start() < b for a, b in opaque))
     written = [(start, end, " ".join(text[start:end].split())) for start, end in spans]

@@ -11,6 +11,7 @@ from remind_ls.memory.summariser import summarise
 from remind_ls.store.revisions import RevisionKind
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.view import View
 
 ForgetMode = Literal["strict", "cascade", "reparent"]
 _FORGETTING: dict[ForgetMode, RevisionKind] = {
@@ -40,7 +41,8 @@ def summarize(
             what = "is front matter" if span else "is a heading with nothing under it"
             raise UsageError(f"node {node_id} {what}, which cannot be summarised")
         if summary is None:
-            summary = summarise([one for one in span if one.role != "forgotten"], workspace.tokens.count)
+            note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
+            summary = summarise(remembered, workspace.tokens.count, note.definitions if note else ())
         summary = _clean("summary", summary)
         sizes = {
             "tokens_before": sum(one.tokens for one in span),

@@ -5,13 +5,12 @@ program embeds us. Each ends when its input closes, so none outlives a parent th
 """
 
 import gc
-import logging
 import os
 import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -19,11 +18,9 @@ from queue import SimpleQueue
 
 from remind_ls.workspace.reading import Order, Reading, read_note
 
-logger = logging.getLogger(__name__)
-
 _NOTES_PER_WORKER = 200
 _CHUNK = 64
-_CHUNKS_AHEAD = 10
+_CHUNKS_AHEAD = 20
 _MOST_WORKERS = 8  # Beyond this they only wait for the one process that writes.
 _START = "import sys; sys.path.append(sys.argv[1]); from remind_ls.workspace.workers import serve; serve()"
 
@@ -42,29 +39,36 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
     for process in processes:
         idle.put(process)
 
-    def ask(chunk: Sequence[Order]) -> list[Reading]:
+    def ask(chunk: Sequence[Order]) -> bytes | None:
+        """Only moves bytes: unpickling here would take the interpreter from the thread that writes."""
         worker = idle.get()
         assert worker.stdin and worker.stdout
         try:
             pickle.dump(chunk, worker.stdin)
             worker.stdin.flush()
-            readings: list[Reading] = pickle.load(worker.stdout)
-            return readings
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            logger.info("A worker ended early (%r); reading its notes here", error)
-            return list(map(read_note, chunk))
+            size = int.from_bytes(worker.stdout.read(8))
+            reply = worker.stdout.read(size)
+            return reply if size and len(reply) == size else None
+        except OSError:
+            return None
         finally:
             idle.put(worker)
 
+    def readings(chunk: Sequence[Order], reply: Future[bytes | None]) -> Iterable[Reading]:
+        pickled = reply.result()
+        found: Iterable[Reading] = pickle.loads(pickled) if pickled else map(read_note, chunk)  # A worker died.
+        return found
+
     threads = ThreadPoolExecutor(count, "reader")
     try:
-        ahead: deque[Future[list[Reading]]] = deque()
+        ahead: deque[tuple[Sequence[Order], Future[bytes | None]]] = deque()
         for start in range(0, len(orders), _CHUNK):
-            ahead.append(threads.submit(ask, orders[start : start + _CHUNK]))
-            if len(ahead) > max(count * 2, _CHUNKS_AHEAD):
-                yield from ahead.popleft().result()
+            chunk = orders[start : start + _CHUNK]
+            ahead.append((chunk, threads.submit(ask, chunk)))
+            if len(ahead) > _CHUNKS_AHEAD:
+                yield from readings(*ahead.popleft())
         while ahead:
-            yield from ahead.popleft().result()
+            yield from readings(*ahead.popleft())
     finally:
         threads.shutdown(cancel_futures=True)
         for process in processes:
@@ -78,5 +82,6 @@ def serve() -> None:
         os.nice(10)  # The editor's requests come first, and then the process that writes.
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
-            pickle.dump(list(map(read_note, pickle.load(sys.stdin.buffer))), sys.stdout.buffer)
+            reply = pickle.dumps(list(map(read_note, pickle.load(sys.stdin.buffer))))
+            sys.stdout.buffer.write(len(reply).to_bytes(8) + reply)
             sys.stdout.buffer.flush()
