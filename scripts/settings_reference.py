@@ -1,0 +1,26 @@
+"""Rewrite the table in docs/settings.md from the settings' definitions."""
+
+import json
+import re
+from pathlib import Path
+
+from remind_ls.workspace.settings import DEFINITIONS
+
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
+_WHERE = {"user": "user only", "workspace": "", "editor": "editor too"}
+
+
+def table() -> str:
+    rows = ["| Key | Default | Meaning | Where |", "|---|---|---|---|"]
+    for key, (default, _, meaning, scope) in DEFINITIONS.items():
+        shown = "none" if default is None else f"`{json.dumps(default)}`"
+        rows.append(f"| `{key}` | {shown} | {meaning} | {_WHERE[scope]} |")
+    return "\n".join(rows) + "\n"
+
+
+def updated(page: str) -> str:
+    return re.sub(r"^\| Key \|.*\n(?:\|.*\n)*", lambda _: table(), page, flags=re.MULTILINE)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8")
