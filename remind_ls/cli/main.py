@@ -25,7 +25,8 @@ from remind_ls.workspace.workspace import Workspace
 
 _WORKSPACES = "List the workspaces that have a database, or remove one's"
 _VALUED_OPTIONS = ("--root", "--source", "--db")
-_PLACES = ("file", "path", "anchor", "node_id", "root", "source_id", "target_id")
+_PATHS = ("file", "path", "source", "destination")
+_NODES = ("anchor", "node_id", "root", "source_id", "target_id")
 
 
 def run(arguments: list[str]) -> int:
@@ -113,12 +114,14 @@ def _workspaces(arguments: list[str]) -> int:
 
 def _from_here(given: dict[str, Any], root: Root) -> dict[str, Any]:
     """A path may be given from the current folder, as the output has it, or from the root."""
-    for key in _PLACES:
-        if value := given.get(key):
-            file = value if key in ("file", "path") else value.rpartition(":")[0]
-            if file and os.path.exists(file) and Path(file).resolve().is_relative_to(root.path):
-                absolute = Path(file).resolve() if os.path.isdir(file) else os.path.abspath(file)
-                given[key] = f"{absolute}{value[len(file) :]}"
+    is_near = Path.cwd().is_relative_to(root.path)
+    for key in (*_PATHS, *_NODES):
+        if (value := given.get(key)) and (file := value if key in _PATHS else value.rpartition(":")[0]):
+            # A destination does not exist yet, so it goes by its source.
+            is_here = os.path.lexists(file) if key != "destination" else os.path.isabs(given["source"] or "")
+            inside = Path(file).absolute().parent.resolve() / Path(file).name
+            if is_here and (is_near or inside.resolve().is_relative_to(root.path)):
+                given[key] = f"{inside}{'/' * file.endswith(('/', os.sep))}{value[len(file) :]}"
     return given
 
 

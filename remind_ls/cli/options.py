@@ -11,8 +11,8 @@ from remind_ls.errors import UsageError
 from remind_ls.memory.verbs import Verb
 from remind_ls.syntax.encoding import decode
 
-# `--root` is the workspace in every command.
-_RENAMED = {"root": "--node"}
+# `--root` and `--source` are the workspace in every command.
+_RENAMED = {"root": "--node", "source": "--from"}
 _SHORT = {"message": "-m"}
 _FROM_STANDARD_INPUT = ("payload", "summary")
 _MEANINGS = {
@@ -23,16 +23,19 @@ _MEANINGS = {
     "direction": "which way to follow links",
     "drop_after": "also erase the snapshots in between, for good",
     "dry_run": "show what would happen, and change nothing",
+    "fail_on": "the least severity that gives exit code 1",
     "file": "only this note",
     "force": "go on even across a git checkout",
     "limit": "the most entries to list",
     "message": "what to call the snapshot",
     "mode": "what to do with the node's children",
     "node_id": "only this node: its id, or FILE:LINE",
+    "orphans": "also list the notes that no link leads to or from",
     "peek": "do not warm the hits",
     "reseed_pinned": "apply .remindb/pinned to existing nodes",
     "reseed_temperatures": "apply .remindb/temperatures.json to existing nodes",
     "root": "start at this node",
+    "stale": "also list the notes whose linked files changed in git after they did",
     "target_id": "the node that the edge leads to",
     "target_label": "or a note or heading, as in a wiki link",
     "target_source": "the note that holds that heading",
@@ -97,8 +100,8 @@ def verb_arguments(verb: Verb, options: argparse.Namespace) -> dict[str, Any]:
         words = words[0].rsplit(":", 1)
     for name in (parameter.name for parameter in _positional(verb) if given[parameter.name] is None):
         kind = _kind(verb, name)
-        if words and (name == "query" or get_origin(kind) is list):
-            given[name], words = " ".join(words) if name == "query" else words, []
+        if words and (name in ("query", "date") or get_origin(kind) is list):
+            given[name], words = " ".join(words) if name in ("query", "date") else words, []
         elif words:
             word = words.pop(0)
             given[name] = int(word) if kind is int and re.fullmatch(r"-?[0-9]{1,18}", word) else word

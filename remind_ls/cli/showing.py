@@ -15,6 +15,7 @@ def show(verb: str, result: Json | None, pen: Pen) -> Lines:
         yield "no node there"
         return
     yield from _SHOWN.get(verb, _changed_node)(result, pen)
+    yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result.get("unchecked", ()))
     if result.get("omitted"):
         yield pen(f"{result['omitted']} more left out", "dim")
     if result.get("note"):
@@ -156,8 +157,10 @@ def _snapshots(result: Json, pen: Pen) -> Lines:
 def _restored(result: Json, pen: Pen) -> Lines:
     dry_run = "diff" in result
     yield from _patch(result["diff"], pen) if result.get("diff") else ()
-    yield from (f"{'would restore' if dry_run else 'restored'} {pen.place(path)}" for path in result["files"])
-    yield from (f"left {pen.place(path)}: history lacks what it holds now" for path in result["left"])
+    for path in result["files"]:
+        verb = "remove" if path in result["removed"] else "restore"
+        yield f"{f'would {verb}' if dry_run else f'{verb}d'} {pen.place(path)}"
+    yield from (f"left {pen.place(path)}: history lacks what it holds, or held then" for path in result["left"])
     if result["revisions"]:
         yield f"{'would change' if dry_run else 'changed'} the revisions of {count(result['revisions'], 'node')}"
     if "pruned" in result:
@@ -166,6 +169,32 @@ def _restored(result: Json, pen: Pen) -> Lines:
         yield "nothing to restore"
     elif not dry_run:
         yield f"at snapshot {result['snapshot_id']}"
+
+
+def _checked(result: Json, pen: Pen) -> Lines:
+    for one in result["problems"]:
+        severity = pen(one["severity"], {"error": "red", "warning": "yellow"}.get(one["severity"], "blue"))
+        code = pen(f"[{one['code']}]", "dim")
+        yield f"{pen.place(one['file'], one['line'])}: {severity}: {pen(one['message'])} {code}"
+    yield f"{count(len(result['problems']), 'problem')} in {count(result['notes'], 'note')}"
+
+
+def _moved(result: Json, pen: Pen) -> Lines:
+    moved, mended = ("would move", "would make") if result["dry_run"] else ("moved", "made")
+    yield f"{moved} {pen.place(result['source'])} to {pen.place(result['destination'])}"
+    yield from (
+        f"{mended} {count(edits, 'edit')} to links in {pen.place(path)}" for path, edits in result["links"].items()
+    )
+
+
+def _daily(result: Json, pen: Pen) -> Lines:
+    yield pen.place(result["file"])
+
+
+def _backlinks(result: Json, pen: Pen) -> Lines:
+    for key, name in (("links", "backlink"), ("mentions", "unlinked mention")):
+        yield pen(count(len(result[key]), name), "bold")
+        yield from (f"{pen.place(one['file'], one['line'])}  {pen(one['text'])}" for one in result[key])
 
 
 def _compiled(result: Json, _pen: Pen) -> Lines:
@@ -235,6 +264,10 @@ _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "snapshots": _snapshots,
     "rollback": _restored,
     "revert": _restored,
+    "check": _checked,
+    "mv": _moved,
+    "daily": _daily,
+    "backlinks": _backlinks,
     "compile": _compiled,
     "stats": _stats,
     "doctor": _doctor,

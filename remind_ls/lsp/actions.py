@@ -1,38 +1,143 @@
-"""Code actions."""
+"""Code actions: fixes, refactorings, and what can be done to the node at the cursor."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
 
 from lsprotocol import types as lsp
 
-from remind_ls.lsp.asking import ask_about
-from remind_ls.lsp.diagnostics import cold_diagnostic
+from remind_ls.errors import ConflictError, RemindError, UsageError
+from remind_ls.lsp import convert
+from remind_ls.lsp.asking import Question, ask_about, question_in
+from remind_ls.lsp.diagnostics import cold_diagnostic, problem_diagnostic
+from remind_ls.lsp.edits import can_apply, to_edit
+from remind_ls.lsp.node_commands import commands_at, node_command
 from remind_ls.lsp.server import Server
+from remind_ls.memory.carrying_out import carry_out
+from remind_ls.memory.session import Json
+from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.cold import cold_text
+from remind_ls.notes.offers import KINDS, offers
+from remind_ls.syntax.positions import Span
 from remind_ls.workspace.view import View
 
 _COLD_FIXES = (("Pin", "pin"), ("Keep warm", "keepWarm"), ("Summarize", "summarize"))
+_RUN = "remind.editor.runAction"
+# Not `source`, which VS Code leaves out of the menu at the cursor.
+_MEMORY = "refactor.memory"
 
 
 def register(server: Server) -> None:
-    options = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+    options = lsp.CodeActionOptions(code_action_kinds=[*KINDS, _MEMORY], resolve_provider=True)
     server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, options)(code_actions)
+    server.feature(lsp.CODE_ACTION_RESOLVE)(resolve)
+    server.editor_commands[_RUN] = run_action
 
 
 def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
-    question, only = ask_about(ls, params.text_document), params.context.only
-    if question is None or (only and lsp.CodeActionKind.QuickFix not in only):
-        return []
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+    start, end = sorted(map(question.point, (params.range.start, params.range.end)))
+    only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
 
-    def answer(view: View) -> list[lsp.CodeAction | lsp.Command]:
-        actions: list[lsp.CodeAction | lsp.Command] = []
-        for cold in cold_text(view, question.path):
-            if params.range.start.line <= cold.node.line <= params.range.end.line:
-                diagnostic = cold_diagnostic(view, cold, ls.encoding)
-                for title, verb in _COLD_FIXES:
-                    arguments = {"node_id": cold.node.id, "workspace": params.text_document.uri}
-                    command = lsp.Command(title=title, command=f"remind.{verb}", arguments=[arguments])
-                    fix = lsp.CodeAction(title, lsp.CodeActionKind.QuickFix, [diagnostic], command=command)
-                    actions.append(
-                        fix if ls.supports("text_document.code_action.code_action_literal_support") else command
-                    )
-        return actions
+    def is_wanted(kind: str) -> bool:
+        return not only or any(f"{kind}.".startswith(f"{wanted}.") or not wanted for wanted in only)
+
+    def answer(view: View) -> list[lsp.CodeAction] | list[lsp.Command]:
+        found = list(_cold_fixes(question, view, convert.to_lines(params.range))) if is_wanted("quickfix") else []
+        for action in offers(Selection(view, question.path, question.note, question.text, Span(start, end)), is_wanted):
+            found += _offered(ls, question, view, action, Span(start, end))
+        if is_wanted(_MEMORY):
+            found += [
+                lsp.CodeAction(one.title, _MEMORY, command=one) for one in commands_at(question, view, start.line)
+            ]
+        if ls.supports("text_document.code_action.code_action_literal_support"):
+            return found
+        return [action.command for action in found if action.command]
 
     return question.when_complete(answer)
+
+
+def resolve(ls: Server, action: lsp.CodeAction) -> object:
+    if not isinstance(action.data, dict) or action.edit or action.command:
+        return action
+    question, data = question_in(ls, action.data), action.data
+
+    def answer(view: View) -> lsp.CodeAction:
+        action.edit = to_edit(ls, question.folder, view, _found_again(question, view, data).plan())
+        return action
+
+    return question.when_complete(answer)
+
+
+def run_action(ls: Server, arguments: Json) -> Future[None]:
+    """For an editor that cannot apply an action's edit itself."""
+    question = question_in(ls, arguments)
+
+    def job(view: View) -> None:
+        action = _found_again(question, view, arguments)
+        carry_out(question.folder.session, view, action.plan(), action.title)
+
+    return question.when_complete(job)
+
+
+def _cold_fixes(question: Question, view: View, lines: range) -> Iterator[lsp.CodeAction]:
+    for cold in cold_text(view, question.path):
+        if cold.node.line in lines:
+            diagnostics = [cold_diagnostic(view, cold, question.encoding)]
+            for title, verb in _COLD_FIXES:
+                yield lsp.CodeAction(
+                    title, "quickfix", diagnostics, command=node_command(question, title, verb, cold.node)
+                )
+
+
+def _offered(ls: Server, question: Question, view: View, action: Action, span: Span) -> list[lsp.CodeAction]:
+    """With its edit to be resolved later, else with its edit now, else as a command that the server carries out."""
+    offer = lsp.CodeAction(action.title, action.kind)
+    if action.fixes:
+        offer.diagnostics = [problem_diagnostic(view, action.fixes, question.encoding)]
+    place = [span.start.line, span.start.column, span.end.line, span.end.column]
+    data = {
+        "uri": question.uri,
+        "version": question.version,
+        "place": place,
+        "title": action.title,
+        "kind": action.kind,
+    }
+    resolves, operations = (
+        ls.capability("text_document.code_action.resolve_support.properties"),
+        ls.capability("workspace.workspace_edit.resource_operations"),
+    )
+    is_lazy = (
+        isinstance(resolves, list | tuple)
+        and "edit" in resolves
+        and isinstance(operations, list | tuple)
+        and {"create", "delete"} <= set(operations)
+    )
+    if is_lazy and action.kind in ("refactor.extract", "refactor.inline"):
+        offer.data = data
+    try:
+        changes = None if offer.data else action.plan()
+    except RemindError:
+        return []
+    if not ls.supports("text_document.code_action.code_action_literal_support") or (
+        changes and not can_apply(ls, changes)
+    ):
+        offer.command = lsp.Command(title=action.title, command=_RUN, arguments=[data])
+    elif changes:
+        offer.edit = to_edit(ls, question.folder, view, changes)
+    return [offer]
+
+
+def _found_again(question: Question, view: View, data: Json) -> Action:
+    match data.get("place"):
+        case [int(first), int(start), int(last), int(end)]:
+            span = Span(
+                *sorted((question.text.point(first, start, "utf-32"), question.text.point(last, end, "utf-32")))
+            )
+        case _:
+            raise UsageError("place must be four numbers")
+    at = Selection(view, question.path, question.note, question.text, span)
+    same = [one for one in offers(at, lambda kind: kind == data.get("kind")) if one.title == data.get("title")]
+    if not same or data.get("version") != question.version:
+        raise ConflictError(f"{question.path} has changed since this action was offered; ask again")
+    return same[0]

@@ -1,21 +1,20 @@
 """Put a question about a place in a document to the core, at the right time and on the right thread."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from typing import NamedTuple, TypeVar
 
 from lsprotocol import types as lsp
 
-from remind_ls.errors import RemindError
+from remind_ls.errors import UsageError
 from remind_ls.lsp import convert
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
-from remind_ls.syntax.encoding import read_text
-from remind_ls.syntax.names import is_note
-from remind_ls.syntax.positions import Encoding, Point
+from remind_ls.memory.session import Json
+from remind_ls.syntax.note import Note
+from remind_ls.syntax.positions import Encoding, Point, Span
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Drafts
-from remind_ls.workspace.disk import read_bytes
 from remind_ls.workspace.view import View
 
 T = TypeVar("T")
@@ -27,14 +26,38 @@ class Question(NamedTuple):
     folder: Folder
     path: str
     text: Text
+    note: Note
     drafts: Drafts
     encoding: Encoding
+
+    @property
+    def uri(self) -> str:
+        return self.folder.uri(self.path)
+
+    @property
+    def version(self) -> int | None:
+        return self.drafts[self.path].version if self.path in self.drafts else None
 
     def point(self, position: lsp.Position) -> Point:
         return convert.to_point(self.text, position, self.encoding)
 
+    def range(self, span: Span) -> lsp.Range:
+        return convert.to_range(span, self.encoding)
+
     def view(self) -> View:
-        return View(self.folder.workspace, self.drafts)
+        return View(self.folder.workspace, self.drafts, known={self.path: (self.note, self.text)})
+
+    def when_listed(self, answer: Callable[[View], T], pool: Executor) -> T | Future[T]:
+        """Answer once every file can be found by name, which is nearly always at once."""
+        listed = self.folder.workspace.listed
+        if listed.is_set():
+            return answer(self.view())
+
+        def later() -> T:
+            listed.wait()
+            return answer(self.view())
+
+        return pool.submit(later)
 
     def when_complete(self, answer: Callable[[View], T]) -> Future[T]:
         """Answer once every note has been compiled."""
@@ -47,11 +70,14 @@ def ask_about(ls: Server, document: lsp.TextDocumentIdentifier) -> Question | No
     if found is None:
         return None
     folder, path = found
-    drafts = folder.workspace.buffers.drafts
-    if path in drafts:
-        return Question(folder, path, drafts[path].text, drafts, ls.encoding)
-    try:
-        data = read_bytes(folder.workspace, path) if is_note(path) else None
-        return None if data is None else Question(folder, path, read_text(data), drafts, ls.encoding)
-    except RemindError:
-        return None
+    view = View(folder.workspace)
+    note, text = view.note(path), view.text(path)
+    return None if note is None or text is None else Question(folder, path, text, note, view.drafts, ls.encoding)
+
+
+def question_in(ls: Server, arguments: Json) -> Question:
+    """For the `uri` among a command's arguments."""
+    uri = arguments.get("uri")
+    if not isinstance(uri, str) or (question := ask_about(ls, lsp.TextDocumentIdentifier(uri))) is None:
+        raise UsageError(f"uri must be that of a note in an open workspace, not {uri!r}")
+    return question

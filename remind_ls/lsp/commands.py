@@ -1,6 +1,5 @@
 """The verbs as `remind.*` commands. Each takes one JSON object."""
 
-from concurrent.futures import Future
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -17,23 +16,26 @@ from remind_ls.memory.verbs import VERBS
 _PREFIX = "remind."
 _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
 # In an editor with several roots these must not fall on the first one by default.
-_NEED_THEIR_ROOT = ("rollback", "revert", "purge")
+_NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv")
 
 
 def register(server: Server) -> None:
     server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(execute)
     # Only so that they are announced: pygls would coerce their arguments.
-    server.protocol.fm.commands.update(dict.fromkeys((_PREFIX + name for name in VERBS), execute))
+    names = [*(_PREFIX + name for name in VERBS), *server.editor_commands]
+    server.protocol.fm.commands.update(dict.fromkeys(names, execute))
 
 
-def execute(ls: Server, params: lsp.ExecuteCommandParams) -> Future[Json | None]:
+def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
     name = params.command.removeprefix(_PREFIX)
-    if name not in VERBS or name == params.command:
+    if params.command not in ls.editor_commands and (name not in VERBS or name == params.command):
         raise UsageError(f"unknown command {params.command}; there are {', '.join(_PREFIX + one for one in VERBS)}")
     first, *rest = params.arguments or [None]
     if rest or not (isinstance(first, dict) or first in (None, [])):  # Lua's empty table is [].
         raise UsageError(f"{params.command} takes one JSON object")
     given = dict(first or {})
+    if params.command in ls.editor_commands:
+        return ls.editor_commands[params.command](ls, given)
     if name == "nodeAt" and ("uri" in given or "position" in given):
         given |= _place(given.pop("uri", None), given.pop("position", None))
 
@@ -42,9 +44,10 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> Future[Json | None]
     folders = ls.folders.main()
     if not folder and not folders:
         raise NotFoundError("no workspace is open; open a folder or a note first")
-    if not folder and len(folders) > 1 and name in _NEED_THEIR_ROOT:
+    changes_a_place = any(":" in str(arguments.get(key, "")) for key in _NODE_ARGUMENTS) and arguments.get("apply")
+    if not folder and len(folders) > 1 and (name in _NEED_THEIR_ROOT or changes_a_place):
         raise UsageError(f"several roots are open, so {params.command} needs `workspace`: the URI of one")
-    peers = folders[1:] if folder is None and name == "search" else []
+    peers = folders[1:] if folder is None and name in ("search", "fetchBatch") else []
     home = folder or folders[0]
     caught_up = [peer.service.submit(lambda: None) for peer in peers]
 
@@ -52,9 +55,13 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> Future[Json | None]
         for future in caught_up:
             future.result()
         try:
-            return VERBS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
+            result = VERBS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
         finally:
             ls.diagnostics.refresh()
+        if name == "daily" and result:
+            result["uri"] = home.uri(result["file"])
+            ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
+        return result
 
     return home.service.submit(run)
 
@@ -75,7 +82,7 @@ def _chosen_folder(ls: Server, given: Json) -> Folder | None:
         if not isinstance(named, str) or (document := _document(ls, named)) is None:
             raise UsageError(f"workspace must be the URI of an open root or of a file in one, not {named!r}")
         folder = document.folder
-    for key in ("file", "path"):
+    for key in ("file", "path", "source", "destination"):
         if isinstance(value := given.get(key), str) and (document := _document(ls, value)):
             folder, given[key] = document
         elif isinstance(value, str) and value.startswith(("file:", "untitled:")):
@@ -84,7 +91,11 @@ def _chosen_folder(ls: Server, given: Json) -> Folder | None:
         return folder
     values = [given.get(key) for key in _NODE_ARGUMENTS]
     ids = [one for value in values for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
-    return next((one for one in ls.folders.everything() if ids and one.knows(ids[0])), None)
+    owners = [one for one in ls.folders.everything() if any(map(one.knows, ids))]
+    # The same text at the same path has the same id in every root.
+    if shared := next((node_id for node_id in ids if sum(one.knows(node_id) for one in owners) > 1), None):
+        raise UsageError(f"node {shared} is in several roots; add `workspace`, such as that node's `uri`")
+    return owners[0] if len(owners) == 1 else None
 
 
 def _document(ls: Server, name: str) -> Document | None:

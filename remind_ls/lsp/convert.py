@@ -26,6 +26,10 @@ def to_range(span: Span, encoding: Encoding) -> lsp.Range:
     return lsp.Range(lsp.Position(start.line, start.units(encoding)), lsp.Position(end.line, end.units(encoding)))
 
 
+def to_lines(span: lsp.Range) -> range:
+    return range(span.start.line, span.end.line + 1)
+
+
 def to_text_edits(old: Text, new: Text, encoding: Encoding) -> list[lsp.TextEdit]:
     """Edits to the lines that differ and no others, so that cursors and marks stay where they are."""
     before, after = ([line + old.newline for line in text.lines[:-1]] + text.lines[-1:] for text in (old, new))

@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 
 from remind_ls.lsp import convert
 from remind_ls.notes.cold import Cold, cold_text
+from remind_ls.notes.problems import Problem, problems_in, severity_of
 from remind_ls.syntax.positions import Encoding, span_in
 from remind_ls.workspace.view import View
 
@@ -19,6 +20,12 @@ logger = logging.getLogger(__name__)
 SOURCE = "remind-ls"
 _PAUSE_SECONDS = 0.15
 _MOST_PAUSES = 10
+_MOST_PROBLEMS = 1000
+_REFRESHES = {
+    "code_lens": lsp.WORKSPACE_CODE_LENS_REFRESH,
+    "inlay_hint": lsp.WORKSPACE_INLAY_HINT_REFRESH,
+    "semantic_tokens": lsp.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+}
 
 
 class Publisher:
@@ -26,6 +33,7 @@ class Publisher:
         self._server = server
         self._wanted = threading.Event()
         self._typing = False
+        self._outdated = False
         self._closed = threading.Event()
         self._published: dict[str, tuple[object, list[lsp.Diagnostic]]] = {}
         self._thread = threading.Thread(target=self._run, name="diagnostics", daemon=True)
@@ -33,6 +41,7 @@ class Publisher:
 
     def refresh(self, *, after_typing: bool = False) -> None:
         self._typing = self._typing or after_typing
+        self._outdated = self._outdated or not after_typing
         self._wanted.set()
 
     def close(self) -> None:
@@ -63,15 +72,33 @@ class Publisher:
                 except Exception:
                     if not folder.workspace.stopping.is_set():
                         logger.exception("Diagnostics failed")
+            if views and self._outdated:
+                # An editor asks again by itself after typing, but not after a change elsewhere.
+                self._outdated = False
+                for feature, method in _REFRESHES.items():
+                    if self._server.supports(f"workspace.{feature}.refresh_support"):
+                        self._server.protocol.send_request(method)
 
     def _publish(self, view: View, path: str, uri: str | None) -> None:
         if uri is None:
             return
-        version = view.drafts[path].version
-        found = [cold_diagnostic(view, cold, self._server.encoding) for cold in cold_text(view, path)]
+        version, encoding = view.drafts[path].version, self._server.encoding
+        problems = problems_in(view, path, view.drafts[path].note)[:_MOST_PROBLEMS]
+        found = [problem_diagnostic(view, problem, encoding) for problem in problems]
+        found += [cold_diagnostic(view, cold, encoding) for cold in cold_text(view, path)]
         if self._published.get(uri) != (version, found):
             self._published[uri] = version, found
             self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
+
+
+def problem_diagnostic(view: View, problem: Problem, encoding: Encoding) -> lsp.Diagnostic:
+    return lsp.Diagnostic(
+        range=convert.to_range(problem.span, encoding),
+        message=problem.message,
+        severity=convert.SEVERITIES.get(severity_of(view.workspace.settings, problem.code)),
+        code=problem.code,
+        source=SOURCE,
+    )
 
 
 def cold_diagnostic(view: View, cold: Cold, encoding: Encoding) -> lsp.Diagnostic:

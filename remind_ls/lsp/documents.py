@@ -28,7 +28,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     try:
         folder, path = document = ls.folders.place(item.uri)
     except RemindError as error:
-        ls.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, f"remind-ls: {error}"))
+        ls.show(str(error), lsp.MessageType.Error)
         return
     workspace = folder.workspace
     if well_formed(path) != path:

@@ -8,9 +8,11 @@ from lsprotocol import types as lsp
 
 from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
+from remind_ls.lsp.edits import can_apply, to_edit
 from remind_ls.lsp.reporting import Reporter
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.session import Json, Session
+from remind_ls.notes.changes import Changes
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.positions import span_in
@@ -18,6 +20,7 @@ from remind_ls.syntax.text import Text, well_formed
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.locations import Root, choose_database
 from remind_ls.workspace.service import Service
+from remind_ls.workspace.view import View
 from remind_ls.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,6 +37,7 @@ class Folder:
         """The root as the editor writes it, which may be through a symlink."""
         self.uris: dict[str, str] = {}
         """Each open document's URI, by path."""
+        self._planned_moves: dict[tuple[str, str], tuple[str, int]] = {}
         reporter = Reporter(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
@@ -76,8 +80,30 @@ class Folder:
         edit = convert.to_workspace_edit(
             changes, versioned=server.supports("workspace.workspace_edit.document_changes")
         )
+        self._send(edit, label, names)
+
+    def move(self, view: View, changes: Changes, label: str) -> bool:
+        server = self._server
+        if not (server.supports("workspace.apply_edit") and can_apply(server, changes)):
+            return False
+        self._send(to_edit(server, self, view, changes), label, changes.moves[0][0])
+        return True
+
+    def expect_moves(self, view: View, changes: Changes) -> None:
+        """VS Code asks `willRenameFiles` about our own moves too, after it has applied their edits."""
+        for move in changes.moves:
+            edited = next(iter(changes.edits), None)
+            if edited and (note := view.note(edited)):
+                self._planned_moves[move] = edited, note.digest
+
+    def was_mended(self, old: str, new: str) -> bool:
+        edited, digest = self._planned_moves.pop((old, new), ("", 0))
+        note = View(self.workspace).note(edited) if edited else None
+        return note is not None and note.digest != digest
+
+    def _send(self, edit: lsp.WorkspaceEdit, label: str, names: str) -> None:
         try:
-            reply: object = server.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
+            reply: object = self._server.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
                 _PATIENCE_SECONDS
             )
         except TimeoutError:

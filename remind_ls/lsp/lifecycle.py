@@ -55,7 +55,7 @@ def _add_folders(ls: Server, uris: list[str]) -> None:
         try:
             ls.folders.add(uri)
         except RemindError as error:
-            ls.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, f"remind-ls: {error}"))
+            ls.show(str(error), lsp.MessageType.Error)
 
 
 def _ask_for_settings(ls: Server) -> None:

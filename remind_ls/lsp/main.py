@@ -5,13 +5,37 @@ import logging
 import os
 import sys
 
-from remind_ls.lsp import actions, commands, documents, lifecycle, navigation
+from remind_ls.lsp import (
+    actions,
+    commands,
+    completion,
+    documents,
+    hierarchy,
+    lenses,
+    lifecycle,
+    navigation,
+    node_commands,
+    renaming,
+    structure,
+)
 from remind_ls.lsp.server import Server
 
 
 def create_server() -> Server:
     server = Server()
-    for feature in (lifecycle, documents, navigation, actions, commands):
+    for feature in (
+        lifecycle,
+        documents,
+        navigation,
+        completion,
+        renaming,
+        structure,
+        hierarchy,
+        lenses,
+        actions,
+        node_commands,
+        commands,
+    ):
         feature.register(server)
     return server
 

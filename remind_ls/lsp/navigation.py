@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from lsprotocol import types as lsp
 
-from remind_ls.lsp import convert
 from remind_ls.lsp.asking import Question, ask_about
+from remind_ls.lsp.hovering import Description, describe_link, describe_spot, markup
 from remind_ls.lsp.server import Server
 from remind_ls.memory.gestures import visit
 from remind_ls.notes import navigation
-from remind_ls.notes.backlinks import pending_mentions
-from remind_ls.notes.preview import clip, describe_heat, preview
 from remind_ls.notes.subjects import Followed, follow
+from remind_ls.syntax.positions import Point, Span
 from remind_ls.workspace.view import View
 
 
@@ -30,16 +29,18 @@ def definition(ls: Server, params: lsp.DefinitionParams) -> object:
 
 
 def hover(ls: Server, params: lsp.HoverParams) -> object:
-    def answer(question: Question, view: View, followed: Followed) -> lsp.Hover | None:
-        quoted, place, facts = _describe(question, view, followed)
-        if not (quoted or facts):
-            return None
-        return lsp.Hover(
-            _markup(ls, quoted, place, facts),
-            convert.to_range(followed.note.link_span(followed.link), ls.encoding),
-        )
+    def shown(question: Question, description: Description, span: Span) -> lsp.Hover:
+        return lsp.Hover(markup(ls, description, "text_document.hover.content_format"), question.range(span))
 
-    return _follow_link(ls, params.text_document, params.position, answer)
+    def on_link(question: Question, view: View, followed: Followed) -> lsp.Hover | None:
+        description = describe_link(question.folder, view, followed)
+        return shown(question, description, followed.note.link_span(followed.link)) if description else None
+
+    def elsewhere(question: Question, view: View, point: Point) -> lsp.Hover | None:
+        found = describe_spot(question.folder, view, question.path, question.note, point)
+        return shown(question, *found) if found else None
+
+    return _follow_link(ls, params.text_document, params.position, on_link, elsewhere)
 
 
 def references(ls: Server, params: lsp.ReferenceParams) -> object:
@@ -58,7 +59,8 @@ def _follow_link(
     ls: Server,
     document: lsp.TextDocumentIdentifier,
     position: lsp.Position,
-    answer: Callable[[Question, View, Followed], object],
+    on_link: Callable[[Question, View, Followed], object],
+    elsewhere: Callable[[Question, View, Point], object] | None = None,
 ) -> object:
     """Answer as early as the answer is sure: at once, when the files are listed, or when all are read."""
     if (question := ask_about(ls, document)) is None:
@@ -67,51 +69,20 @@ def _follow_link(
 
     def attempt(view: View, otherwise: Callable[[], object] | None = None) -> object:
         followed = follow(view, question.path, point)
-        if followed and followed.depends_on_other_notes and otherwise:
+        if followed is None:
+            if elsewhere and otherwise and not folder.service.ready.is_set():
+                return when_complete()
+            return elsewhere(question, view, point) if elsewhere else None
+        if followed.depends_on_other_notes and otherwise:
             return otherwise()
-        if followed and (target := followed.target):
+        if target := followed.target:
             folder.service.later(lambda: visit(folder.session, target))
-        return followed and answer(question, view, followed)
+        return on_link(question, view, followed)
 
     def when_complete() -> object:
         return question.when_complete(attempt)
 
     def when_listed() -> object:
-        folder.workspace.listed.wait()
-        return attempt(question.view(), when_complete)
+        return question.when_listed(lambda view: attempt(view, when_complete), ls.pool)
 
-    is_listed = folder.workspace.listed.is_set()
-    return attempt(question.view(), when_complete if is_listed else lambda: ls.pool.submit(when_listed))
-
-
-def _describe(question: Question, view: View, followed: Followed) -> tuple[str, str, list[str]]:
-    """The text to quote, where it is, and what else there is to say."""
-    if target := followed.target:
-        found = preview(view, target)
-        facts = [] if target.place else ["the heading or block is missing"]
-        if found.node:
-            heat = describe_heat(found.node, found.temperature, view.workspace.settings.temperature)
-            facts += [f"temperature {found.temperature:.2f} ({heat})", _count(found.tokens, "token")]
-        complete = question.folder.service.ready.is_set()
-        facts.append(_count(found.backlinks, "backlink") + ("" if complete else " so far"))
-        return found.text, f"{found.path}:{found.line + 1}" if found.node else found.path, facts
-    if link := followed.destination:
-        count = len(pending_mentions(view, link))
-        return "", link.source or link.name or link.node_id, ["not written yet", _count(count, "backlink")]
-    if local := followed.local_definition:
-        text = followed.note.blocks[local.block].text[local.link.start :]
-        return clip(text.split("\n[")[0]), "", []
-    return "", "", []
-
-
-def _markup(ls: Server, quoted: str, place: str, facts: list[str]) -> lsp.MarkupContent:
-    formats = ls.capability("text_document.hover.content_format")
-    plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
-    if not plain:
-        quoted, place = quoted and convert.code_block(quoted), place and convert.code_span(place)
-    text = "\n\n".join(filter(None, [quoted, " · ".join(filter(None, [place, *facts]))]))
-    return lsp.MarkupContent(lsp.MarkupKind.PlainText if plain else lsp.MarkupKind.Markdown, text)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+    return attempt(question.view(), when_complete if folder.workspace.listed.is_set() else when_listed)

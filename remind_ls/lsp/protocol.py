@@ -77,7 +77,7 @@ class Protocol(LanguageServerProtocol):
             return (lsp.ErrorCodes.InvalidRequest, "already initialized") if self.initialized else None
         if not self.initialized:
             return lsp.ErrorCodes.ServerNotInitialized, "initialize must come first"
-        if method == lsp.CANCEL_REQUEST:
+        if method in (lsp.CANCEL_REQUEST, lsp.TEXT_DOCUMENT_DID_CHANGE):  # Commands in hand still need these.
             return None
         if self._shutdown:
             return lsp.ErrorCodes.InvalidRequest, "the server has been shut down"
@@ -125,7 +125,7 @@ class Protocol(LanguageServerProtocol):
         text = str(error)
         if isinstance(error, UsageError | NotFoundError):
             code = lsp.ErrorCodes.InvalidParams
-        elif not isinstance(error, RemindError | JsonRpcException):
+        elif not isinstance(error, RemindError | OSError | JsonRpcException):
             logger.error("A handler failed", exc_info=error)
             code, text = lsp.ErrorCodes.InternalError, f"internal error: {error!r}"
         if request_id is None:

@@ -32,7 +32,7 @@ class Reporter(Listener):
         self._warnings += level == "warning"
         # A folder of a thousand bad files must not raise a thousand popups.
         if level == "error" or (level == "warning" and self._warnings <= _MOST_POPUPS):
-            self._server.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {text}"))
+            self._server.show(text, kind)
         else:
             self._server.window_log_message(lsp.LogMessageParams(kind, text))
 

@@ -1,15 +1,18 @@
 """The server's state."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import cast
 
+from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from remind_ls import __version__
 from remind_ls.lsp.diagnostics import Publisher
 from remind_ls.lsp.folders import Folders
 from remind_ls.lsp.protocol import Protocol
+from remind_ls.memory.session import Json
 from remind_ls.syntax.positions import Encoding
 
 
@@ -21,6 +24,8 @@ class Server(LanguageServer):
         self.client_name = "editor"
         self.editor_settings: object = None
         self.first_folders: list[str] = []
+        self.editor_commands: dict[str, Callable[[Server, Json], object]] = {}
+        """Commands behind lenses, actions and completions, which are not verbs."""
         self.folders = Folders(self)
         self.diagnostics = Publisher(self)
         self.pool = ThreadPoolExecutor(8, "waiter")
@@ -40,6 +45,16 @@ class Server(LanguageServer):
 
     def supports(self, path: str) -> bool:
         return self.capability(path) not in (None, False)
+
+    def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
+        self.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {message}"))
+
+    def open_document(self, uri: str, selection: lsp.Range | None = None, *, otherwise: str) -> None:
+        """Have the editor show a file, or if it cannot, a message."""
+        if self.supports("window.show_document.support"):
+            self.window_show_document(lsp.ShowDocumentParams(uri, take_focus=True, selection=selection))
+        else:
+            self.show(otherwise)
 
     def stop(self) -> None:
         self.diagnostics.close()

@@ -10,6 +10,8 @@ from typing import Concatenate, ParamSpec, Self, TypeVar, cast
 
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory import (
+    arranging,
+    checking,
     fetching,
     overview,
     own_folder,
@@ -103,6 +105,10 @@ class Memory:
     snapshots = _method(timeline.snapshots)
     rollback = _method(restoring.rollback)
     revert = _method(restoring.revert)
+    check = _method(checking.check)
+    mv = _method(arranging.mv)
+    daily = _method(arranging.daily)
+    backlinks = _method(arranging.backlinks)
     compile = _method(overview.compile_notes)
     stats = _method(overview.stats)
     doctor = _method(overview.doctor)

@@ -1,11 +1,12 @@
 """Change notes on behalf of a verb: through the editor where they are open, else on disk."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.memory.session import Session
+from remind_ls.store.writes import Lease
 from remind_ls.syntax.encoding import Format, decode, read_text
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text
@@ -74,17 +75,18 @@ def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
     """Have the block that an edit puts on a line keep a node's id."""
     note = parse(read_text(edit.data or b"").lines, label_first=session.workspace.label_first)
     if (index := note.block_at(line)) is not None:
-        session.workspace.buffers.expect(edit.source.path, note, index, node_id)
+        session.workspace.buffers.expect(edit.source.path, note, {index: node_id})
 
 
-def apply_edits(session: Session, edits: Sequence[Edit], recorder: Recorder) -> list[str]:
+def apply_edits(
+    session: Session, edits: Sequence[Edit], recorder: Recorder, moves: Sequence[tuple[str, str]] = ()
+) -> list[str]:
     """Make the edits, and return the paths whose change waits in a buffer. Call while `exclusive`."""
     workspace = session.workspace
     leases = workspace.leases.of_others()
     in_editor, on_disk, unsaved = [], [], []
     for source, data in edits:
-        if lease := leases.get(source.path):
-            raise ConflictError(f"{source.path} has unsaved changes in {lease.author}; save or close it there first")
+        _require_no_other_buffer(session, source.path, leases)
         draft = source.draft
         is_unsaved = draft is not None and workspace.leases.is_unsaved(draft, look_again=True)
         if is_unsaved:
@@ -92,6 +94,9 @@ def apply_edits(session: Session, edits: Sequence[Edit], recorder: Recorder) -> 
         # A buffer cannot be removed, nor be given other line ends. One that merely lags needs no edit.
         if draft and data is not None and (text := read_text(data)).lines != draft.text.lines:
             in_editor.append((draft, text))
+            row = session.store.files.get(source.path)
+            if row and row.hash is not None and read_bytes(workspace, source.path) is None:
+                on_disk.append(FileChange(source.path, None, data))  # The file is gone from under its buffer.
         elif not is_unsaved or data is None:
             before = read_bytes(workspace, source.path) if draft else source.data
             on_disk += [FileChange(source.path, before, data)] if before != data else []
@@ -104,12 +109,22 @@ def apply_edits(session: Session, edits: Sequence[Edit], recorder: Recorder) -> 
             session.editor.apply(in_editor, recorder.message)
             workspace.save_messages.update((draft.path, recorder.message) for draft, _ in in_editor)
             workspace.buffers.wait_for_edits([draft for draft, _ in in_editor], _ECHO_SECONDS)
-        if on_disk:
-            write_files(workspace, on_disk, recorder)
+        if on_disk or moves:
+            write_files(workspace, on_disk, recorder, moves)
     finally:
         if recorded:
             catch_up(workspace, recorded, recorder)  # The index follows the files, not the buffers.
     return [draft.path for draft, _ in in_editor]
+
+
+def _require_no_other_buffer(session: Session, path: str, leases: Mapping[str, Lease]) -> None:
+    """Another editor may hold unsaved text for the file, and so may this one under a symlink's name."""
+    workspace = session.workspace
+    holders = {other: workspace.author for other in workspace.leases.held if other != path}
+    holders |= {other: lease.author for other, lease in leases.items()}
+    for other, author in holders.items():
+        if workspace.aliases.get(other, other) == workspace.aliases.get(path, path):
+            raise ConflictError(f"{other} has unsaved changes in {author}; save or close it there first")
 
 
 def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -> list[str]:
@@ -118,7 +133,7 @@ def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -
     entries = [
         Entry(path, draft.note, data, workspace.buffers.hints(path, draft.note))
         for path, data, draft in sources
-        if draft and (file := store.files.get(path)) and file.present
+        if draft and store.files.get(path)
     ]
     if entries:
         with store.writing():

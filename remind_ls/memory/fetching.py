@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.arguments import bounded
@@ -48,15 +49,16 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
     """Several nodes without context, in the order asked for. An unknown id is listed, not an error."""
     if not 1 <= len(node_ids) <= _LARGEST_BATCH:
         raise UsageError(f"node_ids must hold 1 to {_LARGEST_BATCH} ids, not {len(node_ids)}")
-    found: dict[str, Json] = {}
-    missing = []
-    with session.reading():
-        for node_id in dict.fromkeys(node_ids):
-            try:
-                node = session.find(node_id)
-                found[node.id] = _with_content(session, node)
-            except NotFoundError:
-                missing.append(node_id)
+    owners: dict[str, Session] = {}
+    missing = list(wanted := dict.fromkeys(node_ids))
+    for one in (session, *session.peers):
+        with one.reading():
+            for node_id in list(missing):
+                with suppress(NotFoundError):
+                    wanted[node_id] = node = _with_content(one, one.find(node_id))
+                    owners[node["id"]] = one
+                    missing.remove(node_id)
+    found = {node["id"]: node for node in wanted.values() if node}
 
     def reply(nodes: list[Json], named: int | None = None) -> Json:
         kept = {node["id"] for node in nodes}
@@ -72,7 +74,8 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
     # One large node should not keep out the small ones behind it.
     affordable = (node for node in found.values() if budget is None or cost(session, node) <= budget)
     nodes = fit(session, affordable, budget, reply)
-    session.warm(node["id"] for node in nodes)
+    for one in (session, *session.peers):
+        one.warm(node["id"] for node in nodes if owners[node["id"]] is one)
     named = len(node_ids)
     while budget is not None and named and cost(session, reply(nodes, named)) > budget:
         named //= 2

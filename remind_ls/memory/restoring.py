@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
-from remind_ls.memory.editing import Edit, apply_edits, keep_id, source_of
-from remind_ls.memory.revising import exchange_revisions, meaning, with_spacing
+from remind_ls.memory.editing import Edit, apply_edits, source_of
+from remind_ls.memory.revising import exchange_revisions, meaning
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.timeline import unified
+from remind_ls.memory.undoing import node_as_it_was, undone
 from remind_ls.store.history import Snapshot
-from remind_ls.store.nodes import NodeRow
 from remind_ls.store.revisions import Revision
-from remind_ls.syntax.differences import follow_line, hunks, merge
-from remind_ls.syntax.encoding import decode, read_text
-from remind_ls.syntax.parser import parse
-from remind_ls.syntax.text import Text
+from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace import git
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
@@ -25,7 +22,7 @@ from remind_ls.workspace.upkeep import scrub
 class _Plan:
     edits: list[Edit] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
-    """Files that stay as they are, because history lacks their present bytes."""
+    """Files that stay as they are, because history lacks their bytes, now or then."""
     end: list[Revision] = field(default_factory=list)
     add: list[Revision] = field(default_factory=list)
 
@@ -54,10 +51,8 @@ def rollback(
     with workspace.exclusive():
         catch_up(workspace)
         target = _snapshot(session, snapshot_id)
-        if not (force or dry_run) and git.checked_out_since(workspace.root.path, target.git_head):
-            raise ConflictError(
-                f"git has checked out other files since snapshot {snapshot_id}; use force to roll back across that"
-            )
+        if not (force or dry_run):
+            _refuse_across_checkout(session, target)
         plan = _plan_rollback(session, snapshot_id, file, node_id)
         if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
@@ -73,7 +68,7 @@ def rollback(
         return result
 
 
-def revert(session: Session, snapshot_id: int, *, dry_run: bool = False) -> Json:
+def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> Json:
     """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
     store = session.store
     with session.workspace.exclusive():
@@ -81,10 +76,12 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False) -> Json
         _snapshot(session, snapshot_id)
         if not (previous := store.history.before(snapshot_id)):
             raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
+        if not (force or dry_run) and store.versions.changed(previous, snapshot_id):
+            _refuse_across_checkout(session, _snapshot(session, previous))
         plan = _Plan()
         for path, file_id in store.versions.changed(previous, snapshot_id).items():
             before, after = store.versions.at(file_id, previous), store.versions.at(file_id, snapshot_id)
-            _restore(session, plan, path, _undone(path, before, after, source_of(session, path).data))
+            _restore(session, plan, path, undone(path, before, after, source_of(session, path).data), previous)
         then, before_then = store.revisions.open_at(snapshot_id), store.revisions.open_at(previous)
         made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
         plan.end = store.revisions.open_on(one.node_id for one in (*made, *plan.add))
@@ -100,6 +97,13 @@ def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
     raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
 
 
+def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
+    if git.checked_out_since(session.workspace.root.path, since.git_head):
+        raise ConflictError(
+            f"git has checked out other files since snapshot {since.id}; use force to go back across that"
+        )
+
+
 def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> _Plan:
     store, plan = session.store, _Plan()
     then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
@@ -107,7 +111,7 @@ def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id
     if node_id:
         with session.reading():
             node = session.find(node_id, even_hidden=True)
-        _restore_node(session, plan, node, snapshot_id)
+        plan.edits += node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
         path = session.path_of(file)
@@ -118,74 +122,31 @@ def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id
             plan,
             path,
             store.versions.at(store.versions.lineage(row.id, snapshot_id)[-1], snapshot_id),
+            snapshot_id,
         )
         in_scope = {node.id for node in revised.values() if node.path == path}
     else:
         files = store.versions.changed(snapshot_id, store.history.head_id())
         opened = (store.files.get(path) for path in session.workspace.buffers.drafts)
         for path, file_id in sorted((files | {row.path: row.id for row in opened if row and row.present}).items()):
-            _restore(session, plan, path, store.versions.at(file_id, snapshot_id))
+            _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
         in_scope = set(revised)
     plan.end = [one for one in _missing_from(then, now) if one.node_id in in_scope]
     plan.add = [one for one in _missing_from(now, then) if one.node_id in in_scope]
     return plan
 
 
-def _restore(session: Session, plan: _Plan, path: str, data: bytes | None) -> None:
+def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snapshot_id: int) -> None:
     row = session.store.files.get(path)
     on_disk = (session.workspace.root.path / path).exists()
-    if row and (row.problem or (on_disk and not row.present)):
+    was_unseen = row and data is None and on_disk and snapshot_id <= row.unseen_until
+    if row and (row.problem or was_unseen or (on_disk and not row.present)):
         plan.left.append(path)
         return
     source = source_of(session, path)
     lags = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
     if (source.data != data or lags) and (on_disk or data is not None):
         plan.edits.append(Edit(source, data))
-
-
-def _restore_node(session: Session, plan: _Plan, node: NodeRow, snapshot_id: int) -> None:
-    store = session.store
-    stored = store.nodes.get(node.id)
-    changes = [change for change in store.history.of_node(stored.key) if not change.by_revision] if stored else []
-    later = next((change for change in changes if change.snapshot_id > snapshot_id), None)
-    wanted = later.old_text if later else stored.content if stored and stored.removed_at is None else None
-    present = node.content if node.removed_at is None else None
-    if wanted == present:
-        return
-    source = source_of(session, node.path)
-    lines = source.text().lines
-    if wanted is None:
-        plan.edits.append(Edit(source, source.with_lines(*with_spacing(lines, node.line, node.end_line + 1), [])))
-        return
-    new, first, last = wanted.split("\n"), node.line, node.end_line + 1
-    above: list[str] = []
-    if present is None:
-        first = last = min(_former_place(session, node, wanted, snapshot_id, lines), len(lines) - (not lines[-1]))
-        above = [""] if first and lines[first - 1].strip() else []
-        new = above + new + ([""] if first < len(lines) and lines[first].strip() else [])
-    plan.edits.append(Edit(source, source.with_lines(first, last, new)))
-    keep_id(session, plan.edits[-1], first + len(above), node.id)
-
-
-def _former_place(session: Session, node: NodeRow, text: str, snapshot_id: int, lines: list[str]) -> int:
-    """The line of the present note that corresponds to where a removed node stood."""
-    versions = session.store.versions
-    old = read_text(versions.at(versions.lineage(node.file_id, snapshot_id)[-1], snapshot_id) or b"").lines
-    note = parse(old)
-    starts = [start for start, block in zip(note.starts, note.blocks, strict=True) if block.text == text]
-    if not starts:
-        return len(lines)
-    return follow_line(min(starts, key=lambda start: abs(start - node.line)), hunks(old, lines))
-
-
-def _undone(path: str, before: bytes | None, after: bytes | None, present: bytes | None) -> bytes | None:
-    if present in (after, before):
-        return before
-    if before is not None and after is not None and present is not None:
-        base, ours, theirs = (Text.of(decode(data)[0]).whole_lines() for data in (after, present, before))
-        if (merged := merge(base, ours, theirs)) is not None:
-            return decode(present)[1].encode("".join(merged))
-    raise ConflictError(f"{path} has changed in the same place since; nothing was reverted")
 
 
 def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[Revision]:
@@ -196,6 +157,7 @@ def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[
 def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool) -> Json:
     result: Json = {
         "files": [edit.source.path for edit in plan.edits],
+        "removed": [edit.source.path for edit in plan.edits if edit.data is None],
         "left": plan.left,
         "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
     }

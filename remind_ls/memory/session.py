@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.notes.changes import Changes
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
+from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.committing import commit
@@ -25,6 +27,9 @@ _PLACE = re.compile(r"(.+):(\d{1,9})")
 class Editor(Protocol):
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
         """Give open buffers new text, so that undo works. Raises if the editor declines."""
+
+    def move(self, view: View, changes: Changes, label: str) -> bool:
+        """Carry out a change that moves open files. False if this editor cannot."""
 
     def locate(self, node: NodeRow) -> Json:
         """The fields that this editor needs in order to show a node."""
@@ -83,8 +88,8 @@ class Session:
         if file in self.workspace.buffers.drafts:
             return file
         root = self.workspace.root
-        if "\0" in file:
-            raise UsageError(f"{file!r} is not a path")
+        if not file or "\0" in file or any(len(part.encode()) > 255 for part in re.split(r"[\\/]", file)):
+            raise UsageError(f"{shorten(file)!r} is not a path")
         location = Path(os.path.normpath(root.path / file))
         path = root.relative(location) or root.relative(location.parent.resolve() / location.name)
         if path is None:

@@ -32,6 +32,8 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Con
     prose = [node for node in nodes if node.type != "code"]
     original = sum(count(node.content) for node in nodes)
     links = list(dict.fromkeys(text for node in prose for _, _, text in _links(node.content, labels)))
+    # Links from elsewhere may name these.
+    block_ids = [f"^{one.name}" for node in prose for one in find_marks(node.content).anchors if one.kind == "block"]
     definitions = [line for node in prose for line in _DEFINITION.findall(node.content)]
     sentences = [sentence for node in prose if node.type in ("text", "list") for sentence in _sentences(node.content)]
     sentences = list(dict.fromkeys(sentences or (node.label for node in nodes)))[:_CANDIDATES]
@@ -40,7 +42,8 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Con
         body = " ".join(one if one.rstrip("*_\"')")[-1:] in ".!?…。！？" else one.rstrip(":;,") + "." for one in chosen)
         others = [link for link in links if link not in body and not any(link in line for line in definitions)]
         see_also = f"See also: {', '.join(others)}" if others else ""
-        return "\n\n".join(filter(None, [" ".join(filter(None, [body, see_also])), "\n".join(definitions)]))
+        paragraph = " ".join(filter(None, [body, see_also, "\n".join(block_ids)]))
+        return "\n\n".join(filter(None, [paragraph, "\n".join(definitions)]))
 
     picked = _pick(sentences, min(original * _SHARE, _MOST_TOKENS), count)
     attempts = [[sentences[index] for index in sorted(picked[:size])] for size in range(len(picked), 0, -1)]

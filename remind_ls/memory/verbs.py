@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from remind_ls.memory import (
+    arranging,
+    checking,
     fetching,
     overview,
     own_folder,
@@ -45,6 +47,10 @@ VERBS: dict[str, Verb] = {
     "snapshots": timeline.snapshots,
     "rollback": restoring.rollback,
     "revert": restoring.revert,
+    "check": checking.check,
+    "mv": arranging.mv,
+    "daily": arranging.daily,
+    "backlinks": arranging.backlinks,
     "compile": overview.compile_notes,
     "stats": overview.stats,
     "doctor": overview.doctor,

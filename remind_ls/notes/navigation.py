@@ -2,6 +2,7 @@
 
 from remind_ls.notes.backlinks import backlinks, pending_mentions
 from remind_ls.notes.subjects import Followed, Location, follow, line_location, place_at
+from remind_ls.notes.tags import tag_uses
 from remind_ls.syntax.note import label_key
 from remind_ls.syntax.positions import Point
 from remind_ls.workspace.view import View
@@ -19,6 +20,8 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
     followed, note = follow(view, path, point), view.note(path)
     if note is None:
         return []
+    if followed is None and (tagged := note.tag_at(point)):
+        return [Location(use.path, use.span) for use in tag_uses(view, tagged[1].text)]
     if followed is None:
         target_path, place = path, place_at(note, point)
     elif followed.target:
@@ -39,7 +42,7 @@ def _uses_of_label(path: str, followed: Followed, with_declaration: bool) -> lis
     return [
         Location(path, note.link_span(found))
         for found in note.links
-        if found.link.style not in ("wiki", "inline", "html")
+        if found.link.has_label
         and label_key(found.link) == key
         and (with_declaration or not found.link.style.endswith("definition"))
     ]

@@ -34,7 +34,7 @@ class Followed(NamedTuple):
     @property
     def local_definition(self) -> NoteLink | None:
         """The `[label]:` or `[^note]:` of a reference or footnote."""
-        if self.link.link.style in ("wiki", "inline", "html"):
+        if not self.link.link.has_label:
             return None
         found = self.note.definitions.get(label_key(self.link.link))
         return NoteLink(*found, None) if found else None

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import struct
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,9 @@ from typing import Any
 
 from remind_ls.errors import RemindError
 from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS
+from remind_ls.syntax.positions import Point, Span
 
+_SPAN = struct.Struct("<8I")
 _BUSY_SECONDS = 60
 SQLITE_VERSION = sqlite3.sqlite_version
 EACH = "(SELECT value FROM json_each(?))"
@@ -20,6 +23,15 @@ EACH = "(SELECT value FROM json_each(?))"
 
 def each(values: Iterable[str | int]) -> str:
     return json.dumps(list(values))
+
+
+def pack_span(span: Span) -> bytes:
+    return _SPAN.pack(*span.start, *span.end)
+
+
+def unpack_span(packed: bytes) -> Span:
+    numbers = _SPAN.unpack(packed)
+    return Span(Point(*numbers[:4]), Point(*numbers[4:]))
 
 
 class Table:

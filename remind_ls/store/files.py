@@ -20,6 +20,10 @@ class FileRow(NamedTuple):
     digest: int | None
     top_id: str | None
     """The node that a link to the whole note leads to."""
+    unseen_until: int
+    """Up to this snapshot it may have been there although history has no bytes of it."""
+    mode: int
+    """Its permissions when it was last read."""
     problem: str
     """Why it could not be read, if it could not."""
 
@@ -31,7 +35,7 @@ class Name(NamedTuple):
 
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_SELECT = "SELECT id, path, present, stamp, hash, digest, top_id, problem FROM files"
+_SELECT = "SELECT id, path, present, stamp, hash, digest, top_id, unseen_until, mode, problem FROM files"
 
 
 class Files(Table):
@@ -75,8 +79,22 @@ class Files(Table):
             file_id,
         )
 
-    def set_read(self, path: str, stamp: str, problem: str = "") -> None:
-        self._rows("UPDATE files SET stamp = ?, problem = ? WHERE path = ?", stamp, problem, path)
+    def set_read(self, path: str, stamp: str, problem: str = "", mode: int = 0) -> None:
+        self._rows(
+            "UPDATE files SET stamp = ?1, problem = ?2, mode = iif(?3, ?3, mode) WHERE path = ?4",
+            stamp,
+            problem,
+            mode,
+            path,
+        )
+
+    def set_unseen(self, paths: Iterable[str], snapshot_id: int) -> None:
+        self._db.executemany(
+            "UPDATE files SET unseen_until = ? WHERE path = ?", [(snapshot_id, path) for path in paths]
+        )
+
+    def removed_notes(self) -> list[tuple[int, str]]:
+        return self._rows("SELECT id, path FROM files WHERE NOT present AND hash IS NOT NULL")
 
     def set_compiled(self, file_id: int, content_hash: int, digest: int, top_id: str | None, outline: Outline) -> None:
         self._rows(
@@ -105,7 +123,19 @@ class Files(Table):
         for name in old - new:
             self._rows("DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?", *name, file_id)
         self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
+        if any(name.kind != "heading" for name in old ^ new):
+            self._rows("INSERT OR REPLACE INTO meta VALUES ('names', random())")
         return old ^ new
+
+    def names_version(self) -> int:
+        """Changes whenever a name other than a heading does."""
+        return int(self._value("SELECT value FROM meta WHERE key = 'names'") or 0)
+
+    def all_named(self, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
+        places = ", ".join("?" * len(kinds))
+        return self._rows(
+            f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE kind IN ({places})", *kinds
+        )
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, name and path of every name with this key."""

@@ -66,6 +66,30 @@ class Heat(Table):
         )
         return [(cooled(heat, then, pinned, clock), bool(pinned)) for heat, then, pinned in rows]
 
+    def of_files(self, paths: Iterable[str]) -> dict[str, float]:
+        """The temperature of each note's warmest node."""
+        clock = self.clock()
+        rows = self._rows(
+            """SELECT f.path, max(iif(pinned, warmth - heat_clock, warmth - ?)) FROM json_each(?)
+               CROSS JOIN files f ON f.path = value CROSS JOIN nodes ON file_id = f.id AND removed_at IS NULL
+               GROUP BY f.id""",
+            *(clock, each(paths)),
+        )
+        return {path: math.exp(min(logarithm, 0.0)) for path, logarithm in rows}
+
+    def warmest_files(self, nodes: int) -> frozenset[str]:
+        """The notes that hold a pinned node, or one of the warmest."""
+        return frozenset(
+            self._values(
+                """SELECT path FROM files WHERE id IN (
+                   SELECT file_id FROM (SELECT file_id FROM nodes WHERE removed_at IS NULL AND NOT pinned
+                                        ORDER BY warmth DESC LIMIT ?1)
+                   UNION SELECT file_id FROM (SELECT file_id FROM nodes WHERE removed_at IS NULL AND pinned
+                                              LIMIT ?1))""",
+                nodes,
+            )
+        )
+
     def between(self, low: float, high: float, limit: int) -> list[str]:
         """The coldest unpinned, unrevised nodes whose warmth is at least `low` and under `high`."""
         return self._values(

@@ -85,6 +85,12 @@ class History(Table):
         found = self._snapshots(f"WHERE id IN {EACH} ORDER BY id DESC", each(lengths))
         return [(snapshot, lengths[snapshot.id]) for snapshot in found]
 
+    def commands_on(self, node_id: str, after: int) -> list[int]:
+        """The later snapshots that a verb made on this node, the newest first."""
+        return self._values(
+            "SELECT id FROM snapshots WHERE id > ? AND message GLOB '[a-z]*:' || ? ORDER BY id DESC", after, node_id
+        )
+
     def long_runs(self, ended_before: float) -> list[tuple[int, int]]:
         """The first and last snapshot of each old run that has several."""
         return self._rows(

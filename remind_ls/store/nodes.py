@@ -158,6 +158,14 @@ class Nodes(Table):
             file_id,
         )
 
+    def last_removal(self, file_id: int) -> float:
+        query = "SELECT max(removed_at) FROM nodes WHERE file_id = ? AND removed_at IS NOT NULL"
+        return float(self._value(query, file_id) or 0)
+
+    def held(self, since: float) -> list[NodeRow]:
+        """The rows that were made to carry a pin, an edge or a revision for text that was not saved yet."""
+        return self._nodes("removed_at = created_at AND removed_at > ?", since)
+
     def totals(self) -> list[tuple[str, int, int]]:
         """For each type, how many nodes memory shows, and their tokens."""
         return self._rows(

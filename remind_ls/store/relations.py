@@ -1,14 +1,11 @@
 """The relations table: one row for each occurrence of a link, and one for each manual edge."""
 
-import struct
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.connection import EACH, Table, each, pack_span, unpack_span
 from remind_ls.syntax.destinations import Destination
-from remind_ls.syntax.positions import Point, Span
-
-_SPAN = struct.Struct("<8I")
+from remind_ls.syntax.positions import Span
 
 
 class Occurrence(NamedTuple):
@@ -65,11 +62,9 @@ _COUNTS = "style != 'definition'"
 
 def _occurrence(row: Any) -> Occurrence:
     source_id, style, packed, *destination = row
-    span = None
-    if packed:
-        numbers = _SPAN.unpack(packed)
-        span = Span(Point(*numbers[:4]), Point(*numbers[4:]))
-    return Occurrence(source_id, style, span, Destination(style in _WIKI_STYLES, *destination))
+    return Occurrence(
+        source_id, style, packed and unpack_span(packed), Destination(style in _WIKI_STYLES, *destination)
+    )
 
 
 class Relations(Table):
@@ -102,7 +97,7 @@ class Relations(Table):
                     file_id,
                     source,
                     style,
-                    span and _SPAN.pack(*span[0], *span[1]),
+                    span and pack_span(span),
                     *to[1:],
                     to.key,
                     to.possible_id,
@@ -164,6 +159,35 @@ class Relations(Table):
 
     def with_keys(self, keys: Iterable[str]) -> list[RelationRow]:
         return self._relations(f"r.key IN {EACH}", each(keys))
+
+    def from_file(self, file_id: int) -> list[RelationRow]:
+        return self._relations("r.file_id = ?", file_id)
+
+    def pending_with(self, part: str) -> list[RelationRow]:
+        """The links that reach no indexed file, and have this in their path."""
+        return self._relations("target_file_id IS NULL AND instr(name, ?)", part)
+
+    def unwritten(self) -> list[str]:
+        """The names of wiki links that reach nothing."""
+        return self._values(
+            """SELECT DISTINCT name FROM relations
+               WHERE target_file_id IS NULL AND style = 'wiki' AND NOT stale AND node_id = '' AND source = ''"""
+        )
+
+    def examples(self, limit: int) -> list[tuple[str, str, str, str]]:
+        """The style, name, note and target of the latest links from one note to another file."""
+        return self._rows(
+            """SELECT style, name, f.path, t.path FROM relations r CROSS JOIN files f ON f.id = r.file_id
+               CROSS JOIN files t ON t.id = +target_file_id WHERE name != '' AND style IN ('wiki', 'inline')
+               AND node_id = '' AND source = '' AND (fragment != '' OR +target_kind = 'top')
+               ORDER BY r.id DESC LIMIT ?""",
+            limit,
+        )
+
+    def linked_files(self) -> set[int]:
+        """The files that link to another, or that another links to."""
+        rows = self._rows("SELECT DISTINCT file_id, target_file_id FROM relations WHERE target_file_id != file_id")
+        return {file_id for row in rows for file_id in row}
 
     def count_into_file(self, file_id: int) -> int:
         return int(

@@ -15,6 +15,8 @@ _VERSION_1 = (
         hash INTEGER,
         digest INTEGER,
         top_id TEXT,
+        unseen_until INTEGER NOT NULL DEFAULT 0,
+        mode INTEGER NOT NULL DEFAULT 0,
         outline TEXT,
         problem TEXT NOT NULL DEFAULT ''
     )""",
@@ -27,6 +29,14 @@ _VERSION_1 = (
         PRIMARY KEY (key, kind, name, file_id)
     ) WITHOUT ROWID""",
     "CREATE INDEX names_by_file ON names (file_id)",
+    """CREATE TABLE tags (
+        key TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        span BLOB NOT NULL,
+        name TEXT NOT NULL,
+        PRIMARY KEY (key, file_id, span)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX tags_by_file ON tags (file_id)",
     # A removed node stays, so that its text finds its id again when it comes back.
     """CREATE TABLE nodes (
         key INTEGER PRIMARY KEY,
@@ -54,8 +64,10 @@ _VERSION_1 = (
     "CREATE INDEX nodes_by_place ON nodes (file_id, line) WHERE removed_at IS NULL",
     "CREATE INDEX nodes_by_hash ON nodes (hash) WHERE removed_at IS NULL",
     "CREATE INDEX nodes_by_warmth ON nodes (warmth) WHERE removed_at IS NULL AND NOT pinned",
+    "CREATE INDEX nodes_pinned ON nodes (file_id) WHERE removed_at IS NULL AND pinned",
     "CREATE INDEX nodes_estimated ON nodes (key) WHERE estimated",
     "CREATE INDEX removed_by_file ON nodes (file_id, removed_at) WHERE removed_at IS NOT NULL",
+    "CREATE INDEX nodes_held ON nodes (removed_at) WHERE removed_at = created_at",
     "CREATE INDEX removed_by_hash ON nodes (hash) WHERE removed_at IS NOT NULL",
     """CREATE VIRTUAL TABLE words USING fts5 (
         text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
@@ -153,7 +165,12 @@ _VERSION_1 = (
         path TEXT NOT NULL, holder TEXT NOT NULL, author TEXT NOT NULL, PRIMARY KEY (path, holder)
     ) WITHOUT ROWID""",
     """CREATE TABLE pending_writes (
-        path TEXT PRIMARY KEY, before_hash INTEGER, data BLOB, message TEXT NOT NULL, author TEXT NOT NULL
+        path TEXT NOT NULL,
+        before_hash INTEGER,
+        data BLOB,
+        message TEXT NOT NULL,
+        author TEXT NOT NULL,
+        moved_to TEXT
     )""",
 )
 

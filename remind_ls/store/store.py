@@ -13,6 +13,7 @@ from remind_ls.store.history import History
 from remind_ls.store.nodes import Nodes
 from remind_ls.store.relations import Relations
 from remind_ls.store.revisions import Revisions
+from remind_ls.store.tags import Tags
 from remind_ls.store.versions import Versions
 from remind_ls.store.words import Words
 from remind_ls.store.writes import Writes
@@ -25,6 +26,7 @@ class Store(Table):
         self.files = Files(db)
         self.words = Words(db)
         self.nodes = Nodes(db)
+        self.tags = Tags(db)
         self.heat = Heat(db)
         self.relations = Relations(db)
         self.history = History(db)

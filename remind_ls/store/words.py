@@ -30,7 +30,9 @@ class Words(Table):
                 return self._match(query, limit)
             except sqlite3.OperationalError:
                 pass  # Not FTS5 syntax after all: look for its words.
-        terms = [term for term in dict.fromkeys(query.split()) if _HAS_WORD.search(term)][:_MOST_TERMS]
+        terms = [term for term in dict.fromkeys(re.split(r"[\s;]+|,(?!\d)", query)) if _HAS_WORD.search(term)][
+            :_MOST_TERMS
+        ]
         quoted = " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
         return self._match(quoted, limit) if terms else []
 

@@ -18,6 +18,7 @@ class PendingWrite(NamedTuple):
     data: bytes | None
     message: str
     author: str
+    moved_to: str | None = None
 
 
 class Writes(Table):
@@ -33,4 +34,4 @@ class Writes(Table):
 
     def set_pending(self, writes: Iterable[PendingWrite]) -> None:
         self._rows("DELETE FROM pending_writes")
-        self._db.executemany("INSERT INTO pending_writes VALUES (?, ?, ?, ?, ?)", writes)
+        self._db.executemany("INSERT INTO pending_writes VALUES (?, ?, ?, ?, ?, ?)", writes)

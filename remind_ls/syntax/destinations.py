@@ -5,10 +5,12 @@ import math
 import re
 from typing import NamedTuple
 
+from remind_ls.syntax.marks import Link, Piece
 from remind_ls.syntax.names import name_key
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _PARAMETERS = re.compile(r";\s*\w+\s*=")
+_SOURCE = re.compile(r";\s*source\s*=([^;]*)", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _NODE_ID = re.compile(r"[0-9A-Za-z]{11}")
 
@@ -57,6 +59,34 @@ def markdown_destination(target: str) -> Destination:
     unescaped = _ESCAPE.sub(lambda found: found[1] or html.unescape(found[0]), target)
     path, _, fragment = unescaped.partition("#")
     return Destination(False, path.partition("?")[0], fragment)
+
+
+class Parts(NamedTuple):
+    """Where the parts of a destination are written. One that is absent is empty, where it would go."""
+
+    name: Piece
+    fragment: Piece
+    source: Piece
+    has_hash: bool
+
+
+def parts_of(link: Link) -> Parts:
+    text, start = link.target
+    wiki = link.style == "wiki"
+    address = without_parameters(text) if wiki else text
+    name, mark, fragment = address.partition("#")
+    after = start + len(name) + 1 if mark else start + len(name.rstrip())
+    source = _SOURCE.search(text, len(address))
+    return Parts(
+        _trimmed(name, start) if wiki else Piece(name.partition("?")[0], start),
+        _trimmed(fragment, after),
+        _trimmed(source[1], start + source.start(1)) if source else Piece("", start + len(text)),
+        bool(mark),
+    )
+
+
+def _trimmed(text: str, start: int) -> Piece:
+    return Piece(text.strip(), start + len(text) - len(text.lstrip()))
 
 
 def _number(text: str) -> float:

@@ -52,14 +52,19 @@ def find_marks(text: str, *, table: bool = False) -> Marks:
     return (_scan(text, table) if _MAY_HIDE_MARKS.search(text) else _Scan(text)).finish()
 
 
+def inline_links(text: str, *, table: bool = False) -> list[Link]:
+    """Every `[text](destination)` in a block, those to the web too."""
+    return [link for link in _scan(text, table, with_web=True).links if link.style == "inline"]
+
+
 def opaque_ranges(text: str, *, table: bool = False) -> list[tuple[int, int]]:
     """Where a block holds no prose: code, math, comments, HTML tags and the addresses of links."""
     scan = _scan(text, table)
     return sorted(scan.opaque + scan.addresses)
 
 
-def _scan(text: str, table: bool) -> "_Scan":
-    scan = _Scan(text)
+def _scan(text: str, table: bool, *, with_web: bool = False) -> "_Scan":
+    scan = _Scan(text, with_web=with_web)
     # With one byte for each character, pulldown-cmark's offsets are ours.
     source = text if text.isascii() and "\0" not in text else _NOT_ASCII.sub("x", text)
     # A price cannot close math, which pulldown-cmark would allow: `$5, or [[more]] at US$7`.
@@ -84,8 +89,9 @@ def wiki_links(text: str) -> Iterator[Link]:
 
 
 class _Scan:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, with_web: bool = False) -> None:
         self.text = text
+        self.with_web = with_web
         self.links: list[Link] = []
         self.anchors: list[Anchor] = []
         self.opaque: list[tuple[int, int]] = []
@@ -131,7 +137,7 @@ class _Scan:
 
     def _add_link(self, start: int, details: dict[str, Any], embed: bool, *, text_end: int, end: int) -> None:
         text, kind = self.text, details["link_type"]
-        if kind == "Inline" and is_external(details["dest_url"]):
+        if kind == "Inline" and not self.with_web and is_external(details["dest_url"]):
             self.addresses.append((text_end, end))
         elif kind == "Inline":
             found = _DESTINATION.search(text, text_end, end)
@@ -139,7 +145,8 @@ class _Scan:
                 group = 1 if found[1] is not None else 2
                 target = Piece(found[1] if group == 1 else _balanced(found[2]), found.start(group))
                 self.addresses.append((found.start(), end))
-                self.links.append(Link("inline", start, end, target, embed=embed))
+                shown = Piece(text[start + embed + 1 : found.start()], start + embed + 1)
+                self.links.append(Link("inline", start, end, target, shown, embed))
         elif kind in ("Autolink", "Email"):
             self.addresses.append((start, end))
         else:
@@ -166,7 +173,9 @@ class _Scan:
                 if attribute in ("id", "name"):
                     self.anchors.append(Anchor("id", value.text, value))
                 else:
-                    self.links.append(Link("html", value.start, value.end, value, embed=attribute == "src"))
+                    # In HTML a bare fragment is as often a hook for a script as a place in the page.
+                    is_embed, is_quiet = attribute == "src", value.text.startswith("#")
+                    self.links.append(Link("html", value.start, value.end, value, NOTHING, is_embed, is_quiet))
 
     def finish(self) -> Marks:
         text = self.text

@@ -27,12 +27,22 @@ class Link(NamedTuple):
     target: Piece
     """The destination as written, with its fragment and without angle brackets."""
     label: Piece = NOTHING
-    """What follows a wiki link's pipe, or the label of a reference, a definition or a footnote."""
+    """A wiki or inline link's text, or the label of a reference, a definition or a footnote."""
     embed: bool = False
     quiet: bool = False
     """It may not be meant as a link, so it is followed and renamed but never reported as broken."""
     span: Span = Span(Point(0), Point(0))
     """`start` and `end` again, with lines counted from the block's first."""
+
+    @property
+    def has_target(self) -> bool:
+        """Whether the destination stands here, rather than in a definition."""
+        return self.style in ("wiki", "inline", "html", "definition")
+
+    @property
+    def has_label(self) -> bool:
+        """Whether it is tied to others by a label: a reference, a footnote or the definition of one."""
+        return self.style not in ("wiki", "inline", "html")
 
 
 class Anchor(NamedTuple):

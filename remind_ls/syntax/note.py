@@ -10,7 +10,8 @@ from typing import NamedTuple
 from remind_ls.syntax.blocks import Block, content_hash
 from remind_ls.syntax.destinations import Destination, is_external, markdown_destination, wiki_destination
 from remind_ls.syntax.front_matter import FrontMatter
-from remind_ls.syntax.marks import Link, Piece
+from remind_ls.syntax.inlines import opaque_ranges
+from remind_ls.syntax.marks import Anchor, Link, Piece
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.outline import Outline, Place
 from remind_ls.syntax.positions import Point, Span, offset_in, span_in
@@ -138,6 +139,26 @@ class Note:
     def tags(self) -> Iterator[tuple[int, Piece]]:
         for index, block in enumerate(self.blocks):
             yield from ((index, tag) for tag in block.marks.tags if not self.enclosed("$$", index, tag.start))
+
+    def tag_at(self, point: Point) -> tuple[int, Piece] | None:
+        if (at := self.offset_at(point)) is None:
+            return None
+        index, offset = at
+        return next(((index, tag) for tag in self.blocks[index].marks.tags if tag.start - 1 <= offset <= tag.end), None)
+
+    def anchors(self) -> Iterator[tuple[int, Anchor]]:
+        """With its block, the anchor behind each of the outline's places, in their order."""
+        return ((index, anchor) for index, block in enumerate(self.blocks) for anchor in block.marks.anchors)
+
+    def is_prose(self, point: Point) -> bool:
+        """Whether a link or a tag could start here."""
+        if (at := self.offset_at(point)) is None:
+            return True
+        block, offset = self.blocks[at[0]], at[1]
+        if block.type == "code" or self.enclosed("$$", *at):
+            return False
+        hidden = () if block.front_matter else opaque_ranges(block.text, table=block.type == "table")
+        return not any(start <= offset < end for start, end in hidden)
 
     def enclosed(self, fence: str, index: int, offset: int) -> bool:
         """Whether a place lies in a `%%` comment, or in `$$` math that spans blocks."""

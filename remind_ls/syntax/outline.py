@@ -82,6 +82,21 @@ class Outline:
                     return found
         return None
 
+    def parents(self, place: Place) -> list[Place]:
+        """The headings above a heading, the nearest first."""
+        found = [place]
+        for heading in reversed(self.headings):
+            if heading.line < place.line and heading.level < found[-1].level:
+                found.append(heading)
+        return found[1:]
+
+    def slug_of(self, heading: Place) -> str:
+        return self._slug_by_heading[heading]
+
+    @cached_property
+    def _slug_by_heading(self) -> dict[Place, str]:
+        return {heading: name for name, heading in self.slugs.items()}
+
     def section_end(self, heading: Place) -> float:
         later = (h.line for h in self.headings if h.line > heading.line and h.level <= heading.level)
         return next(later, float("inf"))

@@ -35,6 +35,7 @@ class Draft:
 
 
 Drafts = Mapping[str, Draft]
+_MOST_EXPECTED = 64
 
 
 class Buffers:
@@ -42,7 +43,7 @@ class Buffers:
         self.drafts: Drafts = {}
         self._parsers: dict[str, NoteParser] = {}
         self._shown: dict[str, tuple[Note, Sequence[str]]] = {}
-        self._expected: dict[str, tuple[int, int, str]] = {}
+        self._expected: dict[tuple[str, int], Mapping[int, str]] = {}
         self._edited = threading.Condition()
 
     def put(self, path: str, text: Text, version: int | None, *, label_first: bool = False) -> Draft:
@@ -72,18 +73,32 @@ class Buffers:
     def shows(self, node_id: str) -> bool:
         return any(node_id in ids for _, ids in list(self._shown.values()))
 
-    def expect(self, path: str, note: Note, index: int, node_id: str) -> None:
-        """A command is about to rewrite a node, which must keep its id however little is left of it."""
-        self._expected[path] = note.digest, index, node_id
+    def expect(self, path: str, note: Note, ids: Mapping[int, str]) -> None:
+        """An edit may soon give a path this note, whose blocks at these indexes must then have these ids."""
+        with self._edited:
+            self._expected.pop((path, note.digest), None)
+            self._expected[path, note.digest] = ids
+            if len(self._expected) > _MOST_EXPECTED:
+                del self._expected[next(iter(self._expected))]
+
+    def expecting(self, node_ids: set[str]) -> list[tuple[str, int, set[int]]]:
+        """The path, digest and block indexes of each expected note that is to hold some of these nodes."""
+        with self._edited:
+            found = [
+                (path, digest, {index for index, one in ids.items() if one in node_ids})
+                for (path, digest), ids in self._expected.items()
+            ]
+        return [one for one in found if one[2]]
 
     def hints(self, path: str, note: Note) -> Sequence[str | None]:
-        """The ids last shown for a buffer, carried over to its present blocks."""
+        """The ids last shown for a buffer, carried over to its present blocks, or those expected."""
         hints = self._carried_over(path, note)
-        digest, index, node_id = self._expected.get(path, (None, 0, ""))
-        if digest is None or digest != note.digest:
+        expected = self._expected.get((path, note.digest)) if self._expected else None
+        if not expected:
             return hints
-        others = hints or [None] * len(note.blocks)
-        return [node_id if at == index else None if hint == node_id else hint for at, hint in enumerate(others)]
+        taken = set(expected.values())
+        others = [None if hint in taken else hint for hint in hints] or [None] * len(note.blocks)
+        return [expected.get(index, hint) for index, hint in enumerate(others)]
 
     def _carried_over(self, path: str, note: Note) -> Sequence[str | None]:
         before, ids = self._shown.get(path, (None, ()))

@@ -11,7 +11,7 @@ from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.blocks import content_hash
 from remind_ls.workspace.identity import DISTINCTIVE_LENGTH, RECENT_SECONDS, Entry, Identities, Plan
 from remind_ls.workspace.linking import occurrences
-from remind_ls.workspace.naming import keys_of, names_of
+from remind_ls.workspace.naming import keys_of, names_of, tags_of
 from remind_ls.workspace.overrides import refresh_overrides
 from remind_ls.workspace.reading import parse_note
 from remind_ls.workspace.recording import Recorder
@@ -26,11 +26,12 @@ def commit(workspace: Workspace, entries: Sequence[Entry], recorder: Recorder | 
     store = workspace.store
     now = recorder.now if recorder else workspace.clock.now()
     identities = Identities(store, entries, now)
-    if recorder and (copies := _fresh_copies(workspace, identities, now)):
+    if recorder and (copies := _fresh_copies(workspace, identities, now) + _stand_ins(workspace, identities)):
         others = {copy.path: copy.file_id for copy in copies if all(copy.path != one.path for one in entries)}
         for path, file_id in others.items():
             if (data := store.versions.at(file_id, store.history.head_id())) is not None:
-                entries = [*entries, Entry(path, parse_note(path, data, workspace.label_first).note, data)]
+                note = parse_note(path, data, workspace.label_first).note
+                entries = [*entries, Entry(path, note, data, workspace.buffers.hints(path, note))] if note else entries
         identities = Identities(store, entries, now, retired=[copy.id for copy in copies])
     _Commit(workspace, identities, recorder, now).write()
 
@@ -91,6 +92,16 @@ def _fresh_copies(workspace: Workspace, identities: Identities, now: float) -> l
     ]
 
 
+def _stand_ins(workspace: Workspace, identities: Identities) -> list[NodeRow]:
+    """The nodes of moved text that was saved while the note that it came from still held their ids."""
+    store, found = workspace.store, []
+    for path, digest, indexes in workspace.buffers.expecting({node.id for node in identities.removed()}):
+        file = store.files.get(path)
+        if file and file.digest == digest and all(plan.entry.path != path for plan in identities.plans):
+            found += [node for index, node in enumerate(store.nodes.in_file(path)) if index in indexes]
+    return found
+
+
 class _Commit:
     def __init__(self, workspace: Workspace, identities: Identities, recorder: Recorder | None, now: float) -> None:
         self._workspace, self._store = workspace, workspace.store
@@ -149,6 +160,7 @@ class _Commit:
             store.files.set_removed(file_id)
             self._names |= store.files.set_names(file_id, ())
             store.relations.set_parsed(file_id, ())
+            store.tags.set(file_id, ())
             store.relations.mark_stale_into(file_id, whole_note_too=True)
             return
         top = note.block_at(note.outline.top.line)
@@ -157,6 +169,13 @@ class _Commit:
         store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, note.outline)
         self._names |= store.files.set_names(file_id, names_of(entry.path, note))
         store.relations.set_parsed(file_id, occurrences(note, plan.ids))
+        if (tags := tags_of(note)) or plan.old:
+            store.tags.set(file_id, tags)
+        # An id that its old note still holds on disk comes over when that note is saved.
+        if self._recorder and (
+            due := {at: hint for at, hint in enumerate(entry.hints) if hint and hint != plan.ids[at]}
+        ):
+            self._workspace.buffers.expect(entry.path, note, due)
         self._workspace.buffers.remember_ids(entry.path, note, plan.ids)
 
         seeds = self._workspace.config.seeds

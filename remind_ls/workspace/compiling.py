@@ -7,6 +7,7 @@ from itertools import islice
 
 from remind_ls.errors import RemindError
 from remind_ls.store.files import FileRow
+from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.names import is_note
 from remind_ls.workspace.committing import commit
 from remind_ls.workspace.identity import Entry
@@ -42,14 +43,20 @@ def catch_up(
     with workspace.exclusive():
         store = workspace.store
         _check_compiler(workspace)
-        listing, known = _look(workspace, paths)
+        # Until the rules are on record, a look at some paths could not tell what is new.
+        listing, known = _look(workspace, paths if store.get("rules") is not None else None)
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
         added = sorted(listing.files.keys() - known.keys())
         attachments_gone = [path for path in gone if not is_note(path)]
-        if added or attachments_gone:
+        unread = [path for path, file in known.items() if is_note(path) and (file.hash is None or file.problem)]
+        rules = content_hash(repr(listing.rules)) if listing.rules else store.get("rules")
+        if added or attachments_gone or rules != store.get("rules"):
             with store.writing():
                 register_files(store, added, attachments_gone)
+                if rules != store.get("rules"):
+                    store.files.set_unseen(added, store.history.head_id())
+                    store.set("rules", rules)
         if paths is None:
             workspace.listed.set()
         workspace.report_once("warning", listing.problems)
@@ -61,6 +68,9 @@ def catch_up(
         ]
         removed = [path for path in gone if is_note(path)]
         outcome = Outcome(problems=listing.problems)
+        if late := set(unread).intersection(changed):
+            with store.writing(durable=False):
+                store.files.set_unseen(late, store.history.head_id())
         if changed or removed:
             _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
         resolve_stale(store)
@@ -100,9 +110,12 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():
         listing = scanner.everything()
-        workspace.folders = set(listing.folders)
+        workspace.folders, workspace.aliases = set(listing.folders), listing.aliases
         return listing, files.present()
+    paths = {*paths, *(alias for alias, real in workspace.aliases.items() if real in paths)}
+    paths |= {workspace.aliases[path] for path in paths if path in workspace.aliases}
     listing = scanner.only(paths)
+    workspace.aliases |= listing.aliases
     if replaced := tuple(path + "/" for path in paths if path + "/" in workspace.folders):
         workspace.folders = {folder for folder in workspace.folders if not folder.startswith(replaced)}
     if listing.folders:
@@ -175,7 +188,7 @@ class _Compile:
                 commit(workspace, entries, self._recorder)
             for reading in batch:
                 if not reading.missing:
-                    store.files.set_read(reading.path, reading.stamp, reading.problem)
+                    store.files.set_read(reading.path, reading.stamp, reading.problem, reading.mode)
         self._outcome.read += len(news)
         self._outcome.snapshot_id = self._recorder.made if self._recorder else None
         workspace.report_once("warning", [f"{one.path} was skipped: {one.problem}" for one in batch if one.problem])

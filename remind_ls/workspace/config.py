@@ -52,14 +52,14 @@ class Config:
             self._stamps, self.problems = stamps, []
             self._read_settings(config)
             self.seeds = Seeds(
-                self._attempt(heats, lambda: read_heats(_read_json(heats)), self.seeds.heats),
+                self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
                 self._patterns(pins, self.seeds.pins),
             )
             self.ignore = self._patterns(ignore, self.ignore)
             return True
 
     def _read_settings(self, workspace_file: Path) -> None:
-        user = self._attempt(self._user_file, lambda: _read_json(self._user_file), None)
+        user = self._attempt(self._user_file, lambda: read_json(self._user_file), None)
         if user is not None:
             by_root = user.pop("workspaces", {})
             if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
@@ -68,7 +68,7 @@ class Config:
             mine = [given for folder, given in by_root.items() if _names_folder(folder, self._root)]
             self._read_layer("user", self._user_file, user, "user")
             self._read_layer("user, here", self._user_file, mine[0] if mine else {}, "user")
-        shared = self._attempt(workspace_file, lambda: _read_json(workspace_file), None)
+        shared = self._attempt(workspace_file, lambda: read_json(workspace_file), None)
         if shared is not None:
             self._read_layer("workspace", workspace_file, shared, "workspace")
         # Editors keep settings of their own in the same section.
@@ -125,7 +125,7 @@ class Config:
         return otherwise
 
 
-def _read_json(path: Path) -> dict[str, object]:
+def read_json(path: Path) -> dict[str, object]:
     try:
         text = "\n".join(read_text(path.read_bytes()).lines)
     except (FileNotFoundError, NotADirectoryError):

@@ -1,6 +1,8 @@
 """Replace files so that a crash leaves each whole, and the next start finishes the set."""
 
+import errno
 import os
+import posixpath
 import stat
 import tempfile
 from collections.abc import Sequence
@@ -41,25 +43,29 @@ def check_writable(workspace: Workspace, changes: Sequence[FileChange]) -> None:
             raise RemindError(f"{change.path} is read-only; nothing was written")
 
 
-def write_files(workspace: Workspace, changes: Sequence[FileChange], recorder: Recorder) -> None:
-    """Make all of the changes or none, and compile them. Call while `exclusive`."""
+def write_files(
+    workspace: Workspace, changes: Sequence[FileChange], recorder: Recorder, moves: Sequence[tuple[str, str]] = ()
+) -> None:
+    """Make all of the changes and then the moves, or none, and compile them. Call while `exclusive`."""
     store = workspace.store
     check_writable(workspace, changes)
+    origin = recorder.message, recorder.author
+    writes = [PendingWrite(change.path, _hash(change.before), change.after, *origin) for change in changes]
+    writes += [PendingWrite(old, None, None, *origin, moved_to=new) for old, new in moves]
+    undoing = [PendingWrite(change.path, None, change.before, *origin) for change in changes]
+    undoing += [PendingWrite(new, None, None, *origin, moved_to=old) for old, new in moves]
     with store.writing():
-        store.writes.set_pending(
-            PendingWrite(change.path, _hash(change.before), change.after, recorder.message, recorder.author)
-            for change in changes
-        )
-    for done, change in enumerate(changes):
+        store.writes.set_pending(writes)
+    for done, write in enumerate(writes):
         try:
-            _put(workspace, change.path, change.after)
-        except OSError as error:
-            for earlier in changes[:done]:
+            _carry_out(workspace, write)
+        except (OSError, RemindError) as error:
+            for undo in reversed(undoing[:done]):
                 with suppress(OSError):
-                    _put(workspace, earlier.path, earlier.before)
+                    _carry_out(workspace, undo)
             _clear_journal(workspace)
-            raise RemindError(f"cannot write {change.path}: {error.strerror}") from error
-    catch_up(workspace, [change.path for change in changes], recorder)
+            raise RemindError(f"cannot write {write.path}: {getattr(error, 'strerror', error)}") from error
+    catch_up(workspace, {path for write in writes for path in (write.path, write.moved_to) if path}, recorder)
     _clear_journal(workspace)
 
 
@@ -72,8 +78,12 @@ def finish_interrupted_write(workspace: Workspace) -> None:
             finished = []
             for write in pending:
                 with suppress(OSError, RemindError):
+                    if write.moved_to:
+                        finished += [write.path, write.moved_to]
+                        _carry_out(workspace, write)
+                        continue
                     if _hash(read_bytes(workspace, write.path)) == write.before_hash:
-                        _put(workspace, write.path, write.data)
+                        _carry_out(workspace, write)
                     if read_bytes(workspace, write.path) == write.data:
                         finished.append(write.path)
             catch_up(workspace, finished, Recorder(workspace, pending[0].message, pending[0].author))
@@ -97,6 +107,22 @@ def _location(workspace: Workspace, path: str) -> Path:
     return real
 
 
+def _carry_out(workspace: Workspace, write: PendingWrite) -> None:
+    if write.moved_to is None:
+        _put(workspace, write.path, write.data)
+        return
+    old, new = (
+        _location(workspace, posixpath.dirname(path)) / posixpath.basename(path)
+        for path in (write.path, write.moved_to)
+    )
+    # Where case is ignored, a name in another case is the same file.
+    if os.path.lexists(new) and not (str(old).lower() == str(new).lower() and new.samefile(old)):
+        raise FileExistsError(errno.EEXIST, f"{write.moved_to} exists")
+    old.lstat()  # No folder is made for a file that is gone.
+    new.parent.mkdir(parents=True, exist_ok=True)
+    old.rename(new)
+
+
 def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
     location = _location(workspace, path)
     if data is None:
@@ -109,10 +135,12 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        # A new file takes its folder's permissions, without the right to execute.
+        # A file that comes back has the permissions that it had, and a new one those of its folder.
         exists = location.exists()
         status = (location if exists else location.parent).stat()
-        os.chmod(temporary, stat.S_IMODE(status.st_mode) & (0o7777 if exists else 0o666))
+        former = None if exists else workspace.store.files.get(path)
+        usual = status.st_mode if exists else status.st_mode & 0o666
+        os.chmod(temporary, stat.S_IMODE(former.mode if former and former.mode else usual))
         if hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, status.st_uid, status.st_gid)

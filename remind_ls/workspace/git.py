@@ -1,6 +1,11 @@
-"""What git has checked out, read from its files: running git in a cloned repository is not safe."""
+"""What git knows. Every snapshot needs the head, so that is read from git's files without running it."""
 
+import os
+import shutil
+import subprocess
 from pathlib import Path
+
+from remind_ls.errors import RemindError
 
 
 def head(root: Path) -> str:
@@ -31,6 +36,34 @@ def checked_out_since(root: Path, commit: str) -> bool:
         if before != after and (not action.startswith("commit") or action.startswith("commit (merge)")):
             return True
     return True
+
+
+def last_changes(root: Path) -> dict[str, int]:
+    """For each file under the root, how many commits ago it last changed."""
+    program = shutil.which("git")
+    if program is None or _git_folder(root) is None:
+        raise RemindError(
+            "this needs git" if program is None else f"this needs a git repository, and {root} is in none"
+        )
+    options = [
+        "--topo-order",
+        "--format=%x01",
+        "--name-only",
+        "-z",
+        "--relative",
+        "--no-renames",
+        "--no-show-signature",
+    ]
+    done = subprocess.run(
+        [program, "log", *options], cwd=root, capture_output=True, stdin=subprocess.DEVNULL, check=False
+    )
+    if done.returncode:
+        raise RemindError(f"git log failed: {done.stderr.decode(errors='replace').strip()}")
+    ages: dict[str, int] = {}
+    for age, commit in enumerate(done.stdout.split(b"\x01")):
+        for name in commit.split(b"\0"):
+            ages.setdefault(os.fsdecode(name.lstrip(b"\n")), age)
+    return ages
 
 
 def _git_folder(root: Path) -> Path | None:

@@ -4,6 +4,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from remind_ls.store.files import FileRow
 from remind_ls.store.nodes import NodeRow
@@ -17,6 +18,7 @@ from remind_ls.workspace.reading import Prepared
 RECENT_SECONDS = 3600
 """Text that leaves one note and shows up in another within this time was moved."""
 DISTINCTIVE_LENGTH = 20
+_HELD_SECONDS = 7 * 86400
 _SIMILAR_ACROSS_NOTES = 0.7
 _SHARE_OF_A_RENAMED_NOTE = 0.3
 
@@ -87,6 +89,8 @@ class Identities:
             # A new note under an old name, with nothing in common, inherits nothing.
             if plan.old or any(alignment.ids):
                 alignment.match_position()
+            elif note.blocks:
+                plan.renamed_from = None
             born = self._new_ids(plan.entry, note, alignment.unmatched())
             plan.ids = [node_id or born[index] for index, node_id in enumerate(alignment.ids)]
             if not plan.old and not plan.renamed_from and self._gone:
@@ -145,6 +149,18 @@ class Identities:
             is_gone = file_id in self._gone or path == plan.entry.path or (file is not None and not file.present)
             if is_gone and size >= max(DISTINCTIVE_LENGTH, _SHARE_OF_A_RENAMED_NOTE * sum(own.values())):
                 yield file_id
+        # Last, a note of the same name that has just left another folder.
+        for file_id in self._removed_by_name.get(name, ()):
+            if file_id in self._gone or self._now - self._store.nodes.last_removal(file_id) < RECENT_SECONDS:
+                yield file_id
+
+    @cached_property
+    def _removed_by_name(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        gone = [(file_id, plan.entry.path) for file_id, plan in self._gone.items()]
+        for file_id, path in gone + self._store.files.removed_notes():
+            found[posixpath.basename(path)].append(file_id)
+        return found
 
     def _take_hints(self, plan: Plan, alignment: Alignment, *, stored: bool) -> None:
         """Keep the ids that an editor showed: those of stored nodes first, provisional ones last."""
@@ -185,12 +201,10 @@ class Identities:
             any(self._take(alignment, index, node) for node in candidates[alignment.blocks[index].hash])
 
     def _match_moved_and_edited(self, alignments: list[Alignment]) -> None:
-        free = _known(
-            node
-            for plan in self.plans
-            for node in plan.old
-            if node.id not in self._used and len(node.content) >= DISTINCTIVE_LENGTH
-        )
+        held = self._store.nodes.held(self._now - _HELD_SECONDS) if self._any_removed else []
+        self.nodes |= {node.id: node for node in held}
+        leaving = (node for plan in self.plans for node in plan.old if len(node.content) >= DISTINCTIVE_LENGTH)
+        free = _known(node for node in (*leaving, *held) if node.id not in self._used)
         rest = [(alignment, index) for alignment in (alignments if free else ()) for index in alignment.unmatched()]
         pairs = similar_pairs([alignment.blocks[index].text for alignment, index in rest], free)
         for score, new, old in sorted(pairs, reverse=True):

@@ -1,10 +1,12 @@
 """The names under which a file can be found."""
 
 import posixpath
+from itertools import groupby
 
 from remind_ls.store.files import Name
 from remind_ls.syntax.names import fold, is_note, name_key, slug, without_suffix
 from remind_ls.syntax.note import Note
+from remind_ls.syntax.positions import Span, points_in
 
 FOLDER_NOTES = ("index.md", "readme.md")
 
@@ -24,6 +26,16 @@ def names_of(path: str, note: Note | None = None) -> set[Name]:
         if note.title:
             names += [("title", note.title), ("slug", slug(note.title))]
     return {Name(name_key(name), kind, name) for kind, name in names if name or kind == "folder"}
+
+
+def tags_of(note: Note) -> list[tuple[str, Span]]:
+    """Each tag, without its `#`, and where it is."""
+    found = []
+    for index, group in groupby(note.tags(), lambda pair: pair[0]):
+        tags = [tag for _, tag in group]
+        points = points_in(note.blocks[index].text, {offset for tag in tags for offset in (tag.start, tag.end)})
+        found += [(tag.text, Span(points[tag.start], points[tag.end]).shifted(note.starts[index])) for tag in tags]
+    return found
 
 
 def keys_of(names: set[Name]) -> set[str]:

@@ -11,6 +11,7 @@ class Patterns:
     def __init__(self, lines: list[str]) -> None:
         from pathspec import GitIgnoreSpec
 
+        self.lines = lines
         self.bad_lines: list[int] = []
         patterns: list[Any] = []
         for number, line in enumerate(lines, 1):

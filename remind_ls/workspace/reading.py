@@ -41,6 +41,7 @@ class Reading(NamedTuple):
     warning: str = ""
     missing: bool = False
     prepared: Prepared | None = None
+    mode: int = 0
 
 
 def read_note(order: Order) -> Reading:
@@ -62,13 +63,13 @@ def read_note(order: Order) -> Reading:
     except OSError as error:
         return Reading(path, problem=str(error.strerror))
     if content_hash(data) == order.known_hash:
-        return Reading(path, stamp)
+        return Reading(path, stamp, mode=status.st_mode)
     reading, prepared = parse_note(path, data, order.label_first), None
     if order.prepare_with and (note := reading.note):
         tokens = token_counter(order.prepare_with)
         estimated = not tokens.load()
         prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
-    return reading._replace(stamp=stamp, prepared=prepared)
+    return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
 
 
 def parse_note(path: str, data: bytes, label_first: bool) -> Reading:

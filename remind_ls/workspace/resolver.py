@@ -85,6 +85,11 @@ class Resolver:
             self._outlines[path] = self._catalog.outline(path)
         return self._outlines[path]
 
+    def namesakes(self, ending: str) -> int:
+        """How many files' paths end in these whole segments."""
+        wanted = "/" + fold(ending)
+        return sum(f"/{folded}".endswith(wanted) for _, folded in self._candidates(ending))
+
     def _wiki_file(self, name: str, folder: str) -> Target | None:
         suffixes = (*NOTE_SUFFIXES, "")
         if is_explicit(name):

@@ -38,6 +38,10 @@ class Listing:
     unreadable: list[str] = field(default_factory=list)
     """Folders that could not be listed. What is known of their files stands."""
     problems: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    """All that decided which files were listed. When it differs, a new file may only have come into view."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """For each note that is a symlink, the file in the workspace that it stands for."""
 
 
 class Scanner:
@@ -53,6 +57,8 @@ class Scanner:
 
     def everything(self) -> Listing:
         self._walk("", ())
+        own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines)
+        self._listing.rules = sorted([*self._listing.rules, *self._listing.unreadable, repr(own)])
         return self._listing
 
     def only(self, paths: Iterable[str]) -> Listing:
@@ -70,6 +76,23 @@ class Scanner:
             elif os.path.lexists(location.with_name(f".{name}.icloud")):
                 self._listing.files[path] = ONLINE_ONLY
         return self._listing
+
+    def would_list(self, path: str, *, is_folder: bool) -> bool:
+        """Whether something put at this path would be part of the workspace."""
+        *folders, name = path.split("/")
+        if is_folder:
+            folders.append(name)
+        if name.startswith(".") or (folders and self._root.shallow):
+            return False
+        folder, rules = "", self._add_rules("", (), IGNORE_FILES)
+        for part in folders:
+            folder += part + "/"
+            if os.path.exists(self._root.path / folder / MEMORY_MARKER):
+                rules = ()
+            if part.startswith(".") or part in _NEVER_ENTERED or self._ignored(folder, rules):
+                return False
+            rules = self._add_rules(folder, rules, IGNORE_FILES)
+        return is_folder or not self._ignored(path, rules)
 
     def _walk(self, start: str, outer: _Rules) -> None:
         pending = [(start, outer)]
@@ -127,6 +150,8 @@ class Scanner:
     def _may_follow(self, path: str, is_folder: bool) -> bool:
         real = Path(os.path.realpath(self._root.path / path))
         if real.is_relative_to(self._root.path):
+            if is_note(path):
+                self._listing.aliases[path] = real.relative_to(self._root.path).as_posix()
             return not is_folder  # A folder is indexed once, under its own name.
         if not self._follow_symlinks:
             # A cloned repository must not be able to pull the user's other files into the index.
@@ -158,6 +183,7 @@ class Scanner:
                 continue
             if patterns and not (location / MEMORY_MARKER).exists():
                 rules = ((folder, patterns), *rules)
+                self._listing.rules.append(repr((folder, patterns.lines)))
         return rules
 
     def _rules_in(self, folder: str) -> _Rules | None:

@@ -184,8 +184,9 @@ class Service:
             finish_interrupted_write(workspace)
             workspace.listener.changed()
         rescan, rest = workspace.settings.rescan, self._scan_seconds * _REST_PER_SCAN
-        wait = max(_BLIND_RESCAN_SECONDS, rest / 25) if self._watcher.failed else max(rescan.interval, rest)
-        if (rescan.enabled or self._watcher.failed) and workspace.clock.uptime() - self._scanned_at >= wait:
+        is_blind = self._watcher.failed or not workspace.folders  # With no folders, the root is missing.
+        wait = max(_BLIND_RESCAN_SECONDS, rest / 25) if is_blind else max(rescan.interval, rest)
+        if (rescan.enabled or is_blind) and workspace.clock.uptime() - self._scanned_at >= wait:
             self._scan()
         recount_tokens(workspace)
         keep_up(workspace)

@@ -42,6 +42,7 @@ def scrub(workspace: Workspace) -> None:
         store.erasing.rebuild_words()
     if not store.erasing.scrub():
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
+    shutil.rmtree(beside(workspace.database, "pages"), ignore_errors=True)  # History that an editor was shown.
     if (folder := beside(workspace.database, "backups")).exists():
         shutil.rmtree(folder)
         back_up(workspace)

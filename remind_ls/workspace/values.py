@@ -68,6 +68,13 @@ def folder_name(value: object) -> str:
     return value
 
 
+def inner_path(value: object) -> str:
+    parts = value.replace("\\", "/").split("/") if isinstance(value, str) else [".."]
+    if ".." in parts or ":" in parts[0] or any("\0" in part for part in parts):
+        raise ValueError("a path inside the root")
+    return "/".join(part for part in parts if part not in ("", "."))
+
+
 def one_of(*choices: str) -> Reader:
     def read(value: object) -> object:
         if value not in choices:

@@ -3,21 +3,23 @@
 import os
 import posixpath
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from urllib.parse import unquote
 
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.destinations import Destination
+from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.names import is_note
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Outline, Place
+from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft, Drafts
 from remind_ls.workspace.committing import node_texts
 from remind_ls.workspace.identity import Entry, Identities
 from remind_ls.workspace.overrides import overrides_for
-from remind_ls.workspace.reading import Order, read_note
+from remind_ls.workspace.reading import Order, Reading, read_note
 from remind_ls.workspace.resolver import Catalog, Resolver, Target, is_explicit, join
 from remind_ls.workspace.stamps import stamp_at
 from remind_ls.workspace.workspace import Workspace
@@ -26,12 +28,16 @@ from remind_ls.workspace.workspace import Workspace
 class View(Catalog):
     """Made for one request, on the thread that answers it."""
 
-    def __init__(self, workspace: Workspace, drafts: Drafts | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, drafts: Drafts | None = None, known: Mapping[str, tuple[Note, Text]] | None = None
+    ) -> None:
+        """`known` has closed notes that the caller has read already, so that both see the same text."""
         super().__init__(workspace.store)
         self.workspace = workspace
         self.drafts = workspace.buffers.drafts if drafts is None else drafts
         self.resolver = Resolver(self)
-        self._read: dict[str, Note | None] = {}
+        self._known = known or {}
+        self._read: dict[str, Reading] = {}
         self._nodes: dict[str, list[NodeRow]] = {}
 
     @cached_property
@@ -73,15 +79,27 @@ class View(Catalog):
 
     def note(self, path: str) -> Note | None:
         """A note as its buffer has it, or else its file. None if that cannot be read."""
-        if draft := self.drafts.get(path):
-            return draft.note
+        if path in self._known:
+            return self._known[path][0]
+        return self.drafts[path].note if path in self.drafts else self._reading(path).note
+
+    def text(self, path: str) -> Text | None:
+        """The text that `note` was parsed from."""
+        if path in self._known:
+            return self._known[path][1]
+        if path in self.drafts:
+            return self.drafts[path].text
+        data = self._reading(path).data
+        return None if data is None else read_text(data)
+
+    def _reading(self, path: str) -> Reading:
         if path not in self._read:
             workspace = self.workspace
             limit = workspace.settings.compile.max_file_size
             order = Order(str(workspace.root.path), path, None, limit, workspace.label_first)
             readable = is_note(path) and os.path.isfile(workspace.root.path / path)
-            reading = read_note(order) if readable else None
-            self._read[path] = reading.note if reading and not reading.problem else None
+            reading = read_note(order) if readable else Reading(path)
+            self._read[path] = Reading(path) if reading.problem else reading
         return self._read[path]
 
     def nodes(self, path: str) -> list[NodeRow]:
@@ -124,6 +142,8 @@ class View(Catalog):
         """The note, if the store may be behind it: it is open, or was changed and is not compiled yet."""
         if path not in self.drafts:
             file = self.store.files.get(path)
+            if file and path in self._known:
+                return None if file.digest == self._known[path][0].digest else self._known[path][0]
             if file and file.stamp and file.stamp == stamp_at(os.path.join(self.workspace.root.path, path)):
                 return None
         return self.note(path)

@@ -45,7 +45,7 @@ class Watcher:
             self._thread.join()
 
     def _run(self) -> None:
-        from watchfiles import watch
+        from watchfiles import Change, watch
 
         workspace = self._workspace
         root = str(workspace.root.path)
@@ -69,6 +69,8 @@ class Watcher:
             try:
                 for count, batch in enumerate(changes):
                     paths = {os.path.relpath(path, root).replace(os.sep, "/") for _, path in batch}
+                    if "." in paths and any(change == Change.deleted for change, _ in batch):
+                        self._restart.set()  # The root itself may be another folder now.
                     if not count:
                         paths.add("")  # Whatever changed before the watches were in place.
                     if paths:

@@ -2,11 +2,11 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
@@ -21,6 +21,7 @@ from remind_ls.workspace.settings import Settings
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+T = TypeVar("T")
 Level = Literal["error", "warning", "log"]
 
 
@@ -64,6 +65,8 @@ class Workspace:
         self.label_first = os.path.exists(root.path / "dendron.yml")
         self.folders: set[str] = set()
         """Those that the last scans entered."""
+        self.aliases: dict[str, str] = {}
+        """The notes that are symlinks, each with the file that it stands for."""
         self.listed = threading.Event()
         """Set once every file can be found by its name."""
         self.stopping = threading.Event()
@@ -71,10 +74,14 @@ class Workspace:
         """For a buffer that a command has edited, what to call its next save."""
         self.gestures: set[str] = set()
         """The nodes that this editor has warmed since the last tick."""
+        self._remembered: dict[str, tuple[object, Any]] = {}
         self._stores: dict[threading.Thread, Store] = {}
         self._reported: set[str] = set()
         self._mutex = threading.RLock()
-        self.store  # noqa: B018  (A database that cannot be used is refused here, not later.)
+        theirs = self.store.get("root")
+        if database and theirs not in (None, str(root.path)) and os.path.isdir(theirs):
+            self.close()
+            raise RemindError(f"{database} is the database of {theirs}, not of {root.path}; give each its own")
 
     @property
     def settings(self) -> Settings:
@@ -101,6 +108,14 @@ class Workspace:
                 yield
             finally:
                 self._lock.release()
+
+    def remembered(self, name: str, version: object, make: Callable[[], T]) -> T:
+        """A value that is made again only when its version changes."""
+        entry = self._remembered.get(name)
+        if entry is None or entry[0] != version:
+            self._remembered[name] = entry = version, make()
+        value: T = entry[1]
+        return value
 
     def check_running(self) -> None:
         if self.stopping.is_set():

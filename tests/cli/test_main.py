@@ -60,6 +60,10 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["revert", 3, "--dry-run"], "would restore plan.md"),
         (["rollback", 1, "--file", "plan.md"], "restored plan.md"),
         (["purge", "memory"], "erased the history of memory"),
+        (["daily", "2026-05-03"], "2026-05-03.md"),
+        (["backlinks", "sub/beds.md"], "plan.md:3  Water the [[sub/beds]]."),
+        (["mv", "sub/beds.md", "sub/plots"], "made 1 edit to links in plan.md"),
+        (["check"], "0 problems in 4 notes"),
         (["stats"], "Relations:   1 manual, 1 parsed, 0 pending"),
         (["doctor"], "pass fts5_sync"),
     ]
@@ -77,6 +81,7 @@ def test_json_is_what_python_gets(vault, shell):
 def test_paths_are_shown_and_taken_from_the_current_folder(shell, monkeypatch):
     monkeypatch.chdir("sub")
     assert shell("node-at", "beds.md:1").startswith("beds.md:1")
+    assert shell("mv", "beds.md", "plots.md").startswith("moved beds.md to plots.md")
     assert shell("pin", "plan.md:1").startswith(os.path.join("..", "plan.md:1"))
 
 

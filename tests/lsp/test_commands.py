@@ -70,6 +70,14 @@ def test_a_rollback_reaches_the_file_behind_a_buffer_that_was_not_reloaded(vault
     assert vault.read("a.md") == client.text("a.md") == NOTE
 
 
+def test_unsaved_text_is_recorded_even_when_its_file_is_gone(vault, client):
+    client.replace("a.md", "Water", "Never saved: weed")
+    (vault.root / "a.md").unlink()
+    client.command("rollback", snapshot_id=1)
+    assert vault.read("a.md") == client.text("a.md") == NOTE
+    assert "Never saved" in str(client.command("history", anchor="a.md:3"))
+
+
 def test_an_edit_that_the_editor_declines_changes_nothing(vault, client):
     vault.write({"beds.md": "Changed.\n"})
     client.replace("a.md", "Water", "Weed")

@@ -1,4 +1,6 @@
+import os
 import random
+import shutil
 
 import pytest
 
@@ -59,11 +61,12 @@ def test_typing_keeps_the_id_warms_once_and_saving_makes_one_snapshot(client):
 
 
 @pytest.mark.parametrize("order", [("a.md", "b.md"), ("b.md", "a.md")])
-def test_cut_and_paste_between_buffers_keeps_the_id(client, order):
+@pytest.mark.parametrize("pasted", ["Test the release first.", "Test the whole release first."])
+def test_cut_and_paste_between_buffers_keeps_the_id(client, order, pasted):
     node_id = client.node("a.md", "Test")["id"]
     client.open("b.md")
     client.replace("a.md", "Test the release first.\n", "")
-    client.replace("b.md", "# B\n", "# B\n\nTest the release first.\n")
+    client.replace("b.md", "# B\n", f"# B\n\n{pasted}\n")
     assert client.node("b.md", "Test")["id"] == node_id
     for name in order:
         client.save(name)
@@ -140,3 +143,31 @@ def test_two_editors_share_ids_and_make_one_snapshot_of_a_save(client, editor):
     until(lambda: found(other, "quinces"))
     assert other.node("a.md", "Quinces")["id"] == client.node("a.md", "Quinces")["id"]
     assert [one["author"] for one in other.command("snapshots")["snapshots"]][:-1] == ["test editor"]
+
+
+def test_a_pin_in_an_untitled_buffer_survives_editing_and_saving_it(vault, client):
+    client.open("untitled:1", "Quinces ripen late in the year.\n")
+    client.command("pin", node_id=client.node("untitled:1", "Quinces")["id"])
+    client.close("untitled:1")
+    vault.write({"new.md": "Quinces ripen very late in the year.\n"})
+    until(lambda: found(client, "quinces"))
+    assert client.node("new.md", "Quinces")["pinned"]
+
+
+def test_a_root_that_is_made_again_is_watched_again(vault, client):
+    shutil.rmtree(vault.root)
+    vault.write({"a.md": NOTE})
+    until(lambda: not found(client, "B"), 15)
+    vault.write({"c.md": "Quinces.\n"})
+    until(lambda: found(client, "quinces"), 15)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
+def test_a_symlinked_note_follows_its_file_and_shares_its_lease(vault, client):
+    (vault.root / "same.md").symlink_to("a.md")
+    until(lambda: len(found(client, "fridays")) == 2)
+    client.replace("a.md", "Fridays", "Mondays")
+    client.command("stats")
+    assert "a.md has unsaved changes" in vault.shell("forget", "same.md:5", "--apply").stderr
+    client.save("a.md")
+    assert found(client, "mondays") == [("a.md", 3), ("same.md", 3)]

@@ -27,6 +27,18 @@ def test_several_roots_are_apart_for_links_and_together_for_search(vault, editor
     assert files(client, "tomato") == ["one/a.md"]
 
 
+def test_an_id_that_two_roots_share_needs_its_workspace(vault, editor):
+    vault.write({"one/a.md": "Same.\n\nTomato one.\n", "two/a.md": "Same.\n\nTomato two.\n"})
+    client = editor([vault.root / "one", vault.root / "two"])
+    ids = [hit["id"] for hit in client.command("search", query="tomato")["hits"]]
+    assert len(client.command("fetchBatch", node_ids=ids)["nodes"]) == 2
+    same = client.node("two/a.md", "Same")
+    with pytest.raises(ResponseError, match="is in several roots"):
+        client.command("forget", node_id=same["id"], apply=True)
+    client.command("forget", node_id=same["id"], apply=True, workspace=same["uri"])
+    assert (vault.read("one/a.md"), vault.read("two/a.md")) == ("Same.\n\nTomato one.\n", "Tomato two.\n")
+
+
 def test_a_lone_file_sees_its_own_folder_or_its_marked_root(vault, editor):
     vault.write({"loose/a.md": "[[b]] [[c]]", "loose/b.md": "", "loose/sub/c.md": ""})
     vault.write({"kept/.obsidian/app.json": "", "kept/in/a.md": "[[c]]", "kept/sub/c.md": ""})

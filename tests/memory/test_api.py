@@ -22,3 +22,10 @@ def test_a_memory_finds_its_root_serves_any_thread_and_closes(vault, monkeypatch
         assert memory.stats()["db_path"] == str(tmp_path / "mine.db")
     with pytest.raises(remind_ls.RemindError, match="closed"):
         memory.stats()
+
+
+def test_a_database_serves_one_root(vault, tmp_path):
+    with remind_ls.Memory(vault.root, db=tmp_path / "mine.db") as memory:
+        memory.compile()
+    with pytest.raises(remind_ls.RemindError, match="is the database of"):
+        remind_ls.Memory(tmp_path / "user", db=tmp_path / "mine.db")

@@ -32,6 +32,7 @@ def test_a_rollback_restores_bytes_and_ids_and_can_itself_be_rolled_back(vault, 
     assert memory.rollback(1) == {
         "snapshot_id": 3,
         "files": ["a.md", "b.md", "new/c.md"],
+        "removed": ["new/c.md"],
         "left": [],
         "revisions": 0,
         "unsaved": [],
@@ -83,6 +84,35 @@ def test_a_file_whose_bytes_history_lacks_is_left(vault, memory):
     assert vault.files() == {"a.md": b"Changed while ignored.\n", "b.md": b"\x89PNG\0\0\0\x01\x02"}
 
 
+@pytest.mark.parametrize(
+    ("hiding", "showing"),
+    [
+        ({".gitignore": "c.md\n"}, {".gitignore": ""}),
+        ({".remindb/config.json": {"compile": {"max_file_size": "200B"}}}, {".remindb/config.json": {}}),
+    ],
+)
+def test_a_note_that_was_there_but_unread_is_not_removed(vault, memory, hiding, showing):
+    target = vault.save(hiding | {"b.md": "Wasps.\n", "c.md": "Old text. " * 30})
+    vault.save(showing)
+    vault.save({"d.md": "Really new.\n"})
+    reply = memory.rollback(target, drop_after=True)
+    assert (reply["removed"], reply["left"], vault.read("c.md")) == (["d.md"], ["c.md"], "Old text. " * 30)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda memory, ids: memory.summarize(ids["# Plan"], "Soon.", apply=True),
+        lambda memory, ids: memory.forget(ids["# Plan"], mode="cascade", apply=True),
+        lambda memory, ids: memory.write("One.\n\nTwo.", anchor=ids["Test first."], apply=True),
+    ],
+)
+def test_rolling_a_node_back_undoes_all_that_a_verb_did_to_it(vault, memory, change):
+    files, ids = vault.files(), vault.ids()
+    memory.rollback(1, node_id=change(memory, ids)["node"]["id"])
+    assert (vault.files(), vault.ids()) == (files, ids)
+
+
 def test_across_a_checkout_force_is_needed_but_not_across_a_commit(vault, memory, program):
     program("git")
     vault.git("init"), vault.git("add", "."), vault.git("commit", "-m", "one")
@@ -96,6 +126,8 @@ def test_across_a_checkout_force_is_needed_but_not_across_a_commit(vault, memory
     vault.git("checkout", "HEAD~1")
     with pytest.raises(ConflictError, match="force"):
         memory.rollback(target)
+    with pytest.raises(ConflictError, match="force"):
+        memory.revert(target + 1)
     memory.rollback(target, force=True)
     assert vault.read("b.md") == "Two.\n"
 

@@ -5,7 +5,8 @@ TEXT = """## Compost
 
 Compost needs air, water and a mix of green and brown waste. The neighbour's cat was here on Tuesday.
 Turn the compost weekly so that air reaches the waste, as in [[Tools#Fork|the fork note]].
-It rained, e.g. twice. A [guide](https://example.org/a_(b)) and the [rota][r] say more.[^1]
+It rained, e.g. twice. ^rain
+ A [guide](https://example.org/a_(b)) and the [rota][r] say more.[^1]
 
 - Green waste is grass and peel
 - Brown waste is card and leaves
@@ -30,6 +31,7 @@ def test_a_summary_is_shorter_says_the_main_thing_and_keeps_every_link(vault):
     assert reply["tokens_after"] < reply["tokens_before"]
     assert destinations(summary) == destinations(TEXT)
     assert "[guide](https://example.org/a_(b))" in summary and "[^1]: From memory." in summary
+    assert parse(summary.split("\n")).outline.find("^rain")
     assert vault.memory.revisions() == {"revisions": []}
 
 

@@ -111,6 +111,13 @@ def test_an_open_code_fence_swallows_no_later_entry(memory):
     assert memory.write("Next.")["node"]["label"] == "Next."
 
 
+def test_write_refuses_before_writing_where_it_would_not_be_seen(vault, memory):
+    vault.write({".remindb/ignore": "notes/\n"})
+    with pytest.raises(RemindError, match="excluded by"):
+        memory.write("Lost.")
+    assert list(vault.files()) == ["a.md"]
+
+
 def test_a_memory_folder_of_the_users_own_is_left_alone(vault, memory):
     vault.write({"memory/mine.md": "Mine.\n"})
     assert memory.write("Ours.")["node"]["file"].startswith("remind-memory/")

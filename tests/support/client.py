@@ -20,8 +20,12 @@ CAPABILITIES = {
         "applyEdit": True,
         "workspaceFolders": True,
         "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename", "delete"]},
+        "fileOperations": {"willRename": True, "didRename": True},
+        "codeLens": {"refreshSupport": True},
     },
     "textDocument": {
+        "rename": {"prepareSupport": True},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
         "hover": {"contentFormat": ["markdown"]},
         "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
     },
@@ -235,6 +239,19 @@ class Client:
     def code_actions(self, name, span):
         params = {"textDocument": {"uri": self.uri(name)}, "range": span, "context": {"diagnostics": []}}
         return self.request("textDocument/codeAction", params)
+
+    def about(self, method, name, **params):
+        return self.request(f"textDocument/{method}", {"textDocument": {"uri": self.uri(name)}} | params)
+
+    def span(self, name, part):
+        text = self.text(name)
+        return {"start": self.position(text, at := text.index(part)), "end": self.position(text, at + len(part))}
+
+    def rename(self, name, part, new):
+        self.apply(self.request("textDocument/rename", self.at(name, part) | {"newName": new}))
+
+    def complete(self, name, before):
+        return self.request("textDocument/completion", self.at(name, before, after=True))["items"]
 
     def apply(self, edit):
         """Apply a workspace edit: to the buffer of an open document, and else to its file."""

@@ -138,3 +138,4 @@ def test_a_compile_that_times_out_is_carried_on_by_the_next(vault, monkeypatch):
     with pytest.raises(RemindError, match="1 notes left"):
         vault.memory.compile()
     assert vault.configure().memory.compile()["added"] == 1
+    assert vault.memory.rollback(1)["left"] == ["b.md"]

@@ -36,6 +36,15 @@ def test_permissions_and_symlinks_are_kept(vault):
     assert (vault.root / "b.md").is_symlink()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
+def test_a_private_note_comes_back_private(vault):
+    (vault.root / "a.md").chmod(0o600)
+    vault.save({})
+    (vault.root / "a.md").unlink()
+    vault.memory.rollback(2)
+    assert (vault.root / "a.md").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_read_only_note_stops_the_whole_write(vault):
     (vault.root / "c.md").chmod(0o444)
     with pytest.raises(RemindError, match=r"c\.md is read-only"):

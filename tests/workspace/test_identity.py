@@ -112,6 +112,15 @@ def test_a_folder_renamed_is_one_move_for_each_node_even_over_several_batches(va
     assert [op for op, _ in changes(vault, 1)] == ["mod"] * 16
 
 
+def test_a_folder_renamed_and_edited_keeps_its_ids_over_several_batches(vault, monkeypatch):
+    monkeypatch.setattr(compiling, "_BATCH", 2)
+    vault.save({f"a/{number}.md": f"Note {number} says {SOUP}\n" for number in range(6)})
+    first = [node.id for node in vault.nodes()]
+    shutil.rmtree(vault.root / "a")
+    vault.save({f"b/{number}.md": f"Note {number} now says {SOUP}\n" for number in range(6)})
+    assert [node.id for node in vault.nodes()] == first
+
+
 def test_swapped_notes_swap_their_nodes(vault, before):
     vault.save({"plan.md": "# Other\n", "other.md": PLAN})
     assert vault.ids() == before

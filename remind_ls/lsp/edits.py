@@ -1,0 +1,53 @@
+"""A planned change as a workspace edit, for what this editor can do."""
+
+from typing import TYPE_CHECKING
+
+from lsprotocol import types as lsp
+
+from remind_ls.lsp import convert
+from remind_ls.notes.changes import Changes, Replacement, insertion
+from remind_ls.syntax.positions import Point
+from remind_ls.workspace.view import View
+
+if TYPE_CHECKING:
+    from remind_ls.lsp.folder import Folder
+    from remind_ls.lsp.server import Server
+
+
+def can_apply(server: "Server", changes: Changes) -> bool:
+    """Whether the editor can make, move and remove files, as far as this needs it to."""
+    offered = server.capability("workspace.workspace_edit.resource_operations")
+    needs = {"create": changes.created, "rename": changes.moves, "delete": changes.removed}
+    return all(isinstance(offered, list | tuple) and kind in offered for kind, some in needs.items() if some)
+
+
+def to_edit(
+    server: "Server", folder: "Folder", view: View, changes: Changes, *, text_only: bool = False
+) -> lsp.WorkspaceEdit:
+    def text_edits(path: str, replacements: list[Replacement]) -> tuple[str, int | None, list[lsp.TextEdit]]:
+        text, draft = view.text(path), view.drafts.get(path)
+        newline = text.newline if text else "\n"
+        edits = [
+            lsp.TextEdit(convert.to_range(span, server.encoding), new.replace("\n", newline))
+            for span, new in replacements
+        ]
+        return folder.uri(path), draft.version if draft else None, edits
+
+    if changes.unchecked:
+        names = ", ".join(changes.unchecked[:10]) + ", …" * (len(changes.unchecked) > 10)
+        server.show(f"These could not be read, so their links were not checked: {names}", lsp.MessageType.Warning)
+    filled = {path: [insertion(Point(0), text)] for path, text in changes.created.items() if text}
+    documents = [text_edits(path, replacements) for path, replacements in (filled | changes.edits).items()]
+    has_operations = not text_only and bool(changes.created or changes.moves or changes.removed)
+    edit = convert.to_workspace_edit(
+        documents, versioned=has_operations or server.supports("workspace.workspace_edit.document_changes")
+    )
+    if has_operations:
+        edit.document_changes = [
+            *(lsp.CreateFile(folder.uri(path)) for path in changes.created),
+            *(edit.document_changes or ()),
+            *(lsp.RenameFile(folder.uri(old), folder.uri(new)) for old, new in changes.moves),
+            *(lsp.DeleteFile(folder.uri(path)) for path in changes.removed),
+        ]
+        folder.expect_moves(view, changes)
+    return edit

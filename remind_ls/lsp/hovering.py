@@ -1,0 +1,91 @@
+"""The words of a hover."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from lsprotocol import types as lsp
+
+from remind_ls.lsp import convert
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.server import Server
+from remind_ls.notes.annotations import last_changes
+from remind_ls.notes.backlinks import pending_mentions
+from remind_ls.notes.carrying import definition_span
+from remind_ls.notes.preview import clip, describe_heat, preview
+from remind_ls.notes.subjects import Followed, place_at
+from remind_ls.notes.tags import tag_uses
+from remind_ls.syntax.note import Note, label_key
+from remind_ls.syntax.positions import Point, Span
+from remind_ls.workspace.resolver import Target
+from remind_ls.workspace.view import View
+
+_CHANGES_SHOWN = 3
+
+
+class Description(NamedTuple):
+    """`quoted`, `name` and `listed` come from notes, and are shown as plain text."""
+
+    quoted: str = ""
+    name: str = ""
+    facts: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+
+
+def describe_target(folder: Folder, view: View, target: Target) -> Description:
+    found = preview(view, target)
+    facts = [] if target.place else ["the heading or block is missing"]
+    if found.node:
+        heat = describe_heat(found.node, found.temperature, view.workspace.settings.temperature)
+        facts += [f"temperature {found.temperature:.2f} ({heat})", count(found.tokens, "token")]
+    facts.append(count(found.backlinks, "backlink") + ("" if folder.service.ready.is_set() else " so far"))
+    return Description(found.text, f"{found.path}:{found.line + 1}" if found.node else found.path, tuple(facts))
+
+
+def describe_link(folder: Folder, view: View, followed: Followed) -> Description | None:
+    if followed.target:
+        return describe_target(folder, view, followed.target)
+    if link := followed.destination:
+        backlinks = count(len(pending_mentions(view, link)), "backlink")
+        return Description("", link.source or link.name or link.node_id, ("not written yet", backlinks))
+    if local := followed.local_definition:
+        start, end = definition_span(followed.note, label_key(local.link))
+        lines = followed.note.blocks[local.block].text[local.link.start :].split("\n")
+        return Description(clip("\n".join(lines[: end.line - start.line + 1])))
+    return None
+
+
+def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
+    """A tag, or a heading with what memory knows about it."""
+    if tagged := note.tag_at(point):
+        uses = tag_uses(view, tagged[1].text)
+        facts = (count(len(uses), "use"), count(len({use.path for use in uses}), "note"))
+        return Description("", f"#{tagged[1].text}", facts), note.span_of(*tagged)
+    index = note.block_at(point.line)
+    if index is None or not note.blocks[index].level:
+        return None
+    node = view.nodes(path)[index]
+    changes = tuple(
+        f"{when(snapshot.created_at)}  {change.op}  by {snapshot.author} (snapshot {snapshot.id})"
+        for change, snapshot in last_changes(view, node, _CHANGES_SHOWN)
+    )
+    facts_now = describe_target(folder, view, Target(path, place_at(note, point), "own")).facts
+    return Description("", node.id, facts_now, changes), note.span_of(index)
+
+
+def markup(ls: Server, description: Description, capability: str) -> lsp.MarkupContent:
+    quoted, name, facts, listed = description
+    formats = ls.capability(capability)
+    plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
+    if not plain:
+        quoted, name = quoted and convert.code_block(quoted), name and convert.code_span(name)
+    lines = "\n".join(f"- {line if plain else convert.code_span(line)}" for line in listed)
+    text = "\n\n".join(filter(None, [quoted, " · ".join(filter(None, [name, *facts])), lines]))
+    return lsp.MarkupContent(lsp.MarkupKind.PlainText if plain else lsp.MarkupKind.Markdown, text)
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def when(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"

@@ -1,0 +1,109 @@
+"""Rename, and files that the editor is about to move."""
+
+from concurrent.futures import Future
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import UsageError
+from remind_ls.lsp import convert
+from remind_ls.lsp.asking import ask_about
+from remind_ls.lsp.edits import can_apply, to_edit
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.server import Server
+from remind_ls.memory.carrying_out import carry_out
+from remind_ls.notes.changes import Changes
+from remind_ls.notes.moving import plan_move
+from remind_ls.notes.relinking import moved_path
+from remind_ls.notes.renaming import renaming_at
+from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.view import View
+
+
+def register(server: Server) -> None:
+    server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)(prepare_rename)
+    server.feature(lsp.TEXT_DOCUMENT_RENAME)(rename)
+    anything = lsp.FileOperationRegistrationOptions([lsp.FileOperationFilter(lsp.FileOperationPattern("**/*"), "file")])
+    server.feature(lsp.WORKSPACE_WILL_RENAME_FILES, anything)(will_rename_files)
+    server.feature(lsp.WORKSPACE_DID_RENAME_FILES, anything)(did_rename_files)
+
+
+def prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> object:
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+
+    def answer(view: View) -> lsp.PrepareRenamePlaceholder | None:
+        found = renaming_at(view, question.path, question.point(params.position))
+        return lsp.PrepareRenamePlaceholder(convert.to_range(found.span, ls.encoding), found.name) if found else None
+
+    return question.when_complete(answer)
+
+
+def rename(ls: Server, params: lsp.RenameParams) -> object:
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+    folder = question.folder
+
+    def answer(view: View) -> lsp.WorkspaceEdit:
+        catch_up(folder.workspace)  # A link written a moment ago, by anybody, must not be missed.
+        found = renaming_at(view, question.path, question.point(params.position))
+        if found is None:
+            raise UsageError("there is no link, heading, tag, block id, footnote or label here to rename")
+        changes = found.plan(well_formed(params.new_name))
+        if can_apply(ls, changes):
+            return to_edit(ls, folder, view, changes)
+        # The editor cannot move a file, so that is done here, and it edits what it has open.
+        stays_open = {path for path in view.drafts if moved_path(changes.moves, path) == path}
+        theirs = Changes(
+            edits={path: changes.edits.pop(path) for path in stays_open & changes.edits.keys()},
+            unchecked=changes.unchecked,
+        )
+        old, new = changes.moves[0]
+        carry_out(folder.session, view, changes, f"mv {old} {new}")
+        if old in view.drafts:
+            ls.open_document(folder.uri(new), otherwise=f"{old} is now {new}. Open it under its new name.")
+        return to_edit(ls, folder, view, theirs)
+
+    return question.when_complete(answer)
+
+
+def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.WorkspaceEdit | None]:
+    moves: dict[Folder, list[tuple[str, str]]] = {}
+    for file in params.files:
+        old, new = ls.folders.find(file.old_uri), ls.folders.find(file.new_uri)
+        if (
+            old
+            and new
+            and old.folder is new.folder
+            and old.path != "."
+            and not old.folder.was_mended(old.path, new.path)
+        ):
+            moves.setdefault(old.folder, []).append((old.path, new.path))
+
+    def plan(folder: Folder) -> Future[lsp.WorkspaceEdit]:
+        drafts = folder.workspace.buffers.drafts
+
+        def job() -> lsp.WorkspaceEdit:
+            view = View(folder.workspace, drafts)
+            return to_edit(ls, folder, view, plan_move(view, moves[folder]), text_only=True)
+
+        return folder.service.submit(job)
+
+    plans = [plan(folder) for folder in moves]
+
+    def together() -> lsp.WorkspaceEdit | None:
+        edits = [future.result() for future in plans]
+        documents = [change for edit in edits for change in edit.document_changes or ()]
+        plain = {uri: changes for edit in edits for uri, changes in (edit.changes or {}).items()}
+        return lsp.WorkspaceEdit(plain or None, documents or None) if documents or plain else None
+
+    return ls.pool.submit(together)
+
+
+def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
+    touched: dict[Folder, set[str]] = {}
+    for uri in (uri for file in params.files for uri in (file.old_uri, file.new_uri)):
+        if document := ls.folders.find(uri):
+            touched.setdefault(document.folder, set()).add(document.path)
+    for folder, paths in touched.items():
+        folder.service.files_changed(paths)

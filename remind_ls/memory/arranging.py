@@ -1,0 +1,78 @@
+"""Verbs about whole notes: move them, make the day's, and see what leads to one."""
+
+import os
+import posixpath
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.memory.carrying_out import carry_out
+from remind_ls.memory.session import Json, Session
+from remind_ls.notes.backlinks import backlinks as find_backlinks
+from remind_ls.notes.changes import Changes
+from remind_ls.notes.mentions import unlinked_mentions
+from remind_ls.notes.moving import check_new_path, plan_checked_move
+from remind_ls.notes.subjects import Location
+from remind_ls.notes.templates import DailyNotes
+from remind_ls.syntax.dates import parse_day
+from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.view import View
+
+
+def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
+    """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
+    workspace = session.workspace
+    if not source or not destination:
+        raise UsageError(f"{'destination' if source else 'source'} is empty")
+    old, new = session.path_of(source), session.path_of(destination)
+    only_case_differs = old.lower() == new.lower()
+    if destination.endswith(("/", os.sep)) or ((workspace.root.path / new).is_dir() and not only_case_differs):
+        new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
+    elif is_note(old) and not is_note(new) and (workspace.root.path / old).is_file():
+        new += posixpath.splitext(old)[1]
+    with workspace.exclusive():
+        catch_up(workspace)
+        changes = plan_checked_move(view := View(workspace), old, new)
+        unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
+    return {
+        "snapshot_id": session.store.history.head_id(),
+        "source": old,
+        "destination": new,
+        "links": {path: len(edits) for path, edits in changes.edits.items()},
+        "unchecked": changes.unchecked,
+        "unsaved": unsaved,
+        "dry_run": dry_run,
+    }
+
+
+def daily(session: Session, date: str = "today") -> Json:
+    """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
+    workspace = session.workspace
+    notes = DailyNotes(workspace)
+    day = parse_day(date or "today", notes.now.date())
+    if day is None:
+        raise UsageError(f"{date!r} is not a day; try today, tomorrow, next friday, in 3 days, -1 or 2026-05-03")
+    path = notes.path(day)
+    with workspace.exclusive():
+        is_new = not os.path.lexists(workspace.root.path / path) and path not in workspace.buffers.drafts
+        if is_new:
+            check_new_path(view := View(workspace), path)
+            carry_out(session, view, Changes(created={path: notes.text(day)}), f"daily {day}")
+    return {"file": path, "date": day.isoformat(), "created": is_new}
+
+
+def backlinks(session: Session, file: str) -> Json:
+    """The links to a file, and the places that mention it without a link."""
+    view, path = View(session.workspace), session.path_of(file)
+    if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
+        raise NotFoundError(f"{file} is not in the workspace")
+
+    def describe(location: Location) -> Json:
+        index, start = view.index_at(location.path, location.span.start.line), location.span.start
+        node = None if index is None else view.nodes(location.path)[index]
+        line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""
+        text = shorten(line[max(start.column - 60, 0) :], 160)
+        return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
+
+    links = [describe(Location(one.path, one.span)) for one in find_backlinks(view, path)]
+    return {"links": links, "mentions": [describe(one) for one in unlinked_mentions(view, path)]}

@@ -1,0 +1,97 @@
+"""Report the problems of many notes at once, for a person or for CI."""
+
+import posixpath
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Literal
+
+from remind_ls.errors import NotFoundError
+from remind_ls.memory.session import Json, Session
+from remind_ls.notes.marking import targets
+from remind_ls.notes.problems import Problem, problems_in, severity_of
+from remind_ls.syntax.names import is_note
+from remind_ls.syntax.note import Note
+from remind_ls.syntax.positions import Point, Span
+from remind_ls.workspace import git
+from remind_ls.workspace.naming import FOLDER_NOTES
+from remind_ls.workspace.reading import Order
+from remind_ls.workspace.view import View
+from remind_ls.workspace.workers import read_notes
+
+Severity = Literal["error", "warning", "information", "hint"]
+_BY_WEIGHT = ("hint", "information", "warning", "error")
+_START = Span(Point(0), Point(0))
+
+
+def check(
+    session: Session,
+    path: str | None = None,
+    *,
+    orphans: bool = False,
+    stale: bool = False,
+    fail_on: Severity = "information",
+) -> Json:
+    """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
+    workspace, store = session.workspace, session.store
+    inner = session.path_of(path) if path else "."
+    files = store.files.present() if inner == "." else store.files.under(inner)
+    if inner != "." and not files:
+        raise NotFoundError(f"{path} is not in the workspace")
+    ages = git.last_changes(workspace.root.path) if stale else {}
+    with session.reading():
+        linked = store.relations.linked_files() if orphans else set()
+
+    view, settings = View(workspace), workspace.settings
+    notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
+    orders = [
+        Order(str(workspace.root.path), name, None, settings.compile.max_file_size, workspace.label_first)
+        for name in notes
+    ]
+    problems = []
+    workspace.listener.progress(0, len(orders) or 1)
+    try:
+        with closing(read_notes(orders, settings.compile.max_parallelism)) as readings:
+            for done, reading in enumerate(readings):
+                workspace.check_running()
+                name = reading.path
+                note = view.drafts[name].note if name in view.drafts else reading.note
+                found = problems_in(view, name, note) if note else []
+                if orphans and files[name].id not in linked and name.lower() not in FOLDER_NOTES:
+                    found.insert(0, Problem(_START, "orphan", "No note links to this one, and it links to none."))
+                if note and name in ages:
+                    found += _stale_links(view, name, note, ages)
+                problems += [_describe(session, name, problem) for problem in found]
+                if done and done % 200 == 0:
+                    workspace.listener.progress(done, len(orders))
+    finally:
+        workspace.listener.progress(len(orders) or 1, len(orders) or 1)
+    problems = [problem for problem in problems if problem["severity"] != "off"]
+    fails = any(_BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(fail_on) for problem in problems)
+    return {
+        "status": "fail" if fails else "pass",
+        "problems": problems,
+        "notes": len(notes),
+        "unchecked": sorted(name for name, file in files.items() if file.problem),
+    }
+
+
+def _stale_links(view: View, path: str, note: Note, ages: dict[str, int]) -> Iterator[Problem]:
+    seen = set()
+    for _, span, target in targets(view, path, note):
+        if target and not is_note(target.path) and target.path not in seen:
+            seen.add(target.path)
+            inside = (age for name, age in ages.items() if name.startswith(posixpath.join(target.path, "")))
+            age = ages[target.path] if target.path in ages else min(inside, default=ages[path])
+            if age < ages[path] and not path.startswith(posixpath.join(target.path, "")):
+                yield Problem(span, "stale-note", f"{target.path} changed in git after this note did.")
+
+
+def _describe(session: Session, path: str, problem: Problem) -> Json:
+    return {
+        "file": path,
+        "line": problem.span.start.line + 1,
+        "column": problem.span.start.column + 1,
+        "code": problem.code,
+        "severity": severity_of(session.workspace.settings, problem.code),
+        "message": problem.message,
+    }

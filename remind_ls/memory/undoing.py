@@ -1,0 +1,84 @@
+"""Work out what a note would be with part of its history undone."""
+
+from remind_ls.errors import ConflictError
+from remind_ls.memory.editing import Edit, Source, keep_id, source_of
+from remind_ls.memory.revising import with_spacing
+from remind_ls.memory.session import Session
+from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.differences import follow_line, hunks, merge
+from remind_ls.syntax.encoding import decode, read_text
+from remind_ls.syntax.parser import parse
+from remind_ls.syntax.text import Text
+
+
+def undone(path: str, before: bytes | None, after: bytes | None, present: bytes | None) -> bytes | None:
+    """The present bytes without the change from `before` to `after`."""
+    if present in (after, before):
+        return before
+    if before is not None and after is not None and present is not None:
+        base, ours, theirs = (Text.of(decode(data)[0]).whole_lines() for data in (after, present, before))
+        if (merged := merge(base, ours, theirs)) is not None:
+            return decode(present)[1].encode("".join(merged))
+    raise ConflictError(f"{path} has changed in the same place since; nothing was changed")
+
+
+def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Edit]:
+    """The edit, if one is needed, that gives a node its text as of a snapshot.
+
+    A verb on a node can change more than the node: a heading's summary replaces its section, and a
+    rewrite can add blocks. So what verbs did to it is undone first, as a whole.
+    """
+    store = session.store
+    source = now = source_of(session, node.path)
+    line, present = node.line, node.content if node.removed_at is None else None
+    for command in store.history.commands_on(node.id, snapshot_id):
+        previous = store.history.before(command)
+        before, after = (store.versions.at(node.file_id, one) for one in (previous, command))
+        text = _text_at(session, node, previous)
+        try:
+            data = undone(node.path, before, after, now.data)
+        except ConflictError:
+            if text != _text_at(session, node, command) and node.type != "heading":
+                break  # The node's own text was edited again, and restoring that is all that is asked.
+            raise
+        if text is not None and (found := _line_of(text, data, line)) is not None:
+            now, line, present = now._replace(data=data), found, text
+
+    wanted = _text_at(session, node, snapshot_id)
+    if wanted == present:
+        return [] if now.data == source.data else [Edit(source, now.data)]
+    lines = now.text().lines
+    last = line + (present or "").count("\n") + 1
+    if wanted is None:
+        return [Edit(source, now.with_lines(*with_spacing(lines, line, last), []))]
+    new, above = wanted.split("\n"), []
+    if present is None:
+        line = last = _former_place(session, node, wanted, snapshot_id, now)
+        above = [""] if line and lines[line - 1].strip() else []
+        new = above + new + ([""] if line < len(lines) and lines[line].strip() else [])
+    edit = Edit(source, now.with_lines(line, last, new))
+    keep_id(session, edit, line + len(above), node.id)
+    return [edit]
+
+
+def _text_at(session: Session, node: NodeRow, snapshot_id: int) -> str | None:
+    stored = session.store.nodes.get(node.id)
+    if stored is None:
+        return None
+    changes = (change for change in session.store.history.of_node(stored.key) if not change.by_revision)
+    later = next((change for change in changes if change.snapshot_id > snapshot_id), None)
+    return later.old_text if later else stored.content if stored.removed_at is None else None
+
+
+def _line_of(text: str, data: bytes | None, near: int) -> int | None:
+    note = parse(read_text(data or b"").lines)
+    starts = (start for start, block in zip(note.starts, note.blocks, strict=True) if block.text == text)
+    return min(starts, key=lambda start: abs(start - near), default=None)
+
+
+def _former_place(session: Session, node: NodeRow, text: str, snapshot_id: int, now: Source) -> int:
+    """The line of the present note that corresponds to where a removed node stood."""
+    versions, lines = session.store.versions, now.text().lines
+    old = versions.at(versions.lineage(node.file_id, snapshot_id)[-1], snapshot_id)
+    end, line = len(lines) - (not lines[-1]), _line_of(text, old, node.line)
+    return end if line is None else min(follow_line(line, hunks(read_text(old or b"").lines, lines)), end)

@@ -1,0 +1,77 @@
+"""A planned change to notes. Planning writes nothing: an editor or a verb carries it out."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.note import Note
+from remind_ls.syntax.parser import parse
+from remind_ls.syntax.positions import Point, Span
+from remind_ls.syntax.text import Text
+from remind_ls.workspace.view import View
+
+
+class Replacement(NamedTuple):
+    span: Span
+    text: str
+    """With LF for line ends, whatever the note has."""
+
+
+@dataclass
+class Changes:
+    """Carried out in this order: new files, edits, moves, removals."""
+
+    created: dict[str, str] = field(default_factory=dict)
+    edits: dict[str, list[Replacement]] = field(default_factory=dict)
+    moves: list[tuple[str, str]] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    """Notes that could not be read, whose links may now be broken."""
+
+    def add(self, path: str, replacements: Iterable[Replacement]) -> "Changes":
+        if new := sorted({*self.edits.get(path, ()), *replacements}):
+            self.edits[path] = new
+        return self
+
+
+def editing(path: str, span: Span, text: str) -> Changes:
+    return Changes().add(path, [Replacement(span, text)])
+
+
+def insertion(point: Point, text: str) -> Replacement:
+    return Replacement(Span(point, point), text)
+
+
+def appended(text: Text, block: str, *, tight: bool = False) -> Replacement:
+    """A block added at the end of a note, after a blank line unless `tight`."""
+    last = next((number for number in reversed(range(len(text.lines))) if text.lines[number].strip()), None)
+    if last is None:
+        return insertion(Point(0), block + "\n")
+    return insertion(text.end_of(last), "\n" * (2 - tight) + block + "\n" * (last == len(text.lines) - 1))
+
+
+def applied(text: Text, replacements: Iterable[Replacement]) -> Text:
+    lines, newline = text.whole_lines(), text.newline
+    parts: list[str] = []
+    line = column = 0
+    for (start, end), new in sorted(replacements):
+        kept = "".join(lines[line : start.line]) + lines[start.line][: start.column]
+        parts += [kept[column:], new.replace("\n", newline)]
+        line, column = end.line, end.column
+    return Text.of("".join(parts) + "".join(lines[line:])[column:])
+
+
+def source(view: View, path: str) -> tuple[Note, Text]:
+    note, text = view.note(path), view.text(path)
+    if note is None or text is None:
+        raise RemindError(f"{path} cannot be read")
+    return note, text
+
+
+def reparsed(view: View, text: Text) -> Note:
+    return parse(text.lines, label_first=view.workspace.label_first)
+
+
+def within(span: Span, outer: Span) -> bool:
+    return outer.start <= span.start and span.end <= outer.end

@@ -1,0 +1,57 @@
+"""Match what somebody has typed against many names."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from remind_ls.syntax.names import fold
+
+_LONGEST_QUERY = 100
+_FORGIVEN_TYPO = 75
+
+
+def plain(name: str) -> str:
+    """Without case and accents."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name))))
+
+
+def grades(query: str, names: Sequence[str], enough: int) -> dict[int, int]:
+    """For each `plain` name that matches, by index: 0 exactly, 1 at a word's start, 2 inside, 3 loosely.
+
+    The slower, looser kinds are looked for only while there are not enough.
+    """
+    query = plain(query.strip())[:_LONGEST_QUERY]
+    if not query:
+        return dict.fromkeys(range(len(names)), 1)
+    at_word = re.compile(rf"(?<![^\W_]){re.escape(query)}").search
+    inside = [(index, name) for index, name in enumerate(names) if query in name]
+    found = {index: 0 if name == query else 1 if at_word(name) else 2 for index, name in inside}
+    if len(found) < enough and len(query) > 1:
+        letters = (f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query if letter != " ")
+        in_order = re.compile("".join(letters)).match
+        first, *words = sorted(query.split(), key=len, reverse=True)
+        for index, name in enumerate(names):
+            if in_order(name) or (words and first in name and all(word in name for word in words)):
+                found.setdefault(index, 3)
+    if not found and len(query) > 3:
+        from rapidfuzz import fuzz, process
+
+        close = process.extract(query, names, scorer=fuzz.ratio, score_cutoff=_FORGIVEN_TYPO, limit=enough)
+        found = {index: 3 for _, _, index in close}
+    return found
+
+
+def best_first(query: str, names: Iterable[str], enough: int) -> list[int]:
+    """The indexes of the names that match. Equally good ones keep their order."""
+    found = grades(query, [plain(name) for name in names], enough)
+    return sorted(found, key=lambda index: (found[index], index))[:enough]
+
+
+def closest(wrong: str, names: Sequence[str], most: int = 3) -> list[int]:
+    """The indexes of the `plain` names that somebody who wrote `wrong` may have meant."""
+    from rapidfuzz import fuzz, process
+
+    close = process.extract(plain(wrong), names, scorer=fuzz.ratio, score_cutoff=60, limit=most)
+    return [index for _, score, index in close if score >= close[0][1] - 15]

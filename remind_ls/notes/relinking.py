@@ -1,0 +1,215 @@
+"""Keep every link leading where it led, through a change to files or headings.
+
+The change is rehearsed in a catalog of its own. Each link that it could affect is resolved before and
+after, and respelled if the two differ. So a link that a new name would capture is qualified too.
+"""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
+from remind_ls.notes.respelling import Journey, Patch, Respeller
+from remind_ls.store.files import Name
+from remind_ls.syntax.marks import Piece
+from remind_ls.syntax.names import is_note, name_key, slug
+from remind_ls.syntax.note import Note, NoteLink, label_key
+from remind_ls.syntax.outline import Outline, Place
+from remind_ls.syntax.positions import Span, points_in
+from remind_ls.workspace.naming import keys_of, names_of
+from remind_ls.workspace.resolver import Catalog, Resolver, Target
+from remind_ls.workspace.view import View
+
+_MOST_ROUNDS = 4
+
+
+class Rehearsal(Catalog):
+    """The workspace as it would be with files moved, and with other notes at some paths."""
+
+    def __init__(self, view: View, moves: Mapping[str, str], notes: Mapping[str, Note]) -> None:
+        super().__init__(view.store)
+        self._view, self._notes = view, notes
+        self._came_from = {new: old for old, new in moves.items()}
+        self._replaced = {*moves, *notes}
+        self._names: dict[str, list[tuple[str, str, str]]] = {}
+        self.keys: set[str] = set()
+        """Of the links whose meaning this could change."""
+        for path in {*notes, *self._came_from}:
+            old = self._came_from.get(path, path)
+            before = _names_now(view, old)
+            after = names_of(path, notes[path]) if path in notes else names_of(path) | _content_names(before)
+            self.keys |= keys_of(before | after if old != path else before ^ after)
+            for name in after:
+                self._names.setdefault(name.key, []).append((name.kind, name.name, path))
+
+    def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
+        kept = [row for row in self._view.named(key, kinds) if row[2] not in self._replaced]
+        return kept + [row for row in self._names.get(key, ()) if row[0] in kinds]
+
+    def outline(self, path: str) -> Outline:
+        note = self._notes.get(path)
+        return note.outline if note else self._view.resolver.outline(self._came_from.get(path, path))
+
+    def title(self, path: str) -> str:
+        return self._notes[path].title if path in self._notes else ""
+
+    def locate(self, node_id: str) -> tuple[str, int] | None:
+        return self._view.locate(node_id)
+
+
+class Relinker:
+    def __init__(
+        self,
+        view: View,
+        rehearsal: Rehearsal,
+        follow: Callable[[Target], Target],
+        renamed: Mapping[str, Mapping[Place, Place]],
+    ) -> None:
+        """`follow` says where a target will be. `renamed` has, by path, the places that get other names."""
+        self._view, self._rehearsal, self._follow, self._renamed = view, rehearsal, follow, renamed
+        self._after = Resolver(rehearsal)
+
+    def mend(self, path: str, note: Note, links: Iterable[NoteLink], new_path: str) -> list[Replacement]:
+        """The edits to these links of a note, if they are to stand in `new_path`."""
+        patches: dict[int, list[Patch]] = {}
+        for found in links:
+            for index, patch in self._patches(path, note, found, new_path):
+                patches.setdefault(index, []).append(patch)
+        replacements = []
+        for index, some in patches.items():
+            points = points_in(note.blocks[index].text, {at for piece, _ in some for at in (piece.start, piece.end)})
+            for piece, text in _joined(some):
+                replacements.append(
+                    Replacement(Span(points[piece.start], points[piece.end]).shifted(note.starts[index]), text)
+                )
+        return replacements
+
+    def _patches(self, path: str, note: Note, found: NoteLink, new_path: str) -> Iterator[tuple[int, Patch]]:
+        link, view = found.link, self._view
+        target = view.resolve(found.destination, path) if found.destination and link.has_target else None
+        if not target or not found.destination:
+            return
+        new = self._follow(target)
+        outline = view.resolver.outline(target.path) if found.destination.fragment else Outline(Place("top", 0))
+        renamed, title = self._renamed.get(target.path, {}), self._rehearsal.title(new.path)
+        journey = Journey(path, target, outline, new_path, new, renamed, title)
+        patches = Respeller(self._after, note.blocks[found.block], link, found.destination, journey).patches()
+        yield from ((found.block, patch) for patch in patches)
+        if patches and link.style == "wiki":
+            yield from _foam_definition(note, found, patches)
+
+
+def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Changes:
+    """Add to planned moves, or to planned edits of headings and ids, the edits that their links need.
+
+    `moves` has each file that moves; `changes.moves` may name whole folders.
+    """
+    own = {path: list(replacements) for path, replacements in changes.edits.items()}
+    rewritten = dict(own)
+    for _ in range(_MOST_ROUNDS):
+        edits = _mend_everything(view, changes, moves, own, rewritten)
+        # A link in a heading is part of its name, so mending one can rename a heading in turn.
+        in_headings = {path: found for path, some in edits.items() if (found := _in_headings(view, path, some))}
+        wanted = {path: sorted({*own.get(path, ()), *in_headings.get(path, ())}) for path in {*own, *in_headings}}
+        if wanted == rewritten:
+            break
+        rewritten = wanted
+    for path, replacements in edits.items():
+        changes.add(path, replacements)
+    changes.unchecked += [path for path, _ in view.store.files.problems() if path not in view.drafts]
+    return changes
+
+
+def linking_notes(view: View, keys: set[str], into: Iterable[str], *, to_places_only: Iterable[str] = ()) -> set[str]:
+    """The notes that may hold a link with one of these keys, or into one of these files."""
+    store = view.store
+    rows = store.relations.with_keys(keys)
+    places_only = set(to_places_only)
+    for path in {*into, *places_only}:
+        file = store.files.get(path)
+        found = store.relations.into_file(file.id) if file else []
+        rows += [row for row in found if path not in places_only or row.aim.kind != "top"]
+    return {row.path for row in rows if row.occurrence.span} | set(view.changed_drafts)
+
+
+def _mend_everything(
+    view: View,
+    changes: Changes,
+    moves: Mapping[str, str],
+    own: Mapping[str, list[Replacement]],
+    rewritten: Mapping[str, list[Replacement]],
+) -> dict[str, list[Replacement]]:
+    notes, places = {}, {}
+    for path, replacements in rewritten.items():
+        old, text = source(view, path)
+        notes[moves.get(path, path)] = new = reparsed(view, applied(text, replacements))
+        places[path] = dict(
+            zip((old.outline.top, *old.outline.places), (new.outline.top, *new.outline.places), strict=False)
+        )
+    renamed = {path: {old: new for old, new in pairs.items() if old.name != new.name} for path, pairs in places.items()}
+
+    def follow(target: Target) -> Target:
+        place = places.get(target.path, {}).get(target.place, target.place) if target.place else None
+        return target._replace(path=moves.get(target.path) or moved_path(changes.moves, target.path), place=place)
+
+    rehearsal = Rehearsal(view, moves, notes)
+    relinker = Relinker(view, rehearsal, follow, renamed)
+    paths = linking_notes(view, rehearsal.keys, moves, to_places_only=rewritten.keys() - moves.keys())
+    for old_path, _ in changes.moves:
+        if old_path not in moves:  # Links to a folder, or to what is ignored in it, are pending.
+            name = posixpath.basename(old_path)
+            paths |= {
+                row.path for part in {name, name.replace(" ", "%20")} for row in view.store.relations.pending_with(part)
+            }
+    edits = {}
+    for path in sorted(paths | set(filter(is_note, moves)) | set(rewritten)):
+        if note := view.note(path):
+            replaced = [span for span, _ in own.get(path, ())]
+            links = (found for found in note.links if not any(within(note.link_span(found), span) for span in replaced))
+            edits[path] = relinker.mend(path, note, links, moves.get(path, path))
+    return edits
+
+
+def moved_path(moves: Sequence[tuple[str, str]], path: str) -> str:
+    return next((new + path[len(old) :] for old, new in moves if f"{path}/".startswith(old + "/")), path)
+
+
+def _in_headings(view: View, path: str, replacements: list[Replacement]) -> list[Replacement]:
+    note = view.note(path)
+    lines = {heading.line for heading in note.outline.headings} if note and replacements else set()
+    return [one for one in replacements if one.span.start.line in lines]
+
+
+def _names_now(view: View, path: str) -> set[Name]:
+    if path in view.drafts:
+        return view.drafts[path].names
+    file = view.store.files.get(path)
+    return view.store.files.names(file.id) if file else set()
+
+
+def _content_names(names: set[Name]) -> set[Name]:
+    slugs = [slug(name.name) for name in names if name.kind == "title"]
+    kept = {name for name in names if name.kind in ("alias", "title", "heading")}
+    return kept | {Name(name_key(one), "slug", one) for one in slugs if one}
+
+
+def _joined(patches: list[Patch]) -> Iterator[Patch]:
+    """Patches that touch, as one: editors disagree about the order of edits at one position."""
+    waiting, *rest = sorted(set(patches), key=lambda patch: (patch[0].start, patch[0].end))
+    for piece, text in rest:
+        if piece.start == waiting[0].end:
+            waiting = Piece(waiting[0].text + piece.text, waiting[0].start), waiting[1] + text
+        else:
+            yield waiting
+            waiting = piece, text
+    yield waiting
+
+
+def _foam_definition(note: Note, found: NoteLink, patches: list[Patch]) -> Iterator[tuple[int, Patch]]:
+    """Foam defines a label for each wiki link, which must go on matching it."""
+    link = found.link
+    start = link.start + link.embed + 2
+    inside = note.blocks[found.block].text[start : link.end - 2]
+    if definition := note.definitions.get(label_key(link._replace(label=Piece(inside, start)))):
+        for piece, text in sorted(patches, key=lambda patch: -patch[0].start):
+            inside = inside[: piece.start - start] + text + inside[piece.end - start :]
+        yield definition[0], (definition[1].label, inside)

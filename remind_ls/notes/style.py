@@ -1,0 +1,94 @@
+"""How this workspace writes its links: from our settings, else Obsidian's, else the links that it has."""
+
+import posixpath
+from collections import Counter, defaultdict
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from remind_ls.syntax.names import fold, is_note, slug, without_suffix
+from remind_ls.workspace import obsidian
+from remind_ls.workspace.view import View
+
+_SAMPLE = 300
+_ENOUGH_TO_INSIST = 10
+
+
+class Form(NamedTuple):
+    path: str
+    """`shortest`, `relative`, `dotted` (relative, with `./`), `absolute` or `rooted` (with `/`)."""
+    suffix: str
+    """What a note's `.md` is written as."""
+
+
+class Style(NamedTuple):
+    prefers_wiki: bool
+    markdown_only: bool
+    """Even `[[` should complete to a markdown link."""
+    wiki: Form
+    markdown: Form
+    name: str
+    angle_brackets: bool
+
+
+def style_of(view: View) -> Style:
+    workspace = view.workspace
+    seen = workspace.remembered("style", view.store.history.head_id(), lambda: _observe(view))
+    ours, theirs = workspace.settings.links, obsidian.read_settings(workspace.root.path, "app")
+    chosen = ours.style
+    if chosen == "auto" and isinstance(theirs.get("useMarkdownLinks"), bool):
+        chosen = "markdown" if theirs["useMarkdownLinks"] else "wiki"
+    if chosen != "auto":
+        seen = seen._replace(prefers_wiki=chosen == "wiki", markdown_only=chosen == "markdown")
+
+    def adjusted(form: Form, *, follows_obsidian: bool) -> Form:
+        path = ours.path if ours.path != "auto" else theirs.get("newLinkFormat") if follows_obsidian else None
+        suffix = {"always": ".md", "never": ""}.get(ours.extension, form.suffix)
+        return Form(str(path) if path in ("shortest", "relative", "absolute", "rooted") else form.path, suffix)
+
+    return seen._replace(
+        wiki=adjusted(seen.wiki, follows_obsidian=True),
+        markdown=adjusted(seen.markdown, follows_obsidian=seen.markdown_only),
+        name=seen.name if ours.name == "auto" else ours.name,
+    )
+
+
+def path_form(name: str, origin: str, path: str, *, wiki: bool) -> str | None:
+    """Which form a link to `path` is in. None if it fits several, as a bare name beside its target does."""
+    if name.startswith(("/", "./", "../")):
+        return "rooted" if name[0] == "/" else "dotted" if name[1] == "/" else "relative"
+    folder, written, real = (fold(posixpath.dirname(one)) for one in (origin, name, path))
+    is_relative = posixpath.join(folder, written).rstrip("/") == real
+    if is_relative and (not wiki or (written and folder)):
+        return "relative"
+    return ("absolute" if written else None) if written == real else None if is_relative else "shortest"
+
+
+def _observe(view: View) -> Style:
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for style, written, origin, path in view.store.relations.examples(_SAMPLE):
+        name, stem = unquote(written), fold(without_suffix(posixpath.basename(path)))
+        last = fold(without_suffix(posixpath.basename(name)).removesuffix(".html"))
+        if not is_note(path):
+            continue
+        votes["style"][style] += 1
+        if style == "wiki" and (last != stem or " " in stem):
+            votes["name"]["slug" if last != stem and "-" in name and name == slug(name) else "file"] += 1
+        if last == stem:
+            votes[f"{style} suffix"][".md" if is_note(name) else ".html" if name.endswith(".html") else ""] += 1
+            if form := path_form(name, origin, path, wiki=style == "wiki"):
+                votes[f"{style} path"][form] += 1
+        if style == "inline" and " " in name:
+            votes["spaces"]["raw" if " " in written else "encoded"] += 1
+
+    def winner(question: str, default: str) -> str:
+        return max([default, *sorted(votes[question])], key=lambda choice: votes[question][choice])
+
+    markdown_path = winner("inline path", "relative")
+    return Style(
+        prefers_wiki=winner("style", "wiki") == "wiki",
+        markdown_only=not votes["style"]["wiki"] and votes["style"]["inline"] >= _ENOUGH_TO_INSIST,
+        wiki=Form(winner("wiki path", "shortest"), winner("wiki suffix", "")),
+        markdown=Form(markdown_path, winner("inline suffix", ".md")),
+        name=winner("name", "file"),
+        angle_brackets=winner("spaces", "encoded") == "raw",
+    )

@@ -1,0 +1,103 @@
+"""Where a new note goes, and what it starts with."""
+
+import posixpath
+import re
+from datetime import date, datetime
+from urllib.parse import unquote
+
+from remind_ls.errors import RemindError
+from remind_ls.notes.spelling import stem_of
+from remind_ls.syntax.dates import format_date
+from remind_ls.syntax.destinations import Destination
+from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace import obsidian
+from remind_ls.workspace.resolver import is_explicit, join
+from remind_ls.workspace.workspace import Workspace
+
+_PLAIN = "# {{title}}\n"
+_VARIABLE = re.compile(
+    r"\{\{\s*(title|date|time)\s*(?::([^{}]*))?\}\}|\$\{?FOAM_(TITLE|DATE_YEAR|DATE_MONTH|DATE_DATE)\b\}?"
+)
+_FOAM_HEADER = re.compile(r"\A---\nfoam_template:\n(?:[ \t].*\n)*---\n+|^foam_template:\n(?:[ \t].*\n)*", re.MULTILINE)
+_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm", "DATE_YEAR": "YYYY", "DATE_MONTH": "MM", "DATE_DATE": "DD"}
+_DAYS_RECOGNISED = 400
+
+
+class DailyNotes:
+    def __init__(self, workspace: Workspace) -> None:
+        ours, theirs = workspace.settings.daily, obsidian.read_settings(workspace.root.path, "daily-notes")
+        self._workspace = workspace
+        self._folder = obsidian.path_setting(theirs, "folder") if ours.folder is None else ours.folder
+        self._format = ours.format or str(theirs.get("format") or "YYYY-MM-DD")
+        self._template = ours.template or obsidian.path_setting(theirs, "template")
+        self.now = datetime.fromtimestamp(workspace.clock.now())
+
+    def path(self, day: date) -> str:
+        return posixpath.join(self._folder, format_date(datetime.combine(day, self.now.time()), self._format)) + ".md"
+
+    def day_named(self, name: str) -> date | None:
+        """The day, within about a year from now, whose note a link of this name means."""
+        today = self.now.toordinal()
+        days = map(date.fromordinal, range(today - _DAYS_RECOGNISED, today + _DAYS_RECOGNISED))
+        return (
+            next((day for day in days if f"/{self.path(day)}".endswith(f"/{name}")), None)
+            if re.search(r"\d", name)
+            else None
+        )
+
+    def text(self, day: date) -> str:
+        template = _template(self._workspace, self._template, "daily-note")
+        return _filled(template, stem_of(self.path(day)), datetime.combine(day, self.now.time()))
+
+
+def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str, str]:
+    """The path and text of the note that a pending link is waiting for."""
+    name = link.source or link.name if link.wiki else unquote(link.name)
+    name += "" if is_note(name) else ".md"
+    daily = DailyNotes(workspace)
+    if not link.wiki or is_explicit(name):
+        path = join(posixpath.dirname(origin), name)
+    elif day := daily.day_named(name):
+        return daily.path(day), daily.text(day)
+    else:
+        path = name if "/" in name else posixpath.join(folder_for_new_notes(workspace, origin), name)
+    template = _template(workspace, workspace.settings.notes.template, "new-note")
+    return path, _filled(template, stem_of(path), daily.now)
+
+
+def folder_for_new_notes(workspace: Workspace, origin: str) -> str:
+    if (ours := workspace.settings.notes.folder) is not None:
+        return ours
+    theirs = obsidian.read_settings(workspace.root.path, "app")
+    location = theirs.get("newFileLocation", "root" if obsidian.is_vault(workspace.root.path) else "current")
+    if location == "current" and not origin.startswith("untitled:"):
+        return posixpath.dirname(origin)
+    return obsidian.path_setting(theirs, "newFileFolderPath") if location == "folder" else ""
+
+
+def _template(workspace: Workspace, chosen: str | None, usual_name: str) -> str:
+    root = workspace.root.path
+    names = (
+        [chosen, f"{chosen}.md"]
+        if chosen
+        else [f"{folder}/templates/{usual_name}.md" for folder in (".remindb", ".foam")]
+    )
+    for location in (root / name for name in names):
+        if location.is_file() and location.resolve().is_relative_to(root):
+            try:
+                return _FOAM_HEADER.sub("", "\n".join(read_text(location.read_bytes()).lines), count=1)
+            except (OSError, RemindError) as error:
+                workspace.report_once("warning", [f"the template {location.name} was not read: {error}"])
+                return _PLAIN
+    if chosen:
+        workspace.report_once("warning", [f"the template {chosen} does not exist"])
+    return _PLAIN
+
+
+def _filled(template: str, title: str, moment: datetime) -> str:
+    def value(found: re.Match[str]) -> str:
+        name = found[1] or found[3]
+        return title if name.lower() == "title" else format_date(moment, (found[2] or _FORMATS[name]).strip())
+
+    return _VARIABLE.sub(value, template)
