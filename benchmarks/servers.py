@@ -26,6 +26,7 @@ PATIENCE_SECONDS = 900
 # Every server gets the same notes, added to the vault, so that the right answers are known.
 TARGET, OTHER, SHORT = "benchmark-target.md", "benchmark-target2.md", "benchmark-short.md"
 PROSE, LIST = "benchmark-prose.md", "benchmark-list.md"
+TYPING = "benchmark-typing.md"
 LINK = "[[benchmark-target]]"
 
 
@@ -46,6 +47,7 @@ def add_notes(vault):
     folders = sorted({path.parent for path in vault.rglob("*.md")})
     for number in range(BACKLINKS - 3):
         files[folders[number % len(folders)] / f"benchmark-from-{number}.md"] = f"See {LINK}.\n"
+    files[TYPING] = "See [[prob]]\n"
     files[".marksman.toml"] = '[core]\nincremental_references = true\ntext_sync = "incremental"\n'
     (vault / ".obsidian").mkdir(exist_ok=True)
     for name, text in files.items():
@@ -117,6 +119,15 @@ class Run:
         request = f"textDocument/{method}", self.client.at(SHORT, LINK) | extra
         return self.median_ms(lambda _: ([], request, is_right))
 
+    def completion(self):
+        def is_right(found):
+            items = found["items"] if isinstance(found, dict) else found
+            return any("prob" in item["label"].lower() for item in items)
+
+        self.client.open(TYPING)
+        request = "textDocument/completion", self.client.at(TYPING, "[[prob", after=True)
+        return self.median_ms(lambda _: ([], request, is_right))
+
     def stop(self):
         self._ended.set()
         self.client.timeout = 20
@@ -153,6 +164,7 @@ def measure(command, vault):
             "Definition (ms)": run.question("definition", lambda found: _leads_to(found, TARGET)),
             "Hover (ms)": run.question("hover", lambda found: "benchmark-target" in str(found)),
             "References (ms)": run.question("references", lambda found: len(found) == BACKLINKS, **backlinks),
+            "Completion of `[[prob` (ms)": run.completion(),
             "Keystroke in a short note, then a definition (ms)": run.keystrokes(SHORT),
             "Keystroke in 100 kB of prose, then a definition (ms)": run.keystrokes(PROSE),
             "The same, changing that link's target (ms)": run.keystrokes(PROSE, in_link=True),

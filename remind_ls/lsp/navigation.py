@@ -75,9 +75,10 @@ def _follow_link(
             return elsewhere(question, view, point) if elsewhere else None
         if followed.depends_on_other_notes and otherwise:
             return otherwise()
+        answer = on_link(question, view, followed)  # First, so that it shows the heat from before this visit.
         if target := followed.target:
             folder.service.later(lambda: visit(folder.session, target))
-        return on_link(question, view, followed)
+        return answer
 
     def when_complete() -> object:
         return question.when_complete(attempt)

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Callable
 from functools import cached_property
+from heapq import nsmallest
 from typing import NamedTuple
 
 from remind_ls.notes.fuzzy import grades, plain
@@ -86,6 +87,7 @@ def warmest_first(view: View, found: list[tuple[int, Entry]], most: int) -> list
 
     if len(found) > most * 2:  # Reading every note's heat would be too slow, so shortlist.
         warm = view.store.heat.warmest_files(_WARM_NODES)
-        found = sorted(found, key=lambda pair: (pair[0], pair[1].path not in warm, len(pair[1].name)))[: most * 2]
+        rest = min(warm.values(), default=0.0)
+        found = nsmallest(most * 2, found, lambda pair: (pair[0], -warm.get(pair[1].path, rest), len(pair[1].name)))
     heat = view.store.heat.of_files({entry.path for _, entry in found})
     return sorted(found, key=lambda pair: (pair[0], -round(heat.get(pair[1].path, 0), 2), plain_order(pair[1])))[:most]

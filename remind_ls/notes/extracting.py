@@ -20,7 +20,7 @@ from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import Text
-from remind_ls.workspace.ids import birth_ids
+from remind_ls.workspace.identity import NEW
 from remind_ls.workspace.resolver import Resolver, Target
 
 _NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f<>:"/\\|?*#^\[\]`$%]+""")
@@ -152,4 +152,4 @@ def _expect_ids(at: Selection, span: Span, path: str, changes: Changes) -> None:
     buffers.expect(path, new, {index: moved[line] for index, line in enumerate(new.starts) if line in moved})
     rest = reparsed(view, applied(at.text, changes.edits[at.path]))
     if 0 in moved and (index := rest.block_at(span.start.line)) is not None:
-        buffers.expect(at.path, rest, {index: birth_ids(at.path, rest)[index]})
+        buffers.expect(at.path, rest, {index: NEW})

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from remind_ls.notes.style import style_of
 from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.names import fold, is_note
 from remind_ls.syntax.note import Note, NoteLink, label_key
 from remind_ls.syntax.positions import Span
-from remind_ls.workspace import obsidian
 from remind_ls.workspace.resolver import Target, join
 from remind_ls.workspace.settings import Settings
 from remind_ls.workspace.view import View
@@ -62,7 +62,6 @@ def is_attachment(link: Destination) -> bool:
 class _Checker:
     def __init__(self, view: View, path: str, note: Note) -> None:
         self._view, self._path, self._note = view, path, note
-        self._in_vault = obsidian.is_vault(view.workspace.root.path)
 
     def of_anchors(self) -> Iterator[Problem]:
         note, seen = self._note, set()
@@ -141,7 +140,7 @@ class _Checker:
         if target.rivals and target.rule == "name":
             others = ", ".join(target.rivals[:3]) + ", …" * (len(target.rivals) > 3)
             yield "ambiguous-name", f"This leads to {target.path}, but also fits {others}."
-        if not link.wiki and target.rule == "name" and not self._in_vault:
+        if not link.wiki and target.rule == "name" and not style_of(self._view).is_vault:
             yield "indirect-path", f"{unquote(link.name)} is not there from this note. It was found at {target.path}."
         elif not link.wiki and target.rule in ("path", "name", "folder") and self._is_miscased(link, target):
             yield "wrong-case", f"The path is spelled {target.path}, which matters on Linux and GitHub."

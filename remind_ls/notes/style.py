@@ -1,5 +1,6 @@
 """How this workspace writes its links: from our settings, else Obsidian's, else the links that it has."""
 
+import os
 import posixpath
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Style(NamedTuple):
     markdown: Form
     name: str
     angle_brackets: bool
+    is_vault: bool
+    """It is read in Obsidian. `.obsidian/` is often kept out of git, so links that are mostly wiki links count."""
 
 
 def style_of(view: View) -> Style:
@@ -45,7 +48,10 @@ def style_of(view: View) -> Style:
         suffix = {"always": ".md", "never": ""}.get(ours.extension, form.suffix)
         return Form(str(path) if path in ("shortest", "relative", "absolute", "rooted") else form.path, suffix)
 
+    root = workspace.root.path
+    is_another_tools = any(os.path.exists(root / name) for name in (".foam", "dendron.yml", ".zk"))
     return seen._replace(
+        is_vault=obsidian.is_vault(root) or (seen.is_vault and not is_another_tools),
         wiki=adjusted(seen.wiki, follows_obsidian=True),
         markdown=adjusted(seen.markdown, follows_obsidian=seen.markdown_only),
         name=seen.name if ours.name == "auto" else ours.name,
@@ -91,4 +97,5 @@ def _observe(view: View) -> Style:
         markdown=Form(markdown_path, winner("inline suffix", ".md")),
         name=winner("name", "file"),
         angle_brackets=winner("spaces", "encoded") == "raw",
+        is_vault=votes["style"]["wiki"] >= max(_ENOUGH_TO_INSIST, 4 * votes["style"]["inline"]),
     )

@@ -77,16 +77,17 @@ class Heat(Table):
         )
         return {path: math.exp(min(logarithm, 0.0)) for path, logarithm in rows}
 
-    def warmest_files(self, nodes: int) -> frozenset[str]:
-        """The notes that hold a pinned node, or one of the warmest."""
-        return frozenset(
-            self._values(
-                """SELECT path FROM files WHERE id IN (
-                   SELECT file_id FROM (SELECT file_id FROM nodes WHERE removed_at IS NULL AND NOT pinned
-                                        ORDER BY warmth DESC LIMIT ?1)
-                   UNION SELECT file_id FROM (SELECT file_id FROM nodes WHERE removed_at IS NULL AND pinned
-                                              LIMIT ?1))""",
-                nodes,
+    def warmest_files(self, nodes: int) -> dict[str, float]:
+        """The notes that hold a pinned node or one of the warmest, with the logarithm of that temperature."""
+        return dict(
+            self._rows(
+                """SELECT path, round(max(heat), 2) FROM (
+                   SELECT * FROM (SELECT file_id, warmth - ?2 AS heat FROM nodes
+                                  WHERE removed_at IS NULL AND NOT pinned ORDER BY warmth DESC LIMIT ?1)
+                   UNION ALL SELECT * FROM (SELECT file_id, warmth - heat_clock FROM nodes
+                                            WHERE removed_at IS NULL AND pinned LIMIT ?1)
+                   ) CROSS JOIN files ON id = file_id GROUP BY id""",
+                *(nodes, self.clock()),
             )
         )
 

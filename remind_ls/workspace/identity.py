@@ -15,6 +15,8 @@ from remind_ls.workspace.alignment import Alignment, Known, similar_pairs
 from remind_ls.workspace.ids import birth_ids
 from remind_ls.workspace.reading import Prepared
 
+NEW = ""
+"""As a hint: the block is a new node, however much it resembles an old one."""
 RECENT_SECONDS = 3600
 """Text that leaves one note and shows up in another within this time was moved."""
 DISTINCTIVE_LENGTH = 20
@@ -32,7 +34,7 @@ class Entry:
     """None if the file is gone."""
     data: bytes | None = None
     hints: Sequence[str | None] = ()
-    """For each block, the id that an editor has been showing for it."""
+    """For each block, the id that an editor has been showing for it, or `NEW`."""
     edited: bool = False
     """A person typed the change, so it warms what it touched."""
     prepared: Prepared | None = None
@@ -165,6 +167,10 @@ class Identities:
     def _take_hints(self, plan: Plan, alignment: Alignment, *, stored: bool) -> None:
         """Keep the ids that an editor showed: those of stored nodes first, provisional ones last."""
         hints = plan.entry.hints
+        if stored and plan.entry.note and NEW in hints:
+            fresh = [index for index in alignment.unmatched() if hints[index] == NEW]
+            for index, node_id in self._new_ids(plan.entry, plan.entry.note, fresh).items():
+                alignment.ids[index] = node_id
         wanted = {index: hint for index in (alignment.unmatched() if hints else ()) if (hint := hints[index])}
         nodes = self._store.nodes.by_ids(wanted.values()) if wanted else {}
         for index, hint in wanted.items():

@@ -109,9 +109,10 @@ def test_mv_moves_an_open_note_through_the_editor(vault, editor):
 
 def test_problems_follow_other_files_and_their_fix_creates_the_note(vault, editor):
     client = start(vault, editor, FILES | {"a.md": "[[new]] [[old#Old]]"})
-    codes = lambda *wanted: client.wait_for_diagnostics(
-        "a.md", lambda found: tuple(one["code"] for one in found) == wanted
-    )
+
+    def codes(*wanted):
+        return client.wait_for_diagnostics("a.md", lambda found: tuple(one["code"] for one in found) == wanted)
+
     assert codes("unwritten-note")[0]["severity"] == 3
     client.open("sub/old.md")
     client.replace("sub/old.md", "# Old", "# Other")

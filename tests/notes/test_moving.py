@@ -124,10 +124,10 @@ def test_a_refused_move_changes_nothing(vault, source, destination, error, messa
 
 
 def aims(vault):
-    """For each node, where its links lead, in order."""
+    """For each note, where its links lead, in order."""
     found = {}
-    for row in sorted(vault.workspace.store.relations.everything(), key=lambda row: row.occurrence.span):
-        found.setdefault(row.occurrence.source_id, []).append(row.aim.kind and (row.aim.node_id or row.aim.file_id))
+    for row in sorted(vault.workspace.store.relations.everything(), key=lambda row: (row.line, row.occurrence.span)):
+        found.setdefault(row.path, []).append(row.aim.kind and (row.aim.node_id or row.aim.file_id))
     return found
 
 
@@ -174,7 +174,7 @@ def test_on_a_real_vault_every_link_leads_to_the_same_node_and_no_other_byte_cha
             continue
         done += 1
         after, now = aims(vault), vault.files()
-        assert after.keys() == before.keys()
+        before = {moved.get(path, path): some for path, some in before.items()}
         # A link that led nowhere may have found a target.
         assert {
             source: [new if old else None for old, new in zip(before[source], some, strict=True)]
