@@ -26,7 +26,7 @@ _DAYS_RECOGNISED = 400
 
 class DailyNotes:
     def __init__(self, workspace: Workspace) -> None:
-        ours, theirs = workspace.settings.daily, obsidian.read_settings(workspace.root.path, "daily-notes")
+        ours, theirs = workspace.settings.daily, obsidian.read_settings(workspace, "daily-notes")
         self._workspace = workspace
         self._folder = obsidian.path_setting(theirs, "folder") if ours.folder is None else ours.folder
         self._format = ours.format or str(theirs.get("format") or "YYYY-MM-DD")
@@ -69,7 +69,7 @@ def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str,
 def folder_for_new_notes(workspace: Workspace, origin: str) -> str:
     if (ours := workspace.settings.notes.folder) is not None:
         return ours
-    theirs = obsidian.read_settings(workspace.root.path, "app")
+    theirs = obsidian.read_settings(workspace, "app")
     location = theirs.get("newFileLocation", "root" if obsidian.is_vault(workspace.root.path) else "current")
     if location == "current" and not origin.startswith("untitled:"):
         return posixpath.dirname(origin)

@@ -14,7 +14,7 @@ from remind_ls.syntax.inlines import opaque_ranges
 from remind_ls.syntax.marks import Anchor, Link, Piece
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.outline import Outline, Place
-from remind_ls.syntax.positions import Point, Span, offset_in, span_in
+from remind_ls.syntax.positions import Point, Span, offset_in, points_in, span_in
 
 _Offset = tuple[int, int]
 """A block's index and an offset in it."""
@@ -98,12 +98,16 @@ class Note:
     def outline(self) -> Outline:
         places = []
         for index, block in enumerate(self.blocks):
-            for anchor in block.marks.anchors:
+            anchors = block.marks.anchors
+            points = (
+                points_in(block.text, [one.written.start for one in anchors]) if anchors and not block.level else {}
+            )
+            for anchor in anchors:
                 line = self.starts[index]
-                if anchor.kind == "block" and index and block.text.strip() == f"^{anchor.name}":
+                if anchor.kind == "block" and index and len(anchors) == 1 and block.text.strip() == f"^{anchor.name}":
                     line = self.starts[index - 1]  # An id on a line of its own names the block above.
                 elif not block.level:
-                    line += block.text.count("\n", 0, anchor.written.start)
+                    line += points[anchor.written.start].line
                 written = "" if anchor.written.text == anchor.name else anchor.written.text
                 places.append(Place(anchor.kind, line, anchor.name, written, anchor.level))
         first = 1 if len(self.blocks) > 1 and self.blocks[0].front_matter else 0

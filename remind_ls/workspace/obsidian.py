@@ -6,17 +6,19 @@ from pathlib import Path
 from remind_ls.errors import RemindError
 from remind_ls.workspace import values
 from remind_ls.workspace.config import read_json
+from remind_ls.workspace.workspace import Workspace
 
 
 def is_vault(root: Path) -> bool:
     return os.path.isdir(root / ".obsidian")
 
 
-def read_settings(root: Path, name: str) -> dict[str, object]:
-    """A file that is missing or broken counts as empty. It is Obsidian's to complain about."""
+def read_settings(workspace: Workspace, name: str) -> dict[str, object]:
+    """A file that is missing counts as empty. So does a broken one, with a warning."""
     try:
-        return read_json(root / ".obsidian" / f"{name}.json")
-    except (OSError, ValueError, RecursionError, RemindError):
+        return read_json(workspace.root.path / ".obsidian" / f"{name}.json")
+    except (OSError, ValueError, RecursionError, RemindError) as error:
+        workspace.report_once("warning", [f".obsidian/{name}.json was not read: {error}"])
         return {}
 
 

@@ -69,3 +69,8 @@ def test_a_daily_note_follows_obsidians_settings_and_is_never_overwritten(vault)
         vault.memory.daily("soon")
     with pytest.raises(UsageError, match="not a usable path"):
         vault.configure(daily={"format": "[../../x]"}).memory.daily()
+
+
+def test_obsidian_settings_that_cannot_be_read_are_named(vault):
+    done = vault.write({".obsidian/daily-notes.json": '{"folder": "Journal",}'}).shell("daily", "2026-05-03")
+    assert ".obsidian/daily-notes.json was not read" in done.stderr and "line 1" in done.stderr
