@@ -135,9 +135,14 @@ def _new_places(
     staying: list[Place] = []
     for (index, anchor), place in zip(old.anchors(), old.outline.places, strict=True):
         (moving if within(old.span_of(index, anchor.written), span) else staying).append(place)
+    if any(
+        [one.kind for one in was] != [one.kind for one in now.outline.places]
+        for was, now in ((moving, new), (staying, rest))
+    ):
+        raise ConflictError("cutting the note there would make or break a heading or a block id")
     places = {old.outline.top: (path, rest.outline.top)}
-    places |= {was: (new_path, now) for was, now in zip(moving, new.outline.places, strict=False)}
-    return places | {was: (path, now) for was, now in zip(staying, rest.outline.places, strict=False)}
+    places |= {was: (new_path, now) for was, now in zip(moving, new.outline.places, strict=True)}
+    return places | {was: (path, now) for was, now in zip(staying, rest.outline.places, strict=True)}
 
 
 def _expect_ids(at: Selection, span: Span, path: str, changes: Changes) -> None:

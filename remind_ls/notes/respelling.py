@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from remind_ls.errors import ConflictError
 from remind_ls.notes.spelling import (
     file_name,
+    fragment_for,
     fragments,
     heading_words,
     markdown_escaped,
@@ -215,9 +216,8 @@ class Respeller:
         if now and now.path == new.path and self._is_heading(now, new.place):
             return [] if name == link.name else [(piece, self._unquoted(name))]
         outline = self._after.outline(new.path)
-        fragment = next(
-            one for one in fragments(outline, new.place, as_slug=False) if same_place(outline.find(one), new.place)
-        )
+        if not (fragment := fragment_for(outline, new.place, as_slug=False)):
+            raise ConflictError(f"no link could tell {new.place.name!r} from the other headings of {new.path}")
         note = "" if new.path == origin else wiki_escaped(self._file_name())
         return [(piece, self._unquoted(f"{note}#{fragment}"))]
 

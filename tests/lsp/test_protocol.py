@@ -1,6 +1,23 @@
+import random
+
 import pytest
 
 from tests.support.client import ResponseError
+from tests.syntax.test_parser import FRAGMENTS
+
+AT_A_PLACE = (
+    "hover",
+    "definition",
+    "references",
+    "completion",
+    "prepareRename",
+    "rename",
+    "codeAction",
+    "documentHighlight",
+    "prepareCallHierarchy",
+    "selectionRange",
+)
+OF_A_DOCUMENT = ("documentSymbol", "foldingRange", "documentLink", "semanticTokens/full", "codeLens", "inlayHint")
 
 
 def execute(command, *arguments):
@@ -69,3 +86,24 @@ def test_the_server_ends_with_its_input_even_while_it_waits(vault, editor):
         client.ask(*execute("remind.stats"))
         client.process.stdin.close()
         assert client.process.wait(30) == 1
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_request_at_any_place_of_any_text_gets_an_answer_or_a_reason(vault, editor, seed):
+    generator = random.Random(seed)
+    links = ["[[b]]", "[[b#H]]", "![[b#^i]]", "[t](b.md#h)", "[[#H]]", "[[H]]", "[t][a]", "[^1]", "[[", "](", " b "]
+    pieces = FRAGMENTS + [*links, "\n# H\n", "\n## H\n", " ^i\n", " #tag ", "\n\n[a]: b.md\n", "- [ ] "] * 2
+    vault.write({"a.md": "", "b.md": "# H\n\nText ^i\n\n[[a#H]] [y](a.md#h) [[a#^i]]\n"})
+    (client := editor()).open("a.md")
+    answered = 0
+    for _ in range(60):
+        client.change("a.md", 0, len(client.text("a.md")), text := "".join(generator.choices(pieces, k=30)))
+        start, end = (client.position(text, at) for at in sorted(generator.choices(range(len(text) + 1), k=2)))
+        params = {"position": start, "positions": [start], "range": {"start": start, "end": end}, "newName": "H"}
+        params["context"] = {"diagnostics": [], "includeDeclaration": True, "triggerKind": 1}
+        for method in (*AT_A_PLACE, *OF_A_DOCUMENT):
+            try:
+                answered += bool(client.about(method, "a.md", **params))
+            except ResponseError as error:
+                assert method == "rename" and error.code != -32603, text
+    assert answered > 300
