@@ -66,11 +66,15 @@ class Folder:
             },
         }
 
+    @property
+    def takes_edits(self) -> bool:
+        return self._server.supports("workspace.apply_edit")
+
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
         server, drafts = self._server, self.workspace.buffers.drafts
         names = ", ".join(draft.path for draft, _ in edits)
-        if not server.supports("workspace.apply_edit"):
-            raise RemindError(f"this editor takes no edits from a server; close {names} and try again")
+        if not self.takes_edits:
+            raise RemindError(f"this editor takes no edits from a server; save {names} and try again")
         if any(drafts.get(draft.path) is not draft for draft, _ in edits):
             raise RemindError(f"{names} changed meanwhile; nothing was written, so try again")
         changes = [
@@ -84,7 +88,7 @@ class Folder:
 
     def move(self, view: View, changes: Changes, label: str) -> bool:
         server = self._server
-        if not (server.supports("workspace.apply_edit") and can_apply(server, changes)):
+        if not (self.takes_edits and can_apply(server, changes)):
             return False
         self._send(to_edit(server, self, view, changes), label, changes.moves[0][0])
         return True

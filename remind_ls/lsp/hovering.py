@@ -41,11 +41,11 @@ def describe_target(folder: Folder, view: View, target: Target) -> Description:
     return Description(found.text, f"{found.path}:{found.line + 1}" if found.node else found.path, tuple(facts))
 
 
-def describe_link(folder: Folder, view: View, followed: Followed) -> Description | None:
+def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> Description | None:
     if followed.target:
         return describe_target(folder, view, followed.target)
     if link := followed.destination:
-        backlinks = count(len(pending_mentions(view, link)), "backlink")
+        backlinks = count(len(pending_mentions(view, link, path)), "backlink")
         return Description("", link.source or link.name or link.node_id, ("not written yet", backlinks))
     if local := followed.local_definition:
         start, end = definition_span(followed.note, label_key(local.link))

@@ -33,7 +33,7 @@ def hover(ls: Server, params: lsp.HoverParams) -> object:
         return lsp.Hover(markup(ls, description, "text_document.hover.content_format"), question.range(span))
 
     def on_link(question: Question, view: View, followed: Followed) -> lsp.Hover | None:
-        description = describe_link(question.folder, view, followed)
+        description = describe_link(question.folder, view, question.path, followed)
         return shown(question, description, followed.note.link_span(followed.link)) if description else None
 
     def elsewhere(question: Question, view: View, point: Point) -> lsp.Hover | None:

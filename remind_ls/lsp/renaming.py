@@ -1,5 +1,6 @@
 """Rename, and files that the editor is about to move."""
 
+import os
 from concurrent.futures import Future
 
 from lsprotocol import types as lsp
@@ -84,6 +85,9 @@ def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.W
         drafts = folder.workspace.buffers.drafts
 
         def job() -> lsp.WorkspaceEdit:
+            # A link written a moment ago must not be missed, but neither must a file that has left already.
+            if all(os.path.lexists(folder.root.path / old) for old, _ in moves[folder]):
+                catch_up(folder.workspace)
             view = View(folder.workspace, drafts)
             return to_edit(ls, folder, view, plan_move(view, moves[folder]), text_only=True)
 

@@ -92,7 +92,8 @@ def apply_edits(
         if is_unsaved:
             unsaved.append(source)
         # A buffer cannot be removed, nor be given other line ends. One that merely lags needs no edit.
-        if draft and data is not None and (text := read_text(data)).lines != draft.text.lines:
+        is_editable = is_unsaved or bool(session.editor and session.editor.takes_edits)
+        if draft and is_editable and data is not None and (text := read_text(data)).lines != draft.text.lines:
             in_editor.append((draft, text))
             row = session.store.files.get(source.path)
             if row and row.hash is not None and read_bytes(workspace, source.path) is None:

@@ -25,6 +25,10 @@ _PLACE = re.compile(r"(.+):(\d{1,9})")
 
 
 class Editor(Protocol):
+    @property
+    def takes_edits(self) -> bool:
+        """If not, a saved note is changed on disk even while it is open."""
+
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
         """Give open buffers new text, so that undo works. Raises if the editor declines."""
 

@@ -1,5 +1,6 @@
 """The links that lead to a note, from the relations table and from the open buffers."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -10,7 +11,7 @@ from remind_ls.syntax.names import fold, without_suffix
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Span
 from remind_ls.workspace.naming import keys_of
-from remind_ls.workspace.resolver import Target
+from remind_ls.workspace.resolver import Target, is_explicit, join
 from remind_ls.workspace.view import View
 
 
@@ -78,15 +79,15 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
             yield _backlink(view, mention, target)
 
 
-def pending_mentions(view: View, link: Destination) -> list[Mention]:
-    """The links to a note that has not been written yet."""
+def pending_mentions(view: View, link: Destination, origin: str) -> list[Mention]:
+    """The links to the note, not written yet, that this link is waiting for."""
     stored = (_stored_mention(view, row) for row in view.store.relations.with_keys([link.key]))
-    wanted = _last_name(link)
+    wanted = _awaited(link, origin)
     return sorted(
         mention
         for mention in [*filter(None, stored), *unsaved_mentions(view, {link.key})]
         if mention.style != "definition"
-        and _last_name(mention.destination) == wanted
+        and ((other := _awaited(mention.destination, mention.path)).endswith(wanted) or wanted.endswith(other))
         and not view.resolver.resolve(mention.destination, mention.path)
     )
 
@@ -119,5 +120,7 @@ def _backlink(view: View, mention: Mention, target: Target) -> Backlink:
     )
 
 
-def _last_name(link: Destination) -> str:
-    return fold(without_suffix(unquote(link.source or link.name)).rpartition("/")[2])
+def _awaited(link: Destination, origin: str) -> str:
+    """How the path of a link's note must end. Two slashes in front stand for the root."""
+    name = fold(without_suffix(unquote(link.source or link.name)))
+    return f"/{name}" if link.wiki and not is_explicit(name) else f"//{fold(join(posixpath.dirname(origin), name))}"

@@ -1,5 +1,6 @@
 """Take text from one note to another, with what it needs in order to mean the same there."""
 
+import os
 import re
 from collections.abc import Iterable
 
@@ -9,6 +10,7 @@ from remind_ls.syntax.note import Note, NoteLink, label_key
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import Text
 
+_REST_OF_DEFINITION = re.compile(r"""[ \t]*\n[ \t]*(?:".*"|'.*'|\(.*\))[ \t]*$|.*""", re.MULTILINE)
 _NEXT_DEFINITION = re.compile(r"\n {0,3}\[[^\]\n]+\]:")
 
 
@@ -40,13 +42,35 @@ def definition_span(note: Note, key: tuple[bool, str]) -> Span:
     text = note.blocks[index].text
     following = _NEXT_DEFINITION.search(text, link.end)
     end = following.start() if following else len(text)
-    if link.style == "definition" and "\n" in text[link.end : end]:
-        end = text.index("\n", link.end)
+    if link.style == "definition" and (rest := _REST_OF_DEFINITION.match(text, link.end)):
+        end = rest.end()
     return note.span_of(index, Piece(text[link.start : end], link.start))
 
 
 def definitions_needed(note: Note, links: Iterable[NoteLink], span: Span, *, from_inside: bool = False) -> list[Span]:
     """The definitions that these links use and that lie outside a span, or inside it."""
-    keys = {label_key(found.link) for found in links if found.link.style in ("reference", "footnote")}
-    spans = (definition_span(note, key) for key in keys if key in note.definitions)
-    return sorted(one for one in spans if within(one, span) == from_inside)
+    needed: set[Span] = set()
+    waiting = list(links)
+    while waiting:
+        link = waiting.pop().link
+        if link.style in ("reference", "footnote") and label_key(link) in note.definitions:
+            one = definition_span(note, label_key(link))
+            if one not in needed and within(one, span) == from_inside:
+                needed.add(one)
+                waiting += [found for found in note.links if within(note.link_span(found), one)]
+    return sorted(needed)
+
+
+def outdented(note: Note, text: Text, span: Span) -> list[Replacement]:
+    """The edits that take lines out of the list item or quote around them. Indented, they would be code."""
+    index = note.block_at(span.start.line)
+    if span.start.column or index is None or note.blocks[index].type == "code" or within(note.span_of(index), span):
+        return []
+    numbers = [number for number in range(span.start.line, span.end.line + 1) if text.lines[number].strip()]
+    margins = [
+        text.lines[number][: len(text.lines[number]) - len(text.lines[number].lstrip(" \t>"))] for number in numbers
+    ]
+    shared = os.path.commonprefix(  # noqa: RUF071  (These are not paths.)
+        [margin + " " * (margin == text.lines[n]) for n, margin in zip(numbers, margins, strict=True)]
+    )
+    return [Replacement(Span(Point(n), Point(n).after(text.lines[n][: len(shared)])), "") for n in numbers if shared]

@@ -16,6 +16,7 @@ _ADDRESS = re.compile(r"""\]\((?:<([^<>]*)|([^()<>"]*))$|^ {0,3}\[[^\]^]+\]:\s+(
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]*)$")
 _CALLOUT = re.compile(r"^[\s>]*>\s*\[!([\w-]*)$")
 _LABEL = re.compile(r"(?<![\[\\])\[([^\[\]]*)$")
+_LINK_TEXT = re.compile(r"[^\[\]]*\][(\[]")
 _TASK_BOX = re.compile(r"^[\s>]*(?:[-+*]|\d+[.)])\s+\[[ xX]?$")
 _TAG = re.compile(r"(?<!\S)#([^\s#\[\]()]*)$")
 _LISTED_TAG = re.compile(r"""(?:^tags?\s*[:=]|^\s*-)(?:.*[\s,\["'#])?([^\s,\[\]"'#]*)$""", re.IGNORECASE)
@@ -58,7 +59,7 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
         )
     if (found := typed(_TAG)) and (found[1] or line[: found.start()].strip()):  # A lone `#` starts a heading.
         return _tags(cursor, found.start(1))
-    if (found := typed(_LABEL)) and not typed(_TASK_BOX):
+    if (found := typed(_LABEL)) and not typed(_TASK_BOX) and not _LINK_TEXT.match(line, point.column):
         return _labels(cursor, found.start(1), footnotes=False)
     return []
 
@@ -89,5 +90,5 @@ def _labels(cursor: Cursor, start: int, *, footnotes: bool) -> list[Suggestion]:
 
 
 def _bracketed(cursor: Cursor, start: int, name: str, kind: str, detail: str) -> Suggestion:
-    end = cursor.end_of(r"[^\[\]]*(?=\])")
+    end = cursor.end_of(r"[^\s\[\]]*(?=\])")
     return Suggestion(name, kind, start, end, name + "]" * (not cursor.line.startswith("]", end)), detail)

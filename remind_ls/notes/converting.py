@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.carrying import definition_span
 from remind_ls.notes.changes import Changes, Replacement, appended
+from remind_ls.notes.problems import is_attachment
 from remind_ls.notes.spelling import bracket_escaped, markdown_escaped, stem_of, wiki_escaped
 from remind_ls.syntax.destinations import Destination, is_external, markdown_destination, without_parameters
 from remind_ls.syntax.inlines import inline_links
@@ -60,18 +61,27 @@ def _read(at: Selection, found: NoteLink) -> _Link | None:
     start = Point(note.starts[index]).after(text[: link.start])
     span, mark = Span(start, start.after(text[link.start : link.end])), "!" * link.embed
     if link.style == "inline":
-        return _Link(span, mark, link.label.text, " ".join(text[link.label.end + 2 : link.end - 1].split("\n")).strip())
+        return _Link(span, mark, link.label.text, _one_line(text[link.label.end + 2 : link.end - 1]))
     if link.style == "reference":
         if label_key(link) not in note.definitions:
             return None
         is_full = link.label.start > link.start + link.embed + 1
         shown = text[link.start + link.embed + 1 : link.label.start - 2] if is_full else link.label.text
-        return _Link(span, mark, shown, at.source(definition_span(note, label_key(link))).partition("]:")[2].strip())
+        return _Link(span, mark, shown, _one_line(at.source(definition_span(note, label_key(link))).partition("]:")[2]))
     # No other form has a weight, a source or an id.
     if not destination or without_parameters(link.target.text) != link.target.text:
         return None
+    # Nor has one an image's size, or the embedding of a note.
+    if link.embed and (
+        not is_attachment(destination) or re.fullmatch(r"\d+(?:x\d+)?", link.label.text.rpartition("|")[2].strip())
+    ):
+        return None
     address = _address(at, destination)
     return _Link(span, mark, link.label.text.strip() or bracket_escaped(link.target.text.strip().lstrip("#")), address)
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"\s*\n[ \t>]*", " ", text).strip()
 
 
 def _address(at: Selection, link: Destination) -> str:
@@ -81,14 +91,14 @@ def _address(at: Selection, link: Destination) -> str:
     written = (
         at.writer(-1).markdown_path(target.path)
         if target
-        else markdown_escaped(link.name + ".md" * ("." not in link.name))
+        else markdown_escaped(link.name + ".md" * (not is_attachment(link) and not is_note(link.name)))
     )
     return written + f"#{markdown_escaped(link.fragment)}" * bool(link.fragment)
 
 
 def _as_wiki(at: Selection, found: NoteLink, link: _Link) -> str | None:
     address = re.fullmatch(r"<([^<>]*)>|(\S+)", link.address)  # A title would be lost.
-    shown = re.sub(r"\\(\W)", r"\1", " ".join(link.text.split()))
+    shown = re.sub(r"\\(\W)", r"\1", _one_line(link.text))
     if not address or is_external(written := address[1] or address[2] or "") or re.search(r"[\[\]|]", shown):
         return None
     destination, writer = markdown_destination(written), at.writer(link.span.start.line)
@@ -125,9 +135,9 @@ def _to_reference(at: Selection, link: _Link) -> Changes:
         if not key[0] and at.source(definition_span(note, key)).partition("]:")[2].strip() == link.address:
             return _merged(at, [Replacement(link.span, f"{link.mark}[{link.text}][{definition.label.text}]")])
     base = slug(link.text)[:40].strip("-") or slug(stem_of(link.address)) or "link"
-    label = next(one for n in count(1) if (False, one := base + f"-{n}" * (n > 1)) not in note.definitions)
-    last = note.blocks[-1].marks.links
-    follows_others = bool(last) and last[-1].style == "definition" and last[0].start == 0
+    label = next(one for n in count(1) if not note.mentions_label((False, one := base + f"-{n}" * (n > 1))))
+    final = note.blocks[-1]
+    follows_others = sum(one.style == "definition" for one in final.marks.links) == final.height
     added = appended(at.text, f"[{label}]: {link.address or '<>'}", tight=follows_others)
     return _merged(at, [Replacement(link.span, f"{link.mark}[{link.text}][{label}]"), added])
 

@@ -8,14 +8,16 @@ from itertools import count
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.notes.actions import Action, Selection
-from remind_ls.notes.carrying import carried, definitions_needed, relevelled
+from remind_ls.notes.carrying import carried, definitions_needed, outdented, relevelled
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, within
 from remind_ls.notes.moving import check_new_path
 from remind_ls.notes.relinking import Rehearsal, Relinker, linking_notes
 from remind_ls.notes.spelling import Writer
 from remind_ls.notes.style import style_of
 from remind_ls.notes.templates import folder_for_new_notes
+from remind_ls.syntax.inlines import opaque_ranges
 from remind_ls.syntax.labels import text_label
+from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
@@ -24,6 +26,7 @@ from remind_ls.workspace.identity import NEW
 from remind_ls.workspace.resolver import Resolver, Target
 
 _NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f<>:"/\\|?*#^\[\]`$%]+""")
+_CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])+")
 _LONGEST_NAME = 60
 
 
@@ -53,12 +56,17 @@ def _widened(at: Selection) -> Span:
     end = at.span.start.after(selected.rstrip())
     if not at.text.lines[start.line][: start.column].strip():
         start = Point(start.line)
+    if start.line < end.line and any(_CONTAINERS.match(at.text.lines[line]) for line in (start.line, end.line)):
+        start, end = Point(start.line), at.text.end_of(end.line)
     blocks = {note.block_at(start.line), note.block_at(end.line)}
     whole = [
         note.span_of(index)
         for index in blocks
         if index is not None and note.blocks[index].type in ("heading", "table", "code")
     ]
+    for index in {index for index in blocks if index is not None}:
+        text = note.blocks[index].text
+        whole += [note.span_of(index, Piece(text[first:last], first)) for first, last in opaque_ranges(text)]
     for span in (*whole, *map(note.link_span, note.links)):
         if span.start < end and start < span.end:
             start, end = min(start, span.start), max(end, span.end)
@@ -91,14 +99,20 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
         (heading.level for heading in note.outline.headings if span.start.line <= heading.line <= span.end.line),
         default=1,
     )
-    promoted = relevelled(note, span, 1 - top)
+    promoted = relevelled(note, span, 1 - top) + outdented(note, at.text, span)
+    # In a part of a list or a quote, the link takes the place of the first line's words.
+    first = note.block_at(span.start.line)
+    is_part = not span.start.column and first is not None and not within(note.span_of(first), span)
+    lead = _CONTAINERS.match(at.text.lines[span.start.line]) if is_part else None
     borrowed, lent = definitions_needed(note, inside, span), definitions_needed(note, outside, span, from_inside=True)
 
     def new_text(edits: list[Replacement]) -> str:
         return "\n\n".join(carried(at.text, part, edits + promoted) for part in (span, *borrowed)) + "\n"
 
     def left_behind(link: str, edits: list[Replacement]) -> Replacement:
-        return Replacement(span, "\n\n".join([link, *(carried(at.text, part, edits) for part in lent)]))
+        return Replacement(
+            span, "\n\n".join([(lead[0] if lead else "") + link, *(carried(at.text, part, edits) for part in lent)])
+        )
 
     notes = {
         path: reparsed(view, Text.of(new_text([]))),
@@ -108,6 +122,9 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
     places = _new_places(note, span, notes[path], path, notes[at.path], at.path)
 
     def follow(target: Target) -> Target:
+        title_goes = note.title == notes[path].title != notes[at.path].title
+        if title_goes and (target.path, target.rule, target.place) == (at.path, "title", note.outline.top):
+            return target._replace(path=path, place=notes[path].outline.top)
         if target.path != at.path or target.place not in places:
             return target
         new_path, place = places[target.place]

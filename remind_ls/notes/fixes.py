@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from remind_ls.errors import RemindError
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.block_ids import fresh_id
-from remind_ls.notes.changes import Changes, appended, editing
+from remind_ls.notes.changes import Changes, appended, editing, insertion
 from remind_ls.notes.directory import directory
 from remind_ls.notes.fuzzy import closest, plain
 from remind_ls.notes.moving import check_new_path
@@ -36,6 +36,13 @@ def quick_fixes(at: Selection) -> Iterator[Action]:
 
 def _given(changes: Changes) -> Changes:
     return changes
+
+
+def _heading_for(link: Destination) -> str:
+    """The text of a heading that a link's fragment would find."""
+    wanted = unquote(link.fragment).rpartition("#")[2]
+    is_slug = not link.wiki and " " not in wanted and wanted == wanted.lower()
+    return " ".join((wanted.replace("-", " ").capitalize() if is_slug else wanted).split())
 
 
 class _Fixer:
@@ -84,7 +91,7 @@ class _Fixer:
         view, wants_note = self._at.view, not is_attachment(link)
         if wants_note:
             path, text = new_note(view.workspace, link, self._at.path)
-            heading = link.name if link.source else link.fragment.rpartition("#")[2] if link.wiki else ""
+            heading = link.name if link.source else _heading_for(link)
             if heading and not heading.startswith("^"):
                 text = f"{text.rstrip()}\n\n## {heading}\n".lstrip()
             try:
@@ -115,15 +122,16 @@ class _Fixer:
                     f"Did you mean #{written}?",
                     self._replacing(found, parts.fragment if link.fragment else parts.name, written),
                 )
-        if not is_block and (text := view.text(target.path)):
-            is_slug = not link.wiki and " " not in wanted and wanted == wanted.lower()
-            name = " ".join((wanted.replace("-", " ").capitalize() if is_slug else wanted).split())
-            above = view.outline(target.path).headings[-1:] if "#" in link.fragment else []
-            heading = f"{'#' * min(above[0].level + 1 if above else 2, 6)} {name}"
-            yield (
-                f"Add the heading {name} to {posixpath.basename(target.path)}",
-                Changes().add(target.path, [appended(text, heading)]),
-            )
+        note, text = view.note(target.path), view.text(target.path)
+        above = link.fragment.rpartition("#")[0]
+        parent = view.outline(target.path).find(above) if above else None
+        if note and text and not is_block and (not above or (parent and 0 < parent.level < 6)):
+            name = _heading_for(link) or wanted
+            edit = appended(text, f"## {name}")
+            if parent:
+                end = note.span_of(note.section_end(note.block_at(parent.line) or 0) - 1).end
+                edit = insertion(end, f"\n\n{'#' * (parent.level + 1)} {name}")
+            yield f"Add the heading {name} to {posixpath.basename(target.path)}", Changes().add(target.path, [edit])
 
     def _for_label(self, found: NoteLink) -> Iterator[tuple[str, Changes]]:
         at, link = self._at, found.link

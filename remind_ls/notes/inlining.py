@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
+from remind_ls.errors import ConflictError
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.backlinks import links_into
-from remind_ls.notes.block_ids import addressable
-from remind_ls.notes.carrying import carried, definitions_needed, relevelled
-from remind_ls.notes.changes import Changes, Replacement, appended, insertion, source, within
-from remind_ls.notes.relinking import Rehearsal, Relinker
+from remind_ls.notes.carrying import carried, definitions_needed, outdented, relevelled
+from remind_ls.notes.changes import Changes, Replacement, appended, applied, insertion, reparsed, source, within
+from remind_ls.notes.relinking import Rehearsal, Relinker, linking_notes
+from remind_ls.notes.structure import items
 from remind_ls.notes.subjects import Followed, follow
 from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.names import is_note
-from remind_ls.syntax.note import Note, label_key
+from remind_ls.syntax.note import Note, NoteLink, label_key
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.resolver import Target
 
-_TRAILING_ID = re.compile(r"[ \t]+\^[A-Za-z0-9-]+\Z")
+_MARKER = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])[ \t]+")
 
 
 def inlinings(at: Selection) -> Iterator[Action]:
@@ -58,48 +59,78 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
     view = at.view
     note, text = source(view, target.path)
     span = _named_span(note, text, place)
-    inside = [found for found in note.links if within(note.link_span(found), span)]
-    borrowed = definitions_needed(note, inside, span)
+    borrowed = definitions_needed(note, [found for found in note.links if within(note.link_span(found), span)], span)
     travelling = [
         found for found in note.links if any(within(note.link_span(found), part) for part in (span, *borrowed))
     ]
-    # A link to one of its own headings goes on working as it is, once the note is gone.
-    mended = [one for one in travelling if not (remove and one.destination and not one.destination.name)]
+    anchors = zip(note.anchors(), note.outline.places, strict=True)
+    arriving = {place: note.span_of(index, anchor.written) for (index, anchor), place in anchors}
+    arriving = {place: written for place, written in arriving.items() if within(written, span)}
 
-    edits = Relinker(view, Rehearsal(view, {}, {}), lambda same: same, {}).mend(target.path, note, mended, at.path)
-    used = {label_key(found.link) for found in travelling if found.link.has_label}
-    for found in travelling:
-        if found.link.has_label and (key := label_key(found.link)) in at.note.definitions:
-            names = ((key[0], f"{key[1]}-{number}") for number in count(2))
-            free = next(name for name in names if name not in at.note.definitions and name not in used)[1]
-            edits.append(
-                _relabelled(
-                    note,
-                    found.block,
-                    found.link.label,
-                    free,
-                    shows_label=found.link.style == "reference" and found.link.label.start - found.link.start <= 2,
-                )
-            )
-    levels = [heading.level for heading in note.outline.headings if span.start.line <= heading.line <= span.end.line]
+    levels = [place.level for place in arriving if place.level]
     owner = at.note.parents[followed.link.block]
-    edits += relevelled(note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1))
+    fitting = relevelled(note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1))
+    fitting += outdented(note, text, span) + _labels_kept_apart(at.note, note, travelling)
+    if not remove:  # A copy does not take the original's block ids.
+        fitting += [_without_id(text, arriving.pop(place)) for place in list(arriving) if place.kind == "block"]
 
-    body = carried(text, span, edits)
-    is_phrase = "\n" not in body and (
-        place.kind == "block" or note.blocks[note.block_at(span.start.line) or 0].type == "text"
-    )
-    changes = Changes(removed=[target.path] * remove).add(
-        at.path, _put_in(at, followed, body if remove else _TRAILING_ID.sub("", body), is_phrase)
-    )
-    if borrowed:
-        at_end = appended(at.text, "\n\n".join(carried(text, part, edits) for part in borrowed))
-        *earlier, last = changes.edits[at.path]
-        joined = (
-            [Replacement(last.span, last.text + at_end.text)] if last.span.end == at_end.span.start else [last, at_end]
-        )
-        changes.edits[at.path] = earlier + joined
+    def host_edits(edits: list[Replacement]) -> list[Replacement]:
+        body = carried(text, span, fitting + edits).rstrip()
+        is_prose = span.start.column or note.blocks[note.block_at(span.start.line) or 0].type == "text"
+        *earlier, last = _put_in(at, followed, body, bool(is_prose) and "\n" not in body and not body.startswith(">"))
+        if not borrowed:
+            return [*earlier, last]
+        at_end = appended(at.text, "\n\n".join(carried(text, part, fitting + edits) for part in borrowed))
+        joined = last.span.end == at_end.span.start
+        return [*earlier, *([Replacement(last.span, last.text + at_end.text)] if joined else [last, at_end])]
+
+    host = reparsed(view, applied(at.text, host_edits([])))
+    places = _new_places(at, followed, host, target.path, list(arriving))
+    rehearsal = Rehearsal(view, {}, {at.path: host}, [target.path] * remove)
+
+    def follow_target(old: Target) -> Target:
+        if old.path == at.path or (remove and old.path == target.path):
+            return old._replace(path=at.path, place=places.get((old.path, old.place), old.place and host.outline.top))
+        return old
+
+    relinker, changes = Relinker(view, rehearsal, follow_target, {}), Changes(removed=[target.path] * remove)
+    changes.add(at.path, host_edits(relinker.mend(target.path, note, travelling, at.path)))
+    for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - set(changes.removed) | {at.path}:
+        if linking := view.note(other):
+            links = [found for found in linking.links if (other, found) != (at.path, followed.link)]
+            changes.add(other, relinker.mend(other, linking, links, other))
     return changes
+
+
+def _new_places(
+    at: Selection, followed: Followed, host: Note, path: str, arriving: list[Place]
+) -> dict[tuple[str, Place | None], Place]:
+    """Where the places of both notes are in the host afterwards."""
+    block = at.note.span_of(followed.link.block)
+    own = [(at.path, place) for place in at.note.outline.places]
+    above = sum(at.note.span_of(index, anchor.written).end <= block.end for index, anchor in at.note.anchors())
+    order = own[:above] + [(path, place) for place in arriving] + own[above:]
+    ids = [place.name.lower() for _, place in order if place.kind == "block"]
+    taken = {place.name.lower() for place in arriving if place.kind == "block" and ids.count(place.name.lower()) > 1}
+    if taken or [place.kind for _, place in order] != [place.kind for place in host.outline.places]:
+        raise ConflictError(f"{path} cannot go there without changing a heading or a block id")
+    return dict(zip(order, host.outline.places, strict=True))
+
+
+def _labels_kept_apart(host: Note, note: Note, links: list[NoteLink]) -> list[Replacement]:
+    edits = []
+    for index, link, _ in links:
+        if link.has_label and host.mentions_label(key := label_key(link)):
+            names = ((key[0], f"{key[1]}-{number}") for number in count(2))
+            free = next(name for name in names if not host.mentions_label(name) and not note.mentions_label(name))
+            shows_label = link.style == "reference" and link.label.start - link.start <= 2
+            edits.append(_relabelled(note, index, link.label, free[1], shows_label=shows_label))
+    return edits
+
+
+def _without_id(text: Text, written: Span) -> Replacement:
+    before = text.lines[written.start.line][: written.start.column - 1].rstrip()
+    return Replacement(Span(Point(written.start.line).after(before), written.end), "")
 
 
 def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: bool) -> Replacement:
@@ -110,10 +141,17 @@ def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: 
 
 
 def _named_span(note: Note, text: Text, place: Place) -> Span:
-    if place.kind == "block" and (one := next((one for one in addressable(note) if one.id == place.name), None)):
-        start = Point(one.line).after(text.lines[one.line][: text.lines[one.line].index(one.text.partition("\n")[0])])
-        return Span(start, start.after(one.text))
     index = note.block_at(place.line) or 0
+    names_an_item = note.blocks[index].type == "list" and any(
+        one.name == place.name for one in note.blocks[index].marks.anchors
+    )
+    if names_an_item:
+        first, last, _ = max(
+            (one for one in items(note, text) if one.first <= place.line <= one.last), key=lambda one: one.first
+        )
+        # An item of one line is its words. A longer one stays an item.
+        marker = _MARKER.match(text.lines[first]) if first == last else None
+        return Span(Point(first).after(marker[0] if marker else ""), text.end_of(last))
     last = len(note.blocks) if place.kind == "top" else note.section_end(index)
     return Span(Point(note.starts[index]), note.span_of(last - 1).end)
 

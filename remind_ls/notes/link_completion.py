@@ -9,7 +9,15 @@ from urllib.parse import unquote
 from remind_ls.notes.block_ids import Addressable, addressable
 from remind_ls.notes.directory import Entry, directory, find_files, find_headings
 from remind_ls.notes.fuzzy import best_first, grades, plain
-from remind_ls.notes.spelling import Writer, bracket_escaped, markdown_escaped, spellings, stem_of, wiki_escaped
+from remind_ls.notes.spelling import (
+    Writer,
+    bracket_escaped,
+    markdown_escaped,
+    quote_escaped,
+    spellings,
+    stem_of,
+    wiki_escaped,
+)
 from remind_ls.notes.style import Form, style_of
 from remind_ls.notes.suggestions import Cursor, Suggestion
 from remind_ls.notes.templates import DailyNotes
@@ -63,6 +71,8 @@ class LinkCompleter:
             if self._wiki:
                 target = choice.name + choice.fragment
                 text = self._writer.labelled(target, choice.shown if is_last else "") + closing
+                if cursor.block and cursor.block.front_matter:
+                    text = quote_escaped(text, line[:start])
                 # What is typed of the file's name stays, so that an editor filters on the heading alone.
                 kept = (
                     typed.index("#") + 1
@@ -89,7 +99,8 @@ class LinkCompleter:
         if is_external(typed):
             return []
         name, mark, fragment = typed.partition("#")
-        end = cursor.end_of(r"[^<>]*(?=>)" if in_angles else r"""[^\s()"'<>]*""" if mark else r"""[^\s()"'<>#]*""")
+        stops = "" if mark else "#"
+        end = cursor.end_of(r"[^<>]*(?=>)" if in_angles else rf"""(?:[^\s()"'<>{stops}]|\([^\s()]*\))*""")
         if mark and not typed.startswith("##"):
             start += len(name) + 1
             choices = [
@@ -117,9 +128,9 @@ class LinkCompleter:
         graded = [*self._dates(typed), *self._files(typed, embeds=embeds), *self._unwritten(typed)]
         return [choice for _, choice in sorted(graded, key=lambda pair: pair[0])][: self._cursor.most]
 
-    def _name_of(self, path: str, form: Form | None = None) -> str:
+    def _name_of(self, path: str, form: Form | None = None, segments: int = 1) -> str:
         if form:
-            name = next(spellings(form, self._cursor.path, path, wiki=self._wiki))
+            name = next(spellings(form, self._cursor.path, path, wiki=self._wiki, segments=segments))
             return wiki_escaped(name) if self._wiki else markdown_escaped(name, in_angles=self._in_angles)
         if self._wiki:
             return self._writer.wiki_name(path, directory(self._view).titles.get(path, ""))
@@ -178,7 +189,8 @@ class LinkCompleter:
             path = daily.path(day)
             file = self._view.store.files.get(path)
             usual = self._style.wiki if self._wiki else self._style.markdown
-            written = self._name_of(path, None if file and file.present else usual)
+            # With a format such as `YYYY/MM/DD` the last segment alone would name any month's day.
+            written = self._name_of(path, None if file and file.present else usual, daily.segments)
             yield (
                 -1 if name == query else 1.5,
                 _Choice(name, "date", written, "", "" if self._wiki else stem_of(path), path, None, path),

@@ -16,7 +16,8 @@ from remind_ls.workspace.view import View
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-_URL = re.compile(r"\w+://\S+")
+# Addresses, paths and file names; and a word after `!`, which a link would turn into an embed.
+_NOT_WORDS = re.compile(r"(?<![\w.@/:-])[\w-]++(?:(?:://|[.@/])[\w?=&%#-]++)++|[!\\]\w+", re.ASCII)
 _MOST_WORDS = 8
 _MOST_BLOCKS = 500
 
@@ -87,7 +88,9 @@ def unlinked_mentions(view: View, path: str) -> list[Location]:
 def _is_free(note: Note, index: int, piece: Piece) -> bool:
     """Whether some words are prose, and not yet part of a link, a tag or an address."""
     block = note.blocks[index]
-    taken = opaque_ranges(block.text, table=block.type == "table") + [url.span() for url in _URL.finditer(block.text)]
+    taken = opaque_ranges(block.text, table=block.type == "table") + [
+        found.span() for found in _NOT_WORDS.finditer(block.text) if found[0] != piece.text
+    ]
     taken += [(link.start, link.end) for link in block.marks.links] + [(tag.start, tag.end) for tag in block.marks.tags]
     in_brackets = block.text.rfind("[", 0, piece.start) > block.text.rfind("]", 0, piece.start)
     return not in_brackets and not any(start < piece.end and piece.start < end for start, end in taken)

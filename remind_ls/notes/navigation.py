@@ -30,7 +30,7 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
             followed.target.place or view.outline(followed.target.path).top,
         )
     elif followed.destination:
-        return [Location(one.path, one.span) for one in pending_mentions(view, followed.destination)]
+        return [Location(one.path, one.span) for one in pending_mentions(view, followed.destination, path)]
     else:
         return _uses_of_label(path, followed, with_declaration)
     found = [Location(one.path, one.span) for one in backlinks(view, target_path, place)]

@@ -53,6 +53,10 @@ def problems_in(view: View, path: str, note: Note, lines: range | None = None) -
     )
 
 
+def is_placeholder(target: str) -> bool:
+    return _PLACEHOLDER.search(target) is not None
+
+
 def is_attachment(link: Destination) -> bool:
     if link.wiki:
         return _ATTACHMENT.search(link.name) is not None
@@ -81,7 +85,7 @@ class _Checker:
 
     def of_link(self, found: NoteLink, span: Span) -> Iterator[Problem]:
         link, destination = found.link, found.destination
-        if link.quiet or self._note.enclosed("%%", found.block, link.start) or _PLACEHOLDER.search(link.target.text):
+        if link.quiet or self._note.enclosed("%%", found.block, link.start) or is_placeholder(link.target.text):
             return
         if link.has_label and (about_label := self._of_label(found)):
             yield Problem(span, *about_label, found)
@@ -90,8 +94,16 @@ class _Checker:
             # A link to a whole note needs no look inside it.
             target = view.resolver.file_for(destination, self._path) if is_plain else None
             target = target or view.resolve(destination, self._path)
+            if not target and link.style == "wiki" and self._is_other_syntax(found):
+                return
             problems = self._of_target(destination, target, is_plain) if target else self._of_missing(destination)
             yield from (Problem(span, code, message, found, target) for code, message in problems)
+
+    def _is_other_syntax(self, found: NoteLink) -> bool:
+        """A wiki's table of contents, an index as in `x[[i]]`, or code in an HTML tag."""
+        link = found.link
+        before = self._note.blocks[found.block].text[max(link.start - 200, 0) : link.start]
+        return link.target.text.strip("_") == "TOC" or re.search(r"(?:\w|<code>[^<]*)\Z", before, re.ASCII) is not None
 
     def _of_label(self, found: NoteLink) -> tuple[str, str] | None:
         link, note = found.link, self._note

@@ -6,17 +6,21 @@ after, and respelled if the two differ. So a link that a new name would capture 
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from urllib.parse import unquote
 
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
+from remind_ls.notes.problems import is_attachment, is_placeholder
 from remind_ls.notes.respelling import Journey, Patch, Respeller
+from remind_ls.notes.style import style_of
 from remind_ls.store.files import Name
+from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.names import is_note, name_key, slug
 from remind_ls.syntax.note import Note, NoteLink, label_key
 from remind_ls.syntax.outline import Outline, Place
 from remind_ls.syntax.positions import Span, points_in
 from remind_ls.workspace.naming import keys_of, names_of
-from remind_ls.workspace.resolver import Catalog, Resolver, Target
+from remind_ls.workspace.resolver import Catalog, Resolver, Target, is_explicit, join
 from remind_ls.workspace.view import View
 
 _MOST_ROUNDS = 4
@@ -25,11 +29,13 @@ _MOST_ROUNDS = 4
 class Rehearsal(Catalog):
     """The workspace as it would be with files moved, and with other notes at some paths."""
 
-    def __init__(self, view: View, moves: Mapping[str, str], notes: Mapping[str, Note]) -> None:
+    def __init__(
+        self, view: View, moves: Mapping[str, str], notes: Mapping[str, Note], removed: Iterable[str] = ()
+    ) -> None:
         super().__init__(view.store)
         self._view, self._notes = view, notes
         self._came_from = {new: old for old, new in moves.items()}
-        self._replaced = {*moves, *notes}
+        self._replaced = {*moves, *notes, *removed}
         self._names: dict[str, list[tuple[str, str, str]]] = {}
         self.keys: set[str] = set()
         """Of the links whose meaning this could change."""
@@ -85,13 +91,15 @@ class Relinker:
 
     def _patches(self, path: str, note: Note, found: NoteLink, new_path: str) -> Iterator[tuple[int, Patch]]:
         link, view = found.link, self._view
-        target = view.resolve(found.destination, path) if found.destination and link.has_target else None
-        if not target or not found.destination:
+        if not found.destination or not link.has_target:
+            return
+        target = view.resolve(found.destination, path) or _missing_file(view, found.destination, path)
+        if not target:
             return
         new = self._follow(target)
         outline = view.resolver.outline(target.path) if found.destination.fragment else Outline(Place("top", 0))
         renamed, title = self._renamed.get(target.path, {}), self._rehearsal.title(new.path)
-        journey = Journey(path, target, outline, new_path, new, renamed, title)
+        journey = Journey(path, target, outline, new_path, new, renamed, title, note.label_first)
         patches = Respeller(self._after, note.blocks[found.block], link, found.destination, journey).patches()
         yield from ((found.block, patch) for patch in patches)
         if patches and link.style == "wiki":
@@ -167,6 +175,16 @@ def _mend_everything(
             links = (found for found in note.links if not any(within(note.link_span(found), span) for span in replaced))
             edits[path] = relinker.mend(path, note, links, moves.get(path, path))
     return edits
+
+
+def _missing_file(view: View, link: Destination, origin: str) -> Target | None:
+    """A path can be right although nothing is there yet, as for a generated page. A bare name is no path."""
+    is_path = is_explicit(link.name) or (
+        not link.wiki and (is_attachment(link) or is_note(link.name)) and not style_of(view).is_vault
+    )
+    if not is_path or link.node_id or link.source or is_placeholder(link.name):
+        return None
+    return Target(join(posixpath.dirname(origin), unquote(link.name)), None, "unindexed")
 
 
 def moved_path(moves: Sequence[tuple[str, str]], path: str) -> str:

@@ -70,7 +70,7 @@ def _from_link(view: View, path: str, followed: Followed, point: Point) -> Renam
     )
     last = _last_segment(parts.name)
     if target is None:
-        plan = partial(_rename_unwritten, view, destination)
+        plan = partial(_rename_unwritten, view, path, destination)
         return Renaming(note.span_of(index, last), unquote(last.text), plan) if last.text else None
     if target.rule in ("id", "unindexed"):
         return None
@@ -119,9 +119,13 @@ def _rename_file(view: View, path: str, new_name: str) -> Changes:
     return plan_checked_move(view, path, join(folder, name))
 
 
-def _rename_unwritten(view: View, link: Destination, new_name: str) -> Changes:
+def _rename_unwritten(view: View, path: str, link: Destination, new_name: str) -> Changes:
     name, changes = without_suffix(_one_line(new_name)), Changes()
-    for mention in pending_mentions(view, link):
+    if "/" in name:
+        raise UsageError("a note that is not written yet can get another name, but not another folder")
+    if taken := view.resolver.file_for(link._replace(name=posixpath.join(posixpath.dirname(link.name), name)), path):
+        raise ConflictError(f"{taken.path} already has that name")
+    for mention in pending_mentions(view, link, path):
         note = view.note(mention.path)
         found = note.link_at(mention.span.start) if note else None
         if note and found and found.link.style == "reference":
@@ -183,5 +187,7 @@ def _rename_label(path: str, note: Note, link: Link, new_name: str) -> Changes:
     new = label_key(link._replace(label=Piece(name, 0)))
     if new != old and new in note.definitions:
         raise ConflictError(f"{path} already defines {name}")
+    if new != old and note.mentions_label(new):
+        raise ConflictError(f"{path} already has [{'^' * is_footnote}{name}] in its text")
     uses = (found for found in note.links if found.link.has_label and label_key(found.link) == old)
     return Changes().add(path, [Replacement(note.span_of(found.block, found.link.label), name) for found in uses])

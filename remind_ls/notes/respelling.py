@@ -13,6 +13,7 @@ from remind_ls.notes.spelling import (
     fragments,
     heading_words,
     markdown_escaped,
+    quote_escaped,
     same_place,
     spellings,
     stem_of,
@@ -42,6 +43,7 @@ class Journey(NamedTuple):
     renamed: Mapping[Place, Place]
     """The headings and ids of the target's note that get other names."""
     new_title: str
+    label_first: bool
 
 
 class Respeller:
@@ -67,7 +69,7 @@ class Respeller:
         return [(piece, new) for piece, new in found if new != piece.text]
 
     def _name(self) -> list[Patch]:
-        origin, old, _, new_origin, new, _, new_title = self._journey
+        origin, old, _, new_origin, new, _, new_title, _ = self._journey
         link, piece = self._destination, self._parts.name
         if old.rule == "unindexed":
             has_moved = (posixpath.dirname(origin), old.path) != (posixpath.dirname(new_origin), new.path)
@@ -89,7 +91,7 @@ class Respeller:
         name = self._escaped(self._file_name())
         # An alias was there to be read, so it stays as the link's text.
         keeps_text = old.rule in ("alias", "title") and self._wiki and not self._link.label.text
-        return [(piece, name), *(self._as_label(piece.text) if keeps_text and old.path == new.path else ())]
+        return self._with_label(name, piece.text) if keeps_text and old.path == new.path else [(piece, name)]
 
     def _is_miscased(self, now: Target) -> bool:
         """A folder was renamed to another case, which only a forgiving file system overlooks."""
@@ -136,7 +138,7 @@ class Respeller:
         if self._wiki:
             encodes_spaces = "%20" in written and "%20" not in self._journey.target.path
             escaped = wiki_escaped(name).replace(" ", "%20") if encodes_spaces else wiki_escaped(name)
-            return self._unquoted(escaped)
+            return self._harmless(escaped)
         in_angles = text[start - 1 : start] == "<" or (self._link.style == "html" and " " in written)
         kept = {unquote(markdown_destination(part).name): part for part in written.split("/")}
         encode_all = _ENCODED_LETTER.search(written)
@@ -147,20 +149,26 @@ class Respeller:
         escaped = "/".join(parts)
         return escaped.replace("'", "%27") if self._link.style == "html" else escaped
 
-    def _unquoted(self, text: str) -> str:
-        """In front matter, the quote around a link must not occur in it."""
-        if self._block.front_matter:
-            line = self._block.text[: self._link.start].rpartition("\n")[2]
-            mark = '"' if line.count('"') % 2 else "'" if line.count("'") % 2 else ""
-            return text.replace(mark, quote(mark)) if mark else text
-        return text
+    def _harmless(self, text: str) -> str:
+        """A wiki link's new text, without a mark that would pair up with another in the block."""
+        block = self._block
+        if block.front_matter:
+            return quote_escaped(text, block.text[: self._link.start].rpartition("\n")[2])
+        has_company = len(block.marks.links) > 1
+        if has_company or "`" in block.text:
+            text = text.replace("`", "%60")
+        return (
+            text.replace("$", "%24") if "$" in block.text else re.sub(r"\$(?!\d)", "%24", text) if has_company else text
+        )
 
-    def _as_label(self, label: str) -> list[Patch]:
+    def _with_label(self, name: str, label: str) -> list[Patch]:
         pipe = "\\|" if self._block.type == "table" else "|"
-        return [(Piece("", self._link.target.end), pipe + label)]
+        if self._journey.label_first:
+            return [(self._parts.name, label + pipe + name)]
+        return [(self._parts.name, name), (Piece("", self._link.target.end), pipe + label)]
 
     def _fragment(self) -> list[Patch]:
-        _, old, outline, _, new, renamed, _ = self._journey
+        _, old, outline, _, new, renamed, *_ = self._journey
         piece, written = self._parts.fragment, self._destination.fragment
         if not written or not old.place or not new.place or old.place.kind in ("top", "line"):
             return []
@@ -194,7 +202,7 @@ class Respeller:
 
     def _escaped_fragment(self, name: str) -> str:
         if self._wiki:
-            return self._unquoted(name)
+            return self._harmless(name)
         start = self._link.target.start
         in_angles = self._block.text[start - 1 : start] == "<" and "%20" not in self._parts.fragment.text
         encode_all = _ENCODED_LETTER.search(self._parts.fragment.text)
@@ -204,7 +212,7 @@ class Respeller:
 
     def _without_file(self) -> list[Patch]:
         """`[[Heading]]` or `[[id]]`, which a new note or heading of that name would capture."""
-        _, old, _, origin, new, renamed, _ = self._journey
+        _, old, _, origin, new, renamed, *_ = self._journey
         link, piece = self._destination, self._parts.name
         if not new.place or not old.place:
             return []
@@ -212,21 +220,25 @@ class Respeller:
             is_captured = self._after.file_for(link, origin)
             return [(Piece("", self._link.target.end), f"; id={link.name}")] if is_captured else []
         name = new.place.name if old.place in renamed else link.name
-        now = self._after.resolve(link._replace(name=name), origin) if heading_words(name) == name else None
+        now = (
+            self._after.resolve(link._replace(name=name), origin)
+            if self._harmless(heading_words(name)) == name
+            else None
+        )
         if now and now.path == new.path and self._is_heading(now, new.place):
-            return [] if name == link.name else [(piece, self._unquoted(name))]
+            return [] if name == link.name else [(piece, self._harmless(name))]
         outline = self._after.outline(new.path)
         if not (fragment := fragment_for(outline, new.place, as_slug=False)):
             raise ConflictError(f"no link could tell {new.place.name!r} from the other headings of {new.path}")
         note = "" if new.path == origin else wiki_escaped(self._file_name())
-        return [(piece, self._unquoted(f"{note}#{fragment}"))]
+        return [(piece, self._harmless(f"{note}#{fragment}"))]
 
     def _is_heading(self, found: Target, heading: Place) -> bool:
         """A link by title reaches a note's top, which is that heading if the note starts with it."""
         return found.place is not None and found.place.line == heading.line
 
     def _by_source(self) -> list[Patch]:
-        _, old, _, origin, new, renamed, _ = self._journey
+        _, old, _, origin, new, renamed, *_ = self._journey
         link, patches = self._destination, []
         if old.place in renamed and new.place and not link.fragment:
             link = link._replace(name=heading_words(new.place.name))

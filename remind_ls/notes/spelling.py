@@ -23,6 +23,12 @@ def wiki_escaped(name: str) -> str:
     return _NOT_IN_WIKI_NAME.sub(lambda found: quote(found[0], safe=harmless), name)
 
 
+def quote_escaped(text: str, before: str) -> str:
+    """In front matter, the quote that is open on the line must not occur in a link."""
+    mark = '"' if before.count('"') % 2 else "'" if before.count("'") % 2 else ""
+    return text.replace(mark, quote(mark)) if mark else text
+
+
 def markdown_escaped(path: str, *, in_angles: bool = False) -> str:
     return (_NOT_IN_ANGLES if in_angles else _NOT_IN_PATH).sub(lambda found: quote(found[0]), path)
 

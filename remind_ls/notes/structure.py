@@ -42,7 +42,7 @@ def sections(note: Note) -> list[Section]:
 
 def folds(note: Note, text: Text) -> list[Fold]:
     """One for each line at most, as editors require: the longest that starts there."""
-    found = list(_items(note, text))
+    found = list(items(note, text))
     regions = []
     for index, block in enumerate(note.blocks):
         first, end = note.starts[index], note.section_end(index) - 1
@@ -83,7 +83,7 @@ def enclosing(note: Note, text: Text, point: Point) -> list[Span]:
         spans += [note.link_span(found), *(note.span_of(found.block, piece) for piece in pieces if piece.text)]
     spans += [
         Span(Point(one.first), text.end_of(one.last))
-        for one in _items(note, text)
+        for one in items(note, text)
         if one.first <= point.line <= one.last
     ]
     index = note.block_at(point.line)
@@ -103,7 +103,7 @@ def _section_span(note: Note, index: int) -> Span:
     return Span(Point(note.starts[index]), note.span_of(note.section_end(index) - 1).end)
 
 
-def _items(note: Note, text: Text) -> Iterator[Fold]:
+def items(note: Note, text: Text) -> Iterator[Fold]:
     """Each list item with all that is indented under it."""
     for first, block in zip(note.starts, note.blocks, strict=True):
         opened: list[tuple[int, int]] = []

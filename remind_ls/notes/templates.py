@@ -31,15 +31,16 @@ class DailyNotes:
         self._folder = obsidian.path_setting(theirs, "folder") if ours.folder is None else ours.folder
         self._format = ours.format or str(theirs.get("format") or "YYYY-MM-DD")
         self._template = ours.template or obsidian.path_setting(theirs, "template")
+        self.segments = self._format.count("/") + 1
         self.now = datetime.fromtimestamp(workspace.clock.now())
 
     def path(self, day: date) -> str:
         return posixpath.join(self._folder, format_date(datetime.combine(day, self.now.time()), self._format)) + ".md"
 
     def day_named(self, name: str) -> date | None:
-        """The day, within about a year from now, whose note a link of this name means."""
+        """The nearest day, within about a year from now, whose note a link of this name means."""
         today = self.now.toordinal()
-        days = map(date.fromordinal, range(today - _DAYS_RECOGNISED, today + _DAYS_RECOGNISED))
+        days = (date.fromordinal(today + away) for away in sorted(range(-_DAYS_RECOGNISED, _DAYS_RECOGNISED), key=abs))
         return (
             next((day for day in days if f"/{self.path(day)}".endswith(f"/{name}")), None)
             if re.search(r"\d", name)

@@ -140,6 +140,10 @@ class Note:
                     found.setdefault(label_key(link), (index, link))
         return found
 
+    def mentions_label(self, key: tuple[bool, str]) -> bool:
+        """Whether a label is defined, or stands in brackets that defining it would turn into a link."""
+        return any(link.has_label and label_key(link) == key for block in self.blocks for link in block.marks.links)
+
     def tags(self) -> Iterator[tuple[int, Piece]]:
         for index, block in enumerate(self.blocks):
             yield from ((index, tag) for tag in block.marks.tags if not self.enclosed("$$", index, tag.start))

@@ -50,6 +50,8 @@ class Outline:
         for spelling in dict.fromkeys((unquote(fragment), fragment)):
             if found := next(self._matches(spelling), None) or self._nested(spelling.split("#")):
                 return found
+        if fragment.startswith("user-content-"):  # As GitHub's pages have it.
+            return self.find(fragment.replace("user-content-", ""))
         if number := _LINE_NUMBER.fullmatch(fragment):
             return Place("line", max(int(number[1]) - 1, 0))
         return self.top if fragment.lower() == "top" else None

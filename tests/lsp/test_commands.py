@@ -95,3 +95,13 @@ def test_a_revision_of_unsaved_text_takes_effect_for_others_when_saved(vault, cl
     client.save("a.md")
     client.command("stats")
     assert vault.memory.node_at("a.md", 3)["label"] == "Summary: Novel."
+
+
+def test_an_editor_that_takes_no_edits_has_a_saved_note_changed_on_disk(vault, editor):
+    vault.write({"a.md": "One.\n", "b.md": "Two.\n"})
+    (client := editor(capabilities={})).open("a.md")
+    client.open("b.md", "Unsaved.\n")
+    client.command("write", payload="New.", anchor="a.md:1", apply=True)
+    with pytest.raises(ResponseError, match=r"save b\.md"):
+        client.command("write", payload="New.", anchor="b.md:1", apply=True)
+    assert vault.files() == {"a.md": b"New.\n", "b.md": b"Two.\n"}

@@ -47,6 +47,8 @@ def results(vault, text, files=FILES):
         ("[a](<gar‸>)", "Garden plan.md", "[a](<../Garden plan.md>)"),
         ("![a](/img/‸)", "shed door.png", "![a](/img/shed%20door.png)"),
         ("[a](../Garden%20plan.md#caf‸)", "café--co", "[a](../Garden%20plan.md#café--co)"),
+        ("[a](gar‸%20(1).md) x", "Garden plan.md", "[a](../Garden%20plan.md) x"),
+        ("see [‸ and a) b]\n\n[r]: x", "r", "see [r] and a) b]"),
         ("[r]: gar‸", "Garden plan.md", "[r]: ../Garden%20plan.md"),
         ("Text #cl‸", "soil/clay", "Text #soil/clay"),
         ("---\ntags: [a, su‸]\n---", "sun", "tags: [a, sun]"),
@@ -63,7 +65,17 @@ def test_completions(vault, text, label, expected):
 
 @pytest.mark.parametrize(
     "text",
-    ["`[[gar‸`", "```\n[[gar‸\n```", "<!-- [[‸ -->", "plain‸", "#‸", "- [‸\n\n[r]: x", "[a](https://‸)", "[[a|‸]]"],
+    [
+        "`[[gar‸`",
+        "```\n[[gar‸\n```",
+        "<!-- [[‸ -->",
+        "plain‸",
+        "#‸",
+        "- [‸\n\n[r]: x",
+        "[a](https://‸)",
+        "[[a|‸]]",
+        "[‸docs](x)\n\n[r]: x",
+    ],
 )
 def test_nothing_is_offered(vault, text):
     assert results(vault, text) == {}
@@ -84,6 +96,12 @@ def test_nothing_is_offered(vault, text):
 )
 def test_the_workspaces_own_style_is_written(vault, habit, expected):
     assert results(vault, "[[my no‸]]", FILES | habit | {"docs/My Note.md": "# A Title\n"})["My Note"] == expected
+
+
+def test_a_date_is_written_with_the_folders_of_its_format(vault):
+    vault.clock.seconds -= 10 * 3600
+    files = {".obsidian/daily-notes.json": {"folder": "J", "format": "YYYY/MM/DD"}}
+    assert results(vault, "[[tod‸]]", files)["today"] == "[[2023/11/14]]"
 
 
 def test_warmer_notes_come_first_and_the_list_is_capped(vault):

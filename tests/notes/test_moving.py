@@ -25,6 +25,8 @@ from remind_ls.workspace.view import View
         ("[[nick]] [[The Title]] [[Part]] `[[old]]`", "sub/new.md", "[[nick]] [[The Title]] [[Part]] `[[old]]`"),
         ("[[old]]", "sub/taken.md", "[[sub/taken]]"),
         ("[[old]]", "sub/C# [1].md", "[[C%23 %5B1%5D]]"),
+        ("[[old]] `code` [[old]]", "sub/it`s $5.md", "[[it%60s $5]] `code` [[it%60s $5]]"),
+        ("[[old]] costs 5$", "sub/$HOME.md", "[[%24HOME]] costs 5$"),
         ("[[old]]", "sub/OLD.md", "[[OLD]]"),
         ("[[Part; source=sub/old.md; w=3]]", "new.md", "[[Part; source=new.md; w=3]]"),
         (
@@ -61,7 +63,7 @@ def test_a_moved_notes_own_links_are_mended_and_it_keeps_its_ids_in_one_snapshot
     assert vault.memory.mv("one/a.md", "two/deep/")["snapshot_id"] == 2
     assert vault.read("two/deep/a.md") == (
         "[a](../../one/b.md) [[../../one/b]] [[b]] ![p](../../one/img/p%20q.png) [s](../../out/x.txt) "
-        "[d](../../one/img/) [me](a.md#t) [t](#t) [no](gone.md)\n\n# T\n"
+        "[d](../../one/img/) [me](a.md#t) [t](#t) [no](../../one/gone.md)\n\n# T\n"
     )
     assert [node.id for node in vault.nodes()] == ids
     vault.memory.rollback(1)
@@ -90,6 +92,14 @@ def test_links_that_the_new_name_would_capture_are_qualified(vault):
     for old, new in zip("1234", ("plan", "nick", "deploy", "later"), strict=True):
         memory.mv(f"{old}.md", new)
     assert vault.read("from.md") == "[[deep/plan]] [[b|nick]] [[c#Deploy]] [[later]]"
+
+
+def test_a_captured_alias_keeps_its_text_in_dendrons_order(vault):
+    vault.write(
+        {"dendron.yml": "", "a.md": "---\naliases: [nick]\n---\n", "b.md": "", "from.md": "[[nick]] [[text|b]]"}
+    )
+    vault.memory.mv("b.md", "nick.md")
+    assert vault.read("from.md") == "[[nick|a]] [[text|nick]]"
 
 
 def test_a_heading_that_holds_the_link_is_followed_too(vault):

@@ -44,15 +44,61 @@ def test_extracting_a_selection_cuts_no_link_and_takes_a_free_name(vault):
     [
         (
             "## Top\n\n![[‸b]]\n\nEnd.\n",
-            "## Top\n\n### B\n\nSee [c](sub/c.md)[^1].\n\n#### Part\n\n- one ^one\n- two\n\n[^1]: Why.\n\nEnd.\n",
+            "## Top\n\n### B\n\nSee [c](sub/c.md)[^1].\n\n#### Part\n\n- one\n- two\n\n[^1]: Why.\n\nEnd.\n",
         ),
-        ("Read [[b#Pa‸rt|this]] now.\n", "Read this now.\n\n# Part\n\n- one ^one\n- two\n\n[^1]: Why.\n"),
+        ("Read [[b#Pa‸rt|this]] now.\n", "Read this now.\n\n# Part\n\n- one\n- two\n\n[^1]: Why.\n"),
         ("It says ![[b#^‸one]].", "It says one."),
     ],
 )
 def test_inlining(vault, text, expected):
     note = "---\na: 1\n---\n# B\n\nSee [c](c.md)[^1].\n\n## Part\n\n- one ^one\n- two\n\n[^1]: Why.\n"
     assert act(vault, {"a.md": text, "sub/b.md": note, "sub/c.md": ""}, "Inline") == {"a.md": expected}
+
+
+@pytest.mark.parametrize(
+    ("text", "new", "left"),
+    [
+        ("- one\n‸\t- two [[b]]\n\t\t- four‸\n- five", "- two [[b]]\n\t- four\n", "- one\n\t- [[two b]]\n- five"),
+        ("> zero\n> ‸one\n> two‸", "one\ntwo\n", "> zero\n> [[one]]"),
+        ("use `a ‸b` and c‸ d", "`a b` and c\n", "use [[a b and c]] d"),
+        (
+            "‸See[^1]‸ x\n\n[^1]: [d]\n\n[d]: b.md",
+            "See[^1]\n\n[^1]: [d]\n\n[d]: b.md\n",
+            "[[See 1]] x\n\n[^1]: [d]\n\n[d]: b.md",
+        ),
+    ],
+)
+def test_extracted_text_means_what_it_meant(vault, text, new, left):
+    result = act(vault, {"a.md": text, "b.md": ""}, "Extract the selection")
+    assert (result.pop("a.md"), *result.values()) == (left, new)
+
+
+def test_a_link_by_title_follows_an_extracted_title(vault):
+    assert "c.md" not in act(
+        vault, {"a.md": "# Ti‸tle\n\nText.\n\n# Two\n", "c.md": "[[Title]]"}, "Extract the section"
+    )
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("- one\n- two\n\n^x\n", "See it ok.\n\n- one\n- two\n"),
+        ("- top\n  - parent ^x\n    - child\n  - other\n", "See it ok.\n\n- parent\n  - child\n"),
+        ("> quoted ^x\n", "See it ok.\n\n> quoted\n"),
+    ],
+)
+def test_a_block_is_inlined_whole(vault, note, expected):
+    assert act(vault, {"a.md": "See [[b#^‸x|it]] ok.\n", "b.md": note}, "Inline") == {"a.md": expected}
+
+
+def test_inlining_redirects_no_link(vault):
+    files = {"a.md": "# A\n\n[[b‸]]\n\n## Notes\n", "c.md": "[[a#Notes]] [x](a.md#notes)"}
+    files["b.md"] = "# B\n\n[[b#Notes]] [x](b.md#notes)\n\n## Notes\n"
+    assert act(vault, files, "Inline b.md and delete") == {
+        "a.md": "# A\n\n## B\n\n[[a#Notes]] [x](a.md#notes)\n\n### Notes\n\n## Notes\n",
+        "b.md": None,
+        "c.md": "[[a#notes-1]] [x](a.md#notes-1)",
+    }
 
 
 def test_inlining_keeps_footnotes_apart_and_deletes_only_a_note_that_nothing_else_needs(vault):
@@ -78,6 +124,9 @@ def test_a_table_of_contents_is_inserted_and_then_updated(vault):
     [
         ("[[My ‸note#A part|text]]", "an inline", "[text](sub/My%20note.md#a-part)"),
         ("![[p‸ic.png]]", "an inline", "![pic.png](sub/pic.png)"),
+        ("[[v‸1.2]]", "an inline", "[v1.2](v1.2.md)"),
+        ('[‸a][r]\n\n[r]: x.md\n  "T"\n', "an inline", '[a](x.md "T")\n'),
+        ("> [‸x\n> y](sub/My%20note.md)", "a wiki", "> [[My note|x y]]"),
         ("[[not ‸yet]]", "an inline", "[not yet](not%20yet.md)"),
         ("[te‸xt](sub/My%20note.md#a-part)", "a wiki", "[[My note#A part|text]]"),
         ("| a |\n|-|\n| [te‸xt](<sub/My note.md>) |", "a wiki", "| a |\n|-|\n| [[My note\\|text]] |"),
@@ -103,7 +152,7 @@ def test_converting_links(vault, text, form, expected):
     assert act(vault, files, f"Convert to {form}") == {"a.md": expected}
 
 
-@pytest.mark.parametrize("text", ["[[‸b; w=2]]", "`[‸a](b.md)`"])
+@pytest.mark.parametrize("text", ["[[‸b; w=2]]", "![[‸b]]", "![[‸p.png|300]]", "`[‸a](b.md)`"])
 def test_no_conversion_is_offered_that_would_lose_something(vault, text):
     assert not [title for title in titles(vault, {"a.md": text, "b.md": ""}) if "Convert" in title]
 
@@ -123,7 +172,10 @@ def test_linking_a_mention(vault, text, expected):
 
 def test_mentions_are_listed_beside_backlinks_but_not_from_code_or_links(vault):
     vault.write(
-        {"Frame.md": "The frame.", "a.md": "A frame, frames, `frame`, [[Frame]], #frame, https://x.org/frame\n"}
+        {
+            "Frame.md": "The frame.",
+            "a.md": "A frame, frames, `frame`, [[Frame]], #frame, me@frame.com, Oh!frame, https://x.org/frame\n",
+        }
     )
     reply = vault.memory.backlinks("Frame.md")
     assert [[one["column"] for one in reply[key]] for key in ("links", "mentions")] == [[27], [3]]

@@ -53,6 +53,7 @@ def test_a_heading_or_block_is_renamed_from_a_link_and_each_link_keeps_its_style
             "#new",
             "---\ntags: [new, older]\n---\n#new #new/sub `#old`",
         ),
+        ("[[d/n‸ew]] [[e/new]] [[new]]", "y", "[[d/y]] [[e/new]] [[y]]"),
         ("[[not y‸et#x|y]] [a](not%20yet.md)", "so on", "[[so on#x|y]] [a](so%20on.md)"),
     ],
 )
@@ -90,6 +91,8 @@ def test_a_note_is_renamed_from_a_link(vault, cursor, new, path):
         ("#o‸ne #two", "two", "#two is already used"),
         ("#o‸ne", "a b", "not a tag"),
         ("[^o‸ne]\n\n[^one]: A\n[^two]: B", "two", "already defines two"),
+        ("[to‸do] [plan]\n\n[todo]: b.md", "plan", r"already has \[plan\]"),
+        ("[[no‸ne]]", "b", "b.md already has that name"),
         ("## O‸ne", " ", "one line"),
         ("O‸ne\n---", "- item", "would not be read as"),
         ("[[‸b]]", "a", "a.md already exists"),
