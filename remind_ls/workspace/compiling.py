@@ -39,7 +39,7 @@ def catch_up(
     *,
     deadline: float | None = None,
 ) -> Outcome:
-    """Compile what changed, everywhere or at these paths, as one snapshot."""
+    """Compile what changed, everywhere or at these paths."""
     with workspace.exclusive():
         store = workspace.store
         _check_compiler(workspace)
@@ -71,6 +71,12 @@ def catch_up(
         if late := set(unread).intersection(changed):
             with store.writing(durable=False):
                 store.files.set_unseen(late, store.history.head_id())
+        if changed and recorder is None and store.history.head_id():
+            # Each editor's save is its own snapshot, whoever notices it first.
+            saved = {*workspace.leases.of_others(), *workspace.leases.held}.intersection(changed)
+            for path in sorted(saved):
+                _Compile(workspace, known, None, outcome).run([path], [], deadline)
+            changed = [path for path in changed if path not in saved]
         if changed or removed:
             _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
         resolve_stale(store)
@@ -190,7 +196,7 @@ class _Compile:
                 if not reading.missing:
                     store.files.set_read(reading.path, reading.stamp, reading.problem, reading.mode)
         self._outcome.read += len(news)
-        self._outcome.snapshot_id = self._recorder.made if self._recorder else None
+        self._outcome.snapshot_id = (self._recorder.made if self._recorder else None) or self._outcome.snapshot_id
         workspace.report_once("warning", [f"{one.path} was skipped: {one.problem}" for one in batch if one.problem])
         workspace.report_once("log", [f"{one.path}: {one.warning}" for one in batch if one.warning])
 

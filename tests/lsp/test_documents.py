@@ -171,3 +171,11 @@ def test_a_symlinked_note_follows_its_file_and_shares_its_lease(vault, client):
     assert "a.md has unsaved changes" in vault.shell("forget", "same.md:5", "--apply").stderr
     client.save("a.md")
     assert found(client, "mondays") == [("a.md", 3), ("same.md", 3)]
+
+
+def test_a_save_that_another_process_notices_with_other_changes_is_still_the_editors(vault, client):
+    client.replace("a.md", "Fridays", "Mondays")
+    client.command("stats")
+    with vault.workspace.exclusive():
+        vault.save({"a.md": client.text("a.md"), "b.md": "# Changed\n"})
+    assert [one["author"] for one in client.command("snapshots")["snapshots"]][:2] == ["outside", "test editor"]
