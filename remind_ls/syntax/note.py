@@ -191,6 +191,8 @@ class Note:
         if link.style == "wiki":
             if self.label_first and link.label.text:
                 link = link._replace(target=link.label, label=link.target)
+            if self.label_first and ":#" in link.target.text:  # Dendron's `#start:#end` leads to its start.
+                link = link._replace(target=Piece(link.target.text.partition(":#")[0], link.target.start))
             return NoteLink(index, link, wiki_destination(link.target.text))
         target = link.target.text
         if link.style == "reference":

@@ -76,7 +76,7 @@ def test_parameters():
 
 
 def test_dendron_puts_the_text_first():
-    assert targets("[[text|a.b]] [[c]]", label_first=True) == ["a.b", "c"]
+    assert targets("[[text|a.b]] ![[c#one:#two]]", label_first=True) == ["a.b", "c#one"]
 
 
 def test_tags():

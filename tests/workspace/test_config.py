@@ -22,7 +22,7 @@ def problems(vault):
         ("config.json", {"temperature": {"cold_threshold": 0.6}}, "hot_threshold (0.5) must exceed"),
         ("config.json", {"compile": {"max_file_size": "big"}}, "compile.max_file_size must be a size"),
         ("config.json", {"agents": {"folder": "src"}}, "agents.folder is ignored here"),
-        ("config.json", '{\n"a": 1,\n}', "config.json:3: not valid JSON"),
+        ("config.json", '{\n"a": 1\n"b": 2}', "config.json:3: not valid JSON"),
         ("config.json", "[]", "it must hold a JSON object"),
         ("temperatures.json", {"a.md": 2}, "a.md must be a number from 0 to 1"),
         ("temperatures.json", {"../a.md": 1}, "'../a.md' has an empty or `..` segment"),
