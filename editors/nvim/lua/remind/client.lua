@@ -1,0 +1,103 @@
+-- Configures the language server, and finds or starts the one that a command should talk to.
+local task = require("remind.task")
+
+local M = { name = "remind" }
+
+local MARKERS = { ".remindb", ".obsidian", ".git" }
+local STARTUP_MS = 60000
+
+--- The program on PATH, else the one in the `.venv` of the clone that this plugin was loaded from.
+local function default_program()
+  local repository = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h:h")
+  for _, program in ipairs({
+    "remind-ls",
+    repository .. "/.venv/bin/remind-ls",
+    repository .. "/.venv/Scripts/remind-ls.exe",
+  }) do
+    if vim.fn.executable(program) == 1 then
+      return program
+    end
+  end
+  return "remind-ls"
+end
+
+--- The nearest marked folder, as the server would choose it, else a running server's root that holds the folder.
+local function root_of(folder)
+  local marker = vim.fs.find(MARKERS, { path = folder, upward = true })[1]
+  if marker then
+    return vim.fs.dirname(marker)
+  end
+  for _, client in ipairs(vim.lsp.get_clients({ name = M.name })) do
+    if client.root_dir and vim.fs.relpath(client.root_dir, folder) then
+      return client.root_dir
+    end
+  end
+end
+
+local function folder_of(buffer)
+  return vim.fs.dirname(vim.api.nvim_buf_get_name(buffer))
+end
+
+local function is_note(buffer)
+  local options, name = vim.bo[buffer], vim.api.nvim_buf_get_name(buffer)
+  -- A name such as fugitive://… is another plugin's view of a file.
+  return options.filetype == "markdown" and options.buftype == "" and name ~= "" and not name:find("^%a[%w+.-]+://")
+end
+
+function M.setup(options, commands)
+  local cmd = options.cmd or default_program()
+  local settings = options.settings and next(options.settings) and { remind = options.settings } or nil
+  vim.lsp.config(M.name, {
+    cmd = type(cmd) == "string" and { vim.fs.normalize(cmd) } or cmd,
+    filetypes = { "markdown" },
+    root_dir = function(buffer, start)
+      if is_note(buffer) then
+        start(root_of(folder_of(buffer)))
+      end
+    end,
+    settings = settings,
+    init_options = settings, -- So that the first diagnostics obey them too.
+    commands = commands,
+  })
+  vim.lsp.enable(M.name)
+end
+
+local function start(root, buffer)
+  local config = vim.tbl_extend("force", vim.lsp.config[M.name], { name = M.name })
+  config.root_dir = root
+  if type(config.cmd) == "table" and vim.fn.executable(config.cmd[1]) == 0 then
+    task.fail(("%s was not found; see :checkhealth remind"):format(config.cmd[1]))
+  end
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = buffer ~= nil })
+  local deadline = vim.uv.now() + STARTUP_MS
+  while true do
+    local client = id and vim.lsp.get_client_by_id(id)
+    if not client or client:is_stopped() or vim.uv.now() > deadline then
+      task.fail("The server did not start; see :checkhealth remind")
+    elseif client.initialized then
+      return client
+    end
+    task.await(function(resume) vim.defer_fn(resume, 20) end)
+  end
+end
+
+function M.attached_to(buffer)
+  return vim.lsp.get_clients({ name = M.name, bufnr = buffer })[1]
+end
+
+--- The client for the current note, and that note. From another window it is the client of a note
+--- in view, or else of the current folder.
+function M.find()
+  local buffer = vim.api.nvim_get_current_buf()
+  if is_note(buffer) then
+    return M.attached_to(buffer) or start(root_of(folder_of(buffer)), buffer), buffer
+  end
+  for _, visible in ipairs(vim.fn.tabpagebuflist()) do
+    if M.attached_to(visible) then
+      return M.attached_to(visible), visible
+    end
+  end
+  return start(root_of(vim.fn.getcwd()) or vim.fn.getcwd())
+end
+
+return M

@@ -1,0 +1,113 @@
+-- Two texts side by side in a tab page. Enter offers what can be done, so there is time to read and scroll first.
+local task = require("remind.task")
+local ui = require("remind.ui")
+
+local M = {}
+
+local function fill(window, side, hint)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, side.lines)
+  local options = vim.bo[buffer]
+  options.modeline, options.bufhidden, options.modifiable = false, "wipe", side.editable == true
+  options.syntax = "markdown" -- A filetype would bring language servers and note plugins along.
+  vim.api.nvim_win_set_buf(window, buffer)
+  vim.api.nvim_win_call(window, vim.cmd.diffthis)
+  -- Through variables, because a title set as the option itself would be evaluated.
+  vim.w[window].remind_title, vim.w[window].remind_hint = side.title, hint
+  local look = vim.wo[window][0]
+  look.winbar = " %{w:remind_title}%< %=%{w:remind_hint} "
+  look.wrap, look.linebreak, look.foldcolumn, look.foldenable = true, true, "0", false -- A paragraph is one long line.
+  return buffer
+end
+
+---@class remind.Side
+---@field title string
+---@field lines string[]
+---@field editable? boolean
+
+--- Each action is `{ title, run }`. `run` gets the view and closes it, so a failure leaves edited text in place.
+---@param spec { left: remind.Side, right: remind.Side, prompt: string, hint: string, actions: table[] }
+function M.show(spec)
+  local origin = vim.api.nvim_get_current_win()
+  vim.cmd("tab split")
+  local left = vim.api.nvim_get_current_win()
+  local buffers = { fill(left, spec.left, "") }
+  vim.cmd("rightbelow vsplit")
+  buffers[2] = fill(vim.api.nvim_get_current_win(), spec.right, "")
+  vim.w[left].remind_hint = ("Enter: %s   q: close"):format(spec.hint)
+
+  local view, closed = {}, false
+  function view.lines()
+    return closed and task.stop() or vim.api.nvim_buf_get_lines(buffers[2], 0, -1, false)
+  end
+  function view.close()
+    if closed then
+      return
+    end
+    closed = true
+    for _, buffer in ipairs(buffers) do
+      if vim.api.nvim_buf_is_valid(buffer) then
+        vim.api.nvim_buf_delete(buffer, { force = true })
+      end
+    end
+    if vim.api.nvim_win_is_valid(origin) then
+      vim.api.nvim_set_current_win(origin)
+    end
+  end
+
+  local function choose()
+    ui.pick(spec.prompt, spec.actions, function(action) return { action[1] } end)[2](view)
+  end
+  local function leave()
+    if spec.right.editable and not vim.deep_equal(view.lines(), spec.right.lines) then
+      ui.confirm("Your edits are not kept yet.", "Drop them")
+    end
+    view.close()
+  end
+  for _, buffer in ipairs(buffers) do
+    vim.keymap.set("n", "<CR>", function() task.run(choose) end, { buffer = buffer, desc = spec.hint })
+    vim.keymap.set("n", "q", function() task.run(leave) end, { buffer = buffer, nowait = true, desc = "close" })
+    -- Half a comparison is of no use, so `:q` on one side closes both.
+    vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = function() vim.schedule(view.close) end })
+  end
+end
+
+function M.lines(text)
+  return text and text ~= "" and vim.split(text, "\n", { plain = true }) or {}
+end
+
+--- Starts a titled part on both sides.
+function M.divide(left, right, title)
+  for _, side in ipairs({ left, right }) do
+    vim.list_extend(side, { "", "── " .. title:gsub("%c", " ") .. " ──" }, #side == 0 and 2 or 1)
+  end
+end
+
+--- The two sides of a unified diff of any number of files.
+function M.sides(unified)
+  local left, right = {}, {}
+  local file, old_left, new_left = "", 0, 0
+  for _, line in ipairs(M.lines(unified)) do
+    local mark, text = line:sub(1, 1), line:sub(2)
+    -- Lines are counted, because a note's own text can look like a header.
+    if old_left > 0 or new_left > 0 then
+      if mark ~= "+" then
+        left[#left + 1], old_left = text, old_left - 1
+      end
+      if mark ~= "-" then
+        right[#right + 1], new_left = text, new_left - 1
+      end
+    elseif mark == "@" then
+      local start, old, new = line:match("^@@ %-(%d+),?(%d*) %+%d+,?(%d*)")
+      old_left, new_left = tonumber(old) or 1, tonumber(new) or 1
+      M.divide(left, right, ("%s:%d"):format(file, math.max(tonumber(start), 1)))
+    elseif mark == "-" or mark == "+" then
+      file = line:sub(5) == "/dev/null" and file or line:sub(5)
+    else
+      M.divide(left, right, file .. " " .. line)
+    end
+  end
+  return left, right
+end
+
+return M

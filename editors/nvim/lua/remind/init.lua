@@ -1,0 +1,30 @@
+-- The plugin's whole set-up. See `:help remind`.
+local M = {}
+
+---@class remind.Options
+---@field cmd? string|string[] The server's program, or its command line.
+---@field settings? table The server's `remind` section.
+---@field heat? boolean Whether heat signs start switched on.
+
+---@param options? remind.Options
+function M.setup(options)
+  if vim.fn.has("nvim-0.11") == 0 then
+    return vim.notify("remind needs Neovim 0.11 or later", vim.log.levels.ERROR)
+  end
+  options = options or {}
+  vim.validate("cmd", options.cmd, { "string", "table" }, true)
+  vim.validate("settings", options.settings, "table", true)
+  vim.validate("heat", options.heat, "boolean", true)
+
+  local command = require("remind.command")
+  require("remind.client").setup(options, command.for_code_actions)
+  require("remind.heat").setup(options.heat ~= false)
+  vim.api.nvim_create_user_command("Remind", command.run, {
+    nargs = "*",
+    bang = true,
+    complete = command.complete,
+    desc = "Search, compare, summarize and roll back notes",
+  })
+end
+
+return M

@@ -1,0 +1,76 @@
+-- Messages, questions and lists. Text from notes goes only through the API, never into an Ex command.
+local task = require("remind.task")
+local words = require("remind.words")
+
+local M = {}
+
+local WIDEST_COLUMN = 32
+
+function M.say(message, level)
+  vim.cmd.redraw() -- Or the message joins the last prompt, and both wait for Enter.
+  vim.notify(message, level)
+end
+
+--- Says what a command did, and whether the change still waits in a buffer.
+function M.done(message, result)
+  local unsaved = #(result.unsaved or {})
+  M.say(message .. (unsaved == 0 and "." or unsaved == 1 and ". :w saves it, u undoes it." or ". :wall saves it."))
+end
+
+--- Asks for one of `items`, which `cells` turns into columns. Dismissing the list ends the task.
+function M.pick(prompt, items, cells)
+  local lines = words.columns(vim.tbl_map(cells, items), WIDEST_COLUMN)
+  local entries = {}
+  for index, item in ipairs(items) do
+    entries[index] = { item = item, text = words.fit(lines[index], vim.o.columns - 6) }
+  end
+  vim.cmd.redraw()
+  local chosen = task.await(function(resume)
+    vim.ui.select(entries, { prompt = prompt, kind = "remind", format_item = function(one) return one.text end }, resume)
+  end)
+  return chosen and chosen.item or task.stop()
+end
+
+function M.confirm(prompt, yes)
+  if M.pick(prompt, { yes, "Cancel" }, function(choice) return { choice } end) ~= yes then
+    task.stop()
+  end
+end
+
+function M.input(prompt)
+  local text = task.await(function(resume) vim.ui.input({ prompt = prompt }, resume) end)
+  return text and vim.trim(text) ~= "" and text or task.stop()
+end
+
+--- Goes to a node, or to anything else with a `uri`.
+function M.open(node)
+  if vim.bo.buftype == "quickfix" then
+    vim.cmd.wincmd("p")
+  end
+  local start = { line = (node.line or 1) - 1, character = 0 }
+  local range = node.line and { start = start, ["end"] = start }
+  vim.lsp.util.show_document({ uri = node.uri, range = range }, "utf-8", { focus = true })
+end
+
+--- Fills and opens the quickfix list. `text` gives each node's description.
+function M.list(title, nodes, text)
+  local items, rows = {}, {}
+  local one_note = vim.iter(nodes):all(function(node) return node.uri == nodes[1].uri end)
+  for index, node in ipairs(nodes) do
+    local description = text(node):gsub("%c", " ")
+    items[index] = { filename = vim.uri_to_fname(node.uri), lnum = node.line, text = description }
+    local file = one_note and vim.fs.basename(node.file) or node.file
+    rows[index] = { words.path(file, WIDEST_COLUMN), ("|%4d| %s"):format(node.line, description) }
+  end
+  local lines = words.columns(rows, WIDEST_COLUMN)
+  vim.fn.setqflist({}, " ", {
+    title = title,
+    items = items,
+    -- The default layout is ragged, and drops the indentation of a tree.
+    quickfixtextfunc = function(info) return vim.list_slice(lines, info.start_idx, info.end_idx) end,
+  })
+  vim.cmd("botright copen")
+  vim.wo[0][0].wrap = false
+end
+
+return M

@@ -1,0 +1,69 @@
+-- How times, counts, snapshots and nodes read on the screen.
+local M = {}
+
+--- One line that fits a width, since a wrapped line makes a list hard to scan.
+function M.fit(text, width)
+  text = text:gsub("%c+", " ")
+  if vim.fn.strdisplaywidth(text) <= width then
+    return text
+  end
+  text = vim.fn.strcharpart(text, 0, width)
+  while text ~= "" and vim.fn.strdisplaywidth(text) >= width do
+    text = vim.fn.strcharpart(text, 0, vim.fn.strchars(text) - 1)
+  end
+  return text .. "…"
+end
+
+--- Rows of cells as lines with aligned columns. Only the last column may be wider than `most`.
+function M.columns(rows, most)
+  local widths = {}
+  for _, row in ipairs(rows) do
+    for index = 1, #row - 1 do
+      widths[index] = math.max(widths[index] or 0, math.min(vim.fn.strdisplaywidth(row[index]), most))
+    end
+  end
+  return vim.tbl_map(function(row)
+    local cells = {}
+    for index = 1, #row - 1 do
+      local cell = M.fit(row[index], most)
+      cells[index] = cell .. (" "):rep(widths[index] - vim.fn.strdisplaywidth(cell))
+    end
+    cells[#row] = row[#row]
+    return table.concat(cells, "  ")
+  end, rows)
+end
+
+function M.count(number, noun)
+  return ("%d %s%s"):format(number, noun, number == 1 and "" or "s")
+end
+
+function M.time(seconds)
+  local is_today = os.date("%Y%m%d", seconds) == os.date("%Y%m%d")
+  return os.date(is_today and "today %H:%M:%S" or "%Y-%m-%d %H:%M", seconds)
+end
+
+function M.heat(node)
+  return node.pinned and "pinned" or ("%.2f°"):format(node.temperature)
+end
+
+function M.quoted(node)
+  return "“" .. M.fit(node.label, 40) .. "”"
+end
+
+--- The file's name comes last in a path, so a long one loses its start.
+function M.path(file, width)
+  local length = vim.fn.strchars(file)
+  return length > width and "…" .. vim.fn.strcharpart(file, length - width + 1) or file
+end
+
+function M.place(node)
+  return M.path(("%s:%d"):format(node.file, node.line), 32)
+end
+
+--- A snapshot's message, without the node id or snapshot number that means nothing to a reader.
+function M.message(snapshot)
+  local message = snapshot.message:gsub("(%l):" .. ("%w"):rep(11) .. "$", "%1"):gsub("rollback to %d+$", "rollback")
+  return (snapshot.saves or 1) > 1 and ("%s (%d saves)"):format(message, snapshot.saves) or message
+end
+
+return M

@@ -1,0 +1,113 @@
+"""The plugin in a real headless Neovim, against the real server. The steps are in plugin/scenarios.lua."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.data import REPOSITORY
+from tests.support.vault import LONG_TEXT
+
+PLUGIN = REPOSITORY / "editors" / "nvim"
+PLAN = f"# Plan\n\n## Budget\n\nForty pounds.\n\n## Spring\n\n{LONG_TEXT}\n\n## Summer\n\nRest.\n"
+DAY = "# Day\n\nSee [[plan#Budget]].\n"
+
+
+@pytest.fixture
+def play(vault, program):
+    """Runs a scenario on three notes with three snapshots."""
+    nvim = program("nvim")
+    vault.write({".remindb/temperatures.json": {"old.md": 0.01}})
+    for message, files in {
+        "first draft": {"plan.md": PLAN, "day.md": DAY, "old.md": f"# Old\n\n{LONG_TEXT.replace('spring', 'old')}\n"},
+        "more money": {"plan.md": PLAN.replace("Forty", "Sixty")},
+        "weather": {"day.md": DAY + "\nFrost tonight.\n"},
+    }.items():
+        record(vault, message, files)
+
+    def run(scenario):
+        vault.close()
+        script = Path(__file__).with_name("plugin") / "run.lua"
+        load = "lua vim.opt.runtimepath:prepend(vim.env.REMIND_PLUGIN)"
+        server = shutil.which("remind-ls", path=Path(sys.executable).parent)
+        done = subprocess.run(
+            [nvim, "--clean", "--headless", "-n", "--cmd", load, "-l", script, scenario],
+            cwd=vault.root,
+            env=os.environ | {"REMIND_PLUGIN": str(PLUGIN), "REMIND_PROGRAM": server},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            check=False,
+        )
+        # An error in a callback does not change the exit code.
+        assert done.returncode == 0 and "stack traceback" not in done.stderr, done.stderr
+
+    return run
+
+
+def record(vault, message, files):
+    vault.clock.seconds = time.time()  # With the vault's own still clock, the server would find everything cold.
+    vault.write(files).memory.compile(message=message)
+
+
+@pytest.mark.parametrize(
+    "scenario",
+    [
+        "completion_and_mistakes",
+        "search",
+        "lists",
+        "today",
+        "signs_and_pins",
+        "options",
+        "delta",
+        "history",
+        "rollback",
+        "rollback_of_the_workspace",
+        "summarize",
+        "health",
+        "missing_server",
+    ],
+)
+def test_the_plugin(play, scenario):
+    play(scenario)
+
+
+def test_a_long_history_comes_in_pages(play, vault):
+    for number in range(20):
+        record(vault, f"count {number}", {"count.md": f"{number}\n"})
+    play("older_snapshots")
+
+
+def test_a_rollback_across_a_checkout_asks_again(play, vault):
+    vault.git("init", "--initial-branch=main")
+    vault.git("add", ".")
+    vault.git("commit", "--message=one")
+    record(vault, "on main", {"plan.md": PLAN.replace("Forty", "Sixty").replace("Rest", "Sleep")})
+    vault.git("checkout", "-b", "other")
+    vault.write({"plan.md": PLAN.replace("Forty", "Ninety")})
+    vault.git("commit", "--all", "--message=two")
+    vault.git("checkout", "main")
+    vault.git("checkout", "other")
+    play("rollback_across_a_checkout")
+
+
+def test_review_accepts_and_discards(play, vault):
+    vault.memory.summarize("plan.md:7", "Trays go out.")
+    vault.memory.write("Seventy pounds.", anchor="plan.md:5")
+    vault.memory.forget("day.md:5")
+    play("review")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such file names")
+def test_odd_names_and_modelines_stay_text(play, vault):
+    record(vault, "odd", {"a|b %{1+1} #.md": "An oddity.\n" + "\nMore.\n" * 3 + "\nvim: set shiftwidth=7:\n"})
+    play("odd_text_stays_text")
+
+
+def test_the_help_has_every_subcommand(play, vault):
+    shutil.copytree(PLUGIN / "doc", vault.root / "doc")
+    play("help")
