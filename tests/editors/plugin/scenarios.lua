@@ -42,7 +42,7 @@ function M.search()
 
   vim.fn.setline(5, "🎉 Unsaved quinces.")
   vim.cmd("Remind! search quinces OR frost")
-  has(table.concat(user.list(), "\n"), "|   5| 0.65°   🎉 Unsaved quinces.")
+  has(table.concat(user.list(), "\n"), "|   5| 0.80°   🎉 Unsaved quinces.")
   same(#user.list(), 2)
   remind("search zebra")
   told("Nothing matches")

@@ -45,8 +45,12 @@ local function browse(context, changes, before, after)
       return { words.path(one.file, 32), words.count(#one.changes, "block"), one.changes[1].label }
     end)
   local left, right = {}, {}
-  for _, change in ipairs(note.changes) do
-    diff.divide(left, right, OPERATIONS[change.op])
+  for index, change in ipairs(note.changes) do
+    if change.op ~= "mod" and index > 1 and note.changes[index - 1].op == change.op then
+      table.insert(change.old and left or right, "") -- One title serves a run of added or removed blocks.
+    else
+      diff.divide(left, right, OPERATIONS[change.op])
+    end
     vim.list_extend(left, diff.lines(change.old))
     vim.list_extend(right, diff.lines(change.new))
   end

@@ -4,16 +4,20 @@ local ui = require("remind.ui")
 
 local M = {}
 
-local function fill(window, side, hint)
+local function fill(window, side, name)
   local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, side.lines)
+  vim.api.nvim_buf_set_name(buffer, ("remind://%d/%s"):format(buffer, name))
   local options = vim.bo[buffer]
+  local undo_levels = options.undolevels
+  options.undolevels = -1 -- So that one `u` too many does not empty a summary.
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, side.lines)
+  options.undolevels = undo_levels
   options.modeline, options.bufhidden, options.modifiable = false, "wipe", side.editable == true
   options.syntax = "markdown" -- A filetype would bring language servers and note plugins along.
   vim.api.nvim_win_set_buf(window, buffer)
   vim.api.nvim_win_call(window, vim.cmd.diffthis)
   -- Through variables, because a title set as the option itself would be evaluated.
-  vim.w[window].remind_title, vim.w[window].remind_hint = side.title, hint
+  vim.w[window].remind_title, vim.w[window].remind_hint = side.title, ""
   local look = vim.wo[window][0]
   look.winbar = " %{w:remind_title}%< %=%{w:remind_hint} "
   look.wrap, look.linebreak, look.foldcolumn, look.foldenable = true, true, "0", false -- A paragraph is one long line.
@@ -31,9 +35,9 @@ function M.show(spec)
   local origin = vim.api.nvim_get_current_win()
   vim.cmd("tab split")
   local left = vim.api.nvim_get_current_win()
-  local buffers = { fill(left, spec.left, "") }
+  local buffers = { fill(left, spec.left, "before") }
   vim.cmd("rightbelow vsplit")
-  buffers[2] = fill(vim.api.nvim_get_current_win(), spec.right, "")
+  buffers[2] = fill(vim.api.nvim_get_current_win(), spec.right, "after")
   vim.w[left].remind_hint = ("Enter: %s   q: close"):format(spec.hint)
 
   local view, closed = {}, false

@@ -50,10 +50,15 @@ function M.quoted(node)
   return "“" .. M.fit(node.label, 40) .. "”"
 end
 
---- The file's name comes last in a path, so a long one loses its start.
+--- A path that is too long loses its outer folders, and then its start.
 function M.path(file, width)
-  local length = vim.fn.strchars(file)
-  return length > width and "…" .. vim.fn.strcharpart(file, length - width + 1) or file
+  local short = file
+  while vim.fn.strdisplaywidth(short) > width and file:find("/") do
+    file = file:match("/(.*)")
+    short = "…/" .. file
+  end
+  local length = vim.fn.strchars(short)
+  return length > width and "…" .. vim.fn.strcharpart(file, vim.fn.strchars(file) - width + 1) or short
 end
 
 function M.place(node)
