@@ -101,6 +101,11 @@ def test_review_accepts_and_discards(play, vault):
     play("review")
 
 
+def test_a_revision_of_removed_text_can_be_discarded(play, vault):
+    vault.memory.write("Snow tonight.", anchor="day.md:5")
+    play("review_of_removed_text")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such file names")
 def test_odd_names_and_modelines_stay_text(play, vault):
     record(vault, "odd", {"a|b %{1+1} #.md": "An oddity.\n" + "\nMore.\n" * 3 + "\nvim: set shiftwidth=7:\n"})

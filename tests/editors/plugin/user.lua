@@ -9,7 +9,8 @@ function vim.notify(message, level)
   M.crash = M.crash or level == vim.log.levels.ERROR and message
 end
 function vim.ui.select(items, options, answer)
-  question = { prompt = options.prompt, lines = vim.tbl_map(options.format_item, items), items = items, answer = answer }
+  local lines = vim.tbl_map(options.format_item, items)
+  question = { prompt = options.prompt, lines = lines, items = items, answer = answer }
 end
 function vim.ui.input(options, answer)
   question = { prompt = options.prompt, answer = answer }

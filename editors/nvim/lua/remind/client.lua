@@ -85,17 +85,17 @@ function M.attached_to(buffer)
   return vim.lsp.get_clients({ name = M.name, bufnr = buffer })[1]
 end
 
---- The client for the current note, and that note. From another window it is the client of a note
---- in view, or else of the current folder.
+--- The client for the current note, and that note. From another buffer it is the client of the note
+--- last used, or else of the current folder.
 function M.find()
   local buffer = vim.api.nvim_get_current_buf()
   if is_note(buffer) then
     return M.attached_to(buffer) or start(root_of(folder_of(buffer)), buffer), buffer
   end
-  for _, visible in ipairs(vim.fn.tabpagebuflist()) do
-    if M.attached_to(visible) then
-      return M.attached_to(visible), visible
-    end
+  local notes = vim.tbl_filter(function(one) return M.attached_to(one.bufnr) ~= nil end, vim.fn.getbufinfo())
+  table.sort(notes, function(a, b) return a.lastused > b.lastused end)
+  if notes[1] then
+    return M.attached_to(notes[1].bufnr), notes[1].bufnr
   end
   return start(root_of(vim.fn.getcwd()) or vim.fn.getcwd())
 end

@@ -48,7 +48,8 @@ end
 --- The same, but an error ends the task.
 function Context:call(verb, arguments)
   local result, problem = self:try(verb, arguments)
-  return problem and task.fail(problem) or result
+  -- The server names a node by its id, which nobody here has seen.
+  return problem and task.fail((problem:gsub("^node " .. ("%w"):rep(11) .. " ", "This block "))) or result
 end
 
 --- The URI of the note that the cursor was in.

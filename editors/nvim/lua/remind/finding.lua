@@ -74,9 +74,13 @@ local function cold_blocks(context)
   -- The server counts the cold nodes but does not give its threshold, so take that many from the cold end.
   local count = context:call("stats").temperature.cold
   local all = count > 0 and nodes.all(context) or {}
+  local settled = {} -- As with the hints, a pin on a heading answers for its section.
+  for _, node in ipairs(all) do
+    settled[node.id] = node.pinned or settled[node.parent_id or ""]
+  end
   table.sort(all, function(a, b) return a.temperature < b.temperature end)
   local found = vim.tbl_filter(function(node)
-    return not (node.pinned or node.revision or node.type == "heading" or node.type == "preamble")
+    return not (settled[node.id] or node.revision or node.type == "heading" or node.type == "preamble")
   end, vim.list_slice(all, 1, count))
   if #found == 0 then
     task.stop("Nothing has gone cold.")

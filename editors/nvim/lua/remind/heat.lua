@@ -48,7 +48,8 @@ local function ask(buffer)
     return
   end
   local tick = vim.b[buffer].changedtick
-  local params = { command = "remind.tree", arguments = { { file = vim.uri_from_bufnr(buffer), depth = nodes.DEEPEST } } }
+  local arguments = { file = vim.uri_from_bufnr(buffer), depth = nodes.DEEPEST }
+  local params = { command = "remind.tree", arguments = { arguments } }
   local _, id = server:request("workspace/executeCommand", params, function(_, tree)
     local again = ask_again[buffer]
     asking[buffer], ask_again[buffer] = nil, nil

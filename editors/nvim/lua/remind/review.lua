@@ -7,8 +7,10 @@ local words = require("remind.words")
 
 local M = {}
 
+local KINDS = { summary = "Summary", write = "Rewrite" }
+
 local function kind(revision)
-  return (({ summary = "Summary", write = "Rewrite" })[revision.kind] or "Removal") .. (revision.stale and " (stale)" or "")
+  return (KINDS[revision.kind] or "Removal") .. (revision.stale and " (stale)" or "")
 end
 
 local function revision_of(context, node_id)
@@ -18,7 +20,11 @@ end
 
 function M.show(context, node_id)
   local revision = revision_of(context, node_id)
-  ui.open(revision.node) -- An accepted revision then lands in a buffer, where it can be undone.
+  local left = { title = "No longer in the note", lines = {} }
+  if not revision.stale or nodes.find(context, node_id) then
+    ui.open(revision.node) -- An accepted revision then lands in a buffer, where it can be undone.
+    left = { title = "In the note", lines = nodes.original(context, revision.node, revision.kind) }
+  end
 
   local function decide(verb, message)
     return function(view)
@@ -39,7 +45,7 @@ function M.show(context, node_id)
   end
   local title = ("%s by %s, %s"):format(kind(revision), revision.author, words.time(revision.created_at))
   diff.show({
-    left = { title = "In the note", lines = nodes.original(context, revision.node, revision.kind) },
+    left = left,
     right = { title = title, lines = diff.lines(revision.text) },
     hint = revision.stale and "discard…" or "accept or discard…",
     prompt = title,

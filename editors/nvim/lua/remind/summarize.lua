@@ -9,6 +9,9 @@ local M = {}
 
 function M.summarize(context)
   local node = context:node()
+  if node.revision and node.revision.effect == "covered" then
+    task.fail("A summary of this section stands for this block already; see :Remind review")
+  end
   local proposal, refusal = context:try("summarize", { node_id = node.id, dry_run = true })
   -- Where only the summariser gives up, a person can still write one. This fails if no summary is allowed.
   local sizes = proposal or context:call("summarize", { node_id = node.id, summary = "?", dry_run = true })

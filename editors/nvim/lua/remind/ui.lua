@@ -25,9 +25,8 @@ function M.pick(prompt, items, cells)
     entries[index] = { item = item, text = words.fit(lines[index], vim.o.columns - 6) }
   end
   vim.cmd.redraw()
-  local chosen = task.await(function(resume)
-    vim.ui.select(entries, { prompt = prompt, kind = "remind", format_item = function(one) return one.text end }, resume)
-  end)
+  local options = { prompt = prompt, kind = "remind", format_item = function(one) return one.text end }
+  local chosen = task.await(function(resume) vim.ui.select(entries, options, resume) end)
   return chosen and chosen.item or task.stop()
 end
 

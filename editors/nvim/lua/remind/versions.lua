@@ -36,7 +36,8 @@ end
 
 --- One of a block's changes, with its `old` and `new` text.
 function M.of_block(context, prompt, node_id)
-  local changes = vim.iter(context:call("history", { anchor = node_id, depth = DEEPEST_HISTORY }).changes):rev():totable()
+  local oldest_first = context:call("history", { anchor = node_id, depth = DEEPEST_HISTORY }).changes
+  local changes = vim.iter(oldest_first):rev():totable()
   if #changes == 0 then
     task.stop("This block has not been saved yet.")
   end
