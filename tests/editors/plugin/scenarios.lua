@@ -82,8 +82,10 @@ function M.lists()
 end
 
 function M.today()
+  vim.cmd.copen()
   remind("today 2031-04-05")
   sees(user.place, { "2031-04-05.md", 1 })
+  same(vim.fn.winnr(), 1)
   local before = os.date("%F.md")
   remind("today")
   user.await("today's note", function() return vim.list_contains({ before, os.date("%F.md") }, user.place()[1]) end)

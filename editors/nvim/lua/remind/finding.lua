@@ -96,6 +96,7 @@ function M.cold(context, scope)
 end
 
 function M.today(context, date)
+  ui.leave_list() -- First, because the server opens the note too.
   ui.open(context:call("daily", { date = date }))
 end
 

@@ -41,11 +41,16 @@ function M.input(prompt)
   return text and vim.trim(text) ~= "" and text or task.stop()
 end
 
---- Goes to a node, or to anything else with a `uri`.
-function M.open(node)
+--- So that a note does not open in the quickfix window.
+function M.leave_list()
   if vim.bo.buftype == "quickfix" then
     vim.cmd.wincmd("p")
   end
+end
+
+--- Goes to a node, or to anything else with a `uri`.
+function M.open(node)
+  M.leave_list()
   local start = { line = (node.line or 1) - 1, character = 0 }
   local range = node.line and { start = start, ["end"] = start }
   vim.lsp.util.show_document({ uri = node.uri, range = range }, "utf-8", { focus = true })
