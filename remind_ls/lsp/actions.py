@@ -47,9 +47,11 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
         for action in offers(Selection(view, question.path, question.note, question.text, Span(start, end)), is_wanted):
             found += _offered(ls, question, view, action, Span(start, end))
         if is_wanted(_MEMORY):
-            found += [
-                lsp.CodeAction(one.title, _MEMORY, command=one) for one in commands_at(question, view, start.line)
-            ]
+            fixes = [(one.command.command, one.command.arguments) for one in found if one.command]
+            commands = (
+                one for one in commands_at(question, view, start.line) if (one.command, one.arguments) not in fixes
+            )
+            found += [lsp.CodeAction(one.title, _MEMORY, command=one) for one in commands]
         if ls.supports("text_document.code_action.code_action_literal_support"):
             return found
         return [action.command for action in found if action.command]

@@ -11,7 +11,7 @@ from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.session import Json, Session
-from remind_ls.memory.verbs import VERBS
+from remind_ls.memory.verbs import READ_ONLY, VERBS
 
 _PREFIX = "remind."
 _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
@@ -57,7 +57,9 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
         try:
             result = VERBS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
         finally:
-            ls.diagnostics.refresh()
+            # An editor that reads on each refresh would otherwise never stop.
+            if name not in READ_ONLY and not arguments.get("peek") and not arguments.get("dry_run"):
+                ls.diagnostics.refresh()
         if name == "daily" and result:
             result["uri"] = home.uri(result["file"])
             ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")

@@ -57,6 +57,10 @@ VERBS: dict[str, Verb] = {
     "purge": overview.purge,
     "share": own_folder.share,
 }
+READ_ONLY = frozenset(
+    {"nodeAt", "tree", "revisions", "delta", "diff", "history", "snapshots", "check", "backlinks", "stats", "doctor"}
+)
+"""These change nothing, not even heat."""
 
 
 def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json | None:

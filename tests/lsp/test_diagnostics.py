@@ -39,6 +39,7 @@ def test_each_quick_fix_clears_the_hint_and_leaves_the_text(vault, client, title
     (hint,) = cold(client)
     actions = {one["title"]: one for one in client.code_actions("a.md", hint["range"]) if one.get("kind") == "quickfix"}
     assert list(actions) == ["Pin", "Keep warm", "Summarize"]
+    assert not [one for one in client.code_actions("a.md", hint["range"]) if one["title"].startswith(f"{title} this")]
     client.run(actions[title]["command"])
     cold(client, False)
     assert client.text("a.md") == vault.read("a.md") == NOTE
