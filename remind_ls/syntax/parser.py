@@ -19,14 +19,14 @@ _MARGIN_LINES = 8
 
 
 def parse(lines: list[str], *, label_first: bool = False) -> Note:
-    return NoteParser(label_first=label_first).update(lines)
+    return NoteParser(label_first=label_first, once=True).update(lines)
 
 
 class NoteParser:
-    def __init__(self, *, label_first: bool = False) -> None:
+    def __init__(self, *, label_first: bool = False, once: bool = False) -> None:
         self._lines: list[str] = []
         self._body = 0
-        self._window = Window()
+        self._window = Window(keeps_tree=not once)
         self._starts: list[int] = []
         self._segments: list[Segment] = []
         self._note = Note([], [], label_first)

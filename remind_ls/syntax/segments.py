@@ -7,6 +7,7 @@ no text can be lost, whatever the grammar makes of it.
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import tree_sitter_markdown
@@ -20,6 +21,7 @@ _LANGUAGE = Language(tree_sitter_markdown.language())
 _ITEM = re.compile(r"[ \t]*\d*([-+*.)])[ \t]*(?:\[.\] )?")
 _FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
 _RANKED_PREFIX = 32
+_LONGEST_CACHED = 2000
 
 
 class Kind(StrEnum):
@@ -62,21 +64,17 @@ class Segment(NamedTuple):
 class Window:
     """A stretch of a note and its syntax tree, which the next parse of that stretch reuses."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, keeps_tree: bool = True) -> None:
+        self._keeps_tree = keeps_tree
         self._source = b""
         self._tree: Tree | None = None
 
     def parse(self, lines: list[str], first: int, last: int) -> list[tuple[int, Segment]]:
         """The segments of `lines[first:last]`, each with its line."""
         source = skeleton(lines[first:last])
-        parser = Parser(_LANGUAGE)
-        tree = parser.parse(source, self._edited(self._tree, source)) if self._tree else parser.parse(source)
-        if self._tree and tree.root_node.has_error:
-            tree = parser.parse(source)  # Error recovery depends on the old tree; results must not.
-        self._source, self._tree = source, tree
-
+        is_shared = not self._keeps_tree and len(source) <= _LONGEST_CACHED
         kinds = {first: Kind.TEXT}
-        for row, kind in _starts(tree.root_node):
+        for row, kind in _cached_starts(source) if is_shared else _starts(self._reparse(source).root_node):
             kinds[max(first + row - 1, first)] = kind
         starts = sorted(line for line in kinds if line < last)
         return [
@@ -84,6 +82,14 @@ class Window:
             for start, end in zip(starts, [*starts[1:], last], strict=False)
             for found in _segments(lines, start, end, kinds[start])
         ]
+
+    def _reparse(self, source: bytes) -> Tree:
+        parser = Parser(_LANGUAGE)
+        tree = parser.parse(source, self._edited(self._tree, source)) if self._tree else parser.parse(source)
+        if self._tree and tree.root_node.has_error:
+            tree = parser.parse(source)  # Error recovery depends on the old tree; results must not.
+        self._source, self._tree = source, tree
+        return tree
 
     def _edited(self, tree: Tree, source: bytes) -> Tree:
         old = self._source
@@ -95,6 +101,12 @@ class Window:
 
 def _point(source: bytes, offset: int) -> tuple[int, int]:
     return source.count(b"\n", 0, offset), offset - source.rfind(b"\n", 0, offset) - 1
+
+
+@lru_cache(maxsize=512)
+def _cached_starts(source: bytes) -> tuple[tuple[int, Kind], ...]:
+    # Notes made from a template differ in their words, so they share their skeleton.
+    return tuple(_starts(Parser(_LANGUAGE).parse(source).root_node))
 
 
 def _starts(parent: Node) -> Iterator[tuple[int, Kind]]:
