@@ -79,7 +79,7 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
 def serve() -> None:
     gc.set_threshold(100_000)
     if hasattr(os, "nice"):
-        os.nice(2)  # Behind the editor and the process that writes, but not starved on a busy machine.
+        os.nice(10)  # The editor comes first, and then the one process that writes, which all wait for.
     with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
         while True:
             reply = pickle.dumps(list(map(read_note, pickle.load(sys.stdin.buffer))))
