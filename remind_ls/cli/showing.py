@@ -1,12 +1,15 @@
 """Each verb's result as lines for a person."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime
+from functools import partial
 
 from remind_ls.cli.terminal import Pen
 from remind_ls.memory.session import Json
+from remind_ls.notes import phrases
+from remind_ls.notes.phrases import when
 
 Lines = Iterator[str]
+count = partial(phrases.count, grouped=True)
 _OPS = {"add": "green", "mod": "yellow", "rem": "red"}
 
 
@@ -20,10 +23,6 @@ def show(verb: str, result: Json | None, pen: Pen) -> Lines:
         yield pen(f"{result['omitted']} more left out", "dim")
     if result.get("note"):
         yield pen(f"note: {result['note']}", "dim")
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def _facts(node: Json, pen: Pen) -> str:
@@ -42,10 +41,6 @@ def _or_else(lines: Iterable[str], nothing: str) -> list[str]:
 
 def _indented(text: str, pen: Pen, prefix: str = "    ", style: str = "") -> Lines:
     return (pen(prefix + line, style) for line in text.split("\n"))
-
-
-def _when(seconds: int) -> str:
-    return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 
 def _patch(text: str, pen: Pen) -> Lines:
@@ -115,7 +110,7 @@ def _revisions(result: Json, pen: Pen) -> Lines:
     for revision in result["revisions"]:
         stale = pen(" (stale)", "yellow") if revision["stale"] else ""
         yield _line(revision["node"], pen)
-        yield f"    {revision['kind']} by {pen(revision['author'])}, {_when(revision['created_at'])}{stale}"
+        yield f"    {revision['kind']} by {pen(revision['author'])}, {when(revision['created_at'])}{stale}"
         yield from _indented(revision["text"], pen, "    + ", "green") if revision["text"] else ()
     if not result["revisions"]:
         yield "no revisions"
@@ -137,7 +132,7 @@ def _diff(result: Json, pen: Pen) -> Lines:
 
 def _history(result: Json, pen: Pen) -> Lines:
     for change in result["changes"]:
-        origin = pen(f"{_when(change['created_at'])}, {change['author']}: {change['message']}")
+        origin = pen(f"{when(change['created_at'])}, {change['author']}: {change['message']}")
         yield f"#{change['snapshot_id']} {pen(change['op'], _OPS[change['op']])} {pen.place(change['file'])}  {origin}"
         for side, sign, style in (("old", "-", "red"), ("new", "+", "green")):
             if change[side] is not None and change["old"] != change["new"]:
@@ -149,7 +144,7 @@ def _history(result: Json, pen: Pen) -> Lines:
 def _snapshots(result: Json, pen: Pen) -> Lines:
     def line(one: Json) -> str:
         saves = f" ({one['saves']} saves)" if one["saves"] > 1 else ""
-        return f"#{one['id']:<5} {_when(one['created_at'])}  {pen(one['author'], 'cyan')}  {pen(one['message'])}{saves}"
+        return f"#{one['id']:<5} {when(one['created_at'])}  {pen(one['author'], 'cyan')}  {pen(one['message'])}{saves}"
 
     yield from _or_else(map(line, result["snapshots"]), "no snapshots")
 

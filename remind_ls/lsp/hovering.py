@@ -1,6 +1,5 @@
 """The words of a hover."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
@@ -11,6 +10,7 @@ from remind_ls.lsp.server import Server
 from remind_ls.notes.annotations import last_changes
 from remind_ls.notes.backlinks import pending_mentions
 from remind_ls.notes.carrying import definition_span
+from remind_ls.notes.phrases import count, when
 from remind_ls.notes.preview import clip, describe_heat, preview
 from remind_ls.notes.subjects import Followed, place_at
 from remind_ls.notes.tags import tag_uses
@@ -81,11 +81,3 @@ def markup(ls: Server, description: Description, capability: str) -> lsp.MarkupC
     lines = "\n".join(f"- {line if plain else convert.code_span(line)}" for line in listed)
     text = "\n\n".join(filter(None, [quoted, " · ".join(filter(None, [name, *facts])), lines]))
     return lsp.MarkupContent(lsp.MarkupKind.PlainText if plain else lsp.MarkupKind.Markdown, text)
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
-
-
-def when(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"

@@ -6,11 +6,11 @@ from lsprotocol import types as lsp
 
 from remind_ls.lsp import convert
 from remind_ls.lsp.asking import Question, ask_about
-from remind_ls.lsp.hovering import count
 from remind_ls.lsp.node_commands import node_command, revision_commands
 from remind_ls.lsp.server import Server
 from remind_ls.notes.annotations import Annotation, annotations
 from remind_ls.notes.marking import targets
+from remind_ls.notes.phrases import count
 from remind_ls.notes.preview import preview
 from remind_ls.syntax.labels import shorten
 from remind_ls.workspace.overrides import subtree

@@ -10,12 +10,12 @@ from lsprotocol import types as lsp
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.lsp.asking import Question, question_in
 from remind_ls.lsp.folder import Folder
-from remind_ls.lsp.hovering import when
 from remind_ls.lsp.server import Server
 from remind_ls.memory import revising, timeline
 from remind_ls.memory.session import Json
 from remind_ls.notes.annotations import earlier_versions, revisions_on
 from remind_ls.notes.backlinks import links_into
+from remind_ls.notes.phrases import when
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
 from remind_ls.store.revisions import Revision

@@ -14,7 +14,6 @@ from remind_ls.syntax.note import Note
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.workspace import git
 from remind_ls.workspace.naming import FOLDER_NOTES
-from remind_ls.workspace.reading import Order
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workers import read_notes
 
@@ -43,10 +42,7 @@ def check(
 
     view, settings = View(workspace), workspace.settings
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
-    orders = [
-        Order(str(workspace.root.path), name, None, settings.compile.max_file_size, workspace.label_first)
-        for name in notes
-    ]
+    orders = [workspace.order(name) for name in notes]
     problems = []
     workspace.listener.progress(0, len(orders) or 1)
     try:

@@ -10,7 +10,7 @@ from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.parser import parse
 from remind_ls.workspace.recording import Recorder
-from remind_ls.workspace.scanning import MEMORY_MARKER, Scanner
+from remind_ls.workspace.scanning import MEMORY_MARKER
 
 _SPARE_NAME = "remind-memory"
 _LARGEST_NOTE = 100_000
@@ -64,7 +64,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
         # An earlier entry may have left a code fence open.
         if len(source.data or b"") < _LARGEST_NOTE and line in parse(read_text(edit.data or b"").lines).starts:
             break
-    if not Scanner(workspace.root, workspace.config.ignore, follow_symlinks=False).would_list(path, is_folder=False):
+    if not workspace.would_list(path):
         raise RemindError(f"{path} is excluded by .remindb/ignore, so nothing was written")
     recorder.message = f"write:{path}"
     unsaved = apply_edits(session, [edit], recorder)

@@ -27,9 +27,7 @@ def targets(
     for found in note.links:
         span, link = note.link_span(found), found.destination
         if lines is None or (span.start.line < lines.stop and span.end.line >= lines.start):
-            is_plain = link and not (link.fragment or link.node_id or link.source)
-            target = view.resolver.file_for(link, path) if link and is_plain else None
-            yield found, span, target or (view.resolve(link, path) if link else None)
+            yield found, span, view.resolve_cheaply(link, path) if link else None
 
 
 def tokens(view: View, path: str, note: Note, text: Text, lines: range | None = None) -> list[Token]:

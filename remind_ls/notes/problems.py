@@ -90,13 +90,10 @@ class _Checker:
         if link.has_label and (about_label := self._of_label(found)):
             yield Problem(span, *about_label, found)
         if destination and link.has_target:
-            view, is_plain = self._view, not (destination.fragment or destination.node_id or destination.source)
-            # A link to a whole note needs no look inside it.
-            target = view.resolver.file_for(destination, self._path) if is_plain else None
-            target = target or view.resolve(destination, self._path)
+            target = self._view.resolve_cheaply(destination, self._path)
             if not target and link.style == "wiki" and self._is_other_syntax(found):
                 return
-            problems = self._of_target(destination, target, is_plain) if target else self._of_missing(destination)
+            problems = self._of_target(destination, target) if target else self._of_missing(destination)
             yield from (Problem(span, code, message, found, target) for code, message in problems)
 
     def _is_other_syntax(self, found: NoteLink) -> bool:
@@ -148,7 +145,7 @@ class _Checker:
         leaves = join(posixpath.dirname(self._path), name).startswith("..")
         return suffix in (".html", ".htm") or (not suffix and (name.startswith("/") or leaves))
 
-    def _of_target(self, link: Destination, target: Target, is_plain: bool) -> Iterator[tuple[str, str]]:
+    def _of_target(self, link: Destination, target: Target) -> Iterator[tuple[str, str]]:
         if target.rivals and target.rule == "name":
             others = ", ".join(target.rivals[:3]) + ", …" * (len(target.rivals) > 3)
             yield "ambiguous-name", f"This leads to {target.path}, but also fits {others}."
@@ -156,7 +153,7 @@ class _Checker:
             yield "indirect-path", f"{unquote(link.name)} is not there from this note. It was found at {target.path}."
         elif not link.wiki and target.rule in ("path", "name", "folder") and self._is_miscased(link, target):
             yield "wrong-case", f"The path is spelled {target.path}, which matters on Linux and GitHub."
-        if not is_plain and target.place is None and self._can_see_into(target):
+        if not link.is_plain and target.place is None and self._can_see_into(target):
             where = "this note" if target.path == self._path else target.path
             name = unquote(link.fragment) or link.name
             if name.startswith("^"):

@@ -160,9 +160,6 @@ class Relations(Table):
     def with_keys(self, keys: Iterable[str]) -> list[RelationRow]:
         return self._relations(f"r.key IN {EACH}", each(keys))
 
-    def from_file(self, file_id: int) -> list[RelationRow]:
-        return self._relations("r.file_id = ?", file_id)
-
     def pending_with(self, part: str) -> list[RelationRow]:
         """The links that reach no indexed file, and have this in their path."""
         return self._relations("target_file_id IS NULL AND instr(name, ?)", part)

@@ -29,6 +29,11 @@ class Destination(NamedTuple):
         return name_key(self.source or self.name)
 
     @property
+    def is_plain(self) -> bool:
+        """It names a whole file, so finding its target needs no look inside one."""
+        return not (self.fragment or self.node_id or self.source)
+
+    @property
     def possible_id(self) -> str:
         """The node id that the link names, or that its name would be if no note or heading has it."""
         return self.node_id or (self.name if self.wiki and _NODE_ID.fullmatch(self.name) else "")

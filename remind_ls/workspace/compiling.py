@@ -163,9 +163,8 @@ class _Compile:
     def _order(self, path: str) -> Order:
         workspace, file = self._workspace, self._known.get(path)
         known_hash = file.hash if file and file.digest is not None and not file.problem else None
-        limit = workspace.settings.compile.max_file_size
         prepare_with = "" if file and file.hash is not None else str(workspace.home)
-        return Order(str(workspace.root.path), path, known_hash, limit, workspace.label_first, prepare_with)
+        return workspace.order(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
 
     def _next_readings(self, readings: Iterator[Reading], waiting: set[str]) -> Iterator[Reading]:
         for path in waiting & self._workspace.buffers.drafts.keys():  # Open notes jump the queue.

@@ -46,8 +46,7 @@ def _resolve_batch(store: Store) -> None:
     file_row = cache(store.files.get)
 
     def aim_at(link: Destination, origin: str) -> Aim:
-        # Most links name a whole note, and need no look inside it.
-        whole = None if link.fragment or link.node_id or link.source else resolver.file_for(link, origin)
+        whole = resolver.file_for(link, origin) if link.is_plain else None
         target = whole or resolver.resolve(link, origin)
         file = file_row(target.path) if target else None
         if file and whole:

@@ -19,7 +19,7 @@ from remind_ls.workspace.buffers import Draft, Drafts
 from remind_ls.workspace.committing import node_texts
 from remind_ls.workspace.identity import Entry, Identities
 from remind_ls.workspace.overrides import overrides_for
-from remind_ls.workspace.reading import Order, Reading, read_note
+from remind_ls.workspace.reading import Reading, read_note
 from remind_ls.workspace.resolver import Catalog, Resolver, Target, is_explicit, join
 from remind_ls.workspace.stamps import stamp_at
 from remind_ls.workspace.workspace import Workspace
@@ -52,6 +52,10 @@ class View(Catalog):
 
     def resolve(self, link: Destination, origin: str) -> Target | None:
         return self.resolver.resolve(link, origin) or self._unindexed(link, origin)
+
+    def resolve_cheaply(self, link: Destination, origin: str) -> Target | None:
+        """As `resolve`, except that a plain link to an indexed file gets no place in it."""
+        return (self.resolver.file_for(link, origin) if link.is_plain else None) or self.resolve(link, origin)
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         if list(kinds) == ["file"]:  # Typing changes no file's name, so a keystroke stays cheap.
@@ -95,10 +99,8 @@ class View(Catalog):
     def _reading(self, path: str) -> Reading:
         if path not in self._read:
             workspace = self.workspace
-            limit = workspace.settings.compile.max_file_size
-            order = Order(str(workspace.root.path), path, None, limit, workspace.label_first)
             readable = is_note(path) and os.path.isfile(workspace.root.path / path)
-            reading = read_note(order) if readable else Reading(path)
+            reading = read_note(workspace.order(path)) if readable else Reading(path)
             self._read[path] = Reading(path) if reading.problem else reading
         return self._read[path]
 

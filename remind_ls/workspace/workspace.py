@@ -16,6 +16,8 @@ from remind_ls.workspace.buffers import Buffers
 from remind_ls.workspace.config import Config
 from remind_ls.workspace.leases import Leases, file_lock
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
+from remind_ls.workspace.reading import Order
+from remind_ls.workspace.scanning import Scanner
 from remind_ls.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -108,6 +110,14 @@ class Workspace:
                 yield
             finally:
                 self._lock.release()
+
+    def order(self, path: str) -> Order:
+        """How a note of this workspace is to be read."""
+        return Order(str(self.root.path), path, None, self.settings.compile.max_file_size, self.label_first)
+
+    def would_list(self, path: str, *, is_folder: bool = False) -> bool:
+        """Whether something put at this path would be part of the workspace."""
+        return Scanner(self.root, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
 
     def remembered(self, name: str, version: object, make: Callable[[], T]) -> T:
         """A value that is made again only when its version changes."""
