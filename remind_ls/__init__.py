@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 
 if TYPE_CHECKING:
-    from remind_ls.memory.api import Memory
+    from remind_ls.api import Memory
 
 __version__ = "0.1.0"
 __all__ = ["ConflictError", "Memory", "NotFoundError", "RemindError", "UsageError"]
@@ -17,7 +17,7 @@ __all__ = ["ConflictError", "Memory", "NotFoundError", "RemindError", "UsageErro
 def __getattr__(name: str) -> object:
     # Loaded on demand, so that a parsing process does not import the database.
     if name == "Memory":
-        from remind_ls.memory.api import Memory
+        from remind_ls.api import Memory
 
         return Memory
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

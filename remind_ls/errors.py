@@ -4,6 +4,11 @@
 class RemindError(Exception):
     """Something that was asked for could not be done."""
 
+    def __init__(self, message: str = "", *, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        """Names a refusal that a program may want to answer, such as `git-checkout`."""
+
 
 class UsageError(RemindError):
     """An argument is missing, unknown, of the wrong type or out of range."""

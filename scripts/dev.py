@@ -56,7 +56,7 @@ def lint() -> None:
 
 def lock() -> None:
     run("python", "-m", "pip", "install", "--quiet", "uv")
-    options = ["--quiet", "--universal", "--python-version", "3.11", "--no-header", "--no-annotate"]
+    options = ["--quiet", "--universal", "--python-version", "3.11", "--no-header", "--no-annotate", "--all-extras"]
     run("uv", "pip", "compile", "pyproject.toml", "--group", "dev", *options, "-o", "requirements.lock")
 
 

@@ -1,27 +1,24 @@
 """Run one command. Exit codes: 0 done, 1 failed or problems found, 2 bad usage."""
 
-import argparse
 import gc
 import io
-import json
 import os
 import sys
-from contextlib import closing
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from remind_ls import __version__
+from remind_ls.cli import episodes, personal
 from remind_ls.cli.options import common_parser, dashed, parse, summary_of, verb_arguments, verb_parser
+from remind_ls.cli.running import Command, opened, pen_for, print_result
 from remind_ls.cli.showing import show
 from remind_ls.cli.terminal import Pen, Reporter
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory import databases
 from remind_ls.memory.arguments import checked
-from remind_ls.memory.session import Json, Session
 from remind_ls.memory.verbs import VERBS, call_once
-from remind_ls.workspace.locations import Root, choose_database, choose_root, find_root
-from remind_ls.workspace.workspace import Workspace
+from remind_ls.workspace.locations import Root, choose_root, find_root
 
 _WORKSPACES = "List the workspaces that have a database, or remove one's"
 _VALUED_OPTIONS = ("--root", "--source", "--db")
@@ -63,10 +60,10 @@ def _dispatch(arguments: list[str], reporter: Reporter) -> int:
         return 0
     command, rest = dashed(arguments[at]), arguments[:at] + arguments[at + 1 :]
     names = {dashed(name): name for name in VERBS}
-    if command == "workspaces":
-        return _workspaces(rest)
+    if command in _COMMANDS:
+        return _COMMANDS[command].run(rest, reporter)
     if command not in names:
-        close = "".join(f"; did you mean {name}?" for name in get_close_matches(command, names, 1))
+        close = "".join(f"; did you mean {name}?" for name in get_close_matches(command, [*names, *_COMMANDS], 1))
         raise UsageError(f"unknown command {arguments[at]!r}{close or '; `remind-ls --help` lists them'}")
     return _verb(names[command], rest, reporter)
 
@@ -87,28 +84,23 @@ def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
     if getattr(options, "moved_from", None):
         databases.follow_move(options.moved_from, root)
 
-    database = choose_database(options.db)
-    with closing(Workspace(root, author="command line", database=database, listener=reporter)) as workspace:
-        result = call_once(Session(workspace), verb, _from_here(given, root))
-    pen = Pen(sys.stdout, root.path)
-    pen.thresholds = (
-        workspace.settings.temperature.cold_threshold,
-        workspace.settings.temperature.hot_threshold,
-    )
-    _print(name, result, options, pen)
+    with opened(options, reporter, root) as session:
+        result = call_once(session, verb, _from_here(given, root))
+    print_result(options, result, show(name, result, pen_for(session)))
     for problem in result["problems"] if result and name in ("compile", "stats") else ():
         reporter.message("warning", problem)
     return 1 if result and result.get("status") == "fail" else 0
 
 
-def _workspaces(arguments: list[str]) -> int:
+def _workspaces(arguments: list[str], _reporter: Reporter) -> int:
     parser = common_parser("workspaces", "", _WORKSPACES + ".")
     parser.add_argument("--remove", metavar="DIR", help="delete this workspace's database and history, not its notes")
     options = parse(parser, arguments)
     if options.words:
         raise UsageError(f"unexpected argument {options.words[0]!r}")
     removed = databases.remove_workspace(options.remove) if options.remove else {}
-    _print("workspaces", databases.list_workspaces() | removed, options, Pen(sys.stdout))
+    result = databases.list_workspaces() | removed
+    print_result(options, result, show("workspaces", result, Pen(sys.stdout)))
     return 0
 
 
@@ -125,22 +117,19 @@ def _from_here(given: dict[str, Any], root: Root) -> dict[str, Any]:
     return given
 
 
-def _print(name: str, result: Json | None, options: argparse.Namespace, pen: Pen) -> None:
-    if options.json:
-        print(json.dumps(result))
-    else:
-        sys.stdout.writelines(line + "\n" for line in show(name, result, pen))
-
-
 def _overview() -> str:
-    commands = {dashed(name): summary_of(verb) for name, verb in VERBS.items()} | {"workspaces": _WORKSPACES}
+    commands = {dashed(name): summary_of(verb) for name, verb in VERBS.items()}
+    commands |= {name: command.summary for name, command in _COMMANDS.items()}
     return "\n".join(
         [
             "usage: remind-ls [--stdio]            speak the Language Server Protocol",
             "       remind-ls COMMAND [--root DIR] [--json] [--help] ...",
             "",
-            *(f"  {name:<13}{summary}" for name, summary in commands.items()),
+            *(f"  {name:<19}{summary}" for name, summary in commands.items()),
             "",
             "Wherever a node is wanted, give its id or a place such as notes.md:12.",
         ]
     )
+
+
+_COMMANDS = {"workspaces": Command(_WORKSPACES, _workspaces)} | episodes.COMMANDS | personal.COMMANDS

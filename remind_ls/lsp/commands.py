@@ -11,7 +11,7 @@ from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.session import Json, Session
-from remind_ls.memory.verbs import READ_ONLY, VERBS
+from remind_ls.verbs import READ_ONLY, VERBS
 
 _PREFIX = "remind."
 _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")

@@ -17,6 +17,7 @@ from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.positions import span_in
 from remind_ls.syntax.text import Text, well_formed
+from remind_ls.verbs import CHORES
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.locations import Root, choose_database
 from remind_ls.workspace.service import Service
@@ -44,7 +45,7 @@ class Folder:
         self.workspace.config.set_editor_settings(server.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         self.session = Session(self.workspace, self)
-        self.service = Service(self.workspace)
+        self.service = Service(self.workspace, CHORES)
         self.service.start()
 
     def uri(self, path: str) -> str:

@@ -34,11 +34,11 @@ P = ParamSpec("P")
 R = TypeVar("R", bound=Json | None)
 
 
-def _method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["Memory", P], R]:
+def method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["NoteMemory", P], R]:
     signature = inspect.signature(verb)
 
     @functools.wraps(verb)
-    def method(memory: "Memory", /, *args: P.args, **kwargs: P.kwargs) -> R:
+    def call(memory: "NoteMemory", /, *args: P.args, **kwargs: P.kwargs) -> R:
         if memory._session.workspace.stopping.is_set():
             raise RemindError("this Memory is closed")
         try:
@@ -51,7 +51,7 @@ def _method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate[
         }
         return cast(R, call_once(memory._session, verb, arguments))
 
-    return method
+    return call
 
 
 class _Log(Listener):
@@ -59,13 +59,7 @@ class _Log(Listener):
         logger.log({"error": logging.ERROR, "warning": logging.WARNING, "log": logging.INFO}[level], "%s", text)
 
 
-class Memory:
-    """The memory of one workspace. Each call first catches up on changed files.
-
-    Without a `root`, the workspace is the nearest marked folder from the current one upward. Results
-    are the JSON objects that the command line and the language server give.
-    """
-
+class NoteMemory:
     def __init__(self, root: str | os.PathLike[str] | None = None, *, db: str | os.PathLike[str] | None = None) -> None:
         workspace = Workspace(choose_root(root), author="python", database=choose_database(db), listener=_Log())
         self._session = Session(workspace)
@@ -83,34 +77,34 @@ class Memory:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    search = _method(searching.search)
-    node_at = _method(fetching.node_at)
-    fetch = _method(fetching.fetch)
-    fetch_batch = _method(fetching.fetch_batch)
-    tree = _method(fetching.tree)
-    related = _method(relating.related)
-    relate = _method(relating.relate)
-    pin = _method(pinning.pin)
-    unpin = _method(pinning.unpin)
-    keep_warm = _method(pinning.keep_warm)
-    summarize = _method(writing.summarize)
-    write = _method(writing.write)
-    forget = _method(writing.forget)
-    revisions = _method(revising.revisions)
-    accept = _method(revising.accept)
-    discard = _method(revising.discard)
-    delta = _method(timeline.delta)
-    diff = _method(timeline.diff)
-    history = _method(timeline.history)
-    snapshots = _method(timeline.snapshots)
-    rollback = _method(restoring.rollback)
-    revert = _method(restoring.revert)
-    check = _method(checking.check)
-    mv = _method(arranging.mv)
-    daily = _method(arranging.daily)
-    backlinks = _method(arranging.backlinks)
-    compile = _method(overview.compile_notes)
-    stats = _method(overview.stats)
-    doctor = _method(overview.doctor)
-    purge = _method(overview.purge)
-    share = _method(own_folder.share)
+    search = method(searching.search)
+    node_at = method(fetching.node_at)
+    fetch = method(fetching.fetch)
+    fetch_batch = method(fetching.fetch_batch)
+    tree = method(fetching.tree)
+    related = method(relating.related)
+    relate = method(relating.relate)
+    pin = method(pinning.pin)
+    unpin = method(pinning.unpin)
+    keep_warm = method(pinning.keep_warm)
+    summarize = method(writing.summarize)
+    write = method(writing.write)
+    forget = method(writing.forget)
+    revisions = method(revising.revisions)
+    accept = method(revising.accept)
+    discard = method(revising.discard)
+    delta = method(timeline.delta)
+    diff = method(timeline.diff)
+    history = method(timeline.history)
+    snapshots = method(timeline.snapshots)
+    rollback = method(restoring.rollback)
+    revert = method(restoring.revert)
+    check = method(checking.check)
+    mv = method(arranging.mv)
+    daily = method(arranging.daily)
+    backlinks = method(arranging.backlinks)
+    compile = method(overview.compile_notes)
+    stats = method(overview.stats)
+    doctor = method(overview.doctor)
+    purge = method(overview.purge)
+    share = method(own_folder.share)

@@ -1,7 +1,9 @@
-"""Keep a whole reply within a number of tokens, counted on its JSON."""
+"""Keep a whole reply within a number of tokens, counted on what the caller will get."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from itertools import islice
 
 from remind_ls.memory.session import Json, Session
 
@@ -10,9 +12,10 @@ def choose_budget(given: int | None, setting: int | None) -> int | None:
     return given if given and given > 0 else setting
 
 
-def cost(session: Session, value: object) -> int:
+def cost(session: Session, reply: Json) -> int:
     session.workspace.tokens.load()
-    return session.workspace.tokens.count(json.dumps(value, ensure_ascii=False))
+    text = session.wording(reply) if session.wording else json.dumps(reply, ensure_ascii=False)
+    return session.workspace.tokens.count(text)
 
 
 def fit(
@@ -26,14 +29,13 @@ def fit(
     """The first items, as many as `reply` can hold within the budget, and never fewer than `least`."""
     if budget is None:
         return list(items)
-    kept: list[Json] = []
-    spent = 0
-    for item in items:
-        spent += cost(session, item)
-        if spent > budget and len(kept) >= least:
-            break
-        kept.append(item)
-    while len(kept) > least and (excess := cost(session, reply(kept)) - budget) > 0:
-        while excess > 0 and len(kept) > least:
-            excess -= cost(session, kept.pop())
-    return kept
+    waiting = iter(items)
+    taken = list(islice(waiting, least))
+    fitting = len(taken)
+    while more := list(islice(waiting, max(len(taken), 8))):
+        taken += more
+        if cost(session, reply(taken)) > budget:
+            sizes = range(fitting + 1, len(taken))
+            return taken[: fitting + bisect_right(sizes, budget, key=lambda size: cost(session, reply(taken[:size])))]
+        fitting = len(taken)
+    return taken

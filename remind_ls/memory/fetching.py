@@ -72,7 +72,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
 
     budget = choose_budget(budget, session.workspace.settings.budgets.fetch_batch)
     # One large node should not keep out the small ones behind it.
-    affordable = (node for node in found.values() if budget is None or cost(session, node) <= budget)
+    affordable = (node for node in found.values() if budget is None or cost(session, reply([node], 0)) <= budget)
     nodes = fit(session, affordable, budget, reply)
     for one in (session, *session.peers):
         one.warm(node["id"] for node in nodes if owners[node["id"]] is one)

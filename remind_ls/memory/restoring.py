@@ -100,7 +100,8 @@ def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
 def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
     if git.checked_out_since(session.workspace.root.path, since.git_head):
         raise ConflictError(
-            f"git has checked out other files since snapshot {since.id}; use force to go back across that"
+            f"git has checked out other files since snapshot {since.id}; use force to go back across that",
+            code="git-checkout",
         )
 
 

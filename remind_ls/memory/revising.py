@@ -10,6 +10,7 @@ from remind_ls.store.history import NewChange, Op
 from remind_ls.store.nodes import NodeRow
 from remind_ls.store.revisions import Revision, RevisionKind
 from remind_ls.syntax.parser import parse
+from remind_ls.syntax.secrets import with_secrets_back
 from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.overrides import refresh_overrides, span_hash, span_of
 from remind_ls.workspace.recording import Recorder
@@ -129,6 +130,12 @@ def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: st
     for one in span:
         if well_formed("\n".join(lines[one.line : one.end_line + 1])) != one.content:
             raise ConflictError(f"{node.path} changed meanwhile; nothing was written, so try again")
+    original = "\n".join(one.content for one in span)
+    if (true_text := with_secrets_back(text, original, session.screen.shapes)) is None:
+        raise ConflictError(
+            f"a redaction marker would replace a secret in {node.path}; keep each line that has one exactly as it is"
+        )
+    text = true_text
     first, last = span[0].line, span[-1].end_line + 1
     if kind.startswith("forget"):
         edit = Edit(source, source.with_lines(*with_spacing(lines, first, last), []))

@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
-from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.notes.changes import Changes
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
@@ -17,6 +17,7 @@ from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.committing import commit
 from remind_ls.workspace.linking import resolve_stale
+from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workspace import Workspace
 
@@ -40,11 +41,24 @@ class Editor(Protocol):
 
 
 class Session:
-    def __init__(self, workspace: Workspace, editor: Editor | None = None, peers: Sequence["Session"] = ()) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        editor: Editor | None = None,
+        peers: Sequence["Session"] = (),
+        *,
+        for_agent: bool = False,
+        wording: Callable[[Json], str] | None = None,
+    ) -> None:
         self.workspace = workspace
         self.editor = editor
         self.peers = peers
         """The editor's other roots, which a search covers too."""
+        self.screen = Screen(workspace, guarded=for_agent)
+        self.may_edit_notes = not for_agent or workspace.settings.agents.edit_notes
+        """Whether the caller may change files outside the memory folder, and erase history."""
+        self.wording = wording
+        """How the reply will be put into text, if not as JSON. A budget is counted on that."""
 
     @property
     def store(self) -> Store:
@@ -71,7 +85,7 @@ class Session:
             raise UsageError("a node id, or a place such as notes.md:12, is needed")
         place = _PLACE.fullmatch(anchor)
         node = self.node_at(place[1], int(place[2])) if place else self.store.nodes.get(anchor)
-        if node is None:
+        if node is None or self.screen.hides(node.path):
             raise NotFoundError(f"there is no node at {anchor}" if place else f"node not found: {anchor}")
         if not even_hidden and node.removed_at is not None:
             raise NotFoundError(f"node {anchor} was removed from {node.path}; `history` shows when")
@@ -82,7 +96,7 @@ class Session:
     def node_at(self, file: str, line: int) -> NodeRow | None:
         path = self.path_of(file)
         row = self.store.files.get(path)
-        if row is None or not row.present:
+        if row is None or not row.present or self.screen.hides(path):
             raise NotFoundError(f"{file} is not in the workspace")
         node = self.store.nodes.get(self.store.nodes.id_at(row.id, line - 1) or "")
         return node if node and line - 1 <= node.end_line else None
@@ -106,7 +120,7 @@ class Session:
             "id": node.id,
             "parent_id": node.parent_id,
             "type": node.type,
-            "label": node.shown_label,
+            "label": self.screen.node(node).shown_label,
             "file": node.path,
             "line": node.line + 1,
             "token_count": node.shown_tokens,
@@ -126,6 +140,10 @@ class Session:
             workspace = self.workspace
             with self.store.writing(durable=False):
                 self.store.heat.warm(ids, workspace.settings.temperature.access_boost, workspace.clock.now())
+
+    def require_edit_notes(self, action: str) -> None:
+        if not self.may_edit_notes:
+            raise RemindError(f"{action} needs the setting agents.edit_notes, which only the user can turn on")
 
     def hold(self, node: NodeRow) -> None:
         """Give an unsaved node a row that can carry a pin, an edge or a revision until it is saved."""

@@ -20,6 +20,7 @@ from remind_ls.memory.searching import search
 from remind_ls.memory.session import Json, Session
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.service import Chore
 from remind_ls.workspace.upkeep import keep_up
 
 Verb = Callable[..., Json | None]
@@ -61,6 +62,8 @@ READ_ONLY = frozenset(
     {"nodeAt", "tree", "revisions", "delta", "diff", "history", "snapshots", "check", "backlinks", "stats", "doctor"}
 )
 """These change nothing, not even heat."""
+
+CHORES: tuple[Chore, ...] = ()
 
 
 def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json | None:

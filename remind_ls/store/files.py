@@ -64,6 +64,28 @@ class Files(Table):
     def problems(self) -> list[tuple[str, str]]:
         return self._rows("SELECT path, problem FROM files WHERE present AND problem != '' ORDER BY path")
 
+    def paths(self) -> dict[int, str]:
+        """Every file that is or was there, by id."""
+        return dict(self._rows("SELECT id, path FROM files"))
+
+    def maybe_private(self) -> list[tuple[int, str, str]]:
+        """The id, path and opening text of each note that may call itself private, or did when it was emptied."""
+        return self._rows(
+            """SELECT f.id, path, content FROM nodes n INDEXED BY nodes_maybe_private
+               CROSS JOIN files f ON f.id = n.file_id
+               WHERE line <= 2 AND instr(lower(content), 'private') AND type IN ('preamble', 'text', 'heading')
+               AND (removed_at IS NULL
+                    OR NOT EXISTS (SELECT 1 FROM nodes WHERE file_id = f.id AND removed_at IS NULL))"""
+        )
+
+    def renames(self) -> list[tuple[int, int, str]]:
+        """Each file that was once another, now gone: its id, and the other's id and path."""
+        return self._rows(
+            """SELECT file_id, f.id, path FROM versions INDEXED BY versions_renamed
+               CROSS JOIN files f ON f.id = renamed_from
+               WHERE renamed_from IS NOT NULL AND NOT present ORDER BY snapshot_id DESC"""
+        )
+
     def ensure(self, path: str) -> int:
         """The id of a path's row. A new row is not present."""
         found = self._value("SELECT id FROM files WHERE path = ?", path)

@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from remind_ls.store.connection import Table, connect, copy_database, explained
+from remind_ls.store.episodes import Episodes
 from remind_ls.store.erasing import Erasing
 from remind_ls.store.files import Files
 from remind_ls.store.heat import Heat
 from remind_ls.store.history import History
+from remind_ls.store.messages import Messages
 from remind_ls.store.nodes import Nodes
 from remind_ls.store.relations import Relations
 from remind_ls.store.revisions import Revisions
 from remind_ls.store.tags import Tags
+from remind_ls.store.vectors import Vectors
 from remind_ls.store.versions import Versions
 from remind_ls.store.words import Words
 from remind_ls.store.writes import Writes
@@ -33,6 +36,9 @@ class Store(Table):
         self.versions = Versions(db)
         self.revisions = Revisions(db)
         self.writes = Writes(db)
+        self.vectors = Vectors(db)
+        self.episodes = Episodes(db)
+        self.messages = Messages(db)
         self.erasing = Erasing(db)
 
     def close(self) -> None:

@@ -36,4 +36,4 @@ def read_patterns(path: Path) -> Patterns | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise RemindError(error.strerror) from error
+        raise RemindError(str(error.strerror)) from error

@@ -7,9 +7,10 @@ later one can see a partial index.
 import logging
 import posixpath
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
@@ -26,6 +27,8 @@ from remind_ls.workspace.workspace import StoppedError, Workspace
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+Chore = Callable[[Workspace], None]
+"""Called several times a second between jobs, so it must find out cheaply that nothing is due."""
 _POLL_SECONDS = 0.25
 _BLIND_RESCAN_SECONDS = 2
 # A rescan waits this many times as long as the last one took, so an idle server stays idle.
@@ -33,8 +36,9 @@ _REST_PER_SCAN = 500
 
 
 class Service:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, chores: Sequence[Chore] = ()) -> None:
         self.workspace = workspace
+        self._chores = chores
         self.ready = threading.Event()
         """Set once the index has caught up with the files."""
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
@@ -190,6 +194,8 @@ class Service:
             self._scan()
         recount_tokens(workspace)
         keep_up(workspace)
+        for chore in self._chores:
+            self._attempt(partial(chore, workspace))
 
     def _announce_cold(self) -> None:
         if cold := newly_cold(self.workspace, "editors"):

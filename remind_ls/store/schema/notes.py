@@ -1,8 +1,6 @@
-"""The database's format, as the steps that build it. A released step is never edited: add another."""
+"""The tables for files, nodes, links and history."""
 
-APPLICATION_ID = 0x524D4C53  # "RMLS"
-
-_VERSION_1 = (
+VERSION_1 = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "CREATE TABLE clock (decay REAL NOT NULL, ticked_at REAL NOT NULL)",
     "INSERT INTO clock VALUES (0, 0)",
@@ -69,9 +67,7 @@ _VERSION_1 = (
     "CREATE INDEX removed_by_file ON nodes (file_id, removed_at) WHERE removed_at IS NOT NULL",
     "CREATE INDEX nodes_held ON nodes (removed_at) WHERE removed_at = created_at",
     "CREATE INDEX removed_by_hash ON nodes (hash) WHERE removed_at IS NOT NULL",
-    """CREATE VIRTUAL TABLE words USING fts5 (
-        text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
-    )""",
+    "CREATE INDEX nodes_maybe_private ON nodes (file_id) WHERE line <= 2 AND instr(lower(content), 'private')",
     """CREATE TABLE relations (
         id INTEGER PRIMARY KEY,
         origin TEXT NOT NULL,
@@ -137,6 +133,7 @@ _VERSION_1 = (
         UNIQUE (file_id, snapshot_id)
     )""",
     "CREATE INDEX versions_by_snapshot ON versions (snapshot_id)",
+    "CREATE INDEX versions_renamed ON versions (snapshot_id) WHERE renamed_from IS NOT NULL",
     """CREATE TABLE revisions (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         node_id TEXT NOT NULL,
@@ -173,5 +170,3 @@ _VERSION_1 = (
         moved_to TEXT
     )""",
 )
-
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1,)

@@ -1,0 +1,1 @@
+"""Episodes, entities, tasks and concepts, kept as notes."""

@@ -1,0 +1,7 @@
+"""This package's verbs as methods."""
+
+from remind_ls.memory.api import NoteMemory
+
+
+class EpisodeMemory(NoteMemory):
+    pass

@@ -1,0 +1,1 @@
+"""The MCP server: convert, call the core, put the result into words."""

@@ -1,0 +1,1 @@
+"""MEMORY.md and USER.md, messages, and the nightly job."""

@@ -1,0 +1,3 @@
+"""The tables that index episodes and concepts."""
+
+VERSION_1: tuple[str, ...] = ()

@@ -1,0 +1,3 @@
+"""The tables for messages and audit events."""
+
+VERSION_1: tuple[str, ...] = ()

@@ -1,0 +1,7 @@
+"""The embeddings of nodes."""
+
+from remind_ls.store.connection import Table
+
+
+class Vectors(Table):
+    pass

@@ -1,0 +1,90 @@
+"""What a caller may see of a workspace. A person sees all; an agent or a model no private note and no secret."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from remind_ls.errors import RemindError
+from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.names import fold
+from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact
+from remind_ls.workspace.workspace import Workspace
+
+_PRIVATE = re.compile(r"""^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b""", re.IGNORECASE | re.MULTILINE)
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Screen:
+    """Make one for each call: it keeps the settings as they were at its first use."""
+
+    def __init__(self, workspace: Workspace, *, guarded: bool = False) -> None:
+        self._workspace = workspace
+        self.guarded = guarded
+        self._private: tuple[int, dict[str, int]] = (-1, {})
+        if guarded and (doubts := workspace.config.doubts):
+            raise RemindError(f"nothing is shown to agents or models until the user mends this: {doubts[0]}")
+
+    @cached_property
+    def shapes(self) -> tuple[Shape, ...]:
+        """The secrets that are kept from agents."""
+        settings = self._workspace.settings.redaction
+        return (*(one for one in BUILT_IN if one.kind not in settings.disable_builtin_kinds), *settings.custom)
+
+    def hides(self, path: str) -> bool:
+        """Whether a file is private, or was under a later name."""
+        return self.guarded and (path in self._hidden() or self._is_excluded(path))
+
+    def hidden_file_ids(self) -> list[int]:
+        """For leaving them out of a query."""
+        return list(self._hidden().values()) if self.guarded else []
+
+    def text(self, text: str) -> str:
+        return redact(text, self.shapes) if self.guarded else text
+
+    def incoming(self, text: str) -> str:
+        """What the caller gives, as it may be stored."""
+        return self.text(text)
+
+    def label(self, label: str, content: str) -> str:
+        """A label was cut from its node's text, perhaps in the middle of a secret or without its name."""
+        secrets = find_secrets(content, self.shapes) if self.guarded else []
+        words = {word for start, end, _ in secrets for word in _WORD.findall(content[start:end])}
+        if any(word.startswith(part) for part in _WORD.findall(label) for word in words):
+            return shorten(next(line for line in self.text(content).split("\n") if line.strip(" `~-+")))
+        return self.text(label)
+
+    def node(self, node: NodeRow) -> NodeRow:
+        """The node with the `shown_` fields that the caller may see. Its `content` and `label` stay true."""
+        if not self.guarded or (content := self.text(node.shown_content)) == node.shown_content:
+            return node
+        label = self.label(node.shown_label, node.shown_content)
+        return node._replace(shown_content=content, shown_label=label)
+
+    def nodes(self, nodes: Iterable[NodeRow]) -> list[NodeRow]:
+        """Those that are not private, each as `node` gives it."""
+        if not self.guarded:
+            return list(nodes)
+        hidden = self._hidden()
+        return [self.node(node) for node in nodes if node.path not in hidden]
+
+    def _is_excluded(self, path: str) -> bool:
+        workspace = self._workspace
+        names = {path, workspace.aliases.get(path, path)}
+        return any(patterns.verdict(fold(name)) for patterns in workspace.settings.agents.exclude for name in names)
+
+    def _hidden(self) -> dict[str, int]:
+        workspace, store = self._workspace, self._workspace.store
+        if (head := store.history.head_id()) != self._private[0]:
+            hidden = {path: key for key, path, text in store.files.maybe_private() if _PRIVATE.search(text)}
+            if exclude := workspace.settings.agents.exclude:
+                version = (exclude, store.files.names_version(), dict(workspace.aliases))
+                hidden |= workspace.remembered("excluded", version, self._excluded)
+            for later, earlier, path in store.files.renames() if hidden else ():
+                if later in hidden.values():
+                    hidden[path] = earlier
+            self._private = head, hidden
+        return self._private[1]
+
+    def _excluded(self) -> dict[str, int]:
+        return {path: key for key, path in self._workspace.store.files.paths().items() if self._is_excluded(path)}

@@ -1,0 +1,8 @@
+"""Settings for personal memory."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Personal:
+    pass
