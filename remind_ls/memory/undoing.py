@@ -1,14 +1,27 @@
 """Work out what a note would be with part of its history undone."""
 
-from remind_ls.errors import ConflictError
+from remind_ls.errors import ConflictError, UsageError
 from remind_ls.memory.editing import Edit, Source, keep_id, source_of
 from remind_ls.memory.revising import with_spacing
 from remind_ls.memory.session import Session
+from remind_ls.store.files import FileRow
 from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.differences import follow_line, hunks, merge
 from remind_ls.syntax.encoding import decode, read_text
+from remind_ls.syntax.names import format_of
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text
+from remind_ls.workspace.disk import read_bytes
+from remind_ls.workspace.reading import malformed_at
+
+
+def history_lacks(session: Session, file: FileRow) -> bool:
+    """Whether overwriting a file would lose bytes: it was not read, or is known by name only. A malformed one was."""
+    if file.problem:
+        data = read_bytes(session.workspace, file.path) if malformed_at(file.problem) else None
+        return data is None or content_hash(data) != file.hash
+    return bool(file.present and file.hash is None)
 
 
 def undone(path: str, before: bytes | None, after: bytes | None, present: bytes | None) -> bytes | None:
@@ -28,6 +41,12 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
     A verb on a node can change more than the node: a heading's summary replaces its section, and a
     rewrite can add blocks. So what verbs did to it is undone first, as a whole.
     """
+    if format_of(node.path):
+        if _text_at(session, node, snapshot_id) == (node.content if node.removed_at is None else None):
+            return []
+        raise UsageError(
+            f"node {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file"
+        )
     store = session.store
     source = now = source_of(session, node.path)
     line, present = node.line, node.content if node.removed_at is None else None

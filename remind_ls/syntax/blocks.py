@@ -14,7 +14,7 @@ from remind_ls.syntax.marks import NO_MARKS, Link, Marks
 from remind_ls.syntax.positions import Span, points_in
 from remind_ls.syntax.segments import Kind
 
-NodeType = Literal["heading", "text", "list", "table", "code", "preamble"]
+NodeType = Literal["heading", "text", "list", "table", "code", "preamble", "kv", "embed"]
 _LONGEST_CACHED = 1000
 _MARKED_UP = re.compile(r"[\[#^<$%]")
 
@@ -23,17 +23,20 @@ class Block(NamedTuple):
     kind: Kind
     type: NodeType
     text: str
-    """Whole lines of the source, joined by LF."""
+    """In Markdown, whole lines of the source, joined by LF. In the other formats, text made from the source."""
     hash: int
     label: str
     level: int
-    """A heading's level, and 0 for any other block."""
+    """A heading's level or the depth of data, and else 0. A block owns those after it, up to one of its level."""
     marks: Marks
     front_matter: FrontMatter | None = None
+    format: str = "plain"
+    source_height: int = 0
+    """How many lines derived text was made from, and 0 for Markdown."""
 
     @property
     def height(self) -> int:
-        return self.text.count("\n") + 1
+        return self.source_height or self.text.count("\n") + 1
 
 
 def content_hash(content: str | bytes) -> int:

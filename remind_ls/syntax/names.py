@@ -6,6 +6,17 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 NOTE_SUFFIXES = (".md", ".markdown")
+FORMATS = {
+    ".html": "html",
+    ".htm": "html",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".toon": "toon",
+}
+"""The files besides notes that can be compiled, by suffix."""
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -34,6 +45,11 @@ def slug(text: str) -> str:
 
 def is_note(path: str) -> bool:
     return path.lower().endswith(NOTE_SUFFIXES)
+
+
+def format_of(path: str) -> str | None:
+    """Which of the other formats a file is in. The nodes of such a file hold derived text, not its own lines."""
+    return FORMATS.get(path[path.rfind(".") :].lower())
 
 
 def without_suffix(path: str) -> str:

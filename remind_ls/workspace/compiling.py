@@ -30,6 +30,8 @@ class Outcome:
     snapshot_id: int | None = None
     read: int = 0
     problems: list[str] = field(default_factory=list)
+    declined: dict[str, str] = field(default_factory=dict)
+    """The files in other formats that are known by name only, each with the reason."""
 
 
 def catch_up(

@@ -1,6 +1,7 @@
 """Read and parse one note. Runs in worker processes too, so it knows nothing of the database."""
 
 import os
+import re
 from typing import NamedTuple
 
 from remind_ls.models.tokens import token_counter
@@ -42,6 +43,12 @@ class Reading(NamedTuple):
     missing: bool = False
     prepared: Prepared | None = None
     mode: int = 0
+
+
+def malformed_at(problem: str) -> tuple[int, str] | None:
+    """The line, counted from 1, and the fault, if a file's problem is that it is not valid in its format."""
+    found = re.fullmatch(r"line (\d+): (.*)", problem, re.DOTALL)
+    return (int(found[1]), found[2]) if found else None
 
 
 def read_note(order: Order) -> Reading:
