@@ -1,0 +1,52 @@
+"""Queries over a whole workspace, for an editor's lists and pictures."""
+
+from remind_ls.store.connection import Table
+
+_REVIEWED = "reviewed "
+
+
+class Browsing(Table):
+    def cold_files(self, warmth: float, least_tokens: int) -> list[tuple[str, int]]:
+        """The files with this many tokens in unpinned nodes under a warmth, the most first."""
+        return self._rows(
+            """SELECT path, total FROM (SELECT file_id, sum(tokens) AS total FROM nodes
+                   WHERE removed_at IS NULL AND NOT pinned AND warmth < ? GROUP BY +file_id HAVING total >= ?)
+               CROSS JOIN files ON id = file_id ORDER BY total DESC, path""",
+            *(warmth, least_tokens),
+        )
+
+    def pinned_files(self) -> list[str]:
+        return self._values(
+            """SELECT path FROM files WHERE id IN (SELECT file_id FROM nodes WHERE removed_at IS NULL AND pinned)
+               ORDER BY path"""
+        )
+
+    def file_links(self) -> list[tuple[str, str]]:
+        """Each pair of files of which the first links to the second."""
+        return self._rows(
+            """SELECT s.path, t.path FROM (
+                   SELECT DISTINCT file_id AS source, target_file_id AS target FROM relations
+                   WHERE origin = 'parsed' AND style != 'definition'
+                   UNION SELECT n.file_id, target_file_id FROM relations
+                   CROSS JOIN nodes n ON n.id = source_id AND removed_at IS NULL WHERE relations.file_id IS NULL)
+               CROSS JOIN files s ON s.id = source CROSS JOIN files t ON t.id = target
+               WHERE source != target AND s.present AND t.present"""
+        )
+
+    def unreviewed(self, authors: str, scripts: tuple[str, str], folder: str) -> list[int]:
+        """The snapshots that changed files and that nobody has accepted or reverted, the newest first.
+
+        Their author matches the pattern `authors`, or else is one of `scripts` and wrote under `folder`.
+        """
+        return self._values(
+            """SELECT id FROM snapshots s WHERE (author GLOB ?1 OR author IN (?2, ?3)) AND EXISTS (
+                   SELECT 1 FROM versions v CROSS JOIN files f ON f.id = v.file_id WHERE snapshot_id = s.id
+                   AND (author GLOB ?1 OR substr(path, 1, length(?4)) = ?4))
+               AND NOT EXISTS (SELECT 1 FROM meta WHERE key = ?5 || s.id)
+               AND 'revert ' || id NOT IN (SELECT message FROM snapshots WHERE message GLOB 'revert *')
+               ORDER BY id DESC""",
+            *(authors, *scripts, folder + "/", _REVIEWED),
+        )
+
+    def set_reviewed(self, snapshot_id: int) -> None:
+        self._rows("INSERT OR IGNORE INTO meta VALUES (?, 1)", f"{_REVIEWED}{snapshot_id}")
