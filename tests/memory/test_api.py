@@ -9,7 +9,7 @@ from remind_ls.memory.verbs import VERBS
 
 def test_the_public_api_is_the_verbs_and_little_else():
     assert remind_ls.__all__ == ["ConflictError", "Memory", "NotFoundError", "RemindError", "UsageError"]
-    methods = {name for name in vars(remind_ls.Memory) if not name.startswith("_")}
+    methods = {name for name in vars(NoteMemory) if not name.startswith("_")}
     assert methods == {dashed(verb).replace("-", "_") for verb in VERBS} | {"root", "close"}
 
 
