@@ -24,6 +24,28 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[DM]r)[.!?]
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]{4,}|\d+")
 
 
+class Kept:
+    """What every summary of some nodes must hold: their links, block ids and definitions."""
+
+    def __init__(self, nodes: Sequence[NodeRow], labels: Container[tuple[bool, str]]) -> None:
+        prose = [node.content for node in nodes if node.type != "code"]
+        self._labels = labels
+        self._links = list(dict.fromkeys(link for text in prose for _, _, link in _links(text, labels)))
+        # Links from elsewhere may name these.
+        self._block_ids = [f"^{one.name}" for text in prose for one in find_marks(text).anchors if one.kind == "block"]
+        self._definitions = [line for text in prose for line in _DEFINITION.findall(text)]
+
+    def added_to(self, body: str) -> str:
+        present = {link for _, _, link in _links(body, self._labels)}
+        others = [one for one in self._links if one not in present and all(one not in d for d in self._definitions)]
+        see_also = f"See also: {', '.join(others)}" if others else ""
+        paragraph = " ".join(filter(None, [body, see_also, "\n".join(self._block_ids)]))
+        return "\n\n".join(filter(None, [paragraph, "\n".join(self._definitions)]))
+
+    def has_other_links(self, body: str) -> bool:
+        return any(link not in self._links for _, _, link in _links(body, self._labels))
+
+
 def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Container[tuple[bool, str]]) -> str:
     """A summary that has fewer tokens than the nodes, and every one of their links.
 
@@ -31,19 +53,13 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Con
     """
     prose = [node for node in nodes if node.type != "code"]
     original = sum(count(node.content) for node in nodes)
-    links = list(dict.fromkeys(text for node in prose for _, _, text in _links(node.content, labels)))
-    # Links from elsewhere may name these.
-    block_ids = [f"^{one.name}" for node in prose for one in find_marks(node.content).anchors if one.kind == "block"]
-    definitions = [line for node in prose for line in _DEFINITION.findall(node.content)]
+    kept = Kept(nodes, labels)
     sentences = [sentence for node in prose if node.type in ("text", "list") for sentence in _sentences(node.content)]
     sentences = list(dict.fromkeys(sentences or (node.label for node in nodes)))[:_CANDIDATES]
 
     def compose(chosen: list[str]) -> str:
         body = " ".join(one if one.rstrip("*_\"')")[-1:] in ".!?…。！？" else one.rstrip(":;,") + "." for one in chosen)
-        others = [link for link in links if link not in body and not any(link in line for line in definitions)]
-        see_also = f"See also: {', '.join(others)}" if others else ""
-        paragraph = " ".join(filter(None, [body, see_also, "\n".join(block_ids)]))
-        return "\n\n".join(filter(None, [paragraph, "\n".join(definitions)]))
+        return kept.added_to(body)
 
     picked = _pick(sentences, min(original * _SHARE, _MOST_TOKENS), count)
     attempts = [[sentences[index] for index in sorted(picked[:size])] for size in range(len(picked), 0, -1)]
