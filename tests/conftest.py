@@ -20,7 +20,7 @@ def home(tmp_path, monkeypatch, token_cache):
     (user := tmp_path / "user").mkdir()
     for name in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(user))
-    for name in ("REMINDB_DB", "NO_COLOR", "FORCE_COLOR"):
+    for name in ("NO_COLOR", "FORCE_COLOR", *(name for name in os.environ if name.startswith("REMINDB_"))):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("REMIND_LS_HOME", str(user / "remind-ls"))
     monkeypatch.setenv("REMIND_LS_OFFLINE", "1")
@@ -51,6 +51,25 @@ def editor(vault, tmp_path):
             client.stop()
         log.seek(0)
         assert "Traceback" not in (logged := log.read()), logged
+
+
+@pytest.fixture
+def agent(vault, tmp_path):
+    """Starts MCP servers on the vault, each with a client. One that logs a traceback fails the test."""
+    from tests.support.agent import Agent
+
+    agents, log = [], tmp_path / "agent.log"
+    log.touch()
+
+    def start(*arguments, root=vault.root, **options):
+        agents.append(Agent(root, log, *arguments, **options))
+        return agents[-1]
+
+    start.log = log
+    yield start
+    for one in reversed(agents):
+        one.close()
+    assert "Traceback" not in (logged := log.read_text()), logged
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from remind_ls import __version__
-from remind_ls.cli import episodes, personal
-from remind_ls.cli.options import common_parser, dashed, parse, summary_of, verb_arguments, verb_parser
+from remind_ls.cli import clients, episodes, inspecting, personal, serving
+from remind_ls.cli.options import common_parser, dashed, parse, parse_flags, summary_of, verb_arguments, verb_parser
 from remind_ls.cli.running import Command, opened, pen_for, print_result
 from remind_ls.cli.showing import show
 from remind_ls.cli.terminal import Pen, Reporter
@@ -95,9 +95,7 @@ def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
 def _workspaces(arguments: list[str], _reporter: Reporter) -> int:
     parser = common_parser("workspaces", "", _WORKSPACES + ".")
     parser.add_argument("--remove", metavar="DIR", help="delete this workspace's database and history, not its notes")
-    options = parse(parser, arguments)
-    if options.words:
-        raise UsageError(f"unexpected argument {options.words[0]!r}")
+    options = parse_flags(parser, arguments)
     removed = databases.remove_workspace(options.remove) if options.remove else {}
     result = databases.list_workspaces() | removed
     print_result(options, result, show("workspaces", result, Pen(sys.stdout)))
@@ -132,4 +130,5 @@ def _overview() -> str:
     )
 
 
-_COMMANDS = {"workspaces": Command(_WORKSPACES, _workspaces)} | episodes.COMMANDS | personal.COMMANDS
+_COMMANDS = {"workspaces": Command(_WORKSPACES, _workspaces)}
+_COMMANDS |= serving.COMMANDS | clients.COMMANDS | inspecting.COMMANDS | episodes.COMMANDS | personal.COMMANDS

@@ -25,6 +25,7 @@ _MEANINGS = {
     "dry_run": "show what would happen, and change nothing",
     "fail_on": "the least severity that gives exit code 1",
     "file": "only this note",
+    "fix": "copy the database, then repair it",
     "force": "go on even across a git checkout",
     "limit": "the most entries to list",
     "message": "what to call the snapshot",
@@ -90,6 +91,14 @@ def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Nam
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:end])
     options.words += arguments[end + 1 :]
+    return options
+
+
+def parse_flags(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    """For a command that takes no words."""
+    options = parse(parser, arguments)
+    if options.words:
+        raise UsageError(f"unexpected argument {options.words[0]!r}")
     return options
 
 

@@ -95,6 +95,10 @@ def _relate(result: Json, pen: Pen) -> Lines:
     yield f"edge from {result['source_id']} to {target}, weight {result['weight']:.2f}"
 
 
+def _unrelate(result: Json, _pen: Pen) -> Lines:
+    yield f"removed {count(result['removed'], 'edge')} from {result['source_id']}"
+
+
 def _changed_node(result: Json, pen: Pen) -> Lines:
     if result["node"]:
         yield _line(result["node"], pen)
@@ -222,6 +226,8 @@ def _doctor(result: Json, pen: Pen) -> Lines:
     for check in result["checks"]:
         status = pen(check["status"], {"pass": "green", "warn": "yellow", "fail": "red"}[check["status"]])
         yield f"{status} {check['name']}: {pen(check['detail'])}"
+    if "backup" in result:
+        yield f"fixed {', '.join(result['fixed']) or 'nothing'}; the database as it was is in {pen(result['backup'])}"
 
 
 def _purged(result: Json, pen: Pen) -> Lines:
@@ -252,6 +258,7 @@ _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "tree": _tree,
     "related": _related,
     "relate": _relate,
+    "unrelate": _unrelate,
     "revisions": _revisions,
     "delta": _delta,
     "diff": _diff,

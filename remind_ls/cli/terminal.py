@@ -1,23 +1,22 @@
 """Write to a person: colour on a terminal, progress on long work, and no escape code from a note."""
 
 import os
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from remind_ls.syntax.text import printable
 from remind_ls.workspace.workspace import Level, Listener
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 _FEWEST_NOTES_SHOWN = 100
 
 
 def safe(text: object) -> str:
-    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+    return printable(str(text))
 
 
 class Pen:

@@ -12,6 +12,7 @@ from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory import (
     arranging,
     checking,
+    doctoring,
     fetching,
     overview,
     own_folder,
@@ -84,6 +85,7 @@ class NoteMemory:
     tree = method(fetching.tree)
     related = method(relating.related)
     relate = method(relating.relate)
+    unrelate = method(relating.unrelate)
     pin = method(pinning.pin)
     unpin = method(pinning.unpin)
     keep_warm = method(pinning.keep_warm)
@@ -105,6 +107,6 @@ class NoteMemory:
     backlinks = method(arranging.backlinks)
     compile = method(overview.compile_notes)
     stats = method(overview.stats)
-    doctor = method(overview.doctor)
+    doctor = method(doctoring.doctor)
     purge = method(overview.purge)
     share = method(own_folder.share)

@@ -15,7 +15,7 @@ _NAMES: dict[object, str] = {str: "a string", int: "a whole number", float: "a n
 
 def checked(verb: Callable[..., object], given: Mapping[str, object]) -> dict[str, object]:
     """The arguments, ready for the call. None stands for an argument that was left out."""
-    parameters = _parameters(verb)
+    parameters = parameters_of(verb)
     if unknown := [name for name in given if name not in parameters]:
         takes = ", ".join(parameters) or "no arguments"
         raise UsageError(f"unknown argument {shorten(unknown[0])!r}; this takes {takes}")
@@ -29,7 +29,7 @@ def checked(verb: Callable[..., object], given: Mapping[str, object]) -> dict[st
 
 
 def parameter_names(verb: Callable[..., object]) -> list[str]:
-    return list(_parameters(verb))
+    return list(parameters_of(verb))
 
 
 def bounded(value: int | None, default: int, most: int) -> int:
@@ -43,7 +43,8 @@ def check_temperature(temperature: float | None) -> None:
 
 
 @cache
-def _parameters(verb: Callable[..., object]) -> dict[str, tuple[Any, bool]]:
+def parameters_of(verb: Callable[..., object]) -> dict[str, tuple[Any, bool]]:
+    """Each one's type, and whether it is required."""
     hints = get_type_hints(verb)
     _session, *parameters = inspect.signature(verb).parameters.values()
     return {one.name: (hints[one.name], one.default is one.empty) for one in parameters}

@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.memory.carrying_out import carry_out
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.backlinks import backlinks as find_backlinks
@@ -21,7 +21,8 @@ from remind_ls.workspace.view import View
 
 def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
     """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
-    workspace = session.workspace
+    session.require_edit_notes("moving a note")
+    workspace, screen = session.workspace, session.screen
     if not source or not destination:
         raise UsageError(f"{'destination' if source else 'source'} is empty")
     old, new = session.path_of(source), session.path_of(destination)
@@ -32,14 +33,19 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
         new += posixpath.splitext(old)[1]
     with workspace.exclusive():
         catch_up(workspace)
+        if screen.hides(old):
+            raise NotFoundError(f"{source} is not in the workspace")
+        # Either would change what is private, which is for the user to decide.
+        if any(screen.hides(path) or screen.hides(new + path[len(old) :]) for path in session.store.files.under(old)):
+            raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
         changes = plan_checked_move(view := View(workspace), old, new)
         unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
     return {
         "snapshot_id": session.store.history.head_id(),
         "source": old,
         "destination": new,
-        "links": {path: len(edits) for path, edits in changes.edits.items()},
-        "unchecked": changes.unchecked,
+        "links": {path: len(edits) for path, edits in changes.edits.items() if not screen.hides(path)},
+        "unchecked": [path for path in changes.unchecked if not screen.hides(path)],
         "unsaved": unsaved,
         "dry_run": dry_run,
     }

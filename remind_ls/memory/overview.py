@@ -1,10 +1,9 @@
-"""Verbs about the workspace as a whole: compile it, count it, check it, and erase from it."""
+"""Verbs about the workspace as a whole: compile it, count it, and erase from it."""
 
 from statistics import fmean, median
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.session import Json, Session
-from remind_ls.store.connection import SQLITE_VERSION
 from remind_ls.syntax.names import is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import read_bytes
@@ -24,12 +23,12 @@ def compile_notes(
     workspace, store = session.workspace, session.store
     inner = session.path_of(path) if path else "."
     location = workspace.root.path / inner
-    if not location.exists() and not store.files.under(inner):
+    if session.screen.hides(inner) or (not location.exists() and not store.files.under(inner)):
         raise NotFoundError(f"{path} does not exist")
     if location.is_file() and not is_note(inner):
         raise UsageError(f"{path} is not Markdown")
     timeout = workspace.settings.compile.wall_clock_timeout
-    recorder = Recorder(workspace, message) if message else None
+    recorder = Recorder(workspace, session.screen.incoming(message)) if message else None
     deadline = workspace.clock.uptime() + timeout if timeout else None
     # A first snapshot of only some notes would make a rollback to it remove the others.
     whole = inner == "." or not store.history.head_id()
@@ -44,14 +43,15 @@ def compile_notes(
                     store.heat.set((node_id, heat) for node_id in ids)
                 if reseed_pinned and seeds.pinned(name):
                     store.heat.set_pinned(ids, True)
-    counts = store.history.count_changes(compiled.snapshot_id or 0)
+    made = compiled.snapshot_id or 0
+    counts = store.history.tally(made - 1, made, session.screen.veils())
     return {
         "snapshot_id": store.history.head_id(),
         "files": compiled.read,
         "added": counts.get("add", 0),
         "modified": counts.get("mod", 0),
         "removed": counts.get("rem", 0),
-        "problems": compiled.problems + _skipped(session),
+        "problems": [*map(session.screen.message, compiled.problems), *skipped(session)],
     }
 
 
@@ -60,8 +60,9 @@ def stats(session: Session) -> Json:
     workspace = session.workspace
     limits = workspace.settings.temperature
     with session.reading() as store:
-        types, relations, head = store.nodes.totals(), store.relations.totals(), store.history.head()
-        states = store.heat.everything()
+        hidden, head = session.screen.hidden_file_ids(), store.history.head()
+        types, relations = store.surveys.by_type(hidden), store.surveys.by_origin(hidden)
+        states = store.surveys.heat(hidden)
         temperatures = [temperature for temperature, _ in states]
         pending = relations.pop("pending", 0)
         return {
@@ -78,7 +79,7 @@ def stats(session: Session) -> Json:
                 "count": store.history.count(),
                 "head_id": head.id if head else 0,
                 "cursor_hash": head.cursor_hash if head else "",
-                "latest_message": head.message if head else "",
+                "latest_message": session.screen.message(head.message) if head else "",
                 "latest_age_s": max(int(workspace.clock.now() - head.created_at), 0) if head else 0,
             },
             "temperature": {
@@ -87,42 +88,21 @@ def stats(session: Session) -> Json:
                 "hot": sum(temperature >= limits.hot_threshold for temperature in temperatures),
                 "cold": sum(temperature < limits.cold_threshold for temperature in temperatures),
                 "pinned": sum(pinned for _, pinned in states),
+                "cold_threshold": limits.cold_threshold,
+                "hot_threshold": limits.hot_threshold,
             },
             "relations": {"total": sum(relations.values()), "by_origin": relations, "pending": pending},
             "fts_rows": store.words.count(),
-            "notes": sum(map(is_note, store.files.present())),
-            "problems": workspace.config.problems + _skipped(session),
+            "notes": sum(is_note(path) and not session.screen.hides(path) for path in store.files.present()),
+            "problems": [*workspace.remarks, *workspace.config.problems, *skipped(session)],
         }
 
 
-def doctor(session: Session) -> Json:
-    """Check the database and the settings. Nothing is repaired."""
-    workspace = session.workspace
-    with (store := session.store).reading():
-        rows, wanted = (
-            store.words.count(),
-            store.nodes.count_live() + store.revisions.count_overrides("revised"),
-        )
-        estimated = [] if workspace.tokens.available else ["counts are estimates until cl100k_base is downloaded"]
-        findings = [
-            ("schema_version", "fail", [], f"format {store.format_version()}, SQLite {SQLITE_VERSION}"),
-            ("integrity", "fail", store.damage(), "no damage"),
-            (
-                "fts5_sync",
-                "fail",
-                [f"{rows} search rows for {wanted} texts"] * (rows != wanted),
-                f"{rows} rows",
-            ),
-            ("settings", "fail", workspace.config.problems, "all valid"),
-            ("files", "warn", _skipped(session), "all read"),
-            ("tokens", "warn", estimated, "counted with cl100k_base"),
-        ]
-    checks = [
-        {"name": name, "status": status if problems else "pass", "detail": "; ".join(problems) or fine}
-        for name, status, problems, fine in findings
-    ]
-    worst = max((check["status"] for check in checks), key=["pass", "warn", "fail"].index)
-    return {"status": worst, "checks": checks}
+def files(session: Session) -> Json:
+    """Each file that has nodes, with their number and tokens."""
+    with session.reading() as store:
+        rows = store.surveys.by_file(session.screen.hidden_file_ids())
+    return {"files": [{"path": path, "nodes": nodes, "tokens": tokens} for path, nodes, tokens in rows]}
 
 
 def purge(session: Session, path: str) -> Json:
@@ -147,5 +127,6 @@ def purge(session: Session, path: str) -> Json:
     return {"files": sorted(files)}
 
 
-def _skipped(session: Session) -> list[str]:
-    return [f"{path} was skipped: {problem}" for path, problem in session.store.files.problems()]
+def skipped(session: Session) -> list[str]:
+    screen, problems = session.screen, session.store.files.problems()
+    return [screen.text(f"{path} was skipped: {problem}") for path, problem in problems if not screen.hides(path)]

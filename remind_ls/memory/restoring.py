@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.memory.editing import Edit, apply_edits, source_of
+from remind_ls.memory.own_folder import is_own
 from remind_ls.memory.revising import exchange_revisions, meaning
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.timeline import unified
@@ -23,6 +24,8 @@ class _Plan:
     edits: list[Edit] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     """Files that stay as they are, because history lacks their bytes, now or then."""
+    not_allowed: list[str] = field(default_factory=list)
+    """Notes that stay as they are, because the caller may not edit them."""
     end: list[Revision] = field(default_factory=list)
     add: list[Revision] = field(default_factory=list)
 
@@ -47,13 +50,15 @@ def rollback(
         raise UsageError(f"{'file' if file == '' else 'node_id'} is empty; leave it out to roll back everything")
     if drop_after and (file or node_id):
         raise UsageError("drop_after works on the whole workspace; `purge` erases one note's history")
+    if drop_after:
+        session.require_edit_notes("drop_after")
     workspace, store = session.workspace, session.store
     with workspace.exclusive():
         catch_up(workspace)
         target = _snapshot(session, snapshot_id)
         if not (force or dry_run):
             _refuse_across_checkout(session, target)
-        plan = _plan_rollback(session, snapshot_id, file, node_id)
+        plan = _permitted(session, _plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
         if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
         recorder = Recorder(workspace, f"rollback to {snapshot_id}")
@@ -87,6 +92,7 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
         plan.end = store.revisions.open_on(one.node_id for one in (*made, *plan.add))
         if later := _missing_from(made, plan.end):
             raise ConflictError(f"node {later[0].node_id} was revised again after snapshot {snapshot_id}")
+        plan = _permitted(session, plan, previous)
         return _carry_out(session, plan, Recorder(session.workspace, f"revert {snapshot_id}"), dry_run)
 
 
@@ -112,11 +118,16 @@ def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id
     if node_id:
         with session.reading():
             node = session.find(node_id, even_hidden=True)
+        if (veils := session.screen.veils()) and any(
+            change.snapshot_id > snapshot_id and change not in store.history.of_node(node.key, veils=veils)
+            for change in store.history.of_node(node.key)
+        ):
+            raise NotFoundError(f"node {node_id} has no history that far back")
         plan.edits += node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
         path = session.path_of(file)
-        if (row := store.files.get(path)) is None or row.hash is None:
+        if (row := store.files.get(path)) is None or row.hash is None or session.screen.hides(path):
             raise NotFoundError(f"{file} is not a note of the workspace or its history")
         _restore(
             session,
@@ -135,6 +146,24 @@ def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id
     plan.end = [one for one in _missing_from(then, now) if one.node_id in in_scope]
     plan.add = [one for one in _missing_from(now, then) if one.node_id in in_scope]
     return plan
+
+
+def _permitted(session: Session, plan: _Plan, snapshot_id: int) -> _Plan:
+    """The part of a plan that the caller may carry out. Private notes are left, and not named."""
+    store, veils = session.store, session.screen.veils()
+
+    def is_veiled(path: str) -> bool:
+        row = store.files.get(path) if veils else None
+        lineage = store.versions.lineage(row.id, snapshot_id) if row else []
+        return any(veils.get(file_id, 0) > snapshot_id for file_id in lineage)
+
+    edits = [edit for edit in plan.edits if not is_veiled(edit.source.path)]
+    allowed = [edit for edit in edits if session.may_edit_notes or is_own(session, edit.source.path)]
+    nodes = store.nodes.by_ids(revision.node_id for revision in (*plan.end, *plan.add))
+    end, add = ([one for one in some if not is_veiled(nodes[one.node_id].path)] for some in (plan.end, plan.add))
+    left = [path for path in plan.left if not is_veiled(path)]
+    not_allowed = sorted({edit.source.path for edit in edits} - {edit.source.path for edit in allowed})
+    return _Plan(allowed, left, not_allowed, end, add)
 
 
 def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snapshot_id: int) -> None:
@@ -160,18 +189,22 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
         "files": [edit.source.path for edit in plan.edits],
         "removed": [edit.source.path for edit in plan.edits if edit.data is None],
         "left": plan.left,
+        "not_allowed": plan.not_allowed,
         "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
     }
     if dry_run:
-        result["diff"] = "\n".join(map(_diff, plan.edits))
+        result["diff"] = "\n".join(_diff(session, edit) for edit in plan.edits)
     else:
         result["unsaved"] = apply_edits(session, plan.edits, recorder)
         exchange_revisions(session, recorder, end=plan.end, add=plan.add)
+        made = recorder.made or 0
+        result["affected"] = sum(session.store.history.tally(made - 1, made).values())
     return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
 
 
-def _diff(edit: Edit) -> str:
+def _diff(session: Session, edit: Edit) -> str:
     sides = (edit.source.data, edit.data)
     old_name, new_name = ("/dev/null" if data is None else edit.source.path for data in sides)
-    old, new = (lines[:-1] if not lines[-1] else lines for lines in (read_text(data or b"").lines for data in sides))
+    texts = (session.screen.text("\n".join(read_text(data or b"").lines)) for data in sides)
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
     return f"--- {old_name}\n+++ {new_name}\n{unified(old, new) or '(only line ends or the encoding differ)'}"

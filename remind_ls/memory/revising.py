@@ -38,7 +38,7 @@ def revisions(session: Session) -> Json:
         listed = [
             {
                 "kind": revision.kind,
-                "text": revision.text,
+                "text": session.screen.text(revision.text),
                 "author": revision.author,
                 "created_at": int(revision.created_at),
                 "snapshot_id": revision.made_in,
@@ -46,6 +46,7 @@ def revisions(session: Session) -> Json:
                 "node": session.describe(nodes[revision.node_id]),
             }
             for revision in open_revisions
+            if not session.screen.hides(nodes[revision.node_id].path)
         ]
     return {"revisions": listed}
 

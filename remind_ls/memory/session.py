@@ -17,6 +17,7 @@ from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.committing import commit
 from remind_ls.workspace.linking import resolve_stale
+from remind_ls.workspace.locations import is_inside
 from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workspace import Workspace
@@ -112,6 +113,8 @@ class Session:
         path = root.relative(location) or root.relative(location.parent.resolve() / location.name)
         if path is None:
             raise UsageError(f"{file} is outside the workspace {root.path}")
+        if not (self.workspace.settings.compile.follow_symlinks or is_inside(root.path / path, root.path)):
+            raise UsageError(f"{file} leads outside the workspace {root.path}, through a symlink")
         return posixpath.normpath(path)
 
     def describe(self, node: NodeRow, **extra: object) -> Json:

@@ -2,53 +2,68 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import cache
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.arguments import bounded
+from remind_ls.memory.budgets import choose_budget, fit
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.history import Change, Snapshot
 
 _LONGEST_PAGE = 5000
 
 
-def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500) -> Json:
+def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> Json:
     """The changes after a snapshot, oldest first. A page that is cut short says how to go on."""
     limit = bounded(limit, 500, _LONGEST_PAGE)
     with (store := session.store).reading():
-        head = store.history.head_id()
-        changes = store.history.changes(since_snapshot, head, limit=limit + 1)
-        more: Json = {}
-        if len(changes) > limit:
-            cut = changes.pop().snapshot_id
-            if whole := [change for change in changes if change.snapshot_id < cut]:
-                changes, last = whole, whole[-1].snapshot_id
-                more = {
-                    "next_since_snapshot": last,
-                    "note": f"there is more: go on with since_snapshot {last}",
-                }
+        head, veils = store.history.head_id(), session.screen.veils()
+        found = store.history.changes(since_snapshot, head, limit=limit + 1, texts=session.screen.guarded, veils=veils)
+        size_of = cache(lambda snapshot: sum(store.history.tally(snapshot - 1, snapshot, veils).values()))
+
+        def page(changes: list[Json]) -> Json:
+            if len(changes) == len(found):
+                return {"head": head, "changes": changes}
+            cut = found[len(changes)].snapshot_id
+            if whole := [change for change in changes if change["snapshot_id"] < cut]:
+                changes, cut = whole, whole[-1]["snapshot_id"]
+                note = f"there is more: go on with since_snapshot {cut}"
             else:
-                size = sum(store.history.count_changes(cut).values())
+                size = size_of(cut)
                 advice = f"a limit of {size}" if size <= _LONGEST_PAGE else f"diff from {cut - 1} to {cut}"
-                note = f"snapshot {cut} has {size} changes and these are the first {limit}; {advice} gives them all"
-                more = {"next_since_snapshot": cut, "note": note}
-    return {"head": head, "changes": [_describe(change) for change in changes]} | more
+                advice += ", with no budget," if len(changes) < limit else ""
+                note = (
+                    f"snapshot {cut} has {size} changes and these are the first {len(changes)}; {advice} gives them all"
+                )
+            return {"head": head, "changes": changes, "next_since_snapshot": cut, "note": note}
+
+        described = (_describe(screened(session, change)) for change in found[:limit])
+        return page(fit(session, described, choose_budget(budget, None), page))
 
 
-def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int) -> Json:
+def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget: int | None = None) -> Json:
     """Each node's net change after one snapshot and up to another."""
     if from_snapshot_id > to_snapshot_id:
         raise UsageError(f"from_snapshot_id ({from_snapshot_id}) is after to_snapshot_id ({to_snapshot_id})")
     net: dict[str, Change] = {}
-    for change in session.store.history.changes(from_snapshot_id, to_snapshot_id, texts=True):
+    for change in session.store.history.changes(
+        from_snapshot_id, to_snapshot_id, texts=True, veils=session.screen.veils()
+    ):
         net[change.node_id] = change._replace(old_text=net.get(change.node_id, change).old_text)
-    changes = []
-    for change in net.values():
+    changed = [change for change in net.values() if change.old_text != change.new_text]
+
+    def compared(change: Change) -> Json:
         old, new = change.old_text, change.new_text
-        if old != new:
-            op = "add" if old is None else "rem" if new is None else "mod"
-            hunks = unified(old.split("\n") if old else [], new.split("\n") if new else [])
-            changes.append(_describe(change) | {"op": op, "old": old, "new": new, "diff": hunks})
-    return {"changes": changes}
+        op = "add" if old is None else "rem" if new is None else "mod"
+        hunks = unified(old.split("\n") if old else [], new.split("\n") if new else [])
+        return _describe(change) | {"op": op, "old": old, "new": new, "diff": hunks}
+
+    def reply(changes: list[Json]) -> Json:
+        return {"changes": changes, "omitted": len(changed) - len(changes)}
+
+    return reply(
+        fit(session, (compared(screened(session, one)) for one in changed), choose_budget(budget, None), reply)
+    )
 
 
 def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
@@ -58,10 +73,13 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     with store.reading():
         stored = store.nodes.get(node_id)
         changes = []
-        for change in store.history.of_node(stored.key, bounded(depth, 10, 128)) if stored else ():
+        found = store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.veils()) if stored else []
+        for change in (screened(session, one) for one in found):
             snapshot = store.history.get(change.snapshot_id)
             assert snapshot
-            changes.append(_describe(change) | _origin(snapshot) | {"old": change.old_text, "new": change.new_text})
+            changes.append(
+                _describe(change) | _origin(session, snapshot) | {"old": change.old_text, "new": change.new_text}
+            )
     return {"node_id": node_id, "changes": changes}
 
 
@@ -71,12 +89,22 @@ def snapshots(session: Session, *, file: str | None = None, limit: int = 50) -> 
         file_ids = None
         if file:
             row = store.files.get(session.path_of(file))
-            if row is None:
+            if row is None or session.screen.hides(row.path):
                 raise NotFoundError(f"{file} is not in the workspace or its history")
             file_ids = store.versions.lineage(row.id, 0)
         runs = store.history.runs(bounded(limit, 50, _LONGEST_PAGE), file_ids)
-        listed = [{"id": last.id, **_origin(last), "saves": length} for last, length in runs]
+        listed = [{"id": last.id, **_origin(session, last), "saves": length} for last, length in runs]
         return {"head": store.history.head_id(), "snapshots": listed}
+
+
+def screened(session: Session, change: Change) -> Change:
+    """A change, with its texts, as the caller may see it."""
+    screen = session.screen
+    if not screen.guarded:
+        return change
+    old, new = (text and screen.text(text) for text in (change.old_text, change.new_text))
+    label = screen.label(change.label, change.new_text or change.old_text or "")
+    return change._replace(label=label, old_text=old, new_text=new)
 
 
 def unified(old: Iterable[str], new: Iterable[str]) -> str:
@@ -90,13 +118,14 @@ def _describe(change: Change) -> Json:
         "node_id": change.node_id,
         "snapshot_id": change.snapshot_id,
         "file": change.path,
+        "line": None if change.line is None else change.line + 1,
         "label": change.label,
     }
 
 
-def _origin(snapshot: Snapshot) -> Json:
+def _origin(session: Session, snapshot: Snapshot) -> Json:
     return {
-        "message": snapshot.message,
+        "message": session.screen.message(snapshot.message),
         "author": snapshot.author,
         "git_head": snapshot.git_head,
         "created_at": int(snapshot.created_at),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from remind_ls.memory import (
     arranging,
     checking,
+    doctoring,
     fetching,
     overview,
     own_folder,
@@ -33,6 +34,7 @@ VERBS: dict[str, Verb] = {
     "tree": fetching.tree,
     "related": relating.related,
     "relate": relating.relate,
+    "unrelate": relating.unrelate,
     "pin": pinning.pin,
     "unpin": pinning.unpin,
     "keepWarm": pinning.keep_warm,
@@ -54,7 +56,7 @@ VERBS: dict[str, Verb] = {
     "backlinks": arranging.backlinks,
     "compile": overview.compile_notes,
     "stats": overview.stats,
-    "doctor": overview.doctor,
+    "doctor": doctoring.doctor,
     "purge": overview.purge,
     "share": own_folder.share,
 }

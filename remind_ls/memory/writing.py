@@ -42,8 +42,9 @@ def summarize(
             raise UsageError(f"node {node_id} {what}, which cannot be summarised")
         if summary is None:
             note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
+            remembered = [one._replace(content=session.screen.text(one.content)) for one in remembered]
             summary = summarise(remembered, workspace.tokens.count, note.definitions if note else ())
-        summary = _clean("summary", summary)
+        summary = session.screen.incoming(_clean("summary", summary))
         sizes = {
             "tokens_before": sum(one.tokens for one in span),
             "tokens_after": workspace.tokens.count(summary),
@@ -60,7 +61,7 @@ def summarize(
 
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
     """Add text to the memory's own notes, or with an anchor give that node new text."""
-    payload = _clean("payload", payload)
+    payload = session.screen.incoming(_clean("payload", payload))
     workspace = session.workspace
     workspace.tokens.load()
     with workspace.exclusive():
@@ -70,7 +71,7 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
         else:
             node, _ = selection = select(session, anchor, "write")
             recorder.message = f"write:{node.id}"
-            unchanged = payload == node.content and not node.role
+            unchanged = payload == session.screen.text(node.content) and not node.role
             unsaved = [] if unchanged else _change(session, selection, "write", payload, recorder, apply=apply)
         return outcome(session, node.id, recorder, unsaved)
 
@@ -92,7 +93,9 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
 def _change(
     session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
 ) -> list[str]:
-    if apply or is_own(session, selection.node.path):
+    if (own := is_own(session, selection.node.path)) or apply:
+        if not own:
+            session.require_edit_notes("apply")
         return rewrite(session, selection, kind, text, recorder)
     revise(session, selection, kind, text, recorder)
     return []

@@ -6,7 +6,7 @@ import sqlite3
 import struct
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +87,20 @@ def explained(path: Path) -> Iterator[None]:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
         raise RemindError(f"cannot use the database {path}: {error}") from error
+
+
+def inspect_database(path: Path) -> tuple[bool, str | None]:
+    """Whether remindb made a database, and the folder that it is for, if it says. Nothing is written."""
+    # Without `immutable`, even a reader makes files beside the database.
+    flags = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "mode=ro&immutable=1"
+    is_remindb, root = False, None
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?{flags}", uri=True)) as db:
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        is_ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
+        is_remindb = not is_ours and {"nodes", "snapshots"} <= tables
+        theirs = "SELECT compile_root FROM snapshots WHERE compile_root != '' ORDER BY id DESC LIMIT 1"
+        (root,) = db.execute(theirs if is_remindb else "SELECT value FROM meta WHERE key = 'root'").fetchone() or [None]
+    return is_remindb, root if isinstance(root, str) else None
 
 
 def copy_database(db: sqlite3.Connection, path: Path) -> None:

@@ -91,12 +91,13 @@ class Heat(Table):
             )
         )
 
-    def between(self, low: float, high: float, limit: int) -> list[str]:
+    def between(self, low: float, high: float, limit: int, hidden_files: Iterable[int] = ()) -> list[str]:
         """The coldest unpinned, unrevised nodes whose warmth is at least `low` and under `high`."""
         return self._values(
-            """SELECT id FROM nodes WHERE removed_at IS NULL AND NOT pinned AND warmth >= ? AND warmth < ?
-               AND key NOT IN (SELECT node_key FROM overrides) ORDER BY warmth LIMIT ?""",
+            f"""SELECT id FROM nodes WHERE removed_at IS NULL AND NOT pinned AND warmth >= ? AND warmth < ?
+               AND key NOT IN (SELECT node_key FROM overrides) AND file_id NOT IN {EACH} ORDER BY warmth LIMIT ?""",
             low,
             high,
+            each(hidden_files),
             limit,
         )

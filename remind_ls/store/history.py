@@ -1,6 +1,7 @@
 """Snapshots, and what each did to nodes."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from xxhash import xxh64_hexdigest
@@ -8,6 +9,8 @@ from xxhash import xxh64_hexdigest
 from remind_ls.store.connection import EACH, Table, each
 
 Op = Literal["add", "mod", "rem"]
+Veils = Mapping[int, int]
+"""For a file's id, the snapshot up to which its changes are left out."""
 
 
 class Snapshot(NamedTuple):
@@ -39,14 +42,25 @@ class Change(NamedTuple):
     path: str
     label: str
     by_revision: bool
+    line: int | None
+    """Where the node is now, if it is still in that file."""
     old_text: str | None = None
     new_text: str | None = None
 
 
 _SNAPSHOTS = f"SELECT {', '.join(Snapshot._fields)} FROM snapshots"
-_CHANGES = """SELECT snapshot_id, n.id, op, path, c.label, by_revision {}
-              FROM changes c CROSS JOIN nodes n ON key = node_key CROSS JOIN files f ON f.id = c.file_id"""
-_TEXTS = """, old_text, CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
+_CHANGES = """WITH veils (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
+    SELECT c.snapshot_id, n.id, op, path, c.label, by_revision,
+           iif(removed_at IS NULL AND n.file_id = c.file_id, n.line, NULL) {}
+    FROM changes c CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
+    LEFT JOIN veils was ON was.file_id = c.file_id LEFT JOIN veils now ON now.file_id = n.file_id
+    WHERE c.snapshot_id > max(coalesce(was.until, 0), coalesce(now.until, 0))"""
+# Text that moved out of a veiled file does not show what it said there.
+_OLD_TEXT = """iif(op = 'mod' AND (SELECT file_id FROM changes earlier WHERE earlier.node_key = c.node_key
+    AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM veils WHERE until >= c.snapshot_id),
+    NULL, old_text)"""
+_TEXTS = f""", {_OLD_TEXT},
+    CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
     (SELECT old_text FROM changes later WHERE later.node_key = c.node_key AND later.id > c.id
      AND NOT later.by_revision ORDER BY later.id LIMIT 1), n.content) END"""
 
@@ -132,20 +146,43 @@ class History(Table):
             )
         )
 
-    def changes(self, after: int, until: int, *, limit: int = -1, texts: bool = False) -> list[Change]:
+    def changes(
+        self, after: int, until: int, *, limit: int = -1, texts: bool = False, veils: Veils | None = None
+    ) -> list[Change]:
         rows = self._rows(
-            f"""{_CHANGES.format(_TEXTS if texts else "")} WHERE snapshot_id > ? AND snapshot_id <= ?
-                ORDER BY snapshot_id, c.id LIMIT ?""",
-            *(after, until, limit),
+            f"""{_CHANGES.format(_TEXTS if texts else "")} AND c.snapshot_id > ? AND c.snapshot_id <= ?
+                ORDER BY c.snapshot_id, c.id LIMIT ?""",
+            *(json.dumps(veils or {}), after, until, limit),
         )
         return [Change(*row) for row in rows]
 
-    def count_changes(self, snapshot_id: int) -> dict[str, int]:
-        return dict(self._rows("SELECT op, count(*) FROM changes WHERE snapshot_id = ? GROUP BY op", snapshot_id))
+    def tally(self, after: int, until: int, veils: Veils | None = None) -> dict[str, int]:
+        """How many changes these snapshots made, by operation."""
+        changes = f"{_CHANGES.format('')} AND c.snapshot_id > ? AND c.snapshot_id <= ?"
+        return dict(
+            self._rows(f"SELECT op, count(*) FROM ({changes}) GROUP BY op", json.dumps(veils or {}), after, until)
+        )
 
-    def of_node(self, node_key: int, limit: int = -1) -> list[Change]:
+    def listed(self, limit: int = -1) -> list[Snapshot]:
+        """Newest first."""
+        return self._snapshots("ORDER BY id DESC LIMIT ?", limit)
+
+    def maybe_made_public(self) -> list[tuple[int, int, str]]:
+        """The file, snapshot and old text of each change to front matter that may have said `private`."""
+        return self._rows(
+            """SELECT c.file_id, snapshot_id, old_text FROM changes c INDEXED BY changes_maybe_private
+               CROSS JOIN nodes ON key = node_key WHERE instr(lower(old_text), 'private') AND NOT by_revision
+               AND (type = 'preamble' OR old_text GLOB '---*' OR old_text GLOB '+++*') ORDER BY snapshot_id"""
+        )
+
+    def of_node(self, node_key: int, limit: int = -1, veils: Veils | None = None) -> list[Change]:
         """A node's latest changes, oldest first."""
-        rows = self._rows(f"{_CHANGES.format(_TEXTS)} WHERE node_key = ? ORDER BY c.id DESC LIMIT ?", node_key, limit)
+        rows = self._rows(
+            f"{_CHANGES.format(_TEXTS)} AND node_key = ? ORDER BY c.id DESC LIMIT ?",
+            json.dumps(veils or {}),
+            node_key,
+            limit,
+        )
         return [Change(*row) for row in reversed(rows)]
 
     def former_texts(self, hashes: Iterable[int]) -> list[tuple[int, int, str]]:

@@ -15,6 +15,7 @@ from remind_ls.store.messages import Messages
 from remind_ls.store.nodes import Nodes
 from remind_ls.store.relations import Relations
 from remind_ls.store.revisions import Revisions
+from remind_ls.store.surveys import Surveys
 from remind_ls.store.tags import Tags
 from remind_ls.store.vectors import Vectors
 from remind_ls.store.versions import Versions
@@ -39,6 +40,7 @@ class Store(Table):
         self.vectors = Vectors(db)
         self.episodes = Episodes(db)
         self.messages = Messages(db)
+        self.surveys = Surveys(db)
         self.erasing = Erasing(db)
 
     def close(self) -> None:

@@ -5,8 +5,14 @@ from dataclasses import dataclass
 
 from remind_ls.syntax.positions import Encoding, Point, column_at
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LINE_END = re.compile(r"(\r\n|\n|\r)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """With each character spelled out that could steer a terminal."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def well_formed(text: str) -> str:

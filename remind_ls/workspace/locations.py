@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xxhash import xxh64_hexdigest
 
 from remind_ls.errors import NotFoundError
+from remind_ls.store.connection import inspect_database
 
 _MARKERS = (".remindb", ".obsidian", ".git")
 DATABASE_NAME = "memory.db"
@@ -40,8 +41,10 @@ def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
     return Path(path).expanduser().absolute() if path else None
 
 
-def choose_root(folder: str | os.PathLike[str] | None) -> Root:
-    """The folder that was asked for, else the workspace around the current one."""
+def choose_root(folder: str | os.PathLike[str] | None, database: Path | None = None) -> Root:
+    """The folder that was asked for, else the one that a given database is for, else the one around here."""
+    if folder is None and database and (known := inspect_database(database)[1]) and os.path.isdir(known):
+        return Root(Path(known).resolve(), shallow=_too_wide(Path(known).resolve()))
     if folder is None:
         return find_root(Path.cwd())
     path = Path(folder).expanduser().resolve()
@@ -70,6 +73,11 @@ def database_path(root: Root, home: Path) -> Path:
 def beside(database: Path, suffix: str) -> Path:
     """A file or folder that belongs to a database."""
     return database.with_name(f"{database.name}.{suffix}")
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether a path, with its symlinks followed, lies in a real folder."""
+    return Path(os.path.realpath(path)).is_relative_to(folder)
 
 
 def _too_wide(folder: Path) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from remind_ls.errors import RemindError
+from remind_ls.store.history import Veils
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.names import fold
@@ -12,6 +13,7 @@ from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact
 from remind_ls.workspace.workspace import Workspace
 
 _PRIVATE = re.compile(r"""^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b""", re.IGNORECASE | re.MULTILINE)
+_FOREVER = 2**62
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -38,6 +40,26 @@ class Screen:
     def hidden_file_ids(self) -> list[int]:
         """For leaving them out of a query."""
         return list(self._hidden().values()) if self.guarded else []
+
+    def veils(self) -> Veils:
+        """What was written while a note was private stays so after the note is made public."""
+        if not self.guarded:
+            return {}
+        store = self._workspace.store
+        veils = {key: until for key, until, text in store.history.maybe_made_public() if _PRIVATE.search(text)}
+        for later, earlier, _ in store.files.renames() if veils else ():
+            if later in veils:
+                veils[earlier] = max(veils[later], veils.get(earlier, 0))
+        return veils | dict.fromkeys(self.hidden_file_ids(), _FOREVER)
+
+    def message(self, text: str, *, known: str = "") -> str:
+        """A sentence of ours, without the names of private notes, except those that the caller gave in `known`."""
+        for path in (
+            sorted((path for path in self._hidden() if path in text), key=len, reverse=True) if self.guarded else ()
+        ):
+            if path not in known:
+                text = re.sub(rf"(?<![\w.-]){re.escape(path)}(?![\w-])", "a private note", text)
+        return self.text(text)
 
     def text(self, text: str) -> str:
         return redact(text, self.shapes) if self.guarded else text

@@ -47,6 +47,8 @@ class Service:
         self._watcher = Watcher(workspace, self.files_changed)
         self._scanned_at = self._scan_seconds = 0.0
         self._foreign_commits = 0
+        self.last_scan = (0.0, "")
+        """When every file was last looked at, and what went wrong."""
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         self._jobs.put(self._start)
 
@@ -164,6 +166,7 @@ class Service:
         workspace = self.workspace
         started = workspace.clock.uptime()
         outcome = catch_up(workspace)
+        self.last_scan = workspace.clock.now(), "; ".join(outcome.problems)
         self._scanned_at = workspace.clock.uptime()
         if not outcome.read:
             self._scan_seconds = self._scanned_at - started

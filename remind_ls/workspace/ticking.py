@@ -1,6 +1,7 @@
 """Move the workspace clock while a server is up."""
 
 import math
+from collections.abc import Sequence
 
 from remind_ls.store.nodes import NodeRow
 from remind_ls.workspace.workspace import Workspace
@@ -30,7 +31,7 @@ class Ticker:
                 store.heat.set_clock(min(clock + settings.decay_rate * seconds / 3600, 1e12), now)
 
 
-def newly_cold(workspace: Workspace, audience: str) -> list[NodeRow]:
+def newly_cold(workspace: Workspace, audience: str, hidden: Sequence[int] = ()) -> list[NodeRow]:
     """The coldest of the nodes that have fallen under the notice threshold since `audience` last heard.
 
     So a node is announced once, and again only after it has warmed and cooled anew.
@@ -42,7 +43,7 @@ def newly_cold(workspace: Workspace, audience: str) -> list[NodeRow]:
     key = f"announced to {audience}"
     with store.writing(durable=False):
         heard, line = store.get(key), math.log(threshold) + store.heat.clock()
-        ids = store.heat.between(-math.inf if heard is None else heard, line, settings.cold_notify_limit)
+        ids = store.heat.between(-math.inf if heard is None else heard, line, settings.cold_notify_limit, hidden)
         if ids:
             store.set(key, line)
         nodes = store.nodes.by_ids(ids)

@@ -1,5 +1,6 @@
 """The daily work: thin old runs of saves, and back up what the files cannot give back."""
 
+import glob
 import shutil
 from datetime import UTC, datetime
 
@@ -43,6 +44,8 @@ def scrub(workspace: Workspace) -> None:
     if not store.erasing.scrub():
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
     shutil.rmtree(beside(workspace.database, "pages"), ignore_errors=True)  # History that an editor was shown.
+    for copy in workspace.database.parent.glob(f"{glob.escape(workspace.database.name)}.bak.*"):
+        copy.unlink()
     if (folder := beside(workspace.database, "backups")).exists():
         shutil.rmtree(folder)
         back_up(workspace)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
 from remind_ls.models.tokens import token_counter
+from remind_ls.store.connection import inspect_database
 from remind_ls.store.store import Store
 from remind_ls.workspace.buffers import Buffers
 from remind_ls.workspace.config import Config
@@ -59,6 +60,14 @@ class Workspace:
         self.clock = clock or Clock()
         self.listener = listener or Listener()
         self.home = data_home()
+        self.remarks: list[str] = []
+        """What the user should know about how this workspace was opened."""
+        if database and inspect_database(database)[0]:
+            self.remarks.append(
+                f"{database} was made by remindb, and is left untouched; remind-ls uses its own database"
+            )
+            self.listener.message("warning", self.remarks[-1])
+            database = None
         self.database = database or database_path(root, self.home)
         self.config = Config(root.path, self.home)
         self.tokens = token_counter(str(self.home))

@@ -119,6 +119,7 @@ VERSION_1 = (
         revised_text TEXT
     )""",
     "CREATE INDEX changes_by_snapshot ON changes (snapshot_id)",
+    "CREATE INDEX changes_maybe_private ON changes (snapshot_id) WHERE instr(lower(old_text), 'private')",
     "CREATE INDEX changes_by_node ON changes (node_key)",
     "CREATE INDEX changes_by_old_hash ON changes (old_hash) WHERE old_hash IS NOT NULL",
     # No data means that the file was removed. A delta is relative to the file's next version.

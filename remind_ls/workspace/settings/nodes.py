@@ -11,6 +11,7 @@ class Budgets:
     search: int | None = setting(None, values.count, "Tokens in a `search` reply.")
     fetch: int | None = setting(None, values.count, "Tokens in a `fetch` reply.")
     fetch_batch: int | None = setting(None, values.count, "Tokens in a `fetchBatch` reply.")
+    tree: int = setting(10_000, values.count, "Tokens in a `MemoryTree` reply.")
     related: int = setting(1000, values.count, "Tokens in a `related` reply.")
 
 

@@ -1,0 +1,32 @@
+"""Everything that the server can offer, and the groups by which tools are chosen."""
+
+from remind_ls.errors import UsageError
+from remind_ls.mcp import episode_tools, node_resources, node_tools, personal_tools
+from remind_ls.mcp.tool import Tool
+from remind_ls.workspace.workspace import Workspace
+
+TOOLS = (*node_tools.TOOLS, *episode_tools.TOOLS, *personal_tools.TOOLS)
+RESOURCES = (*node_resources.RESOURCES, *personal_tools.RESOURCES)
+PROMPTS = personal_tools.PROMPTS
+
+GROUPS = {tool.group: (tool.group,) for tool in TOOLS}
+GROUPS |= {"nodes": tuple({tool.group for tool in node_tools.TOOLS}), "all": tuple(GROUPS)}
+
+_INSTRUCTIONS = (
+    "This is the user's own memory: their Markdown notes, and what agents have kept. Search it before you ask or read "
+    "files, then fetch by id, with a budget. Your changes to their notes are kept as revisions for them to review."
+)
+
+
+def choose_tools(names: str) -> dict[str, Tool]:
+    """By a comma-separated list of groups and tools."""
+    wanted = [name.strip() for name in names.split(",") if name.strip()]
+    unknown = [name for name in wanted if name not in GROUPS and all(tool.name != name for tool in TOOLS)]
+    if unknown or not wanted:
+        raise UsageError(f"--tools takes tools and the groups {', '.join(GROUPS)}, not {''.join(unknown[:1])!r}")
+    groups = {group for name in wanted for group in GROUPS.get(name, ())}
+    return {tool.name: tool for tool in TOOLS if tool.group in groups or tool.name in wanted}
+
+
+def instructions(workspace: Workspace) -> str:
+    return "\n\n".join(filter(None, [_INSTRUCTIONS, *workspace.remarks, personal_tools.instructions(workspace)]))
