@@ -21,7 +21,7 @@ from remind_ls.memory.verbs import VERBS, call_once
 from remind_ls.workspace.locations import Root, choose_root, find_root
 
 _WORKSPACES = "List the workspaces that have a database, or remove one's"
-_VALUED_OPTIONS = ("--root", "--source", "--db")
+_VALUED_OPTIONS = ("--root", "--source", "--db", "--llm", "--embedding")
 _PATHS = ("file", "path", "source", "destination")
 _NODES = ("anchor", "node_id", "root", "source_id", "target_id")
 

@@ -9,7 +9,7 @@ TOOLS = (*node_tools.TOOLS, *episode_tools.TOOLS, *personal_tools.TOOLS)
 RESOURCES = (*node_resources.RESOURCES, *personal_tools.RESOURCES)
 PROMPTS = personal_tools.PROMPTS
 
-GROUPS = {tool.group: (tool.group,) for tool in TOOLS}
+GROUPS: dict[str, tuple[str, ...]] = {tool.group: (tool.group,) for tool in TOOLS}
 GROUPS |= {"nodes": tuple({tool.group for tool in node_tools.TOOLS}), "all": tuple(GROUPS)}
 
 _INSTRUCTIONS = (

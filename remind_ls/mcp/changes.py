@@ -28,8 +28,8 @@ class Changes:
             versions = {
                 "tree": head,
                 "snapshots": head,
-                "graph": (head, store.surveys.manual_edges_version()),
-                "temperature": (store.heat.clock(), store.surveys.pins_version()),
+                "graph": (head, store.census.manual_edges_version()),
+                "temperature": (store.heat.clock(), store.census.pins_version()),
             }
             files_changed = not is_first and head != before and bool(store.versions.changed(before, head))
         changed = [name for name, version in versions.items() if self._versions.get(name, version) != version]

@@ -97,8 +97,8 @@ def _token() -> str:
 async def _run(
     workspace: Workspace, options: Options, listener: _Listener, log: Log, listening: socket.socket | None
 ) -> None:
-    address = listening and http.Address(*listening.getsockname()[:2])
-    server = AgentServer(workspace, options.tools, log, address and f"{address.name}:{address.port}")
+    address = http.Address(*listening.getsockname()[:2]) if listening else None
+    server = AgentServer(workspace, options.tools, log, f"{address.name}:{address.port}" if address else None)
     listener.on_change = lambda: setattr(server, "is_stale", True)
 
     def stop() -> None:

@@ -37,7 +37,7 @@ def _graph(session: Session) -> Json:
     screen = session.screen
     with session.reading() as store:
         hidden, clock = screen.hidden_file_ids(), store.heat.clock()
-        edges, pending = store.surveys.edges(hidden), store.surveys.pending(hidden)
+        edges, pending = store.census.edges(hidden), store.census.pending(hidden)
         ids = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending), *(one[3] for one in pending)}
         stored = store.nodes.by_ids(ids)
         nodes = {node.id: node for node in screen.nodes(stored.values()) if _is_in_memory(node)}

@@ -85,7 +85,7 @@ def stats(result: Json, _: Json) -> str:
         "pinned": heat["pinned"],
     }
     origins = links["by_origin"] | ({"pending": links["pending"]} if links["pending"] else {})
-    sections = (
+    sections: tuple[tuple[str, object, Json], ...] = (
         (
             "Nodes",
             f"{nodes['total']} ({nodes['tokens']} tokens{', estimated' * nodes['tokens_estimated']})",
@@ -117,8 +117,8 @@ def summarized(result: Json, given: Json) -> str:
 
 
 def forgot(result: Json, given: Json) -> str:
-    node = result["node"]
-    return f"forgot node {node['id']} (mode={given.get('mode', 'strict')}, {result['affected']} affected)\n{_whereabouts(node)}"
+    node, mode = result["node"], given.get("mode", "strict")
+    return f"forgot node {node['id']} (mode={mode}, {result['affected']} affected)\n{_whereabouts(node)}"
 
 
 def compiled(result: Json, _: Json) -> str:

@@ -61,6 +61,10 @@ def _read(name: str, value: object, kind: Any) -> object:
         if isinstance(value, list | tuple):
             return [_read(f"each of {name}", item, get_args(kind)[0]) for item in value]
         expected = "a list"
+    elif get_origin(kind) is dict:
+        if isinstance(value, dict):
+            return value
+        expected = "a JSON object"
     elif kind is str and isinstance(value, str):
         return well_formed(value)
     elif kind is bool and isinstance(value, bool):

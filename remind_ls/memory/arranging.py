@@ -14,7 +14,7 @@ from remind_ls.notes.subjects import Location
 from remind_ls.notes.templates import DailyNotes
 from remind_ls.syntax.dates import parse_day
 from remind_ls.syntax.labels import shorten
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.view import View
 
@@ -77,6 +77,8 @@ def backlinks(session: Session, file: str) -> Json:
         index, start = view.index_at(location.path, location.span.start.line), location.span.start
         node = None if index is None else view.nodes(location.path)[index]
         line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""
+        if format_of(location.path) and (source := view.text(location.path)):
+            line = "".join(source.lines[start.line :][:1])
         text = shorten(line[max(start.column - 60, 0) :], 160)
         return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
 

@@ -18,7 +18,7 @@ def doctor(session: Session, *, fix: bool = False) -> Json:
             failed = [check["name"] for check in _checks(session) if check["status"] == "fail"]
             store.copy_to(backup := beside(workspace.database, f"bak.{int(workspace.clock.now() * 1e9)}"))
             with store.writing():
-                store.surveys.mend()
+                store.census.mend()
                 store.erasing.rebuild_words()
                 if "orphan_parent_id" in failed:
                     store.files.require_compile()
@@ -35,7 +35,7 @@ def _checks(session: Session) -> list[Json]:
     workspace, root = session.workspace, session.workspace.root.path
     with (store := session.store).reading():
         rows, wanted = store.words.count(), store.nodes.count_live() + store.revisions.count_overrides("revised")
-        orphans, dangling, head = store.surveys.orphans(), store.surveys.dangling_changes(), store.history.head()
+        orphans, dangling, head = store.census.orphans(), store.census.dangling_changes(), store.history.head()
         no_cursor = head and len(head.cursor_hash) != _CURSOR_LENGTH
         estimated = not workspace.tokens.available
         findings = [

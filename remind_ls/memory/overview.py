@@ -4,10 +4,10 @@ from statistics import fmean, median
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.session import Json, Session
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import read_bytes
-from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.recording import OUTSIDE, Recorder
 from remind_ls.workspace.upkeep import scrub
 
 
@@ -25,14 +25,17 @@ def compile_notes(
     location = workspace.root.path / inner
     if session.screen.hides(inner) or (not location.exists() and not store.files.under(inner)):
         raise NotFoundError(f"{path} does not exist")
-    if location.is_file() and not is_note(inner):
-        raise UsageError(f"{path} is not Markdown")
+    if location.is_file() and not (is_note(inner) or format_of(inner)):
+        raise UsageError(f"{path} is not Markdown, nor any of {', '.join(FORMATS)}")
     timeout = workspace.settings.compile.wall_clock_timeout
-    recorder = Recorder(workspace, session.screen.incoming(message)) if message else None
+    author = OUTSIDE if session.screen.guarded else None  # An agent may be recording the person's changes.
+    recorder = Recorder(workspace, session.screen.incoming(message), author) if message else None
     deadline = workspace.clock.uptime() + timeout if timeout else None
     # A first snapshot of only some notes would make a rollback to it remove the others.
     whole = inner == "." or not store.history.head_id()
     compiled = catch_up(workspace, None if whole else [inner], recorder, deadline=deadline)
+    if inner in compiled.declined:
+        raise UsageError(f"{path} is not indexed: {compiled.declined[inner]}")
 
     seeds = workspace.config.seeds
     if reseed_temperatures or reseed_pinned:
@@ -61,8 +64,8 @@ def stats(session: Session) -> Json:
     limits = workspace.settings.temperature
     with session.reading() as store:
         hidden, head = session.screen.hidden_file_ids(), store.history.head()
-        types, relations = store.surveys.by_type(hidden), store.surveys.by_origin(hidden)
-        states = store.surveys.heat(hidden)
+        types, relations = store.census.by_type(hidden), store.census.by_origin(hidden)
+        states = store.census.heat(hidden)
         temperatures = [temperature for temperature, _ in states]
         pending = relations.pop("pending", 0)
         return {
@@ -101,7 +104,7 @@ def stats(session: Session) -> Json:
 def files(session: Session) -> Json:
     """Each file that has nodes, with their number and tokens."""
     with session.reading() as store:
-        rows = store.surveys.by_file(session.screen.hidden_file_ids())
+        rows = store.census.by_file(session.screen.hidden_file_ids())
     return {"files": [{"path": path, "nodes": nodes, "tokens": tokens} for path, nodes, tokens in rows]}
 
 

@@ -9,7 +9,7 @@ from remind_ls.memory.own_folder import is_own
 from remind_ls.memory.revising import exchange_revisions, meaning
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.timeline import unified
-from remind_ls.memory.undoing import node_as_it_was, undone
+from remind_ls.memory.undoing import history_lacks, node_as_it_was, undone
 from remind_ls.store.history import Snapshot
 from remind_ls.store.revisions import Revision
 from remind_ls.syntax.encoding import read_text
@@ -58,7 +58,7 @@ def rollback(
         target = _snapshot(session, snapshot_id)
         if not (force or dry_run):
             _refuse_across_checkout(session, target)
-        plan = _permitted(session, _plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
+        plan = _permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
         if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
         recorder = Recorder(workspace, f"rollback to {snapshot_id}")
@@ -111,7 +111,7 @@ def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
         )
 
 
-def _plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> _Plan:
+def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> _Plan:
     store, plan = session.store, _Plan()
     then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
     revised = store.nodes.by_ids(one.node_id for one in (*then, *now))
@@ -170,7 +170,7 @@ def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snaps
     row = session.store.files.get(path)
     on_disk = (session.workspace.root.path / path).exists()
     was_unseen = row and data is None and on_disk and snapshot_id <= row.unseen_until
-    if row and (row.problem or was_unseen or (on_disk and not row.present)):
+    if row and (history_lacks(session, row) or was_unseen or (on_disk and not row.present)):
         plan.left.append(path)
         return
     source = source_of(session, path)

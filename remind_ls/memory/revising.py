@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from remind_ls.errors import ConflictError, NotFoundError
+from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.memory.editing import Edit, apply_edits, keep_id, source_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.history import NewChange, Op
 from remind_ls.store.nodes import NodeRow
 from remind_ls.store.revisions import Revision, RevisionKind
+from remind_ls.syntax.names import format_of
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.secrets import with_secrets_back
 from remind_ls.syntax.text import well_formed
@@ -126,6 +127,11 @@ def exchange_revisions(
 def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     """Put a change into the file, and return the paths whose change waits in a buffer."""
     node, span = selection
+    if format_of(node.path):
+        raise UsageError(
+            f"node {node.id} is derived from {node.path}, so a change to it can only be a revision; "
+            f"to change the file, edit it at line {node.line + 1}"
+        )
     source = source_of(session, node.path)
     lines = source.text().lines
     for one in span:

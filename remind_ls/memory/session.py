@@ -100,7 +100,9 @@ class Session:
         if row is None or not row.present or self.screen.hides(path):
             raise NotFoundError(f"{file} is not in the workspace")
         node = self.store.nodes.get(self.store.nodes.id_at(row.id, line - 1) or "")
-        return node if node and line - 1 <= node.end_line else None
+        while node and line - 1 > node.end_line:  # A map's lines go on below those of its children.
+            node = self.store.nodes.get(node.parent_id or "")
+        return node
 
     def path_of(self, file: str) -> str:
         """A path from the root, or an absolute one, as the workspace names it."""

@@ -69,13 +69,13 @@ CHORES: tuple[Chore, ...] = ()
 
 
 def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json | None:
-    """Call a verb where no server keeps the index current: catch up first."""
+    """Call a verb where no server keeps the index current: catch up first, unless it `catches_up_itself`."""
     arguments = checked(verb, given)
     workspace = session.workspace
     workspace.reload_settings()
     workspace.tokens.fetch_in_background()
     finish_interrupted_write(workspace)
-    if verb is not overview.compile_notes:
+    if not getattr(verb, "catches_up_itself", verb is overview.compile_notes):
         catch_up(workspace)
     keep_up(workspace)
     return verb(session, **arguments)

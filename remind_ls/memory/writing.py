@@ -9,6 +9,7 @@ from remind_ls.memory.revising import Selection, outcome, revise, rewrite, selec
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.summariser import summarise
 from remind_ls.store.revisions import RevisionKind
+from remind_ls.syntax.names import format_of
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
@@ -93,7 +94,7 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
 def _change(
     session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
 ) -> list[str]:
-    if (own := is_own(session, selection.node.path)) or apply:
+    if (own := is_own(session, path := selection.node.path) and not format_of(path)) or apply:
         if not own:
             session.require_edit_notes("apply")
         return rewrite(session, selection, kind, text, recorder)

@@ -101,6 +101,10 @@ class Files(Table):
             file_id,
         )
 
+    def set_attachment(self, path: str) -> None:
+        """A file that was compiled is known by name only from now on."""
+        self._rows("UPDATE files SET hash = NULL WHERE path = ?", path)
+
     def set_read(self, path: str, stamp: str, problem: str = "", mode: int = 0) -> None:
         self._rows(
             "UPDATE files SET stamp = ?1, problem = ?2, mode = iif(?3, ?3, mode) WHERE path = ?4",
@@ -145,7 +149,7 @@ class Files(Table):
         for name in old - new:
             self._rows("DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?", *name, file_id)
         self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
-        if any(name.kind != "heading" for name in old ^ new):
+        if any(not name.kind.endswith("heading") for name in old ^ new):
             self._rows("INSERT OR REPLACE INTO meta VALUES ('names', random())")
         return old ^ new
 

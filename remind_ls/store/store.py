@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from remind_ls.store.browsing import Browsing
+from remind_ls.store.census import Census
 from remind_ls.store.connection import Table, connect, copy_database, explained
 from remind_ls.store.episodes import Episodes
 from remind_ls.store.erasing import Erasing
@@ -15,7 +17,7 @@ from remind_ls.store.messages import Messages
 from remind_ls.store.nodes import Nodes
 from remind_ls.store.relations import Relations
 from remind_ls.store.revisions import Revisions
-from remind_ls.store.surveys import Surveys
+from remind_ls.store.survey import Survey
 from remind_ls.store.tags import Tags
 from remind_ls.store.vectors import Vectors
 from remind_ls.store.versions import Versions
@@ -32,6 +34,7 @@ class Store(Table):
         self.nodes = Nodes(db)
         self.tags = Tags(db)
         self.heat = Heat(db)
+        self.survey = Survey(db)
         self.relations = Relations(db)
         self.history = History(db)
         self.versions = Versions(db)
@@ -40,8 +43,9 @@ class Store(Table):
         self.vectors = Vectors(db)
         self.episodes = Episodes(db)
         self.messages = Messages(db)
-        self.surveys = Surveys(db)
+        self.census = Census(db)
         self.erasing = Erasing(db)
+        self.browsing = Browsing(db)
 
     def close(self) -> None:
         self._db.close()

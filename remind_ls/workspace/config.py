@@ -58,6 +58,9 @@ class Config:
     def is_set(self, key: str) -> bool:
         return key in self._merged
 
+    def is_overridden(self, key: str) -> bool:
+        return key in self._overrides
+
     def is_users(self, key: str) -> bool:
         """Whether the value in force does not come from the workspace's own file."""
         return key not in self._layers.get("workspace", {}) or key in self._layers.get("user, here", {})

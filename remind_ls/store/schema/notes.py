@@ -57,9 +57,12 @@ VERSION_1 = (
         created_at REAL NOT NULL,
         updated_at REAL NOT NULL,
         removed_at REAL,
+        format TEXT NOT NULL DEFAULT 'plain',
+        source_height INTEGER NOT NULL DEFAULT 0,
+        nth INTEGER NOT NULL DEFAULT 0,
         content TEXT NOT NULL
     )""",
-    "CREATE INDEX nodes_by_place ON nodes (file_id, line) WHERE removed_at IS NULL",
+    "CREATE INDEX nodes_by_place ON nodes (file_id, line, nth) WHERE removed_at IS NULL",
     "CREATE INDEX nodes_by_hash ON nodes (hash) WHERE removed_at IS NULL",
     "CREATE INDEX nodes_by_warmth ON nodes (warmth) WHERE removed_at IS NULL AND NOT pinned",
     "CREATE INDEX nodes_pinned ON nodes (file_id) WHERE removed_at IS NULL AND pinned",
