@@ -1,0 +1,219 @@
+"""HTML to blocks."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from remind_ls.syntax import labels
+from remind_ls.syntax.blocks import NodeType
+from remind_ls.syntax.formats.compacting import LEAST_SAVING
+from remind_ls.syntax.formats.cutting import parts
+from remind_ls.syntax.formats.document import Document, derived_block
+from remind_ls.syntax.formats.html_text import APART, EMBEDS, Knowledge, Passage, embed_parts, embed_text
+from remind_ls.syntax.formats.html_tree import BLOCKS, HEADINGS, ITEMS, LISTS, Element, Words, read_tree
+from remind_ls.syntax.formats.mathml import to_latex
+from remind_ls.syntax.headings import rendered
+from remind_ls.syntax.marks import Link, Marks, Piece
+from remind_ls.syntax.outline import Place
+from remind_ls.syntax.positions import Span, points_in
+
+
+class _Row(NamedTuple):
+    """Text, with the offsets of its source."""
+
+    text: str
+    start: int
+    end: int
+    links: Sequence[Knowledge] = ()
+
+
+class _Found(NamedTuple):
+    type: NodeType
+    row: _Row
+    label: str
+    level: int = 0
+    format: str = "plain"
+
+
+def html_document(source: str) -> Document:
+    root, ids = read_tree(source)
+    found = sorted(_Page(source).read(root), key=lambda one: one.row.start)
+    spans = [(one.row.start, one.row.end) for one in found]
+    spans += ((link.start, link.end) for one in found for link in one.row.links)
+    points = points_in(source, {offset for span in spans for offset in span} | {offset for _, offset in ids})
+    blocks, starts, places = [], [], []
+    for node_type, (text, start, end, links), label, level, text_format in found:
+        starts.append(line := points[start].line)
+        located = tuple(
+            Link("wiki", 0, 0, Piece(one.target, 0), span=Span(points[one.start], points[one.end]).shifted(-line))
+            for one in links
+        )
+        height = points[end].line - line + 1
+        blocks.append(
+            derived_block(node_type, text, label, height, level=level, text_format=text_format, marks=Marks(located))
+        )
+        if level:
+            places.append(Place("heading", line, label, level=level))
+    # A section's id stands on a line above its first block.
+    places += (
+        Place("id", starts[min(_first_ending_after(found, at), len(found) - 1)], name) for name, at in ids if found
+    )
+    return Document(blocks, starts, places=tuple(places))
+
+
+def _first_ending_after(found: Sequence[_Found], offset: int) -> int:
+    index = bisect_right(found, offset, key=lambda one: one.row.start)
+    return index - 1 if index and offset < found[index - 1].row.end else index
+
+
+class _Page:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._found: list[_Found] = []
+        self._waiting: list[Element] = []
+
+    def read(self, root: Element) -> list[_Found]:
+        self._waiting.append(root)
+        while self._waiting:
+            self._add_block(self._waiting.pop())
+        return self._found
+
+    def _passage(self, *, with_addresses: bool = True) -> Passage:
+        return Passage(self._waiting.append, with_addresses=with_addresses)
+
+    def _add_block(self, element: Element) -> None:
+        name = element.name
+        # Headings in a list, a quote or a table mean that it only lays out the page.
+        is_layout = not element.holds.isdisjoint(HEADINGS) or (name == "table" and "table" in element.holds)
+        if name in HEADINGS:
+            passage = self._passage(with_addresses=False).extend(element.children)
+            row = _Row(" ".join(passage.lines()), element.start, element.end, passage.links)
+            label = row.text.replace("[[", "").replace("]]", "") if row.links else row.text
+            self._add("heading", row, label, level=int(name[1]))
+        elif name in ("p", "blockquote", "figcaption") and not is_layout:
+            self._add_text(self._passage().extend(element.children), element)
+        elif name in LISTS and not is_layout:
+            self._add_list(element)
+        elif name == "table" and not is_layout:
+            self._add_table(element)
+        elif name in EMBEDS:
+            label = f"{EMBEDS[name].capitalize()}: {next(filter(None, embed_parts(element)), '')}"
+            self._add("embed", _Row(embed_text(element), element.start, element.end), label, text_format=EMBEDS[name])
+        elif name in ("pre", "svg", "canvas", "math"):
+            text, text_format = self._code(element)
+            label = labels.code_label(text, fenced=False)
+            label = label if name == "pre" else label.replace("Code", f"Code ({text_format})", 1)
+            self._add("code", _Row(text, element.start, element.end), label, text_format=text_format)
+        elif name != "template":
+            self._add_contents(element)
+
+    def _add_contents(self, container: Element) -> None:
+        """Blocks, and the text that stands between them."""
+        passage = self._passage()
+        for child in container.children:
+            if isinstance(child, Element) and (child.name in BLOCKS or (child.holds and child.name not in APART)):
+                self._add_text(passage)
+                self._waiting.append(child)
+                passage = self._passage()
+            elif isinstance(child, Element) and passage.start < 0 and _stands_alone(child):
+                self._waiting.append(child)
+            else:
+                passage.add(child)
+        self._add_text(passage)
+
+    def _add_text(self, passage: Passage, element: Element | None = None) -> None:
+        text, place = "\n".join(passage.lines()), element or passage
+        if text and text != passage.formula:
+            self._add("text", _Row(text, place.start, place.end, passage.links), labels.text_label(text))
+
+    def _add_list(self, element: Element) -> None:
+        items = [item for item in self._items(element, 0) if item.text]
+        for part in parts([item.text for item in items]) if items else ():
+            some = items[part]
+            outermost = min(item.text.index("-") for item in some)
+            count = sum(item.text.index("-") == outermost for item in some)
+            label = f"{count}-item list: {labels.list_label(some[0].text.lstrip()).partition(': ')[2]}"
+            self._add("list", _joined(element, items, part), label)
+
+    def _items(self, element: Element, depth: int) -> list[_Row]:
+        """An item's own text, then the items below it. A list is read as an item without text."""
+        passage, below, waiting = self._passage(), [], element.children[::-1]
+        while waiting:
+            child = waiting.pop()
+            if isinstance(child, Words) or child.name in APART or child.name == "template":
+                passage.add(child)
+            elif child.name in LISTS or child.name in ITEMS:
+                is_deeper = child.name in LISTS or element.name in ITEMS
+                below += self._items(child, depth + is_deeper)
+            elif child.holds.isdisjoint(ITEMS):
+                passage.add(child)
+            else:
+                waiting += child.children[::-1]
+        text = " ".join(passage.lines())
+        own = _Row(text and "\t" * min(depth, 12) + f"- {text}", element.start, passage.end, passage.links)
+        return [own, *below]
+
+    def _add_table(self, element: Element) -> None:
+        rows = [row for row in self._rows(element) if row.text.strip()]
+        if not rows:
+            return
+        head, body = rows[0], rows[1:]
+        columns = ", ".join(filter(None, map(rendered, head.text[:400].split("\t"))))
+        for part in parts([row.text for row in body], repeated=len(head.text)):
+            # Every part has the header, and the first also has its lines and links.
+            row = _joined(element, rows, slice(part.start and part.start + 1, part.stop + 1))
+            count = f" ({part.stop - part.start} rows)"
+            label = labels.shorten(f"Table: {columns}", labels.LONGEST - len(count)) + count
+            self._add("table", row._replace(text=f"{head.text}\n{row.text}") if part.start else row, label)
+
+    def _rows(self, table: Element) -> Iterator[_Row]:
+        waiting, stray = [table], self._passage()
+        while waiting:
+            element = waiting.pop()
+            cells, inner = [], []
+            for child in element.children:
+                if isinstance(child, Element) and child.name in ("td", "th"):
+                    cells.append(self._passage().extend(child.children))
+                elif isinstance(child, Element) and child.name == "caption":
+                    self._waiting.append(child)
+                elif isinstance(child, Element) and child.name != "template" and child.holds & {"td", "th"}:
+                    inner.append(child)
+                else:
+                    stray.add(child)
+            waiting += inner[::-1]
+            text = "\t".join(" ".join(cell.lines()) for cell in cells)
+            yield _Row(text, element.start, element.end, [link for cell in cells for link in cell.links])
+        self._add_text(stray)
+
+    def _code(self, element: Element) -> tuple[str, str]:
+        source, name = self._source, element.name
+        if name == "pre":
+            return _tidy(element.text), "plain"
+        if name == "math":
+            xml, latex = _tidy(source[element.start : element.end]), to_latex(element)
+            is_shorter = latex is not None and 1 - len(latex.encode()) / len(xml.encode()) >= LEAST_SAVING
+            return (latex or "", "latex") if is_shorter else (xml, "mathml")
+        if element.attributes.get("aria-hidden") == "true":  # An icon.
+            return "", name
+        attributes = " ".join(source[element.start + len(name) + 1 : element.inner_start - 1].rstrip("/").split())
+        return _tidy(f"{attributes}\n{source[element.inner_start : element.inner_end].strip()}"), name
+
+    def _add(self, node_type: NodeType, row: _Row, label: str, *, level: int = 0, text_format: str = "plain") -> None:
+        if row.text:
+            self._found.append(_Found(node_type, row, label, level, text_format))
+
+
+def _stands_alone(element: Element) -> bool:
+    """An image or a formula that no text comes before, or a wrapper of one such as `<picture>`."""
+    return element.name in APART or element.name == "picture"
+
+
+def _joined(element: Element, rows: Sequence[_Row], part: slice) -> _Row:
+    some = rows[part]
+    start = some[0].start if part.start else element.start
+    end = element.end if part.stop == len(rows) else max(row.end for row in some)
+    return _Row("\n".join(row.text for row in some), start, end, [link for row in some for link in row.links])
+
+
+def _tidy(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.replace("\0", "\ufffd").split("\n")).strip("\n")
