@@ -1,13 +1,18 @@
-"""The command that starts the MCP server."""
+"""The commands that start the MCP server and measure it."""
 
 import os
 
 from remind_ls.cli.options import common_parser, parse_flags
-from remind_ls.cli.running import Command
-from remind_ls.cli.terminal import Reporter
+from remind_ls.cli.running import Command, opened, print_result
+from remind_ls.cli.terminal import Reporter, safe
+from remind_ls.errors import UsageError
+from remind_ls.memory.session import Session
+from remind_ls.memory.verbs import VERBS, call_once
+from remind_ls.syntax.labels import shorten
 from remind_ls.workspace.locations import choose_database, choose_root
 
 _SUMMARY = "Give agents this memory over MCP"
+_BENCH = "Measure the tokens that the tools save against reading files"
 
 
 def _serve(arguments: list[str], _: Reporter) -> int:
@@ -41,4 +46,31 @@ def _serve(arguments: list[str], _: Reporter) -> int:
     return 0
 
 
-COMMANDS = {"serve": Command(_SUMMARY, _serve)}
+def _bench(arguments: list[str], reporter: Reporter) -> int:
+    from remind_ls.mcp.savings import measure
+
+    parser = common_parser("bench", "", _BENCH + ". It changes and warms nothing.")
+    parser.add_argument("--dir", dest="workspace", metavar="DIR", help="the same as --root")
+    parser.add_argument("--budget", type=int, default=1000, help="tokens for each call; 1000 by default")
+    parser.add_argument(
+        "--query", action="append", default=[], help="search for this; else for words of three paragraphs"
+    )
+    parser.add_argument("--seed", type=int, default=0, help="picks those paragraphs")
+    options = parse_flags(parser, arguments)
+    if options.budget <= 0 or not all(query.strip() for query in options.query):
+        raise UsageError("--budget must be above 0" if options.budget <= 0 else "--query is empty")
+    with opened(options, reporter) as session:
+        call_once(session, VERBS["compile"], {})
+        result = measure(Session(session.workspace, for_agent=True), options.budget, options.query, options.seed)
+    rows = [
+        f"{safe(shorten(row['scenario'], 46)):<47}{row['naive_tokens']:>11,}{row['own_tokens']:>11,}"
+        f"{row['saved_percent']:>8.1f}%{'' if row['found'] else '  not found, so the files count too'}"
+        for row in (*result["scenarios"], result["total"], result["total_without_tree"])
+    ]
+    counted = "estimated, as the vocabulary is not downloaded yet" if result["tokens_estimated"] else "cl100k_base"
+    head = f"{'scenario':<47}{'naive':>11}{'remind-ls':>11}{'saved':>9}"
+    print_result(options, result, [head, *rows, f"tokens: {counted}"])
+    return 0
+
+
+COMMANDS = {"serve": Command(_SUMMARY, _serve), "bench": Command(_BENCH, _bench)}

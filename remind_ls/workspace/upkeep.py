@@ -45,7 +45,7 @@ def scrub(workspace: Workspace) -> None:
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
     shutil.rmtree(beside(workspace.database, "pages"), ignore_errors=True)  # History that an editor was shown.
     for copy in workspace.database.parent.glob(f"{glob.escape(workspace.database.name)}.bak.*"):
-        copy.unlink()
+        shutil.rmtree(copy) if copy.is_dir() else copy.unlink()
     if (folder := beside(workspace.database, "backups")).exists():
         shutil.rmtree(folder)
         back_up(workspace)

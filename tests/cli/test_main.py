@@ -43,6 +43,7 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["tree", "--node", "plan.md:1"], "    3   Water the"),
         (["relate", "plan.md:1", "--target-label", "beds", "--weight", 2], "weight 2.00"),
         (["related", "sub/beds.md:1"], "hop 1, weight 2.00"),
+        (["unrelate", "plan.md:1", "--target-label", "beds"], "removed 1 edge"),
         (["pin", "plan.md:1", "--temperature", 0.2], "0.20 2t pinned"),
         (["unpin", "plan.md:1"], "0.20 2t\n"),
         (["keepWarm", "plan.md:1"], "0.50"),

@@ -1,0 +1,158 @@
+"""Nothing private reaches an agent, by any tool, resource or log."""
+
+import json
+
+import pytest
+
+from remind_ls import ConflictError
+from tests.support.vault import LONG_TEXT, until
+
+TOKEN = "ghp_" + "zq7w" * 9
+PRIVATE = "---\nprivate: true\n---\n"
+
+
+def allow_edits(home, **more):
+    (home / "config.json").write_text(json.dumps({"agents": {"edit_notes": True} | more}))
+
+
+def everything(me, vault, ids):
+    """All that an agent can get by asking, refusals included."""
+    head = vault.memory.compile()["snapshot_id"]
+    calls = [("MemoryTree", {}), ("MemoryStats", {}), ("MemoryDelta", {}), ("MemoryCompile", {"path": "."})]
+    calls += [("MemorySearch", {"query": query, "snippets": True}) for query in ("shared", "hush", "zq7w*", "ghp")]
+    calls += [("MemoryFetchBatch", {"node_ids": ids})]
+    for snapshot in range(1, head + 1):
+        calls += [
+            ("MemoryDiff", {"from_snapshot_id": snapshot - 1, "to_snapshot_id": until}) for until in (snapshot, head)
+        ]
+        scopes = [{}, *({"node_id": node_id} for node_id in ids), {"file": "open.md"}]
+        calls += [("MemoryRollback", {"snapshot_id": snapshot, "dry_run": True} | scope) for scope in scopes]
+    for node_id in ids:
+        calls += [(tool, {"anchor": node_id}) for tool in ("MemoryFetch", "MemoryHistory")]
+        calls += [
+            ("MemoryRelated", {"anchor": node_id, "depth": 3}),
+            ("MemorySummarize", {"node_id": node_id, "dry_run": True}),
+        ]
+    replies = [me.ask("call_tool", *call).content[0].text for call in calls]
+    names = [str(one.uri) for one in me.ask("list_resources").resources]
+    names += [f"snapshots/{snapshot}/diffs" for snapshot in range(1, head + 1)]
+    return "\n".join(replies + [json.dumps(me.read(name), ensure_ascii=False) for name in names])
+
+
+def test_a_private_note_is_nowhere_under_any_of_its_names(vault, home, agent):
+    allow_edits(home, exclude=["HUSH-dir/"])
+    vault.configure(agents={"exclude": ["!hush-dir/"]}, server={"logging": {"level": "debug"}})
+    note = (
+        "# Hush title\n\nShared hush words about [[open]] and [[hush unwritten]].\n\nA hush paragraph that will go.\n"
+    )
+    files = {"hush-old.md": PRIVATE + note, "hush-dir/a.md": note, "hush-gone.md": PRIVATE + "Hush gone, shared.\n"}
+    vault.save(files | {"open.md": "# Open\n\nShared words.\n", "hush-latin.md": PRIVATE.encode() + b"caf\xe9 hush\n"})
+    ids = [node.id for node in vault.nodes()]
+    vault.memory.relate("open.md:3", target_id="hush-gone.md:4")
+    vault.memory.summarize("hush-dir/a.md:1", "Hush, in short.")
+    vault.save({"hush-old.md": PRIVATE + note.replace("\nA hush paragraph that will go.\n", "")})
+    vault.memory.mv("hush-old.md", "hush-new.md")
+    (vault.root / "hush-gone.md").unlink()
+    vault.save({"hush-dir/b.md": b"\0\0binary"})
+    assert len(vault.memory.search("hush", peek=True)["hits"]) >= 4
+
+    me = agent()
+    seen = everything(me, vault, ids) + agent.log.read_text()
+    assert "Shared words." in seen
+    assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
+    assert me.read("overview")["nodes"]["total"] == 2
+    assert me.call("MemoryRelate", source_id="open.md:1", target_label="Hush title").startswith(
+        "edge created (pending)"
+    )
+    for tool, key in (("MemoryTree", "file"), ("MemoryCompile", "path")):
+        hidden, absent = (me.refused(tool, **{key: path}) for path in ("hush-new.md", "none.md"))
+        assert hidden == absent.replace("none", "hush-new")
+    assert "ask the user" in me.refused("MemoryMove", source="hush-dir", destination="public")
+    before = vault.files()
+    me.call("MemoryRollback", snapshot_id=1)
+    assert vault.files() == before
+    assert "hush" not in me.call("MemoryMove", source="open.md", destination="wide.md")
+    assert "[[wide]]" in vault.read("hush-new.md")
+
+
+def test_what_was_written_in_private_stays_so_when_the_rest_is_made_public(vault, home, agent):
+    allow_edits(home)
+    moved = "This long paragraph about the garden wall moves to another note, without its {}word."
+    vault.save(
+        {
+            "open.md": f"{PRIVATE}Shared, with a hush part.\n\nHush, whole.\n",
+            "b.md": "B.\n",
+            "c.md": PRIVATE + moved.format("hush "),
+        }
+    )
+    ids = [node.id for node in vault.nodes()]
+    vault.save({"open.md": "Shared, with a part.\n", "b.md": f"B.\n\n{moved.format('')}\n", "c.md": PRIVATE})
+    assert vault.id("garden wall") in ids
+    vault.save({"open.md": "Shared, with a later part.\n"})
+
+    seen = everything(agent(), vault, ids)
+    assert "-Shared, with a part.\n+Shared, with a later part." in seen
+    assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
+
+
+def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
+    allow_edits(home)
+    vault.configure(redaction={"custom": [{"kind": "pin", "pattern": r"hush \d+ \d+"}]})
+    lead = "Shared words that fill the label nearly to its end are these here "
+    note = f"# Key {TOKEN}\n\n{lead}{TOKEN} and [[{TOKEN}]].\n\n{lead}and hush 1234 5678\n\n"
+    note += f"```\nA_KEY=zq7w\n```\n\n{LONG_TEXT} {TOKEN}\n"
+    vault.save({"open.md": note})
+    ids = [node.id for node in vault.nodes()]
+    vault.write({"open.md": note.replace("7w and", "7wzq7w and") + "\nMore.\n"}).memory.compile(
+        message=f"rotate {TOKEN}"
+    )
+
+    me = agent()
+    seen = everything(me, vault, ids)
+    assert "«redacted:github_pat»" in seen and "«redacted:pin»" in seen
+    assert [line for line in seen.split("\n") if "zq7" in line or "ghp_" in line or "hush" in line] == []
+    assert me.call("MemorySearch", query=TOKEN) == me.call("MemorySearch", query="zq7wzq*") == "no results"
+    me.call("MemoryWrite", payload=f"Found {TOKEN}")
+    assert b"Found \xc2\xabredacted:github_pat" in b"".join(vault.files().values())
+    assert TOKEN in vault.memory.fetch("open.md:1")["nodes"][0]["content"]
+
+
+def test_a_marker_never_overwrites_a_secret(vault, home, agent):
+    allow_edits(home)
+    vault.save({"a.md": f"Old words.\nToken {TOKEN}\n"})
+    me = agent()
+    me.call("MemoryWrite", anchor="a.md:1", payload="New words.\nToken «redacted:github_pat»", apply=True)
+    assert vault.read("a.md") == f"New words.\nToken {TOKEN}\n"
+    assert "would replace a secret" in me.refused(
+        "MemoryWrite", anchor="a.md:1", payload="«redacted:github_pat»", apply=True
+    )
+    me.call("MemorySummarize", node_id="a.md:1", summary="Has «redacted:github_pat».")
+    with pytest.raises(ConflictError, match="would replace a secret"):
+        vault.memory.accept("a.md:1")
+    assert TOKEN in vault.read("a.md")
+
+
+def test_a_workspace_cannot_give_agents_more(vault, agent):
+    vault.configure(agents={"edit_notes": True}, redaction={"disable_builtin_kinds": ["github_pat"]})
+    vault.save({"a.md": f"One {TOKEN}\n"})
+    vault.save({"a.md": f"Two {TOKEN}\n"})
+    me = agent()
+    assert TOKEN not in me.call("MemoryFetch", anchor="a.md:1") and "MemoryMove" not in me.tools()
+    assert "without apply" in me.refused("MemoryWrite", anchor="a.md:1", payload="Three", apply=True)
+    assert "edit_notes" in me.refused("MemoryRollback", snapshot_id=1, drop_after=True)
+    assert "settings turn MemoryMove off" in me.refused("MemoryMove", source="a.md", destination="b.md")
+    me.call("MemoryWrite", payload="Mine.")
+    assert me.call("MemoryRollback", snapshot_id=1).endswith("only the user can roll back notes: a.md")
+    assert vault.files() == {"a.md": f"Two {TOKEN}\n".encode()}
+
+
+@pytest.mark.parametrize(
+    "broken", ['{"agents": {"exclude": "diary/"}}', '{"agents": {"exlude": ["diary/"]}}', '{"agents": ']
+)
+def test_a_broken_rule_shows_nothing_until_it_is_mended(vault, agent, broken):
+    vault.save({"diary/a.md": "Hush.\n", "b.md": "Fine.\n", ".remindb/config.json": broken})
+    me = agent()
+    assert "until the user mends this" in me.refused("MemoryTree")
+    vault.configure(agents={"exclude": ["diary/"]})
+    tree = until(lambda: me.ask("call_tool", "MemoryTree").content[0].text.split("[text] ")[1:])
+    assert [line[:5] for line in tree] == ["Fine."]
