@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.support import data
+from tests.support.chat import llama, no_model, stand_in  # noqa: F401
 from tests.support.client import Client
 from tests.support.vault import Vault
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.memory.arguments import check_temperature
+from remind_ls.memory.model_summary import model_summary
 from remind_ls.memory.own_folder import add_entry, is_own
 from remind_ls.memory.revising import Selection, outcome, revise, rewrite, select
 from remind_ls.memory.session import Json, Session
@@ -36,11 +37,13 @@ def summarize(
     check_temperature(temperature)
     workspace = session.workspace
     workspace.tokens.load()
+    offered = model_summary(session, node_id) if summary is None else None
     with workspace.exclusive():
         node, span = selection = select(session, node_id, "summary")
         if not span or node.type == "preamble":
             what = "is front matter" if span else "is a heading with nothing under it"
             raise UsageError(f"node {node_id} {what}, which cannot be summarised")
+        summary = offered.text_for(span) if offered else summary
         if summary is None:
             note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
             remembered = [one._replace(content=session.screen.text(one.content)) for one in remembered]
@@ -57,7 +60,8 @@ def summarize(
             heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
             with session.store.writing():
                 session.store.heat.set([(node.id, heat)])
-        return outcome(session, node.id, recorder, unsaved) | {"summary": summary} | sizes
+        origin = offered.report() if offered else {}
+        return outcome(session, node.id, recorder, unsaved) | {"summary": summary} | sizes | origin
 
 
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
