@@ -1,14 +1,16 @@
 """The verbs as `remind.*` commands. Each takes one JSON object."""
 
+import re
 from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.folders import Document
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
+from remind_ls.lsp.views import READING, VIEWS, add_uris
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.session import Json, Session
 from remind_ls.verbs import READ_ONLY, VERBS
@@ -16,19 +18,22 @@ from remind_ls.verbs import READ_ONLY, VERBS
 _PREFIX = "remind."
 _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
 # In an editor with several roots these must not fall on the first one by default.
-_NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv")
+_NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv", "editor.rollback", "editor.decide")
+_COMMANDS = VERBS | VIEWS
+_NODE_ID = re.compile(r"\bnode [0-9A-Za-z]{11}\b")
+_NO_SUCH_NODE = re.compile(r"node not found: \w+")
 
 
 def register(server: Server) -> None:
     server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(execute)
     # Only so that they are announced: pygls would coerce their arguments.
-    names = [*(_PREFIX + name for name in VERBS), *server.editor_commands]
+    names = [*(_PREFIX + name for name in _COMMANDS), *server.editor_commands]
     server.protocol.fm.commands.update(dict.fromkeys(names, execute))
 
 
 def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
     name = params.command.removeprefix(_PREFIX)
-    if params.command not in ls.editor_commands and (name not in VERBS or name == params.command):
+    if params.command not in ls.editor_commands and (name not in _COMMANDS or name == params.command):
         raise UsageError(f"unknown command {params.command}; there are {', '.join(_PREFIX + one for one in VERBS)}")
     first, *rest = params.arguments or [None]
     if rest or not (isinstance(first, dict) or first in (None, [])):  # Lua's empty table is [].
@@ -40,7 +45,7 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
         given |= _place(given.pop("uri", None), given.pop("position", None))
 
     folder = _chosen_folder(ls, given)
-    arguments = checked(VERBS[name], given)
+    arguments = checked(_COMMANDS[name], given)
     folders = ls.folders.main()
     if not folder and not folders:
         raise NotFoundError("no workspace is open; open a folder or a note first")
@@ -55,11 +60,17 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
         for future in caught_up:
             future.result()
         try:
-            result = VERBS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
+            result = _COMMANDS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
+        except RemindError as error:
+            if name in VIEWS:  # Whoever uses these has never seen an id.
+                error.args = (_NODE_ID.sub("this block", _NO_SUCH_NODE.sub("this block is gone", str(error))),)
+            raise
         finally:
             # An editor that reads on each refresh would otherwise never stop.
-            if name not in READ_ONLY and not arguments.get("peek") and not arguments.get("dry_run"):
+            if not (name in READ_ONLY or name in READING or arguments.get("peek") or arguments.get("dry_run")):
                 ls.diagnostics.refresh()
+        if name in VIEWS:
+            add_uris(home, result)
         if name == "daily" and result:
             result["uri"] = home.uri(result["file"])
             ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")

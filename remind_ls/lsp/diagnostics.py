@@ -57,6 +57,7 @@ class Publisher:
                 self._typing = False
                 self._closed.wait(_PAUSE_SECONDS)
             self._wanted.clear()
+            is_outdated, self._outdated = self._outdated, False
             if self._closed.is_set():
                 return
             documents = dict(self._server.folders.documents)
@@ -72,9 +73,10 @@ class Publisher:
                 except Exception:
                     if not folder.workspace.stopping.is_set():
                         logger.exception("Diagnostics failed")
-            if views and self._outdated:
+            if is_outdated and self._server.wants("changed"):
+                self._server.protocol.tell("remind/changed", {})
+            if views and is_outdated:
                 # An editor asks again by itself after typing, but not after a change elsewhere.
-                self._outdated = False
                 for feature, method in _REFRESHES.items():
                     if self._server.supports(f"workspace.{feature}.refresh_support"):
                         self._server.protocol.send_request(method)

@@ -39,7 +39,7 @@ class Folder:
         self.uris: dict[str, str] = {}
         """Each open document's URI, by path."""
         self._planned_moves: dict[tuple[str, str], tuple[str, int]] = {}
-        reporter = Reporter(server, root.path.name)
+        self.reporter = reporter = Reporter(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
         self.workspace.config.set_editor_settings(server.editor_settings)

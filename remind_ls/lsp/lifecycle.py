@@ -23,6 +23,8 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     ls.client_name = params.client_info.name if params.client_info else "editor"
     options = params.initialization_options
     ls.editor_settings = options.get(_SECTION, options) if isinstance(options, dict) else None
+    if ls.wants("ownOutline"):  # VS Code lists a note's headings itself, and would show each twice.
+        del ls.protocol.fm.features[lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL]
     folders = [folder.uri for folder in params.workspace_folders or ()]
     ls.first_folders = folders or ([ls.workspace.root_uri] if ls.workspace.root_uri else [])
 

@@ -17,6 +17,7 @@ from remind_ls.lsp import (
     node_commands,
     renaming,
     structure,
+    views,
 )
 from remind_ls.lsp.server import Server
 
@@ -34,6 +35,7 @@ def create_server() -> Server:
         lenses,
         actions,
         node_commands,
+        views,
         commands,
     ):
         feature.register(server)

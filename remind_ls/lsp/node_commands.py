@@ -134,7 +134,9 @@ def show_backlinks(ls: Server, arguments: Json) -> Future[list[lsp.Location]]:
         choices = {
             f"{one.path}:{one.span.start.line + 1}": question.folder.location(one) for one in found[:_MOST_CHOICES]
         }
-        _choose(ls, choices, f"{len(found)} backlinks" + f", the first {_MOST_CHOICES}" * (len(found) > _MOST_CHOICES))
+        if not arguments.get("quiet"):  # Else the client shows the result itself.
+            cut = f", the first {_MOST_CHOICES}" * (len(found) > _MOST_CHOICES)
+            _choose(ls, choices, f"{len(found)} backlinks{cut}")
         return [question.folder.location(one) for one in found]
 
     return question.when_complete(job)

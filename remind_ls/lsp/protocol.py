@@ -131,10 +131,15 @@ class Protocol(LanguageServerProtocol):
         if request_id is None:
             self.notify(lsp.WINDOW_LOG_MESSAGE, lsp.LogMessageParams(lsp.MessageType.Error, text))
         else:
-            self._refuse(request_id, code, text)
+            self._refuse(request_id, code, text, error.code if isinstance(error, RemindError) else None)
 
-    def _refuse(self, request_id: int | str | None, code: int, message: str) -> None:
-        self._send_data({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}})
+    def _refuse(self, request_id: int | str | None, code: int, message: str, name: str | None = None) -> None:
+        error = {"code": code, "message": message} | ({"data": {"code": name}} if name else {})
+        self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error})
+
+    def tell(self, method: str, params: object) -> None:
+        """Send a notification that the protocol does not define."""
+        self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
 
     def _send_data(self, data: Any) -> None:
         """Safe on any thread. A result that cannot be encoded raises, so that its request is answered."""

@@ -21,7 +21,9 @@ class Reporter(Listener):
         self._server, self._name = server, name
         self._warnings = 0
         self._token: str | None = None
+        self._is_announced = False
         self.is_first_compile = False
+        self.errors: list[str] = []
 
     def message(self, level: Level, text: str) -> None:
         kind = {
@@ -29,6 +31,9 @@ class Reporter(Listener):
             "warning": lsp.MessageType.Warning,
             "log": lsp.MessageType.Info,
         }[level]
+        if level == "error":
+            self.errors = [*self.errors[-9:], text]
+            self.changed()
         self._warnings += level == "warning"
         # A folder of a thousand bad files must not raise a thousand popups.
         if level == "error" or (level == "warning" and self._warnings <= _MOST_POPUPS):
@@ -37,7 +42,12 @@ class Reporter(Listener):
             self._server.window_log_message(lsp.LogMessageParams(kind, text))
 
     def progress(self, done: int, total: int) -> None:
-        if not done and (self.is_first_compile or total >= _FEWEST_NOTES_SHOWN):
+        begins = not done and (self.is_first_compile or total >= _FEWEST_NOTES_SHOWN)
+        if self._server.wants("indexing"):  # It has a place of its own for this.
+            if begins or self._is_announced:
+                self._is_announced, self.is_first_compile = done < total, False
+                self._server.protocol.tell("remind/indexing", {"name": self._name, "done": done, "total": total})
+        elif begins:
             self._begin(total)
         elif self._token and done < total:
             self._send(lsp.WorkDoneProgressReport(message=f"{done}/{total} notes", percentage=100 * done // total))

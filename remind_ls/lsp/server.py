@@ -46,6 +46,12 @@ class Server(LanguageServer):
     def supports(self, path: str) -> bool:
         return self.capability(path) not in (None, False)
 
+    def wants(self, extension: str) -> bool:
+        """Whether the client asked for one of our extensions, in its `experimental.remind` capability."""
+        experimental = self.capability("experimental")
+        ours = experimental.get("remind") if isinstance(experimental, dict) else None
+        return isinstance(ours, dict) and ours.get(extension) is True
+
     def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
         self.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {message}"))
 

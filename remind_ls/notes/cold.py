@@ -17,11 +17,11 @@ class Cold(NamedTuple):
     """Of its warmest part."""
 
 
-def cold_text(view: View, path: str) -> list[Cold]:
+def cold_text(view: View, path: str, *, even_if_off: bool = False) -> list[Cold]:
     """The largest outermost cold blocks and wholly cold sections, in the note's order."""
     settings = view.workspace.settings
     limits = settings.diagnostics
-    if not settings.temperature.enabled or limits.cold_node == "off":
+    if not settings.temperature.enabled or (limits.cold_node == "off" and not even_if_off):
         return []
     nodes, clock = view.nodes(path), view.store.heat.clock()
     found = []
