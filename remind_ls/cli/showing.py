@@ -230,6 +230,15 @@ def _doctor(result: Json, pen: Pen) -> Lines:
         yield f"fixed {', '.join(result['fixed']) or 'nothing'}; the database as it was is in {pen(result['backup'])}"
 
 
+def _backed_up(result: Json, pen: Pen) -> Lines:
+    yield f"copied the database, at snapshot {result['snapshot_id']}, to {pen(result['backup'])}"
+
+
+def _database_restored(result: Json, pen: Pen) -> Lines:
+    yield f"restored {pen(result['restored'])}"
+    yield f"the database as it was is in {pen(result['backup'])}"
+
+
 def _purged(result: Json, pen: Pen) -> Lines:
     return (f"erased the history of {pen.place(path)}" for path in result["files"])
 
@@ -273,6 +282,8 @@ _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "compile": _compiled,
     "stats": _stats,
     "doctor": _doctor,
+    "backup": _backed_up,
+    "restore": _database_restored,
     "purge": _purged,
     "share": _shared,
     "workspaces": _workspaces,

@@ -11,6 +11,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar, cast
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory import (
     arranging,
+    backing_up,
     checking,
     doctoring,
     fetching,
@@ -108,5 +109,7 @@ class NoteMemory:
     compile = method(overview.compile_notes)
     stats = method(overview.stats)
     doctor = method(doctoring.doctor)
+    backup = method(backing_up.backup)
+    restore = method(backing_up.restore)
     purge = method(overview.purge)
     share = method(own_folder.share)

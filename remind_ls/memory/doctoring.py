@@ -47,6 +47,7 @@ def _checks(session: Session) -> list[Json]:
             ("dangling_diffs", "fail", dangling and f"{dangling} changes have no snapshot or node", "none"),
             ("stale_compile_root", "warn", not root.is_dir() and f"{root} is gone", str(root)),
             ("settings", "fail", "; ".join(workspace.config.problems), "all valid"),
+            ("remarks", "warn", "; ".join(workspace.remarks), "none"),
             ("files", "warn", "; ".join(skipped(session)), "all read"),
             (
                 "tokens",

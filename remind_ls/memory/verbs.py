@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
+from remind_ls.errors import RemindError
 from remind_ls.memory import (
     arranging,
+    backing_up,
     checking,
     doctoring,
     fetching,
@@ -19,10 +21,12 @@ from remind_ls.memory import (
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.searching import search
 from remind_ls.memory.session import Json, Session
+from remind_ls.store.connection import DamagedError
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import finish_interrupted_write
 from remind_ls.workspace.service import Chore
 from remind_ls.workspace.upkeep import keep_up
+from remind_ls.workspace.workspace import Workspace
 
 Verb = Callable[..., Json | None]
 
@@ -57,6 +61,8 @@ VERBS: dict[str, Verb] = {
     "compile": overview.compile_notes,
     "stats": overview.stats,
     "doctor": doctoring.doctor,
+    "backup": backing_up.backup,
+    "restore": backing_up.restore,
     "purge": overview.purge,
     "share": own_folder.share,
 }
@@ -65,6 +71,7 @@ READ_ONLY = frozenset(
 )
 """These change nothing, not even heat."""
 
+_REPEATABLE = READ_ONLY | {"search", "fetch", "fetchBatch", "related", "compile"}
 CHORES: tuple[Chore, ...] = ()
 
 
@@ -72,10 +79,24 @@ def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json
     """Call a verb where no server keeps the index current: catch up first, unless it `catches_up_itself`."""
     arguments = checked(verb, given)
     workspace = session.workspace
+    try:
+        _prepare(workspace, verb)
+    except DamagedError:
+        _prepare(workspace, verb)
+    try:
+        return verb(session, **arguments)
+    except DamagedError as error:
+        _prepare(workspace, verb)
+        if all(VERBS[name] is not verb for name in _REPEATABLE):  # It may have changed a file already.
+            raise RemindError(f"{error}. That is mended now, but this call may not have been carried out") from error
+        return verb(session, **arguments)
+
+
+def _prepare(workspace: Workspace, verb: Verb) -> None:
+    is_another = workspace.check_database()
     workspace.reload_settings()
     workspace.tokens.fetch_in_background()
     finish_interrupted_write(workspace)
-    if not getattr(verb, "catches_up_itself", verb is overview.compile_notes):
+    if is_another or not getattr(verb, "catches_up_itself", verb is overview.compile_notes):
         catch_up(workspace)
     keep_up(workspace)
-    return verb(session, **arguments)

@@ -17,6 +17,9 @@ from remind_ls.syntax.positions import Point, Span
 _SPAN = struct.Struct("<8I")
 _BUSY_SECONDS = 60
 SQLITE_VERSION = sqlite3.sqlite_version
+SUSPECTED: set[Path] = set()
+"""The databases in which any thread has met damage, for the one that can mend it."""
+
 EACH = "(SELECT value FROM json_each(?))"
 """`column IN {EACH}` with `each(values)` takes any number of values, where placeholders have a limit."""
 
@@ -34,6 +37,10 @@ def unpack_span(packed: bytes) -> Span:
     return Span(Point(*numbers[:4]), Point(*numbers[4:]))
 
 
+class DamagedError(RemindError):
+    """SQLite found the database's file corrupt."""
+
+
 class Table:
     """The queries on one subject."""
 
@@ -41,7 +48,11 @@ class Table:
         self._db = db
 
     def _rows(self, sql: str, *parameters: object) -> list[Any]:
-        return self._db.execute(sql, parameters).fetchall()
+        try:
+            return self._db.execute(sql, parameters).fetchall()
+        except sqlite3.DatabaseError as error:
+            _raise_if_damaged(getattr(self._db, "path", None), error)
+            raise
 
     def _values(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._rows(sql, *parameters)]
@@ -49,6 +60,10 @@ class Table:
     def _value(self, sql: str, *parameters: object) -> Any:
         rows = self._rows(sql, *parameters)
         return rows[0][0] if rows else None
+
+
+class _Connection(sqlite3.Connection):
+    path: Path
 
 
 def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sqlite3.Connection:
@@ -62,7 +77,10 @@ def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sql
     except OSError as error:
         raise RemindError(f"cannot create the database {path}: {error.strerror}") from error
     with explained(path):
-        db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(
+            path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
+        )
+        db.path = path
         try:
             version = _checked_version(db, path, len(migrations))
             _use_wal(db, path)
@@ -86,7 +104,14 @@ def explained(path: Path) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
             raise
+        _raise_if_damaged(path, error)
         raise RemindError(f"cannot use the database {path}: {error}") from error
+
+
+def _raise_if_damaged(path: Path | None, error: sqlite3.DatabaseError) -> None:
+    if path and getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        SUSPECTED.add(path)
+        raise DamagedError(f"cannot use the database {path}: {error}") from error
 
 
 def inspect_database(path: Path) -> tuple[bool, str | None]:
@@ -107,9 +132,12 @@ def copy_database(db: sqlite3.Connection, path: Path) -> None:
     """Write a consistent copy of a live database, which appears whole or not at all."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    partial.unlink(missing_ok=True)
     partial.touch(0o600)
     try:
         db.execute("VACUUM INTO ?", (str(partial),))
+        with open(partial, "r+b") as file:
+            os.fsync(file.fileno())  # SQLite does not sync such a copy.
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

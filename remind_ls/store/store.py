@@ -100,10 +100,33 @@ class Store(Table):
     def format_version(self) -> int:
         return int(self._value("PRAGMA user_version"))
 
-    def damage(self) -> list[str]:
+    def damage(self, *, thorough: bool = False) -> list[str]:
         with explained(self.path):
-            return [line for line in self._values("PRAGMA quick_check") if line != "ok"]
+            return [
+                line for line in self._values(f"PRAGMA {'integrity' if thorough else 'quick'}_check") if line != "ok"
+            ]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._db.in_transaction
+
+    def last_snapshot_id(self) -> int:
+        """The highest that was ever given out."""
+        return int(self._value("SELECT seq FROM sqlite_sequence WHERE name = 'snapshots'") or 0)
+
+    def prepare_to_stand_in(self, last_snapshot_id: int) -> None:
+        """Make a copy from the past fit for the present. No snapshot id is given out twice."""
+        with self.writing():
+            self._rows("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'snapshots'", last_snapshot_id)
+            self._rows("DELETE FROM leases")
+            self.writes.set_pending(())
+            self.files.require_compile()
+
+    def overwrite(self, other: "Store") -> None:
+        """Give another database this one's content, in one transaction, while others have it open."""
+        with explained(other.path):
+            self._db.backup(other._db)
 
     def copy_to(self, path: Path) -> None:
-        with explained(path):
+        with explained(self.path):
             copy_database(self._db, path)

@@ -15,6 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from remind_ls.errors import RemindError
+from remind_ls.store.connection import SUSPECTED
 from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.compiling import catch_up, recount_tokens, save_recorder
 from remind_ls.workspace.disk import finish_interrupted_write
@@ -137,6 +138,7 @@ class Service:
         try:
             workspace.reload_settings()
             workspace.tokens.fetch_in_background()
+            workspace.check_database()
             finish_interrupted_write(workspace)
             self._scan()
         finally:
@@ -148,13 +150,17 @@ class Service:
         """Take in what has changed since the last job: settings, files and buffers."""
         workspace = self.workspace
         if not self.ready.is_set():
+            if workspace.database in SUSPECTED:
+                self._start()
             return
         paths: set[str] = set()
         with suppress(Empty):
             while True:
                 paths |= self._touched.get_nowait()
         self._watcher.renew(paths)
-        if workspace.reload_settings() or any(posixpath.basename(path) in ("", *IGNORE_FILES) for path in paths):
+        if workspace.check_database() | workspace.reload_settings() or any(
+            posixpath.basename(path) in ("", *IGNORE_FILES) for path in paths
+        ):
             self._scan()
             workspace.listener.changed()
         elif paths := {path for path in paths if well_formed(path) == path and not path.startswith(".")}:

@@ -44,6 +44,8 @@ def scrub(workspace: Workspace) -> None:
     if not store.erasing.scrub():
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
     shutil.rmtree(beside(workspace.database, "pages"), ignore_errors=True)  # History that an editor was shown.
+    for aside in workspace.database.parent.glob(f"{glob.escape(workspace.database.name)}.damaged-*"):
+        workspace.listener.message("warning", f"erased text may still be in {aside}, which only you can delete")
     for copy in workspace.database.parent.glob(f"{glob.escape(workspace.database.name)}.bak.*"):
         shutil.rmtree(copy) if copy.is_dir() else copy.unlink()
     if (folder := beside(workspace.database, "backups")).exists():

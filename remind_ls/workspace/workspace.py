@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
 from remind_ls.models.tokens import token_counter
-from remind_ls.store.connection import inspect_database
+from remind_ls.store.connection import SUSPECTED, DamagedError, inspect_database
 from remind_ls.store.store import Store
+from remind_ls.workspace.backups import mend, was_emptied
 from remind_ls.workspace.buffers import Buffers
 from remind_ls.workspace.config import Config
 from remind_ls.workspace.leases import Leases, file_lock
@@ -89,7 +90,17 @@ class Workspace:
         self._stores: dict[threading.Thread, Store] = {}
         self._reported: set[str] = set()
         self._mutex = threading.RLock()
-        theirs = self.store.get("root")
+        self._identity: object = None
+        self._outdated: set[threading.Thread] = set()
+        try:
+            theirs = self._stored_root()
+        except DamagedError:
+            # A file that was named by mistake is not ours to move.
+            if database and not any(beside(database, name).exists() for name in ("lock", "backups")):
+                raise
+            SUSPECTED.add(self.database)
+            self.check_database()
+            theirs = self._stored_root()
         if database and theirs not in (None, str(root.path)) and os.path.isdir(theirs):
             self.close()
             raise RemindError(f"{database} is the database of {theirs}, not of {root.path}; give each its own")
@@ -102,12 +113,43 @@ class Workspace:
     def store(self) -> Store:
         """This thread's connection."""
         thread = threading.current_thread()
+        if thread in self._outdated and not (thread in self._stores and self._stores[thread].is_busy):
+            self._outdated.discard(thread)
+            self._stores.pop(thread, None)  # Whoever still holds it may finish with it.
         if thread not in self._stores:
             for ended in [other for other in list(self._stores) if not other.is_alive()]:
                 if store := self._stores.pop(ended, None):
                     store.close()
             self._stores[thread] = Store(self.database)
         return self._stores[thread]
+
+    def check_database(self) -> bool:
+        """Mend the database if damage was met, and follow it if it was replaced. True if it is another now."""
+        mended = False
+        if self.database in SUSPECTED:
+            with self.exclusive():
+                if self._identity in (None, _identity(self.database)):
+                    if store := self._stores.pop(threading.current_thread(), None):
+                        store.close()
+                    self.remarks.append(mend(self.database, self.clock.now()))
+                    self.listener.message("warning", self.remarks[-1])
+                    mended = True
+                SUSPECTED.discard(self.database)
+        if not mended and self._identity == _identity(self.database):
+            return False
+        self._outdated = set(self._stores)
+        self._remembered.clear()
+        self.leases.held = set()
+        self._stored_root()
+        return True
+
+    def _stored_root(self) -> str | None:
+        if was_emptied(self.database):
+            SUSPECTED.add(self.database)
+            raise DamagedError(f"{self.database} is empty")
+        root: str | None = self.store.get("root")
+        self._identity = _identity(self.database)
+        return root
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -171,3 +213,11 @@ class Workspace:
         except TimeoutError:
             return False
         return True
+
+
+def _identity(path: Path) -> object:
+    """What tells a file from another that has taken its place."""
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return 0

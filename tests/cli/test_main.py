@@ -43,6 +43,8 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["tree", "--node", "plan.md:1"], "    3   Water the"),
         (["relate", "plan.md:1", "--target-label", "beds", "--weight", 2], "weight 2.00"),
         (["related", "sub/beds.md:1"], "hop 1, weight 2.00"),
+        (["backup"], "copied the database, at snapshot 1"),
+        (["restore"], "the database as it was is in"),
         (["unrelate", "plan.md:1", "--target-label", "beds"], "removed 1 edge"),
         (["pin", "plan.md:1", "--temperature", 0.2], "0.20 2t pinned"),
         (["unpin", "plan.md:1"], "0.20 2t\n"),
@@ -65,7 +67,7 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["backlinks", "sub/beds.md"], "plan.md:3  Water the [[sub/beds]]."),
         (["mv", "sub/beds.md", "sub/plots"], "made 1 edit to links in plan.md"),
         (["check"], "0 problems in 4 notes"),
-        (["stats"], "Relations:   1 manual, 1 parsed, 0 pending"),
+        (["stats"], "Relations:   1 parsed, 0 pending"),
         (["doctor"], "pass fts5_sync"),
     ]
     assert {arguments[0] for arguments, _ in steps} == set(VERBS)

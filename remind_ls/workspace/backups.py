@@ -1,0 +1,95 @@
+"""Copies of the database: find them, put one back, and fall back on one when the database is damaged."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from remind_ls.errors import RemindError
+from remind_ls.store.connection import DamagedError
+from remind_ls.store.store import Store
+from remind_ls.workspace.locations import beside
+
+_COMPANIONS = ("-wal", "-shm", "")
+
+
+def backups_of(database: Path) -> list[Path]:
+    """The newest first."""
+    return sorted(beside(database, "backups").glob("*.db"), key=lambda path: -path.stat().st_mtime)
+
+
+def timestamp(now: float) -> str:
+    return f"{datetime.fromtimestamp(now, UTC):%Y-%m-%dT%H%M%S.%f}"
+
+
+def was_emptied(database: Path) -> bool:
+    """SQLite takes an empty file for a new database, which is what a power cut can leave of an old one."""
+    return database.is_file() and not database.stat().st_size and bool(backups_of(database))
+
+
+@contextmanager
+def checked_copy(backup: Path, database: Path, last_snapshot_id: int) -> Iterator[Store]:
+    """A copy of a backup, found whole and brought up to this format. The backup itself is only read."""
+    copy = beside(database, "restoring")
+    _remove(copy)
+    try:
+        copy.touch(0o600)
+        shutil.copyfile(backup, copy)
+        if not copy.stat().st_size:
+            raise RemindError("it is empty")
+        with closing(Store(copy)) as store:
+            if damage := store.damage():
+                raise RemindError(f"it is damaged: {damage[0]}")
+            store.prepare_to_stand_in(last_snapshot_id)
+            yield store
+    except (OSError, RemindError) as error:
+        cause = getattr(error, "strerror", None) or str(error).replace(str(copy), str(backup))
+        raise RemindError(f"cannot restore {backup}: {cause}") from error
+    finally:
+        _remove(copy)
+
+
+def mend(database: Path, now: float) -> str:
+    """Deal with a database that is suspected of damage, and say what was done. Call under its lock."""
+    last_snapshot_id = 0
+    if not was_emptied(database):
+        with suppress(DamagedError), closing(Store(database)) as store:
+            last_snapshot_id = store.last_snapshot_id()
+            # The search index has a format of its own, which can be wrong in a sound file.
+            with store.writing():
+                store.erasing.rebuild_words()
+                if store.damage(thorough=True):
+                    raise DamagedError
+            return f"the search index in {database} was damaged, and has been rebuilt"
+
+    # The stand-in is made first, so that a crash here leaves the damage to be found again.
+    stand_in, outcome = (
+        beside(database, "stand-in"),
+        "there is no usable backup, so its heat, pins and history start afresh",
+    )
+    stand_in.unlink(missing_ok=True)
+    for backup in backups_of(database):
+        with suppress(RemindError), checked_copy(backup, database, last_snapshot_id) as store:
+            store.copy_to(stand_in)
+            outcome = f"heat, pins and history are those of {backup}"
+            break
+    aside = beside(database, f"damaged-{timestamp(now)}")
+    try:
+        aside.mkdir(0o700)
+        for name in (database.name + suffix for suffix in _COMPANIONS):
+            with suppress(FileNotFoundError):
+                database.with_name(name).rename(aside / name)
+        if stand_in.exists():
+            stand_in.replace(database)
+    except OSError as error:
+        raise RemindError(f"{database} is damaged, and cannot be set aside: {error.strerror}") from error
+    return f"the database was damaged, and is set aside in {aside}. No note is affected; {outcome}"
+
+
+def _remove(database: Path) -> None:
+    for suffix in _COMPANIONS:
+        with suppress(FileNotFoundError):
+            os.unlink(f"{database}{suffix}")
+    shutil.rmtree(beside(database, "backups"), ignore_errors=True)  # A migration makes one.
