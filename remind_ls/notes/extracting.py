@@ -141,6 +141,8 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
     for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - {at.path}:
         if linking := view.note(other):
             changes.add(other, relinker.mend(other, linking, linking.links, other))
+        else:
+            changes.add(other, relinker.mend_page(other, other))
     _expect_ids(at, span, path, changes)
     return changes
 

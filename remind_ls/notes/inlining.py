@@ -99,6 +99,8 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
         if linking := view.note(other):
             links = [found for found in linking.links if (other, found) != (at.path, followed.link)]
             changes.add(other, relinker.mend(other, linking, links, other))
+        else:
+            changes.add(other, relinker.mend_page(other, other))
     return changes
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from remind_ls.notes.backlinks import count_backlinks
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.outline import Place
 from remind_ls.workspace.overrides import subtree
 from remind_ls.workspace.resolver import Target
 from remind_ls.workspace.settings import Temperature
@@ -32,6 +34,8 @@ def preview(view: View, target: Target) -> Preview:
     place = target.place or view.outline(path).top
     count = count_backlinks(view, path, place)
     index = view.index_at(path, place.line) if is_note(path) or path in view.drafts else None
+    if format_of(path) and path not in view.drafts and (nodes := view.nodes(path)):
+        return _derived(view, path, place, nodes, count)
     if index is None:
         return Preview(path, place.line, count)
     nodes = view.nodes(path)
@@ -40,6 +44,17 @@ def preview(view: View, target: Target) -> Preview:
     text = _source(named, place.line if node.type in ("list", "table") or place.kind == "line" else node.line)
     tokens = sum(one.tokens for one in (nodes if place.kind == "top" else named))
     return Preview(path, place.line, count, text, node, node.temperature(view.store.heat.clock()), tokens)
+
+
+def _derived(view: View, path: str, place: Place, nodes: Sequence[NodeRow], backlinks: int) -> Preview:
+    """In HTML and data, the lines of a node's text are not those of the file."""
+    on_line = [at for at, node in enumerate(nodes) if node.line == place.line]
+    named_so = (at for at in on_line if place.name == nodes[at].id or shorten(place.name) == nodes[at].label)
+    index = next(named_so, on_line[0] if on_line else view.index_at(path, place.line) or 0)
+    node, named = nodes[index], nodes if place.kind == "top" else subtree(nodes, index)
+    text = clip("\n\n".join(one.content for one in named[: _MOST_LINES + 1]))
+    heat = node.temperature(view.store.heat.clock())
+    return Preview(path, place.line, backlinks, text, node, heat, sum(one.tokens for one in named))
 
 
 def describe_heat(node: NodeRow, temperature: float, settings: Temperature) -> str:

@@ -14,11 +14,14 @@ from remind_ls.notes.respelling import Journey, Patch, Respeller
 from remind_ls.notes.style import style_of
 from remind_ls.store.files import Name
 from remind_ls.syntax.destinations import Destination
+from remind_ls.syntax.formats.knowledge import retargeted
 from remind_ls.syntax.marks import Piece
-from remind_ls.syntax.names import is_note, name_key, slug
+from remind_ls.syntax.names import format_of, is_note, name_key, slug
 from remind_ls.syntax.note import Note, NoteLink, label_key
 from remind_ls.syntax.outline import Outline, Place
+from remind_ls.syntax.parser import parse
 from remind_ls.syntax.positions import Span, points_in
+from remind_ls.syntax.text import Text
 from remind_ls.workspace.naming import keys_of, names_of
 from remind_ls.workspace.resolver import Catalog, Resolver, Target, is_explicit, join
 from remind_ls.workspace.view import View
@@ -89,6 +92,20 @@ class Relinker:
                 )
         return replacements
 
+    def mend_page(self, path: str, new_path: str) -> Iterator[Replacement]:
+        """The edits to the `<knowledge>` elements of HTML. Each is mended as the wiki link that it stands for."""
+        page, text = self._view.document(path), self._view.text(path)
+        if page is None or text is None:
+            return
+        for found in page.links:
+            old, (start, end) = found.link.target.text, page.link_span(found)
+            note = parse([written := f"[[{old}]]"])
+            if patches := self.mend(path, note, note.links, new_path):
+                lines = text.lines[start.line : end.line + 1]
+                element = "\n".join([*lines[:-1], lines[-1][: end.column]])[start.column :]
+                new = str(applied(Text.of(written), patches))[2:-2]
+                yield Replacement(Span(start, end), retargeted(element, old, new))
+
     def _patches(self, path: str, note: Note, found: NoteLink, new_path: str) -> Iterator[tuple[int, Patch]]:
         link, view = found.link, self._view
         if not found.destination or not link.has_target:
@@ -123,8 +140,13 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
         rewritten = wanted
     for path, replacements in edits.items():
         changes.add(path, replacements)
-    changes.unchecked += [path for path, _ in view.store.files.problems() if path not in view.drafts]
+    changes.unchecked += [path for path in unreadable(view) if path not in view.drafts]
     return changes
+
+
+def unreadable(view: View) -> list[str]:
+    """The files whose links are not known. Data has none."""
+    return [path for path, _ in view.store.files.problems() if format_of(path) in (None, "html")]
 
 
 def linking_notes(view: View, keys: set[str], into: Iterable[str], *, to_places_only: Iterable[str] = ()) -> set[str]:
@@ -169,12 +191,20 @@ def _mend_everything(
                 row.path for part in {name, name.replace(" ", "%20")} for row in view.store.relations.pending_with(part)
             }
     edits = {}
-    for path in sorted(paths | set(filter(is_note, moves)) | set(rewritten)):
+    moved = {path for path in moves if is_note(path) or _is_compiled_page(view, path)}
+    for path in sorted(paths | moved | set(rewritten)):
         if note := view.note(path):
             replaced = [span for span, _ in own.get(path, ())]
             links = (found for found in note.links if not any(within(note.link_span(found), span) for span in replaced))
             edits[path] = relinker.mend(path, note, links, moves.get(path, path))
+        else:
+            edits[path] = list(relinker.mend_page(path, moves.get(path, path)))
     return edits
+
+
+def _is_compiled_page(view: View, path: str) -> bool:
+    file = view.store.files.get(path) if format_of(path) == "html" else None
+    return file is not None and file.hash is not None
 
 
 def _missing_file(view: View, link: Destination, origin: str) -> Target | None:
@@ -206,7 +236,7 @@ def _names_now(view: View, path: str) -> set[Name]:
 
 def _content_names(names: set[Name]) -> set[Name]:
     slugs = [slug(name.name) for name in names if name.kind == "title"]
-    kept = {name for name in names if name.kind in ("alias", "title", "heading")}
+    kept = {name for name in names if name.kind in ("alias", "title", "heading", "page heading")}
     return kept | {Name(name_key(one), "slug", one) for one in slugs if one}
 
 

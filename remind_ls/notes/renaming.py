@@ -18,7 +18,7 @@ from remind_ls.notes.tags import is_under, tag_uses
 from remind_ls.syntax.destinations import Destination, parts_of
 from remind_ls.syntax.inlines import find_marks
 from remind_ls.syntax.marks import Link, Piece
-from remind_ls.syntax.names import fold, is_note, without_suffix
+from remind_ls.syntax.names import fold, format_of, is_note, without_suffix
 from remind_ls.syntax.note import Note, label_key
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
@@ -138,6 +138,8 @@ def _rename_unwritten(view: View, path: str, link: Destination, new_name: str) -
 
 
 def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes:
+    if format_of(path):
+        raise UsageError(f"this heading is in {path}, and only those of Markdown notes can be renamed")
     note, text = source(view, path)
     name = _one_line(new_name)
     if place.kind == "block" and not re.fullmatch(r"[A-Za-z0-9-]+", name := name.removeprefix("^")):
@@ -170,7 +172,7 @@ def _rename_tag(view: View, tag: str, new_name: str) -> Changes:
     becoming = {fold("/".join([name, *use.name.split("/")[depth:]])) for use in uses}
     if taken := [use for use in tag_uses(view, name) if fold(use.name) in becoming and not is_under(use.name, tag)]:
         raise ConflictError(f"#{taken[0].name} is already used in {taken[0].path}")
-    changes = Changes(unchecked=[path for path, _ in view.store.files.problems()])
+    changes = Changes(unchecked=[path for path, _ in view.store.files.problems() if not format_of(path)])
     for path in {use.path for use in uses} - set(changes.unchecked):
         note = source(view, path)[0]
         renamed = [(index, found) for index, found in note.tags() if is_under(found.text, tag)]

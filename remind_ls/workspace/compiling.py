@@ -8,7 +8,8 @@ from itertools import islice
 from remind_ls.errors import RemindError
 from remind_ls.store.files import FileRow
 from remind_ls.syntax.blocks import content_hash
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.note import Note
 from remind_ls.workspace.committing import commit
 from remind_ls.workspace.identity import Entry
 from remind_ls.workspace.linking import register_files, resolve_stale
@@ -17,7 +18,7 @@ from remind_ls.workspace.reading import Order, Reading, read_note
 from remind_ls.workspace.recording import OUTSIDE, Recorder
 from remind_ls.workspace.scanning import Listing, Scanner
 from remind_ls.workspace.workers import read_notes
-from remind_ls.workspace.workspace import Workspace
+from remind_ls.workspace.workspace import Level, Workspace
 
 # Raise this when the same bytes would compile differently, and every note is compiled again.
 COMPILER_VERSION = 1
@@ -50,8 +51,8 @@ def catch_up(
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
         added = sorted(listing.files.keys() - known.keys())
-        attachments_gone = [path for path in gone if not is_note(path)]
-        unread = [path for path, file in known.items() if is_note(path) and (file.hash is None or file.problem)]
+        attachments_gone = [path for path in gone if not is_note(path) and known[path].hash is None]
+        unread = [path for path, file in known.items() if file.hash is None or file.problem]
         rules = content_hash(repr(listing.rules)) if listing.rules else store.get("rules")
         if added or attachments_gone or rules != store.get("rules"):
             with store.writing():
@@ -66,10 +67,14 @@ def catch_up(
         changed = [
             path
             for path, stamp in listing.files.items()
-            if is_note(path) and not (stamp and path in known and known[path].stamp == stamp)
+            if listing.compiles(path) and not (stamp and path in known and known[path].stamp == stamp)
         ]
-        removed = [path for path in gone if is_note(path)]
-        outcome = Outcome(problems=listing.problems)
+        # A file that is no longer to be compiled leaves as an ignored one does, and returns as an attachment.
+        demoted = [
+            path for path in listing.declined if path in known and (known[path].hash is not None or known[path].problem)
+        ]
+        removed = [path for path in gone if is_note(path) or known[path].hash is not None] + demoted
+        outcome = Outcome(problems=listing.problems, declined=listing.declined)
         if late := set(unread).intersection(changed):
             with store.writing(durable=False):
                 store.files.set_unseen(late, store.history.head_id())
@@ -81,6 +86,11 @@ def catch_up(
             changed = [path for path in changed if path not in saved]
         if changed or removed:
             _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
+        if returning := demoted + [path for path in added if path in listing.declined]:
+            with store.writing():
+                register_files(store, demoted, ())
+                for path in returning:
+                    store.files.set_attachment(path)
         resolve_stale(store)
         recount_tokens(workspace)
     return outcome
@@ -114,7 +124,9 @@ def _check_compiler(workspace: Workspace) -> None:
 def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing, dict[str, FileRow]]:
     """What is on disk, and what the store believes is."""
     follow = workspace.settings.compile.follow_symlinks
-    scanner = Scanner(workspace.root, workspace.config.ignore, follow_symlinks=follow)
+    scanner = Scanner(
+        workspace.root, workspace.config.ignore, follow_symlinks=follow, formats=workspace.settings.formats
+    )
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():
         listing = scanner.everything()
@@ -179,11 +191,13 @@ class _Compile:
 
     def _write(self, batch: list[Reading]) -> None:
         workspace, store = self._workspace, self._workspace.store
+        batch = [self._or_empty(reading) for reading in batch]
         news = [reading for reading in batch if reading.note or reading.missing]
+        malformed = [reading for reading in batch if reading.data is not None and not reading.note]
         if any(reading.note and not reading.prepared for reading in news):
             workspace.tokens.load()
-        if news:
-            self._recorder = self._recorder or self._attribute([reading.path for reading in news])
+        if news or malformed:
+            self._recorder = self._recorder or self._attribute([reading.path for reading in news + malformed])
         edited = bool(self._recorder and self._recorder.is_save)
         entries = []
         for one in news:
@@ -193,13 +207,33 @@ class _Compile:
         with store.writing(durable=False):
             if entries:
                 commit(workspace, entries, self._recorder)
+            for reading in malformed:
+                self._record_bytes(reading)
             for reading in batch:
                 if not reading.missing:
                     store.files.set_read(reading.path, reading.stamp, reading.problem, reading.mode)
         self._outcome.read += len(news)
         self._outcome.snapshot_id = (self._recorder.made if self._recorder else None) or self._outcome.snapshot_id
-        workspace.report_once("warning", [f"{one.path} was skipped: {one.problem}" for one in batch if one.problem])
+        for one in batch:
+            if one.problem:  # Nobody asked for the data beside their notes to be checked, so that gets no pop-up.
+                level: Level = "log" if format_of(one.path) else "warning"
+                workspace.report_once(level, [f"{one.path} was skipped: {one.problem}"])
         workspace.report_once("log", [f"{one.path}: {one.warning}" for one in batch if one.warning])
+
+    def _or_empty(self, reading: Reading) -> Reading:
+        """A malformed file that has no good nodes to keep is compiled as one with none."""
+        file = self._known.get(reading.path)
+        is_new = file is None or file.hash is None
+        return reading._replace(note=Note([], [])) if is_new and reading.data and not reading.note else reading
+
+    def _record_bytes(self, reading: Reading) -> None:
+        """A malformed file keeps its last good nodes. History has its bytes, so a rollback can mend it."""
+        store = self._workspace.store
+        file, outline = store.files.get(reading.path), store.files.outline(reading.path)
+        assert file and self._recorder and reading.data is not None
+        if file.hash != (new_hash := content_hash(reading.data)):
+            store.versions.add(file.id, self._recorder.snapshot(), reading.data)
+            store.files.set_compiled(file.id, new_hash, file.digest or 0, file.top_id, outline or Note([], []).outline)
 
     def _attribute(self, paths: list[str]) -> Recorder:
         """Whose change this is. A file that an editor held unsaved text for was saved by that editor."""
@@ -209,7 +243,9 @@ class _Compile:
         if len(paths) == 1 and (lease := workspace.leases.of_others().get(paths[0])):
             return Recorder(workspace, f"save {paths[0]}", lease.author, save=True)
         draft = workspace.buffers.drafts.get(paths[0]) if len(paths) == 1 else None
-        if draft and draft.path in workspace.leases.held and not workspace.leases.is_unsaved(draft, look_again=True):
+        # A verb's edit may be saved before a lease is taken for it.
+        was_edited = draft and (draft.path in workspace.leases.held or draft.path in workspace.save_messages)
+        if draft and was_edited and not workspace.leases.is_unsaved(draft, look_again=True):
             return save_recorder(workspace, draft.path)
         return Recorder(workspace, f"change to {paths[0]}" if len(paths) == 1 else "changes to several files", OUTSIDE)
 

@@ -3,10 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from remind_ls.store.files import FileRow
 from remind_ls.store.relations import Aim, Occurrence
 from remind_ls.store.store import Store
 from remind_ls.syntax.destinations import Destination
+from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.names import format_of
 from remind_ls.syntax.note import Note
+from remind_ls.syntax.outline import Place
 from remind_ls.workspace.naming import keys_of, names_of
 from remind_ls.workspace.resolver import Catalog, Resolver
 
@@ -45,6 +49,20 @@ def _resolve_batch(store: Store) -> None:
 
     file_row = cache(store.files.get)
 
+    @cache
+    def headings_in(path: str) -> dict[tuple[int, str], str]:
+        return {(node.line, node.label): node.id for node in store.nodes.in_file(path)[::-1] if node.type == "heading"}
+
+    def node_id(file: FileRow, place: Place) -> str | None:
+        """In HTML and data, a line alone may not tell one node from another."""
+        if place.kind == "node":
+            return place.name
+        if place.kind == "top" and format_of(file.path):
+            return file.top_id
+        if place.kind == "heading" and format_of(file.path):
+            return headings_in(file.path).get((place.line, shorten(place.name)))
+        return store.nodes.id_at(file.id, place.line)
+
     def aim_at(link: Destination, origin: str) -> Aim:
         whole = resolver.file_for(link, origin) if link.is_plain else None
         target = whole or resolver.resolve(link, origin)
@@ -53,7 +71,7 @@ def _resolve_batch(store: Store) -> None:
             return Aim(file.id, file.top_id, "top")
         if not target or not file or not target.place:
             return Aim(file.id if file else None)
-        return Aim(file.id, store.nodes.id_at(file.id, target.place.line), target.place.kind, target.place.name)
+        return Aim(file.id, node_id(file, target.place), target.place.kind, target.place.name)
 
     aims = []
     for row in store.relations.stale(_BATCH):

@@ -4,7 +4,7 @@ import posixpath
 from itertools import groupby
 
 from remind_ls.store.files import Name
-from remind_ls.syntax.names import fold, is_note, name_key, slug, without_suffix
+from remind_ls.syntax.names import fold, format_of, is_note, name_key, slug, without_suffix
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.positions import Span, points_in
 
@@ -22,7 +22,9 @@ def names_of(path: str, note: Note | None = None) -> set[Name]:
             names.append(("folder", folder))
     if note:
         names += (("alias", alias) for alias in note.front_matter.aliases)
-        names += (("heading", heading.name) for heading in note.outline.headings)
+        # A page's headings are kept apart, so that completion does not offer them and a note's come first.
+        kind = "page heading" if format_of(path) else "heading"
+        names += ((kind, heading.name) for heading in note.outline.headings)
         if note.title:
             names += [("title", note.title), ("slug", slug(note.title))]
     return {Name(name_key(name), kind, name) for kind, name in names if name or kind == "folder"}

@@ -1,4 +1,4 @@
-"""Read and parse one note. Runs in worker processes too, so it knows nothing of the database."""
+"""Read and parse one file. Runs in worker processes too, so it knows nothing of the database."""
 
 import os
 import re
@@ -7,6 +7,8 @@ from typing import NamedTuple
 from remind_ls.models.tokens import token_counter
 from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.encoding import BinaryError, decode
+from remind_ls.syntax.formats.document import MalformedError
+from remind_ls.syntax.names import format_of
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text, well_formed
@@ -36,7 +38,7 @@ class Reading(NamedTuple):
     path: str
     stamp: str = UNSETTLED
     note: Note | None = None
-    """None if what is stored stands: the file is unchanged, or cannot be read just now."""
+    """None if what is stored stands: the file is unchanged, is malformed, or cannot be read just now."""
     data: bytes | None = None
     problem: str = ""
     warning: str = ""
@@ -82,10 +84,18 @@ def read_note(order: Order) -> Reading:
 def parse_note(path: str, data: bytes, label_first: bool) -> Reading:
     try:
         text, found = decode(data)
-        note = parse(Text.of(well_formed(text)).lines, label_first=label_first)
+        lines = Text.of(well_formed(text)).lines
+        if kind := format_of(path):
+            from remind_ls.syntax.formats.parsing import parse_document
+
+            note: Note = parse_document(kind, lines)
+        else:
+            note = parse(lines, label_first=label_first)
         _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
     except BinaryError as error:
         return Reading(path, note=Note([], []), problem=str(error))
+    except MalformedError as error:
+        return Reading(path, data=data, problem=str(error))
     except Exception as error:  # One note must never stop the others.
         return Reading(path, problem=f"the parser failed on it, which is a bug: {error!r}")
     warning = "it is not UTF-8, and was read as Windows-1252" if found.codec == "cp1252" else ""

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from remind_ls.store.store import Store
 from remind_ls.syntax.destinations import Destination
-from remind_ls.syntax.names import NOTE_SUFFIXES, fold, is_note, name_key
+from remind_ls.syntax.names import NOTE_SUFFIXES, fold, format_of, is_note, name_key
 from remind_ls.syntax.outline import Outline, Place
 from remind_ls.workspace.naming import FOLDER_NOTES
 
@@ -64,6 +64,8 @@ class Resolver:
         if found:
             has_places = found.rule == "own" or is_note(found.path)
             place = self.outline(found.path).find(link.fragment) if has_places else _TOP
+            if link.fragment and not has_places and format_of(found.path) == "html":
+                place = self.outline(found.path).find(link.fragment) or _TOP  # A script may make the rest.
             return Target(found.path, place, found.rule, found.rivals)
         if link.wiki and not link.fragment and not is_explicit(link.name):
             return self._heading(link.name, origin) or self._node(link.possible_id)
@@ -171,8 +173,9 @@ class Resolver:
             return Target(origin, place, "heading")
         wanted = fold(label)
         if wanted not in self._headings:
-            named = self._catalog.named(name_key(label), ["heading"])
-            self._headings[wanted] = min((path for _, name, path in named if fold(name) == wanted), default=None)
+            named = self._catalog.named(name_key(label), ["heading", "page heading"])
+            fitting = [(kind, path) for kind, name, path in named if fold(name) == wanted]
+            self._headings[wanted] = min(fitting)[1] if fitting else None
         path = self._headings[wanted]
         return Target(path, self._heading_in(path, label), "heading") if path else None
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.choosing import Chooser
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.patterns import Patterns, read_patterns
+from remind_ls.workspace.settings.formats import Formats
 from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 
 IGNORE_FILES = (".gitignore", ".ignore")
@@ -33,7 +35,9 @@ _Rules = tuple[tuple[str, Patterns], ...]
 @dataclass
 class Listing:
     files: dict[str, str] = field(default_factory=dict)
-    """Each file's stamp, by path. Only notes have one."""
+    """Each file's stamp, by path. Only those that are compiled have one."""
+    declined: dict[str, str] = field(default_factory=dict)
+    """The HTML and data files that are not compiled, each with the reason."""
     folders: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     """Folders that could not be listed. What is known of their files stands."""
@@ -43,11 +47,17 @@ class Listing:
     aliases: dict[str, str] = field(default_factory=dict)
     """For each note that is a symlink, the file in the workspace that it stands for."""
 
+    def compiles(self, path: str) -> bool:
+        return is_note(path) or (path not in self.declined and format_of(path) is not None)
+
 
 class Scanner:
     """One look at the disk. A folder is written as its path with a final slash, and the root as ''."""
 
-    def __init__(self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool) -> None:
+    def __init__(
+        self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool, formats: Formats | None = None
+    ) -> None:
+        self._chooser = Chooser(root, formats or Formats())
         self._root = root
         self._ignore = ignore
         self._follow_symlinks = follow_symlinks
@@ -74,7 +84,7 @@ class Scanner:
                 if (inner := self._visit(folder, name, location, rules)) is not None:
                     self._walk(path + "/", inner)
             elif os.path.lexists(location.with_name(f".{name}.icloud")):
-                self._listing.files[path] = ONLINE_ONLY
+                self._list_online_only(path)
         return self._listing
 
     def would_list(self, path: str, *, is_folder: bool) -> bool:
@@ -111,7 +121,7 @@ class Scanner:
             for name, entry in entries.items():
                 if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
                     if not self._ignored(folder + name[1:-7], rules):
-                        self._listing.files[folder + name[1:-7]] = ONLINE_ONLY
+                        self._list_online_only(folder + name[1:-7])
                 elif (inner := self._visit(folder, name, entry, rules)) is not None:
                     pending.append((f"{folder}{name}/", inner))
 
@@ -136,21 +146,38 @@ class Scanner:
                 return None
             if is_folder:
                 return rules
-            if not is_note(name):
+            if format_of(name):
+                self._list_other_format(path, entry)
+            elif not is_note(name):
                 self._listing.files[path] = ""
             elif stat.S_ISREG((status := entry.stat()).st_mode):
                 self._listing.files[path] = stamp_of(status)
         except FileNotFoundError:
             pass
         except OSError:
-            if is_note(name):
+            if is_note(name) or format_of(name):
                 self._listing.files[path] = UNSETTLED  # Reading it will say what is wrong.
         return None
+
+    def _list_other_format(self, path: str, entry: os.DirEntry[str] | Path) -> None:
+        stamp, objection = "", self._chooser.objection_to_path(path)
+        if not objection:
+            stamp = stamp_of(status := entry.stat())
+            is_file = stat.S_ISREG(status.st_mode)
+            objection = self._chooser.objection_to_file(path, status) if is_file else "it is not a regular file"
+        self._listing.files[path] = "" if objection else stamp
+        if objection:
+            self._listing.declined[path] = objection
+
+    def _list_online_only(self, path: str) -> None:
+        self._listing.files[path] = ONLINE_ONLY
+        if format_of(path) and (objection := self._chooser.objection_to_path(path)):
+            self._listing.declined[path] = objection
 
     def _may_follow(self, path: str, is_folder: bool) -> bool:
         real = Path(os.path.realpath(self._root.path / path))
         if real.is_relative_to(self._root.path):
-            if is_note(path):
+            if is_note(path) or format_of(path):
                 self._listing.aliases[path] = real.relative_to(self._root.path).as_posix()
             return not is_folder  # A folder is indexed once, under its own name.
         if not self._follow_symlinks:

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.encoding import read_text
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Outline, Place
 from remind_ls.syntax.text import Text
@@ -85,10 +85,16 @@ class View(Catalog):
         """A note as its buffer has it, or else its file. None if that cannot be read."""
         if path in self._known:
             return self._known[path][0]
-        return self.drafts[path].note if path in self.drafts else self._reading(path).note
+        if path in self.drafts:
+            return self.drafts[path].note
+        return self._reading(path).note if is_note(path) else None
+
+    def document(self, path: str) -> Note | None:
+        """An HTML or data file. It is no `note`, as what edits a note takes a block's text for its source."""
+        return self._reading(path).note if format_of(path) else None
 
     def text(self, path: str) -> Text | None:
-        """The text that `note` was parsed from."""
+        """The text that `note` or `document` was parsed from."""
         if path in self._known:
             return self._known[path][1]
         if path in self.drafts:
@@ -99,7 +105,7 @@ class View(Catalog):
     def _reading(self, path: str) -> Reading:
         if path not in self._read:
             workspace = self.workspace
-            readable = is_note(path) and os.path.isfile(workspace.root.path / path)
+            readable = (is_note(path) or format_of(path)) and os.path.isfile(workspace.root.path / path)
             reading = read_note(workspace.order(path)) if readable else Reading(path)
             self._read[path] = Reading(path) if reading.problem else reading
         return self._read[path]

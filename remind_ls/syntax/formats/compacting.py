@@ -61,11 +61,6 @@ def compact_table(markdown: str, head: str = "") -> str | None:
     return _if_shorter(toon + f"\n# align: {','.join(alignments)}" * any(alignments), markdown)
 
 
-def has_table_head(markdown: str) -> bool:
-    lines = markdown.split("\n", 2)
-    return len(lines) > 1 and all(map(_RULE_CELL.fullmatch, _cells(lines[1])))
-
-
 def header_of(toon: str) -> str:
     """What stands before the first colon outside quotes."""
     found = re.match(r'(?:[^":]++|"(?:[^"\\]++|\\.)*+")*+', toon)

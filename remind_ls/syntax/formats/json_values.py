@@ -20,7 +20,7 @@ def read_json(text: str, first_line: int = 0) -> list[Value]:
     except json.JSONDecodeError as error:
         # What is missing at the end is missing from the last line that has any text.
         line = text.count("\n", 0, min(error.pos, len(text.rstrip())))
-        raise MalformedError(first_line + line, f"not valid JSON: {error.msg.removesuffix(' at')}") from None
+        raise MalformedError(first_line + line, f"not valid JSON: {_cause(error)}") from None
     except RecursionError:
         pass  # It is valid up to far beyond the depth at which it is refused below.
     return [_located(text, first_line)]
@@ -30,6 +30,17 @@ def read_json_lines(text: str) -> list[Value]:
     """One array of the records."""
     records = [record for number, line in enumerate(text.split("\n")) for record in read_json(line, number)]
     return [value_of(records, records[0].line, records[-1].line)] if records else []
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    text, at = error.doc, error.pos
+    if text.startswith(("//", "/*", "#"), at):
+        return "it allows no comments"
+    if text.startswith("```", at):
+        return "this is a Markdown fence"
+    if text.startswith(("]", "}"), at) and text[:at].rstrip().endswith(","):
+        return "it allows no comma before a closing bracket"
+    return error.msg.removesuffix(" at")
 
 
 def _located(text: str, line: int) -> Value:

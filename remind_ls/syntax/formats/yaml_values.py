@@ -19,6 +19,7 @@ def read_yaml(text: str) -> list[Value]:
     """One value for each document."""
     import yaml
 
+    text = text.removesuffix("\n") + "\n"  # Or a last block scalar would depend on how the file was saved.
     builder = _Builder(text)
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
@@ -36,6 +37,8 @@ def read_yaml(text: str) -> list[Value]:
         mark = (error.context_mark if at_start else None) or error.problem_mark
         # libyaml reads ahead, and so may meet a limit of its own first.
         fault = TOO_DEEP if "nesting depth" in str(error.problem) else f"not valid YAML: {error.problem}"
+        if "cannot start any token" in fault:
+            fault = "not valid YAML: a tab cannot indent, and @, ` and % cannot start a value"
         raise MalformedError(builder.line_of(mark), fault) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(max(error.character, 0))), 0))

@@ -132,6 +132,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
     [
         ("json", '{\n"a": 1\n"b": 2}', "line 3: not valid JSON: Expecting ','"),
         ("json", '{\n"a": [1\n\n', "line 2: not valid JSON"),
+        ("json", "[1,\n// Two.\n2]", "line 2: not valid JSON: it allows no comments"),
+        ("yaml", "a:\n\tb: 1", "line 2: not valid YAML: a tab cannot indent"),
         ("jsonl", '{"a": 1}\n\n{"a": }\n', "line 3: not valid JSON"),
         ("yaml", "a: 1\nb: c: d\n", "line 2: not valid YAML"),
         ("yaml", "a: 1\nb: 'open\nc: 2\nd: 3\n", "line 2: not valid YAML"),

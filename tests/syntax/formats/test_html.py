@@ -16,7 +16,7 @@ def nodes(text):
     ("source", "expected"),
     [
         (
-            "<head><title>T</title><style>p{}</style></head><!-- <p>x --><script>'<p>'</script><template><p>y</template>",
+            "<head><title>T</title><style>p{}</style><!-- <p>x --><script>'<p>'</script><template><p>y</template>",
             [],
         ),
         ("<p> One\n <b>two</b>&amp;<br>three<p>Four", [("text", "One two&\nthree"), ("text", "Four")]),
