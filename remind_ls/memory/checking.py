@@ -1,7 +1,7 @@
 """Report the problems of many notes at once, for a person or for CI."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Literal
 
@@ -9,17 +9,21 @@ from remind_ls.errors import NotFoundError
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.marking import targets
 from remind_ls.notes.problems import Problem, problems_in, severity_of
+from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.names import is_note
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.workspace import git
 from remind_ls.workspace.naming import FOLDER_NOTES
+from remind_ls.workspace.reading import malformed_at
+from remind_ls.workspace.resolver import Target
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workers import read_notes
 
 Severity = Literal["error", "warning", "information", "hint"]
 _BY_WEIGHT = ("hint", "information", "warning", "error")
 _START = Span(Point(0), Point(0))
+_MALFORMED = "malformed-file"
 
 
 def check(
@@ -31,19 +35,24 @@ def check(
     fail_on: Severity = "information",
 ) -> Json:
     """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
-    workspace, store = session.workspace, session.store
+    workspace, store, screen = session.workspace, session.store, session.screen
     inner = session.path_of(path) if path else "."
     files = store.files.present() if inner == "." else store.files.under(inner)
+    files = {name: file for name, file in files.items() if not screen.hides(name)}
     if inner != "." and not files:
         raise NotFoundError(f"{path} is not in the workspace")
     ages = git.last_changes(workspace.root.path) if stale else {}
     with session.reading():
-        linked = store.relations.linked_files() if orphans else set()
+        linked = store.survey.linked_files(screen.hidden_file_ids()) if orphans else set()
 
-    view, settings = View(workspace), workspace.settings
+    view, settings = _ScreenedView(session), workspace.settings
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
     orders = [workspace.order(name) for name in notes]
-    problems = []
+    malformed = {name: fault for name, file in files.items() if (fault := malformed_at(file.problem))}
+    problems = [
+        _describe(session, name, Problem(_START.shifted(line - 1), _MALFORMED, f"{fault[0].upper()}{fault[1:]}."))
+        for name, (line, fault) in sorted(malformed.items())
+    ]
     workspace.listener.progress(0, len(orders) or 1)
     try:
         with closing(read_notes(orders, settings.compile.max_parallelism)) as readings:
@@ -67,8 +76,23 @@ def check(
         "status": "fail" if fails else "pass",
         "problems": problems,
         "notes": len(notes),
-        "unchecked": sorted(name for name, file in files.items() if file.problem),
+        "unchecked": sorted(name for name, file in files.items() if file.problem and name not in malformed),
     }
+
+
+class _ScreenedView(View):
+    """A link to a private note leads nowhere, just as if the note did not exist."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.workspace)
+        self._hides = session.screen.hides
+
+    def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
+        return [row for row in super().named(key, kinds) if not self._hides(row[2])]
+
+    def resolve(self, link: Destination, origin: str) -> Target | None:
+        target = super().resolve(link, origin)
+        return None if target and self._hides(target.path) else target
 
 
 def _stale_links(view: View, path: str, note: Note, ages: dict[str, int]) -> Iterator[Problem]:
@@ -88,6 +112,7 @@ def _describe(session: Session, path: str, problem: Problem) -> Json:
         "line": problem.span.start.line + 1,
         "column": problem.span.start.column + 1,
         "code": problem.code,
-        "severity": severity_of(session.workspace.settings, problem.code),
-        "message": problem.message,
+        # A template or JSON with comments is malformed to us, and no reason for a check to fail.
+        "severity": "hint" if problem.code == _MALFORMED else severity_of(session.workspace.settings, problem.code),
+        "message": session.screen.text(problem.message),
     }

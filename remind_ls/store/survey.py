@@ -23,7 +23,7 @@ class Survey(Table):
         left_out = each(hidden)
         linked_from = dict(
             self._rows(
-                f"""SELECT target_file_id, count(DISTINCT file_id) FROM relations NOT INDEXED
+                f"""SELECT target_file_id, count(DISTINCT file_id) FROM relations
                     WHERE target_file_id != file_id AND file_id NOT IN {EACH} GROUP BY target_file_id""",
                 left_out,
             )
@@ -39,6 +39,15 @@ class Survey(Table):
             FileFigures(path, math.exp(min(heat, 0.0)), count, linked_from.get(file_id, 0))
             for file_id, path, heat, count in rows
         ]
+
+    def linked_files(self, hidden: Iterable[int]) -> set[int]:
+        """The files that link to another, or that another links to."""
+        rows = self._rows(
+            f"""SELECT DISTINCT file_id, target_file_id FROM relations
+                WHERE target_file_id != file_id AND file_id NOT IN {EACH} AND target_file_id NOT IN {EACH}""",
+            *[each(hidden)] * 2,
+        )
+        return {file_id for row in rows for file_id in row}
 
     def revised_files(self) -> set[str]:
         """The files in which a revision hides nodes, so that their figures may be too high."""
