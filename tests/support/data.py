@@ -10,6 +10,8 @@ from remind_ls.models.tokens import VOCABULARY_FILE
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("REMIND_LS_DATA") or REPOSITORY.parent / "shared" / "data")
+LONG_RUN = bool(os.environ.get("REMIND_LS_LONG"))
+"""The seeded tests in tests/reliability then run many more rounds."""
 VAULTS = ("obsidian-help", "foam-docs", "rust-book", "obsidian-hub")
 
 
