@@ -36,7 +36,7 @@ def test_any_text_parses_and_keeps_its_words(seed):
     for _ in range(1000):
         text = jumble(chance, 60)
         note = parse(lines := Text.of(text).lines)
-        assert all(0 <= link.span.start.line <= link.span.end.line < len(lines) for link in note.links), text
+        assert all(note.span_of(one.block, one.link.target).end.line < len(lines) for one in note.links), text
         assert "".join(block.text for block in note.blocks).count("北京") == text.count("北京"), text
         assert wiki_destination(text).wiki and not markdown_destination(text).wiki
         assert redact(redact(text)) == redact(text)
