@@ -1,6 +1,8 @@
 """The folder of notes that belongs to the memory itself, where changes go straight to the file."""
 
+import errno
 import os
+import shutil
 from datetime import datetime
 
 from remind_ls.errors import NotFoundError, RemindError
@@ -85,9 +87,16 @@ def _create_folder(session: Session) -> str:
         raise RemindError(f"{name} leads out of the workspace; nothing was written")
     if not (folder / MEMORY_MARKER).exists():
         try:
-            folder.mkdir()
-            (folder / MEMORY_MARKER).write_text("remind-ls keeps what it is told to remember in this folder.\n")
-            (folder / ".gitignore").write_text("# `remind-ls share` removes this file.\n*\n")
+            # It appears whole, or a crash could leave a folder that passes for the user's own.
+            if (new := root.path / ".remind-folder.tmp").exists():
+                shutil.rmtree(new)
+            new.mkdir()
+            (new / MEMORY_MARKER).write_text("remind-ls keeps what it is told to remember in this folder.\n")
+            (new / ".gitignore").write_text("# `remind-ls share` removes this file.\n*\n")
+            if os.path.lexists(folder):
+                shutil.rmtree(new)
+                raise FileExistsError(errno.EEXIST, "it exists, and is the user's own")
+            new.rename(folder)
         except OSError as error:
             raise RemindError(f"cannot create {name}/: {error.strerror}") from error
     return name

@@ -4,7 +4,6 @@ import errno
 import os
 import posixpath
 import stat
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -82,6 +81,7 @@ def finish_interrupted_write(workspace: Workspace) -> None:
                         finished += [write.path, write.moved_to]
                         _carry_out(workspace, write)
                         continue
+                    _temporary(_location(workspace, write.path)).unlink(missing_ok=True)
                     if _hash(read_bytes(workspace, write.path)) == write.before_hash:
                         _carry_out(workspace, write)
                     if read_bytes(workspace, write.path) == write.data:
@@ -107,6 +107,11 @@ def _location(workspace: Workspace, path: str) -> Path:
     return real
 
 
+def _temporary(location: Path) -> Path:
+    """The same for each attempt, so that what a crash left can be found."""
+    return location.with_name(f".remind-{content_hash(os.fsencode(location.name)) % 2**64:x}.tmp")
+
+
 def _carry_out(workspace: Workspace, write: PendingWrite) -> None:
     if write.moved_to is None:
         _put(workspace, write.path, write.data)
@@ -129,7 +134,8 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         (workspace.root.path / path).unlink(missing_ok=True)
         return
     location.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, temporary = tempfile.mkstemp(prefix=".remind-", suffix=".tmp", dir=location.parent)
+    (temporary := _temporary(location)).unlink(missing_ok=True)
+    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
@@ -146,7 +152,7 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
                 os.chown(temporary, status.st_uid, status.st_gid)
         os.replace(temporary, location)
     finally:
-        Path(temporary).unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     if os.name == "posix":
         folder = os.open(location.parent, os.O_RDONLY)
         with suppress(OSError):  # Some file systems cannot sync a folder.
