@@ -15,7 +15,7 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.notes.changes import Changes
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.positions import span_in
+from remind_ls.syntax.positions import Point, span_in
 from remind_ls.syntax.text import Text, well_formed
 from remind_ls.verbs import CHORES
 from remind_ls.workspace.buffers import Draft
@@ -59,6 +59,8 @@ class Folder:
 
     def locate(self, node: NodeRow) -> Json:
         start, end = span_in(node.content, 0, len(node.content), node.line)
+        if node.source_height:  # Its text is derived, so it stands for whole lines.
+            end = Point(node.end_line + 1)
         return {
             "uri": self.uri(node.path),
             "range": {
@@ -98,12 +100,13 @@ class Folder:
         """VS Code asks `willRenameFiles` about our own moves too, after it has applied their edits."""
         for move in changes.moves:
             edited = next(iter(changes.edits), None)
-            if edited and (note := view.note(edited)):
+            if edited and (note := view.note(edited) or view.document(edited)):
                 self._planned_moves[move] = edited, note.digest
 
     def was_mended(self, old: str, new: str) -> bool:
         edited, digest = self._planned_moves.pop((old, new), ("", 0))
-        note = View(self.workspace).note(edited) if edited else None
+        view = View(self.workspace)
+        note = (view.note(edited) or view.document(edited)) if edited else None
         return note is not None and note.digest != digest
 
     def _send(self, edit: lsp.WorkspaceEdit, label: str, names: str) -> None:

@@ -121,14 +121,16 @@ class Session:
 
     def describe(self, node: NodeRow, **extra: object) -> Json:
         """A node as every front end shows it. Its temperature is from before this call warms it."""
+        seen = self.screen.node(node)
         described: Json = {
             "id": node.id,
             "parent_id": node.parent_id,
             "type": node.type,
-            "label": self.screen.node(node).shown_label,
+            "format": "plain" if seen.role == "revised" else seen.format,
+            "label": seen.shown_label,
             "file": node.path,
             "line": node.line + 1,
-            "token_count": node.shown_tokens,
+            "token_count": seen.shown_tokens,
             "temperature": round(node.temperature(self.store.heat.clock()), 4),
             "pinned": bool(node.pinned),
         }

@@ -9,6 +9,7 @@ from remind_ls.memory.own_folder import add_entry, is_own
 from remind_ls.memory.revising import Selection, outcome, revise, rewrite, select
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.summariser import summarise
+from remind_ls.memory.tables import Tables
 from remind_ls.store.revisions import RevisionKind
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.text import Text
@@ -76,6 +77,8 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
         else:
             node, _ = selection = select(session, anchor, "write")
             recorder.message = f"write:{node.id}"
+            with session.reading():
+                payload = Tables(session).restored(node, payload)
             unchanged = payload == session.screen.text(node.content) and not node.role
             unsaved = [] if unchanged else _change(session, selection, "write", payload, recorder, apply=apply)
         return outcome(session, node.id, recorder, unsaved)

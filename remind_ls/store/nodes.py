@@ -24,6 +24,11 @@ class NodeText(NamedTuple):
     tokens: int
     estimated: bool
     content: str
+    format: str = "plain"
+    source_height: int = 0
+    """How many lines derived text was made from. 0 for Markdown, whose content is its lines."""
+    nth: int = 0
+    """How many nodes before it start on the same line."""
 
 
 class NodeRow(NamedTuple):
@@ -54,10 +59,13 @@ class NodeRow(NamedTuple):
     shown_label: str
     shown_tokens: int
     shown_content: str
+    format: str = "plain"
+    source_height: int = 0
+    nth: int = 0
 
     @property
     def end_line(self) -> int:
-        return self.line + self.content.count("\n")
+        return self.line + (self.source_height - 1 if self.source_height else self.content.count("\n"))
 
     def temperature(self, clock: float) -> float:
         return cooled(self.heat, self.heat_clock, self.pinned, clock)
@@ -80,6 +88,7 @@ class NodeRow(NamedTuple):
                 *(text.key, text.id, text.file_id, path, text.parent_id, text.depth, text.line, text.type),
                 *(text.label, text.hash, text.tokens, text.content, heat, heat_clock, pinned, last_accessed_at),
                 *(created_at, updated_at, None, None, None, None, text.label, text.tokens, text.content),
+                *(text.format, text.source_height, text.nth),
             )
         )
 
@@ -97,7 +106,7 @@ _SELECT = """
            heat, heat_clock, pinned, last_accessed_at, created_at, updated_at, removed_at,
            role, revision_id, owner_id,
            iif(role = 'revised', o.label, n.label), iif(role = 'revised', o.tokens, n.tokens),
-           iif(role = 'revised', o.content, n.content)
+           iif(role = 'revised', o.content, n.content), format, source_height, nth
     FROM nodes n CROSS JOIN files f ON f.id = n.file_id LEFT JOIN overrides o ON node_key = key"""
 
 
@@ -120,20 +129,21 @@ class Nodes(Table):
 
     def in_file(self, path: str) -> list[NodeRow]:
         return self._nodes(
-            "n.file_id = (SELECT id FROM files WHERE path = ?) AND removed_at IS NULL ORDER BY line", path
+            "n.file_id = (SELECT id FROM files WHERE path = ?) AND removed_at IS NULL ORDER BY line, nth", path
         )
 
     def id_at(self, file_id: int, line: int) -> str | None:
-        """The last node that starts on or above a line."""
+        """The first node that starts on a line, or else the last that starts above it."""
         found: str | None = self._value(
-            "SELECT id FROM nodes WHERE file_id = ? AND removed_at IS NULL AND line <= ? ORDER BY line DESC LIMIT 1",
+            """SELECT id FROM nodes WHERE file_id = ?1 AND removed_at IS NULL AND line <= ?2
+               ORDER BY line DESC, iif(line = ?2, nth, -nth) LIMIT 1""",
             file_id,
             line,
         )
         return found
 
     def live(self) -> list[NodeRow]:
-        return self._nodes("removed_at IS NULL ORDER BY path, line")
+        return self._nodes("removed_at IS NULL ORDER BY path, line, nth")
 
     def live_with_hash(self, content_hash: int, limit: int) -> list[NodeRow]:
         return self._nodes("n.hash = ? AND removed_at IS NULL LIMIT ?", content_hash, limit)
@@ -154,7 +164,8 @@ class Nodes(Table):
         """The nodes that left a file last, which for a removed file are all that it had."""
         return self._nodes(
             """n.file_id = ?1 AND removed_at IS NOT NULL AND removed_at =
-               (SELECT max(removed_at) FROM nodes WHERE file_id = ?1 AND removed_at IS NOT NULL) ORDER BY line""",
+               (SELECT max(removed_at) FROM nodes WHERE file_id = ?1 AND removed_at IS NOT NULL)
+               ORDER BY line, nth""",
             file_id,
         )
 
@@ -191,7 +202,7 @@ class Nodes(Table):
                 updated_at, removed_at) VALUES ({"?, " * (len(NodeText._fields) + 6)}{removed_at})""",
             # sqlite3 looks for an adapter for each bool and None, which costs more than the insert.
             [
-                (*node[:10], int(node[10]), node[11], heat, warmths[heat], int(pinned), clock, now, now)
+                (*node[:10], int(node[10]), *node[11:], heat, warmths[heat], int(pinned), clock, now, now)
                 for node, heat, pinned in nodes
             ],
         )

@@ -44,10 +44,12 @@ def node_texts(
     assert note
     estimated = prepared.estimated if prepared else not tokens.exact
     depths: list[int] = []
+    nth = 0
     for index, (block, parent, line, node_id) in enumerate(
         zip(note.blocks, note.parents, note.starts, ids, strict=True)
     ):
         depths.append(depth := 1 if parent is None else depths[parent] + 1)
+        nth = nth + 1 if index and note.starts[index - 1] == line else 0
         old = known.get(node_id)
         if prepared:
             count = prepared.tokens[index]
@@ -67,6 +69,9 @@ def node_texts(
             count,
             estimated,
             block.text,
+            block.format,
+            block.source_height,
+            nth,
         )
 
 
@@ -190,7 +195,8 @@ class _Commit:
 
     def _update(self, old: NodeRow, new: NodeText, edited: bool) -> None:
         returns, travels = old.removed_at is not None, old.file_id != new.file_id
-        if returns or (old.hash, old.type, old.label) != (new.hash, new.type, new.label):
+        reshaped = (old.format, old.source_height, old.nth) != (new.format, new.source_height, new.nth)
+        if returns or reshaped or (old.hash, old.type, old.label) != (new.hash, new.type, new.label):
             # A count that was carried over may have been an estimate.
             self._rewritten.append((old, new._replace(estimated=True) if old.hash == new.hash else new))
         elif travels or (old.parent_id, old.depth, old.line) != (new.parent_id, new.depth, new.line):

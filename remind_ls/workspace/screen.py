@@ -7,6 +7,7 @@ from functools import cached_property
 from remind_ls.errors import RemindError
 from remind_ls.store.history import Veils
 from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.formats.expanding import plain_data
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact
@@ -62,7 +63,12 @@ class Screen:
         return self.text(text)
 
     def text(self, text: str) -> str:
-        return redact(text, self.shapes) if self.guarded else text
+        if not self.guarded:
+            return text
+        # In a TOON table a value stands apart from its key, without which it may not look like a secret.
+        if (plain := plain_data(text)) and (redacted := redact(plain, self.shapes)) != plain:
+            return redacted
+        return redact(text, self.shapes)
 
     def incoming(self, text: str) -> str:
         """What the caller gives, as it may be stored."""
@@ -81,7 +87,10 @@ class Screen:
         if not self.guarded or (content := self.text(node.shown_content)) == node.shown_content:
             return node
         label = self.label(node.shown_label, node.shown_content)
-        return node._replace(shown_content=content, shown_label=label)
+        self._workspace.tokens.load()
+        tokens = self._workspace.tokens.count(content)
+        text_format = "plain" if node.format == "toon" else node.format
+        return node._replace(shown_content=content, shown_label=label, shown_tokens=tokens, format=text_format)
 
     def nodes(self, nodes: Iterable[NodeRow]) -> list[NodeRow]:
         """Those that are not private, each as `node` gives it."""

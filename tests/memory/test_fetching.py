@@ -1,6 +1,12 @@
+import json
+
 import pytest
+import toon_format
 
 from remind_ls import NotFoundError, UsageError
+from remind_ls.memory import fetching
+from remind_ls.memory.checking import check
+from remind_ls.memory.session import Session
 
 
 @pytest.fixture
@@ -17,6 +23,7 @@ def test_a_node(vault, memory):
         "id": vault.id("One."),
         "parent_id": vault.id("## B"),
         "type": "text",
+        "format": "plain",
         "label": "One.",
         "file": "a.md",
         "line": 5,
@@ -45,6 +52,100 @@ def test_tree(vault, memory):
     assert shape(memory.tree(file="z.md")["roots"]) == ["Last."]
     memory.pin("a.md:9", temperature=1)
     assert shape(memory.tree(budget=360)["roots"]) == [("A", [("B", [("C", ["Two."])])])]
+
+
+def first_labels(vault, count, **options):
+    """What a budget buys when each node costs one token."""
+    ones = lambda nodes: "".join(" a" + ones(node["children"]) for node in nodes)  # noqa: E731
+    vault.memory.compile()
+    reply = fetching.tree(Session(vault.workspace, wording=lambda reply: ones(reply["roots"]), **options), budget=count)
+    return shape(reply["roots"]), reply["omitted"]
+
+
+def test_a_small_tree_introduces_the_best_linked_notes_unless_something_is_warmer(vault):
+    vault.write({f"a{n}.md": f"# A{n}\n\n[[hub]]" + " [[side]]" * (n < 2) for n in range(4)})
+    vault.write(
+        {"hub.md": "---\nx: 1\n---\n%% note %%\n\n# Hub\n\nBody.\n\n## Part\n", "side.md": "![](a.png)\n\nSide.\n"}
+    )
+    assert first_labels(vault, 2) == (["Hub", "Side."], 13)
+    assert first_labels(vault, 7)[0] == ["A0", "A1", "A2", "A3", ("Hub", ["Part"]), "Side."]
+    vault.memory.pin("a3.md:3", temperature=0.9)
+    assert first_labels(vault, 3)[0] == [("A3", ["hub"]), "Hub"]
+    vault.memory.forget("a3.md:1", mode="cascade")
+    assert first_labels(vault, 1) == (["Hub"], 12)
+
+
+TABLE = """\
+| Day     | Job              |
+|:--------|-----------------:|
+| Monday  | Sow, then water  |
+| Tuesday | 1.50             |"""
+TOON = '[2]{Day,Job}:\n  Monday,"Sow, then water"\n  Tuesday,1.50\n# align: left,right'
+
+
+def test_a_table_is_read_as_toon_and_may_be_written_back_so(vault):
+    ragged = TABLE + "\n| Friday  |"
+    memory = vault.write({"a.md": f"{TABLE}\n\n{ragged}\n"}).memory
+    nodes = memory.fetch_batch(["a.md:1", "a.md:6"])["nodes"]
+    assert [(node["format"], node["content"]) for node in nodes] == [("toon", TOON), ("plain", ragged)]
+    assert nodes[0]["token_count"] == vault.workspace.tokens.count(TOON)
+    memory.write(TOON, anchor="a.md:1", apply=True)
+    assert vault.read("a.md").startswith(TABLE)
+    with pytest.raises(UsageError, match="row count"):
+        memory.write(TOON.replace("[2]", "[3]"), anchor="a.md:1", apply=True)
+    memory.write(TOON.replace("1.50", "a|b"), anchor="a.md:1", apply=True)
+    assert vault.read("a.md").startswith(
+        "| Day | Job |\n| :--- | ---: |\n| Monday | Sow, then water |\n| Tuesday | a\\|b |\n"
+    )
+
+
+def test_every_part_of_a_long_table_is_read_with_its_header(vault):
+    records = [{"n": "-" * (1 + n % 13), "word": "-" * (1 + n % 11)} for n in range(140)]  # Each looks like a rule.
+    rows = "".join(f"| {one['n']:16} | {one['word']:40} |\n" for one in records)
+    parts = vault.write({"a.md": f"# T\n| n | word |\n|---|---|\n{rows}"}).memory.fetch("a.md:1")["nodes"][1:]
+    assert len(parts) > 2
+    read = (toon_format.loads(part["content"]) for part in parts if part["format"] == "toon")
+    assert [row for rows in read for row in rows] == records
+
+
+@pytest.fixture
+def agent(vault):
+    vault.configure(agents={"exclude": ["*.yaml"]}, redaction={"custom": [{"kind": "pin", "pattern": r"pin: \d+"}]})
+    vault.save({"diary.md": "---\nprivate: true\n---\n# Diary\n\n[[z]]\n", "keys.yaml": "a: b: c", "z.md": "# Z\n"})
+    vault.save({"a.md": "# A\n\n[[diary#Nope]] [[Diary]] [d](diary.md)\n"})
+    return Session(vault.workspace, for_agent=True)
+
+
+def test_for_an_agent_private_notes_do_not_exist(vault, agent):
+    def answers():
+        return first_labels(vault, 1, for_agent=True), fetching.tree(agent), check(agent, orphans=True)
+
+    diary = vault.id("# Diary")
+    assert fetching.fetch_batch(agent, [diary, "diary.md:4"])["not_found"] == [diary, "diary.md:4"]
+    for call in (
+        lambda: fetching.fetch(agent, diary),
+        lambda: fetching.node_at(agent, "diary.md", 4),
+        lambda: fetching.tree(agent, file="diary.md"),
+        lambda: fetching.tree(agent, root=diary),
+        lambda: check(agent, "diary.md"),
+    ):
+        with pytest.raises(NotFoundError):
+            call()
+    with_private = answers()
+    (vault.root / "diary.md").unlink()
+    (vault.root / "keys.yaml").unlink()
+    assert answers() == with_private
+
+
+def test_for_an_agent_text_is_redacted_before_it_is_compacted_or_counted(vault, agent):
+    secret = "ghp_" + "a1B2" * 9
+    cards = json.dumps([{"owner": f"o{n}", "pin": 7310 + n} for n in range(5)])
+    vault.save({"t.md": TABLE.replace("1.50", secret), "cards.json": cards, "l.md": f"[[{secret}]]"})
+    table, data = fetching.fetch_batch(agent, ["t.md:1", "cards.json:1"])["nodes"]
+    assert toon_format.loads(table["content"])[1]["Job"] == "«redacted:github_pat»"
+    assert (data["format"], data["content"].count("«redacted:pin»"), "731" in data["content"]) == ("plain", 5, False)
+    assert fetching.node_at(agent, "cards.json", 1)["token_count"] == vault.workspace.tokens.count(data["content"])
+    assert "a1B2" not in json.dumps([fetching.tree(agent), check(agent)])
 
 
 @pytest.mark.parametrize(
