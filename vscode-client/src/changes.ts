@@ -1,0 +1,81 @@
+// The side bar's list of the blocks that changed in a stretch of history.
+import { commands, ThemeColor, ThemeIcon } from "vscode";
+import { type App, open } from "./app";
+import { stop } from "./messages";
+import type { Change, Place } from "./protocol";
+import { noteRow, Row, Tree } from "./tree";
+import { baseName, shorten } from "./words";
+
+interface Stretch {
+  workspace: string | undefined;
+  since: number;
+  /** Without it, the list follows the latest snapshot. */
+  until?: number;
+}
+
+const LOOKS = {
+  added: new ThemeIcon("diff-added", new ThemeColor("charts.green")),
+  changed: new ThemeIcon("diff-modified", new ThemeColor("charts.blue")),
+  removed: new ThemeIcon("diff-removed", new ThemeColor("charts.red")),
+};
+const MOST_NOTES_UNFOLDED = 10;
+
+export class ChangesView {
+  private readonly tree: Tree;
+  private stretch?: Stretch;
+  private when = "";
+
+  constructor(private readonly app: App) {
+    this.tree = new Tree(app, "remind.changes", () => this.rows());
+    app.command("closeChanges", () => commands.executeCommand("setContext", "remind.hasChanges", false));
+  }
+
+  async show(when: string, stretch: Stretch): Promise<void> {
+    [this.when, this.stretch] = [when, stretch];
+    const [first] = await this.tree.reload();
+    await commands.executeCommand("setContext", "remind.hasChanges", Boolean(first));
+    const [change] = (await first?.children?.()) ?? stop(`No text changed ${when}.`);
+    this.tree.view.description = when;
+    await commands.executeCommand("remind.changes.focus");
+    await change?.onClick?.();
+  }
+
+  private async rows(): Promise<Row[]> {
+    const { app, stretch, when } = this;
+    if (!stretch) {
+      return [];
+    }
+    const { notes, until, has_more } = await app.server.call("editor.changes", stretch);
+    this.tree.view.message = has_more ? "These are only the first changes." : undefined;
+    return notes.map((note) => {
+      const id = `${stretch.since} ${stretch.until} ${note.uri}`;
+      const whole = async () => {
+        const sides = [await app.server.call("editor.noteBetween", { ...stretch, file: note.file, until })];
+        await app.comparisons.show({ title: `${baseName(note.file)}: changes ${when}`, sides, preserveFocus: true });
+      };
+      return noteRow(id, note, {
+        actions: note.changes.some((change) => !change.by_revision) ? { diff: whole } : {},
+        isUnfolded: notes.length <= MOST_NOTES_UNFOLDED,
+        children: async () => note.changes.map((change, at) => this.row(`${id} ${at}`, note, change)),
+      });
+    });
+  }
+
+  private row(id: string, { file }: Place, change: Change): Row {
+    const { place } = change;
+    const goThere = place ? () => open(place) : undefined;
+    return new Row(id, change.label, {
+      description: change.by_revision ? `${change.op} by a revision` : change.op,
+      iconPath: LOOKS[change.op],
+      content: [change.old, change.new],
+      actions: { open: goThere },
+      onClick: () =>
+        this.app.comparisons.show({
+          title: `${baseName(file)}: “${shorten(change.label, 24)}” ${change.op}`,
+          sides: [{ file, old: change.old, new: change.new }],
+          actions: { open: goThere },
+          preserveFocus: true,
+        }),
+    });
+  }
+}

@@ -1,0 +1,43 @@
+import type { ExtensionContext } from "vscode";
+import { registerAgents } from "./agents";
+import { App } from "./app";
+import { registerBlocks } from "./blocks";
+import { registerGraph } from "./graph";
+import { registerHeat } from "./heat";
+import { registerHistory } from "./history";
+import { wikiLinks } from "./preview";
+import { registerReview } from "./review";
+import { registerSearch } from "./search";
+import { followSettings } from "./server";
+import { registerSidebar } from "./sidebar";
+import { registerStatus } from "./status";
+import { registerSummarize } from "./summarize";
+import { registerRowCommands } from "./tree";
+
+let app: App | undefined;
+
+export function activate(context: ExtensionContext) {
+  app = new App(context);
+  for (const register of [
+    registerStatus,
+    registerSearch,
+    registerBlocks,
+    registerSummarize,
+    registerHistory,
+    registerReview,
+    registerSidebar,
+    registerRowCommands,
+    registerHeat,
+    registerGraph,
+    registerAgents,
+  ]) {
+    register(app);
+  }
+  app.keep(...followSettings(app.server));
+  void app.server.start(); // The Markdown preview waits for this function, and must not wait for the server.
+  return { extendMarkdownIt: wikiLinks(app) };
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return app?.server.stop();
+}

@@ -1,0 +1,180 @@
+// A quick pick that asks the server as you type, previews the place in hand, and can insert a link to it.
+import {
+  type QuickPickItem,
+  Range,
+  type Tab,
+  TabInputText,
+  type TextEditor,
+  TextEditorRevealType,
+  ThemeColor,
+  ThemeIcon,
+  WorkspaceEdit,
+  window,
+  workspace,
+} from "vscode";
+import { type App, isNote, open } from "./app";
+import { attempt, messageOf } from "./messages";
+import { paced } from "./pacing";
+import type { Node, Place } from "./protocol";
+import { plain } from "./words";
+
+export interface Found extends QuickPickItem {
+  place?: Place & Partial<Pick<Node, "range">>;
+  /** Called after Enter has opened it. */
+  onOpen?: () => unknown;
+}
+
+export interface Finder {
+  title: string;
+  placeholder: string;
+  value?: string;
+  /** Asked for each new text, or with a list, narrowed by the text. */
+  items: Found[] | ((query: string) => Promise<Found[]>);
+}
+
+const LINK = { iconPath: new ThemeIcon("link"), tooltip: "Insert a Link" };
+
+export function find(app: App, { title, placeholder, value, items }: Finder): void {
+  const origin = window.activeTextEditor;
+  const selection = origin?.selection;
+  const buttons = origin && isNote(origin.document) ? [LINK] : [];
+  const previews = new Previews();
+  const pick = window.createQuickPick<Found>();
+  // Without `sortByLabel`, which the typings lack, the picker would put its own order over the ranking.
+  Object.assign(pick, { title, placeholder, value: value ?? "", sortByLabel: false });
+  let answered: string | undefined;
+  let wantsFirst = false;
+  let isDone = false;
+
+  const fill = (found: Found[]) => {
+    pick.items = found.map((one) => ({ ...one, buttons: one.place ? buttons : [] }));
+  };
+  const finish = (outcome: () => Promise<unknown>) => {
+    if (!isDone) {
+      isDone = true;
+      pick.dispose();
+      void attempt(async () => {
+        await previews.end();
+        await outcome();
+        await previews.closeUnwanted();
+      });
+    }
+  };
+  const goBack = async () =>
+    origin && previews.hasShown
+      ? window.showTextDocument(origin.document.uri, { viewColumn: origin.viewColumn, selection })
+      : origin;
+  const accept = ({ place, onOpen }: Partial<Found> = {}) =>
+    place &&
+    finish(async () => {
+      await open(place, { preview: false });
+      await onOpen?.();
+    });
+
+  if (Array.isArray(items)) {
+    pick.matchOnDescription = pick.matchOnDetail = true;
+    fill(items);
+  } else {
+    const ask = paced(60, async () => {
+      const query = pick.value;
+      const problem = (error: unknown) => [{ label: `$(warning) ${plain(messageOf(error))}` }];
+      const found: Found[] = query.trim() ? await items(query).catch(problem) : [];
+      if (!isDone && query === pick.value) {
+        const shown = found.length || !query.trim() ? found : [{ label: "Nothing matches" }];
+        fill(shown.map((one) => ({ ...one, alwaysShow: true })));
+        [answered, pick.busy] = [query, false];
+        wantsFirst &&= Boolean(accept(found[0]));
+      }
+    });
+    const onType = () => {
+      [wantsFirst, pick.busy] = [false, true];
+      ask();
+    };
+    pick.onDidChangeValue(onType);
+    onType();
+  }
+  pick.onDidChangeActive(([active]) => previews.show(active?.place));
+  pick.onDidAccept(() => {
+    // Enter straight after typing means the best hit for those words, not one that is still on the screen.
+    wantsFirst = !Array.isArray(items) && answered !== pick.value;
+    wantsFirst || accept(pick.activeItems[0]);
+  });
+  pick.onDidTriggerItemButton(({ item }) =>
+    finish(async () => {
+      const editor = await goBack();
+      await (editor && item.place && insertLink(app, editor, item.place));
+    }),
+  );
+  pick.onDidHide(() => finish(goBack));
+  pick.show();
+}
+
+async function insertLink(app: App, { document, selection }: TextEditor, place: Place): Promise<void> {
+  const words = document.getText(selection);
+  const canLabel = !/[\n[\]|]/.test(words);
+  const link = await app.server.call("editor.linkTo", {
+    uri: document.uri.toString(),
+    line: selection.start.line + 1,
+    target: place.uri,
+    target_line: place.line ?? 1,
+    label: canLabel ? words : "",
+  });
+  const edit = new WorkspaceEdit();
+  edit.replace(document.uri, canLabel ? selection : new Range(selection.end, selection.end), link);
+  await workspace.applyEdit(edit);
+}
+
+class Previews {
+  hasShown = false;
+  private wanted: Found["place"];
+  private showing: Thenable<unknown> = Promise.resolve();
+  private readonly before = new Set(window.tabGroups.activeTabGroup.tabs.map(uriOf));
+  private readonly opened = new Set<string | undefined>();
+  private readonly highlight = window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new ThemeColor("editor.rangeHighlightBackground"),
+  });
+
+  show(place: Found["place"]): void {
+    this.wanted = place;
+    this.draw();
+  }
+
+  async end(): Promise<void> {
+    this.wanted = undefined;
+    await this.showing;
+    this.highlight.dispose();
+  }
+
+  /** Looking leaves no tabs behind, even where preview tabs are switched off. */
+  async closeUnwanted(): Promise<void> {
+    const isLeft = (tab: Tab) => this.opened.has(uriOf(tab)) && !this.before.has(uriOf(tab));
+    const tabs = window.tabGroups.activeTabGroup.tabs.filter((tab) => isLeft(tab) && !tab.isDirty);
+    const kept = window.activeTextEditor?.document.uri.toString();
+    await window.tabGroups.close(
+      tabs.filter((tab) => uriOf(tab) !== kept),
+      true,
+    );
+  }
+
+  private readonly draw = paced(120, async () => {
+    const place = this.wanted;
+    if (place) {
+      this.hasShown = true;
+      const mark = (editor: TextEditor) => {
+        const first = (place.line ?? 1) - 1;
+        const lines = new Range(first, 0, place.range?.end.line ?? first, 0);
+        this.opened.add(editor.document.uri.toString());
+        editor.setDecorations(this.highlight, [lines]);
+        editor.revealRange(lines, TextEditorRevealType.InCenter);
+      };
+      // A note that has gone since simply has no preview.
+      this.showing = open(place, { preview: true, preserveFocus: true }).then(mark, () => {});
+      await this.showing;
+    }
+  });
+}
+
+function uriOf(tab: Tab): string | undefined {
+  return tab.input instanceof TabInputText ? tab.input.uri.toString() : undefined;
+}

@@ -1,0 +1,133 @@
+// What the server's commands return. A `line` counts from 1.
+import type { Thresholds } from "./palette";
+
+export interface Place {
+  uri: string;
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+export interface Node extends Place {
+  id: string;
+  type: string;
+  label: string;
+  line: number;
+  token_count: number;
+  temperature: number;
+  pinned: boolean;
+  revision?: { effect: string; node_id: string };
+  range: { start: { line: number }; end: { line: number } };
+}
+
+export interface Hit extends Node {
+  snippet: string;
+}
+
+export interface Branch extends Node {
+  children: Branch[];
+}
+
+export interface Note extends Place {
+  name: string;
+  temperature: number;
+}
+
+export interface Mention extends Place {
+  text: string;
+}
+
+export interface Workspace {
+  uri: string;
+  name: string;
+  is_own: boolean;
+  ready: boolean;
+  problems: string[];
+  thresholds: Thresholds;
+}
+
+/** A note, or a part of one, before and after. Null means that it is not there. */
+export interface Sides {
+  file: string;
+  old: string | null;
+  new: string | null;
+}
+
+export interface Version {
+  snapshot_id: number;
+  previous: number;
+  title: string;
+  author: string;
+  created_at: number;
+  old?: string | null;
+  new?: string | null;
+}
+
+export interface Change {
+  op: "added" | "changed" | "removed";
+  label: string;
+  old: string | null;
+  new: string | null;
+  by_revision: boolean;
+  place: Place | null;
+}
+
+export interface ReviewItem {
+  key: string;
+  kind: string;
+  is_revision: boolean;
+  stale: boolean;
+  label: string;
+  author: string;
+  created_at: number;
+  place: Place | null;
+}
+
+export interface Graph {
+  notes: Note[];
+  links: [number, number][];
+  centre: number | null;
+  thresholds: Thresholds;
+}
+
+export interface ShownLink {
+  text: string;
+  href: string | null;
+  is_image: boolean;
+}
+
+interface Page {
+  has_more: boolean;
+}
+
+/** Each command's result, by its name after `remind.`. */
+export interface Results {
+  search: { hits: Hit[] };
+  nodeAt: Node | null;
+  fetchBatch: unknown;
+  tree: { roots: Branch[] };
+  pin: Node;
+  unpin: Node;
+  keepWarm: Node;
+  daily: unknown;
+  "editor.status": { workspaces: Workspace[] };
+  "editor.heat": { blocks: { first: number; last: number; step: number; pinned: boolean; revised: boolean }[] };
+  "editor.folder": { folders: { name: string; prefix: string; notes: number; temperature: number }[]; notes: Note[] };
+  "editor.cold": Page & { nodes: Node[] };
+  "editor.pinned": Page & { nodes: (Node & { whole_note: boolean })[] };
+  "editor.graph": Graph;
+  "editor.backlinks": { links: Mention[]; mentions: Mention[] };
+  "editor.showBacklinks": import("vscode-languageclient").Location[];
+  "editor.linkTo": string;
+  "editor.shownLinks": Record<string, ShownLink>;
+  "editor.versions": Page & { versions: Version[] };
+  "editor.changes": Page & { notes: (Place & { changes: Change[] })[]; until: number };
+  "editor.noteBetween": Sides;
+  "editor.planRollback": { sides: (Sides & Place)[]; revisions: number; left: string[]; effects: string; seen: string };
+  "editor.rollback": { files: string[]; unsaved: string[]; undo: number };
+  "editor.proposeSummary": { original: string; tokens: number; label: string; summary: string; refusal?: string };
+  "editor.keepSummary": { node: Node | null; tokens_before: number; tokens_after: number };
+  "editor.review": Page & { groups: { author: string; created_at: number; items: ReviewItem[] }[]; count: number };
+  "editor.reviewItem": ReviewItem & { sides: Sides[] };
+  "editor.decide": { done: number; refused: string[]; unsaved: string[]; waiting: number };
+}

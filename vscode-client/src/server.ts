@@ -1,0 +1,202 @@
+// The running server: starting it, calling its commands, and hearing what has changed.
+import { homedir } from "node:os";
+import { commands, type Disposable, EventEmitter, type ExtensionContext, window, workspace } from "vscode";
+import { type ClientCapabilities, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import { PrivateCopy } from "./installing";
+import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
+import { paced } from "./pacing";
+import type { Thresholds } from "./palette";
+import { configuredProgram, onPath } from "./program";
+import type { Results, Workspace } from "./protocol";
+import { serverSettings } from "./settings";
+
+export type Phase = "starting" | "running" | "missing" | "failed";
+// biome-ignore lint/suspicious/noExplicitAny: each command's argument has a shape of its own.
+export type Handler = (argument: any) => unknown;
+
+export const NOTES = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
+
+class Client extends LanguageClient {
+  protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {
+    super.fillInitializeParams(params);
+    const capabilities: ClientCapabilities = params.capabilities;
+    capabilities.experimental = { remind: { changed: true, indexing: true, ownOutline: true } };
+  }
+}
+
+export class Server implements Disposable {
+  readonly log = window.createOutputChannel("Remind", { log: true });
+  /** Lenses and code actions that this editor shows better than the protocol can, by the server's command. */
+  readonly takenOver = new Map<string, Handler>();
+  /** Those of the workspaces that are being compiled, by name. */
+  readonly indexing = new Map<string, { done: number; total: number }>();
+  phase: Phase = "starting";
+  failure = "";
+  program?: string;
+  workspaces: Workspace[] = [];
+
+  private readonly changed = new EventEmitter<void>();
+  private readonly statusChanged = new EventEmitter<void>();
+  /** Nodes, heat or history may be different, whoever changed them. */
+  readonly onDidChange = this.changed.event;
+  readonly onDidChangeStatus = this.statusChanged.event;
+
+  private readonly copy: PrivateCopy;
+  private client?: Client;
+  private started = Promise.resolve();
+
+  constructor(context: ExtensionContext) {
+    this.copy = new PrivateCopy(context, this.log);
+  }
+
+  /** Starts it, or starts it again. With `install`, the private copy is made if no other is found. */
+  start(install = false): Promise<void> {
+    this.started = this.started.then(async () => {
+      await this.stop();
+      this.enter("starting");
+      try {
+        this.program = configuredProgram() ?? onPath("remind-ls") ?? (await this.privateProgram(install));
+        this.program ? await this.launch(this.program) : this.offerToInstall();
+      } catch (error) {
+        error instanceof Stop ? this.enter("missing") : this.fail(messageOf(error));
+      }
+    });
+    return this.started;
+  }
+
+  async call<Name extends keyof Results>(name: Name, argument: object = {}): Promise<Results[Name]> {
+    await this.started;
+    if (!this.client || this.phase !== "running") {
+      stop(this.failure || "remind-ls is not running. Click Remind in the status bar to see why.");
+    }
+    return this.client.sendRequest(ExecuteCommandRequest.type, { command: `remind.${name}`, arguments: [argument] });
+  }
+
+  /** For what is drawn unasked, where a failure only means that there is nothing to draw. */
+  async peek<Name extends keyof Results>(name: Name, argument: object = {}): Promise<Results[Name] | undefined> {
+    try {
+      return await this.call(name, argument);
+    } catch (error) {
+      this.log.debug(`${name}: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  thresholds(uri: string): Thresholds {
+    const [deepest] = this.workspaces
+      .filter((one) => uri.startsWith(one.uri))
+      .sort((a, b) => b.uri.length - a.uri.length);
+    return (deepest ?? this.workspaces[0])?.thresholds ?? { cold: 0.1, hot: 0.5 };
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose(10_000).catch((error) => this.log.warn(messageOf(error)));
+  }
+
+  dispose(): void {
+    this.log.dispose();
+  }
+
+  private async privateProgram(install: boolean): Promise<string | undefined> {
+    if (!this.copy.isCurrent && (install || this.copy.wasInstalled)) {
+      await this.copy.install();
+    }
+    return this.copy.isCurrent ? this.copy.program : undefined;
+  }
+
+  private offerToInstall(): void {
+    this.enter("missing");
+    const offer = "Remind needs its server, remind-ls. Install it into a private Python environment?";
+    void attempt(async () => {
+      const answer = await tell(offer, "Install", "Set Its Path");
+      await (answer === "Install" ? this.start(true) : answer && openSetting());
+    });
+  }
+
+  private async launch(command: string): Promise<void> {
+    this.log.info(`Starting ${command}`);
+    const client = new Client(
+      "remind",
+      "Remind",
+      { command, args: ["--stdio"], options: { cwd: homedir() } },
+      {
+        documentSelector: NOTES,
+        outputChannel: this.log,
+        initializationOptions: serverSettings,
+        initializationFailedHandler: () => false,
+        middleware: {
+          workspace: { configuration: ({ items }) => items.map(serverSettings) },
+          executeCommand: (name, args, next) => {
+            const handler = this.takenOver.get(name);
+            return attempt(() => (handler ? handler(args[0]) : next(name, args)));
+          },
+        },
+      },
+    );
+    client.onNotification("remind/changed", this.refresh);
+    client.onNotification("remind/indexing", ({ name, done, total }) => {
+      done < total ? this.indexing.set(name, { done, total }) : this.indexing.delete(name);
+      this.statusChanged.fire();
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (this.client === client) {
+        this.failure = newState === State.Stopped ? "remind-ls has stopped." : "";
+        this.enter(newState === State.Running ? "running" : newState === State.Starting ? "starting" : "failed");
+      }
+    });
+    this.client = client;
+    await client.start();
+  }
+
+  /** Call when a setting changes. */
+  sendSettings(): void {
+    if (this.phase === "running") {
+      void this.client?.sendNotification("workspace/didChangeConfiguration", {
+        settings: { remind: serverSettings() },
+      });
+    }
+  }
+
+  private readonly refresh = paced(150, async () => {
+    this.workspaces = (await this.peek("editor.status"))?.workspaces ?? [];
+    this.statusChanged.fire();
+    this.changed.fire();
+  });
+
+  private enter(phase: Phase): void {
+    this.phase = phase;
+    this.failure = phase === "failed" ? this.failure : "";
+    this.indexing.clear();
+    void commands.executeCommand("setContext", "remind.phase", phase);
+    this.statusChanged.fire();
+    this.refresh();
+  }
+
+  private fail(message: string): void {
+    this.failure = message;
+    this.enter("failed");
+    this.log.error(message);
+    void warn(message, "Show the Log", "Set Its Path").then((answer) =>
+      answer === "Show the Log" ? this.log.show() : answer && openSetting(),
+    );
+  }
+}
+
+export function openSetting(): Thenable<unknown> {
+  return commands.executeCommand("workbench.action.openSettings", "remind.path");
+}
+
+export function followSettings(server: Server): Disposable[] {
+  return [
+    workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("remind.path")) {
+        void server.start();
+      } else if (event.affectsConfiguration("remind")) {
+        server.sendSettings();
+      }
+    }),
+    workspace.onDidGrantWorkspaceTrust(() => workspace.getConfiguration("remind").get("path") && server.start()),
+  ];
+}
