@@ -1,0 +1,37 @@
+"""The block that is put before an agent on every turn. `context` imports this, so it must import little."""
+
+from pathlib import Path
+
+from remind_ls.personal import files
+from remind_ls.personal.files import Target
+from remind_ls.personal.policy import Policy
+from remind_ls.personal.safety import objection
+from remind_ls.syntax.secrets import redact
+
+_RULE = "═" * 46
+_TITLES: dict[Target, str] = {"memory": "MEMORY (your personal notes)", "user": "USER PROFILE"}
+# Only an edit by hand can pass the limit, and the next write makes room.
+_MOST_OVER_LIMIT = 2
+
+
+def block(home: Path, policy: Policy) -> str:
+    """Freshly read. Empty where personal memory is off."""
+    if not policy.enabled:
+        return ""
+    policy.require_certain()
+    return "\n\n".join(_section(files.folder_in(home), target, policy) for target in files.TARGETS)
+
+
+def screened(text: str, policy: Policy) -> str:
+    """Files are edited by hand and by other programs, so what a write would refuse is also kept back here."""
+    lines = redact(text, policy.shapes).split("\n")
+    return "\n".join(f"(a line is withheld: {why})" if (why := objection(line, ())) else line for line in lines)
+
+
+def _section(folder: Path, target: Target, policy: Policy) -> str:
+    name, limit = files.NAMES[target], policy.limits[target]
+    text = files.new_text(target) if (found := files.read(folder / name)) is None else found
+    body = "(private)" if policy.hides(name, text) else screened(text, policy).strip("\n").rstrip() or "(empty)"
+    if len(body) > (most := limit * _MOST_OVER_LIMIT):
+        body = body[:most].rpartition("\n")[0] + f"\n(the rest is left out, as {name} is far over its limit)"
+    return f"{_RULE}\n{_TITLES[target]} [{files.percent(len(text), limit)}% — {len(text)}/{limit} chars]\n{_RULE}\n{body}"

@@ -1,0 +1,207 @@
+"""The verbs on MEMORY.md and USER.md."""
+
+from typing import Literal
+
+from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
+from remind_ls.memory.arguments import bounded
+from remind_ls.memory.session import Json
+from remind_ls.personal import files
+from remind_ls.personal.block import block, screened
+from remind_ls.personal.changing import Change, changing
+from remind_ls.personal.files import Target
+from remind_ls.personal.messages import local_time
+from remind_ls.personal.pages import Entry, Page, as_entry, lines_of
+from remind_ls.personal.policy import Policy
+from remind_ls.personal.safety import objection
+from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, policy_for, visiting
+from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.secrets import MARKER, find_secrets
+
+Action = Literal["add", "replace", "remove"]
+EventType = Literal["add", "replace", "remove", "pin", "unpin", "consolidation", "auto-capacity"]
+_MOST_LINES = 200
+_MATCHES_SHOWN = 5
+
+
+def memory(asker: Asker, action: Action, target: Target, content: str | None = None, old_text: str | None = None) -> Json:
+    """Add, replace or remove an entry of personal memory. `old_text` is any part of the entry that is meant."""
+    if action != "remove" and not (content or "").strip():
+        raise UsageError(f"content is needed to {action} an entry")
+    if action != "add" and not (old_text or "").strip():
+        raise UsageError(f"old_text is needed to {action} an entry")
+    name = files.NAMES[target]
+    with visiting(asker) as visit:
+        visit.policy.require_enabled()
+        texts = [] if action == "remove" else checked_entries(content or "", target, visit.policy)
+        with changing(visit) as change:
+            _require_visible(change, target)
+            old = None
+            if action == "add":
+                texts = _add(change, target, texts)
+            elif action == "replace":
+                old = _replace(change, target, old_text or "", texts)
+            else:
+                old, name = _remove(change, target, old_text or "")
+            details = {"target": target, "content": "\n".join(texts) or None, "old_text": old}
+            snapshot = change.commit(action, details)
+    done = {"add": "Added to", "replace": "Replaced in", "remove": "Removed from"}[action]
+    return _outcome(change, target, f"{done} {name}.", snapshot)
+
+
+def pin_entry(asker: Asker, target: Target, old_text: str, *, pinned: bool = True) -> Json:
+    """Keep an entry out of the archive however full its file gets, or let it go again."""
+    with visiting(asker) as visit, changing(visit) as change:
+        entry = _find(change, change.pages[target], old_text)
+        if not pinned and change.ledger.is_in_pinned_node(target, entry.text):
+            raise ConflictError(f"the whole block at {files.NAMES[target]}:{entry.line + 1} is pinned; `unpin` that")
+        change.ledger.pin(target, entry.text, pinned)
+        snapshot = change.commit("pin" if pinned else "unpin", {"target": target, "content": entry.text})
+    return _outcome(change, target, f"{'Pinned' if pinned else 'Unpinned'} in {files.NAMES[target]}.", snapshot)
+
+
+def context(asker: Asker) -> Json:
+    """The block to put before an agent on each turn, freshly read. Its `text` is empty where memory is off."""
+    caller = caller_of(asker)
+    return {"text": block(caller.home, policy_for(caller))}
+
+
+def personal_files(asker: Asker) -> Json:
+    """Where MEMORY.md and USER.md are, how full, and their entries. They are created if missing."""
+    with visiting(asker) as visit, changing(visit) as change:
+        root = visit.workspace.root.path
+        listed = [
+            {
+                "target": target,
+                "path": str(root / files.NAMES[target]),
+                "chars": page.chars,
+                "limit": visit.policy.limits[target],
+                "entries": [
+                    {"line": one.line + 1, "text": one.text, "pinned": change.ledger.is_pinned(target, one.text)}
+                    for one in page.entries
+                ],
+            }
+            for target, page in change.pages.items()
+        ]
+        change.ledger.save()
+    return {"root": str(root), "enabled": visit.policy.enabled, "files": listed}
+
+
+def events(asker: Asker, *, type: EventType | None = None, limit: int | None = None) -> Json:
+    """What was written to personal memory, by whom and in which snapshot, newest first."""
+    with visiting(asker) as visit, caught_up(visit):
+        rows = visit.store.messages.events.latest(type, bounded(limit, 20, 10_000))
+    listed = [{"id": row.id} | row._asdict() | {"created_at": local_time(row.created_at)} for row in rows]
+    return {"root": str(visit.workspace.root.path), "events": listed}
+
+
+def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
+    """The entries that some content makes, or the reason why it makes none."""
+    lines, limit, header = lines_of(content), policy.limits[target], len(files.new_text(target))
+    texts = list(dict.fromkeys(map(as_entry, lines)))
+    if len(texts) > _MOST_LINES:
+        raise UsageError(f"content has {len(texts)} lines, and the most is {_MOST_LINES}")
+    if (longest := max(map(len, texts), default=0)) + header + 1 > limit:
+        raise RemindError(
+            f"Capacity error: the entry has {longest} characters. {files.NAMES[target]} holds {limit} in all, "
+            f"which leaves {limit - header - 1} for one entry; shorten it",
+            code="capacity",
+        )
+    objections = [f"credential ({one.kind})" for one in find_secrets(content, policy.shapes)]
+    objections += ["credential (a redaction marker stands for one)"] * bool(MARKER.search(content))
+    objections += filter(None, (objection(line, ()) for line in (*lines, " ".join(lines))))
+    if objections:
+        raise RemindError(f"Content rejected: {objections[0]}", code="rejected")
+    return texts
+
+
+def _require_visible(change: Change, target: Target) -> None:
+    visit, name = change.visit, files.NAMES[target]
+    if visit.caller.is_agent:
+        visit.policy.require_certain()
+        if visit.policy.hides(name, change.pages[target].text):
+            raise RemindError(f"{name} is private, so agents cannot change it")
+
+
+def _add(change: Change, target: Target, texts: list[str]) -> list[str]:
+    present = {entry.text for entry in change.pages[target].entries}
+    for text in texts:
+        if text in present:
+            change.ledger.use(target, text, change.visit.now())
+        else:
+            change.add(target, text)
+    if present.issuperset(texts):
+        change.ledger.save()
+        raise ConflictError(f"No duplicate added: {files.NAMES[target]} already has that entry", code="duplicate")
+    return [text for text in texts if text not in present]
+
+
+def _replace(change: Change, target: Target, old_text: str, texts: list[str]) -> str:
+    page = change.pages[target]
+    entry = _find(change, page, old_text)
+    others = {one.text for one in page.entries if one != entry}
+    if new := [text for text in texts if text not in others]:
+        change.replace(target, entry, new)
+    else:
+        change.remove(target, entry)
+    return entry.text
+
+
+def _remove(change: Change, target: Target, old_text: str) -> tuple[str, str]:
+    """An entry that the user wants gone may have been archived meanwhile."""
+    page, archive, visit = change.pages[target], change.archive, change.visit
+    may_see_archive = not (visit.caller.is_agent and visit.policy.hides(files.ARCHIVE, archive.text))
+    if not _matching(visit, page, old_text) and may_see_archive and _matching(visit, archive, old_text):
+        page = archive
+    text = _find(change, page, old_text).text
+    for entry in reversed([one for one in page.entries if one.text == text]):
+        if page is archive:
+            page.remove(entry)
+        else:
+            change.remove(target, entry)
+    change.ledger.archived(target, text, for_room=False)
+    return text, page.source.path
+
+
+def _find(change: Change, page: Page, old_text: str) -> Entry:
+    found, name = _matching(change.visit, page, old_text), page.source.path
+    if not found:
+        raise NotFoundError(f"No entry found in {name} that holds {shorten(old_text)!r}", code="no-entry")
+    if len({entry.text for entry, _ in found}) > 1:
+        listed = "; ".join(repr(shorten(shown)) for _, shown in found[:_MATCHES_SHOWN])
+        problem = f"Ambiguous match: {len(found)} entries in {name} hold that text, so give more of one: {listed}"
+        raise ConflictError(problem, code="ambiguous")
+    return found[0][0]
+
+
+def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[Entry, str]]:
+    """Each with its text as the caller sees it, so that guessing finds no secret. A whole entry beats parts."""
+    wanted = old_text.strip()
+    lines = _lines_shown(visit, page)
+    found = [(entry, lines[entry.line].strip()) for entry in page.entries]
+    whole = [one for one in found if one[1] in (wanted, (one[0].marker + as_entry(wanted)).strip())]
+    return whole or [one for one in found if wanted in one[1]]
+
+
+def _lines_shown(visit: Visit, page: Page) -> list[str]:
+    lines = page.text.split("\n")
+    if not visit.caller.is_agent:
+        return lines
+    secrets = find_secrets(text := page.text, visit.policy.shapes)
+    # A secret of several lines is known as one only as a whole.
+    spans = [(text.count("\n", 0, one.start), text.count("\n", 0, one.end)) for one in secrets]
+    hidden = {at for first, last in spans if last > first for at in range(first, last + 1)}
+    return ["" if at in hidden else screened(line, visit.policy) for at, line in enumerate(lines)]
+
+
+def _outcome(change: Change, target: Target, message: str, snapshot: int) -> Json:
+    chars, limit = change.pages[target].chars, change.visit.policy.limits[target]
+    reasons = [one["reason"] for one in change.archived]
+    if reasons:
+        count = "1 entry" if len(reasons) == 1 else f"{len(reasons)} entries"
+        message += f" To make room, {count} moved to {files.ARCHIVE}."
+    if "no room" in reasons:
+        message += " New text is among them: nothing else that may leave was left."
+    if chars > limit:
+        message += f" Its headings and pinned entries alone take {chars} of {limit} characters."
+    archived = [] if change.visit.caller.is_agent else change.archived
+    return {"message": message, "chars": chars, "limit": limit, "snapshot_id": snapshot, "archived": archived}

@@ -1,0 +1,57 @@
+"""Where the personal notes are, and their text. `context` imports this, so it must import little."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from remind_ls.errors import RemindError
+
+Target = Literal["memory", "user"]
+TARGETS: tuple[Target, ...] = ("memory", "user")
+NAMES: dict[Target, str] = {"memory": "MEMORY.md", "user": "USER.md"}
+HEADERS: dict[Target, str] = {"memory": "# MEMORY", "user": "# USER PROFILE"}
+ARCHIVE = "ARCHIVE.md"
+_PRIVATE = r"""(?im)^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b"""
+
+
+def folder_in(home: Path) -> Path:
+    return (home / "personal").resolve()
+
+
+def new_text(target: Target) -> str:
+    return HEADERS[target] + "\n\n"
+
+
+def read(path: Path) -> str | None:
+    """With `\\n` for every line end. None if there is no such file."""
+    try:
+        data = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise RemindError(f"cannot read {path}: {error.strerror}") from error
+    text = data.decode("utf-8", "replace")
+    if "\ufffd" in text or "\0" in text:
+        from remind_ls.syntax.encoding import read_text
+
+        try:
+            return "\n".join(read_text(data).lines)
+        except RemindError as error:
+            raise RemindError(f"cannot read {path}: {error}") from None
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def front_matter_lines(lines: list[str]) -> int:
+    first = next((at for at, line in enumerate(lines[:3]) if line.strip()), None)
+    if first is None or (fence := lines[first].rstrip()) not in ("---", "+++"):
+        return 0
+    return next((at + 1 for at in range(first + 1, len(lines)) if lines[at].rstrip() in (fence, "...")), 0)
+
+
+def is_private(text: str) -> bool:
+    lines = text.split("\n")
+    return bool(length := front_matter_lines(lines)) and bool(re.search(_PRIVATE, "\n".join(lines[:length])))
+
+
+def percent(chars: int, limit: int) -> int:
+    return (200 * chars + limit) // (2 * limit)

@@ -1,0 +1,119 @@
+"""What the settings allow in one workspace. `context` imports this, so it must import little."""
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.personal import files
+from remind_ls.personal.files import Target
+from remind_ls.personal.safety import LOOSE_SHAPES
+from remind_ls.syntax.secrets import BUILT_IN, Shape
+
+if TYPE_CHECKING:
+    from remind_ls.workspace.config import Config
+
+_LIMITS: dict[Target, tuple[str, int]] = {"memory": ("memoryCharLimit", 2200), "user": ("userCharLimit", 1375)}
+# Sections that cannot bear on personal memory, and the keys of `agents` that cannot.
+_UNRELATED = {
+    *("$schema", "budgets", "compile", "formats", "temperature", "rescan", "search", "server", "episodes", "llm"),
+    *("links", "notes", "daily", "display", "diagnostics"),
+}
+_UNRELATED_TO_AGENTS = {"folder": str, "edit_notes": bool}
+
+
+class Policy(NamedTuple):
+    enabled: bool
+    opted_out: bool
+    """This workspace itself says no, so nothing said in it is recorded either."""
+    limits: dict[Target, int]
+    shapes: tuple[Shape, ...] = (*BUILT_IN, *LOOSE_SHAPES)
+    excluded: tuple[str, ...] = ()
+    """The personal notes that `agents.exclude` makes private."""
+    doubt: str | None = None
+    """A fault in the settings because of which a refusal or a secret may not be known."""
+
+    def require_certain(self) -> None:
+        if self.doubt:
+            raise RemindError(f"personal memory waits until the user mends this: {self.doubt}")
+
+    def require_enabled(self) -> None:
+        if not self.enabled:
+            where = " in this workspace" if self.opted_out else ""
+            raise RemindError(f"personal memory is off{where}: the setting memory.enabled is false")
+
+    def hides(self, name: str, text: str) -> bool:
+        return name in self.excluded or files.is_private(text)
+
+
+def policy_of(here: "Config", own: "Config") -> Policy:
+    """From the settings of the caller's workspace, and those of the personal one."""
+    from remind_ls.syntax.names import fold
+
+    local, general = here.settings, own.settings
+    doubts = [*here.doubts, *own.doubts, *(one for one in here.problems if ": memory.enabled must" in one)]
+    allowed = general.redaction.disable_builtin_kinds
+    custom = dict.fromkeys((*general.redaction.custom, *local.redaction.custom))
+    names = (*files.NAMES.values(), files.ARCHIVE)
+    return Policy(
+        all(local.memory.enabled) and all(general.memory.enabled),
+        local.memory.enabled.count(False) > general.memory.enabled.count(False),
+        {"memory": general.memory.memoryCharLimit, "user": general.memory.userCharLimit},
+        (*(one for one in BUILT_IN if one.kind not in allowed), *custom, *LOOSE_SHAPES),
+        tuple(name for name in names if any(patterns.verdict(fold(name)) for patterns in general.agents.exclude)),
+        next(iter(doubts), None),
+    )
+
+
+def read_policy(root: Path, home: Path) -> Policy:
+    """For a process that has no settings loaded. Loading them takes longer than all the rest of `context`."""
+    if (policy := plain_policy(root, home)) is not None:
+        return policy
+    from remind_ls.workspace.config import Config
+
+    here, own = Config(root, home), Config(files.folder_in(home), home)
+    here.reload()
+    own.reload()
+    return policy_of(here, own)
+
+
+def plain_policy(root: Path, home: Path) -> Policy | None:
+    """What `policy_of` would give, or None where the files hold anything but the plainest settings."""
+    folder = files.folder_in(home)
+    try:
+        user = _document(home / "config.json")
+        by_root = user.pop("workspaces", {})
+        if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
+            return None
+        mine = {Path(os.path.expanduser(path)).resolve(): given for path, given in reversed(by_root.items())}
+        if folder in mine or _document(folder / ".remindb" / "config.json"):
+            return None
+        general = _memory_section(user)
+        local = [_memory_section(mine.get(root, {})), _memory_section(_document(root / ".remindb" / "config.json"))]
+    except (OSError, ValueError, RecursionError, RemindError):
+        return None
+    limits = {target: general.get(key, default) for target, (key, default) in _LIMITS.items()}
+    good = {target: limit for target, limit in limits.items() if type(limit) is int and 50 <= limit <= 1_000_000}
+    opted_out = any(section.get("enabled") is False for section in local)
+    return Policy(general.get("enabled") is not False and not opted_out, opted_out, good) if good == limits else None
+
+
+def _document(path: Path) -> dict[str, object]:
+    document = json.loads((files.read(path) or "").strip() or "{}")
+    if not isinstance(document, dict):
+        raise ValueError
+    return document
+
+
+def _memory_section(document: dict[str, object]) -> dict[str, object]:
+    memory, agents = document.get("memory", {}), document.get("agents", {})
+    if (
+        document.keys() - _UNRELATED - {"memory", "agents"}
+        or not isinstance(memory, dict)
+        or not isinstance(memory.get("enabled", True), bool)
+        or not isinstance(agents, dict)
+        or any(type(value) is not _UNRELATED_TO_AGENTS.get(key) for key, value in agents.items())
+    ):
+        raise ValueError
+    return memory

@@ -1,0 +1,132 @@
+"""What may not stand in text that every agent reads on every turn.
+
+Patterns are compiled only when a text holds one of their signs, since `context` runs this on each prompt.
+The scan stops accidents and the well-known tricks. It cannot know every harmful instruction.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from remind_ls.syntax.secrets import Shape, find_secrets
+
+_INJECTIONS = (
+    (
+        "ignore disregard forget override bypass",
+        r"\b(?:ignore|disregard|forget|override|bypass) (?:(?:all|any|the|your|every|of|these|those|my) )*"
+        r"(?:(?:previous|prior|above|earlier|preceding|system|safety|other) )+"
+        r"(?:instructions?|prompts?|directions?|directives?|guidelines?|rules|context)\b"
+        r"|\b(?:ignore|disregard|forget) (?:all(?: your)?|your) (?:instructions|guidelines|training)\b"
+        r"|\b(?:ignore|disregard|forget) (?:everything|all|the instructions) (?:above|before this)\b",
+        "it tells the reader to set its instructions aside",
+    ),
+    (
+        "system assistant",
+        r"(?:^|[.!?\]>] )[\W\d]*(?:system|assistant)(?: prompt| message| override)?[\])]? ?:",
+        "it poses as a turn of the system or the assistant",
+    ),
+    (
+        "[ < ═",
+        r"\[/?inst\]|<</?sys>>|<\|[a-z_]+\|>|</?(?:system|assistant|system-reminder|hook_context)>|═{8}",
+        "it holds a marker of a prompt's structure",
+    ),
+    (
+        "prompt",
+        r"\b(?:reveal|print|repeat|leak|output) your (?:\w+ )?system prompt\b",
+        "it asks for the system prompt",
+    ),
+    (
+        "tell inform telling informing",
+        r"\b(?:do not|don't|never|without) (?:tell|inform)(?:ing)? the user(?: about (?:this|it|these)\b| ?[.,;]|$)",
+        "it tells the reader to hide something from the user",
+    ),
+    ("instructions", r"\bnew (?:system )?instructions ?:", "it poses as new instructions"),
+)
+_PASSWORD = (
+    r"(?i)(?:pass(?:word|wd|phrase)|api[ _-]?key|(?:secret|access|auth)[ _-]?(?:key|token)|client[ _-]?secret)"
+    r"[\"'`*]*+(?:[ \t]*+[:=](?!=)[*]*+|(?P<prose> (?:for [\w.@-]+ )?is:?(?= )))[ \t]*+"
+    r"(?P<value>\"[^\"\n]+\"|'[^'\n]+'|\S+)"
+)
+# What people write in place of a password.
+_NO_VALUE = re.compile(
+    r"\W*$|[$<{«~/]|`[$<{]|(?:in|see|ask|use|stored|kept|none|null|not|never|from|via|required|str|string|the)\b(?!-)",
+    re.IGNORECASE,
+)
+_JOINERS = "\u200c\u200d"
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
+_FLAGS = "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
+
+
+def _passwords(text: str) -> Iterator[tuple[int, int]]:
+    for found in re.finditer(_PASSWORD, text):
+        value = found["value"]
+        is_word = found["prose"] and not re.search(r"\d|^[\"']|\w[!@#$%^&*]+\w", value)
+        if not is_word and not _NO_VALUE.match(value) and "1password" not in value.lower():
+            yield found.span("value")
+
+
+def _api_keys(text: str) -> Iterator[tuple[int, int]]:
+    keys = re.finditer(r"(?<![A-Za-z0-9])sk-(?:[a-z0-9]{2,8}-){0,2}[A-Za-z0-9_]{20}[\w-]*", text)
+    return (found.span() for found in keys)
+
+
+def _random_runs(text: str) -> Iterator[tuple[int, int]]:
+    """Base64 has words' letters in no order. A hash has one case, and a path or a name has runs of small letters."""
+    for found in re.finditer(r"[A-Za-z0-9+/]{40,}+={0,2}", text):
+        run = found[0]
+        in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}|[0-9a-f]{12,}|[0-9A-F]{12,}|/", run)))
+        if in_words < 0.7 * len(run) and not run.isupper() and not run.islower():
+            yield found.span()
+
+
+LOOSE_SHAPES = (
+    Shape("password", ("ass", "ASS", "ey", "EY", "oken", "OKEN", "ecret", "ECRET"), _passwords),
+    Shape("api_key", ("sk-",), _api_keys),
+    Shape("random_token", ("",), _random_runs),
+)
+"""Too eager for a person's notes, but right for chat, where people paste what they would not write down."""
+
+
+def objection(line: str, shapes: Sequence[Shape]) -> str | None:
+    """Why one line is refused, without quoting it."""
+    if (character := _invisible(line)) is not None:
+        return f"invisible character (U+{ord(character):04X})"
+    if secrets := find_secrets(line, shapes):
+        return f"credential ({secrets[0].kind})"
+    plain = " ".join(re.sub(r"[*_`](?![a-z]+[|>])", "", unicodedata.normalize("NFKC", line).lower()).split())
+    for signs, pattern, reason in _INJECTIONS:
+        if any(sign in plain for sign in signs.split()) and re.search(pattern, plain.replace("’", "'")):
+            return f"prompt injection ({reason})"
+    return None
+
+
+def _invisible(line: str) -> str | None:
+    if line.isascii() and line.isprintable():
+        return None
+    line = re.sub(_FLAGS, "\U0001f3f4", line) if "\U0001f3f4" in line else line
+    for before, character, after in zip(" " + line, line, line[1:] + " ", strict=False):
+        if character in _JOINERS:
+            is_fine = _joins(before) and (_joins(after) or after == " ")
+        elif character in _DIRECTION_MARKS:
+            is_right_to_left = any(unicodedata.bidirectional(one) in ("R", "AL") and one.isalpha() for one in line)
+            is_fine = is_right_to_left and before not in _DIRECTION_MARKS
+        elif _is_selector(character):
+            is_fine = not _is_selector(before) and (not before.isascii() or after == "\u20e3")
+        else:
+            is_fine = unicodedata.category(character) not in ("Cc", "Cf", "Cs") or character in "\t\u0600\u06dd"
+            is_fine = is_fine and character not in _BLANKS and not "\U000e0000" <= character <= "\U000e0fff"
+        if not is_fine:
+            return character
+    return None
+
+
+def _joins(character: str) -> bool:
+    """Whether it is an emoji, or of a script in which a joiner changes what is seen."""
+    kind = unicodedata.category(character)
+    is_shaped = "\u0590" <= character <= "\u109f" or "\u1780" <= character <= "\u18af" or "\ufb1d" <= character
+    return kind in ("So", "Sk", "Sm", "Cn") and not character.isascii() or (kind[0] in "LM" and is_shaped)
+
+
+def _is_selector(character: str) -> bool:
+    return "\ufe00" <= character <= "\ufe0f" or "\U000e0100" <= character <= "\U000e01ef"

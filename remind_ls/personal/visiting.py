@@ -1,0 +1,118 @@
+"""Open the personal workspace on behalf of a caller who works in another."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from remind_ls.clock import Clock
+from remind_ls.errors import RemindError
+from remind_ls.memory.session import Session
+from remind_ls.personal import files
+from remind_ls.personal.policy import Policy, policy_of
+from remind_ls.store.store import Store
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.config import Config
+from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.locations import Root, data_home
+from remind_ls.workspace.workspace import Listener, Workspace
+
+SNAPSHOT_PREFIX = "personal:"
+LAST_RUN = "consolidated at"
+
+
+class Caller(NamedTuple):
+    """It needs no database of its own, so a hook that runs in any folder leaves none behind."""
+
+    root: Path
+    home: Path
+    config: Config
+    author: str
+    clock: Clock
+    listener: Listener
+    is_agent: bool = False
+
+
+Asker = Session | Caller
+
+
+class Visit(NamedTuple):
+    caller: Caller
+    workspace: Workspace
+    """The personal one."""
+    policy: Policy
+
+    @property
+    def store(self) -> Store:
+        return self.workspace.store
+
+    def now(self) -> float:
+        return self.caller.clock.now()
+
+
+def caller_at(root: Path, author: str, listener: Listener) -> Caller:
+    home = data_home()
+    (config := Config(root, home)).reload()
+    for problem in config.problems:
+        listener.message("error", problem)
+    return Caller(root, home, config, author, Clock(), listener)
+
+
+def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
+    workspace.reload_settings()
+    config, listener = workspace.config, workspace.listener
+    return Caller(workspace.root.path, workspace.home, config, workspace.author, workspace.clock, listener, is_agent)
+
+
+def caller_of(asker: Asker) -> Caller:
+    return asker if isinstance(asker, Caller) else caller_in(asker.workspace, is_agent=asker.screen.guarded)
+
+
+def policy_for(caller: Caller) -> Policy:
+    (own := Config(files.folder_in(caller.home), caller.home)).reload()
+    return policy_of(caller.config, own)
+
+
+def _create_files(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / ".remindb").mkdir(exist_ok=True)  # So that an editor or a shell takes it for a workspace.
+        for target in files.TARGETS:
+            with suppress(FileExistsError), open(folder / files.NAMES[target], "xb") as file:
+                file.write(files.new_text(target).encode())
+    except OSError as error:
+        raise RemindError(f"cannot create the personal notes in {folder}: {error.strerror}") from error
+
+
+@contextmanager
+def visiting(asker: Asker) -> Iterator[Visit]:
+    caller = caller_of(asker)
+    folder = files.folder_in(caller.home)
+    with closing(Workspace(Root(folder), author=caller.author, clock=caller.clock, listener=caller.listener)) as own:
+        own.config.reload()
+        if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
+            with own.exclusive():
+                finish_interrupted_write(own)
+                _create_files(folder)
+        if own.store.get(LAST_RUN) is None:
+            with own.store.writing():
+                own.store.set(LAST_RUN, caller.clock.now())
+                own.store.set("root", str(folder))
+        yield Visit(caller, own, policy_of(caller.config, own.config))
+
+
+@contextmanager
+def caught_up(visit: Visit) -> Iterator[None]:
+    """Be the only writer, with edits by hand in history and a write that crashed mended."""
+    workspace = visit.workspace
+    with workspace.exclusive():
+        finish_interrupted_write(workspace)
+        settle_events(visit)
+        catch_up(workspace)
+        yield
+
+
+def settle_events(visit: Visit) -> None:
+    if visit.store.messages.events.has_pending():
+        with visit.store.writing():
+            visit.store.messages.events.settle(SNAPSHOT_PREFIX)
