@@ -35,7 +35,7 @@ def share(session: Session) -> Json:
     """Stop the memory folder from hiding itself from git, so that it can be committed."""
     name = folder_name(session)
     if not is_own(session, name + "/"):
-        raise NotFoundError("there is no memory folder yet; the first `write` makes it")
+        raise NotFoundError("there is no memory folder yet; the first `remember` or `write` makes it")
     (session.workspace.root.path / name / ".gitignore").unlink(missing_ok=True)
     return {"folder": name}
 
@@ -53,7 +53,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
         return known, []
 
     day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
-    folder, part = _create_folder(session), 1
+    folder, part = create_folder(session), 1
     while True:
         path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}.md"
         source, part = source_of(session, path), part + 1
@@ -77,7 +77,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
     return node, unsaved
 
 
-def _create_folder(session: Session) -> str:
+def create_folder(session: Session) -> str:
     name = folder_name(session)
     root = session.workspace.root
     folder = root.path / name

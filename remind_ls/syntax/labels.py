@@ -2,6 +2,7 @@
 
 import re
 
+from remind_ls.syntax.bookkeeping import DELETED, without_bookkeeping
 from remind_ls.syntax.headings import rendered
 
 LONGEST = 80
@@ -20,6 +21,8 @@ def shorten(text: str, longest: int = LONGEST) -> str:
 
 
 def text_label(text: str) -> str:
+    if text and not (text := without_bookkeeping(whole := text)):
+        return "Deleted" if whole.startswith(DELETED) else "Bookkeeping"
     source = text[:_ENOUGH_SOURCE]
     if len(text) > _ENOUGH_SOURCE and (cut := source.rfind("[")) > max(source.rfind(")"), source.rfind("]]"), 0):
         source = source[:cut]  # Half a link would show its address.
@@ -37,7 +40,8 @@ def list_label(text: str) -> str:
         item = _ITEM.match(line)
         if item and len(item[1]) < content_column:
             items, content_column = items + 1, max(item.end(), len(item[1]) + 2)
-    return shorten(f"{items}-item list: {rendered(_LEAD.sub('', lines[0][:_ENOUGH_SOURCE]))}")
+    first = without_bookkeeping(lines[0])[:_ENOUGH_SOURCE]
+    return shorten(f"{items}-item list: {rendered(_LEAD.sub('', first))}")
 
 
 def table_label(text: str, *, has_head: bool) -> str:

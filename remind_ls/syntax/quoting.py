@@ -49,6 +49,11 @@ def escape_markup(escaped: str) -> str:
     return _ALL_MARKUP.sub(reference, escaped)
 
 
+def has_html(text: str) -> bool:
+    events: Any = pyromark.events(text) if "<" in text else ()
+    return any(type(event) is dict and ("Html" in event or "InlineHtml" in event) for event in events)
+
+
 def unescape(text: str) -> str:
     return _REFERENCE.sub(_character, text) if "&#" in text else text
 

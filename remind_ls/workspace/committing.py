@@ -15,6 +15,7 @@ from remind_ls.workspace.naming import keys_of, names_of, tags_of
 from remind_ls.workspace.overrides import refresh_overrides
 from remind_ls.workspace.reading import parse_note
 from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.remembering import index_memory
 from remind_ls.workspace.workspace import Workspace
 
 
@@ -128,6 +129,7 @@ class _Commit:
             files[plan.entry.path] = file_id = plan.file.id if plan.file else store.files.ensure(plan.entry.path)
             self._record_version(plan, file_id)
             self._write_file(plan, file_id)
+            index_memory(workspace, plan.entry.path, file_id, plan.entry.note)
         removed = self._identities.removed()
         self._changes += [NewChange(n.key, "rem", n.file_id, n.label, n.hash, n.content) for n in removed]
 

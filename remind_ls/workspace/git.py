@@ -23,6 +23,12 @@ def head(root: Path) -> str:
     return commit if commit.isalnum() else ""
 
 
+def branch(root: Path) -> str:
+    """What HEAD names: a branch, or a commit if it is on none. '' outside a repository."""
+    folder = _git_folder(root)
+    return _read(folder / "HEAD").strip() if folder else ""
+
+
 def checked_out_since(root: Path, commit: str) -> bool:
     """Whether git has replaced the files since `commit` was the head. Committing replaces none."""
     folder = _git_folder(root)

@@ -1,3 +1,61 @@
-"""The tables that index episodes and concepts."""
+"""The tables that index episodes and concepts. All but the last two only repeat what the notes say."""
 
-VERSION_1: tuple[str, ...] = ()
+VERSION_1: tuple[str, ...] = (
+    # Of several copies of one episode, as a sync conflict leaves, all but the latest are shadowed.
+    """CREATE TABLE episodes (
+        key INTEGER PRIMARY KEY,
+        id TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        line INTEGER NOT NULL,
+        type TEXT NOT NULL,
+        status TEXT NOT NULL,
+        created REAL NOT NULL,
+        changed REAL NOT NULL,
+        deleted REAL,
+        mark TEXT NOT NULL,
+        said INTEGER NOT NULL,
+        shadowed INTEGER NOT NULL DEFAULT 0,
+        source TEXT NOT NULL
+    )""",
+    "CREATE INDEX episodes_by_id ON episodes (id)",
+    "CREATE INDEX episodes_by_place ON episodes (file_id, line)",
+    "CREATE INDEX episodes_by_time ON episodes (created)",
+    "CREATE INDEX episodes_by_type ON episodes (type, created)",
+    "CREATE INDEX episodes_by_text ON episodes (said)",
+    """CREATE TABLE mentions (
+        entity TEXT NOT NULL, episode_key INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (entity, episode_key)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX mentions_by_episode ON mentions (episode_key)",
+    """CREATE TABLE concepts (
+        file_id INTEGER PRIMARY KEY,
+        id TEXT NOT NULL,
+        name TEXT NOT NULL,
+        title TEXT NOT NULL,
+        confidence REAL NOT NULL,
+        updated REAL NOT NULL,
+        deleted REAL,
+        source TEXT NOT NULL
+    )""",
+    "CREATE INDEX concepts_by_id ON concepts (id)",
+    "CREATE INDEX concepts_by_name ON concepts (name)",
+    "CREATE INDEX concepts_by_title ON concepts (title)",
+    """CREATE TABLE concept_links (
+        target TEXT NOT NULL, type TEXT NOT NULL, file_id INTEGER NOT NULL, PRIMARY KEY (target, type, file_id)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX concept_links_by_file ON concept_links (file_id)",
+    # An episode is consolidated while a note has taken it in with the mark that it has now.
+    """CREATE TABLE taken_in (
+        episode_id TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        mark TEXT NOT NULL,
+        cited INTEGER NOT NULL,
+        PRIMARY KEY (episode_id, file_id, mark)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX taken_in_by_file ON taken_in (file_id)",
+    """CREATE TABLE concept_use (
+        id TEXT PRIMARY KEY, decay REAL NOT NULL, count INTEGER NOT NULL, last_at REAL
+    ) WITHOUT ROWID""",
+    """CREATE TABLE ingested (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, source TEXT NOT NULL, added_at REAL NOT NULL
+    )""",
+)

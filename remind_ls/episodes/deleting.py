@@ -1,0 +1,135 @@
+"""Delete episodes and concepts, bring them back, or erase them for good."""
+
+from dataclasses import replace
+from typing import Literal
+
+from remind_ls.episodes.bench import Bench
+from remind_ls.episodes.concepts import current_concept, describe_concept, described_after
+from remind_ls.episodes.finding import Concept, Episode, describe_episode, episodes_of, hidden_from
+from remind_ls.episodes.remembering import current, rewrite
+from remind_ls.episodes.shelves import now_of
+from remind_ls.errors import ConflictError
+from remind_ls.memory.arguments import bounded
+from remind_ls.memory.own_folder import folder_name
+from remind_ls.memory.session import Json, Session
+from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.disk import read_bytes
+from remind_ls.workspace.remembering import CONCEPTS
+from remind_ls.workspace.upkeep import scrub
+
+
+def delete_episode(session: Session, episode_id: str) -> Json:
+    """Take an episode out of every search and every concept. `restore-episode` brings it back."""
+    with session.workspace.exclusive():
+        episode, now = current(session, episode_id), now_of(session)
+        copies = [one for one in _copies(session, episode) if not one.entry.deleted]
+        return rewrite(session, [(one, replace(one.entry, deleted=now)) for one in copies], f"delete:{episode.row.id}")
+
+
+def restore_episode(session: Session, episode_id: str) -> Json:
+    """Bring back a deleted episode, with its entities."""
+    with session.workspace.exclusive():
+        episode = current(session, episode_id, deleted=True)
+        return rewrite(session, [(episode, replace(episode.entry, deleted=None))], f"restore:{episode.row.id}")
+
+
+def delete_concept(session: Session, concept_id: str) -> Json:
+    """Take a concept out of every search. Its episodes stay, and are not consolidated again."""
+    return _set_deleted(session, concept_id, deleted=True)
+
+
+def restore_concept(session: Session, concept_id: str) -> Json:
+    """Bring back a deleted concept, with the relations to it."""
+    return _set_deleted(session, concept_id, deleted=False)
+
+
+def list_deleted(session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20) -> Json:
+    """What was deleted and can be restored, the latest first."""
+    limit = bounded(limit, 20, 10**9)
+    with session.reading() as store:
+        hidden = hidden_from(session)
+        episodes = episodes_of(store.episodes.deleted(hidden, limit)) if item_type != "concepts" else []
+        concepts = store.episodes.concepts.deleted(hidden, limit) if item_type != "episodes" else []
+        return {
+            "episodes": [describe_episode(session, one) for one in episodes],
+            "concepts": [describe_concept(session, Concept(row)) for row in concepts],
+        }
+
+
+def purge_episode(session: Session, episode_id: str) -> Json:
+    """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
+    with session.workspace.exclusive():
+        episode = current(session, episode_id, deleted=None)
+        return {"id": episode.entry.id} | _purge(session, [episode], [])
+
+
+def purge_concept(session: Session, concept_id: str) -> Json:
+    """Erase a concept and its history for good. Its episodes stay."""
+    with session.workspace.exclusive():
+        concept = current_concept(session, concept_id, deleted=None)
+        return {"id": concept.id} | _purge(session, [], [concept])
+
+
+def purge_all(session: Session) -> Json:
+    """Erase every deleted episode and concept for good."""
+    with session.workspace.exclusive():
+        catch_up(session.workspace, [folder_name(session)])
+        with session.reading() as store:
+            episodes = episodes_of(store.episodes.deleted(hidden_from(session)))
+            concepts = list(map(Concept, store.episodes.concepts.deleted(hidden_from(session))))
+        return _purge(session, episodes, concepts)
+
+
+def _copies(session: Session, episode: Episode) -> list[Episode]:
+    with session.reading() as store:
+        rows = store.episodes.copies(episode.entry.id)
+        return episodes_of(row for row in rows if not session.screen.hides(row.path))
+
+
+def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Json:
+    with session.workspace.exclusive():
+        concept, bench = current_concept(session, concept_id, deleted=not deleted), Bench(session)
+        with session.reading():
+            bench.edit(concept.id).deleted = bench.now if deleted else None
+            change = bench.change()
+        return described_after(session, concept.id, change.commit(f"{'delete' if deleted else 'restore'}:{concept.id}"))
+
+
+def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -> Json:
+    session.require_edit_notes("purging")
+    workspace, store, bench = session.workspace, session.store, Bench(session)
+    copies = [copy for episode in episodes for copy in _copies(session, episode)]
+    with session.reading():
+        for copy in copies:
+            bench.change_episode(copy, None)
+        for concept in concepts:
+            bench.remove(concept.id)
+        change = bench.change()
+        paths = {copy.row.path for copy in copies}
+        paths.update(path for concept in concepts for path in store.episodes.concepts.paths(concept.id))
+    edited = {edit.source.path for edit in change.edits()}
+    if opened := sorted(edited & workspace.buffers.drafts.keys()):
+        raise ConflictError(f"{opened[0]} is open, and its editor would keep the text; close it first")
+    change.commit("purge")
+    ids = [one.entry.id for one in episodes]
+    paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", ids) if ids else set()
+    with store.writing():
+        for file in filter(None, map(store.files.get, paths)):
+            for file_id in store.versions.lineage(file.id, 0)[1:]:
+                if (earlier := store.files.get(store.files.path(file_id))) and not earlier.present:
+                    store.erasing.file(file_id)
+            store.erasing.file(file.id)
+            # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
+            if file.present and (data := read_bytes(workspace, file.path)) is not None:
+                store.versions.add(file.id, 0, data)
+    if paths:
+        scrub(workspace)
+    return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
+
+
+def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:
+    """The concepts, gone or not, whose history quotes one of these episodes, or names a concept that did."""
+    table = session.store.episodes.concepts
+    citing = {path for one in ids for path in table.once_holding(folder, f"#^{one}")}
+    names = (path.rpartition("/")[2].removesuffix(".md") for path in citing)
+    return citing | {path for name in names for path in table.once_holding(folder, f"[[{name}|")}

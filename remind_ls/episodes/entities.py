@@ -1,0 +1,96 @@
+"""Entities: which there are, what mentions them, and how they are related."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from remind_ls.episodes.finding import describe_episode, entity_id_of, entity_ids_of, episodes_of, hidden_from, local_time
+from remind_ls.errors import NotFoundError
+from remind_ls.memory.arguments import bounded
+from remind_ls.memory.session import Json, Session
+from remind_ls.store.episodes import EntityRow
+from remind_ls.syntax.entities import EntityTypeName, entity_named
+from remind_ls.syntax.entities import entity_type as type_of
+from remind_ls.syntax.episodes import Entry
+
+_READ_FOR_RELATIONS = 1000
+_VERB = re.compile(
+    r"(?:\(\))?`?(?: (?:module|service|package|class|function|project))? (?:now |also |currently )?"
+    r"(uses|calls|imports|owns|leads|maintains|manages|extends|implements|contains|replaces|wraps|reviews|prefers|wrote"
+    r"|(?:depends|relies|runs|works) on|reads from|writes to|belongs to|reports to|talks to|connects to|inherits from"
+    r"|is (?:part of|defined in|built (?:on|with)|written in|backed by|owned by|deployed (?:on|to))) (?:the |an? )?`?(?:\w+:)?"
+)
+
+
+def entities(session: Session, *, entity_type: EntityTypeName | None = None, limit: int = 50) -> Json:
+    """The entities that episodes mention, the most mentioned first."""
+    with session.reading():
+        rows = [row for row in entity_rows(session) if entity_type in (None, type_of(row.id))]
+    return {"entities": list(map(describe_entity, rows[: bounded(limit, 50, 10**9)])), "total": len(rows)}
+
+
+def inspect_entity(session: Session, entity_id: str, *, show_relations: bool = True, limit: int = 20) -> Json:
+    """An entity, with its relations and the latest episodes that mention it."""
+    with session.reading() as store:
+        if not (rows := entity_rows(session, [entity_id_of(session, entity_id)])):
+            raise NotFoundError(f"entity {entity_id} not found; `entities` lists them")
+        limit, about = bounded(limit, 20, 10**9), rows[0].id
+        most = max(limit, _READ_FOR_RELATIONS * show_relations)
+        episodes = episodes_of(store.episodes.newest(hidden_from(session), most, entity=about))
+        relations = relations_in(session, [one.entry for one in reversed(episodes)] if show_relations else [])
+        return describe_entity(rows[0]) | {
+            "relations": [one for one in relations if about in (one["source_id"], one["target_id"])],
+            "episodes": [describe_episode(session, one) for one in episodes[:limit]],
+        }
+
+
+def entity_rows(session: Session, ids: list[str] | None = None) -> list[EntityRow]:
+    """For an agent, not those that are a secret or a piece of one."""
+    table, hidden = session.store.episodes, hidden_from(session)
+
+    def is_shown(row: EntityRow) -> bool:
+        if row.name.isalpha() and len(row.name) < 12 and row.mentions > 1:
+            return session.screen.text(row.name) == row.name
+        return row.id in entity_ids_of(session.screen, episodes_of(table.newest(hidden, 1, entity=row.id))[0].entry)
+
+    return [row for row in table.entities(hidden, ids) if not session.screen.guarded or is_shown(row)]
+
+
+def describe_entity(row: EntityRow) -> Json:
+    named = {"id": row.id, "type": type_of(row.id), "display_name": row.name}
+    return named | {"mention_count": row.mentions, "created_at": local_time(row.first_at)}
+
+
+def relations_in(session: Session, entries: list[Entry]) -> list[Json]:
+    """The strongest first. Each further episode that asserts one makes it stronger."""
+    found: dict[tuple[str, str, str], Json] = {}
+    for entry in entries:
+        for (source, verb, target), strength in dict(_asserted(entry)).items():
+            if one := found.get((source, verb, target)):
+                one["strength"] = round(one["strength"] + min(0.1, 0.2 * (1 - one["strength"])), 4)
+                one["source_episode_ids"].append(entry.id)
+                one["episode_count"] += 1
+            elif session.screen.text(said := f"{source} {verb} {target}") == said:
+                ends = {"source_id": source, "target_id": target, "relation_type": verb, "strength": strength}
+                found[source, verb, target] = ends | {"source_episode_ids": [entry.id], "episode_count": 1}
+    return sorted(found.values(), key=lambda one: -one["strength"])
+
+
+def _asserted(entry: Entry) -> Iterator[tuple[tuple[str, str, str], float]]:
+    """What a model found, or else each pair of entities with a verb between them."""
+    if isinstance(stored := entry.found.get("relations"), list):
+        for one in stored:
+            match one:
+                case [str(source), str(target), str(verb), float(strength) | int(strength)]:
+                    if (first := entity_named(source)) and (second := entity_named(target)):
+                        yield (first.id, verb, second.id), strength
+    elif len(entry.entities) > 1:
+        text = entry.content.lower()
+        places = sorted(
+            (*found.span(), one.id)
+            for one in entry.entities
+            for found in re.finditer(rf"(?<!\w){re.escape(one.name.lower())}(?!\w)", text)
+        )
+        for (_, end, source), (start, _, target) in pairwise(places):
+            if source != target and (verb := _VERB.fullmatch(text, end, start)):
+                yield (source, verb[1].removeprefix("is "), target), 0.5
