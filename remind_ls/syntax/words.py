@@ -1,0 +1,142 @@
+"""Cut text into the words that search compares: without case or accents, in any script.
+
+The search index is given `indexed(text)` and only splits it at ASCII punctuation. It keeps no text, so a
+change to what these functions return needs a migration that rebuilds it.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: nothing marks where their words, or their stems, end.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+)
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
+# Accents, the optional vowels of Hebrew and Arabic, soft hyphens, joiners and variation selectors.
+_IGNORED = re.compile(
+    "[\xad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670"
+    "\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+)
+_RESPELLED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "й": "й"}
+_SIGNS = re.compile(r"\+(?<=\b[A-Za-z]\+)\+(?![+A-Za-z])|#(?<=\b[A-Za-z]#)(?![\w#^])")
+_SPELLED_SIGNS = {"++": "plusplus", "#": "sharp"}
+_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z0-9].)(?=[a-z]{2}))")
+_PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9]+")
+_LONGEST_NAME = 60
+_SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def indexed(text: str) -> str:
+    """What a full-text index is given for a text. Plain ASCII prose is returned as it is."""
+    body, parts = _analysed(text)
+    return f"{body} {parts}" if parts else body
+
+
+def words_of(text: str) -> tuple[list[str], list[str]]:
+    """A text's words in order, and then the parts of its `camelCase` names.
+
+    A run of an unspaced script gives each pair of neighbouring characters, and its last character.
+    """
+    body, parts = _analysed(text)
+    return _split(body.lower()), parts.lower().split()
+
+
+def located(text: str) -> tuple[list[Word], list[Word]]:
+    """The same as `words_of`, each with its place. The text must be `composed`."""
+    pieces = list(text) if text.isascii() else [_folded_character(character) for character in text]
+    folded = "".join(pieces)
+    origins = [at for at, piece in enumerate(pieces) for _ in piece] if not text.isascii() else range(len(text))
+    signs = {found.start(): found[0] for found in _SIGNS.finditer(folded)}
+    words, parts = [], []
+
+    def word(spelling: str, start: int, end: int) -> Word:
+        stop = origins[end - 1] + 1
+        while stop < len(pieces) and not pieces[stop]:
+            stop += 1
+        return Word(spelling.lower(), origins[start], stop)
+
+    for found in _WORD.finditer(folded):
+        start, end = found.span()
+        if found[1]:
+            words += [word(folded[at : min(at + 2, end)], at, min(at + 2, end)) for at in range(start, end)]
+        elif sign := signs.get(end):
+            words.append(word(found[0] + _SPELLED_SIGNS[sign], start, end + len(sign)))
+        else:
+            words.append(word(found[0], start, end))
+            if not found[0].islower():
+                parts += [word(found[0][a:b], start + a, start + b) for a, b in _part_spans(found[0])]
+    return words, parts
+
+
+def composed(text: str) -> str:
+    """Text with one character for each letter, as it is typed rather than as macOS or old systems store it."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
+
+
+def is_unspaced(word: str) -> bool:
+    return bool(_UNSPACED_RUN.match(word))
+
+
+def _analysed(text: str) -> tuple[str, str]:
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: _folded_run(run[0]), composed(text))
+    if "++" in text or "#" in text:
+        text = _SIGNS.sub(lambda sign: _SPELLED_SIGNS[sign[0]] + " ", text)
+    if not _HUMP.search(text):
+        return text, ""
+    names = [word for word in _split(text) if not word.islower() and not word.istitle()]
+    return text, " ".join(filter(None, map(_parts, names)))
+
+
+def _split(text: str) -> list[str]:
+    return text.encode().translate(_SPACED).decode().split()
+
+
+@lru_cache(maxsize=4096)
+def _parts(name: str) -> str:
+    return " ".join(name[start:end] for start, end in _part_spans(name))
+
+
+def _part_spans(name: str) -> list[tuple[int, int]]:
+    if len(name) > _LONGEST_NAME or name.istitle() or not name.isascii() or not _HUMP.search(name):
+        return []
+    spans = [part.span() for part in _PART.finditer(name)]
+    # A key or an id falls into crumbs, which are not words.
+    return spans if len(name) >= 2.5 * len(spans) else []
+
+
+def _folded_run(run: str) -> str:
+    folded = "".join(map(_folded_character, run))
+    return folded if folded.isascii() else _UNSPACED_RUN.sub(_pairs, folded)
+
+
+def _pairs(found: re.Match[str]) -> str:
+    run = found[0]
+    return f" {' '.join(run[at : at + 2] for at in range(len(run)))} "
+
+
+@lru_cache(maxsize=16384)
+def _folded_character(character: str) -> str:
+    if character.isascii():
+        return character
+    if _IGNORED.match(character):
+        return ""
+    if unicodedata.category(character)[0] not in "LNM":
+        return {"＋": "+", "＃": "#"}.get(character, " ")
+    if (lower := character.casefold()) in _RESPELLED:
+        return _RESPELLED[lower]
+    bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character).casefold())
+    return "".join(one if unicodedata.category(one)[0] in "LNM" else " " for one in unicodedata.normalize("NFC", bare))
