@@ -1,6 +1,7 @@
 """One workspace as this editor has it: its service, its open documents and how the editor spells them."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from remind_ls.lsp.server import Server
 
 _PATIENCE_SECONDS = 30
+_REMEMBERED_URIS = 16_384
 
 
 class Folder:
@@ -38,6 +40,7 @@ class Folder:
         """The root as the editor writes it, which may be through a symlink."""
         self.uris: dict[str, str] = {}
         """Each open document's URI, by path."""
+        self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
         self._planned_moves: dict[tuple[str, str], tuple[str, int]] = {}
         self.reporter = reporter = Reporter(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
@@ -49,7 +52,7 @@ class Folder:
         self.service.start()
 
     def uri(self, path: str) -> str:
-        return self.uris.get(path) or uri_of(self.spelled / path)
+        return self.uris.get(path) or self._uri_of(path)
 
     def knows(self, node_id: str) -> bool:
         return self.workspace.store.nodes.get(well_formed(node_id)) is not None or self.workspace.buffers.shows(node_id)

@@ -6,7 +6,7 @@ from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
-from remind_ls.notes.fuzzy import grades, plain
+from remind_ls.notes.fuzzy import Names, grades
 from remind_ls.notes.spelling import stem_of
 from remind_ls.syntax.names import fold, is_note, without_suffix
 from remind_ls.workspace.view import View
@@ -29,12 +29,12 @@ class Directory:
         for entry in sorted(named, key=lambda one: one.kind != "file"):
             unique.setdefault((fold(entry.name), entry.path), entry)
         self.entries = list(unique.values())
-        self.names = [plain(entry.name) for entry in self.entries]
+        self.names = Names(entry.name for entry in self.entries)
         self.titles = {path: name for kind, name, path in rows if kind == "title"}
 
     @cached_property
-    def paths(self) -> list[str]:
-        return [plain(without_suffix(entry.path)) if entry.kind == "file" else "" for entry in self.entries]
+    def paths(self) -> Names:
+        return Names(without_suffix(entry.path) if entry.kind == "file" else "" for entry in self.entries)
 
 
 def directory(view: View) -> Directory:
@@ -58,11 +58,11 @@ def find_files(
 
 
 def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
-    def load() -> tuple[list[str], list[list[Entry]]]:
+    def load() -> tuple[Names, list[list[Entry]]]:
         by_name: dict[str, list[Entry]] = {}
         for row in view.store.files.all_named(["heading"]):
             by_name.setdefault(row[1], []).append(Entry(*row))
-        return [plain(name) for name in by_name], list(by_name.values())
+        return Names(by_name), list(by_name.values())
 
     names, groups = view.workspace.remembered("headings", view.store.history.head_id(), load)
     drafts = view.changed_drafts
@@ -76,7 +76,7 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
         Entry("heading", one.name, path) for path, draft in drafts.items() for one in draft.note.outline.headings
     ]
     found += [
-        (grade, unsaved[index]) for index, grade in grades(query, [plain(one.name) for one in unsaved], most).items()
+        (grade, unsaved[index]) for index, grade in grades(query, Names(one.name for one in unsaved), most).items()
     ]
     return warmest_first(view, list(dict.fromkeys(found)), most)
 

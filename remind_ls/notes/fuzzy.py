@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from remind_ls.syntax.names import fold
 
 _LONGEST_QUERY = 100
 _FORGIVEN_TYPO = 75
+_MOST_MASKS = 100
 
 
 def plain(name: str) -> str:
@@ -17,8 +19,26 @@ def plain(name: str) -> str:
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", fold(name))))
 
 
-def grades(query: str, names: Sequence[str], enough: int) -> dict[int, int]:
-    """For each `plain` name that matches, by index: 0 exactly, 1 at a word's start, 2 inside, 3 loosely.
+class Names(list[str]):
+    """`plain` names, which can be narrowed down by their letters without a look at each."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__(map(plain, names))
+        self._masks: dict[str, int] = {}
+
+    def having(self, letters: str) -> list[tuple[int, str]]:
+        if len(self._masks) > _MOST_MASKS:
+            self._masks = {}
+        masks, mask = self._masks, int.from_bytes(b"\1" * len(self))
+        for letter in letters:
+            if letter not in masks:
+                masks[letter] = int.from_bytes(bytes([letter in name for name in self]))
+            mask &= masks[letter]
+        return [(index, self[index]) for index in compress(range(len(self)), mask.to_bytes(len(self)))]
+
+
+def grades(query: str, names: Names, enough: int) -> dict[int, int]:
+    """For each name that matches, by index: 0 exactly, 1 at a word's start, 2 inside, 3 loosely.
 
     The slower, looser kinds are looked for only while there are not enough.
     """
@@ -26,13 +46,14 @@ def grades(query: str, names: Sequence[str], enough: int) -> dict[int, int]:
     if not query:
         return dict.fromkeys(range(len(names)), 1)
     at_word = re.compile(rf"(?<![^\W_]){re.escape(query)}").search
-    inside = [(index, name) for index, name in enumerate(names) if query in name]
+    possible = names.having("".join(query.split()))
+    inside = [(index, name) for index, name in possible if query in name]
     found = {index: 0 if name == query else 1 if at_word(name) else 2 for index, name in inside}
     if len(found) < enough and len(query) > 1:
         letters = (f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query if letter != " ")
         in_order = re.compile("".join(letters)).match
         first, *words = sorted(query.split(), key=len, reverse=True)
-        for index, name in enumerate(names):
+        for index, name in possible:
             if in_order(name) or (words and first in name and all(word in name for word in words)):
                 found.setdefault(index, 3)
     if not found and len(query) > 3:
@@ -45,7 +66,7 @@ def grades(query: str, names: Sequence[str], enough: int) -> dict[int, int]:
 
 def best_first(query: str, names: Iterable[str], enough: int) -> list[int]:
     """The indexes of the names that match. Equally good ones keep their order."""
-    found = grades(query, [plain(name) for name in names], enough)
+    found = grades(query, Names(names), enough)
     return sorted(found, key=lambda index: (found[index], index))[:enough]
 
 

@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.notes.block_ids import Addressable, addressable
 from remind_ls.notes.directory import Entry, directory, find_files, find_headings
-from remind_ls.notes.fuzzy import best_first, grades, plain
+from remind_ls.notes.fuzzy import Names, best_first, grades, plain
 from remind_ls.notes.spelling import (
     Writer,
     bracket_escaped,
@@ -132,9 +133,21 @@ class LinkCompleter:
         if form:
             name = next(spellings(form, self._cursor.path, path, wiki=self._wiki, segments=segments))
             return wiki_escaped(name) if self._wiki else markdown_escaped(name, in_angles=self._in_angles)
-        if self._wiki:
+        if self._wiki and self._style.name != "file":
             return self._writer.wiki_name(path, directory(self._view).titles.get(path, ""))
-        return self._writer.markdown_path(path, in_angles=self._in_angles)
+        if (key := (path, self._wiki, self._in_angles)) not in self._spelled:
+            writer = self._writer
+            self._spelled[key] = (
+                writer.wiki_name(path) if self._wiki else writer.markdown_path(path, in_angles=self._in_angles)
+            )
+        return self._spelled[key]
+
+    @cached_property
+    def _spelled(self) -> dict[tuple[str, bool, bool], str]:
+        """Each letter that is typed offers mostly the same files again."""
+        view = self._view
+        version = view.store.files.names_version(), self._cursor.path, self._style, tuple(view.drafts)
+        return view.workspace.remembered("spelled", version, dict)
 
     def _files(self, typed: str, *, embeds: bool) -> Iterator[tuple[float, _Choice]]:
         cursor, usual = self._cursor, self._style.wiki if self._wiki else self._style.markdown
@@ -199,9 +212,9 @@ class LinkCompleter:
     def _unwritten(self, typed: str) -> Iterator[tuple[float, _Choice]]:
         cursor, view = self._cursor, self._view
 
-        def load() -> tuple[list[str], list[str]]:
+        def load() -> tuple[list[str], Names]:
             names = list({plain(name): name for name in view.store.relations.unwritten()}.values())
-            return names, [plain(name) for name in names]
+            return names, Names(names)
 
         names, keys = view.workspace.remembered(
             "unwritten", (view.store.history.head_id(), view.store.files.names_version()), load
@@ -214,7 +227,7 @@ class LinkCompleter:
                 for one in cursor.note.links
                 if one.destination and one.destination.wiki and one != here
             ]
-            matches += [(grade, own[index]) for index, grade in grades(typed, [plain(name) for name in own], 1).items()]
+            matches += [(grade, own[index]) for index, grade in grades(typed, Names(own), 1).items()]
         being_typed = plain(
             cursor.line[cursor.point.column - len(typed) : cursor.end_of(r"[^\[\]|#]*(?=[\]|#])")].strip()
         )

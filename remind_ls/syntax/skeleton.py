@@ -15,6 +15,7 @@ _OPENER = re.compile(r"#{1,6}[ \t]|`{3,}+(?!.*`)|~{3,}+|<(?:!--|\?|!\[CDATA\[|![
 _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*+(?=[ \t>]|/>|$)")
 _WHOLE_TAG = re.compile(r"""<(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""")
 _HTML_END = re.compile(r"-->|\?>|\]\]>|</(?:pre|script|style|textarea)>", re.IGNORECASE)
+_TABLE = re.compile(r"^(\|.*\n)(\|-.*\n)((?:\|.*\n)++)", re.MULTILINE)
 _RAW_TAGS = ("<pre", "<script", "<style", "<textarea")
 _LONGEST_CACHED = 200
 
@@ -22,7 +23,14 @@ _LONGEST_CACHED = 200
 def skeleton(lines: list[str]) -> bytes:
     # The first newline keeps the grammar from seeing front matter. It needs the last one.
     reduced = [_cached(line) if len(line) <= _LONGEST_CACHED else _reduce(line) for line in lines]
-    return "\n".join(["", *reduced, ""]).encode()
+    source = "\n".join(["", *reduced, ""])
+    return (_TABLE.sub(_with_one_rule, source) if "\n|-" in source else source).encode()
+
+
+def _with_one_rule(table: re.Match[str]) -> str:
+    """The grammar would start a new table at a row of dashes, which people write for empty cells."""
+    head, rule, body = table.groups()
+    return head + rule + body.replace("|-", "|x") if head.count("|") == rule.count("|") else table[0]
 
 
 def _reduce(line: str) -> str:

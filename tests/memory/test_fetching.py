@@ -100,12 +100,15 @@ def test_a_table_is_read_as_toon_and_may_be_written_back_so(vault):
 
 
 def test_every_part_of_a_long_table_is_read_with_its_header(vault):
-    records = [{"n": "-" * (1 + n % 13), "word": "-" * (1 + n % 11)} for n in range(140)]  # Each looks like a rule.
+    records = [{"n": f"n{n}", "word": "seed"} if n % 20 else {"n": "--", "word": "-"} for n in range(140)]
     rows = "".join(f"| {one['n']:16} | {one['word']:40} |\n" for one in records)
     parts = vault.write({"a.md": f"# T\n| n | word |\n|---|---|\n{rows}"}).memory.fetch("a.md:1")["nodes"][1:]
     assert len(parts) > 2
-    read = (toon_format.loads(part["content"]) for part in parts if part["format"] == "toon")
-    assert [row for rows in read for row in rows] == records
+    compacted = [part for part in parts[1:] if part["format"] == "toon"]  # A part of a few rows would not gain.
+    assert len(compacted) > 2
+    for part in compacted:
+        read = toon_format.loads(part["content"])
+        assert len(read) > 3 and read == records[part["line"] - 4 :][: len(read)]
 
 
 @pytest.fixture

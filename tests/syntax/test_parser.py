@@ -132,3 +132,8 @@ def test_blocks_agree_with_pulldown_cmark_on_the_commonmark_examples(shared_data
     assert len(examples) > 650
     # A link definition counts as a paragraph here, so an underline below one makes it a heading.
     assert differing == ["[foo]: /url\nbar\n===\n[foo]\n", "[foo]: /url\n===\n[foo]\n"]
+
+
+def test_a_row_of_dashes_is_a_row_of_its_table():
+    lines = ["| a | b |", "|---|---|", "| 1 | 2 |", "| - | - |", "| 3 | 4 |"]
+    assert [block.text for block in parse(lines).blocks] == ["\n".join(lines)]
