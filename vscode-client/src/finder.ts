@@ -60,9 +60,10 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
       });
     }
   };
+  // Taking the focus would close a palette that was opened over this picker.
   const goBack = async () =>
     origin && previews.hasShown
-      ? window.showTextDocument(origin.document.uri, { viewColumn: origin.viewColumn, selection })
+      ? window.showTextDocument(origin.document.uri, { viewColumn: origin.viewColumn, selection, preserveFocus: true })
       : origin;
   const accept = ({ place, onOpen }: Partial<Found> = {}) =>
     place &&

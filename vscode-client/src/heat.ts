@@ -16,7 +16,9 @@ function gutterMark(shape: string, colours: Colours) {
 
 export function registerHeat(app: App): void {
   // A bar's width says the same as its colour, for those who cannot tell the colours apart.
-  const bars = STEPS.map((step, at) => gutterMark(`<path d="M5 0v16h${2 + at * 1.5}V0z" fill="currentColor"/>`, step));
+  const bars = STEPS.map((step, at) =>
+    gutterMark(`<path d="M6 0v16h${1.5 + at}V0z" fill="currentColor" opacity=".8"/>`, step),
+  );
   const pin = gutterMark('<path d="M8 3l4 5-4 5-4-5z" fill="currentColor"/>', { light: "#22863a", dark: "#73c991" });
   const revision = gutterMark(
     '<path d="M3 6q2.5-3 5 0t5 0M3 10q2.5-3 5 0t5 0" fill="none" stroke="currentColor" stroke-width="1.5"/>',

@@ -1,6 +1,14 @@
 // The running server: starting it, calling its commands, and hearing what has changed.
 import { homedir } from "node:os";
-import { commands, type Disposable, EventEmitter, type ExtensionContext, window, workspace } from "vscode";
+import {
+  CodeActionTriggerKind,
+  commands,
+  type Disposable,
+  EventEmitter,
+  type ExtensionContext,
+  window,
+  workspace,
+} from "vscode";
 import { type ClientCapabilities, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import { PrivateCopy } from "./installing";
 import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
@@ -128,6 +136,11 @@ export class Server implements Disposable {
         initializationFailedHandler: () => false,
         middleware: {
           workspace: { configuration: ({ items }) => items.map(serverSettings) },
+          // Every block has actions, so without this a light bulb would cover text wherever the cursor rests.
+          provideCodeActions: (document, range, context, token, next) => {
+            const isIdle = context.triggerKind === CodeActionTriggerKind.Automatic && range.isEmpty;
+            return isIdle && !context.diagnostics.length ? [] : next(document, range, context, token);
+          },
           executeCommand: (name, args, next) => {
             const handler = this.takenOver.get(name);
             return attempt(() => (handler ? handler(args[0]) : next(name, args)));

@@ -2,12 +2,13 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 
 /** Only a failing test waits this long. */
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
+const NOTE = ".editor-group-container.active .editor-instance > .monaco-editor";
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -87,7 +88,12 @@ export class Window {
 
   async texts(locator) {
     const found = typeof locator === "string" ? this.page.locator(locator) : locator;
-    return (await found.allInnerTexts()).map((text) => text.replace(/\u200b/g, "").replace(/\s+/g, " ").trim());
+    return (await found.allInnerTexts()).map((text) =>
+      text
+        .replace(/\u200b/g, "")
+        .replace(/\s+/g, " ")
+        .trim(),
+    );
   }
 
   async text(locator) {
@@ -98,7 +104,7 @@ export class Window {
   press = (keys) => this.page.keyboard.press(keys);
   type = (text) => this.page.keyboard.insertText(text);
   status = () => this.text("footer .statusbar-item");
-  toasts = () => this.text(".notification-list-item-message:visible");
+  notifications = () => this.text(".notification-list-item-message:visible");
   tab = () => this.text(".editor-group-container.active .tab.active .label-name");
   tabs = () => this.texts(".tab .label-name");
   choices = () => this.texts(".quick-input-widget:visible .monaco-list-row");
@@ -106,22 +112,40 @@ export class Window {
 
   /** The lines on the screen in order, without wrapping's breaks. */
   async lines(editor) {
-    const rows = await this.page.locator(`${editor} .lines-content > .view-lines > .view-line:visible`).evaluateAll((all) =>
-      all.map((row) => [Number.parseFloat(row.style.top), row.textContent.replace(/\s/g, " ")]),
-    );
+    const rows = await this.page
+      .locator(`${editor} .lines-content > .view-lines > .view-line:visible`)
+      .evaluateAll((all) => all.map((row) => [Number.parseFloat(row.style.top), row.textContent.replace(/\s/g, " ")]));
     const lines = rows.sort((a, b) => a[0] - b[0]).map(([, text]) => text);
-    return lines.map((text) => (text.trim() && text.endsWith(" ") ? text : `${text.trim()}\n`)).join("").trim();
+    return lines
+      .map((text) => (text.trim() && text.endsWith(" ") ? text : `${text.trim()}\n`))
+      .join("")
+      .trim();
   }
 
-  note = () => this.lines(".editor-group-container.active .editor-instance > .monaco-editor");
+  note = () => this.lines(NOTE);
   diff = async () => [await this.lines(".editor.original"), await this.lines(".editor.modified")];
 
-  /** Types into the quick pick that `keys` opens. */
-  async ask(keys, text) {
-    const input = this.page.locator(".quick-input-box input");
-    await this.press(keys);
-    await input.fill(text);
+  /** Types into the palette and takes the row of that name. It starts again if something takes the focus away. */
+  async palette(text, name) {
+    const input = this.page.locator(".quick-input-box input:visible");
+    const labels = ".quick-input-widget:visible .monaco-list-row .label-name";
+    const isIt = (label) => (name instanceof RegExp ? name.test(label) : label === name);
+    await sees(async () => {
+      if (!(await input.evaluateAll((all, wanted) => all[0]?.value === wanted, text))) {
+        await this.press("F1");
+        await input.fill(text, { timeout: 5000 }).catch(() => {});
+      }
+      const [focused = ""] = await this.texts(labels.replace("-row", "-row.focused"));
+      if (!isIt(focused) && (await this.texts(labels)).some(isIt)) {
+        await this.press("ArrowDown"); // The palette lists what was used lately first.
+        return "";
+      }
+      return focused;
+    }, isIt);
+    await this.press("Enter");
   }
+
+  run = (title) => this.palette(`>${title}`, title);
 
   choice(text) {
     return this.page.locator(".quick-input-widget:visible .monaco-list-row", { hasText: text }).first();
@@ -130,40 +154,38 @@ export class Window {
   /** Waits for a quick pick by its title. */
   picker = (title) => sees(() => this.text(".quick-input-title:visible"), title);
 
-  async run(title) {
-    await this.ask("F1", `>${title}`);
-    await sees(async () => (await this.text(".quick-input-widget .focused .label-name")) === title || this.narrow(title), true);
-    await this.press("Enter");
-  }
-
-  /** The palette lists what was used lately first. */
-  async narrow(title) {
-    const names = await this.texts(".quick-input-widget:visible .monaco-list-row .label-name");
-    if (names.includes(title)) {
-      await this.press("ArrowDown");
-    }
-    return names;
-  }
-
-  async open(name, line = 1, column = 1) {
-    await this.ask("F1", name);
-    await sees(() => this.text(".quick-input-widget .focused .label-name"), name);
-    await this.press("Enter");
-    await sees(this.tab, name);
-    await sees(() => this.page.locator(".editor-group-container.active .monaco-editor.focused").count());
-    await this.ask("F1", `:${line}:${column}`);
-    await this.choice(new RegExp(`line ${line}\\b`)).waitFor();
-    await this.press("Enter");
-    await sees(this.line, line);
+  async open(path, line = 1, column = 1) {
+    await this.palette(path, basename(path));
+    await sees(this.tab, basename(path));
+    await this.page.locator(`${NOTE}.focused`).waitFor();
+    await this.palette(`:${line}:${column}`, new RegExp(`line ${line}\\b`));
+    await sees(this.status, new RegExp(`Ln ${line}, `));
   }
 
   /** Presses a button in the active editor's title bar. */
   button = (text) =>
     this.page.locator(".editor-group-container.active .editor-actions .action-label", { hasText: text }).click();
 
-  /** Presses a button of a notification or a dialog. */
-  answer = (name) =>
-    this.page.locator(".notifications-toasts, .notifications-center, .monaco-dialog-box").getByRole("button", { name, exact: true }).click();
+  /** Presses a button of a dialog. */
+  confirm = (name) => this.page.locator(".monaco-dialog-box").getByRole("button", { name, exact: true }).click();
+
+  /** Waits for a notification and presses its button. It looks in the list, since a toast goes away by itself. */
+  async told(message, button) {
+    const row = this.page.locator(".notifications-center .monaco-list-row", { hasText: message }).first();
+    await sees(async () => (await this.showNotifications()) && this.notifications(), message);
+    if (button) {
+      await row.getByRole("button", { name: button, exact: true }).click();
+    } else {
+      await this.run("Notifications: Clear All Notifications");
+    }
+  }
+
+  async showNotifications() {
+    if (!(await this.page.locator(".notifications-center.visible").count())) {
+      await this.page.locator('[id="status.notifications"]').click();
+    }
+    return true;
+  }
 
   pane = (title) => this.page.locator(".sidebar .pane", { has: this.page.locator(`h3.title:text-is("${title}")`) });
   rows = (title) => this.texts(this.pane(title).locator(".monaco-list-row"));
