@@ -4,6 +4,8 @@ from itertools import groupby
 
 from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.revisions import Revisions
+from remind_ls.store.titles import Titles
+from remind_ls.store.vectors import Vectors
 from remind_ls.store.versions import Versions
 from remind_ls.store.words import Words
 
@@ -99,8 +101,10 @@ class Erasing(Table):
 
     def rebuild_words(self) -> None:
         """The index remembers deleted words until it is written anew."""
-        self._rows("INSERT INTO words (words) VALUES ('delete-all')")
+        Titles(self._db).rebuild()
+        Vectors(self._db).drop_unused()
         words = Words(self._db)
+        words.clear()
         words.add(self._rows("SELECT key, content FROM nodes WHERE removed_at IS NULL"))
         words.add(self._rows("SELECT -node_key, content FROM overrides WHERE role = 'revised'"))
 

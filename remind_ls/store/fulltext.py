@@ -1,5 +1,6 @@
 """An FTS5 table made by `schema.search.full_text`, and a query in its syntax."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from itertools import product
@@ -33,6 +34,15 @@ class FullText(Table):
     def clear(self) -> None:
         self._rows(f"INSERT INTO {self._table} ({self._table}) VALUES ('delete-all')")
 
+    def matching(self, expression: str) -> list[int]:
+        query = f"SELECT json_group_array(rowid) FROM {self._table} WHERE {self._table} MATCH ?"
+        rows: list[int] = json.loads(self._value(query, expression))
+        return rows
+
+    def known(self, words: Iterable[str]) -> dict[str, int]:
+        """Those of some words that are indexed, each with the number of rows that hold it."""
+        return dict(self._rows(f"SELECT term, doc FROM {self._table}_vocabulary WHERE term IN {EACH}", each(words)))
+
     def beginning_with(self, prefix: str) -> dict[str, int]:
         """The indexed words that start so, each with the number of rows that hold it."""
         query = f"SELECT term, doc FROM {self._table}_vocabulary WHERE term >= ?1 AND term <= ?1 || char(1114111)"
@@ -48,7 +58,7 @@ class FullText(Table):
                 known |= self.beginning_with(beginning)
             others += stems.irregular(word)
         if others := [other for other in others if other not in known]:
-            known |= self._rows(f"SELECT term, doc FROM {self._table}_vocabulary WHERE term IN {EACH}", each(others))
+            known |= self.known(others)
         return {other: rows for other, rows in known.items() if stems[other] == stems[word]}
 
     def expression(self, query: Query) -> str:

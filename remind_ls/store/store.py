@@ -15,10 +15,12 @@ from remind_ls.store.heat import Heat
 from remind_ls.store.history import History
 from remind_ls.store.messages import Messages
 from remind_ls.store.nodes import Nodes
+from remind_ls.store.places import Places
 from remind_ls.store.relations import Relations
 from remind_ls.store.revisions import Revisions
 from remind_ls.store.survey import Survey
 from remind_ls.store.tags import Tags
+from remind_ls.store.titles import Titles
 from remind_ls.store.vectors import Vectors
 from remind_ls.store.versions import Versions
 from remind_ls.store.words import Words
@@ -31,6 +33,8 @@ class Store(Table):
         self.path = path
         self.files = Files(db)
         self.words = Words(db)
+        self.titles = Titles(db)
+        self.places = Places(db)
         self.nodes = Nodes(db)
         self.tags = Tags(db)
         self.heat = Heat(db)

@@ -1,44 +1,70 @@
-"""The full-text index: a row for each live node under its key, and for its revision under minus that."""
+"""The full-text index of nodes: a row for each live node under its key, and for its revision under minus that.
 
-import re
+The low bits of a row's id hold the size class of its text. So the list of a word's rows is all that BM25 needs,
+where FTS5's own `bm25()` looks up each row's length, which takes most of its time.
+"""
+
+import json
+import math
 import sqlite3
 from collections.abc import Iterable
 
-from remind_ls.store.connection import Table
+from remind_ls.store.connection import EACH, each
+from remind_ls.store.fulltext import FullText
+from remind_ls.syntax.bookkeeping import without_bookkeeping
+from remind_ls.syntax.queries import parse_query
 
-_OPERATORS = re.compile(r' (?:OR|AND|NOT) |NEAR\(|["*(]')
-_HAS_WORD = re.compile(r"[^\W_]")
-_MOST_TERMS = 128
+SIZE_BITS = 6
+SIZE_MASK = 2**SIZE_BITS - 1
+_CLASSES_PER_DOUBLING = 4
+LENGTHS = [2 ** (size / _CLASSES_PER_DOUBLING) for size in range(SIZE_MASK + 1)]
+"""The characters in a text of each size class."""
 
 
-class Words(Table):
+class Words(FullText):
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db, "words")
+
     def add(self, rows: Iterable[tuple[int, str]]) -> None:
-        self._db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", rows)
+        super().add(self._counted(rows, 1))
 
     def remove(self, rows: Iterable[tuple[int, str]]) -> None:
-        """The index keeps no text, so it must be given exactly what was added."""
-        self._db.executemany("INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)", rows)
+        super().remove(self._counted(rows, -1))
+
+    def clear(self) -> None:
+        super().clear()
+        self._rows("UPDATE word_totals SET texts = 0, length = 0")
+
+    def _counted(self, rows: Iterable[tuple[int, str]], sign: int) -> list[tuple[int, str]]:
+        own = [(key, without_bookkeeping(text)) for key, text in rows]
+        if own:
+            length = sum(len(text) for _, text in own)
+            self._rows("UPDATE word_totals SET texts = texts + ?, length = length + ?", sign * len(own), sign * length)
+        return [(key << SIZE_BITS | _size_class(text), text) for key, text in own]
 
     def count(self) -> int:
         return int(self._value("SELECT count(*) FROM words_docsize"))
 
-    def search(self, query: str, limit: int) -> list[tuple[int, float]]:
-        """The best rows with their BM25 relevance. Any text is a legal query."""
-        query = query.replace("\0", " ").strip()
-        if _OPERATORS.search(query):
-            try:
-                return self._match(query, limit)
-            except sqlite3.OperationalError:
-                pass  # Not FTS5 syntax after all: look for its words.
-        terms = [term for term in dict.fromkeys(re.split(r"[\s;]+|,(?!\d)", query)) if _HAS_WORD.search(term)][
-            :_MOST_TERMS
-        ]
-        quoted = " OR ".join('"{}"'.format(term.replace('"', '""')) for term in terms)
-        return self._match(quoted, limit) if terms else []
+    def totals(self) -> tuple[int, int]:
+        """How many texts there are, and their characters."""
+        texts, length = self._rows("SELECT texts, length FROM word_totals")[0]
+        return texts, length
 
-    def _match(self, expression: str, limit: int) -> list[tuple[int, float]]:
+    def uses(self, words: Iterable[str]) -> list[int]:
+        """The row of each occurrence of these words."""
+        query = f"SELECT json_group_array(doc) FROM word_uses WHERE term IN {EACH}"
+        rows: list[int] = json.loads(self._value(query, each(words)))
+        return rows
+
+    def search(self, query: str, limit: int) -> list[tuple[int, float]]:
+        """The keys of the best rows by plain BM25, each with its relevance. Any text is a legal query."""
         return self._rows(
-            "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ? ORDER BY score DESC LIMIT ?",
-            expression,
+            f"""SELECT rowid >> {SIZE_BITS}, -bm25(words) AS score FROM words WHERE words MATCH ?
+                ORDER BY score DESC LIMIT ?""",
+            self.expression(parse_query(query, filters=False)),
             limit,
         )
+
+
+def _size_class(text: str) -> int:
+    return min(round(math.log2(len(text) or 1) * _CLASSES_PER_DOUBLING), SIZE_MASK)

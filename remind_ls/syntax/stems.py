@@ -6,9 +6,8 @@ prefixes and corrections work on real words, and another language needs no new i
 
 import threading
 from functools import cache
-from os.path import commonprefix
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 from remind_ls.syntax.english import BASE_FORMS
 
@@ -51,7 +50,8 @@ class Stems(dict[str, str]):
             endings = {"e": "ei", "i": "iy"}.get(stem[-1], stem[-1])
             regular = [stem[:-1] + ending for ending in endings] if len(stem) > 2 else [stem]
         if word not in self._irregular and not word.startswith(tuple(regular)):
-            regular.append(word[: max(len(commonprefix([word, stem])), 3)])
+            shared = next(size for size in range(len(stem), -1, -1) if word.startswith(stem[:size]))
+            regular.append(word[: max(shared, 3)])
         return regular
 
     def irregular(self, word: str) -> list[str]:

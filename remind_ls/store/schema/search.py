@@ -10,7 +10,13 @@ def full_text(table: str) -> tuple[str, str]:
 
 
 VERSION_1 = (
-    """CREATE VIRTUAL TABLE words USING fts5 (
-        text, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+    *full_text("words"),
+    "CREATE VIRTUAL TABLE word_uses USING fts5vocab (words, 'instance')",
+    "CREATE TABLE word_totals (texts INTEGER NOT NULL, length INTEGER NOT NULL)",
+    "INSERT INTO word_totals VALUES (0, 0)",
+    *full_text("titles"),
+    # By the hash of the text, so that text which moves, repeats or comes back is embedded once.
+    """CREATE TABLE vectors (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL
     )""",
 )

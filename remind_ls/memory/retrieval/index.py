@@ -1,0 +1,128 @@
+"""The search index as one caller may see it.
+
+All ranking starts from these lists. They hold no private note, no forgotten text and no word of a secret, so
+neither a hit, nor its absence, nor a score can tell an agent about those.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+
+from remind_ls.memory.retrieval.filters import tagged
+from remind_ls.memory.session import Session
+from remind_ls.store.fulltext import Translation
+from remind_ls.store.titles import wordings
+from remind_ls.store.words import LENGTHS, SIZE_BITS, SIZE_MASK
+from remind_ls.syntax.matching import Passage, passage
+from remind_ls.syntax.queries import Operation, Term
+
+Counts = dict[int, float]
+"""By a node's key, how often it holds a term, as if it were of average length."""
+
+_LENGTH_WEIGHT = 0.5  # BM25's b.
+
+
+class Index:
+    """Make one for each query, while `reading`."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self._store, self._screen = session, session.store, session.screen
+        self.language = session.workspace.settings.search.language
+        self.size, length = self._store.words.totals()
+        average = max(length, 1) / max(self.size, 1)
+        self._scales = [1 / (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * one / average) for one in LENGTHS]
+        self._words = Translation(self._store.words, self.language)
+        self._titles = Translation(self._store.titles, self.language)
+        self.stand_ins = self._store.places.stand_ins()
+        self._counts: dict[Term, Counts] = {}
+
+    def counts(self, term: Term) -> Counts:
+        if (term := term._replace(weight=1)) not in self._counts:
+            words = self._store.words
+            if len(term.words) == 1 and term.ending == "whole":
+                rows = words.uses(self._words.forms(term.words[0]))
+            else:
+                rows = words.matching(self._words.of(term))
+            self._counts[term] = self._seen(rows, lambda text: bool(text.places(term)))
+        return self._counts[term]
+
+    def holders_of(self, word: str) -> int:
+        """How many nodes and titles hold a word in this very form."""
+        nodes = self._seen(self._store.words.uses([word]), lambda text: word in text.words)
+        return len(nodes) + len(self._titled(f'"{word}"', lambda text: word in text.words))
+
+    def opening_with(self, term: Term) -> Collection[int]:
+        """The nodes whose first word is this one."""
+        forms = " OR ".join(f'^"{form}"' for form in self._words.forms(term.words[0]))
+        return self._seen(self._store.words.matching(forms or '""'), lambda text: 0 in text.places(term))
+
+    def satisfying(self, condition: Operation | Term) -> set[int]:
+        if isinstance(condition, Term):
+            return set(self.counts(condition))
+        if condition.operator == "NEAR":
+            rows = self._store.words.matching(self._words.of(condition))
+            return set(self._seen(rows, lambda text: text.satisfies(condition)))
+        first, *others = map(self.satisfying, condition.operands)
+        return {"AND": first.intersection, "OR": first.union, "NOT": first.difference}[condition.operator](*others)
+
+    def titled(self, term: Term) -> set[int]:
+        """The files that have a term in their path, title or aliases."""
+        return self._titled(self._titles.of(term), lambda text: bool(text.places(term)))
+
+    def _titled(self, expression: str, holds: Callable[[Passage], bool]) -> set[int]:
+        files = set(self._store.titles.matching(expression)) - set(self._screen.hidden_file_ids())
+        if self._screen.guarded:
+            version = (self._screen.shapes, self._store.files.names_version())
+            clean: set[int] = self.session.workspace.remembered("titles without secrets", version, set)
+            for file, names in self._store.titles.of(files - clean).items():
+                if (shown := self.names(names)) == wordings(names):
+                    clean.add(file)
+                elif not holds(passage("\n".join(shown), self.language)):
+                    files.remove(file)
+        return files
+
+    def names(self, names: Iterable[tuple[str, str]]) -> list[str]:
+        return [self._screen.text(name) for name in wordings(names)]
+
+    def tagged(self, term: Term) -> set[int]:
+        spellings = ["-".join(term.words), "/".join(term.words), *self._words.forms(term.words[0])]
+        return tagged(self.session, spellings[:2] if term.words[1:] else spellings)
+
+    def with_secrets(self, keys: Collection[int]) -> dict[int, str]:
+        """Of these keys, those whose text is shown otherwise to this caller, with what is shown."""
+        if not self._screen.guarded:
+            return {}
+        workspace, places, shapes = self.session.workspace, self._store.places, self._screen.shapes
+        clean_hashes: set[int] = workspace.remembered("hashes without secrets", shapes, set)
+        state = object() if workspace.buffers.drafts else self._store.history.head_id()
+        clean_keys: set[int] = workspace.remembered("keys without secrets", (shapes, state), set)
+        hashes = dict(places.hashes(key for key in keys if key not in clean_keys))
+        clean_keys.update(key for key, hashed in hashes.items() if hashed in clean_hashes)
+        found = {}
+        for key, text in places.texts(key for key in keys if key not in clean_keys):
+            if hashes.get(key) not in clean_hashes and (shown := self._screen.text(text)) != text:
+                found[key] = shown
+            elif key > 0:
+                clean_keys.add(key)
+                clean_hashes.add(hashes[key])
+        return found
+
+    @cached_property
+    def _private(self) -> set[int]:
+        keys = self._store.places.keys_in(self._screen.hidden_file_ids())
+        return {*keys, *(-key for key in keys if -key in self.stand_ins)}
+
+    def _seen(self, rows: list[int], holds: Callable[[Passage], bool]) -> Counts:
+        scales = self._scales
+        counts = {row >> SIZE_BITS: count * scales[row & SIZE_MASK] for row, count in Counter(rows).items()}
+        for key in counts.keys() & self._private if self._screen.guarded else ():
+            del counts[key]
+        for key, shown in self.with_secrets(counts).items():
+            counts[key] = 1  # How often it holds the term might count a use within the secret.
+            if not holds(passage(shown, self.language)):
+                del counts[key]
+        moved = [(self.stand_ins[key], counts.pop(key)) for key in counts.keys() & self.stand_ins.keys()]
+        for other, count in moved:
+            if other is not None:
+                counts[other] = max(counts.get(other, 0), count)
+        return counts
