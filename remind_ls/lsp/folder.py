@@ -45,6 +45,7 @@ class Folder:
         self.reporter = reporter = Reporter(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
+        self.workspace.counts_later = True
         self.workspace.config.set_editor_settings(server.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         self.session = Session(self.workspace, self)

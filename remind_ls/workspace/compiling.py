@@ -24,6 +24,7 @@ from remind_ls.workspace.workspace import Level, Workspace
 COMPILER_VERSION = 1
 # Text that moves between the notes of one batch is recognised even if it was also edited.
 _BATCH = 500
+_RECOUNTED = 1000
 
 
 @dataclass
@@ -92,19 +93,20 @@ def catch_up(
                 for path in returning:
                     store.files.set_attachment(path)
         resolve_stale(store)
-        recount_tokens(workspace)
+        while not workspace.counts_later and recount_tokens(workspace):
+            workspace.check_running()
     return outcome
 
 
-def recount_tokens(workspace: Workspace) -> None:
-    """Replace estimates once the vocabulary is here. The text is the same, so there is no snapshot."""
+def recount_tokens(workspace: Workspace) -> bool:
+    """Replace some estimates, if the vocabulary is here. The text is the same, so there is no snapshot."""
     store, tokens = workspace.store, workspace.tokens
-    while tokens.available and store.nodes.estimated(1) and tokens.load():
-        workspace.check_running()
+    if is_due := tokens.available and bool(store.nodes.estimated(1)) and tokens.load():
         with store.writing(durable=False):
-            store.nodes.set_tokens([(key, tokens.count(text)) for key, text in store.nodes.estimated(2000)])
+            store.nodes.set_tokens([(key, tokens.count(text)) for key, text in store.nodes.estimated(_RECOUNTED)])
             revised = store.nodes.by_ids(revision.node_id for revision in store.revisions.open())
             refresh_overrides(store, tokens, {node.path: node.file_id for node in revised.values()})
+    return is_due
 
 
 def _check_compiler(workspace: Workspace) -> None:
@@ -156,7 +158,8 @@ class _Compile:
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
         gone = [Reading(path, missing=True) for path in removed]
-        orders = [self._order(path) for path in changed]
+        estimate = workspace.counts_later and len(changed) > _BATCH
+        orders = [self._order(path)._replace(estimate=estimate) for path in changed]
         workspace.listener.progress(0, len(changed) or 1)
         try:
             with closing(read_notes(orders, workspace.settings.compile.max_parallelism)) as readings:

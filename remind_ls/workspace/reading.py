@@ -24,6 +24,7 @@ class Order(NamedTuple):
     label_first: bool
     prepare_with: str = ""
     """The data folder, if the note is new and its ids and token counts should be worked out too."""
+    estimate: bool = False
 
 
 class Prepared(NamedTuple):
@@ -76,7 +77,7 @@ def read_note(order: Order) -> Reading:
     reading, prepared = parse_note(path, data, order.label_first), None
     if order.prepare_with and (note := reading.note):
         tokens = token_counter(order.prepare_with)
-        estimated = not tokens.load()
+        estimated = not (tokens.exact if order.estimate else tokens.load())
         prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
     return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
 

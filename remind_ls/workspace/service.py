@@ -201,7 +201,8 @@ class Service:
         wait = max(_BLIND_RESCAN_SECONDS, rest / 25) if is_blind else max(rescan.interval, rest)
         if (rescan.enabled or is_blind) and workspace.clock.uptime() - self._scanned_at >= wait:
             self._scan()
-        recount_tokens(workspace)
+        if recount_tokens(workspace):
+            self.wake()  # There may be more, but jobs come first.
         keep_up(workspace)
         for chore in self._chores:
             self._attempt(partial(chore, workspace))

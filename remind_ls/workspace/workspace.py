@@ -72,6 +72,8 @@ class Workspace:
         self.database = database or database_path(root, self.home)
         self.config = Config(root.path, self.home)
         self.tokens = token_counter(str(self.home))
+        self.counts_later = False
+        """A large compile only estimates tokens, and a service counts them afterwards. That halves its memory."""
         self.buffers = Buffers()
         self.leases = Leases(beside(self.database, "leases"), root.path, lambda: self.store)
         self.label_first = os.path.exists(root.path / "dendron.yml")
