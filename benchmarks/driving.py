@@ -1,5 +1,6 @@
 """Drive a language server over stdio as an editor would, and check each answer."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -174,6 +175,7 @@ def leads_to(found, target):
 @contextmanager
 def scratch():
     """A folder for vaults, which also holds the databases."""
+    compileall.compile_dir(data.REPOSITORY / "remind_ls", quiet=1)  # As installing it does.
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         data.fill_token_cache(folder / "tiktoken")

@@ -44,6 +44,7 @@ def demo() -> None:
 
 
 def test(*arguments: str) -> None:
+    run("python", "-m", "compileall", "-q", "remind_ls")  # The tests start hundreds of processes.
     run("python", "-m", "pytest", "--numprocesses", "auto", *arguments)
 
 

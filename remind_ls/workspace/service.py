@@ -7,6 +7,7 @@ later one can see a partial index.
 import logging
 import posixpath
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -31,6 +32,7 @@ T = TypeVar("T")
 Chore = Callable[[Workspace], None]
 """Called several times a second between jobs, so it must find out cheaply that nothing is due."""
 _POLL_SECONDS = 0.25
+_CHORE_REST_SECONDS = 0.1
 _BLIND_RESCAN_SECONDS = 2
 # A rescan waits this many times as long as the last one took, so an idle server stays idle.
 _REST_PER_SCAN = 500
@@ -46,7 +48,7 @@ class Service:
         self._touched: SimpleQueue[set[str]] = SimpleQueue()
         self._ticker = Ticker(workspace)
         self._watcher = Watcher(workspace, self.files_changed)
-        self._scanned_at = self._scan_seconds = 0.0
+        self._scanned_at = self._scan_seconds = self._chores_due = 0.0
         self._foreign_commits = 0
         self.last_scan = (0.0, "")
         """When every file was last looked at, and what went wrong."""
@@ -107,7 +109,8 @@ class Service:
             if job is None:
                 break
             self._attempt(job)
-            if self._jobs.empty():
+            if self._jobs.empty() and time.monotonic() >= self._chores_due:
+                self._chores_due = time.monotonic() + _CHORE_REST_SECONDS
                 self._attempt(self._do_chores)
         self._attempt(self._ticker.tick)  # Or short sittings would never count.
 
@@ -202,6 +205,7 @@ class Service:
         if (rescan.enabled or is_blind) and workspace.clock.uptime() - self._scanned_at >= wait:
             self._scan()
         if recount_tokens(workspace):
+            self._chores_due = 0.0
             self.wake()  # There may be more, but jobs come first.
         keep_up(workspace)
         for chore in self._chores:
