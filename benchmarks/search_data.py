@@ -1,0 +1,122 @@
+"""Workspaces with questions whose answers are known, made from other people's data."""
+
+import json
+import random
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from remind_ls import Memory
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.reading import parse_note
+from remind_ls.workspace.view import View
+from tests.support import data
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n|\|")
+_OPEN, _CLOSE = "\ue000", "\ue001"
+
+
+class Question(NamedTuple):
+    text: str
+    answers: frozenset[tuple[str, int]]
+    """The file and line of each turn that is evidence."""
+
+
+class Sentence(NamedTuple):
+    text: str
+    without_link: str
+    source: str
+    target: str
+
+
+def conversation(number: int, root: Path) -> list[Question]:
+    """Write a LoCoMo conversation as a note for each sitting, with its date as the heading and a paragraph a turn."""
+    sample = json.loads((data.DATA / "locomo-0-4.json").read_text(encoding="utf-8"))[number]
+    places, files = {}, {}
+    for name, turns in sample["conversation"].items():
+        if re.fullmatch(r"session_\d+", name):
+            blocks = [f"# {sample['conversation'][name + '_date_time']}"]
+            for turn in turns:
+                places[turn["dia_id"]] = (f"{name}.md", 2 * len(blocks) + 1)
+                blocks.append(" ".join(f"{turn['speaker']}: {turn['text']} {turn.get('blip_caption', '')}".split()))
+            files[f"{name}.md"] = "\n\n".join(blocks) + "\n"
+    _write(root, files)
+    questions = [
+        Question(one["question"], frozenset(places[turn] for turn in turns if turn in places))
+        for one in sample["qa"]
+        if one["category"] <= 4 and (turns := re.findall(r"D\d+:\d+", " ".join(one["evidence"])))
+    ]
+    return [one for one in questions if one.answers]
+
+
+def masked_vault(original: Path, root: Path) -> list[Sentence]:
+    """Copy a vault with each link reduced to the words that a reader sees. Returns the sentences that had one."""
+    files, sentences = {}, []
+    with Memory(original) as memory:
+        memory.compile()
+        view = View(memory._session.workspace)
+        for path in sorted(filter(is_note, view.store.files.present())):
+            note = parse_note(path, (original / path).read_bytes(), False).note
+            blocks = []
+            for block in note.blocks:
+                blocks.append(_masked(block.text, block.marks.links))
+            for index, link, destination in note.links:
+                block, target = note.blocks[index], destination and view.resolve(destination, path)
+                is_prose = block.type in ("text", "list") and not link.embed and link.style != "definition"
+                if is_prose and target and target.path != path and is_note(target.path):
+                    sentences += _sentence(_masked(block.text, block.marks.links, link.start), path, target.path)
+            files[path] = "\n\n".join(blocks) + "\n"
+    _write(root, files)
+    return list({(one.text, one.target): one for one in sentences}.values())
+
+
+def typical_queries(root: Path, count: int) -> dict[str, list[str]]:
+    """Queries of several kinds, drawn from a vault's own text, so that common words come up as often as they occur."""
+    chance = random.Random(1)
+    paths = sorted(root.rglob("*.md"))
+    runs: list[list[str]] = []
+    while len(runs) < count:
+        text = chance.choice(paths).read_text(encoding="utf-8")
+        if found := re.findall(r"(?:\b[A-Za-z]+,? ){7}[A-Za-z]+\b", text):
+            runs.append(chance.choice(found).replace(",", "").split())
+    longest = [sorted(run, key=len)[::-1] for run in runs]
+    return {
+        "one word": [words[0] for words in longest],
+        "three words": [" ".join(words[:3]) for words in longest],
+        "eight words in a row": [" ".join(run) for run in runs],
+        "while typing": [f"{words[0]} {words[1][:3]}" for words in longest],
+        "a phrase": [f'"{" ".join(run[:3])}"' for run in runs],
+    }
+
+
+def _masked(text, links, marked=None):
+    pieces, at = [], 0
+    for link in sorted(links, key=lambda link: link.start):
+        if link.start >= at:
+            written = text[link.start : link.end]
+            if link.embed or link.style == "definition":
+                words = ""
+            elif written.startswith("[["):
+                words = re.split(r"[|#]", written.strip("[]"))[-1].rpartition("/")[2]
+            else:
+                words = written[1:].partition("]")[0] if written.startswith("[") else written
+            pieces += [text[at : link.start], f"{_OPEN}{words}{_CLOSE}" if link.start == marked else words]
+            at = link.end
+    return "".join(pieces) + text[at:]
+
+
+def _sentence(text, source, target):
+    for sentence in _SENTENCE_END.split(text):
+        if found := re.search(f"{_OPEN}(.*){_CLOSE}", sentence):
+            whole, rest = (
+                " ".join(re.findall(r"[\w'’.-]+", sentence.replace(found[0], put))) for put in (found[1], "")
+            )
+            if len(rest.split()) >= 5:
+                yield Sentence(whole, rest, source, target)
+
+
+def _write(root: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        if not (root / name).exists() or (root / name).read_text(encoding="utf-8") != text:
+            (root / name).write_text(text, encoding="utf-8")
