@@ -184,9 +184,10 @@ class _Compile:
         return workspace.order(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
 
     def _next_readings(self, readings: Iterator[Reading], waiting: set[str]) -> Iterator[Reading]:
-        for path in waiting & self._workspace.buffers.drafts.keys():  # Open notes jump the queue.
+        drafts = self._workspace.buffers.drafts
+        for path in waiting & drafts.keys():  # Open notes jump the queue.
             waiting.remove(path)
-            yield read_note(self._order(path))
+            yield read_note(self._order(path), (drafts[path].text, drafts[path].note))
         for reading in islice(readings, _BATCH if waiting else 0):
             if reading.path in waiting:
                 waiting.remove(reading.path)

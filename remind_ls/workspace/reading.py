@@ -54,7 +54,8 @@ def malformed_at(problem: str) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def read_note(order: Order) -> Reading:
+def read_note(order: Order, parsed: tuple[Text, Note] | None = None) -> Reading:
+    """`parsed` is an open buffer, which spares parsing a file that equals it."""
     path, location = order.path, os.path.join(order.root, order.path)
     try:
         status = os.stat(location)
@@ -74,7 +75,7 @@ def read_note(order: Order) -> Reading:
         return Reading(path, problem=str(error.strerror))
     if content_hash(data) == order.known_hash:
         return Reading(path, stamp, mode=status.st_mode)
-    reading, prepared = parse_note(path, data, order.label_first), None
+    reading, prepared = parse_note(path, data, order.label_first, parsed), None
     if order.prepare_with and (note := reading.note):
         tokens = token_counter(order.prepare_with)
         estimated = not (tokens.exact if order.estimate else tokens.load())
@@ -82,7 +83,7 @@ def read_note(order: Order) -> Reading:
     return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
 
 
-def parse_note(path: str, data: bytes, label_first: bool) -> Reading:
+def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> Reading:
     try:
         text, found = decode(data)
         lines = Text.of(well_formed(text)).lines
@@ -90,6 +91,8 @@ def parse_note(path: str, data: bytes, label_first: bool) -> Reading:
             from remind_ls.syntax.formats.parsing import parse_document
 
             note: Note = parse_document(kind, lines)
+        elif parsed and parsed[0].lines == lines:
+            note = parsed[1]
         else:
             note = parse(lines, label_first=label_first)
         _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
