@@ -11,6 +11,10 @@ def main() -> int:
         from remind_ls.lsp.main import serve
 
         return serve()
+    if arguments[:1] == ["context"]:
+        from remind_ls.cli.context import print_context
+
+        return print_context(arguments[1:])
     from remind_ls.cli.main import run
 
     return run(arguments)

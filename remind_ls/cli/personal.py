@@ -1,5 +1,219 @@
-"""The commands for personal memory."""
+"""The commands for personal memory. They make no database for the folder that they are run in."""
 
-from remind_ls.cli.running import Command
+import argparse
+import shlex
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import get_args
 
-COMMANDS: dict[str, Command] = {}
+from remind_ls.cli import context
+from remind_ls.cli.options import common_parser, parse, parse_flags
+from remind_ls.cli.running import Command, print_result
+from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.errors import UsageError
+from remind_ls.memory.arguments import checked
+from remind_ls.memory.session import Json
+from remind_ls.notes.phrases import count
+from remind_ls.personal import entries, files, messages
+from remind_ls.personal.consolidating import consolidate_memory
+from remind_ls.personal.hooks import read_event
+from remind_ls.personal.visiting import caller_at, policy_for
+from remind_ls.syntax.encoding import decode
+from remind_ls.workspace.locations import choose_root
+
+Show = Callable[[Json, Pen], Iterator[str]]
+
+_AUTHOR = "command line"
+_MEMORY = "List, add, replace, remove or pin the entries of MEMORY.md and USER.md, or consolidate"
+_MESSAGES = "Add, import or erase the messages of conversations"
+_SEARCH = "Search past conversations from every workspace"
+_EVENTS = "List what was written to personal memory, and by whom"
+# Each action's verb, and the arguments that its words stand for.
+_MEMORY_ACTIONS: dict[str, tuple[Callable[..., Json], tuple[str, ...]]] = {
+    "list": (entries.personal_files, ()),
+    "add": (entries.memory, ("target", "content")),
+    "replace": (entries.memory, ("target", "old_text", "content")),
+    "remove": (entries.memory, ("target", "old_text")),
+    "pin": (entries.pin_entry, ("target", "old_text")),
+    "unpin": (entries.unpin_entry, ("target", "old_text")),
+    "consolidate": (consolidate_memory, ()),
+}
+_MESSAGE_ACTIONS = {"add": "ROLE CONTENT", "import": "PATH...", "purge": "CONVERSATION", "hook": ""}
+
+
+def _memory(arguments: list[str], reporter: Reporter) -> int:
+    forms = {action: " ".join(names).upper() for action, (_, names) in _MEMORY_ACTIONS.items()}
+    parser = _parser_with_actions("memory", forms, f"{_MEMORY}. TARGET is memory or user. CONTENT may be - for stdin.")
+    for flag in ("--target", "--content", "--old-text"):
+        parser.add_argument(flag, help="instead of the word")
+    options = parse(parser, arguments)
+    action, words = _action(options.words or ["list"], forms)
+    verb, names = _MEMORY_ACTIONS[action]
+    given = {name: value for name in ("target", "old_text", "content") if (value := getattr(options, name)) is not None}
+    given |= _named(words, [name for name in names if name not in given])
+    if verb is entries.memory:
+        given["action"] = action
+    show = {"list": _files, "consolidate": _consolidation}.get(action, _outcome)
+    return _run(verb, given, options, reporter, show)
+
+
+def _messages(arguments: list[str], reporter: Reporter) -> int:
+    parser = _parser_with_actions("messages", _MESSAGE_ACTIONS, f"{_MESSAGES}. hook reads an agent's hook event.")
+    parser.add_argument("--conversation", metavar="NAME", help="what to call the conversation")
+    options = parse(parser, arguments)
+    action, words = _action(options.words, _MESSAGE_ACTIONS)
+    named = {"conversation": options.conversation}
+    if action == "hook":
+        return _record_hook(reporter)
+    if action == "add":
+        return _run(messages.record_message, named | _named(words, ["role", "content"]), options, reporter, _recorded)
+    if action == "import":
+        return _run(messages.import_messages, named | {"paths": words}, options, reporter, _imported)
+    return _run(messages.purge_messages, named | _named(words, ["conversation"]), options, reporter, _erased)
+
+
+def _record_hook(reporter: Reporter) -> int:
+    """It never raises a UsageError: to an agent, exit code 2 means "block this prompt"."""
+    event = read_event(sys.stdin.buffer.read())
+    caller, *others = (caller_at(root, "hook", reporter) for root in event.roots)
+    if event.text.strip() and not any(policy_for(other).opted_out for other in others):
+        messages.record(caller, event.role, event.text, event.conversation)
+    print("{}")
+    return 0
+
+
+def _session_search(arguments: list[str], reporter: Reporter) -> int:
+    parser = common_parser("session-search", "QUERY", _SEARCH + ".")
+    parser.add_argument("--limit", type=int, help="the most messages to list")
+    options = parse(parser, arguments)
+    given = {"query": " ".join(options.words), "limit": options.limit}
+    return _run(messages.session_search, given, options, reporter, _results)
+
+
+def _events(arguments: list[str], reporter: Reporter) -> int:
+    parser = common_parser("events", "", _EVENTS + ".")
+    parser.add_argument("--type", choices=get_args(entries.EventType), help="only these")
+    parser.add_argument("--limit", type=int, help="the most events to list")
+    options = parse_flags(parser, arguments)
+    return _run(entries.events, {"type": options.type, "limit": options.limit}, options, reporter, _audit)
+
+
+def _parser_with_actions(command: str, forms: Mapping[str, str], description: str) -> argparse.ArgumentParser:
+    parser = common_parser(command, "", description)
+    parser.usage = "\n       ".join(f"%(prog)s {action} {words}".rstrip() for action, words in forms.items())
+    return parser
+
+
+def _action(words: list[str], forms: Mapping[str, str]) -> tuple[str, list[str]]:
+    if not words or words[0] not in forms:
+        raise UsageError(f"the action must be one of {', '.join(forms)}" + "".join(f", not {w!r}" for w in words[:1]))
+    return words[0], words[1:]
+
+
+def _named(words: list[str], names: list[str]) -> Json:
+    if len(words) > len(names):
+        raise UsageError(f"unexpected argument {words[len(names)]!r}; put quotes around a text of several words")
+    return dict(zip(names, words, strict=False))
+
+
+def _run(verb: Callable[..., Json], given: Json, options: argparse.Namespace, reporter: Reporter, show: Show) -> int:
+    if given.get("content") == "-":
+        given["content"] = decode(sys.stdin.buffer.read())[0]
+    arguments = checked(verb, given)
+    caller = caller_at(choose_root(options.workspace).path, _AUTHOR, reporter)
+    if provider := getattr(options, "llm", None):
+        caller.config.override("llm.provider", provider)
+    result = verb(caller, **arguments)
+    print_result(options, result, show(result, Pen(sys.stdout)))
+    if "warning" in result:
+        reporter.message("warning", result["warning"])
+    return 0
+
+
+def _outcome(result: Json, pen: Pen) -> Iterator[str]:
+    yield f"{result['message']} " + pen(f"{result['chars']}/{result['limit']} chars", "dim")
+    yield from _archived(result["archived"], pen)
+
+
+def _archived(moved: list[Json], pen: Pen) -> Iterator[str]:
+    return (f"  archived ({one['reason']}): {pen(one['text'])}" for one in moved)
+
+
+def _files(result: Json, pen: Pen) -> Iterator[str]:
+    for one in result["files"]:
+        fullness = f"{one['chars']}/{one['limit']} chars, {files.percent(one['chars'], one['limit'])}%"
+        yield f"{pen(one['path'], 'magenta')}  {pen(fullness, 'dim')}"
+        yield from (f"  {pen(entry['text'])}{pen('  pinned', 'dim') * entry['pinned']}" for entry in one["entries"])
+    if result["archive"]:
+        yield pen(result["archive"], "magenta")
+    if not result["enabled"]:
+        yield "personal memory is off here: the setting memory.enabled is false"
+
+
+def _consolidation(result: Json, pen: Pen) -> Iterator[str]:
+    read = (
+        f"read {count(result['messages_read'], 'message')} from {count(result['sessions_processed'], 'conversation')}"
+    )
+    skipped = ", ".join(f"{number} {reason}" for reason, number in result["skipped"].items())
+    yield pen(read + f" with {result['model']}" * bool(result["model"]) + f"; skipped {skipped}" * bool(skipped))
+    for change in result.get("changes", ()):
+        source = pen(f"from {', '.join(change['conversations'])}", "dim")
+        yield f"  {change['action']} {_change(change, pen)}  {source}"
+    yield from _archived(result.get("archived", []), pen)
+
+
+def _change(change: Json, pen: Pen) -> str:
+    texts = " -> ".join(change[key].replace("\n", " / ") for key in ("old_text", "content") if change.get(key))
+    return f"{files.NAMES[change['target']]}: {pen(texts or '(erased)')}"
+
+
+def _audit(result: Json, pen: Pen) -> Iterator[str]:
+    for event in result["events"]:
+        kind, payload = event["type"], event["payload"]
+        facts = f"{event['created_at'][:16]}  snapshot {event['snapshot_id']}  {event['author']}"
+        yield f"{pen(kind, 'bold')}  {pen(facts, 'dim')}"
+        if kind == "consolidation":
+            yield from (f"  {line}" for line in _consolidation(payload, pen))
+        elif kind == "auto-capacity":
+            yield f"  {files.NAMES[payload['target']]}: {payload['chars_before']} -> {payload['chars_after']} chars"
+            yield from _archived(payload.get("archived", []), pen)
+        else:
+            yield f"  {_change(payload, pen)}"
+    undo = f"to undo one: remind-ls revert SNAPSHOT --root {shlex.quote(result['root'])}"
+    yield pen(undo, "dim") if result["events"] else "no events"
+
+
+def _results(result: Json, pen: Pen) -> Iterator[str]:
+    for one in result["results"]:
+        facts = "  ".join(filter(None, [one["created_at"][:16], one["role"], one["workspace"]]))
+        yield f"{pen(one['conversation'], 'magenta')}  {pen(facts, 'dim')}"
+        yield f"    {pen(one['excerpt'])}"
+    yield from (f"{pen(files.ARCHIVE, 'magenta')}  {pen(text)}" for text in result["archived"])
+    if not result["results"] and not result["archived"]:
+        yield "no matches"
+
+
+def _recorded(result: Json, pen: Pen) -> Iterator[str]:
+    is_kept = result["id"] is not None
+    yield f"recorded in {pen(result['conversation'])}" if is_kept else "not recorded: this workspace has opted out"
+
+
+def _imported(result: Json, _: Pen) -> Iterator[str]:
+    parts = [f"imported {count(result['imported'], 'message')} from {count(result['files'], 'file')}"]
+    parts += [f"{result['duplicates']} there already"] * bool(result["duplicates"])
+    parts += [f"skipped {count(result['skipped'], 'line')} with no message"] * bool(result["skipped"])
+    parts += [f"left out {result['opted_out']} from workspaces that opted out"] * bool(result["opted_out"])
+    yield "; ".join(parts)
+
+
+def _erased(result: Json, _: Pen) -> Iterator[str]:
+    yield f"erased {count(result['erased'], 'message')}"
+
+
+COMMANDS = {
+    "memory": Command(_MEMORY, _memory),
+    "context": Command(context.SUMMARY, lambda arguments, _: context.print_context(arguments)),
+    "messages": Command(_MESSAGES, _messages),
+    "session-search": Command(_SEARCH, _session_search),
+    "events": Command(_EVENTS, _events),
+}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types as lsp
 
-from remind_ls.lsp import convert
+from remind_ls.lsp import convert, personal
 from remind_ls.lsp.asking import Question, ask_about
 from remind_ls.lsp.node_commands import node_command, revision_commands
 from remind_ls.lsp.server import Server
@@ -27,12 +27,12 @@ def code_lenses(ls: Server, params: lsp.CodeLensParams) -> object:
         return None
 
     def answer(view: View) -> list[lsp.CodeLens]:
-        found = annotations(view, question.path, question.note) if view.workspace.settings.display.code_lens else []
-        return [
-            lsp.CodeLens(lsp.Range(start := lsp.Position(one.node.line, 0), start), command)
-            for one in found
-            for command in _commands(question, one)
-        ]
+        if not view.workspace.settings.display.code_lens:
+            return []
+        found = annotations(view, question.path, question.note)
+        commands = [*personal.lenses(question, view)]
+        commands += [(one.node.line, command) for one in found for command in _commands(question, one)]
+        return [lsp.CodeLens(lsp.Range(start := lsp.Position(line, 0), start), command) for line, command in commands]
 
     return question.when_complete(answer)
 

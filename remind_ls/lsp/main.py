@@ -15,6 +15,7 @@ from remind_ls.lsp import (
     lifecycle,
     navigation,
     node_commands,
+    personal,
     renaming,
     structure,
     views,
@@ -35,6 +36,7 @@ def create_server() -> Server:
         lenses,
         actions,
         node_commands,
+        personal,
         views,
         commands,
     ):

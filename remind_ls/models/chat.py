@@ -31,7 +31,7 @@ class ChatModel:
     def __init__(self, endpoint: Endpoint, stopping: threading.Event | None = None) -> None:
         self.endpoint = endpoint
         self.name = f"{endpoint.provider}:{endpoint.model}"
-        self._stopping = stopping or threading.Event()
+        self.stopping = stopping or threading.Event()
         self._takes_schemas = True
 
     def ask(self, instructions: str, text: str, schema: Schema, *, max_tokens: int = 1024) -> dict[str, Any]:
@@ -80,7 +80,7 @@ class ChatModel:
                 if re.fullmatch(r"[0-9]+(\.[0-9]+)?", error.retry_after or ""):
                     pause = float(error.retry_after or 0)
             is_passing = failure.code == "model-unreachable" and pause <= _LONGEST_PAUSE_SECONDS
-            if not is_passing or tries > self.endpoint.retries or self._stopping.wait(pause):
+            if not is_passing or tries > self.endpoint.retries or self.stopping.wait(pause):
                 raise failure
 
     def _once(self, request: Request) -> Reply:
@@ -97,7 +97,7 @@ class ChatModel:
             deadline = time.monotonic() + self.endpoint.timeout
             threading.Thread(target=call, name="chat model", daemon=True).start()
             while not wait([future], 0.05).done:
-                if self._stopping.is_set():
+                if self.stopping.is_set():
                     raise self._error("was not waited for, as the workspace is closing", "model-unreachable")
                 if time.monotonic() > deadline:
                     raise TimeoutError

@@ -7,6 +7,7 @@ from remind_ls.personal.files import Target
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.syntax.secrets import redact
+from remind_ls.workspace.locations import personal_folder
 
 _RULE = "═" * 46
 _TITLES: dict[Target, str] = {"memory": "MEMORY (your personal notes)", "user": "USER PROFILE"}
@@ -19,7 +20,7 @@ def block(home: Path, policy: Policy) -> str:
     if not policy.enabled:
         return ""
     policy.require_certain()
-    return "\n\n".join(_section(files.folder_in(home), target, policy) for target in files.TARGETS)
+    return "\n\n".join(_section(personal_folder(home), target, policy) for target in files.TARGETS)
 
 
 def screened(text: str, policy: Policy) -> str:
@@ -34,4 +35,6 @@ def _section(folder: Path, target: Target, policy: Policy) -> str:
     body = "(private)" if policy.hides(name, text) else screened(text, policy).strip("\n").rstrip() or "(empty)"
     if len(body) > (most := limit * _MOST_OVER_LIMIT):
         body = body[:most].rpartition("\n")[0] + f"\n(the rest is left out, as {name} is far over its limit)"
-    return f"{_RULE}\n{_TITLES[target]} [{files.percent(len(text), limit)}% — {len(text)}/{limit} chars]\n{_RULE}\n{body}"
+    return (
+        f"{_RULE}\n{_TITLES[target]} [{files.percent(len(text), limit)}% — {len(text)}/{limit} chars]\n{_RULE}\n{body}"
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from remind_ls.errors import RemindError
 from remind_ls.memory.editing import apply_edits, source_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.personal import files
@@ -59,9 +60,9 @@ class Change:
         self.pages[target].remove(entry)
         self._touched.add(target)
 
-    def keep_in_archive(self, target: Target, entry: Entry, reason: str) -> None:
-        place = ", ".join(filter(None, [files.NAMES[target], self.pages[target].heading_over(entry), reason]))
-        self._leaving.setdefault(place, []).append(entry.text)
+    def keep_in_archive(self, target: Target, text: str, reason: str, entry: Entry | None = None) -> None:
+        heading = self.pages[target].heading_over(entry) if entry else ""
+        self._leaving.setdefault(", ".join(filter(None, [files.NAMES[target], heading, reason])), []).append(text)
 
     def commit(self, kind: str, payload: Json) -> int:
         """Make room, write and record. Returns the snapshot, which is the latest one if no file changed."""
@@ -93,15 +94,22 @@ class Change:
     def _make_room(self, target: Target) -> Json | None:
         page, limit = self.pages[target], self.visit.policy.limits[target]
         before, moved = page.chars, []
-        if before <= limit:
+        # A private note's entries would reach agents through the archive.
+        if before <= limit or self.visit.policy.hides(files.NAMES[target], page.text):
             return None
         for text, reason in self._in_order_of_leaving(target):
             entry = next((one for one in page.entries if one.text == text and not page.has_children(one)), None)
             if entry and page.chars > limit:
-                self.keep_in_archive(target, entry, reason)
+                self.keep_in_archive(target, text, reason, entry)
                 page.remove(entry)
                 self.ledger.archived(target, text, for_room=reason != "superseded")
                 moved.append({"text": text, "reason": reason})
+        if page.chars > max(limit, self._before[target]):
+            raise RemindError(
+                f"Capacity error: {files.NAMES[target]} would have {page.chars} of {limit} characters with only its "
+                "headings and pinned entries; shorten this one, or have another unpinned",
+                code="capacity",
+            )
         self.archived += [{"target": target} | one for one in moved]
         sizes = {"chars_before": before, "chars_after": page.chars, "limit": limit}
         return {"target": target, "archived": moved} | sizes if moved else None

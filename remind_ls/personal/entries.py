@@ -13,7 +13,7 @@ from remind_ls.personal.messages import local_time
 from remind_ls.personal.pages import Entry, Page, as_entry, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
-from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, policy_for, visiting
+from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.secrets import MARKER, find_secrets
 
@@ -23,9 +23,12 @@ _MOST_LINES = 200
 _MATCHES_SHOWN = 5
 
 
-def memory(asker: Asker, action: Action, target: Target, content: str | None = None, old_text: str | None = None) -> Json:
+@on_its_own
+def memory(
+    asker: Asker, action: Action, target: Target, content: str | None = None, old_text: str | None = None
+) -> Json:
     """Add, replace or remove an entry of personal memory. `old_text` is any part of the entry that is meant."""
-    if action != "remove" and not (content or "").strip():
+    if action != "remove" and not any(map(as_entry, lines_of(content or ""))):
         raise UsageError(f"content is needed to {action} an entry")
     if action != "add" and not (old_text or "").strip():
         raise UsageError(f"old_text is needed to {action} an entry")
@@ -48,8 +51,21 @@ def memory(asker: Asker, action: Action, target: Target, content: str | None = N
     return _outcome(change, target, f"{done} {name}.", snapshot)
 
 
-def pin_entry(asker: Asker, target: Target, old_text: str, *, pinned: bool = True) -> Json:
-    """Keep an entry out of the archive however full its file gets, or let it go again."""
+@on_its_own
+def pin_entry(asker: Asker, target: Target, old_text: str) -> Json:
+    """Keep an entry where it is, however full its file gets. `old_text` is any part of it."""
+    return _set_pin(asker, target, old_text, pinned=True)
+
+
+@on_its_own
+def unpin_entry(asker: Asker, target: Target, old_text: str) -> Json:
+    """Let a pinned entry move to the archive again."""
+    return _set_pin(asker, target, old_text, pinned=False)
+
+
+def _set_pin(asker: Asker, target: Target, old_text: str, *, pinned: bool) -> Json:
+    if not old_text.strip():
+        raise UsageError("old_text is empty")
     with visiting(asker) as visit, changing(visit) as change:
         entry = _find(change, change.pages[target], old_text)
         if not pinned and change.ledger.is_in_pinned_node(target, entry.text):
@@ -59,12 +75,14 @@ def pin_entry(asker: Asker, target: Target, old_text: str, *, pinned: bool = Tru
     return _outcome(change, target, f"{'Pinned' if pinned else 'Unpinned'} in {files.NAMES[target]}.", snapshot)
 
 
+@on_its_own
 def context(asker: Asker) -> Json:
     """The block to put before an agent on each turn, freshly read. Its `text` is empty where memory is off."""
     caller = caller_of(asker)
     return {"text": block(caller.home, policy_for(caller))}
 
 
+@on_its_own
 def personal_files(asker: Asker) -> Json:
     """Where MEMORY.md and USER.md are, how full, and their entries. They are created if missing."""
     with visiting(asker) as visit, changing(visit) as change:
@@ -83,9 +101,11 @@ def personal_files(asker: Asker) -> Json:
             for target, page in change.pages.items()
         ]
         change.ledger.save()
-    return {"root": str(root), "enabled": visit.policy.enabled, "files": listed}
+    archive = str(root / files.ARCHIVE) if change.archive.source.data else None
+    return {"root": str(root), "enabled": visit.policy.enabled, "files": listed, "archive": archive}
 
 
+@on_its_own
 def events(asker: Asker, *, type: EventType | None = None, limit: int | None = None) -> Json:
     """What was written to personal memory, by whom and in which snapshot, newest first."""
     with visiting(asker) as visit, caught_up(visit):
@@ -97,7 +117,7 @@ def events(asker: Asker, *, type: EventType | None = None, limit: int | None = N
 def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
     """The entries that some content makes, or the reason why it makes none."""
     lines, limit, header = lines_of(content), policy.limits[target], len(files.new_text(target))
-    texts = list(dict.fromkeys(map(as_entry, lines)))
+    texts = list(dict.fromkeys(filter(None, map(as_entry, lines))))
     if len(texts) > _MOST_LINES:
         raise UsageError(f"content has {len(texts)} lines, and the most is {_MOST_LINES}")
     if (longest := max(map(len, texts), default=0)) + header + 1 > limit:

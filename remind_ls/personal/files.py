@@ -14,10 +14,6 @@ ARCHIVE = "ARCHIVE.md"
 _PRIVATE = r"""(?im)^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b"""
 
 
-def folder_in(home: Path) -> Path:
-    return (home / "personal").resolve()
-
-
 def new_text(target: Target) -> str:
     return HEADERS[target] + "\n\n"
 

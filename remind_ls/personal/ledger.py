@@ -1,8 +1,8 @@
 """When each entry was said, how much it is used and whether it is pinned. It follows edits by hand."""
 
 import re
-
-from rapidfuzz import fuzz
+from math import inf
+from pathlib import Path
 
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
@@ -27,7 +27,7 @@ class Ledger:
         self._temperatures: dict[tuple[str, str], float] = {}
         for target, page in pages.items():
             nodes = visit.store.nodes.in_file(files.NAMES[target])
-            self._follow(target, page, min(max((node.updated_at for node in nodes), default=0), self._now))
+            self._follow(target, page, min(_modified(visit.workspace.root.path / files.NAMES[target]), self._now))
             by_line = {line: node for node in nodes for line in range(node.line, node.end_line + 1)}
             for entry in page.entries:
                 if node := by_line.get(entry.line):
@@ -75,7 +75,7 @@ class Ledger:
 
     def save(self) -> None:
         for target, page in self._pages.items():
-            self._mark_gone(target, page)
+            self._mark_gone(target, page, self._now)
         if changed := [row for key, row in self._rows.items() if row != self._stored.get(key)]:
             with self._store.writing():
                 self._store.messages.entries.put(changed)
@@ -85,7 +85,9 @@ class Ledger:
 
     def _follow(self, target: Target, page: Page, edited_at: float) -> None:
         """A new line that is much like one that vanished is that entry, edited."""
-        vanished = self._mark_gone(target, page)
+        from rapidfuzz import fuzz
+
+        vanished = self._mark_gone(target, page, edited_at)
         for entry in page.entries:
             row = self._rows.get((target, entry.text))
             if row is None:
@@ -95,13 +97,20 @@ class Ledger:
                 row = row._replace(text=entry.text, said_at=edited_at)
             self._rows[target, entry.text] = row._replace(gone_at=None, archived=False)
 
-    def _mark_gone(self, target: Target, page: Page) -> list[EntryRow]:
+    def _mark_gone(self, target: Target, page: Page, when: float) -> list[EntryRow]:
         present = {entry.text for entry in page.entries}
         rows = [row for row in self._rows.values() if row.target == target and row.gone_at is None]
         vanished = [row for row in rows if row.text not in present]
-        self._rows.update(((target, row.text), row._replace(gone_at=self._now)) for row in vanished)
+        self._rows.update(((target, row.text), row._replace(gone_at=when)) for row in vanished)
         return vanished
 
 
 def _faded(row: EntryRow, when: float) -> float:
     return row.uses * float(0.5 ** (max(when - row.used_at, 0) / _HALF_LIFE_SECONDS))
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return inf

@@ -12,7 +12,13 @@ _FILLER = re.compile(
     r"\b(?:(?:the )?user(?:'s)?|i(?:'m|'d|'ve)?|we(?:'re|'ve)?|you|my|our|your|me|a|an|the|am|is|are|be|do(?:es)?|"
     r"always|ever|please|really|just|still|now|also|again|usually|mostly|should|must|any|anymore|that|to|it's|its)\b"
 )
-_SYNONYMS = {"reply": "answer", "respond": "answer", "replies": "answers", "responses": "answers", "favorite": "favourite"}
+_SYNONYMS = {
+    "reply": "answer",
+    "respond": "answer",
+    "replies": "answers",
+    "responses": "answers",
+    "favorite": "favourite",
+}
 _WEAK_WORDS = "in on at of for with and or use when it this have like prefer over from by as all"
 # Of each of these a person or a thing has only one at a time.
 _SINGLE = (
@@ -47,11 +53,6 @@ class Meaning(NamedTuple):
     """A subject that has one value at a time, and the value."""
     choice: tuple[tuple[str, ...], tuple[str, ...]] | None
     """What is wanted, and what it is wanted instead of."""
-
-    @property
-    def key(self) -> str:
-        words = (self.slot[0], "=", *self.slot[1]) if self.slot else self.stems
-        return " ".join(("not",) * self.negative + words)
 
 
 @lru_cache(maxsize=4096)
@@ -90,6 +91,16 @@ def overturns(newer: str, older: str) -> bool:
         wanted = old.choice[0] if old.choice else old.stems[1:] if old.stems[0] in ("use", "prefer", "like") else None
         return wanted == new.choice[1]
     return new.stems == old.stems and new.negative != old.negative
+
+
+def recurrence_key(text: str) -> str:
+    """The same for two wordings of one fact, such as "my editor is Helix" and "I use Helix as my editor"."""
+    said = meaning(text)
+    if said.choice:
+        words = [*said.choice[0], ">", *said.choice[1]]
+    else:
+        words = sorted({*said.slot[0].split(), *said.slot[1]} if said.slot else telling_words(text) or said.stems)
+    return " ".join(["not"] * said.negative + words)
 
 
 def telling_words(text: str) -> set[str]:

@@ -14,7 +14,7 @@ from remind_ls.personal.block import screened
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.personal.transcripts import Transcript
-from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, policy_for, visiting
+from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, on_its_own, policy_for, visiting
 from remind_ls.store.messages import Message
 from remind_ls.syntax.matching import matches, passage
 from remind_ls.syntax.queries import Query, parse_query
@@ -30,6 +30,7 @@ _LONGEST_NAME = 200
 _BATCH = 1000
 
 
+@on_its_own
 def record_message(asker: Asker, role: Role, content: str, *, conversation: str | None = None) -> Json:
     """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
     if not content.strip():
@@ -58,8 +59,11 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
         return {"id": visit.store.messages.add(message), "conversation": name}
 
 
+@on_its_own
 def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
     """Add the messages of JSONL files, or of the `.jsonl` files under folders. Those already there are left out."""
+    if not paths:
+        raise UsageError("a file or a folder to import is needed")
     found = [file for path in paths for file in _transcripts_at(Path(path).expanduser())]
     counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
     with visiting(asker) as visit:
@@ -75,6 +79,7 @@ def import_messages(asker: Asker, paths: list[str], *, conversation: str | None 
     return {"files": len(found), **counts}
 
 
+@on_its_own
 def purge_messages(asker: Asker, conversation: str) -> Json:
     """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
     with visiting(asker) as visit, visit.workspace.exclusive():
@@ -85,6 +90,7 @@ def purge_messages(asker: Asker, conversation: str) -> Json:
     return {"erased": erased}
 
 
+@on_its_own
 def session_search(asker: Asker, query: str, *, limit: int | None = None) -> Json:
     """Search past conversations from every workspace, and the archive of personal memory."""
     if not query.strip():
@@ -109,6 +115,7 @@ def local_time(seconds: float) -> str:
 
 def _import(visit: Visit, transcript: Transcript, conversation: str | None, counts: Counter[str]) -> Transcript:
     policies, roots = {"": visit.policy}, {"": ""}
+    refused: set[str] = set()
     seen: Counter[tuple[str, int]] = Counter()
     batch: list[tuple[Message, int, bool]] = []
     for turn in transcript.turns():
@@ -116,7 +123,9 @@ def _import(visit: Visit, transcript: Transcript, conversation: str | None, coun
             root = find_root(Path(turn.folder)).path
             policies[turn.folder], roots[turn.folder] = read_policy(root, visit.caller.home), _name(root)
         policy = policies[turn.folder]
-        if policy.opted_out or policy.doubt:
+        # An agent may step out of its project, and go on about it.
+        if policy.opted_out or policy.doubt or turn.conversation in refused:
+            refused |= {turn.conversation}
             counts["opted_out"] += 1
             continue
         name = _cleaned(conversation or turn.conversation or transcript.path.stem, policy)[:_LONGEST_NAME]
@@ -125,7 +134,9 @@ def _import(visit: Visit, transcript: Transcript, conversation: str | None, coun
         message = Message(name, turn.role, content, said_at, "import", roots[turn.folder])
         # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
         seen[name, message.hash] += 1
-        batch.append((message, seen[name, message.hash], turn.time is not None and not turn.conversation))
+        # A renamed file or a forked session repeats its messages with their very times.
+        may_be_copy = turn.time is not None and (not turn.conversation or turn.time % 1 > 0)
+        batch.append((message, seen[name, message.hash], may_be_copy))
         if len(batch) == _BATCH:
             _add_new(visit, batch, counts)
     _add_new(visit, batch, counts)
@@ -135,8 +146,8 @@ def _import(visit: Visit, transcript: Transcript, conversation: str | None, coun
 def _add_new(visit: Visit, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
     messages = visit.store.messages
     with visit.store.writing():
-        for message, occurrence, may_be_renamed in batch:
-            if messages.copies(message) >= occurrence or (may_be_renamed and messages.is_elsewhere(message)):
+        for message, occurrence, may_be_copy in batch:
+            if messages.copies(message) >= occurrence or (may_be_copy and messages.is_elsewhere(message)):
                 counts["duplicates"] += 1
             else:
                 messages.add(message)

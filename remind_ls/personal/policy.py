@@ -10,6 +10,7 @@ from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.safety import LOOSE_SHAPES
 from remind_ls.syntax.secrets import BUILT_IN, Shape
+from remind_ls.workspace.locations import personal_folder
 
 if TYPE_CHECKING:
     from remind_ls.workspace.config import Config
@@ -72,7 +73,7 @@ def read_policy(root: Path, home: Path) -> Policy:
         return policy
     from remind_ls.workspace.config import Config
 
-    here, own = Config(root, home), Config(files.folder_in(home), home)
+    here, own = Config(root, home), Config(personal_folder(home), home)
     here.reload()
     own.reload()
     return policy_of(here, own)
@@ -80,7 +81,7 @@ def read_policy(root: Path, home: Path) -> Policy:
 
 def plain_policy(root: Path, home: Path) -> Policy | None:
     """What `policy_of` would give, or None where the files hold anything but the plainest settings."""
-    folder = files.folder_in(home)
+    folder = personal_folder(home)
     try:
         user = _document(home / "config.json")
         by_root = user.pop("workspaces", {})

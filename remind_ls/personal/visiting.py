@@ -1,9 +1,10 @@
 """Open the personal workspace on behalf of a caller who works in another."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
@@ -14,8 +15,10 @@ from remind_ls.store.store import Store
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.config import Config
 from remind_ls.workspace.disk import finish_interrupted_write
-from remind_ls.workspace.locations import Root, data_home
-from remind_ls.workspace.workspace import Listener, Workspace
+from remind_ls.workspace.locations import Root, data_home, personal_folder
+from remind_ls.workspace.workspace import Listener, StoppedError, Workspace
+
+F = TypeVar("F", bound=Callable[..., object])
 
 SNAPSHOT_PREFIX = "personal:"
 LAST_RUN = "consolidated at"
@@ -31,6 +34,7 @@ class Caller(NamedTuple):
     clock: Clock
     listener: Listener
     is_agent: bool = False
+    stopping: threading.Event | None = None
 
 
 Asker = Session | Caller
@@ -49,6 +53,16 @@ class Visit(NamedTuple):
     def now(self) -> float:
         return self.caller.clock.now()
 
+    def check_running(self) -> None:
+        if self.caller.stopping and self.caller.stopping.is_set():
+            raise StoppedError("the workspace is closing")
+
+
+def on_its_own(verb: F) -> F:
+    """Marks a verb that needs nothing from the caller's notes, so that no call waits for them to compile."""
+    verb.__dict__["catches_up_itself"] = True
+    return verb
+
 
 def caller_at(root: Path, author: str, listener: Listener) -> Caller:
     home = data_home()
@@ -60,8 +74,8 @@ def caller_at(root: Path, author: str, listener: Listener) -> Caller:
 
 def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
     workspace.reload_settings()
-    config, listener = workspace.config, workspace.listener
-    return Caller(workspace.root.path, workspace.home, config, workspace.author, workspace.clock, listener, is_agent)
+    place = workspace.root.path, workspace.home, workspace.config
+    return Caller(*place, workspace.author, workspace.clock, workspace.listener, is_agent, workspace.stopping)
 
 
 def caller_of(asker: Asker) -> Caller:
@@ -69,11 +83,11 @@ def caller_of(asker: Asker) -> Caller:
 
 
 def policy_for(caller: Caller) -> Policy:
-    (own := Config(files.folder_in(caller.home), caller.home)).reload()
+    (own := Config(personal_folder(caller.home), caller.home)).reload()
     return policy_of(caller.config, own)
 
 
-def _create_files(folder: Path) -> None:
+def create_files(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / ".remindb").mkdir(exist_ok=True)  # So that an editor or a shell takes it for a workspace.
@@ -87,13 +101,13 @@ def _create_files(folder: Path) -> None:
 @contextmanager
 def visiting(asker: Asker) -> Iterator[Visit]:
     caller = caller_of(asker)
-    folder = files.folder_in(caller.home)
+    folder = personal_folder(caller.home)
     with closing(Workspace(Root(folder), author=caller.author, clock=caller.clock, listener=caller.listener)) as own:
         own.config.reload()
         if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
             with own.exclusive():
                 finish_interrupted_write(own)
-                _create_files(folder)
+                create_files(folder)
         if own.store.get(LAST_RUN) is None:
             with own.store.writing():
                 own.store.set(LAST_RUN, caller.clock.now())

@@ -70,11 +70,12 @@ class Messages(Table):
             yield from map(Message._make, rows)
             after = rows[-1][-1]
 
-    def others_said(self, words: str, before: Message) -> bool:
+    def others_said(self, words: str, before: Message, *, tools_only: bool) -> bool:
         """Whether these words came up shortly before a message, from someone who is not the user."""
         query = f"""SELECT 1 FROM (SELECT role, content FROM messages WHERE conversation = ? AND id < ?
-                    ORDER BY id DESC LIMIT {_LOOK_BACK}) WHERE role != 'user' AND instr(lower(content), lower(?))"""
-        return bool(self._value(query, before.conversation, before.id, words))
+                                   ORDER BY id DESC LIMIT {_LOOK_BACK})
+                    WHERE role NOT IN ('user', ?) AND instr(lower(content), lower(?)) LIMIT 1"""
+        return bool(self._value(query, before.conversation, before.id, "assistant" if tools_only else "", words))
 
     def search(self, query: Query, limit: int) -> list[Message]:
         """Best first. What was said counts for more than what a tool printed."""

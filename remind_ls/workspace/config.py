@@ -61,6 +61,9 @@ class Config:
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides
 
+    def overriding(self, key: str) -> object:
+        return self._overrides[key]
+
     def is_users(self, key: str) -> bool:
         """Whether the value in force does not come from the workspace's own file."""
         return key not in self._layers.get("workspace", {}) or key in self._layers.get("user, here", {})

@@ -35,6 +35,11 @@ def data_home() -> Path:
     return user_data_path("remind-ls", appauthor=False)
 
 
+def personal_folder(home: Path) -> Path:
+    """The workspace of MEMORY.md and USER.md."""
+    return (home / "personal").resolve()
+
+
 def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
     """The database that was asked for, if one was."""
     path = given or os.environ.get("REMINDB_DB")

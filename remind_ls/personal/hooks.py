@@ -1,0 +1,50 @@
+"""What an agent's hook is told on standard input. `context` imports this, so it must import little.
+
+Claude Code, Codex and Gemini CLI differ only in the names of their events and fields.
+"""
+
+import json
+import os
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.workspace.locations import find_root
+
+_PROMPTS = ("UserPromptSubmit", "BeforeAgent")
+_ANSWERS = {"Stop": "last_assistant_message", "AfterAgent": "prompt_response"}
+
+
+class HookEvent(NamedTuple):
+    name: str
+    conversation: str
+    roots: tuple[Path, ...]
+    """The agent's project, and where it is working now if that is another workspace. Either may opt out."""
+    role: Literal["user", "assistant", "other"]
+    text: str
+
+
+def read_event(data: bytes) -> HookEvent:
+    try:
+        given = json.loads(data, strict=False)
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict) or not isinstance(name := given.get("hook_event_name"), str):
+        raise RemindError("a hook needs a JSON object with hook_event_name on standard input; see `mcp-config`")
+
+    def field(key: str) -> str:
+        return value if isinstance(value := given.get(key), str) else ""
+
+    folders = [os.environ.get("CLAUDE_PROJECT_DIR", ""), field("cwd")]  # Gemini CLI sets that variable too.
+    roots = dict.fromkeys(find_root(Path(one)).path for one in folders if one and "\0" not in one)
+    place = name, field("session_id"), tuple(roots) or (find_root(Path.cwd()).path,)
+    if name in _PROMPTS:
+        # A timer, a script or another agent can submit a prompt too.
+        is_typed = not field("agent_id") and field("source") in ("", "user")
+        return HookEvent(*place, "user" if is_typed else "other", field("prompt"))
+    return HookEvent(*place, "assistant", field(_ANSWERS.get(name, "")))
+
+
+def with_context(event: HookEvent, text: str) -> dict[str, object]:
+    """The reply that puts text before the model."""
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}} if text else {}
