@@ -1,8 +1,10 @@
-"""Set an agent up: the stanza for its settings, and the skill that tells it how to use the tools."""
+"""Set an agent up: the stanza and the hooks for its settings, and the skill that tells it how to use the tools."""
 
 import json
 import os
+import shlex
 import shutil
+import subprocess
 import sys
 import sysconfig
 from importlib.resources import files
@@ -21,6 +23,13 @@ _SKILL = "Copy the skill that teaches an agent the tools into .claude/skills/"
 _NAME = "remind"
 
 
+class Hooks(NamedTuple):
+    file: str
+    prompt: str = "UserPromptSubmit"
+    answer: str = "Stop"
+    has_background: bool = False
+
+
 class Client(NamedTuple):
     file: str
     section: str
@@ -33,6 +42,12 @@ _CLIENTS = {
     "cursor": Client(".cursor/mcp.json in the project", "mcpServers"),
     "gemini": Client(".gemini/settings.json in the project", "mcpServers"),
     "vscode": Client(".vscode/mcp.json in the project", "servers", names_type=True),
+}
+# In the user's own settings, since personal memory follows them into every project.
+_HOOKS = {
+    "claude-code": Hooks("~/.claude/settings.json", has_background=True),
+    "codex": Hooks("~/.codex/hooks.json"),
+    "gemini": Hooks("~/.gemini/settings.json", "BeforeAgent", "AfterAgent"),
 }
 _OTHER_NAMES = {"claude": "claude-code", "gemini-cli": "gemini", "vs-code": "vscode", "code": "vscode"}
 
@@ -63,10 +78,29 @@ def _mcp_config(arguments: list[str], reporter: Reporter) -> int:
     if os.environ.get("REMIND_LS_HOME"):
         server["env"] = {"REMIND_LS_HOME": str(data_home())}
     stanza = {client.section: {_NAME: server}}
-    if not options.json:
-        reporter.message("log", f"add this to {client.file}")
-    print_result(options, stanza, _toml(client.section, server) if name == "codex" else [json.dumps(stanza, indent=2)])
+    hooks = {"hooks": _hooks(_HOOKS[name])} if name in _HOOKS else {}
+    if options.json:
+        print_result(options, stanza | hooks, ())
+        return 0
+    reporter.message("log", f"add this to {client.file}")
+    print("\n".join(_toml(client.section, server)) if name == "codex" else json.dumps(stanza, indent=2), flush=True)
+    if hooks:
+        purpose = "to give personal memory with each prompt and record each turn"
+        reporter.message("log", f"and, {purpose}, this to {_HOOKS[name].file}")
+        print(json.dumps(hooks, indent=2))
     return 0
+
+
+def _hooks(hooks: Hooks) -> Json:
+    def command(*words: str) -> Json:
+        if os.name == "nt":
+            return {"type": "command", "command": subprocess.list2cmdline([*this_program(), *words])}
+        home = f"REMIND_LS_HOME={shlex.quote(str(data_home()))} " if os.environ.get("REMIND_LS_HOME") else ""
+        return {"type": "command", "command": home + shlex.join([*this_program(), *words])}
+
+    record = command("messages", "hook")
+    on_prompt = [command("context", "--hook"), record | ({"async": True} if hooks.has_background else {})]
+    return {hooks.prompt: [{"hooks": on_prompt}], hooks.answer: [{"hooks": [record]}]}
 
 
 def _toml(section: str, server: Json) -> list[str]:

@@ -30,7 +30,8 @@ def register(server: Server) -> None:
 
 def _open_soon(ls: Server, given: Json) -> Future[Json]:
     """It needs no open workspace, and waits for no compile."""
-    return ls.pool.submit(_open, ls, **checked(_open, given))
+    arguments: Json = checked(_open, given)
+    return ls.pool.submit(_open, ls, **arguments)
 
 
 def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None, show: bool = True) -> Json:
@@ -38,7 +39,7 @@ def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None
     paths = {one["target"]: one["path"] for one in result["files"]}
     if target == "archive" and not result["archive"]:
         raise NotFoundError("there is no archive yet: it is made when MEMORY.md or USER.md is full")
-    for path in [paths.get(target, result["archive"])] if target else paths.values():
+    for path in [(paths | {"archive": result["archive"]})[target]] if target else paths.values():
         if show:
             ls.open_document(uri_of(Path(path)), otherwise=f"{Path(path).name} is at {path}")
     for one in result["files"]:
@@ -57,7 +58,7 @@ def lenses(question: Question, view: View) -> Iterator[tuple[int, lsp.Command]]:
     title = f"{files.percent(chars, limit)}% full: {chars}/{limit} characters"
     title += "; the next write moves the least used to the archive" * (chars > limit)
     title += "; personal memory is off" * (not all(settings.enabled))
-    other = "user" if target == "memory" else "memory"
+    other: files.Target = "user" if target == "memory" else "memory"
     yield 0, lsp.Command(title=title, command=_OPEN, arguments=[{"target": target}])
     yield 0, lsp.Command(title=f"Open {files.NAMES[other]}", command=_OPEN, arguments=[{"target": other}])
     if (workspace.root.path / files.ARCHIVE).exists():

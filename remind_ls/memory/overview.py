@@ -8,7 +8,7 @@ from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import read_bytes
 from remind_ls.workspace.recording import OUTSIDE, Recorder
-from remind_ls.workspace.upkeep import scrub
+from remind_ls.workspace.upkeep import erase_past_entries, scrub
 
 
 def compile_notes(
@@ -126,6 +126,7 @@ def purge(session: Session, path: str) -> Json:
                 # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
                 if data is not None and data == read_bytes(workspace, file.path):
                     store.versions.add(file.id, 0, data)
+        erase_past_entries(workspace)
         scrub(workspace)
     return {"files": sorted(files)}
 

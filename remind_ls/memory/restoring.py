@@ -16,7 +16,7 @@ from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace import git
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
-from remind_ls.workspace.upkeep import scrub
+from remind_ls.workspace.upkeep import erase_past_entries, scrub
 
 
 @dataclass
@@ -68,6 +68,7 @@ def rollback(
                 touched = store.erasing.nodes_changed(snapshot_id)
                 result["pruned"] = store.erasing.squash(snapshot_id, recorder.snapshot())
                 store.erasing.removed_nodes_since(target.created_at, touched)
+            erase_past_entries(workspace, snapshot_id)
             scrub(workspace)
             result["snapshot_id"] = recorder.made
         return result

@@ -13,6 +13,7 @@ from remind_ls.memory.tables import Tables
 from remind_ls.store.revisions import RevisionKind
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.text import Text
+from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
 
@@ -101,6 +102,8 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
 def _change(
     session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
 ) -> list[str]:
+    # Agents are given the personal notes as files, so a revision there would change nothing for them.
+    apply |= session.may_edit_notes and session.workspace.root.path == personal_folder(session.workspace.home)
     if (own := is_own(session, path := selection.node.path) and not format_of(path)) or apply:
         if not own:
             session.require_edit_notes("apply")

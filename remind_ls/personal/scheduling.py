@@ -77,9 +77,9 @@ class Job:
             with visiting(caller) as visit, only_run(visit) as is_mine:
                 schedule = workspace.settings.memory.consolidation.schedule
                 # Asked again under the lock, since another server may just have finished.
-                if is_mine and is_due(schedule, visit.store.get(LAST_RUN), visit.now()):
-                    if warning := consolidate(visit, scheduled=True).get("warning"):
-                        workspace.report_once("warning", [f"in consolidating personal memory, {warning}"])
+                is_wanted = is_mine and is_due(schedule, visit.store.get(LAST_RUN), visit.now())
+                if is_wanted and (warning := consolidate(visit, scheduled=True).get("warning")):
+                    workspace.report_once("warning", [f"in consolidating personal memory, {warning}"])
         except StoppedError:
             pass
         except Exception as error:

@@ -39,9 +39,10 @@ _ADDRESSES = _words(
     r"(?:i(?: want|'d like| would like| need) you to|you (?:should|must)|remember to|make sure (?:to|you)) "
 )
 _RULE = _words(
-    r"(?:always|never|(?:don't|do not) ever) (?!mind|again|ever\b|been|seen|heard|had|thought|knew|got|the\b|a\b|\w+ed\b"
-    r"|(?!ping|bring)\w+ing\b|(?!\w*[su]s\b)\w+s\b|happy|good|nice|glad|in\b|on\b|at\b)\w+"
-    r"|(?:whenever|(?:every|each|any) time) (?:you|i ask)\b[^,]+, (?!it\b|the\b|i\b|you(?! should| must))\w+"
+    r"(?:always|never|(?:don't|do not) ever) (?!mind|again|ever\b|been|seen|heard|had|thought|knew|got|the\b|a\b"
+    r"|\w+ed\b|(?!ping|bring)\w+ing\b|(?!\w*[su]s\b)\w+s\b|happy|good|nice|glad|in\b|on\b|at\b)\w+"
+    r"|(?:whenever|(?:every|each|any) time) (?:you|i ask)\b[^,]+, "
+    r"(?!it\b|the\b|i\b|you(?! should| must))\w+"
     r"|(?:call me|address me as|i go by) (?!back|when|if|at|on|later|after|crazy|old)\S+(?: \S+){0,3}$"
     r"|my (?:name is|pronouns are) |i(?:'m| am) (?:allergic to|(?:an? )?(?:vegetarian|vegan|colou?r-?blind|dyslexic))"
     r"|i (?:(?:really|much|strongly|generally|usually|always) )?prefer (?!the\b|option\b|yours?\b)"
@@ -63,9 +64,7 @@ _FACT = _words(
     r"|i've moved to |(?:my|our) (?!question|problem|guess|point|bad|mistake|issue|goal|idea|plan)[\w' -]{2,40} "
     r"(?:is|are|runs?|lives?|uses?) "
 )
-_THING = _words(
-    r"(?:the )?[\w' -]{3,40} (?:is|are|runs?|lives?|listens?|happens?) (?:on|in|at|under|called|every)\b"
-)
+_THING = _words(r"(?:the )?[\w' -]{3,40} (?:is|are|runs?|lives?|listens?|happens?) (?:on|in|at|under|called|every)\b")
 _PASSING = _words(
     r"\b(?:for now|right now|just now|today|tonight|tomorrow|yesterday|this (?:time|once|one|week|morning|afternoon)"
     r"|at the moment|for the moment|yet|until|maybe|perhaps|might|kidding|hypothetically"
@@ -96,21 +95,13 @@ def statement_in(sentence: str, project: str = "") -> Statement | None:
     core = re.sub(r"(?i)^(?:in|for) [^,]{1,60}, ", "", text)
     is_order = not re.match(r"(?i)(?:i|we|my|our|the|it|there)\b", core)
     is_fact = (_FACT.match(core) or _THING.match(core) or meaning(core).slot) and not _TROUBLE.search(core)
+    is_wish = is_order or is_fact or re.match(r"(?i)i(?: want|'d like)", core)
+    is_mended = _CHOOSES.match(core) or (is_fact and re.match(r"(?i)(?:i|my|we|our)\b", core))
+    is_repeated = _INSISTS in cues and (_HABIT.match(core) or is_fact)
     kind: Kind
-    if (
-        _ASKS_TO_KEEP in cues
-        or _RULE.match(core)
-        or (
-            (is_standing or _STANDING_BEFORE in cues)
-            and (is_order or is_fact or re.match(r"(?i)i(?: want|'d like)", core))
-        )
-    ):
+    if _ASKS_TO_KEEP in cues or _RULE.match(core) or ((is_standing or _STANDING_BEFORE in cues) and is_wish):
         kind = "instruction"
-    elif (
-        _STOPS.match(core)
-        or (_INSISTS in cues and (_HABIT.match(core) or is_fact))
-        or (_CORRECTS in cues and (_CHOOSES.match(core) or (is_fact and re.match(r"(?i)(?:i|my|we|our)\b", core))))
-    ):
+    elif _STOPS.match(core) or is_repeated or (_CORRECTS in cues and is_mended):
         kind = "correction"
     elif is_fact or _HABIT.match(core):
         kind = "fact"

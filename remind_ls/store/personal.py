@@ -1,7 +1,7 @@
 """The use and pins of personal entries, and the audit events."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from remind_ls.store.connection import Table
@@ -37,8 +37,23 @@ class Entries(Table):
     def put(self, rows: Iterable[EntryRow]) -> None:
         self._db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
+    def erase_absent(self, texts: Callable[[], Iterable[str]]) -> None:
+        """Drop the rows of entries that none of the texts holds."""
+        if rows := self.all():
+            present = "\n".join(texts())
+            absent = [row[:2] for row in rows if row.text not in present]
+            self._db.executemany("DELETE FROM entries WHERE target = ? AND text = ?", absent)
+
 
 class Events(Table):
+    def erase_texts(self, after_snapshot: int) -> None:
+        """Who wrote when, and how much, stays."""
+        self._rows(
+            """UPDATE events SET payload = json_remove(payload, '$.content', '$.old_text', '$.changes', '$.archived')
+               WHERE snapshot_id > ?""",
+            after_snapshot,
+        )
+
     def add(self, event: Event, pending_after: int | None = None) -> None:
         row = (*event[:5], json.dumps(event.payload, ensure_ascii=False), pending_after)
         self._rows("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row)

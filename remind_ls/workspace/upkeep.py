@@ -36,6 +36,14 @@ def back_up(workspace: Workspace) -> None:
         old.unlink()
 
 
+def erase_past_entries(workspace: Workspace, after_snapshot: int = -1) -> None:
+    """Personal memory keeps the text of its entries beside history, so that must go when history does."""
+    store = workspace.store
+    with store.writing():
+        store.messages.events.erase_texts(after_snapshot)
+        store.messages.entries.erase_absent(lambda: (node.content for node in store.nodes.live()))
+
+
 def scrub(workspace: Workspace) -> None:
     """After erasing, leave no copy of the erased text in the database, its log or its backups."""
     store = workspace.store
