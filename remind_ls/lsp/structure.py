@@ -11,7 +11,7 @@ from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
 from remind_ls.notes import marking, structure
 from remind_ls.notes.directory import find_files, find_headings
-from remind_ls.notes.fuzzy import grades, plain
+from remind_ls.notes.fuzzy import Names, grades
 from remind_ls.notes.subjects import Location, line_location
 from remind_ls.notes.tags import all_tags, tag_uses
 from remind_ls.syntax.names import is_note
@@ -89,7 +89,7 @@ def _symbols(folder: Folder, view: View, query: str) -> Iterator[tuple[int, lsp.
                 if heading.name == entry.name:
                     yield grade, symbol(entry.name, lsp.SymbolKind.String, line_location(entry.path, heading.line))
     tags = [name for name, _ in all_tags(view).most_common()]
-    matches = grades(query.lstrip("#"), [plain(tag) for tag in tags], _MOST_TAGS)
+    matches = grades(query.lstrip("#"), Names(tags), _MOST_TAGS)
     for index in sorted(matches, key=lambda index: (matches[index], index))[:_MOST_TAGS]:
         for use in tag_uses(view, tags[index])[:1]:
             yield matches[index], symbol(f"#{tags[index]}", lsp.SymbolKind.Key, Location(use.path, use.span))

@@ -19,6 +19,7 @@ from remind_ls.workspace.workspace import Workspace
 
 _QUERIES = 3
 _WORDS_IN_A_QUERY = 3
+_MOST_ALIKE = 10
 _WORD = re.compile(r"(?<![\w/.=%-])[^\W\d_]{4,}(?![\w/=%-])")
 _ID = re.compile(r"\bid=(\w{11})")
 _NEW_LINE = "This line was added to measure what a change costs to hear of."
@@ -132,15 +133,17 @@ def _fullest_matches(query: str, nodes: list[NodeRow]) -> list[NodeRow]:
 
 
 def _sample(nodes: list[NodeRow], seed: int) -> list[tuple[str, list[NodeRow]]]:
-    """Paragraphs picked at random, each to be found by its longest words."""
+    """Paragraphs picked at random, each to be found by its longest words, unless many others have those too."""
     first_of_each = {node.hash: node for node in reversed(nodes) if node.type == "text"}
     candidates = list(first_of_each.values())
     random.Random(seed).shuffle(candidates)
-    searches = []
+    searches, texts = [], [node.content.lower() for node in candidates]
     for node in candidates:
         words = sorted(dict.fromkeys(_WORD.findall(node.content.lower())), key=len, reverse=True)
-        if len(words) >= 2 * _WORDS_IN_A_QUERY:
-            searches.append((" ".join(words[:_WORDS_IN_A_QUERY]), [one for one in nodes if one.hash == node.hash]))
+        query = words[:_WORDS_IN_A_QUERY]
+        alike = (all(word in text for word in query) for text in texts)
+        if len(words) >= 2 * _WORDS_IN_A_QUERY and sum(alike) <= _MOST_ALIKE:
+            searches.append((" ".join(query), [one for one in nodes if one.hash == node.hash]))
         if len(searches) == _QUERIES:
             break
     return searches
