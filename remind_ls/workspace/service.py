@@ -41,6 +41,7 @@ _REST_PER_SCAN = 500
 class Service:
     def __init__(self, workspace: Workspace, chores: Sequence[Chore] = ()) -> None:
         self.workspace = workspace
+        workspace.is_served = True
         self._chores = chores
         self.ready = threading.Event()
         """Set once the index has caught up with the files."""
@@ -58,13 +59,16 @@ class Service:
     def start(self) -> None:
         self._thread.start()
 
-    def submit(self, job: Callable[[], T]) -> Future[T]:
-        """Run a job once the index is up to date. It can be cancelled only until it starts."""
+    def submit(self, job: Callable[[], T], *, aside: bool = False) -> Future[T]:
+        """Run a job once the index is up to date. It can be cancelled only until it starts.
+
+        Later jobs do not wait for one that runs `aside`.
+        """
         future: Future[T] = Future()
         if self.workspace.stopping.is_set():
             future.set_exception(StoppedError("the workspace is closing"))
         else:
-            self._jobs.put(lambda: self._execute(job, future))
+            self._jobs.put(lambda: self._execute(job, future, aside))
         return future
 
     def later(self, job: Callable[[], object]) -> None:
@@ -114,14 +118,23 @@ class Service:
                 self._attempt(self._do_chores)
         self._attempt(self._ticker.tick)  # Or short sittings would never count.
 
-    def _execute(self, job: Callable[[], T], future: Future[T]) -> None:
+    def _execute(self, job: Callable[[], T], future: Future[T], aside: bool) -> None:
+        def finish() -> None:
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+
         if future.set_running_or_notify_cancel():
             try:
                 self.workspace.check_running()
                 if not self.ready.is_set():
                     self._start()  # It failed before. If it does again, that is this job's answer.
                 self._attempt(self._refresh)
-                future.set_result(job())
+                if aside:
+                    self.workspace.aside(finish)
+                else:
+                    finish()
             except Exception as error:
                 future.set_exception(error)
 

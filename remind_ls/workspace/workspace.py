@@ -38,6 +38,9 @@ class Listener:
     def progress(self, done: int, total: int) -> None:
         """Notes compiled so far. The last call of a compile has `done == total`."""
 
+    def embedding(self, done: int, total: int) -> None:
+        """Texts embedded so far, for search by meaning. The last call has `done == total`."""
+
     def changed(self) -> None:
         """Nodes, heat or settings may be different now."""
 
@@ -57,7 +60,7 @@ class Workspace:
         listener: Listener | None = None,
     ) -> None:
         self.root = root
-        self.author = author
+        self._author, self._acting = author, threading.local()
         self.clock = clock or Clock()
         self.listener = listener or Listener()
         self.home = data_home()
@@ -84,12 +87,15 @@ class Workspace:
         self.listed = threading.Event()
         """Set once every file can be found by its name."""
         self.stopping = threading.Event()
+        self.is_served = False
+        """Whether a server does its chores, so that a verb need not."""
         self.save_messages: dict[str, str] = {}
         """For a buffer that a command has edited, what to call its next save."""
         self.gestures: set[str] = set()
         """The nodes that this editor has warmed since the last tick."""
         self._remembered: dict[str, tuple[object, Any]] = {}
         self._stores: dict[threading.Thread, Store] = {}
+        self._aside: list[threading.Thread] = []
         self._reported: set[str] = set()
         self._mutex = threading.RLock()
         self._identity: object = None
@@ -110,6 +116,15 @@ class Workspace:
     @property
     def settings(self) -> Settings:
         return self.config.settings
+
+    @property
+    def author(self) -> str:
+        """Whose snapshots this thread makes."""
+        return getattr(self._acting, "author", self._author)
+
+    @author.setter
+    def author(self, author: str) -> None:
+        self._acting.author = author
 
     @property
     def store(self) -> Store:
@@ -199,8 +214,17 @@ class Workspace:
                 self._reported.add(problem)
                 self.listener.message(level, problem)
 
+    def aside(self, job: Callable[[], object]) -> threading.Thread:
+        """Run long work on a thread of its own. `close` waits for it, so it must heed `stopping`."""
+        thread = threading.Thread(target=job, name="aside", daemon=True)
+        thread.start()
+        self._aside = [*(one for one in self._aside if one.is_alive()), thread]
+        return thread
+
     def close(self) -> None:
         self.stopping.set()
+        for thread in self._aside:
+            thread.join()
         self.leases.close()
         while self._stores:
             self._stores.popitem()[1].close()
