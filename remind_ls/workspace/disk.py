@@ -4,7 +4,8 @@ import errno
 import os
 import posixpath
 import stat
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,9 @@ from remind_ls.syntax.blocks import content_hash
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.workspace import Workspace
+
+_WINDOWS_IN_USE = (5, 32, 33)
+_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 class FileChange(NamedTuple):
@@ -125,13 +129,13 @@ def _carry_out(workspace: Workspace, write: PendingWrite) -> None:
         raise FileExistsError(errno.EEXIST, f"{write.moved_to} exists")
     old.lstat()  # No folder is made for a file that is gone.
     new.parent.mkdir(parents=True, exist_ok=True)
-    old.rename(new)
+    _patiently(lambda: old.rename(new))
 
 
 def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
     location = _location(workspace, path)
     if data is None:
-        (workspace.root.path / path).unlink(missing_ok=True)
+        _patiently(lambda: (workspace.root.path / path).unlink(missing_ok=True))
         return
     location.parent.mkdir(parents=True, exist_ok=True)
     (temporary := _temporary(location)).unlink(missing_ok=True)
@@ -150,7 +154,7 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         if hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, status.st_uid, status.st_gid)
-        os.replace(temporary, location)
+        _patiently(lambda: os.replace(temporary, location))
     finally:
         temporary.unlink(missing_ok=True)
     if os.name == "posix":
@@ -158,3 +162,16 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         with suppress(OSError):  # Some file systems cannot sync a folder.
             os.fsync(folder)
         os.close(folder)
+
+
+def _patiently(operation: Callable[[], object]) -> None:
+    """Windows cannot replace a file while a virus scanner or a sync client has it open, which soon passes."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            operation()
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _WINDOWS_IN_USE:
+                raise
+            time.sleep(seconds)
+    operation()

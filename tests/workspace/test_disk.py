@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -73,3 +74,20 @@ def test_a_crash_midway_is_finished_on_the_next_start_except_where_someone_has_t
     messages = [snapshot["message"] for snapshot in vault.memory.snapshots()["snapshots"]]
     assert vault.files() == OLD | {"c.md": b"C three.\n"}
     assert messages[:2] == ["change to c.md", "rollback to 1"]
+
+
+@pytest.mark.parametrize(("winerror", "expected"), [(32, "Two.\n"), (None, "One.\n")])
+def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(vault, monkeypatch, winerror, expected):
+    vault.save({"a.md": "One.\n"})
+    (held := PermissionError(13, "in use")).winerror = winerror
+    refusals, replace = [held, held], os.replace
+
+    def refuse_at_first(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", refuse_at_first)
+    with nullcontext() if winerror else pytest.raises(RemindError, match=r"cannot write a\.md: in use"):
+        vault.memory.write("Two.", anchor="a.md:1", apply=True)
+    assert vault.read("a.md") == expected
