@@ -36,8 +36,6 @@ def opened(root, options, db=None):
     with Memory(root, db=db) as memory:
         memory._session.workspace.config.override("search.semantic", options.semantic)
         memory.compile()
-        if options.semantic:
-            memory.embed()
         yield memory._session
 
 

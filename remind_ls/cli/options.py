@@ -32,6 +32,7 @@ _MEANINGS = {
     "mode": "what to do with the node's children",
     "node_id": "only this node: its id, or FILE:LINE",
     "orphans": "also list the notes that no link leads to or from",
+    "rerank": "let a cross-encoder reorder the best hits; slower, and needs remind-ls[semantic]",
     "peek": "do not warm the hits",
     "reseed_pinned": "apply .remindb/pinned to existing nodes",
     "reseed_temperatures": "apply .remindb/temperatures.json to existing nodes",

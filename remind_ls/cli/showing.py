@@ -7,6 +7,7 @@ from remind_ls.cli.terminal import Pen
 from remind_ls.memory.session import Json
 from remind_ls.notes import phrases
 from remind_ls.notes.phrases import when
+from remind_ls.syntax.snippets import pieces
 
 Lines = Iterator[str]
 count = partial(phrases.count, grouped=True)
@@ -54,8 +55,10 @@ def _node(result: Json, pen: Pen) -> Lines:
 
 def _search(result: Json, pen: Pen) -> Lines:
     for hit in result["hits"]:
-        yield f"{pen.place(hit['file'], hit['line'])}  {_facts(hit, pen)}"
-        yield from _indented(hit["snippet"], pen)
+        link = f"{pen(hit['link'], 'cyan')}  " if "link" in hit else ""
+        yield f"{pen.place(hit['file'], hit['line'])}  {link}{_facts(hit, pen)}"
+        marked = pieces(hit["snippet"], hit["marks"])
+        yield "    " + "".join(pen(piece, "bold" if is_match else "") for piece, is_match in marked)
     if not result["hits"] and not result["omitted"]:
         yield "no results"
 
@@ -258,6 +261,7 @@ def _workspaces(result: Json, pen: Pen) -> Lines:
 
 _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "search": _search,
+    "similar": _search,
     "nodeAt": _node,
     "pin": _node,
     "unpin": _node,

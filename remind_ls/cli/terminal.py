@@ -59,13 +59,19 @@ class Reporter(Listener):
             print(f"{Pen(sys.stderr)(name + ':', colour)} {safe(text)}", file=sys.stderr)
 
     def progress(self, done: int, total: int) -> None:
-        if not done and total >= _FEWEST_NOTES_SHOWN and sys.stderr.isatty():
+        self._advance("Compiling", done, total)
+
+    def embedding(self, done: int, total: int) -> None:
+        self._advance("Embedding", done, total)
+
+    def _advance(self, work: str, done: int, total: int) -> None:
+        if not done and not self._bar and total >= _FEWEST_NOTES_SHOWN and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import MofNCompleteColumn, Progress
 
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())
             self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
-            self._bar.add_task("Compiling", total=total)
+            self._bar.add_task(work, total=total)
             self._bar.start()
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done)

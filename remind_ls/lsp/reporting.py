@@ -14,13 +14,15 @@ if TYPE_CHECKING:
 
 _MOST_POPUPS = 3
 _FEWEST_NOTES_SHOWN = 50
+_FEWEST_TEXTS_SHOWN = 200
 
 
 class Reporter(Listener):
     def __init__(self, server: "Server", name: str) -> None:
         self._server, self._name = server, name
         self._warnings = 0
-        self._token: str | None = None
+        self._compiling = _Bar(server, f"Compiling {name}", "notes")
+        self._embedding = _Bar(server, f"Embedding {name}", "blocks")
         self._is_announced = False
         self.is_first_compile = False
         self.errors: list[str] = []
@@ -48,26 +50,49 @@ class Reporter(Listener):
                 self._is_announced, self.is_first_compile = done < total, False
                 self._server.protocol.tell("remind/indexing", {"name": self._name, "done": done, "total": total})
         elif begins:
-            self._begin(total)
-        elif self._token and done < total:
-            self._send(lsp.WorkDoneProgressReport(message=f"{done}/{total} notes", percentage=100 * done // total))
-        elif self._token:
-            self._send(lsp.WorkDoneProgressEnd(message=f"{total} notes"))
-            self._token = None
+            self.is_first_compile = False
+            if not self._compiling.begin():
+                self.message("log", f"Compiling {total} notes in {self._name}")
+        else:
+            self._compiling.advance(done, total)
+
+    def embedding(self, done: int, total: int) -> None:
+        if done or total < _FEWEST_TEXTS_SHOWN or self._embedding.is_shown:
+            self._embedding.advance(done, total)
+        elif not self._embedding.begin():
+            self.message("log", f"Embedding {total} blocks in {self._name}")
 
     def changed(self) -> None:
         self._server.diagnostics.refresh()
 
-    def _begin(self, total: int) -> None:
-        self.is_first_compile = False
+
+class _Bar:
+    def __init__(self, server: "Server", title: str, unit: str) -> None:
+        self._server, self._title, self._unit = server, title, unit
+        self._token = ""
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self._token)
+
+    def begin(self) -> bool:
+        """False if the editor has no such bars."""
         if not self._server.supports("window.work_done_progress"):
-            self.message("log", f"Compiling {total} notes in {self._name}")
-            return
+            return False
         token = secrets.token_hex(8)
         with suppress(RemindError, TimeoutError):
             self._server.window_work_done_progress_create(lsp.WorkDoneProgressCreateParams(token)).result(1)
             self._token = token
-            self._send(lsp.WorkDoneProgressBegin(title=f"Compiling {self._name}", percentage=0))
+            self._send(lsp.WorkDoneProgressBegin(title=self._title, percentage=0))
+        return True
+
+    def advance(self, done: int, total: int) -> None:
+        if self._token and done < total:
+            message = f"{done}/{total} {self._unit}"
+            self._send(lsp.WorkDoneProgressReport(message=message, percentage=100 * done // total))
+        elif self._token:
+            self._send(lsp.WorkDoneProgressEnd(message=f"{total} {self._unit}"))
+            self._token = ""
 
     def _send(self, value: object) -> None:
-        self._server.progress(lsp.ProgressParams(self._token or "", value))
+        self._server.progress(lsp.ProgressParams(self._token, value))

@@ -46,7 +46,7 @@ TOOLS = (
         'Find nodes, best first. Plain words, "phrases", AND/OR/NOT, path:, tag:, type:. Then fetch by id.',
         VERBS["search"],
         wording.search,
-        _BUDGET | {"peek": "Do not warm the hits"},
+        _BUDGET | {"peek": "Do not warm the hits", "rerank": "Slower, better order"},
         switches=("snippets",),
     ),
     Tool(

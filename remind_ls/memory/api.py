@@ -22,6 +22,7 @@ from remind_ls.memory import (
     restoring,
     revising,
     searching,
+    suggesting,
     timeline,
     writing,
 )
@@ -80,6 +81,7 @@ class NoteMemory:
         self.close()
 
     search = method(searching.search)
+    similar = method(suggesting.similar)
     node_at = method(fetching.node_at)
     fetch = method(fetching.fetch)
     fetch_batch = method(fetching.fetch_batch)

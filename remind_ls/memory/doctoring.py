@@ -4,6 +4,7 @@ from remind_ls.memory.overview import skipped
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.connection import SQLITE_VERSION
 from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.embedding import shortfall
 from remind_ls.workspace.locations import beside
 
 _CURSOR_LENGTH = 16
@@ -56,6 +57,8 @@ def _checks(session: Session) -> list[Json]:
                 "counted with cl100k_base",
             ),
         ]
+        if workspace.settings.search.semantic:
+            findings.append(("vectors", "warn", shortfall(workspace), f"{store.vectors.count()} texts embedded"))
     return [
         {"name": name, "status": status if problem else "pass", "detail": session.screen.message(str(problem or fine))}
         for name, status, problem, fine in findings

@@ -4,14 +4,22 @@ import heapq
 from collections.abc import Collection
 from typing import NamedTuple
 
-from remind_ls.memory.retrieval import lexical
+from remind_ls.memory.retrieval import meaning
 from remind_ls.memory.retrieval.correcting import corrected
 from remind_ls.memory.retrieval.filters import narrowing_of
 from remind_ls.memory.retrieval.index import Index
+from remind_ls.memory.retrieval.layouts import Layouts
+from remind_ls.memory.retrieval.lexical import WordRanking
+from remind_ls.memory.retrieval.reranking import reranked
 from remind_ls.memory.session import Session
+from remind_ls.models import loading
 from remind_ls.store.nodes import NodeRow
+from remind_ls.store.places import Narrowing
 from remind_ls.syntax.bookkeeping import without_bookkeeping
 from remind_ls.syntax.queries import Query, parse_query, plain_terms
+from remind_ls.workspace.embedding import embed_now, shortfall
+
+_SECONDS_TO_EMBED = 2
 
 
 class Match(NamedTuple):
@@ -29,21 +37,61 @@ class Found(NamedTuple):
     """What the caller should be told about this answer, if anything."""
 
 
-def find(session: Session, text: str, limit: int, *, files: Collection[int] | None = None) -> Found:
+def prepare(session: Session, *, rerank: bool = False) -> None:
+    """Do the slow things that a search needs. Call before `reading`, which may hold a lock."""
+    workspace = session.workspace
+    embed_now(workspace, _SECONDS_TO_EMBED)
+    if workspace.settings.search.semantic:
+        loading.embedder(workspace.settings.search.model).wait(for_download=False)
+    if rerank:
+        loading.reranker(workspace.settings.search.reranker).wait(for_download=not workspace.is_served)
+
+
+def find(
+    session: Session, text: str, limit: int, *, files: Collection[int] | None = None, rerank: bool = False
+) -> Found:
     """The best matches that the caller may see, within the files with these ids if given. Call while `reading`."""
     index = Index(session)
-    query, note = parse_query(text, index.language), ""
+    query = parse_query(text, index.language)
     narrowing = narrowing_of(session, query.filters, files)
-    tags = " ".join(one.value for one in query.filters if one.name == "tag" and not one.negated)
-    if query.filters and not query.text and tags:
+    if query.filters and not query.text:
+        tags = " ".join(one.value for one in query.filters if one.name == "tag" and not one.negated)
         query = query._replace(terms=tuple(plain_terms(tags, index.language)))
-    if query.filters and not query.text and not tags:
-        scores = dict.fromkeys(session.store.places.warmest(narrowing, limit), 1.0)
-    else:
-        scores = lexical.rank(index, query, narrowing, limit)
-    if not scores and (meant := corrected(index, query)) and (scores := lexical.rank(index, meant, narrowing, limit)):
-        query, note = meant, f"nothing matches as typed; these match: {meant.text}"
+        scores = relevances(index, query, narrowing, limit) or dict.fromkeys(
+            session.store.places.warmest(narrowing, limit), 1.0
+        )
+        return Found(best_matches(session, scores, limit), query, "")
+
+    notes = []
+    if not any(map(index.knows, query.terms)) and (meant := corrected(index, query)):
+        query = meant
+        notes.append(f"nothing matches as typed, so this was searched for: {meant.text}")
+    scores = relevances(index, query, narrowing, limit)
+    if rerank:
+        attempt = loading.reranker(session.workspace.settings.search.reranker)
+        if attempt.model:
+            scores = reranked(index, attempt.model, query.text, scores)
+        else:
+            notes.append(f"not reranked: {attempt.obstacle}")
+    notes += [] if query.condition else [shortfall(session.workspace)]
+    return Found(best_matches(session, scores, limit), query, session.screen.message("; ".join(filter(None, notes))))
+
+
+def relevances(index: Index, query: Query, narrowing: Narrowing, wanted: int) -> dict[int, float]:
+    """By words and, where that is on, by meaning. A phrase or an expression is about words alone."""
+    layouts = Layouts(index)
+    ranking = WordRanking(index, query, narrowing, layouts)
+    candidates = ranking.candidates(wanted)
+    is_plain = not query.condition and any(map(str.isalnum, query.text))
+    likeness = meaning.likeness_to(index, query.text) if is_plain else None
+    if likeness is None:
+        return ranking.scores(candidates)
+    candidates |= meaning.nearest(index, likeness, narrowing, wanted)
+    return meaning.fused(index, likeness, ranking.scores(candidates), candidates, layouts)
+
+
+def best_matches(session: Session, scores: dict[int, float], limit: int) -> list[Match]:
     keys = heapq.nlargest(limit, scores, key=scores.__getitem__)
     nodes = session.store.nodes.by_keys(keys)
-    keys = [key for key in keys if without_bookkeeping(nodes[key].shown_content)]
-    return Found([Match(nodes[key], scores[key] / scores[keys[0]]) for key in keys], query, note)
+    keys = [key for key in keys if scores[key] > 0 and without_bookkeeping(nodes[key].shown_content)]
+    return [Match(nodes[key], scores[key] / scores[keys[0]]) for key in keys]

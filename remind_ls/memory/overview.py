@@ -7,6 +7,7 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import read_bytes
+from remind_ls.workspace.embedding import embed_now
 from remind_ls.workspace.recording import OUTSIDE, Recorder
 from remind_ls.workspace.upkeep import erase_past_entries, scrub
 
@@ -46,6 +47,7 @@ def compile_notes(
                     store.heat.set((node_id, heat) for node_id in ids)
                 if reseed_pinned and seeds.pinned(name):
                     store.heat.set_pinned(ids, True)
+    embed_now(workspace)
     made = compiled.snapshot_id or 0
     counts = store.history.tally(made - 1, made, session.screen.veils())
     return {

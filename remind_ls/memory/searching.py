@@ -2,7 +2,7 @@
 
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.budgets import choose_budget, fit
-from remind_ls.memory.finding import Found, find
+from remind_ls.memory.finding import Found, find, prepare
 from remind_ls.memory.ranking import familiarity
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.nodes import NodeRow
@@ -15,14 +15,23 @@ SHARPNESS = 8
 _SPARE_CANDIDATES = 40
 
 
-def search(session: Session, query: str, *, budget: int | None = None, limit: int = 20, peek: bool = False) -> Json:
+def search(
+    session: Session,
+    query: str,
+    *,
+    budget: int | None = None,
+    limit: int = 20,
+    peek: bool = False,
+    rerank: bool = False,
+) -> Json:
     """The nodes that best match a query, best first. They are warmed, unless this is a `peek`."""
     limit = bounded(limit, 20, 1000)
     found: list[tuple[Json, Session]] = []
     notes = []
     for one in (session, *session.peers):
+        prepare(one, rerank=rerank)
         with one.reading():
-            answer = find(one, query, limit + _SPARE_CANDIDATES)
+            answer = find(one, query, limit + _SPARE_CANDIDATES, rerank=rerank)
             found += [(hit, one) for hit in _hits(one, answer, limit)]
             notes += [answer.note] if answer.note else []
     found = sorted(found, key=lambda pair: -pair[0]["score"])[:limit]

@@ -21,9 +21,11 @@ from remind_ls.memory import (
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.searching import search
 from remind_ls.memory.session import Json, Session
+from remind_ls.memory.suggesting import similar
 from remind_ls.store.connection import DamagedError
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.embedding import embed_in_background
 from remind_ls.workspace.service import Chore
 from remind_ls.workspace.upkeep import keep_up
 from remind_ls.workspace.workspace import Workspace
@@ -32,6 +34,7 @@ Verb = Callable[..., Json | None]
 
 VERBS: dict[str, Verb] = {
     "search": search,
+    "similar": similar,
     "nodeAt": fetching.node_at,
     "fetch": fetching.fetch,
     "fetchBatch": fetching.fetch_batch,
@@ -67,12 +70,25 @@ VERBS: dict[str, Verb] = {
     "share": own_folder.share,
 }
 READ_ONLY = frozenset(
-    {"nodeAt", "tree", "revisions", "delta", "diff", "history", "snapshots", "check", "backlinks", "stats", "doctor"}
+    {
+        "nodeAt",
+        "tree",
+        "revisions",
+        "delta",
+        "diff",
+        "history",
+        "snapshots",
+        "check",
+        "backlinks",
+        "stats",
+        "doctor",
+        "similar",
+    }
 )
 """These change nothing, not even heat."""
 
 _REPEATABLE = READ_ONLY | {"search", "fetch", "fetchBatch", "related", "compile"}
-CHORES: tuple[Chore, ...] = ()
+CHORES: tuple[Chore, ...] = (embed_in_background,)
 
 
 def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json | None:

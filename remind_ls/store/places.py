@@ -58,8 +58,26 @@ class Places(Table):
         query = f"SELECT key FROM files f CROSS JOIN nodes n ON n.id = top_id WHERE f.id IN {EACH}"
         return self._values(query, each(file_ids))
 
+    def linked_from(self, file_id: int) -> set[int]:
+        """The files that a file's links and manual edges lead to."""
+        return set(
+            self._values(
+                """SELECT target_file_id FROM nodes n CROSS JOIN relations ON source_id = n.id
+                   WHERE n.file_id = ? AND removed_at IS NULL AND target_file_id IS NOT NULL""",
+                file_id,
+            )
+        )
+
     def hashes(self, keys: Iterable[int]) -> list[tuple[int, int]]:
         return self._rows(f"SELECT key, hash FROM nodes WHERE key IN {EACH}", each(keys))
+
+    def openings(self, keys: Iterable[int]) -> list[tuple[int, str]]:
+        """How the text that memory shows for each node begins."""
+        return self._rows(
+            f"""SELECT key, substr(iif(role = 'revised', o.content, n.content), 1, 80)
+                FROM nodes n LEFT JOIN overrides o ON node_key = key WHERE key IN {EACH}""",
+            each(keys),
+        )
 
     def texts(self, keys: Iterable[int]) -> list[tuple[int, str]]:
         """What the index was given for these keys."""

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from remind_ls.store.connection import EACH, each
 from remind_ls.store.fulltext import FullText
+from remind_ls.store.words import sized
 from remind_ls.syntax.names import format_of, is_note
 
 _KINDS = "kind IN ('file', 'title', 'alias')"
@@ -18,8 +19,8 @@ class Titles(FullText):
     def replace(self, file_id: int, old: Iterable[tuple[str, str]], new: Iterable[tuple[str, str]]) -> None:
         """Follow a change of a file's names, each given with its kind."""
         if (before := _text(old)) != (after := _text(new)):
-            self.remove([(file_id, before)] if before else [])
-            self.add([(file_id, after)] if after else [])
+            self.remove([sized(file_id, before)] if before else [])
+            self.add([sized(file_id, after)] if after else [])
 
     def of(self, file_ids: Iterable[int]) -> dict[int, list[tuple[str, str]]]:
         """The kind and text of each file's names."""

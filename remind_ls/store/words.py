@@ -40,7 +40,7 @@ class Words(FullText):
         if own:
             length = sum(len(text) for _, text in own)
             self._rows("UPDATE word_totals SET texts = texts + ?, length = length + ?", sign * len(own), sign * length)
-        return [(key << SIZE_BITS | _size_class(text), text) for key, text in own]
+        return [sized(key, text) for key, text in own]
 
     def count(self) -> int:
         return int(self._value("SELECT count(*) FROM words_docsize"))
@@ -66,5 +66,6 @@ class Words(FullText):
         )
 
 
-def _size_class(text: str) -> int:
-    return min(round(math.log2(len(text) or 1) * _CLASSES_PER_DOUBLING), SIZE_MASK)
+def sized(key: int, text: str) -> tuple[int, str]:
+    """A text's row."""
+    return key << SIZE_BITS | min(round(math.log2(len(text) or 1) * _CLASSES_PER_DOUBLING), SIZE_MASK), text

@@ -14,6 +14,7 @@ _STOP_WORDS = """
     i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll they're they've they'd they'll
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+QUESTION_WORDS = frozenset({"what", "which", "who", "whose", "when", "where", "why", "how"})
 
 # Forms that are as often another word (left, saw, rose, bit, lay, ground, wound) are not here.
 _IRREGULAR = """

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
 from remind_ls.syntax.blocks import NodeType
-from remind_ls.syntax.english import STOP_WORDS
+from remind_ls.syntax.english import QUESTION_WORDS, STOP_WORDS
 from remind_ls.syntax.words import is_unspaced, words_of
 
 _FILTER = re.compile(r'(?<!\S)(-?)(path|tag|type|is):(?:"([^"]+)"|([^\s"]+))|"[^"]*"')
@@ -50,6 +50,10 @@ class Query(NamedTuple):
     """What a match must satisfy. None for plain words, of which any will do."""
     filters: tuple[Filter, ...]
     language: str
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.endswith(("?", "？", "؟")) or self.text.partition(" ")[0].lower() in QUESTION_WORDS
 
 
 def parse_query(text: str, language: str = "english", *, filters: bool = True) -> Query:

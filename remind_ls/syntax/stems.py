@@ -5,9 +5,8 @@ prefixes and corrections work on real words, and another language needs no new i
 """
 
 import threading
+from collections.abc import Callable
 from functools import cache
-
-import Stemmer  # type: ignore[import-not-found]
 
 from remind_ls.syntax.english import BASE_FORMS
 
@@ -38,7 +37,7 @@ class Stems(dict[str, str]):
             names = next((names for first, last, names in _BY_SCRIPT if first <= word[0] <= last), (language,))
             language = language if language in names else names[0]
         with _STEMMING:
-            self[word] = stem = _stemmer(language).stemWord(self._irregular.get(word, word)) or word
+            self[word] = stem = _stemmer(language)(self._irregular.get(word, word)) or word
         return stem
 
     def beginnings(self, word: str) -> list[str]:
@@ -65,9 +64,14 @@ def stems_of(language: str) -> Stems:
 
 
 def languages() -> list[str]:
-    return [name for name in Stemmer.algorithms() if "porter" not in name]
+    import snowballstemmer  # type: ignore[import-untyped]
+
+    return [name for name in snowballstemmer.algorithms() if "porter" not in name]
 
 
 @cache
-def _stemmer(language: str) -> Stemmer.Stemmer:
-    return Stemmer.Stemmer(language, 0)
+def _stemmer(language: str) -> Callable[[str], str]:
+    import snowballstemmer
+
+    stem: Callable[[str], str] = snowballstemmer.stemmer(language).stemWord
+    return stem

@@ -15,6 +15,8 @@ _UNSPACED = (
 )
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
+_FIRST = re.compile(r"[^\W_]{1,60}")
+_ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|\b(?:https?://|data:\w+/)\S+")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
 # Accents, the optional vowels of Hebrew and Arabic, soft hyphens, joiners and variation selectors.
@@ -52,6 +54,11 @@ def words_of(text: str) -> tuple[list[str], list[str]]:
     return _split(body.lower()), parts.lower().split()
 
 
+def first_word(text: str) -> str:
+    found = _FIRST.search(text)
+    return next(iter(words_of(found[0])[0]), "") if found else ""
+
+
 def located(text: str) -> tuple[list[Word], list[Word]]:
     """The same as `words_of`, each with its place. The text must be `composed`."""
     pieces = list(text) if text.isascii() else [_folded_character(character) for character in text]
@@ -84,6 +91,10 @@ def composed(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _HALF_WIDTH_KANA.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text))
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
 
 
 def is_unspaced(word: str) -> bool:

@@ -30,7 +30,7 @@ def tokens(reply):
             ("AND OR", []),
         ],
         *[('"bar foo"', []), ('"foo bar', ["A foo-bar"]), ("foo AND like", []), ("fo*", ["A foo-bar"])],
-        *[("like OR foo NOT bar", ["I like C++"]), ("text: liking?", ["I like C++"]), ("like()", ["I like C++"])],
+        *[("like OR foo NOT bar", ["I like C++"]), ("text: liking!", ["I like C++"]), ("like()", ["I like C++"])],
         *[("cafe", ["Café"]), ("'; DROP TABLE nodes; --", []), ("(" * 500 + "zzz", [])],
     ],
 )

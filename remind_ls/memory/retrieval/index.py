@@ -15,11 +15,14 @@ from remind_ls.store.titles import wordings
 from remind_ls.store.words import LENGTHS, SIZE_BITS, SIZE_MASK
 from remind_ls.syntax.matching import Passage, passage
 from remind_ls.syntax.queries import Operation, Term
+from remind_ls.syntax.stems import stems_of
+from remind_ls.syntax.words import first_word
 
 Counts = dict[int, float]
 """By a node's key, how often it holds a term, as if it were of average length."""
 
 _LENGTH_WEIGHT = 0.5  # BM25's b.
+_BREVITIES = [length**-0.5 for length in LENGTHS]
 
 
 class Index:
@@ -37,7 +40,8 @@ class Index:
         self._counts: dict[Term, Counts] = {}
 
     def counts(self, term: Term) -> Counts:
-        if (term := term._replace(weight=1)) not in self._counts:
+        term = Term(term.words, "whole" if term.ending == "whole" else "open")
+        if term not in self._counts:
             words = self._store.words
             if len(term.words) == 1 and term.ending == "whole":
                 rows = words.uses(self._words.forms(term.words[0]))
@@ -46,15 +50,20 @@ class Index:
             self._counts[term] = self._seen(rows, lambda text: bool(text.places(term)))
         return self._counts[term]
 
+    def knows(self, term: Term) -> bool:
+        return bool(self.counts(term) or self.titled(term))
+
     def holders_of(self, word: str) -> int:
         """How many nodes and titles hold a word in this very form."""
         nodes = self._seen(self._store.words.uses([word]), lambda text: word in text.words)
         return len(nodes) + len(self._titled(f'"{word}"', lambda text: word in text.words))
 
-    def opening_with(self, term: Term) -> Collection[int]:
-        """The nodes whose first word is this one."""
-        forms = " OR ".join(f'^"{form}"' for form in self._words.forms(term.words[0]))
-        return self._seen(self._store.words.matching(forms or '""'), lambda text: 0 in text.places(term))
+    def opening_with(self, terms: Iterable[Term], keys: Iterable[int]) -> set[int]:
+        """Those of some nodes whose first word is one of these."""
+        stems = stems_of(self.language)
+        wanted = {stems[term.words[0]] for term in terms if len(term.words) == 1}
+        openings = dict(self._store.places.openings(keys := list(keys))) | self.with_secrets(keys)
+        return {key for key, text in openings.items() if stems[first_word(text)] in wanted}
 
     def satisfying(self, condition: Operation | Term) -> set[int]:
         if isinstance(condition, Term):
@@ -63,22 +72,26 @@ class Index:
             rows = self._store.words.matching(self._words.of(condition))
             return set(self._seen(rows, lambda text: text.satisfies(condition)))
         first, *others = map(self.satisfying, condition.operands)
-        return {"AND": first.intersection, "OR": first.union, "NOT": first.difference}[condition.operator](*others)
+        if condition.operator == "NOT":
+            return first.difference(*others)
+        return first.intersection(*others) if condition.operator == "AND" else first.union(*others)
 
-    def titled(self, term: Term) -> set[int]:
-        """The files that have a term in their path, title or aliases."""
+    def titled(self, term: Term) -> Counts:
+        """The files that have a term in their path, title or aliases. The shorter those are, the more it counts."""
         return self._titled(self._titles.of(term), lambda text: bool(text.places(term)))
 
-    def _titled(self, expression: str, holds: Callable[[Passage], bool]) -> set[int]:
-        files = set(self._store.titles.matching(expression)) - set(self._screen.hidden_file_ids())
+    def _titled(self, expression: str, holds: Callable[[Passage], bool]) -> Counts:
+        files = {row >> SIZE_BITS: _BREVITIES[row & SIZE_MASK] for row in self._store.titles.matching(expression)}
+        for file in files.keys() & self._screen.hidden_file_ids():
+            del files[file]
         if self._screen.guarded:
             version = (self._screen.shapes, self._store.files.names_version())
             clean: set[int] = self.session.workspace.remembered("titles without secrets", version, set)
-            for file, names in self._store.titles.of(files - clean).items():
+            for file, names in self._store.titles.of(files.keys() - clean).items():
                 if (shown := self.names(names)) == wordings(names):
                     clean.add(file)
                 elif not holds(passage("\n".join(shown), self.language)):
-                    files.remove(file)
+                    del files[file]
         return files
 
     def names(self, names: Iterable[tuple[str, str]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Who stands next to whom in a note, and under which headings."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from remind_ls.memory.retrieval.index import Index
@@ -9,34 +9,41 @@ from remind_ls.memory.retrieval.index import Index
 class Layout:
     def __init__(self, keys: list[int], depths: list[int]) -> None:
         self.keys, self._depths = keys, depths
-        self.places = {key: at for at, key in enumerate(keys)}
+        self.places = dict(zip(keys, range(len(keys)), strict=True))
 
-    def around(self, at: int, reach: int) -> range:
-        return range(max(at - reach, 0), min(at + reach + 1, len(self.keys)))
+    def neighbours(self, key: int, distance: int) -> tuple[int, int]:
+        """The keys that far before and after a node, or 0."""
+        at = self.places[key]
+        before = self.keys[at - distance] if at >= distance else 0
+        return before, self.keys[at + distance] if at + distance < len(self.keys) else 0
 
-    def above(self, at: int) -> Iterator[int]:
-        """The places of a node's ancestors, the nearest first."""
+    def ancestors(self, key: int) -> list[int]:
+        found, at = [], self.places[key]
         while (at := self._parents[at]) >= 0:
-            yield at
+            found.append(self.keys[at])
+        return found
 
     @cached_property
     def _parents(self) -> list[int]:
-        parents, open_ones = [], [(-1, 0)]
-        for at, depth in enumerate(self._depths):
-            while open_ones[-1][1] >= depth:
-                open_ones.pop()
-            parents.append(open_ones[-1][0])
-            open_ones.append((at, depth))
+        depths, parents = self._depths, [-1] * len(self.keys)
+        for at, depth in enumerate(depths):
+            parent = at - 1
+            while parent >= 0 and depths[parent] >= depth:
+                parent = parents[parent]
+            parents[at] = parent
         return parents
 
 
-def layouts_of(index: Index, files: Iterable[int]) -> dict[int, Layout]:
-    """Each file's nodes, without those that a revision hides."""
-    hidden = {key for key in index.stand_ins if -key not in index.stand_ins}
-    layouts = {}
-    for file, (keys, depths) in index.session.store.places.layouts(files).items():
-        if hidden and not hidden.isdisjoint(keys):
-            depths = [depth for key, depth in zip(keys, depths, strict=True) if key not in hidden]
-            keys = [key for key in keys if key not in hidden]
-        layouts[file] = Layout(keys, depths)
-    return layouts
+class Layouts(dict[int, Layout]):
+    """By file, without the nodes that a revision hides."""
+
+    def __init__(self, index: Index) -> None:
+        self._places = index.session.store.places
+        self._hidden = {key for key in index.stand_ins if -key not in index.stand_ins}
+
+    def load(self, files: Iterable[int]) -> None:
+        for file, (keys, depths) in self._places.layouts(set(files) - self.keys()).items():
+            if self._hidden and not self._hidden.isdisjoint(keys):
+                depths = [depth for key, depth in zip(keys, depths, strict=True) if key not in self._hidden]
+                keys = [key for key in keys if key not in self._hidden]
+            self[file] = Layout(keys, depths)

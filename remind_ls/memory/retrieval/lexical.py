@@ -1,169 +1,131 @@
-"""Rank nodes by words: BM25 over a block's own, then again with what surrounds the best blocks."""
+"""Rank nodes by words. BM25 on their own words picks candidates, and BM25F with their surroundings orders them."""
 
 import heapq
-import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import islice
 
-from remind_ls.memory.retrieval.index import Counts, Index
-from remind_ls.memory.retrieval.layouts import Layout, layouts_of
+from remind_ls.memory.retrieval.clues import Clue, clues_of
+from remind_ls.memory.retrieval.index import Index
+from remind_ls.memory.retrieval.layouts import Layout, Layouts
 from remind_ls.store.places import Narrowing
 from remind_ls.syntax.matching import passage
-from remind_ls.syntax.queries import Query, Term
+from remind_ls.syntax.queries import Query
 
-P = dict(  # noqa: C408
-    k=1.2,
-    p1=0.4,
-    n1=0.25,
-    p2=0.2,
-    n2=0.15,
-    head=0.5,
-    title=0.7,
-    tag=0.3,
-    note=0.3,
-    own=0.2,
-    lead=0.0,
-    pair=0.0,
-    named=0.5,
-    only=0,
-    reach=1,
-    seeds=80,
-    leadidf=0,
-)
-_BEST_TITLES = 12
-_COMPLETION = 0.3
-_SHORTEST_PREFIX = 3
+P = dict(dp=0.3, dn=0.1, dm=0, raw=10, dense=1, ce=0.05, lead=1.2, near=50)  # noqa: C408
+_SATURATION = 1.2  # BM25's k1.
+# What a term counts for, beside 1 in the block itself. What came before says more of a block than what follows.
+_BEFORE, _AFTER, _TWO_BEFORE, _TWO_AFTER = 0.4, 0.25, 0.25, 0.15
+_IN_HEADING, _IN_TITLE, _IN_TAG, _IN_NOTE = 0.5, 0.7, 0.3, 0.5
+_OWN_WORDS = 0.2
+_NAMED = 0.7
+# A block's first word is often its subject: a term that it defines, a key, a speaker.
+_OPENING = 1.15
+# Low enough that no heat lifts a block over the neighbour whose words it borrows.
+_BORROWED = 0.75
+_SPARE_SEEDS = 40
+_BEST_TITLES = 10
 
 
-class Clue(NamedTuple):
-    term: Term
-    weight: float
-    counts: Counts
-    titled: set[int]
-    tagged: set[int]
+class WordRanking:
+    def __init__(self, index: Index, query: Query, narrowing: Narrowing, layouts: Layouts) -> None:
+        self._index, self._query, self._narrowing, self._layouts = index, query, narrowing, layouts
+        self._clues = [clue for clue in clues_of(index, query) if clue.counts or clue.titled or clue.tagged]
+        self._own = self._by_own_words()
+        self._named = self._named_files()
+        self._tops = set() if query.condition else set(index.session.store.places.tops(self._named))
 
+    def candidates(self, wanted: int) -> dict[int, int]:
+        """The nodes worth scoring, each with its file."""
+        own, layouts = self._own, self._layouts
+        seeds = self._admitted(sorted(own, key=own.__getitem__, reverse=True), wanted + _SPARE_SEEDS)
+        layouts.load([*seeds.values(), *self._named])
+        found = dict(seeds)
+        # The answer to a question need not repeat its words.
+        takes_any = self._query.is_question and not self._query.condition
+        for key, file in seeds.items():
+            found |= {one: file for one in layouts[file].neighbours(key, 1) if one in own or (one and takes_any)}
+        for file in self._named:
+            keys = layouts[file].keys
+            best = heapq.nlargest(3, filter(own.__contains__, keys), key=own.__getitem__)
+            found |= dict.fromkeys([*best, *self._tops.intersection(keys)], file)
+        return found if self._narrowing._replace(files=None) == Narrowing() else self._admitted(found, len(found))
 
-def rank(index: Index, query: Query, narrowing: Narrowing, wanted: int) -> dict[int, float]:
-    clues = list(_clues(index, query))
-    allowed = index.satisfying(query.condition) if query.condition else None
-    rough = _rough(clues, allowed)
-    seeds = admitted(index, sorted(rough, key=rough.__getitem__, reverse=True), narrowing, wanted + P["seeds"])
-    named = _named(index, clues, narrowing)
-    layouts = layouts_of(index, {*seeds.values(), *named})
-    tops = set(index.session.store.places.tops(named)) if allowed is None else set()
-    chosen: dict[int, set[int]] = defaultdict(set)
-    for key, file in seeds.items():
-        chosen[file].update(layouts[file].around(layouts[file].places[key], P["reach"]))
-    for file in named:
-        places = layouts[file].places
-        best = heapq.nlargest(3, places.keys() & rough.keys(), key=rough.__getitem__)
-        chosen[file].update(places[key] for key in (*best, *(tops & places.keys())))
-    leads = [(clue.weight, index.opening_with(clue.term)) for clue in clues if P["lead"] and len(clue.term.words) == 1]
-    pairs = [
-        (min(a.weight, b.weight), index.counts(Term(a.term.words + b.term.words)))
-        for a, b in pairwise(clues)
-        if P["pair"] and not a.counts.keys().isdisjoint(b.counts)
-    ]
-    scores = {}
-    for file, places in chosen.items():
-        layout = layouts[file]
-        borrow = allowed is None and len(query.terms) > 1 and P["only"]
-        places = [at for at in places if borrow or layout.keys[at] in rough or layout.keys[at] in tops]
-        for at, score in zip(places, _in_context(clues, file, layout, places), strict=True):
-            key = layout.keys[at]
-            scores[key] = score + P["own"] * rough.get(key, 0) + named.get(file, 0) * P["named"]
-            scores[key] += sum(P["lead"] * (w if P["leadidf"] else 1) for w, keys in leads if key in keys) + sum(
-                P["pair"] * w for w, keys in pairs if key in keys
-            )
-        for at in places:
-            if (key := layout.keys[at]) not in rough and key not in tops:
-                lenders = (layout.keys[near] for near in layout.around(at, 1))
-                scores[key] = min(scores[key], 0.75 * max(scores.get(one, 0) for one in lenders if one in rough))
-    if narrowing._replace(files=None) != Narrowing():
-        scores = {key: scores[key] for key in index.session.store.places.files_of(scores, narrowing)}
-    return scores
+    def scores(self, candidates: dict[int, int]) -> dict[int, float]:
+        by_file = defaultdict(list)
+        for key, file in candidates.items():
+            by_file[file].append(key)
+        self._layouts.load(by_file)
+        opening = self._index.opening_with([clue.term for clue in self._clues], candidates)
+        scores = {}
+        for file, keys in by_file.items():
+            layout, named = self._layouts[file], _NAMED * self._named.get(file, 0)
+            for key, score in zip(keys, self._in_context(file, layout, keys), strict=True):
+                scores[key] = (score + _OWN_WORDS * self._own.get(key, 0) + named) * (
+                    P["lead"] if key in opening else 1
+                )
+            for key in keys:
+                if key not in self._own and key not in self._tops:
+                    lent = [scores[one] for one in layout.neighbours(key, 1) if one in self._own and one in scores]
+                    scores[key] = min(scores[key], _BORROWED * max(lent, default=scores[key]))
+        return scores
 
+    def _by_own_words(self) -> dict[int, float]:
+        scores: dict[int, float] = {}
+        for clue in sorted(self._clues, key=lambda clue: -len(clue.counts)):
+            top, before = clue.weight * (_SATURATION + 1), scores.get
+            scores |= {key: before(key, 0) + top * count / (count + _SATURATION) for key, count in clue.counts.items()}
+        if condition := self._query.condition:
+            return {key: scores.get(key, 1e-6) for key in sorted(self._index.satisfying(condition))}
+        return scores
 
-def admitted(index: Index, keys: Iterable[int], narrowing: Narrowing, wanted: int) -> dict[int, int]:
-    """The first of some nodes that the filters let through, each with its file."""
-    found: dict[int, int] = {}
-    waiting, size = iter(keys), wanted
-    while len(found) < wanted and (batch := list(islice(waiting, size))):
-        files = index.session.store.places.files_of(batch, narrowing)
-        found |= islice(((key, files[key]) for key in batch if key in files), wanted - len(found))
-        size *= 4
-    return found
+    def _admitted(self, keys: Iterable[int], wanted: int) -> dict[int, int]:
+        """The first of some nodes that the filters let through, each with its file."""
+        found: dict[int, int] = {}
+        waiting, size = iter(keys), wanted
+        while len(found) < wanted and (batch := list(islice(waiting, size))):
+            files = self._index.session.store.places.files_of(batch, self._narrowing)
+            found |= islice(((key, files[key]) for key in batch if key in files), wanted - len(found))
+            size *= 4
+        return found
 
+    def _named_files(self) -> dict[int, float]:
+        """The files that the query comes nearest to naming: it has their title's words, and those are all of it."""
+        index, allowed = self._index, self._narrowing.files
+        totals: dict[int, float] = defaultdict(float)
+        for clue in self._clues:
+            for file, brevity in clue.titled.items():
+                if allowed is None or file in allowed:
+                    totals[file] += clue.weight * brevity
+        named = {}
+        for file, names in index.session.store.titles.of(
+            heapq.nlargest(3 * _BEST_TITLES, totals, key=totals.__getitem__)
+        ).items():
+            clues = [clue for clue in self._clues if file in clue.titled]
+            named[file] = max(self._fit(name, clues) for name in index.names(names)[1:])
+        return {file: named[file] for file in heapq.nlargest(_BEST_TITLES, named, key=named.__getitem__) if named[file]}
 
-def _clues(index: Index, query: Query) -> Iterator[Clue]:
-    def clue(term: Term, least_holders: int = 0) -> Clue:
-        counts = index.counts(term)
-        holders = max(len(counts), least_holders)
-        rarity = math.log(1 + (index.size - holders + 0.5) / (holders + 0.5))
-        return Clue(term, term.weight * rarity, counts, index.titled(term), index.tagged(term))
+    def _fit(self, name: str, clues: list[Clue]) -> float:
+        text = passage(name, self._index.language)
+        held = [clue for clue in clues if text.places(clue.term)]
+        share = min(sum(len(clue.term.words) for clue in held) / max(text.length, 1), 1)
+        return share**2 * sum(clue.weight for clue in held)
 
-    for term in query.terms:
-        if term.ending != "typing":
-            yield clue(term)
-            continue
-        yield (whole := clue(term._replace(ending="whole")))
-        if not whole.counts:
-            yield clue(term._replace(ending="open"))
-        elif len(term.words[-1]) >= _SHORTEST_PREFIX:
-            longer = clue(Term(term.words, "open", term.weight * _COMPLETION))
-            counts = {key: longer.counts[key] for key in longer.counts.keys() - whole.counts.keys()}
-            yield longer._replace(counts=counts, titled=longer.titled - whole.titled, tagged=set())
-
-
-def _rough(clues: Sequence[Clue], allowed: set[int] | None) -> dict[int, float]:
-    scores: dict[int, float] = {}
-    k = P["k"]
-    for clue in clues:
-        top, before = clue.weight * (k + 1), scores.get
-        scores |= {key: before(key, 0) + top * count / (count + k) for key, count in clue.counts.items()}
-    return scores if allowed is None else {key: scores[key] for key in sorted(allowed)}
-
-
-def _named(index: Index, clues: Sequence[Clue], narrowing: Narrowing) -> dict[int, float]:
-    """The files that the query most nearly names, each with how fully it does."""
-    totals: dict[int, float] = defaultdict(float)
-    for clue in clues:
-        for file in clue.titled if narrowing.files is None else clue.titled & narrowing.files:
-            totals[file] += clue.weight
-    named = {}
-    for file, names in index.session.store.titles.of(
-        heapq.nlargest(_BEST_TITLES * 5, totals, key=totals.__getitem__)
-    ).items():
-        best = 0.0
-        for name in index.names(names)[1:]:
-            text = passage(name, index.language)
-            held = [clue for clue in clues if file in clue.titled and text.places(clue.term)]
-            share = min(sum(len(clue.term.words) for clue in held) / max(text.length, 1), 1)
-            best = max(best, share**2 * sum(clue.weight for clue in held))
-        named[file] = best
-    return {file: named[file] for file in heapq.nlargest(_BEST_TITLES, named, key=named.__getitem__) if named[file]}
-
-
-def _in_context(clues: Sequence[Clue], file: int, layout: Layout, places: Sequence[int]) -> list[float]:
-    scores = [0.0] * len(places)
-    k = P["k"]
-    near = ((0, 1), (1, P["p1"]), (-1, P["n1"]), (2, P["p2"]), (-2, P["n2"]))
-    above = [list(layout.above(at)) for at in places]
-    for clue in clues:
-        held = {layout.places[key]: clue.counts[key] for key in clue.counts.keys() & layout.places.keys()}
-        everywhere = P["title"] * (file in clue.titled) + P["tag"] * (file in clue.tagged)
-        if not held and not everywhere:
-            continue
-        share = len(held) / (len(layout.keys) * 0.05 + 1)
-        everywhere += P["note"] * share / (share + 1)
-        spread: dict[int, float] = defaultdict(float)
-        for at, count in held.items():
-            for step, weight in near:
-                spread[at + step] += weight * count
-        top = clue.weight * (k + 1)
-        for number, at in enumerate(places):
-            count = everywhere + spread.get(at, 0) + P["head"] * (not held.keys().isdisjoint(above[number]))
-            scores[number] += top * count / (count + k)
-    return scores
+    def _in_context(self, file: int, layout: Layout, keys: list[int]) -> list[float]:
+        scores = [0.0] * len(keys)
+        contexts = [
+            (key, *layout.neighbours(key, 1), *layout.neighbours(key, 2), layout.ancestors(key)) for key in keys
+        ]
+        for clue in self._clues:
+            holders = clue.counts.keys() & layout.places.keys()
+            # The longer a note, the less it means that a word is somewhere in it.
+            density = len(holders) / (1 + len(layout.keys) / 20)
+            shared = _IN_TITLE * (file in clue.titled) + _IN_TAG * (file in clue.tagged)
+            shared += _IN_NOTE * density / (density + 1)
+            top, held = clue.weight * (_SATURATION + 1), clue.counts.get
+            for at, (key, before, after, two_before, two_after, ancestors) in enumerate(contexts if shared else ()):
+                count = shared + held(key, 0) + _BEFORE * held(before, 0) + _AFTER * held(after, 0)
+                count += _TWO_BEFORE * held(two_before, 0) + _TWO_AFTER * held(two_after, 0)
+                count += 0 if holders.isdisjoint(ancestors) else _IN_HEADING
+                scores[at] += top * count / (count + _SATURATION)
+        return scores

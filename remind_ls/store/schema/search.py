@@ -19,4 +19,6 @@ VERSION_1 = (
     """CREATE TABLE vectors (
         id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL
     )""",
+    "CREATE TABLE vector_state (model TEXT NOT NULL, era TEXT NOT NULL, complete_at INTEGER NOT NULL)",
+    "INSERT INTO vector_state VALUES ('', '', 0)",
 )

@@ -1,0 +1,74 @@
+"""Find an ONNX model's files: in a folder, in the Hugging Face cache, or else on the hub."""
+
+import os
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from remind_ls.errors import RemindError
+
+# Eight-bit weights recall as well, and are a quarter of the size.
+_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_TOKENIZER = "tokenizer.json"
+POOLING, PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
+_PACKAGES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+
+
+class UnavailableError(RemindError):
+    """A model cannot be used. Search goes on without it."""
+
+
+class ModelFiles(NamedTuple):
+    weights: Path
+    tokenizer: Path
+    pooling: Path | None
+    prompts: Path | None
+
+
+def is_folder(name: str) -> bool:
+    return os.path.isabs(os.path.expanduser(name))
+
+
+def on_this_machine(name: str) -> ModelFiles | None:
+    """None for a model that has yet to be downloaded."""
+    if missing := [package for package in _PACKAGES if find_spec(package) is None]:
+        raise UnavailableError(f"{missing[0]} is not installed: pip install 'remind-ls[semantic]'")
+    if is_folder(name):
+        folder = Path(name).expanduser()
+        if files := _gathered(lambda file: folder / file if (folder / file).is_file() else None):
+            return files
+        raise UnavailableError(f"{folder} is not a folder with {_TOKENIZER} and model.onnx or onnx/model.onnx")
+    from huggingface_hub import try_to_load_from_cache
+
+    return _gathered(lambda file: Path(at) if isinstance(at := try_to_load_from_cache(name, file), str) else None)
+
+
+def download(name: str) -> ModelFiles:
+    if os.environ.get("REMIND_LS_OFFLINE"):
+        raise UnavailableError(f"{name} is not downloaded, and REMIND_LS_OFFLINE is set")
+    from huggingface_hub import hf_hub_download, list_repo_files
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
+    disable_progress_bars()
+    try:
+        offered = list_repo_files(name)
+        weights = next((file for file in _WEIGHTS if file in offered), None)
+        # The tokenizer comes last: with it there, the model counts as whole.
+        for file in (POOLING, PROMPTS, f"{weights}_data", weights, _TOKENIZER) if weights else ():
+            if file in offered:
+                hf_hub_download(name, file)
+    except Exception as error:  # The hub's, its HTTP client's or the disk's.
+        raise UnavailableError(f"{name} could not be downloaded: {first_line(error)}") from error
+    if files := on_this_machine(name):
+        return files
+    raise UnavailableError(f"{name} has no ONNX export with a {_TOKENIZER}")
+
+
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
+
+
+def _gathered(find: Callable[[str], Path | None]) -> ModelFiles | None:
+    weights, tokenizer = next(filter(None, map(find, _WEIGHTS)), None), find(_TOKENIZER)
+    return ModelFiles(weights, tokenizer, find(POOLING), find(PROMPTS)) if weights and tokenizer else None
