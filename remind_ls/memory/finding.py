@@ -80,8 +80,8 @@ def find(
 def relevances(index: Index, query: Query, narrowing: Narrowing, wanted: int) -> dict[int, float]:
     """By words and, where that is on, by meaning. A phrase or an expression is about words alone."""
     layouts = Layouts(index)
-    ranking = WordRanking(index, query, narrowing, layouts)
-    candidates = ranking.candidates(wanted)
+    ranking = WordRanking(index, query, narrowing, layouts, wanted)
+    candidates = ranking.candidates()
     is_plain = not query.condition and any(map(str.isalnum, query.text))
     likeness = meaning.likeness_to(index, query.text) if is_plain else None
     if likeness is None:

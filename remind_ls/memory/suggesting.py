@@ -64,8 +64,8 @@ def _query_from(index: Index, node: NodeRow) -> Query:
     own = {one.key for one in nodes}
     terms = plain_terms(text.replace('"', " ").replace("*", " "), index.language)[:_TERMS_WEIGHED]
     weights = {
-        term: term.weight * rarity(index, len(index.counts(term)))
+        term: rarity(index, term)
         for term in terms
-        if not index.counts(term).keys() <= own or index.titled(term)
+        if index.is_common(term) or not index.counts(term).keys() <= own or index.titled(term)
     }
     return Query(text, tuple(sorted(weights, key=weights.__getitem__)[-_TERMS_USED:]), None, (), index.language)

@@ -48,19 +48,6 @@ class FullText(Table):
         query = f"SELECT term, doc FROM {self._table}_vocabulary WHERE term >= ?1 AND term <= ?1 || char(1114111)"
         return dict(self._rows(query, prefix))
 
-    def forms(self, word: str, language: str) -> dict[str, int]:
-        """The indexed words with the same stem, each with the number of rows that hold it."""
-        stems = stems_of(language)
-        known: dict[str, int] = {}
-        others = [word]
-        if len(word) > 1 and not is_unspaced(word):
-            for beginning in stems.beginnings(word):
-                known |= self.beginning_with(beginning)
-            others += stems.irregular(word)
-        if others := [other for other in others if other not in known]:
-            known |= self.known(others)
-        return {other: rows for other, rows in known.items() if stems[other] == stems[word]}
-
     def expression(self, query: Query) -> str:
         """What to MATCH for a query, its filters apart. It is always well formed, and may match nothing."""
         return Translation(self, query.language).of(query.condition or Operation("OR", query.terms)) or '""'
@@ -70,12 +57,30 @@ class Translation:
     """Writes conditions in FTS5's syntax, with each word widened to the forms of it that the index holds."""
 
     def __init__(self, index: FullText, language: str) -> None:
-        self._index, self._language = index, language
+        self._index, self._stems = index, stems_of(language)
+        self._read: dict[str, dict[str, int]] = {}
         self._forms: dict[str, dict[str, int]] = {}
 
+    def beginning_with(self, prefix: str) -> dict[str, int]:
+        """Counting a word's rows reads its whole list, so no part of the vocabulary is read twice."""
+        if prefix not in self._read:
+            wider = next((words for start, words in self._read.items() if prefix.startswith(start)), None)
+            words = self._index.beginning_with(prefix) if wider is None else wider
+            self._read[prefix] = {word: rows for word, rows in words.items() if word.startswith(prefix)}
+        return self._read[prefix]
+
     def forms(self, word: str) -> dict[str, int]:
+        """The indexed words with the same stem, each with the number of rows that hold it."""
         if word not in self._forms:
-            self._forms[word] = self._index.forms(word, self._language)
+            stems, others = self._stems, [word]
+            known: dict[str, int] = {}
+            if len(word) > 1 and not is_unspaced(word) and not stems.is_fixed(word):
+                for beginning in stems.beginnings(word):
+                    known |= self.beginning_with(beginning)
+                others += stems.irregular(word)
+            if others := [other for other in others if other not in known]:
+                known |= self._index.known(others)
+            self._forms[word] = {other: rows for other, rows in known.items() if stems[other] == stems[word]}
         return self._forms[word]
 
     def of(self, condition: Operation | Term) -> str:

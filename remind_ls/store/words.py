@@ -56,6 +56,11 @@ class Words(FullText):
         rows: list[int] = json.loads(self._value(query, each(words)))
         return rows
 
+    def shortest(self, expression: str, limit: int) -> list[int]:
+        """The matching rows with the least text."""
+        query = f"SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid & {SIZE_MASK} LIMIT ?"
+        return self._values(query, expression, limit)
+
     def search(self, query: str, limit: int) -> list[tuple[int, float]]:
         """The keys of the best rows by plain BM25, each with its relevance. Any text is a legal query."""
         return self._rows(

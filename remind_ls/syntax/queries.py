@@ -23,8 +23,8 @@ _NEAR = 10
 class Term(NamedTuple):
     words: tuple[str, ...]
     """They must stand in a row."""
-    ending: Literal["whole", "open", "typing"] = "whole"
-    """An open last word is a prefix. One that is being typed may be, which counts for less."""
+    ending: Literal["whole", "open", "typing", "unfinished"] = "whole"
+    """An open last word is a prefix. One that is being typed is either whole or, which counts for less, unfinished."""
     weight: float = 1.0
 
 

@@ -51,10 +51,10 @@ def snippet(content: str, query: Query, length: int = _LENGTH, ellipsis: str = "
 def _matches(text: str, query: Query) -> list[tuple[int, int, int]]:
     """The start, end and term's number of each match, in order."""
     words, parts = located(text)
-    passage = Passage([word.text for word in words], [part.text for part in parts], query.language)
+    passage = Passage([word[0] for word in words], [part[0] for part in parts], query.language)
     words += parts
     found = (
-        (words[at].start, words[at + len(term.words) - 1].end, number)
+        (words[at][1], words[at + len(term.words) - 1][2], number)
         for number, term in enumerate(query.terms)
         for at in passage.places(term)[:_MOST_MATCHES]
     )

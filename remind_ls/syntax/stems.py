@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 
-from remind_ls.syntax.english import BASE_FORMS
+from remind_ls.syntax.english import BASE_FORMS, STOP_WORDS
 
 # A word in one of these scripts is not in the workspace's language, unless that is written in it too.
 _BY_SCRIPT = (
@@ -39,6 +39,10 @@ class Stems(dict[str, str]):
         with _STEMMING:
             self[word] = stem = _stemmer(language)(self._irregular.get(word, word)) or word
         return stem
+
+    def is_fixed(self, word: str) -> bool:
+        """Whether a word has no other forms worth finding. Looking for them reads the longest lists in the index."""
+        return self._language == "english" and word in STOP_WORDS
 
     def beginnings(self, word: str) -> list[str]:
         """How the words with this one's stem can begin."""

@@ -7,7 +7,6 @@ change to what these functions return needs a migration that rebuilds it.
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: nothing marks where their words, or their stems, end.
 _UNSPACED = (
@@ -17,6 +16,7 @@ _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
 _FIRST = re.compile(r"[^\W_]{1,60}")
 _ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|\b(?:https?://|data:\w+/)\S+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
 # Accents, the optional vowels of Hebrew and Arabic, soft hyphens, joiners and variation selectors.
@@ -33,10 +33,8 @@ _LONGEST_NAME = 60
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 
 
-class Word(NamedTuple):
-    text: str
-    start: int
-    end: int
+Word = tuple[str, int, int]
+"""A folded word, and where it starts and ends."""
 
 
 def indexed(text: str) -> str:
@@ -61,6 +59,8 @@ def first_word(text: str) -> str:
 
 def located(text: str) -> tuple[list[Word], list[Word]]:
     """The same as `words_of`, each with its place. The text must be `composed`."""
+    if text.isascii() and not _SIGNS.search(text):
+        return _located_in_ascii(text)
     pieces = list(text) if text.isascii() else [_folded_character(character) for character in text]
     folded = "".join(pieces)
     origins = [at for at, piece in enumerate(pieces) for _ in piece] if not text.isascii() else range(len(text))
@@ -71,7 +71,7 @@ def located(text: str) -> tuple[list[Word], list[Word]]:
         stop = origins[end - 1] + 1
         while stop < len(pieces) and not pieces[stop]:
             stop += 1
-        return Word(spelling.lower(), origins[start], stop)
+        return spelling.lower(), origins[start], stop
 
     for found in _WORD.finditer(folded):
         start, end = found.span()
@@ -99,6 +99,13 @@ def without_addresses(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED_RUN.match(word))
+
+
+def _located_in_ascii(text: str) -> tuple[list[Word], list[Word]]:
+    words = [(found[0], *found.span()) for found in _ASCII_WORD.finditer(text.lower())]
+    names = (one for one in words if not text[one[1] : one[2]].islower()) if _HUMP.search(text) else ()
+    parts = [(word[a:b], start + a, start + b) for word, start, end in names for a, b in _part_spans(text[start:end])]
+    return words, parts
 
 
 def _analysed(text: str) -> tuple[str, str]:

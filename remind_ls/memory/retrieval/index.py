@@ -4,9 +4,10 @@ All ranking starts from these lists. They hold no private note, no forgotten tex
 neither a hit, nor its absence, nor a score can tell an agent about those.
 """
 
+import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property, partial
 
 from remind_ls.memory.retrieval.filters import tagged
 from remind_ls.memory.session import Session
@@ -22,6 +23,8 @@ Counts = dict[int, float]
 """By a node's key, how often it holds a term, as if it were of average length."""
 
 _LENGTH_WEIGHT = 0.5  # BM25's b.
+_COMMON = 2000
+_MOST_SPELLED_OUT = 16
 _BREVITIES = [length**-0.5 for length in LENGTHS]
 
 
@@ -37,21 +40,62 @@ class Index:
         self._words = Translation(self._store.words, self.language)
         self._titles = Translation(self._store.titles, self.language)
         self.stand_ins = self._store.places.stand_ins()
+        self._stems = stems_of(self.language)
         self._counts: dict[Term, Counts] = {}
 
     def counts(self, term: Term) -> Counts:
-        term = Term(term.words, "whole" if term.ending == "whole" else "open")
-        if term not in self._counts:
-            words = self._store.words
-            if len(term.words) == 1 and term.ending == "whole":
-                rows = words.uses(self._words.forms(term.words[0]))
-            else:
-                rows = words.matching(self._words.of(term))
-            self._counts[term] = self._seen(rows, lambda text: bool(text.places(term)))
+        if (term := term._replace(weight=1)) not in self._counts:
+            words, spellings = self._store.words, self._spellings(term)
+            rows = words.matching(self._words.of(term)) if spellings is None else words.uses(spellings)
+            self._counts[term] = self._seen(rows, partial(self._holds, term))
         return self._counts[term]
 
+    def is_common(self, term: Term) -> bool:
+        """Whether so many nodes hold a term that reading its whole list would be felt."""
+        return sum((self._spellings(term) or {}).values()) > _COMMON
+
+    def holders(self, term: Term) -> float:
+        """How many nodes hold a term. For a common one the number is rough, since it has not been screened."""
+        if not self.is_common(term):
+            return len(self.counts(term))
+        return min(2 ** (round(2 * math.log2(sum((self._spellings(term) or {}).values()))) / 2), self.size)
+
+    def counts_beside(self, term: Term, others: Sequence[Term]) -> Counts:
+        """A term's counts in the nodes that hold one of some others."""
+        rows = self._store.words.matching(f"{self._match(term)} AND ({' OR '.join(map(self._match, others))})")
+        wanted = set().union(*map(self.counts, others))
+        counts = self._seen(rows, partial(self._holds, term))
+        return {key: count for key, count in counts.items() if key in wanted}
+
+    def shortest_with(self, terms: Sequence[Term], limit: int) -> Counts:
+        """Some of the nodes that hold all these terms: those that BM25 would put first if each held each once."""
+        rows = self._store.words.shortest(" AND ".join(map(self._match, terms)), limit)
+        return self._seen(rows, lambda text: all(self._holds(term, text) for term in terms))
+
+    def _spellings(self, term: Term) -> dict[str, int] | None:
+        """The indexed words that count as a term, each with its number of rows. None for several words in a row."""
+        if len(term.words) > 1:
+            return None
+        forms = self._words.forms(word := term.words[0])
+        if term.ending == "whole":
+            return forms
+        longer = self._words.beginning_with(word)
+        if term.ending != "unfinished":
+            return forms | longer
+        return {one: rows for one, rows in longer.items() if one not in forms and not self._stems.is_fixed(one)}
+
+    def _match(self, term: Term) -> str:
+        spellings = self._spellings(term)
+        if spellings is None or len(spellings) > _MOST_SPELLED_OUT:
+            return self._words.of(term)
+        return "({})".format(" OR ".join(f'"{word}"' for word in spellings or [""]))
+
+    def _holds(self, term: Term, text: Passage) -> bool:
+        spellings = self._spellings(term)
+        return bool(text.places(term)) if spellings is None else not spellings.keys().isdisjoint(text.words)
+
     def knows(self, term: Term) -> bool:
-        return bool(self.counts(term) or self.titled(term))
+        return bool(self.holders(term) or self.titled(term))
 
     def holders_of(self, word: str) -> int:
         """How many nodes and titles hold a word in this very form."""
@@ -60,7 +104,7 @@ class Index:
 
     def opening_with(self, terms: Iterable[Term], keys: Iterable[int]) -> set[int]:
         """Those of some nodes whose first word is one of these."""
-        stems = stems_of(self.language)
+        stems = self._stems
         wanted = {stems[term.words[0]] for term in terms if len(term.words) == 1}
         openings = dict(self._store.places.openings(keys := list(keys))) | self.with_secrets(keys)
         return {key for key, text in openings.items() if stems[first_word(text)] in wanted}

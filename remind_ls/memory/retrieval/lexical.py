@@ -28,17 +28,21 @@ _BEST_TITLES = 10
 
 
 class WordRanking:
-    def __init__(self, index: Index, query: Query, narrowing: Narrowing, layouts: Layouts) -> None:
+    def __init__(self, index: Index, query: Query, narrowing: Narrowing, layouts: Layouts, wanted: int) -> None:
         self._index, self._query, self._narrowing, self._layouts = index, query, narrowing, layouts
-        self._clues = [clue for clue in clues_of(index, query) if clue.counts or clue.titled or clue.tagged]
-        self._own = self._by_own_words()
+        wanted += _SPARE_SEEDS
+        for thorough in (bool(query.condition), True):
+            self._clues = clues_of(index, query, thorough=thorough)
+            self._own = own = self._by_own_words()
+            self._seeds = self._admitted(sorted(own, key=own.__getitem__, reverse=True), wanted)
+            if thorough or len(self._seeds) == wanted or not any(map(index.is_common, query.terms)):
+                break
         self._named = self._named_files()
         self._tops = set() if query.condition else set(index.session.store.places.tops(self._named))
 
-    def candidates(self, wanted: int) -> dict[int, int]:
+    def candidates(self) -> dict[int, int]:
         """The nodes worth scoring, each with its file."""
-        own, layouts = self._own, self._layouts
-        seeds = self._admitted(sorted(own, key=own.__getitem__, reverse=True), wanted + _SPARE_SEEDS)
+        own, seeds, layouts = self._own, self._seeds, self._layouts
         layouts.load([*seeds.values(), *self._named])
         found = dict(seeds)
         # The answer to a question need not repeat its words.
