@@ -3,21 +3,48 @@
 The names here are the whole public API. Every module in the package is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 
 if TYPE_CHECKING:
     from remind_ls.api import Memory
+    from remind_ls.episodes.interface import MemoryInterface, create_memory
+    from remind_ls.episodes.records import (
+        Concept,
+        Entity,
+        EntityType,
+        Episode,
+        EpisodeType,
+        Relation,
+        RelationType,
+        TaskStatus,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["ConflictError", "Memory", "NotFoundError", "RemindError", "UsageError"]
+__all__ = [
+    "Concept",
+    "ConflictError",
+    "Entity",
+    "EntityType",
+    "Episode",
+    "EpisodeType",
+    "Memory",
+    "MemoryInterface",
+    "NotFoundError",
+    "Relation",
+    "RelationType",
+    "RemindError",
+    "TaskStatus",
+    "UsageError",
+    "create_memory",
+]
+_MODULES = {"Memory": "api", "MemoryInterface": "episodes.interface", "create_memory": "episodes.interface"}
 
 
 def __getattr__(name: str) -> object:
     # Loaded on demand, so that a parsing process does not import the database.
-    if name == "Memory":
-        from remind_ls.api import Memory
-
-        return Memory
+    if name in __all__:
+        return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'episodes.records')}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

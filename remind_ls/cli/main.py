@@ -87,7 +87,7 @@ def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
     with opened(options, reporter, root) as session:
         result = call_once(session, verb, _from_here(given, root))
     print_result(options, result, show(name, result, pen_for(session)))
-    for problem in result["problems"] if result and name in ("compile", "stats") else ():
+    for problem in result["problems"] if result and name == "compile" else ():
         reporter.message("warning", problem)
     return 1 if result and result.get("status") == "fail" else 0
 
@@ -123,7 +123,7 @@ def _overview() -> str:
             "usage: remind-ls [--stdio]            speak the Language Server Protocol",
             "       remind-ls COMMAND [--root DIR] [--json] [--help] ...",
             "",
-            *(f"  {name:<19}{summary}" for name, summary in commands.items()),
+            *(f"  {name:<21}{summary}" for name, summary in commands.items()),
             "",
             "Wherever a node is wanted, give its id or a place such as notes.md:12.",
         ]

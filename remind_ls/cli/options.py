@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from remind_ls.errors import UsageError
 from remind_ls.memory.verbs import Verb
 from remind_ls.syntax.encoding import decode
+from remind_ls.workspace.locations import named_memory
 
 # `--root` and `--source` are the workspace in every command.
 _RENAMED = {"root": "--node", "source": "--from"}
@@ -61,11 +62,14 @@ def common_parser(command: str, usage: str, description: str) -> argparse.Argume
         f"%(prog)s {usage} [options]".replace("  ", " "),
         description,
         allow_abbrev=False,
+        conflict_handler="resolve",
     )
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     group = parser.add_argument_group("in every command")
     group.add_argument("--root", "--source", dest="workspace", metavar="DIR", help="the workspace's folder")
-    group.add_argument("--db", metavar="FILE", help="use this database")
+    group.add_argument("--db", metavar="FILE", help="use this database; a bare NAME is a memory of its own")
+    group.add_argument("--llm", metavar="PROVIDER", help="the chat model's provider, or none")
+    group.add_argument("--embedding", metavar="PROVIDER", help="local or none: whether to search by meaning too")
     group.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
 
@@ -92,6 +96,8 @@ def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Nam
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:end])
     options.words += arguments[end + 1 :]
+    if options.db and not options.workspace and (folder := named_memory(options.db)):
+        options.workspace, options.db = str(folder), None
     return options
 
 

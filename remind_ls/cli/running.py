@@ -8,7 +8,9 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.episodes.embedding import choose_embedding
 from remind_ls.memory.session import Session
+from remind_ls.workspace.chatting import choose_model
 from remind_ls.workspace.locations import Root, choose_database, choose_root
 from remind_ls.workspace.workspace import Workspace
 
@@ -26,6 +28,9 @@ def opened(options: argparse.Namespace, reporter: Reporter, root: Root | None = 
     """A session on the workspace that the options of `common_parser` name."""
     root, database = root or choose_root(options.workspace), choose_database(options.db)
     with closing(Workspace(root, author="command line", database=database, listener=reporter)) as workspace:
+        choose_embedding(workspace, options.embedding)
+        if options.llm:
+            choose_model(workspace, options.llm)
         yield Session(workspace)
 
 

@@ -13,7 +13,7 @@ from remind_ls.syntax.episodes import TYPES
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.text import well_formed
 
-_LONGEST_TEXT = 20_000
+_LONGEST_TEXT = 2**20
 KEYS = ("analysis", "episodes", "updates", "new_concepts", "new_relations", "contradictions")
 
 
@@ -95,6 +95,9 @@ class Fields:
         cleaned = (self._session.screen.incoming(well_formed(one)).strip() for one in self._list(key))
         return list(dict.fromkeys(filter(None, cleaned)))
 
+    def part(self, key: str) -> "Fields":
+        return Fields(self._session, f"{self._where}.{key}", self.value.get(key) or {}, None)
+
     def objects(self, key: str, *keys: str) -> list["Fields"]:
         where = f"{self._where}.{key}"
         return [Fields(self._session, f"{where}[{at}]", one, keys or None) for at, one in enumerate(self._list(key))]
@@ -127,17 +130,26 @@ def read_answer(session: Session, given: object) -> Answer:
         raise UsageError(f"the answer is empty; it takes {', '.join(KEYS)}")
     ids: dict[str, str] = {}
     lists = ("source_episodes", "exceptions", "tags", "relations")
-    for at, one in enumerate(top.objects("new_concepts", "temp_id", "title", "summary", "confidence", "conditions", *lists)):
+    for at, one in enumerate(
+        top.objects("new_concepts", "temp_id", "title", "summary", "confidence", "conditions", *lists)
+    ):
         if (name := one.text("temp_id") or f"NEW_{at}") in ids:
             raise one.wrong("temp_id", "unlike every other")
         ids[name] = new_id()
         if not (sources := one.texts("source_episodes")):
             raise one.wrong("source_episodes", "a list with at least one episode's id")
-        said = (one.text("title"), one.text("summary", needed=True), one.number("confidence", 0.5), one.text("conditions"))
+        said = (
+            one.text("title"),
+            one.text("summary", needed=True),
+            one.number("confidence", 0.5),
+            one.text("conditions"),
+        )
         answer.thoughts.append(Thought(ids[name], True, sources, *said, one.texts("exceptions"), one.texts("tags")))
         answer.links += one.links("relations", name)
     added = ("source_episodes", "add_exceptions", "add_tags", "add_relations")
-    for one in top.objects("updates", "concept_id", "new_title", "new_summary", "confidence_delta", "reasoning", *added):
+    for one in top.objects(
+        "updates", "concept_id", "new_title", "new_summary", "confidence_delta", "reasoning", *added
+    ):
         concept_id = one.text("concept_id", needed=True)
         said = (one.text("new_title"), one.text("new_summary"), one.number("confidence_delta", 0, -1), "")
         more = (one.texts("add_exceptions"), one.texts("add_tags"))
@@ -159,7 +171,8 @@ def _found(session: Session, one: Fields) -> Json:
     relations = [
         [*ends, " ".join(link.text("type", needed=True).lower().split()), link.number("strength", 0.5)]
         for link in one.objects("relations", "source", "target", "type", "strength")
-        if len(ends := clean_entities(session, [link.text("source", needed=True), link.text("target", needed=True)])) == 2
+        if len(ends := clean_entities(session, [link.text("source", needed=True), link.text("target", needed=True)]))
+        == 2
     ]
     found = {
         "type": one.choice("type", TYPES) if one.value.get("type") else "",

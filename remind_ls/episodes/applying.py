@@ -14,7 +14,9 @@ _LEAST_CONFIDENCE = 0.3
 _CHOICES_SHOWN = 25
 
 
-def check(bench: Bench, answer: Answer, batch: Sequence[Episode], hidden: Sequence[int], *, loose: bool = False) -> None:
+def check(
+    bench: Bench, answer: Answer, batch: Sequence[Episode], hidden: Sequence[int], *, loose: bool = False
+) -> None:
     """Refuse an answer that names what is not there. With `loose`, a relation that leads nowhere may pass."""
     store, ids = bench.session.store, [one.entry.id for one in batch]
     others = {one for thought in answer.thoughts for one in thought.sources}.difference(ids)
@@ -49,7 +51,7 @@ def apply(bench: Bench, answer: Answer, batch: Sequence[Episode]) -> None:
         if not thought.is_new or thought.confidence >= _LEAST_CONFIDENCE:
             _think(bench, thought)
     for link in answer.links:
-        if link.source != link.target and all((draft := bench.draft(end)) and not draft.deleted for end in link[:2]):
+        if link.source != link.target and all((one := bench.draft(end)) and not one.deleted for end in link[:2]):
             bench.edit(link.source).relations[link.type, link.target] = Relation(link.strength, link.context)
     for concept_id, evidence, resolution in answer.doubts:
         if bench.draft(concept_id):
@@ -62,7 +64,10 @@ def _allowed(found: Json, bench: Bench, episode_id: str) -> Json:
     if not found:
         return found
     entry = bench.gists([episode_id])[0].entry
-    barred = {"type": entry.chosen_type or found.get("type") in ("task", "observation"), "entities": entry.given_entities}
+    barred = {
+        "type": entry.chosen_type or found.get("type") in ("task", "observation"),
+        "entities": entry.given_entities,
+    }
     return {key: value for key, value in found.items() if not barred.get(key)}
 
 

@@ -1,7 +1,7 @@
 """Where concepts are changed. Nothing reaches a note until `change`, which keeps each true to its sources."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from remind_ls.syntax.concepts import RELATIONS, ConceptNote, read_concept
 from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.episodes import TEXT_MARK, Entry
 from remind_ls.syntax.secrets import redact
-from remind_ls.workspace.remembering import CONCEPTS
+from remind_ls.workspace.remembering import CONCEPTS, SET_ASIDE, shelf_of
 from remind_ls.workspace.screen import Screen
 
 _LONGEST_SLUG = 48
@@ -26,13 +26,14 @@ _LONGEST_SLUG = 48
 class Bench:
     """It sees private notes too, whoever asks. Call while `reading`."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, earlier: "Bench | None" = None) -> None:
+        """What an `earlier` one has read from an episode need not be read again."""
         self.session, self.now = session, now_of(session)
         self._table = session.store.episodes.concepts
         self._change = Change(session)
         self._drafts: dict[str, Draft | None] = {}
         self._episodes: dict[str, Episode | None] = {}
-        self._gists: dict[str, Gist] = {}
+        self._gists: dict[str, Gist] = earlier._gists if earlier else {}
         self._shapes = Screen(session.workspace).shapes
         self.edited: dict[str, Draft] = {}
         self.removed: dict[str, Draft] = {}
@@ -93,7 +94,7 @@ class Bench:
         found = [one for one in map(self._episodes.get, ids) if one and not one.entry.deleted]
         found.sort(key=lambda one: (one.entry.created, len(one.row.path), one.row.path, one.row.line))
         for entry, _ in found:
-            if entry.id not in self._gists:
+            if (known := self._gists.get(entry.id)) is None or (known.entry is not entry and known.entry != entry):
                 self._gists[entry.id] = Gist(entry, redact(entry.content, self._shapes))
         return [self._gists[one.entry.id] for one in found]
 
@@ -101,7 +102,6 @@ class Bench:
         """None erases it."""
         self._change.replace(old.row, new)
         self._episodes[old.entry.id] = Episode(new, old.row) if new else None
-        self._gists.pop(old.entry.id, None)
         self.review([old.entry.id], settled=settled)
 
     def add_episodes(self, entries: list[Entry]) -> None:
@@ -117,12 +117,11 @@ class Bench:
         if (entry := replace(episode.entry, found=episode.entry.found | found, signed=True)) != episode.entry:
             self._change.replace(episode.row, entry)
             self._episodes[episode_id] = Episode(entry, episode.row)
-            self._gists.pop(episode_id, None)
 
-    def review(self, episode_ids: list[str], *, settled: bool = False, private: Iterable[int] = ()) -> None:
+    def review(self, episode_ids: list[str], *, settled: bool = False, private: Sequence[int] = ()) -> None:
         """Bring the concepts that were built on these episodes up to date with them."""
         entries = {gist.id: gist.entry for gist in self.gists(episode_ids)}
-        if private := list(private):
+        if private:
             seen = {row.id for row in self.session.store.episodes.by_ids(entries, private)}
             entries = {key: entry for key, entry in entries.items() if key in seen}
         reviewed = set(episode_ids)
@@ -141,6 +140,16 @@ class Bench:
                     draft.summary, draft.doubts, draft.authored, draft.marks = "", [], False, {}
                     draft.tags = draft.tags if "tags" in draft.fixed else ()
                     draft.relations = {key: Relation(one.strength) for key, one in draft.relations.items()}
+
+    def start_over(self, private: set[str]) -> None:
+        """Forget all that was consolidated. A concept that somebody has written in stays, with its sources."""
+        for draft in self.drafts():
+            if draft.path not in private and not draft.theirs() and not draft.fixed:
+                self.remove(draft.id)
+        self.aside.clear()
+        for path in self.session.store.files.present():
+            if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and shelf_of(path):
+                self._change.put(path, None)
 
     def change(self) -> Change:
         for draft in list(self.edited.values()):
@@ -177,7 +186,9 @@ class Bench:
         if not draft.has_own_title and not (draft.authored and draft.title):
             draft.title = title_for(draft.topic, gists) if gists else "Untitled"
         if not draft.path:
-            slug = re.sub(r"[\W_]+", "-", draft.title.lower()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
+            slug = (
+                re.sub(r"[\W_]+", "-", draft.title.lower()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
+            )
             draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}.md"
 
     def _write(self, draft: Draft) -> None:

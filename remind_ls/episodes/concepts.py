@@ -37,10 +37,16 @@ def update_concept(
     relations: list[Json] | None = None,
 ) -> Json:
     """Change a concept. Consolidation leaves alone what is set here. A list replaces the old one."""
-    given = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
-    given = {key: one for key, one in (given | {"exceptions": exceptions, "tags": tags, "relations": relations}).items() if one is not None}
+    given: Json = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
+    given = {
+        key: one
+        for key, one in (given | {"exceptions": exceptions, "tags": tags, "relations": relations}).items()
+        if one is not None
+    }
     if not given:
-        raise UsageError("nothing to change; give a title, summary, confidence, conditions, exceptions, tags or relations")
+        raise UsageError(
+            "nothing to change; give a title, summary, confidence, conditions, exceptions, tags or relations"
+        )
     fields = Fields(session, "concept", given, None)
     with session.workspace.exclusive():
         concept, bench = current_concept(session, concept_id), Bench(session)
@@ -58,11 +64,16 @@ def update_concept(
                 text = fields.text("conditions")
                 draft.conditions, draft.given["condition"] = "", [item("Applies when", text)] if text else []
             if exceptions is not None:
-                draft.exceptions, draft.given["exception"] = [], [item("Except", one) for one in fields.texts("exceptions")]
+                draft.exceptions, draft.given["exception"] = (
+                    [],
+                    [item("Except", one) for one in fields.texts("exceptions")],
+                )
             if tags is not None:
                 draft.tags = tuple(fields.texts("tags"))
             if relations is not None:
-                links = [(link, find_concept(session, link.target).id) for link in fields.links("relations", concept.id)]
+                links = [
+                    (link, find_concept(session, link.target).id) for link in fields.links("relations", concept.id)
+                ]
                 if any(target == concept.id for _, target in links):
                     raise UsageError("a concept cannot be related to itself")
                 draft.relations = {(link.type, target): Relation(link.strength, link.context) for link, target in links}

@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
+from remind_ls.episodes.language.phrases import stems_in
 from remind_ls.syntax.bookkeeping import DELETED
 from remind_ls.syntax.concepts import ConceptNote, Line, Role, line_hash, write_marks, write_state
 from remind_ls.syntax.episodes import write_time
@@ -70,6 +72,9 @@ class Draft:
         titles = self.note.of("title")
         return "title" in self.given or (not titles[0].ours if titles else bool(self.note.lines))
 
+    def stems(self) -> frozenset[str]:
+        return _stems("\n".join([self.title, self.summary, *(line.text for line in self.note.of("statement"))]))
+
     def theirs(self) -> list[Line]:
         """A person's lines that will stay."""
         kept = (line for line in self.note.lines if not line.ours and line.role not in self.given)
@@ -109,6 +114,11 @@ def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], up
         first = f"{DELETED}{write_time(draft.deleted)}. To restore it, remove this line and the closing one."
         return [first, *map(into_comment, lines), "-->"]
     return lines
+
+
+@lru_cache(maxsize=4096)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(stems_in(text))
 
 
 def _strings(value: object) -> list[str]:
@@ -156,7 +166,7 @@ def _opening(old: list[Line], title: list[str], summary: list[str], draft: Draft
 
 def _list(old: list[Line], items: Sequence[str], draft: Draft) -> tuple[list[str], list[str]]:
     """Our items, each with the person's lines that hung under it. Then all else that they wrote."""
-    wanted, anchor, hanging, rest = set(map(line_hash, items)), "", defaultdict(list), []
+    wanted, anchor, hanging, rest = set(map(line_hash, items)), "", defaultdict[str, list[str]](list), list[str]()
     in_list, spelled = True, {}
     for line in old:
         if line.ours:
@@ -167,6 +177,6 @@ def _list(old: list[Line], items: Sequence[str], draft: Draft) -> tuple[list[str
             in_list = in_list and bool(line.source.strip()) and not _is_section(line)
             (hanging[anchor] if in_list else rest).append(line.source)
     listed = hanging.pop("", [])
-    for line in items:
-        listed += [spelled.get(key := line_hash(line), line), *hanging.pop(key, [])]
+    for new in items:
+        listed += [spelled.get(key := line_hash(new), new), *hanging.pop(key, [])]
     return listed + [line for role in _LISTED for line in draft.given.get(role, [])], rest

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from remind_ls.episodes.finding import describe_episode, entity_id_of, entity_ids_of, episodes_of, hidden_from, local_time
+from remind_ls.episodes.finding import (
+    describe_episode,
+    entity_id_of,
+    entity_ids_of,
+    episodes_of,
+    hidden_from,
+    local_time,
+)
 from remind_ls.errors import NotFoundError
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.session import Json, Session
@@ -92,5 +99,5 @@ def _asserted(entry: Entry) -> Iterator[tuple[tuple[str, str, str], float]]:
             for found in re.finditer(rf"(?<!\w){re.escape(one.name.lower())}(?!\w)", text)
         )
         for (_, end, source), (start, _, target) in pairwise(places):
-            if source != target and (verb := _VERB.fullmatch(text, end, start)):
-                yield (source, verb[1].removeprefix("is "), target), 0.5
+            if source != target and (between := _VERB.fullmatch(text, end, start)):
+                yield (source, between[1].removeprefix("is "), target), 0.5

@@ -23,7 +23,7 @@ Unit = list[Gist]
 _LARGEST = 16
 _DEEPEST = 4
 _NEARLY_BEST = 0.7
-_STAND_ALONE = ("fact", "decision", "preference", "spec", "outcome")
+_STAND_ALONE = ("fact", "decision", "preference", "spec", "plan", "outcome")
 _MOST_RELATED = 3
 
 
@@ -42,7 +42,9 @@ class _Grouping:
         self._sizes = {draft.id: len(draft.sources) for draft in drafts}
         self._topics = {draft.id: draft.topic for draft in drafts}
         # Where a topic has run over into several notes, the smallest is the one to add to.
-        self._homes = {draft.topic: draft.id for draft in sorted(drafts, key=lambda one: -len(one.sources)) if draft.topic}
+        self._homes = {
+            draft.topic: draft.id for draft in sorted(drafts, key=lambda one: -len(one.sources)) if draft.topic
+        }
         self._below: dict[Topic, set[str]] = defaultdict(set)
         for topic in self._homes:
             for depth, key in enumerate(topic):
@@ -88,16 +90,25 @@ class _Grouping:
 
     def _known_claims(self) -> dict[object, str]:
         lines = ((draft, line) for draft in self._drafts for line in draft.note.of("statement") if line.label)
-        facts = ((draft, claim_in(" ".join(line.text.split()))) for draft, line in lines if line.cited and line.label not in ("Decision", "Worked", "Failed"))
+        facts = (
+            (draft, claim_in(" ".join(line.text.split())))
+            for draft, line in lines
+            if line.cited and line.label not in ("Decision", "Worked", "Failed")
+        )
         known: dict[object, str] = {claim.about: draft.id for draft, claim in facts if claim}
         for draft in self._bench.edited.values():
-            known |= {g.claim.about: draft.id for g in self._bench.gists(draft.sources) if g.claim and g.id not in self._fresh}
+            known |= {
+                g.claim.about: draft.id for g in self._bench.gists(draft.sources) if g.claim and g.id not in self._fresh
+            }
         return known
 
     def _divide(self, units: list[Unit], topic: Topic, *, least: int) -> list[Unit]:
         """File what can be filed under subtopics of a topic, and return the rest."""
         existing, taken = self._below[topic], {part for key in topic for part in key.split()}
-        keys = [{key: weight for key, weight in unit[-1].keys.items() if not taken.issuperset(key.split())} for unit in units]
+        keys = [
+            {key: weight for key, weight in unit[-1].keys.items() if not taken.issuperset(key.split())}
+            for unit in units
+        ]
         sizes = [2 if len(unit) > 1 else 1 for unit in units]
         counts = Counter(key for own, size in zip(keys, sizes, strict=True) for key in (*own,) * size)
         holders: dict[str, list[int]] = defaultdict(list)
@@ -140,8 +151,14 @@ class _Grouping:
     def _leave_alone(self, unit: Unit, root: Topic) -> None:
         """What matters by itself gets a concept, under its best key, where later episodes find it."""
         last = unit[-1]
-        if last.id in self._fresh and (any(gist.kind in _STAND_ALONE for gist in unit) or (len(unit) > 1 and last.keys)):
-            best = max(last.keys, key=lambda key: last.keys[key] / (1.6 if " " in key and key not in last.names else 1), default=None)
+        if last.id in self._fresh and (
+            any(gist.kind in _STAND_ALONE for gist in unit) or (len(unit) > 1 and last.keys)
+        ):
+            best = max(
+                last.keys,
+                key=lambda key: last.keys[key] / (1.6 if " " in key and key not in last.names else 1),
+                default=None,
+            )
             self._add(self._open((*root, best) if best else ()), unit)
 
     def _add_outcome(self, gist: Gist) -> None:
@@ -171,7 +188,11 @@ class _Grouping:
                 self._links.append(Link(concept_id, parent, "part_of", 0.7))
             # A plain word in common is weak evidence, and an entity is strong.
             shared = Counter(key for gist in gists for key in (*gist.keys, *gist.names) if key not in topic)
-            near = [(key, count) for key, count in shared.most_common(20) if count >= max(2, len(gists) / 4) and (*root, key) in self._homes]
+            near = [
+                (key, count)
+                for key, count in shared.most_common(20)
+                if count >= max(2, len(gists) / 4) and (*root, key) in self._homes
+            ]
             for key, count in near[:_MOST_RELATED]:
                 other, strength = self._homes[*root, key], round(min(0.4 + 0.4 * count / len(gists), 0.8), 1)
                 if topic[0].startswith(STRATEGY):

@@ -13,6 +13,7 @@ from remind_ls.episodes.finding import (
     hidden_from,
     live_episodes,
 )
+from remind_ls.episodes.turns import is_under_way
 from remind_ls.errors import UsageError
 from remind_ls.memory import overview
 from remind_ls.memory.arguments import bounded
@@ -37,7 +38,9 @@ def list_episodes(
     since, until, limit = _time("start_date", start_date), _time("end_date", end_date), bounded(limit, 10, 10**9)
     with session.reading() as store:
         hidden, about = hidden_from(session), entity_id_of(session, entity) if entity else None
-        rows = store.episodes.newest(hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending)
+        rows = store.episodes.newest(
+            hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending
+        )
         return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
 
 
@@ -55,6 +58,23 @@ def inspect_concept(session: Session, concept_id: str) -> Json:
         concept = describe_concept(session, find_concept(session, concept_id))
         sources = live_episodes(session, concept["source_episodes"]).values()
         return concept | {"episodes": [describe_episode(session, one) for one in sources]}
+
+
+def inspect(
+    session: Session,
+    concept_id: str | None = None,
+    *,
+    show_episodes: bool = False,
+    limit: int = 10,
+    start_date: str | None = None,
+    end_date: str | None = None,
+) -> Json:
+    """Remind's one way in to the three above."""
+    if concept_id:
+        return inspect_concept(session, concept_id)
+    if show_episodes or start_date or end_date:
+        return list_episodes(session, start_date=start_date, end_date=end_date, limit=limit)
+    return list_concepts(session, limit=limit)
 
 
 def episode_stats(session: Session) -> Json:
@@ -76,9 +96,13 @@ def episode_stats(session: Session) -> Json:
             "entities": len(entities),
             "entity_types": {kind: kinds.count(kind) for kind in sorted(set(kinds))},
             "mentions": sum(row.mentions for row in entities),
-            "buffered_characters": len("\n".join(piece.text for piece in table.buffered())),
+            "buffered_characters": table.buffered_characters(),
+            "consolidating": is_under_way(session.workspace, "consolidating"),
+            "ingesting": is_under_way(session.workspace, "ingesting"),
             "recall_count": recalls,
-            "next_decay_at": (recalls // settings.decay.decay_interval + 1) * settings.decay.decay_interval if settings.decay.enabled else None,
+            "next_decay_at": (recalls // settings.decay.decay_interval + 1) * settings.decay.decay_interval
+            if settings.decay.enabled
+            else None,
         }
 
 

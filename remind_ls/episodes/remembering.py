@@ -13,7 +13,7 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.episodes import Entry, Priority, TypeName
 from remind_ls.workspace.compiling import catch_up
 
-_NEXT = {
+NEXT = {
     "todo": ("in_progress", "blocked"),
     "in_progress": ("done", "blocked"),
     "blocked": ("todo",),
@@ -111,9 +111,14 @@ def supersede(session: Session, episode_id: str, by: str) -> Json:
         return rewrite(session, [(old, entry)], f"supersede:{entry.id}", settled=True)
 
 
+def require_task(session: Session, task_id: str) -> None:
+    with session.reading():
+        find_episode(session, task_id, of_type="task")
+
+
 def with_status(session: Session, task: Entry, status: str | None, reason: str | None = None) -> Entry:
-    if status != task.status and status not in _NEXT[task.status]:
-        allowed = " or ".join(_NEXT[task.status])
+    if status != task.status and status not in NEXT[task.status]:
+        allowed = " or ".join(NEXT[task.status])
         way = f"it can go to {allowed}" if allowed else "untick it in its note to open it again"
         raise ConflictError(f"task {task.id} is {task.status}, so it cannot become {status}; {way}")
     metadata = task.metadata | {"status": status}

@@ -14,7 +14,7 @@ from remind_ls.episodes.finding import (
     live_episodes,
     place_of,
 )
-from remind_ls.episodes.remembering import current, remember, rewrite, with_status
+from remind_ls.episodes.remembering import NEXT, current, remember, rewrite, with_status
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.episodes import Priority, Status
@@ -63,7 +63,11 @@ def list_tasks(
     wanted = {"todo"} if ready and not status else {status} if status else set(order[: 3 + include_done])
     with session.reading() as store:
         about = entity_id_of(session, entity) if entity else None
-        rows = [row for one in wanted for row in store.episodes.newest(hidden_from(session), of_type="task", entity=about, status=one)[::-1]]
+        rows = [
+            row
+            for one in wanted
+            for row in store.episodes.newest(hidden_from(session), of_type="task", entity=about, status=one)[::-1]
+        ]
         tasks = episodes_of(rows)
         if plan_id:
             plan = find_episode(session, plan_id, of_type="plan").entry.id
@@ -92,7 +96,9 @@ def list_plans(session: Session, *, entity: str | None = None, status: str | Non
     return _listed(session, "plan", entity, status, limit)
 
 
-def _listed(session: Session, of_type: Literal["spec", "plan"], entity: str | None, status: str | None, limit: int) -> Json:
+def _listed(
+    session: Session, of_type: Literal["spec", "plan"], entity: str | None, status: str | None, limit: int
+) -> Json:
     with session.reading() as store:
         about, most = entity_id_of(session, entity) if entity else None, bounded(limit, 20, 10**9)
         rows = store.episodes.newest(hidden_from(session), most, of_type=of_type, entity=about, status=status)
@@ -105,6 +111,7 @@ def _is_ready(task: Episode, waiting: list[str]) -> bool:
 
 def _describe(session: Session, task: Episode, waiting: list[str]) -> Json:
     state = {"status": task.entry.status, "priority": task.entry.metadata["priority"]}
+    state["next_statuses"] = list(NEXT[task.entry.status])
     return describe_episode(session, task) | state | {"ready": _is_ready(task, waiting), "waiting_for": waiting}
 
 

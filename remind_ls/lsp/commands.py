@@ -76,7 +76,7 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
             ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
         return result
 
-    return home.service.submit(run)
+    return home.service.submit(run, aside=getattr(_COMMANDS[name], "runs_aside", False))
 
 
 def _place(uri: object, position: object) -> Json:

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 
 from lsprotocol import types as lsp
 
+from remind_ls.episodes.in_notes import complete_entity
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.lsp import convert
 from remind_ls.lsp.asking import Question, ask_about, question_in
@@ -34,7 +35,7 @@ _KINDS = {
 
 
 def register(server: Server) -> None:
-    options = lsp.CompletionOptions(trigger_characters=["[", "#", "^", "(", "/", "!"], resolve_provider=True)
+    options = lsp.CompletionOptions(trigger_characters=["[", "#", "^", "(", "/", "!", ":"], resolve_provider=True)
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, options)(completion)
     server.feature(lsp.COMPLETION_ITEM_RESOLVE)(resolve)
     server.editor_commands[_ADD_BLOCK_ID] = add_block_id
@@ -46,7 +47,8 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
     point = question.point(params.position)
 
     def answer(view: View) -> lsp.CompletionList:
-        items = [_item(question, point, one, rank) for rank, one in enumerate(complete(view, question.path, point))]
+        found = complete(view, question.path, point) or complete_entity(view, question.text.lines[point.line], point)
+        items = [_item(question, point, one, rank) for rank, one in enumerate(found)]
         # Ranked and capped here, so the editor must ask again for each letter.
         return lsp.CompletionList(is_incomplete=bool(items), items=items)
 

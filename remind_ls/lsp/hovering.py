@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
+from remind_ls.episodes.in_notes import entity_at, summary_of
 from remind_ls.lsp import convert
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
@@ -14,12 +15,14 @@ from remind_ls.notes.phrases import count, when
 from remind_ls.notes.preview import clip, describe_heat, preview
 from remind_ls.notes.subjects import Followed, place_at
 from remind_ls.notes.tags import tag_uses
+from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.note import Note, label_key
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.workspace.resolver import Target
 from remind_ls.workspace.view import View
 
 _CHANGES_SHOWN = 3
+_EPISODES_SHOWN = 5
 
 
 class Description(NamedTuple):
@@ -55,11 +58,18 @@ def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> 
 
 
 def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
-    """A tag, or a heading with what memory knows about it."""
+    """A tag, an entity, or a heading with what memory knows about it."""
     if tagged := note.tag_at(point):
         uses = tag_uses(view, tagged[1].text)
         facts = (count(len(uses), "use"), count(len({use.path for use in uses}), "note"))
         return Description("", f"#{tagged[1].text}", facts), note.span_of(*tagged)
+    written = entity_at(text.lines[point.line], point) if (text := view.text(path)) else None
+    if written and (known := summary_of(view, written[0], _EPISODES_SHOWN)):
+        facts = (count(known.entity.mentions, "episode"), count(known.concepts, "concept"))
+        latest = (
+            f"{one.created.date()} {one.type}: {shorten(' '.join(one.content.split()), 120)}" for one in known.latest
+        )
+        return Description("", known.entity.id, facts, tuple(latest)), written[1]
     index = note.block_at(point.line)
     if index is None or not note.blocks[index].level:
         return None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lsprotocol import types as lsp
 
+from remind_ls.episodes.in_notes import entity_at, entity_references
 from remind_ls.lsp.asking import Question, ask_about
 from remind_ls.lsp.hovering import Description, describe_link, describe_spot, markup
 from remind_ls.lsp.server import Server
@@ -49,7 +50,10 @@ def references(ls: Server, params: lsp.ReferenceParams) -> object:
 
     def answer(view: View) -> list[lsp.Location]:
         point, with_declaration = question.point(params.position), params.context.include_declaration
-        found = navigation.references(view, question.path, point, with_declaration=with_declaration)
+        if not question.note.link_at(point) and (entity := entity_at(question.text.lines[point.line], point)):
+            found = entity_references(view, entity[0])
+        else:
+            found = navigation.references(view, question.path, point, with_declaration=with_declaration)
         return [question.folder.location(location) for location in found]
 
     return question.when_complete(answer)

@@ -21,6 +21,9 @@ T = TypeVar("T")
 
 _LEAST_BUDGET_FOR_A_NOTICE = 300
 _AS_TOOLS = {"`history`": "MemoryHistory", "`discard`": "the user's discard", "`purge`": "the user's purge"}
+_AS_TOOLS |= {f"`{name}`": f"list_{name}" for name in ("tasks", "plans", "specs", "deleted")}
+_AS_TOOLS |= {f"`restore-{name}`": f"restore_{name}" for name in ("episode", "concept")}
+_AS_TOOLS |= {"`inspect --episodes`": "inspect with show_episodes"}
 _ADVICE = (
     (re.compile("^node not found|^there is no node at"), "get an id from MemorySearch or MemoryTree"),
     (re.compile("is not in the workspace$|does not exist$"), "give a path from the root, as MemoryTree shows them"),

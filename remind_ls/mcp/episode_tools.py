@@ -1,5 +1,159 @@
-"""Remind's tools."""
+"""Remind's tools, and those by which an agent consolidates."""
 
-from remind_ls.mcp.tool import Tool
+import json
+from collections.abc import Callable
 
-TOOLS: tuple[Tool, ...] = ()
+from remind_ls.episodes import overview, wording
+from remind_ls.episodes.checking import read_json
+from remind_ls.episodes.verbs import VERBS
+from remind_ls.mcp.tool import Effect, Tool
+from remind_ls.memory.session import Json
+from remind_ls.workspace.settings import Settings
+
+_LISTS = ("entities", "spec_ids", "depends_on", "tags", "exceptions")
+_JSON = ("metadata", "relations", "answer")
+_TEXTS = ("content", "summary", "title", "conditions", "plan_id", *_LISTS)
+_ENTITIES = {"entities": "type:name, such as tool:redis; file, function, class, module, person, project, concept"}
+
+
+def _as_remind_takes_them(given: Json, _: Settings) -> Json:
+    """There a list is a string with commas, an object is a string of JSON, and a blank is no argument."""
+
+    def read(name: str, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        if name in _JSON or (name in _LISTS and value.lstrip().startswith("[")):
+            return read_json(name, value)
+        if name in _LISTS:
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return value if value or name in _TEXTS else None
+
+    return {name: read(name, value) for name, value in given.items()}
+
+
+def _tool(
+    name: str,
+    group: str,
+    effect: Effect,
+    description: str,
+    words: Callable[[Json], str],
+    meanings: dict[str, str] | None = None,
+    *,
+    verb: Callable[..., Json] | None = None,
+    withheld: tuple[str, ...] = (),
+) -> Tool:
+    first, *rest = name.split("_")
+    chosen = verb or VERBS[first + "".join(map(str.title, rest))]
+    return Tool(
+        name,
+        group,
+        effect,
+        description,
+        chosen,
+        lambda result, _: words(result),
+        meanings or {},
+        withheld,
+        adapt=_as_remind_takes_them,
+    )
+
+
+def _work(result: Json) -> str:
+    return json.dumps(result, ensure_ascii=False) if result["batch"] else "No episodes to consolidate."
+
+
+TOOLS = (
+    _tool(
+        "remember",
+        "episodes",
+        "adds",
+        "Keep one self-contained statement. A fact is kept word for word.",
+        wording.remembered,
+        _ENTITIES | {"metadata": "For an outcome: strategy, result (success, failure, partial), prediction_error"},
+    ),
+    _tool(
+        "recall",
+        "episodes",
+        "reads",
+        "What was remembered about a query, or all about an entity.",
+        wording.recalled,
+        {"k": "Concepts", "episode_k": "Episodes", "budget": "Most tokens in the reply"},
+        withheld=("peek",),
+    ),
+    _tool(
+        "ingest", "episodes", "adds", "Buffer raw conversation. What matters in it becomes episodes.", wording.ingested
+    ),
+    _tool("flush_ingest", "episodes", "sets", "Read the ingest buffer now.", wording.ingested),
+    _tool(
+        "inspect",
+        "episodes",
+        "reads",
+        "List concepts or episodes, or show one concept in full.",
+        wording.inspected,
+        verb=overview.inspect,
+    ),
+    _tool(
+        "stats",
+        "episodes",
+        "reads",
+        "Counts of episodes, concepts, entities and pending work.",
+        wording.stats,
+        verb=overview.episode_stats,
+    ),
+    _tool("entities", "episodes", "reads", "Entities, the most mentioned first.", wording.entities),
+    _tool("inspect_entity", "episodes", "reads", "An entity's relations and latest episodes.", wording.entity),
+    _tool("update_episode", "episodes", "destroys", "Correct an episode or a task.", wording.updated),
+    _tool(
+        "supersede",
+        "episodes",
+        "sets",
+        "Settle a contradiction: an episode is outdated by another.",
+        wording.superseded,
+    ),
+    _tool("delete_episode", "episodes", "destroys", "Delete an episode. It can be restored.", wording.deleted),
+    _tool("restore_episode", "episodes", "sets", "Bring back a deleted episode.", wording.restored),
+    _tool("list_deleted", "episodes", "reads", "Deleted episodes and concepts.", wording.deleted_items),
+    _tool(
+        "consolidate",
+        "concepts",
+        "adds",
+        "Turn pending episodes into concepts.",
+        wording.consolidated,
+        {"force": "Even fewer than 3"},
+    ),
+    _tool("pending_work", "concepts", "reads", "Get pending episodes, to write their concepts yourself.", _work),
+    _tool(
+        "apply_consolidation",
+        "concepts",
+        "adds",
+        "Apply your answer to pending_work, all or nothing.",
+        wording.consolidated,
+    ),
+    _tool(
+        "update_concept",
+        "concepts",
+        "destroys",
+        "Correct a concept.",
+        wording.updated,
+        {"relations": "Replaces all. Each has type, target_id, strength"},
+    ),
+    _tool("delete_concept", "concepts", "destroys", "Delete a concept. It can be restored.", wording.deleted),
+    _tool("restore_concept", "concepts", "sets", "Bring back a deleted concept.", wording.restored),
+    _tool("task_add", "tasks", "adds", "Add a task.", wording.task_created),
+    _tool(
+        "task_update_status",
+        "tasks",
+        "sets",
+        "todo > in_progress > done. The first two can be blocked, which goes back to todo.",
+        wording.task_moved,
+    ),
+    _tool(
+        "list_tasks",
+        "tasks",
+        "reads",
+        "Tasks by status and priority.",
+        wording.tasks,
+        {"ready": "Only those that wait for nothing", "notes": "Also the checkboxes in notes"},
+    ),
+    _tool("list_specs", "tasks", "reads", "The latest specs.", wording.with_statuses),
+    _tool("list_plans", "tasks", "reads", "The latest plans.", wording.with_statuses),
+)

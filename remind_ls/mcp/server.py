@@ -103,9 +103,9 @@ class AgentServer(Server[Any]):
             logger.info("client connected", extra={"visitor": visitor.id, "fields": {"client": client["name"]}})
         return visitor
 
-    async def _work(self, job: Callable[[], T]) -> T:
+    async def _work(self, job: Callable[[], T], *, aside: bool = False) -> T:
         try:
-            return await asyncio.wrap_future(self.service.submit(job))
+            return await asyncio.wrap_future(self.service.submit(job, aside=aside))
         finally:
             self.is_stale = True
 
@@ -125,7 +125,7 @@ class AgentServer(Server[Any]):
             return calling.call_tool(self._workspace, visitor, tool, params.arguments or {}, with_notice=with_notice)
 
         try:
-            text, failed = await self._work(call), False
+            text, failed = await self._work(call, aside=getattr(tool.verb, "runs_aside", False)), False
         except RemindError as error:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(text=well_formed(text))], is_error=failed)

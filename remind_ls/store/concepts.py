@@ -109,6 +109,15 @@ class Concepts(Table):
         condition = f"c.file_id IN (SELECT file_id FROM taken_in WHERE episode_id IN {EACH}) AND {_SEEN}"
         return self._concepts(condition, each(episode_ids), each(hidden))
 
+    def file_ids(self) -> set[int]:
+        return set(self._values("SELECT file_id FROM concepts WHERE deleted IS NULL"))
+
+    def citing(self, episode_ids: Iterable[str]) -> list[tuple[int, str]]:
+        """Each pair of a concept's file and one of these episodes that it cites."""
+        return self._rows(
+            f"SELECT file_id, episode_id FROM taken_in WHERE cited AND episode_id IN {EACH}", each(episode_ids)
+        )
+
     def about(self, entity: str, limit: int) -> list[tuple[int, float]]:
         """The files of the concepts with most sources that mention an entity, each with the share of those."""
         return self._rows(

@@ -134,6 +134,11 @@ class Episodes(Table):
     def pending(self, hidden: Sequence[int], limit: int = -1) -> list[EpisodeRow]:
         return self._episodes(f"{_LIVE} AND {_PENDING} {_OLDEST_FIRST} LIMIT ?", each(hidden), limit)
 
+    def consolidable(self, hidden: Sequence[int]) -> list[EpisodeRow]:
+        """All but the active tasks, and the sources of deleted concepts."""
+        unwanted = "SELECT episode_id FROM taken_in JOIN concepts c USING (file_id) WHERE c.deleted IS NOT NULL"
+        return self._episodes(f"{_LIVE} AND NOT {_ACTIVE} AND e.id NOT IN ({unwanted}) {_OLDEST_FIRST}", each(hidden))
+
     def count_pending(self, hidden: Sequence[int], *, path_part: str = "") -> int:
         query = f"SELECT count(*) FROM episodes e JOIN files f ON f.id = e.file_id WHERE {_LIVE} AND {_PENDING}"
         return int(self._value(f"{query} AND instr(path, ?)", each(hidden), path_part))
@@ -168,6 +173,12 @@ class Episodes(Table):
                SELECT id FROM steps WHERE id IS NOT NULL"""
         )
 
+    def file_ids(self) -> set[int]:
+        return set(self._values("SELECT id FROM files f WHERE EXISTS (SELECT 1 FROM episodes WHERE file_id = f.id)"))
+
+    def nodes_holding(self, text: str) -> list[int]:
+        return self._values("SELECT key FROM nodes WHERE removed_at IS NULL AND instr(content, ?)", text)
+
     def nodes_with_checkboxes(self) -> list[int]:
         return self._values(
             """SELECT key FROM nodes WHERE removed_at IS NULL AND type IN ('list', 'text')
@@ -179,6 +190,9 @@ class Episodes(Table):
 
     def buffered(self) -> list[Piece]:
         return list(map(Piece._make, self._rows("SELECT * FROM ingested ORDER BY id")))
+
+    def buffered_characters(self) -> int:
+        return int(self._value("SELECT coalesce(sum(length(text) + 1) - 1, 0) FROM ingested"))
 
     def last_buffered_at(self) -> float | None:
         time: float | None = self._value("SELECT max(added_at) FROM ingested")

@@ -1,0 +1,64 @@
+"""Let the caller do the thinking: hand out the pending work, and apply the answer."""
+
+from xxhash import xxh32_hexdigest
+
+from remind_ls.episodes import prompting
+from remind_ls.episodes.answers import read_answer
+from remind_ls.episodes.applying import check
+from remind_ls.episodes.consolidating import Run, Step
+from remind_ls.episodes.finding import Episode
+from remind_ls.episodes.turns import runs_aside, turn
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.memory.arguments import bounded
+from remind_ls.memory.session import Json, Session
+from remind_ls.syntax.concepts import RELATIONS
+from remind_ls.syntax.labels import shorten
+
+HANDED_OUT = "work handed out"
+_MOST = 100
+_SHAPE = (
+    "Answer with apply_consolidation. Every key is optional: "
+    '{"new_concepts": [{"temp_id": "NEW_0", "title", "summary", "source_episodes": [id], "confidence": 0 to 1, '
+    '"conditions", "exceptions": [], "tags": []}], '
+    '"updates": [{"concept_id", "source_episodes", "new_title", "new_summary", "confidence_delta", "add_exceptions", '
+    '"add_tags"}], "new_relations": [{"source_id", "target_id", "type", "strength", "context"}], '
+    '"contradictions": [{"concept_id", "evidence", "resolution"}], '
+    '"episodes": [{"id", "type", "title", "entities", "relations": [{"source", "target", "type"}]}]}. '
+    f"Concepts relate by {', '.join(RELATIONS)}."
+)
+
+
+def pending_work(session: Session, *, limit: int = prompting.BATCH) -> Json:
+    """The oldest pending episodes and the concepts near them, for the caller to consolidate."""
+    run, workspace = Run(session), session.workspace
+    batch = prompting.first_batch(run.pending(bounded(limit, prompting.BATCH, _MOST)), _MOST)
+    with run.looking():
+        most = workspace.settings.episodes.consolidation_concepts_per_pass
+        work = prompting.work_on(run.bench(), batch, run.screen, most if batch else 0)
+        pending = session.store.episodes.count_pending(run.screen.hidden_file_ids())
+    if batch:
+        with session.store.writing(durable=False):
+            session.store.set(HANDED_OUT, workspace.clock.now())
+    instructions = f"{prompting.POLICY} {_SHAPE}"
+    return {"batch": _name_of(batch) if batch else None, "instructions": instructions, **work, "pending": pending}
+
+
+@runs_aside
+def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: bool = False) -> Json:
+    """Apply an answer to a batch of pending work, all or nothing."""
+    size = batch.partition("-")[0]
+    if not (size.isdecimal() and len(size) < 4 and 0 < int(size) <= _MOST):
+        raise UsageError(f"{shorten(batch)!r} is not a batch; pending_work gives one")
+    read, workspace = read_answer(session, answer), session.workspace
+    with turn(workspace, "consolidating"), workspace.exclusive():
+        run = Run(session)
+        if _name_of(episodes := run.pending(int(size))) != batch:
+            raise ConflictError("these episodes have changed or are consolidated; pending_work gives what is left")
+        with run.looking():
+            check(run.bench(), read, episodes, run.screen.hidden_file_ids())
+        return run.finish([Step(read, episodes)], workspace.author, dry_run=dry_run)
+
+
+def _name_of(batch: list[Episode]) -> str:
+    """Nothing is stored: a batch is the oldest of the pending episodes, for as long as they stay the same."""
+    return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"

@@ -1,0 +1,91 @@
+"""Entities where any note writes them as `type:name`: what completes one, and what else mentions it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from remind_ls.episodes.finding import episodes_of
+from remind_ls.notes.fuzzy import best_first
+from remind_ls.notes.phrases import count
+from remind_ls.notes.subjects import Location
+from remind_ls.notes.suggestions import Suggestion
+from remind_ls.store.episodes import EntityRow
+from remind_ls.syntax.bookkeeping import DELETED
+from remind_ls.syntax.entities import TYPED, WRITTEN, entity_named
+from remind_ls.syntax.episodes import Entry
+from remind_ls.syntax.positions import Point, Span, span_in
+from remind_ls.workspace.view import View
+
+_LOOK_BACK = 200
+_MOST_REFERENCES = 5000
+_TYPING = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*)$")
+# Only a code span can hold a name with a space.
+_ANY = re.compile(rf"(?<=`){TYPED}(?!//)[^`\n]+(?=`)|{WRITTEN.pattern}")
+
+
+class Summary(NamedTuple):
+    entity: EntityRow
+    latest: list[Entry]
+    concepts: int
+
+
+def entity_at(line: str, point: Point) -> tuple[str, Span] | None:
+    for entity_id, start, end in _written(line):
+        if start <= point.column <= end:
+            return entity_id, span_in(line, start, end, point.line)
+    return None
+
+
+def complete_entity(view: View, line: str, point: Point) -> list[Suggestion]:
+    if not (typed := _TYPING.search(line, max(point.column - _LOOK_BACK, 0), point.column)):
+        return []
+    store = view.store
+    everything = view.workspace.remembered("entities", store.history.head_id(), lambda: store.episodes.entities(()))
+    rows = [row for row in everything if row.id.startswith(typed[1] + ":")]
+    rest = re.compile(r"[\w./@+#-]*[\w+#]|").match(line, point.column)
+    end, suggestions = rest.end() if rest else point.column, []
+    for index in best_first(typed[2], [row.name for row in rows], view.workspace.settings.display.completions):
+        label = f"{typed[1]}:{rows[index].name}"
+        is_plain = WRITTEN.fullmatch(label) or line[: typed.start()].endswith("`")
+        detail = count(rows[index].mentions, "mention")
+        suggestions.append(Suggestion(label, "entity", typed.start(), end, label if is_plain else f"`{label}`", detail))
+    return suggestions
+
+
+def summary_of(view: View, entity_id: str, most: int) -> Summary | None:
+    table = view.store.episodes
+    if not (rows := table.entities((), [entity_id])):
+        return None
+    latest = [one.entry for one in episodes_of(table.newest((), most, entity=entity_id))]
+    return Summary(rows[0], latest, len(table.concepts.by_files(dict(table.concepts.about(entity_id, -1)), ())))
+
+
+def entity_references(view: View, entity_id: str) -> list[Location]:
+    """Where it is written out, and each other episode that mentions it."""
+    store, drafts = view.store, view.changed_drafts
+    nodes = store.nodes.by_keys(store.episodes.nodes_holding(entity_id.partition(":")[0] + ":")).values()
+    blocks = [
+        (node.path, node.line, node.content) for node in nodes if node.path not in drafts and not node.source_height
+    ]
+    for path, draft in drafts.items():
+        blocks += ((path, line, block.text) for block, line in zip(draft.note.blocks, draft.note.starts, strict=True))
+    found = [
+        Location(path, span_in(text, start, end, line))
+        for path, line, text in blocks
+        for written, start, end in _written(text)
+        if written == entity_id and not text.startswith(DELETED)
+    ]
+    for entry, row in episodes_of(store.episodes.newest((), _MOST_REFERENCES, entity=entity_id)):
+        if row.path not in drafts and all(written != entity_id for written, _, _ in _written(row.source)):
+            name = next((one.name for one in entry.entities if one.id == entity_id), "")
+            start = max(row.source.find(name), 0)
+            found.append(
+                Location(row.path, span_in(row.source, start, start + len(name) * (name in row.source), row.line))
+            )
+    return sorted(found)[:_MOST_REFERENCES]
+
+
+def _written(text: str) -> Iterator[tuple[str, int, int]]:
+    for found in _ANY.finditer(text):
+        if named := entity_named(found[0]):
+            yield named.id, *found.span()
