@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from remind_ls.episodes.concepts import related
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.finding import Concept, hidden_from
-from remind_ls.episodes.language.phrases import stems_in
+from remind_ls.episodes.language.phrases import stem_set, stems_in
 from remind_ls.memory.finding import find
 from remind_ls.memory.session import Session
 from remind_ls.store.episodes import EntityRow
@@ -18,6 +18,7 @@ _WEIGHTS |= {"context_of": 0.7, "correlates": 0.6, "contradicts": 0.3}
 _SEEDS = 20
 _HOPS = 2
 _LEAST = 0.05
+_LEAST_RELEVANCE = 0.3
 _MOST_ENTITIES = 5
 # What a concept that has wholly faded keeps of its activation, so that it can still be recalled and recover.
 _FADED = 0.4
@@ -68,12 +69,16 @@ def activate(
     wanted = set(stems_in(text))
     for concept in map(Concept, table.by_files(seeds, hidden)):
         # Relevance is a share of the best match's, however poor that is. So it counts by the words that it covers.
-        covered = len(wanted.intersection(stems_in(concept.row.source))) / len(wanted) if wanted else 1
+        covered = len(wanted & stem_set(concept.row.source)) / len(wanted) if wanted else 1
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
-        offer(Active(concept, (high + 0.25 * low * (1 - high / 2)) / 1.125 * _standing(concept), "search"))
+        if (relevance := 0.85 * high + 0.15 * low) >= _LEAST_RELEVANCE:
+            offer(Active(concept, relevance * _standing(concept), "search"))
 
     front = list(active.values())
     for hop in range(1, _HOPS + 1):
+        # Spreading only weakens, so what starts below the weakest that will be returned cannot count.
+        weakest = min(heapq.nlargest(most, [*(one.activation for one in active.values()), *[0] * most]))
+        front = [one for one in front if one.activation * 0.5**hop > weakest]
         reached = [
             Active(
                 target,
@@ -102,4 +107,4 @@ def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:
 
 
 def _standing(concept: Concept) -> float:
-    return concept.note.confidence * (_FADED + (1 - _FADED) * concept.row.decay)
+    return concept.row.confidence * (_FADED + (1 - _FADED) * concept.row.decay)

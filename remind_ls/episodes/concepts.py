@@ -103,7 +103,7 @@ def related(session: Session, concept: Concept) -> list[tuple[Line, Concept]]:
     ids = [table.id_named(line.target) or "" for line in lines]
     targets = {row.id: Concept(row) for row in table.by_ids(ids, hidden_from(session))} if ids else {}
     pairs = {(line.label, one): line for line, one in zip(lines, ids, strict=True) if one in targets}
-    return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].note.deleted]
+    return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].row.deleted]
 
 
 def describe_concept(session: Session, concept: Concept) -> Json:

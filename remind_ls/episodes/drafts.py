@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.episodes.language.phrases import stems_in
+from remind_ls.episodes.language.phrases import stem_set
 from remind_ls.syntax.bookkeeping import DELETED
 from remind_ls.syntax.concepts import ConceptNote, Line, Role, line_hash, write_marks, write_state
 from remind_ls.syntax.episodes import write_time
@@ -73,7 +72,7 @@ class Draft:
         return "title" in self.given or (not titles[0].ours if titles else bool(self.note.lines))
 
     def stems(self) -> frozenset[str]:
-        return _stems("\n".join([self.title, self.summary, *(line.text for line in self.note.of("statement"))]))
+        return stem_set("\n".join([self.title, self.summary, *(line.text for line in self.note.of("statement"))]))
 
     def theirs(self) -> list[Line]:
         """A person's lines that will stay."""
@@ -114,11 +113,6 @@ def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], up
         first = f"{DELETED}{write_time(draft.deleted)}. To restore it, remove this line and the closing one."
         return [first, *map(into_comment, lines), "-->"]
     return lines
-
-
-@lru_cache(maxsize=4096)
-def _stems(text: str) -> frozenset[str]:
-    return frozenset(stems_in(text))
 
 
 def _strings(value: object) -> list[str]:

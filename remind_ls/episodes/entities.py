@@ -25,7 +25,8 @@ _VERB = re.compile(
     r"(?:\(\))?`?(?: (?:module|service|package|class|function|project))? (?:now |also |currently )?"
     r"(uses|calls|imports|owns|leads|maintains|manages|extends|implements|contains|replaces|wraps|reviews|prefers|wrote"
     r"|(?:depends|relies|runs|works) on|reads from|writes to|belongs to|reports to|talks to|connects to|inherits from"
-    r"|is (?:part of|defined in|built (?:on|with)|written in|backed by|owned by|deployed (?:on|to))) (?:the |an? )?`?(?:\w+:)?"
+    r"|is (?:part of|defined in|built (?:on|with)|written in|backed by|owned by|deployed (?:on|to)))"
+    r" (?:the |an? )?`?(?:\w+:)?"
 )
 
 

@@ -111,9 +111,11 @@ class _Grouping:
         ]
         sizes = [2 if len(unit) > 1 else 1 for unit in units]
         counts = Counter(key for own, size in zip(keys, sizes, strict=True) for key in (*own,) * size)
+        nouns = Counter(key for unit in units for key in unit[-1].nouns)
+        fit = {key for key, count in counts.items() if count >= least and nouns[key] >= count / 4} | existing
         holders: dict[str, list[int]] = defaultdict(list)
         for index, own in enumerate(keys):
-            usable = {key: weight for key, weight in own.items() if counts[key] >= least or key in existing}
+            usable = {key: weight for key, weight in own.items() if key in fit}
             enough = max(usable.values(), default=0) * _NEARLY_BEST
             for key in (key for key, weight in usable.items() if weight >= enough):
                 holders[key].append(index)
@@ -156,7 +158,10 @@ class _Grouping:
         ):
             best = max(
                 last.keys,
-                key=lambda key: last.keys[key] / (1.6 if " " in key and key not in last.names else 1),
+                key=lambda key: (
+                    key in last.nouns,
+                    last.keys[key] / (1.6 if " " in key and key not in last.names else 1),
+                ),
                 default=None,
             )
             self._add(self._open((*root, best) if best else ()), unit)

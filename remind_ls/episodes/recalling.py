@@ -7,10 +7,19 @@ from typing import NamedTuple
 from remind_ls.episodes.activation import Active, activate, matched_entities
 from remind_ls.episodes.concepts import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
-from remind_ls.episodes.finding import Concept, describe_episode, entity_id_of, episodes_of, hidden_from, live_episodes
-from remind_ls.episodes.language.gist import clip
-from remind_ls.episodes.language.phrases import sentences_in, stems_in
+from remind_ls.episodes.finding import (
+    Concept,
+    Episode,
+    describe_episode,
+    entity_id_of,
+    episodes_of,
+    hidden_from,
+    live_episodes,
+)
+from remind_ls.episodes.language.gist import Gist, clip
+from remind_ls.episodes.language.phrases import sentences_in, stem_set, stems_in
 from remind_ls.episodes.overview import RECALLS
+from remind_ls.episodes.statements import contradicted
 from remind_ls.errors import UsageError
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.budgets import choose_budget, cost
@@ -21,13 +30,19 @@ from remind_ls.store.episodes import EntityRow, EpisodeRow
 _MOST = 200
 _SPARE_CANDIDATES = 40
 _CONTEXT_WEIGHT = 0.3
-_SUPERSEDED_WEIGHT = 0.6
+_OVERTAKEN_WEIGHT = 0.6
 _OF_AN_ENTITY = 10
 _SOURCES_SHOWN = 3
 _RELATIONS_SHOWN = 5
 _SHORTER = (1200, 400, 160)
 _SPARED_SECONDS = 60
 _GAIN = 0.3
+
+
+class _Hit(NamedTuple):
+    episode: Episode
+    score: float
+    overtaken_by: str | None
 
 
 class _Item(NamedTuple):
@@ -57,9 +72,9 @@ def recall(
             named = entity_rows(session, [about])
             items = list(_about(session, named, 4 * k, set()))
         else:
-            relevance, rows = _search(session, query, context, episode_k)
-            matched = matched_entities(session, query)
-            found = [_Item("episodes", _scored(session, rows[key], relevance[key])) for key in list(rows)[:episode_k]]
+            hits = _search(session, query, context, episode_k)
+            relevance, matched = {key: hit.score for key, hit in hits.items()}, matched_entities(session, query)
+            found = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
             shown = {item.record["id"] for item in found}
             active = activate(session, f"{query} {context or ''}".strip(), relevance, matched, k)
             concepts = [_Item("concepts", _recalled(session, one, relevance, shown)) for one in active]
@@ -90,31 +105,31 @@ def recall(
     return reply(taken)
 
 
-def _search(
-    session: Session, query: str, context: str | None, most: int
-) -> tuple[dict[str, float], dict[str, EpisodeRow]]:
-    """The relevance and the row of each matching episode, best first. Of two that match alike, the newer leads."""
+def _search(session: Session, query: str, context: str | None, most: int) -> dict[str, _Hit]:
+    """The matching episodes by id, best first. Of two that match alike, the newer leads."""
     table, scores, rows = session.store.episodes, dict[str, float](), dict[str, EpisodeRow]()
     files = table.file_ids()
-    for text, weight in ((query, 1.0), (context, _CONTEXT_WEIGHT)):
-        for node, relevance in (
-            find(session, text, most + _SPARE_CANDIDATES, files=files).matches if text and files else ()
-        ):
+    for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
+        matches = find(session, text, most + _SPARE_CANDIDATES, files=files).matches if text and files else []
+        for node, relevance in matches:
             together = table.between(node.file_id, node.line, node.end_line)
             if len(together) > 1:  # A list that was written by hand is one node.
-                wanted = set(stems_in(text or ""))
-                together = [row for row in together if wanted.intersection(stems_in(row.source))] or together
+                together = [row for row in together if stem_set(text) & stem_set(row.source)] or together
             for row in together:
-                rows[row.id] = row
-                standing = _SUPERSEDED_WEIGHT if '"superseded_by": ' in row.source else 1
-                scores[row.id] = scores.get(row.id, 0) + weight * relevance * standing
+                rows[row.id], scores[row.id] = row, scores.get(row.id, 0) + weight * relevance
+    episodes = episodes_of(sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line)))
+    older = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
+    for key, newer in older.items():
+        # What has been overtaken never comes before what overtook it.
+        scores[key] = min(scores[key], scores.get(newer, scores[key] * _OVERTAKEN_WEIGHT))
     best = max(scores.values(), default=1)
-    order = sorted(rows, key=lambda key: (-round(scores[key], 6), -rows[key].created, -rows[key].line))
-    return {key: scores[key] / best for key in order}, {key: rows[key] for key in order}
+    hits = (_Hit(one, round(scores[one.entry.id] / best, 4), older.get(one.entry.id)) for one in reversed(episodes))
+    return {hit.episode.entry.id: hit for hit in sorted(hits, key=lambda hit: (-hit.score, bool(hit.overtaken_by)))}
 
 
-def _scored(session: Session, row: EpisodeRow, score: float) -> Json:
-    return describe_episode(session, episodes_of([row])[0]) | {"score": round(score, 4)}
+def _scored(session: Session, hit: _Hit) -> Json:
+    doubt = {"contradicted_by": hit.overtaken_by} if "superseded_by" not in hit.episode.entry.metadata else {}
+    return describe_episode(session, hit.episode) | {"score": hit.score} | (doubt if hit.overtaken_by else {})
 
 
 def _about(session: Session, entities: list[EntityRow], most: int, shown: set[str]) -> Iterator[_Item]:
@@ -135,7 +150,7 @@ def _recalled(session: Session, active: Active, relevance: dict[str, float], sho
     opposed = {one["target_id"]: one["target_title"] for one in against}
     for other in map(Concept, session.store.episodes.concepts.linking_to(active.concept.id, hidden_from(session))):
         targets = (target.id for line, target in related(session, other) if line.label == "contradicts")
-        if not other.note.deleted and "ontradicts:" in other.row.source and active.concept.id in targets:
+        if not other.row.deleted and "ontradicts:" in other.row.source and active.concept.id in targets:
             opposed[other.id] = session.screen.text(other.note.title)
     return concept | {
         "relations": others[:_RELATIONS_SHOWN],

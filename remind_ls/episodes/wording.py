@@ -260,7 +260,8 @@ def _kind(record: Json) -> str:
 
 
 def _bullet(episode: Json, margin: str) -> str:
-    details = ", ".join(_preview(f"{key}={one}") for key, one in episode["metadata"].items() if key not in _UNSHOWN)
+    metadata = episode["metadata"] | {key: episode[key] for key in ("contradicted_by",) if key in episode}
+    details = ", ".join(_preview(f"{key}={one}") for key, one in metadata.items() if key not in _UNSHOWN)
     lead = f"[{episode['episode_type']}, {_minute(episode['created_at'])}] {details and f'({details}) '}"
     return f"{margin}• {lead}{_indented(episode['content'], margin + '    ')} [{episode['id']}]"
 

@@ -13,13 +13,15 @@ class ConceptRow(NamedTuple):
     file_id: int
     path: str
     source: str
+    confidence: float
+    deleted: float | None
     decay: float
     access_count: int
     last_accessed: float | None
 
 
 _SELECT = """
-    SELECT c.id, c.file_id, path, c.source, coalesce(decay, 1.0), coalesce(count, 0), last_at
+    SELECT c.id, c.file_id, path, c.source, c.confidence, c.deleted, coalesce(decay, 1.0), coalesce(count, 0), last_at
     FROM concepts c CROSS JOIN files f ON f.id = c.file_id LEFT JOIN concept_use u ON u.id = c.id"""
 # A sync conflict can leave two notes with one id.
 _SEEN = f"""c.file_id NOT IN {EACH} AND c.file_id = (SELECT o.file_id FROM concepts o WHERE o.id = c.id

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from remind_ls.episodes.language.claims import Claim, claim_in
 from remind_ls.episodes.language.cues import Outcome, kind_of, outcome_in, result_of
@@ -18,12 +19,15 @@ _READ = 4000
 _QUOTED_WHOLE = 320
 _LONGEST_TITLE = 70
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b|^(?:Just|Been|Went|Got|Started|Took|Had)\b")
+_LEANS_BACK = re.compile(r"(?:it|that|this|these|those|they)\b", re.IGNORECASE)
 _SECOND_PERSON = re.compile(r"\b[Yy]ou(?:r|rs)?\b")
 _HAPPENED = re.compile(
     r"\b(?:yesterday|ago|last \w+|next \w+|recently|this (?:week|month|year)\w*|since|went|got|took|made|bought|met"
     r"|started|joined|won|lost|found|had|favorite|named|called)\b|\d|(?<=[a-z,] )(?!I\b)[A-Z]|\b(?:I|[Ww]e) (?:just |also |even )?\w+ed\b"
 )
-_GREETING = re.compile(r"^(?:(?:Yeah|Yes|Yep|Yup|Oh|Wow|Well|Hey|Hi|Thanks|Sure|Haha|Btw|BTW|Anyway|So|And|But)\b(?: [A-Z]\w+)?[,!] )+")
+_GREETING = re.compile(
+    r"^(?:(?:Yeah|Yes|Yep|Yup|Oh|Wow|Well|Hey|Hi|Thanks|Sure|Haha|Btw|BTW|Anyway|So|And|But)\b(?: [A-Z]\w+)?[,!] )+"
+)
 
 
 class Gist:
@@ -50,7 +54,7 @@ class Gist:
             return found
         found = [_GREETING.sub("", one) for one in found if not one.endswith("?") and _FIRST_PERSON.search(one)]
         told = (one for one in found if len(stems_in(one)) >= 4 and not _SECOND_PERSON.search(one))
-        return [one[0].upper() + one[1:] for one in told]
+        return [one[0].upper() + one[1:] for one in told if not _LEANS_BACK.match(one) or _HAPPENED.search(one)]
 
     @cached_property
     def claim(self) -> Claim | None:
@@ -83,11 +87,11 @@ class Gist:
     def keys(self) -> dict[str, float]:
         """What it could be filed under, and how much each says about it."""
         keys: dict[str, float] = {}
-        for index, (words, opens, sure) in self.phrases:
+        for index, (words, opens, sure, _) in self.phrases:
             weight = (1.3 if opens and not self.speaker else 1.0) * (1.0 if sure or opens else 0.7)
             weight *= 1.3 if self.speaker and _HAPPENED.search(self.sentences[index]) else 1.0
             for at, word in enumerate(words):
-                is_name = not word.text.islower() and (not opens or at > 0 or not word.text.istitle())
+                is_name = _is_name(word.text, starts=opens and not at)
                 own = weight * (1.4 if is_name else 1.0 if at == len(words) - 1 or not self.speaker else 0.7)
                 keys[word.stem] = max(keys.get(word.stem, 0), own)
                 if at:
@@ -96,6 +100,18 @@ class Gist:
         for rank, key in enumerate(self.names if self.sentences or not self.speaker else ()):
             keys[key] = max(keys.get(key, 0), (4.0 if rank == 0 else 3.0) if given else 2.0)
         return keys
+
+    @cached_property
+    def nouns(self) -> set[str]:
+        """The keys that it plainly uses as the name of something. Only such a key can be a topic."""
+        nouns = set(self.names)
+        for _, (words, opens, _, is_noun) in self.phrases:
+            named = [word.stem for at, word in enumerate(words) if _is_name(word.text, starts=opens and not at)]
+            nouns.update(named, map(" ".join, pairwise(named)))
+            if is_noun:
+                stems = [word.stem for word in words]
+                nouns.update(stems[-1:], map(" ".join, pairwise(stems)), () if self.speaker else stems[:1])
+        return nouns
 
     def quote(self, topic: Sequence[str]) -> str:
         if self.kind == "fact":
@@ -111,6 +127,10 @@ class Gist:
             chosen = chosen[:1]
         joint = " " if abs(chosen[0] - chosen[-1]) == 1 else " … "
         return clip(joint.join(sentences[at] for at in sorted(chosen)), _QUOTED_WHOLE)
+
+
+def _is_name(word: str, *, starts: bool) -> bool:
+    return not word.islower() and not (starts and word.istitle())
 
 
 def clip(text: str, longest: int) -> str:
@@ -147,7 +167,7 @@ def _phrase_for(key: str, gists: Sequence[Gist]) -> str:
     spellings: dict[tuple[str, ...], Counter[str]] = {}
     for gist in gists:
         runs = {}
-        for _, (words, opens, _) in gist.phrases:
+        for _, (words, opens, *_) in gist.phrases:
             for start in range(len(words)):
                 for end in range(start + 1, len(words) + 1):
                     if f" {key} " in f" {' '.join(stems := tuple(word.stem for word in words[start:end]))} ":
@@ -166,4 +186,8 @@ def _phrase_for(key: str, gists: Sequence[Gist]) -> str:
 def _as_title(text: str) -> str:
     text = re.sub(r"\[\[(?:[^\[\]|]*\|)?|\]\]|\]\([^()]*\)|[\[\]`*]|#(?=\w)", "", MARKER.sub("…", text))
     title = clip(" ".join(text.split()).rstrip(".!:#"), _LONGEST_TITLE) or "Untitled"
-    return title[0].upper() + title[1:] if re.match(r"[^\W\d_]+(?:[ :,-]|$)", title) and title.split()[0].islower() else title
+    return (
+        title[0].upper() + title[1:]
+        if re.match(r"[^\W\d_]+(?:[ :,-]|$)", title) and title.split()[0].islower()
+        else title
+    )

@@ -21,7 +21,8 @@ FUNCTION_WORDS = OPENERS | _words(
     others otherwise ours ourselves out outside own perhaps please quite rather same shall she should since so somebody
     someone something sometimes somewhere soon still such than that theirs them themselves then there therefore they
     this though thus to together too toward towards twice unless until up upon us versus very vs wanna was we were what
-    whatever when whenever where whether which while who whom whose why will would yet you yours yourself"""
+    whatever when whenever where whether which while who whom whose why will would yet you yours yourself unlike using
+    according besides despite following including otherwise regarding unfortunately"""
 )
 
 VERBS = _words(
@@ -36,6 +37,18 @@ VERBS = _words(
     wonder write written wrote"""
 )
 
+AUXILIARIES = _words("are can cannot could did do does had has have is may might must should was were will would")
+
+DETERMINERS = _words("a an another any each every her his its my no our some the their these those your")
+
+NOUNS_OR_VERBS = _words(
+    """access build call change check click close connect convert copy define delete disable display download drag edit
+    enable enter export fix generate handle import insert install link load manage move offer open pass play press print
+    read render restore save search select share specify store support sync toggle update view visit watch work"""
+)
+
+NOT_ADVERBS = _words("ally anomaly assembly belly butterfly family jelly lily monopoly rally reply supply tally")
+
 VAGUE = _words(
     """able afternoon amazing approach area awesome bad beautiful best bet better big biggest bit blast bunch case
     chance congrats congratulations cool couple course crazy current cute day deal different difference due early easy
@@ -48,6 +61,8 @@ VAGUE = _words(
     second sense short side sign simple single small sorry sort special spot step story strong stuff super sure sweet
     thank thanks thing third time tiny today tomorrow ton tonight top total tough true type usual value way week weekend
     well whole woah wonderful word world worth wow wrong yeah year yep yes yesterday
+    additional available black blue certain common green hand importance information multiple red specific useful
+    valid various white yellow
     two three four five six seven eight nine ten hundred thousand million
     monday tuesday wednesday thursday friday saturday sunday
     january february march april june july august september october november december"""

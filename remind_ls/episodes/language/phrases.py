@@ -2,14 +2,25 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from remind_ls.episodes.language.lexicon import FUNCTION_WORDS, OPENERS, VAGUE, VERBS
+from remind_ls.episodes.language.lexicon import (
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    NOT_ADVERBS,
+    NOUNS_OR_VERBS,
+    OPENERS,
+    VAGUE,
+    VERBS,
+)
 
 _TOKEN = re.compile(r"\w+(?:[-./'’]\w+)*[+#]*|[^\w\s`*\"“”]")
 _FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1[^\n]*|\Z)", re.DOTALL | re.MULTILINE)
 _BREAK = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bMrs\.)[ \t]+(?=[^a-z])|(?<=[。！？])"
+    r"|(?<=[a-z]{2}[.!?])(?<!\b(?:etc|min|max|sec)\.)(?<!\b(?:vs|cf|no)\.)(?<!approx\.)(?<!incl\.)[ \t]+"
     r"|(?<=[.!?:])[ \t]*\n\s*|\n\s*\n\s*|\n(?=[ \t]*(?:[-*+>#]|\d+[.)]|[A-Z]))"
 )
 _MARKER = re.compile(r"^(?:[-*+>]|#{1,6}|\d+[.)])\s+")
@@ -28,6 +39,8 @@ class Phrase(NamedTuple):
     """It starts its sentence, and so is likely to be the subject."""
     sure: bool
     """An article or a preposition stands before it."""
+    is_noun: bool
+    """It stands where only a noun can: after a determiner, or before its verb."""
 
 
 def sentences_in(text: str) -> list[str]:
@@ -61,24 +74,43 @@ def stems_in(text: str) -> list[str]:
     return [stem(token) for token in tokens_in(text) if _kind(token) not in ("break", "opener")]
 
 
+@lru_cache(maxsize=4096)
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems_in(text))
+
+
 def phrases_in(sentence: str) -> list[Phrase]:
     found: list[Phrase] = []
     run: list[Word] = []
-    opens, sure = True, False
-    for token in (*tokens_in(sentence), "."):
-        kind = _kind(token)
+    opens, sure, determined = True, False, False
+    for token, following in pairwise((*tokens_in(sentence), ".", ".")):
+        kind, word = _kind(token), token.lower()
+        if kind == "word" and stem(word) in _TWO_FACED and not _is_used_as_noun(word, bool(run), sure, following):
+            kind = "verb"
         # After an article, `build` and `failed` are a noun and an adjective.
         if kind == "word" or (kind == "past" and sure and not run):
             run.append(Word(stem(token), token.removesuffix("'s").removesuffix("’s")))
             if token == run[-1].text:
                 continue
         if run and _kind(run[-1].text) == "word":
-            found.append(Phrase(tuple(run[-4:]), opens, sure))
-        is_modifier = kind in ("vague", "number") and not run
-        opens = opens and not run and (is_modifier or token.lower() in ("the", "a", "an", "our", "my", "all"))
-        sure = kind == "opener" or (sure and is_modifier) or token.endswith(("'s", "’s")) and kind == "word"
+            is_subject = word in AUXILIARIES or (opens and kind in ("verb", "past"))
+            is_noun = (
+                is_subject or (determined and kind not in ("vague", "past")) or (sure and run[-1].text.endswith("s"))
+            )
+            found.append(Phrase(tuple(run[-4:]), opens, sure, is_noun))
+        is_modifier, owns = kind in ("vague", "number") and not run, token.endswith(("'s", "’s")) and kind == "word"
+        opens = opens and not run and (is_modifier or word in ("the", "a", "an", "our", "my", "all"))
+        sure = kind == "opener" or (sure and is_modifier) or owns
+        determined = word in DETERMINERS or (determined and is_modifier) or owns
         run = []
     return found
+
+
+def _is_used_as_noun(word: str, in_a_phrase: bool, after_an_opener: bool, following: str) -> bool:
+    """As in `the search`, `full-text search` and `search is`, but not `search the notes` or `Foam supports tags`."""
+    if following.lower() in AUXILIARIES or (after_an_opener and not in_a_phrase):
+        return True
+    return following.lower() not in DETERMINERS and in_a_phrase and not (word.endswith("s") and following.isalpha())
 
 
 @lru_cache(maxsize=65536)
@@ -92,9 +124,15 @@ def _kind(token: str) -> str:
         return "number"
     if word in VAGUE or word.removesuffix("s") in VAGUE or (len(word) < 2 and not _UNSPACED.match(word)):
         return "vague"
-    if word in VERBS or stem(word) in _VERB_STEMS or (word.endswith("ly") and len(word) > 6 and token.islower()):
+    if word in VERBS or stem(word) in _VERB_STEMS or _is_adverb(token):
         return "verb"
     return "past" if word.endswith("ed") and len(word) > 4 and not word.endswith("eed") else "word"
 
 
+def _is_adverb(token: str) -> bool:
+    """`Emily` and `Italy` are none, and few names are as long as `Finally`."""
+    return token.endswith("ly") and token.lower() not in NOT_ADVERBS and len(token) > (4 if token.islower() else 6)
+
+
 _VERB_STEMS = frozenset(map(stem, VERBS))
+_TWO_FACED = frozenset(map(stem, NOUNS_OR_VERBS))
