@@ -69,7 +69,8 @@ def timed(call):
 
 def spread(seconds):
     ordered = sorted(one * 1000 for one in seconds)
-    return f"median {statistics.median(ordered):.1f} ms, p95 {ordered[int(len(ordered) * 0.95)]:.1f}, most {ordered[-1]:.0f}"
+    p95 = ordered[int(len(ordered) * 0.95)]
+    return f"median {statistics.median(ordered):.1f} ms, p95 {p95:.1f}, most {ordered[-1]:.0f}"
 
 
 def recall(folder):

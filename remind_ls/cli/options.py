@@ -7,10 +7,10 @@ import sys
 from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from remind_ls.episodes.choosing import named_memory
 from remind_ls.errors import UsageError
 from remind_ls.memory.verbs import Verb
 from remind_ls.syntax.encoding import decode
-from remind_ls.workspace.locations import named_memory
 
 # `--root` and `--source` are the workspace in every command.
 _RENAMED = {"root": "--node", "source": "--from"}

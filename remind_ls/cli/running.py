@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from remind_ls.cli.terminal import Pen, Reporter
-from remind_ls.episodes.embedding import choose_embedding
+from remind_ls.episodes.choosing import choose_embedding
 from remind_ls.memory.session import Session
 from remind_ls.workspace.chatting import choose_model
 from remind_ls.workspace.locations import Root, choose_database, choose_root

@@ -11,7 +11,7 @@ from typing import Any, Self
 from remind_ls.episodes import exporting, overview, recalling, wording
 from remind_ls.episodes.api import EpisodeMemory
 from remind_ls.episodes.checking import read_json
-from remind_ls.episodes.embedding import choose_embedding
+from remind_ls.episodes.choosing import choose_embedding, named_memory
 from remind_ls.episodes.records import (
     ActivatedConcept,
     Concept,
@@ -29,7 +29,6 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.memory.verbs import call_once
 from remind_ls.syntax.encoding import decode
 from remind_ls.workspace.chatting import choose_model
-from remind_ls.workspace.locations import named_memory
 from remind_ls.workspace.settings import DEFINITIONS
 from remind_ls.workspace.settings.models import PROVIDERS
 

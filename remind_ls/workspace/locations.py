@@ -46,14 +46,6 @@ def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
     return Path(path).expanduser().absolute() if path else None
 
 
-def named_memory(name: str) -> Path | None:
-    """The folder of a memory that belongs to no project, if this is a bare name rather than a file."""
-    if not re.fullmatch(r"\w[\w-]{0,63}", name) or os.path.isfile(name):
-        return None
-    (folder := data_home() / "named" / name).mkdir(0o700, parents=True, exist_ok=True)
-    return folder
-
-
 def choose_root(folder: str | os.PathLike[str] | None, database: Path | None = None) -> Root:
     """The folder that was asked for, else the one that a given database is for, else the one around here."""
     if folder is None and database and (known := inspect_database(database)[1]) and os.path.isdir(known):

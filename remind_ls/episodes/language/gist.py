@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from remind_ls.episodes.language.claims import Claim, claim_in
 from remind_ls.episodes.language.cues import Outcome, kind_of, outcome_in, result_of
+from remind_ls.episodes.language.lexicon import DETERMINERS, FUNCTION_WORDS
 from remind_ls.episodes.language.phrases import Phrase, phrases_in, sentences_in, stem, stems_in
 from remind_ls.syntax.entities import speaker_of
 from remind_ls.syntax.episodes import Entry
@@ -23,7 +24,8 @@ _LEANS_BACK = re.compile(r"(?:it|that|this|these|those|they)\b", re.IGNORECASE)
 _SECOND_PERSON = re.compile(r"\b[Yy]ou(?:r|rs)?\b")
 _HAPPENED = re.compile(
     r"\b(?:yesterday|ago|last \w+|next \w+|recently|this (?:week|month|year)\w*|since|went|got|took|made|bought|met"
-    r"|started|joined|won|lost|found|had|favorite|named|called)\b|\d|(?<=[a-z,] )(?!I\b)[A-Z]|\b(?:I|[Ww]e) (?:just |also |even )?\w+ed\b"
+    r"|started|joined|won|lost|found|had|favorite|named|called)\b|\d"
+    r"|(?<=[a-z,] )(?!I\b)[A-Z]|\b(?:I|[Ww]e) (?:just |also |even )?\w+ed\b"
 )
 _GREETING = re.compile(
     r"^(?:(?:Yeah|Yes|Yep|Yup|Oh|Wow|Well|Hey|Hi|Thanks|Sure|Haha|Btw|BTW|Anyway|So|And|But)\b(?: [A-Z]\w+)?[,!] )+"
@@ -142,17 +144,22 @@ def title_for(topic: Sequence[str], gists: Sequence[Gist]) -> str:
     if topic and first.outcome and topic[0].startswith((STRATEGY, EFFECT)):
         return _as_title(first.outcome.strategy if topic[0].startswith(STRATEGY) else _effect_of(first.outcome))
     claims = {gist.claim.about if gist.claim else None for gist in gists}
-    if len(claims) == 1 and first.claim and first.claim.subject in first.text and not first.speaker:
+    if len(claims) == 1 and first.claim and first.claim.subject in first.text and _is_a_name(first.claim.subject):
         return _as_title(re.sub(r"^(?:the|our|my) ", "", first.claim.subject, flags=re.IGNORECASE))
     if len(gists) == 1 or not topic:
         opening = (first.sentences or [first.text])[0]
-        return _as_title(re.split(r"[,;] | (?:because|since|so that|except|unless) ", opening)[0])
+        return _as_title(re.split(r"[,;] |(?<=.{20}): | (?:because|since|so that|except|unless) ", opening)[0])
     parts: list[str] = []
     for key in topic:
         phrase = key[1:] if key.startswith(SPEAKER) else _phrase_for(key, gists)
         parts = [part for part in parts if part.lower() not in phrase.lower()]
         parts += [phrase] * (not any(phrase.lower() in part.lower() for part in parts))
     return _as_title(f"{parts[0]}: {', '.join(parts[1:])}" if len(parts) > 1 else parts[0])
+
+
+def _is_a_name(subject: str) -> bool:
+    words = subject.lower().split()
+    return len(words) <= 7 and (words[0] in DETERMINERS or words[0] not in FUNCTION_WORDS)
 
 
 def _effect_of(outcome: Outcome) -> str:

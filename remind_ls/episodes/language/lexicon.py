@@ -62,7 +62,7 @@ VAGUE = _words(
     thank thanks thing third time tiny today tomorrow ton tonight top total tough true type usual value way week weekend
     well whole woah wonderful word world worth wow wrong yeah year yep yes yesterday
     additional available black blue certain common green hand importance information multiple red specific useful
-    valid various white yellow
+    valid various white yellow complete content example section
     two three four five six seven eight nine ten hundred thousand million
     monday tuesday wednesday thursday friday saturday sunday
     january february march april june july august september october november december"""

@@ -1,0 +1,125 @@
+import copy
+
+import pytest
+
+from remind_ls import UsageError
+from tests.support.remembered import concepts, edit, episodes, keep, redis_concept
+from tests.support.vault import Vault
+
+WHEN = "2026-03-02T09:15:00.123456"
+REMINDS = {
+    "version": 3,
+    "episodes": [
+        {
+            "id": "0000000a",
+            "content": "Queue retries stop after 7 attempts",
+            "episode_type": "fact",
+            "title": "Retries",
+            "entity_ids": ["module:queue"],
+            "consolidated": True,
+            "created_at": WHEN,
+            "embedding": [0.1],
+        },
+        {
+            "id": "0000000b",
+            "content": "Drain it",
+            "episode_type": "task",
+            "metadata": {"status": "blocked", "priority": "p0"},
+            "created_at": WHEN,
+        },
+        {"id": "0000000c", "content": "Wrong", "episode_type": "observation", "created_at": WHEN, "deleted_at": WHEN},
+        {
+            "id": "0000000d",
+            "content": "Small talk",
+            "episode_type": "observation",
+            "consolidated": True,
+            "created_at": WHEN,
+        },
+    ],
+    "concepts": [
+        {
+            "id": "4be07c1d",
+            "title": "Retry policy",
+            "summary": "Retries are bounded.",
+            "confidence": 0.8,
+            "source_episodes": ["0000000a", "ffffffff"],
+            "conditions": "production",
+            "exceptions": ["billing"],
+            "tags": ["queue"],
+            "decay_factor": 0.7,
+            "access_count": 3,
+            "relations": [{"type": "causes", "target_id": "4be07c1e", "strength": 0.6, "context": None}],
+        },
+        {"id": "4be07c1e", "title": None, "summary": "Failed jobs land in the dead-letter list"},
+    ],
+    "entities": [{"id": "tool:redis", "type": "tool", "display_name": "Redis"}],
+    "mentions": [{"episode_id": "0000000a", "entity_id": "tool:redis"}],
+    "entity_relations": [
+        {
+            "source_id": "module:queue",
+            "target_id": "tool:redis",
+            "relation_type": "uses",
+            "strength": 0.7,
+            "source_episode_ids": ["0000000a"],
+        }
+    ],
+}
+
+
+def test_an_export_of_reminds_is_taken_in_once(vault):
+    assert [vault.memory.import_memory(REMINDS)[key] for key in ("episodes_imported", "concepts_imported")] == [4, 2]
+    policy, fact = concepts(vault)["Retry policy"], episodes(vault)["0000000a"]
+    assert policy["summary"] == "Retries are bounded.\nQueue retries stop after 7 attempts"
+    assert [policy[key] for key in ("confidence", "conditions", "decay_factor", "access_count")] == [
+        0.8,
+        "production",
+        0.7,
+        3,
+    ]
+    assert policy["relations"][0]["target_title"] == "Failed jobs land in the dead-letter list"
+    assert (fact["created_at"], fact["title"], fact["entity_ids"]) == (
+        WHEN[:19],
+        "Retries",
+        ["module:queue", "tool:redis"],
+    )
+    assert vault.memory.inspect_entity("tool:redis")["relations"][0]["strength"] == 0.7
+    assert vault.memory.list_tasks()["tasks"][0]["status"] == "blocked" and not episodes(vault, pending=True)
+    assert len(vault.memory.list_deleted()["episodes"]) == 1 and vault.memory.check()["problems"] == []
+    assert [vault.memory.import_memory(REMINDS)[key] for key in ("skipped", "snapshot_id")] == [6, None]
+
+
+def test_our_own_export_gives_the_same_memory_elsewhere(vault, tmp_path):
+    vault.memory.import_memory(REMINDS)
+    concept = redis_concept(vault)
+    edit(vault, concept["file"], "# Redis\n", "# Redis\n\nMy words.\n")
+    keep(vault, "Raising the pool size fixed the timeouts", "outcome")
+    vault.memory.consolidate(force=True)
+    vault.memory.update_concept("4be07c1d", title="Mine", summary="By hand.", exceptions=["none"])
+    vault.memory.delete_concept(concepts(vault)["Fixed the timeouts"]["id"])
+    keep(vault, "  Odd\r\n```\n<!-- text\n", confidence=0.5)
+    other = Vault(tmp_path / "other")
+    other.clock.seconds = vault.clock.seconds
+    other.memory.import_memory(exported := vault.memory.export_memory())
+    again = other.memory.export_memory()
+    other.close()
+    for one in (exported, again):
+        one["concepts"] = {concept["id"]: concept | {"updated_at": None} for concept in one["concepts"]}
+    assert again == exported
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "value", "message"),
+    [
+        ("episodes", "episode_type", "idea", r"episodes\[1\].episode_type must be one of observation"),
+        ("episodes", "content", 5, "content must be a string"),
+        ("episodes", "created_at", "soon", "created_at must be a time"),
+        ("episodes", "metadata", {"status": "open"}, "status must be one of"),
+        ("concepts", "relations", [{"type": "likes"}], "type must be one of implies"),
+        ("concepts", "summary", "", "summary must be a string that is not empty"),
+    ],
+)
+def test_a_fault_anywhere_imports_nothing(vault, section, key, value, message):
+    (data := copy.deepcopy(REMINDS))[section][1][key] = value
+    with pytest.raises(UsageError, match=message):
+        vault.memory.import_memory(data)
+    assert not vault.files()

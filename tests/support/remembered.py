@@ -1,0 +1,42 @@
+"""Short ways to fill a memory and read it back."""
+
+from remind_ls.memory.session import Session
+
+SECRET = "ghp_" + "a1B2" * 9
+
+
+def keep(vault, content, kind=None, *entities, **more):
+    """Remember something a little later than anything before, and return its id."""
+    vault.clock.seconds += 1
+    return vault.memory.remember(content, episode_type=kind, entities=list(entities), **more)["id"]
+
+
+def episodes(vault, **filters):
+    return {one["id"]: one for one in vault.memory.list_episodes(limit=10_000, **filters)["episodes"]}
+
+
+def concepts(vault):
+    return {one["title"]: one for one in vault.memory.list_concepts(limit=1000)["concepts"]}
+
+
+def redis_concept(vault):
+    """A concept on three episodes. Returns it, with their ids as `source_episodes`."""
+    keep(vault, "Redis cache TTL is 300 seconds", "fact", "tool:redis")
+    keep(vault, "Use Redis for sessions because it is already running", "decision", "tool:redis")
+    keep(vault, "Redis memory spikes at night", None, "tool:redis")
+    vault.memory.consolidate()
+    return concepts(vault)["Redis"]
+
+
+def edit(vault, file, old, new):
+    assert old in (text := vault.read(file))
+    vault.save({file: text.replace(old, new)})
+
+
+def all_text(vault):
+    return b"".join(vault.files().values()).decode()
+
+
+def as_agent(vault):
+    vault.memory.compile()
+    return Session(vault.workspace, for_agent=True)
