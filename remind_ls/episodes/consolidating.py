@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from xxhash import xxh32_hexdigest
+
 from remind_ls.episodes import grouping, prompting
 from remind_ls.episodes.answers import Answer
 from remind_ls.episodes.applying import apply, check
@@ -25,6 +27,9 @@ from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.screen import Screen
 
 BUILT_IN = "built-in"
+LAST_BATCH = "last batch"
+# Writing the notes holds up other snapshots, so a server takes a backlog in several runs.
+MOST_UNASKED = 250
 _FEWEST = 3
 _SECOND_CHANCES = 500
 
@@ -167,6 +172,10 @@ class Run:
                 result |= {"snapshot_id": None, "unsaved": [], "diff": "\n".join(map(_diff, edits))}
             else:
                 result |= change.commit(f"{'re' * self._anew}consolidate: {len(done)} episodes, {thinker}")
+                with session.store.writing(durable=False):
+                    session.store.set(
+                        LAST_BATCH, batch_name(done[:MOST_UNASKED]) if done else session.store.get(LAST_BATCH)
+                    )
         result["pending"] = session.store.episodes.count_pending(self.screen.hidden_file_ids())
         shown: Json = screened(session.screen, result)
         return shown
@@ -182,6 +191,11 @@ class Run:
             check(bench, answer, batch, self.screen.hidden_file_ids(), loose=True)
             return True
         return False
+
+
+def batch_name(batch: Sequence[Episode]) -> str:
+    """The same for as long as its episodes are."""
+    return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"
 
 
 def _owed(bench: Bench, batch: list[Episode]) -> list[str]:

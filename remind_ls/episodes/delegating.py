@@ -1,12 +1,9 @@
 """Let the caller do the thinking: hand out the pending work, and apply the answer."""
 
-from xxhash import xxh32_hexdigest
-
 from remind_ls.episodes import prompting
 from remind_ls.episodes.answers import read_answer
 from remind_ls.episodes.applying import check
-from remind_ls.episodes.consolidating import Run, Step
-from remind_ls.episodes.finding import Episode
+from remind_ls.episodes.consolidating import Run, Step, batch_name
 from remind_ls.episodes.turns import runs_aside, turn
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.memory.arguments import bounded
@@ -40,7 +37,7 @@ def pending_work(session: Session, *, limit: int = prompting.BATCH) -> Json:
         with session.store.writing(durable=False):
             session.store.set(HANDED_OUT, workspace.clock.now())
     instructions = f"{prompting.POLICY} {_SHAPE}"
-    return {"batch": _name_of(batch) if batch else None, "instructions": instructions, **work, "pending": pending}
+    return {"batch": batch_name(batch) if batch else None, "instructions": instructions, **work, "pending": pending}
 
 
 @runs_aside
@@ -52,13 +49,8 @@ def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: 
     read, workspace = read_answer(session, answer), session.workspace
     with turn(workspace, "consolidating"), workspace.exclusive():
         run = Run(session)
-        if _name_of(episodes := run.pending(int(size))) != batch:
+        if batch_name(episodes := run.pending(int(size))) != batch:
             raise ConflictError("these episodes have changed or are consolidated; pending_work gives what is left")
         with run.looking():
             check(run.bench(), read, episodes, run.screen.hidden_file_ids())
         return run.finish([Step(read, episodes)], workspace.author, dry_run=dry_run)
-
-
-def _name_of(batch: list[Episode]) -> str:
-    """Nothing is stored: a batch is the oldest of the pending episodes, for as long as they stay the same."""
-    return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"

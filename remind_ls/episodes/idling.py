@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from remind_ls.episodes import consolidating, ingesting
+from remind_ls.episodes.consolidating import LAST_BATCH, MOST_UNASKED, batch_name
 from remind_ls.episodes.delegating import HANDED_OUT
+from remind_ls.episodes.finding import episodes_of
 from remind_ls.episodes.shelves import WRITER, writer_of
 from remind_ls.episodes.turns import is_under_way
 from remind_ls.errors import RemindError
@@ -21,8 +23,6 @@ _QUIET_SECONDS = 60
 _BUFFER_WAIT_SECONDS = 300
 _AGENTS_TURN_SECONDS = 900
 _REST_SECONDS = 900
-# Writing the notes holds up other snapshots, so a backlog goes in several runs.
-_MOST_IN_A_RUN = 250
 
 
 @dataclass
@@ -77,5 +77,7 @@ def _consolidate(session: Session) -> dict[str, object]:
     )
     # Only episodes from here start a run, or two machines on one synced folder would each make the same concepts.
     if table.count_pending(hidden) >= least and table.count_pending(hidden, path_part=writer_of(workspace)):
-        return consolidating.run(session, least=1, most=_MOST_IN_A_RUN)
+        batch = episodes_of(table.pending(hidden, MOST_UNASKED))
+        if batch_name(batch) != session.store.get(LAST_BATCH):  # Else somebody has reverted that very run.
+            return consolidating.run(session, least=1, most=MOST_UNASKED)
     return consolidating.run(session, least=1, most=0) if table.concepts.withdrawn(hidden) else {}

@@ -1,7 +1,5 @@
 """Short ways to fill a memory and read it back."""
 
-from remind_ls.memory.session import Session
-
 SECRET = "ghp_" + "a1B2" * 9
 
 
@@ -29,14 +27,10 @@ def redis_concept(vault):
 
 
 def edit(vault, file, old, new):
-    assert old in (text := vault.read(file))
+    text = vault.read(file)
+    assert old in text
     vault.save({file: text.replace(old, new)})
 
 
 def all_text(vault):
     return b"".join(vault.files().values()).decode()
-
-
-def as_agent(vault):
-    vault.memory.compile()
-    return Session(vault.workspace, for_agent=True)
