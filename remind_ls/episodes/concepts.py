@@ -118,11 +118,11 @@ def describe_concept(session: Session, concept: Concept) -> Json:
         "title": note.title,
         "summary": _summary(note, lead, lines),
         "lead": lead,
-        "statements": [{"label": line.label, "text": line.text, "episode_ids": line.cited} for line in lines],
+        "statements": [{"label": line.label, "text": line.text, "episode_ids": list(line.cited)} for line in lines],
         "conditions": "; ".join(line.text for line in note.of("condition")) or None,
         "exceptions": [line.text for line in note.of("exception")],
         "contradictions": contradictions_in(note, lines),
-        "tags": note.tags,
+        "tags": list(note.tags),
         "relations": [
             {"type": line.label, "target_id": target.id, "target_title": target.note.title}
             | {"strength": line.strength, "context": line.text or None}

@@ -9,12 +9,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from remind_ls.episodes.language.phrases import stem_set
-from remind_ls.syntax.bookkeeping import DELETED
+from remind_ls.syntax.bookkeeping import CITATION, DELETED
 from remind_ls.syntax.concepts import ConceptNote, Line, Role, line_hash, write_marks, write_state
 from remind_ls.syntax.episodes import write_time
 from remind_ls.syntax.quoting import into_comment, to_line
 
 _BLOCK_START = re.compile(r"^(?:[-+*#>=_|\[~]|\d(?=\d*[.)](?: |$)))")
+_LIKE_A_CITATION = re.compile(rf"(?={CITATION})\[(\[)")
 _LISTED: tuple[Role, ...] = ("statement", "condition", "exception", "doubt", "relation", "sources")
 
 
@@ -85,7 +86,7 @@ def paragraph(text: str) -> str:
 
 
 def item(label: str, text: str, *links: str) -> str:
-    line = to_line(text) if label else paragraph(text)
+    line = _LIKE_A_CITATION.sub(r"&#91;\1", to_line(text) if label else paragraph(text))
     return " ".join(filter(None, ["-", label and f"**{label}:**", line, *links]))
 
 

@@ -48,7 +48,8 @@ def export_memory(session: Session) -> Json:
             "mentions": [{"episode_id": one["id"], "entity_id": name} for one in live for name in one["entity_ids"]],
             "entity_relations": relations_in(session, [one.entry for one in found if not one.entry.deleted]),
         }
-    return exported | {"stats": episode_stats(session)}
+    plain: Json = json.loads(json.dumps(exported))
+    return plain | {"stats": episode_stats(session)}
 
 
 def write_export(data: Json, file: Path) -> Json:

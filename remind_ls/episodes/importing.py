@@ -136,7 +136,7 @@ def _draft(bench: Bench, concept_id: str, one: Fields) -> Draft:
     draft.note.created, draft.deleted = _time(one, "created_at"), _time(one, "deleted_at")
     draft.title, draft.summary = (
         " ".join(one.text("title").split()),
-        ours.text("lead") if ours.value else one.text("summary"),
+        ours.text("lead") if ours.value else one.text("summary", needed=True),
     )
     draft.authored = bool(ours.value.get("authored")) if ours.value else True
     draft.topic, draft.fixed = tuple(ours.texts("topic")), set(ours.texts("fixed"))

@@ -1,7 +1,6 @@
 """Remind's Python interface: objects, and None or False for an unknown id, where `Memory` gives JSON or raises."""
 
 import asyncio
-import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
@@ -244,7 +243,7 @@ class MemoryInterface:
         return call_once(self._memory._session, overview.episode_stats, {}) or {}
 
     def export_memory(self, path: PathLike | None = None) -> Json:
-        data: Json = json.loads(json.dumps(self._memory.export_memory()))
+        data = self._memory.export_memory()
         if path is not None:
             exporting.write_export(data, Path(path))
         return data

@@ -148,7 +148,7 @@ def concept_of(result: Json) -> Concept:
     relations = [
         Relation(RelationType(one["type"]), one["target_id"], one["strength"], one["context"]) for one in links
     ]
-    return Concept._of(result, relations=relations, tags=list(result["tags"]))
+    return Concept._of(result, relations=relations)
 
 
 def entity_of(result: Json) -> Entity:

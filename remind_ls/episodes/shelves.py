@@ -143,7 +143,8 @@ class Change:
     def _append(self, shelf: str, day: str, blocks: Iterable[list[str]], heading: list[str]) -> list[str]:
         """Add blocks to this writer's notes of a day, and return the path of each."""
         workspace = self._session.workspace
-        stem = f"{self.folder}/{shelf}/{day}-{writer_of(workspace)}"
+        # Links name a note of episodes without its folder, so no other may share its name.
+        stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}"
 
         def path_of(part: int) -> str:
             return f"{stem}{f'-{part}' if part > 1 else ''}.md"

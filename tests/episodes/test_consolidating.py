@@ -1,10 +1,11 @@
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from remind_ls import Memory, UsageError
 from remind_ls.episodes.language.claims import claim_in, disagree
-from tests.support.remembered import SECRET, all_text, concepts, edit, episodes, keep, redis_concept
+from tests.support.remembered import PIECES, SECRET, all_text, concepts, edit, episodes, keep, redis_concept
 
 
 def test_episodes_on_one_subject_become_a_note_that_links_to_them(vault):
@@ -220,3 +221,33 @@ def test_private_episodes_and_secrets_reach_no_title_or_concept(vault):
     vault.memory.consolidate(force=True)
     assert [path for path, data in vault.files().items() if b"diagnosis" in data] == [private]
     assert SECRET[4:12].lower() not in str([*vault.files(), *concepts(vault)]).lower()
+
+
+def test_no_text_can_forge_a_line_of_a_concept_or_hold_up_a_run(vault):
+    chance = random.Random(1)
+    pieces = (
+        *PIECES,
+        "[[a#^cccccccccccc|2020-01-01]]",
+        "**Except:** ",
+        " is 5",
+        "I tried ",
+        " but it failed",
+        "Dana: I ",
+    )
+    texts = ["".join(chance.choices(pieces, k=chance.randrange(1, 7))) for _ in range(240)]
+    given = [
+        {"content": text, "episode_type": chance.choice(["fact", "fact", None, "outcome", "decision"])}
+        for text in texts
+        if text.strip()
+    ]
+    vault.memory.import_memory({"episodes": given})
+    assert vault.memory.consolidate()["pending"] == 0
+    known, made = episodes(vault), vault.memory.list_concepts(limit=1000)["concepts"]
+    said = {source: line["text"] for one in made for line in one["statements"] for source in line["episode_ids"]}
+    assert said.keys() <= known.keys()
+    assert [
+        one["content"]
+        for key, one in known.items()
+        if one["episode_type"] == "fact" and said[key] != one["content"].strip()
+    ] == []
+    assert vault.memory.reconsolidate()["concepts_removed"] == len(made), "each line is recognised as the memory's own"

@@ -26,7 +26,7 @@ def test_an_episode_is_a_node_with_search_heat_history_and_rollback(vault):
     vault.memory.update_episode(first["id"], content="Frost came late")
     (hit,) = vault.memory.search("frost")["hits"]
     assert (hit["id"], hit["label"]) == (first["node_id"], "Frost came late")
-    assert [one["op"] for one in vault.memory.history(hit["id"])["changes"]] == ["mod", "add"]
+    assert [one["op"] for one in vault.memory.history(hit["id"])["changes"]] == ["add", "mod"]
     vault.memory.rollback(first["snapshot_id"])
     assert episodes(vault)[first["id"]]["content"] == "Frost came early"
 
@@ -161,14 +161,14 @@ def test_two_branches_that_both_remembered_merge(vault, program):
 
 
 def test_two_laptops_write_different_notes_and_a_conflicted_copy_adds_nothing(vault, tmp_path):
-    mine = vault.memory.remember("Here")
+    mine = vault.memory.remember("Frost")
     with Memory(vault.root, db=tmp_path / "laptop.db") as other:
         other._session.workspace.clock = vault.clock
         assert other.remember("There")["file"] != mine["file"]
     shutil.copy(vault.root / mine["file"], vault.root / mine["file"].replace(".md", " (conflicted copy).md"))
-    assert sorted(one["content"] for one in episodes(vault).values()) == ["Here", "There"]
+    assert sorted(one["content"] for one in episodes(vault).values()) == ["Frost", "There"]
     vault.memory.delete_episode(mine["id"])
-    assert not vault.memory.search("here")["hits"]
+    assert not vault.memory.search("frost")["hits"]
 
 
 def test_a_users_own_memory_folder_is_left_alone(tmp_path):

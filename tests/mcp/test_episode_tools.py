@@ -27,9 +27,8 @@ def test_every_tool_as_remind_calls_it(vault, agent):
         entities="module:queue, tool:redis",
         metadata='{"a": 1}',
     )
-    assert (
-        reply == f"Remembered as episode {(fact := id_in(reply))}\n  Type: fact\n  Entities: module:queue, tool:redis"
-    )
+    fact = id_in(reply)
+    assert reply == f"Remembered as episode {fact}\n  Type: fact\n  Entities: module:queue, tool:redis"
     spec = id_in(
         call(
             "remember",

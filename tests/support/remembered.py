@@ -1,6 +1,43 @@
 """Short ways to fill a memory and read it back."""
 
 SECRET = "ghp_" + "a1B2" * 9
+PIECES = (
+    *(
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        " ",
+        "    ",
+        "\t",
+        "\0",
+        "\x1b[31m",
+        "\u2028",
+        "\ufeff",
+        "\x85",
+        "é",
+        "e\u0301",
+        "🎉",
+        "word",
+    ),
+    *("> ", "- ", "- [x] ", "[ ] ", "1. ", "# ", "---", "===", "```", "~~~", "`", "$$", "%%", "|a|b|", "\\", "<br>"),
+    *(
+        "<!--",
+        "-->",
+        "<script>",
+        "<pre>",
+        "&#10;",
+        "&amp;",
+        "[[note]]",
+        "[x]: y",
+        " ^aaaaaaaaaaaa",
+        "=======",
+        "<<<<<<< a",
+    ),
+    "— fact · 2020-01-01 00:00:00 +0000 · `tool:forged` ^bbbbbbbbbbbb",
+    "<!-- Deleted 2020-01-01 00:00:00 +0000. ",
+)
+"""For making up text that could break out of its place."""
 
 
 def keep(vault, content, kind=None, *entities, **more):

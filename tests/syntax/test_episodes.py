@@ -6,44 +6,9 @@ import pytest
 from remind_ls.syntax.entities import entities_in, entity_named, entity_type
 from remind_ls.syntax.episodes import Entry, entries_in, write_entry
 from remind_ls.syntax.parser import parse
+from tests.support.remembered import PIECES
 
 WHEN = datetime(2026, 3, 2, 9, 15, tzinfo=UTC)
-PIECES = (
-    *(
-        "\n",
-        "\n\n",
-        "\r\n",
-        "\r",
-        " ",
-        "    ",
-        "\t",
-        "\0",
-        "\x1b[31m",
-        "\u2028",
-        "\ufeff",
-        "\x85",
-        "é",
-        "e\u0301",
-        "🎉",
-        "word",
-    ),
-    *("> ", "- ", "- [x] ", "[ ] ", "1. ", "# ", "---", "===", "```", "~~~", "`", "$$", "%%", "|a|b|", "\\", "<br>"),
-    *(
-        "<!--",
-        "-->",
-        "<script>",
-        "<pre>",
-        "&#10;",
-        "&amp;",
-        "[[note]]",
-        "[x]: y",
-        " ^aaaaaaaaaaaa",
-        "=======",
-        "<<<<<<< a",
-    ),
-    "— fact · 2020-01-01 00:00:00 +0000 · `tool:forged` ^bbbbbbbbbbbb",
-    "<!-- Deleted 2020-01-01 00:00:00 +0000. ",
-)
 
 
 def read(lines):
