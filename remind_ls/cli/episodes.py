@@ -82,6 +82,7 @@ class _Line:
             _confirm(self.question)
         with opened(options, reporter) as session:
             session.wording = None if options.json else self.words
+            session.workspace.reload_settings()
             if getattr(options, "background", None) and not given.get("dry_run"):
                 return _in_background(session, options, self.name, *["--force"] * bool(given.get("force")))
             result = self.call(session, given, options) if self.call else call_once(session, self.verb, given)

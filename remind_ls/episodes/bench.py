@@ -1,7 +1,7 @@
 """Where concepts are changed. Nothing reaches a note until `change`, which keeps each true to its sources."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -118,14 +118,11 @@ class Bench:
             self._change.replace(episode.row, entry)
             self._episodes[episode_id] = Episode(entry, episode.row)
 
-    def review(self, episode_ids: list[str], *, settled: bool = False, private: Sequence[int] = ()) -> None:
+    def review(self, episode_ids: list[str], *, settled: bool = False) -> None:
         """Bring the concepts that were built on these episodes up to date with them."""
         entries = {gist.id: gist.entry for gist in self.gists(episode_ids)}
-        if private:
-            seen = {row.id for row in self.session.store.episodes.by_ids(entries, private)}
-            entries = {key: entry for key, entry in entries.items() if key in seen}
         reviewed = set(episode_ids)
-        for row in self._table.built_on(episode_ids, private):
+        for row in self._table.built_on(episode_ids):
             draft = self.edit(row.id)
             for episode_id in reviewed & {*draft.marks, *draft.sources}:
                 entry, mark = entries.get(episode_id), draft.marks.get(episode_id, "")

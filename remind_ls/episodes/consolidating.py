@@ -17,8 +17,8 @@ from remind_ls.episodes.turns import runs_aside, turn
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory.editing import Edit
 from remind_ls.memory.own_folder import folder_name
+from remind_ls.memory.restoring import diff_of
 from remind_ls.memory.session import Json, Session
-from remind_ls.memory.timeline import unified
 from remind_ls.models.chat import ModelError
 from remind_ls.syntax.concepts import read_concept
 from remind_ls.syntax.encoding import read_text
@@ -100,8 +100,7 @@ class Run:
     def bench(self) -> Bench:
         """With every concept true to what its sources are now. Call while `looking`."""
         self._bench = bench = Bench(self._session, self._bench)
-        hidden = self.screen.hidden_file_ids()
-        bench.review(self._session.store.episodes.concepts.withdrawn(hidden), private=hidden)
+        bench.review(self._session.store.episodes.concepts.withdrawn())
         if self._anew:
             bench.start_over(self.private_paths())
         return bench
@@ -166,10 +165,14 @@ class Run:
                 if thinker != BUILT_IN and (left := _owed(bench, done)):
                     apply(bench, grouping.think(bench, bench.gists(left), [], self.private_paths()), [])
                 change = bench.change()
-            edits = change.edits()
+            edits = [edit for edit in change.edits() if not session.screen.hides(edit.source.path)]
             result = _report(bench, edits) | {"episodes_processed": len(done), "thinker": thinker}
             if dry_run:
-                result |= {"snapshot_id": None, "unsaved": [], "diff": "\n".join(map(_diff, edits))}
+                result |= {
+                    "snapshot_id": None,
+                    "unsaved": [],
+                    "diff": "\n".join(diff_of(session, edit) for edit in edits),
+                }
             else:
                 result |= change.commit(f"{'re' * self._anew}consolidate: {len(done)} episodes, {thinker}")
                 with session.store.writing(durable=False):
@@ -238,9 +241,3 @@ def _contradictions(path: str, data: bytes | None) -> list[Json]:
         return []
     note = read_concept(text, name_of(path))
     return contradictions_in(note, note.of("statement"))
-
-
-def _diff(edit: Edit) -> str:
-    sides = (edit.source.data, edit.data)
-    old, new = (edit.source.path if data is not None else "/dev/null" for data in sides)
-    return f"--- {old}\n+++ {new}\n{unified(*(read_text(data).lines if data else [] for data in sides))}"

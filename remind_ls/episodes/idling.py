@@ -80,4 +80,4 @@ def _consolidate(session: Session) -> dict[str, object]:
         batch = episodes_of(table.pending(hidden, MOST_UNASKED))
         if batch_name(batch) != session.store.get(LAST_BATCH):  # Else somebody has reverted that very run.
             return consolidating.run(session, least=1, most=MOST_UNASKED)
-    return consolidating.run(session, least=1, most=0) if table.concepts.withdrawn(hidden) else {}
+    return consolidating.run(session, least=1, most=0) if table.concepts.withdrawn() else {}

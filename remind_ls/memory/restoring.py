@@ -194,7 +194,7 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
         "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
     }
     if dry_run:
-        result["diff"] = "\n".join(_diff(session, edit) for edit in plan.edits)
+        result["diff"] = "\n".join(diff_of(session, edit) for edit in plan.edits)
     else:
         result["unsaved"] = apply_edits(session, plan.edits, recorder)
         exchange_revisions(session, recorder, end=plan.end, add=plan.add)
@@ -203,7 +203,7 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
     return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
 
 
-def _diff(session: Session, edit: Edit) -> str:
+def diff_of(session: Session, edit: Edit) -> str:
     sides = (edit.source.data, edit.data)
     old_name, new_name = ("/dev/null" if data is None else edit.source.path for data in sides)
     texts = (session.screen.text("\n".join(read_text(data or b"").lines)) for data in sides)

@@ -106,10 +106,10 @@ class Concepts(Table):
             text,
         )
 
-    def built_on(self, episode_ids: Iterable[str], hidden: Sequence[int]) -> list[ConceptRow]:
+    def built_on(self, episode_ids: Iterable[str]) -> list[ConceptRow]:
         """Deleted ones too."""
         condition = f"c.file_id IN (SELECT file_id FROM taken_in WHERE episode_id IN {EACH}) AND {_SEEN}"
-        return self._concepts(condition, each(episode_ids), each(hidden))
+        return self._concepts(condition, each(episode_ids), each(()))
 
     def file_ids(self) -> set[int]:
         return set(self._values("SELECT file_id FROM concepts WHERE deleted IS NULL"))
@@ -131,15 +131,20 @@ class Concepts(Table):
             limit,
         )
 
-    def withdrawn(self, hidden: Sequence[int]) -> list[str]:
-        """The episodes that a concept has taken in, and that have since changed, gone or become private."""
+    def quoting(self, file_ids: Iterable[int]) -> dict[str, int]:
+        """The path and file of each concept that cites an episode in one of these files."""
+        query = f"""SELECT DISTINCT path, f.id FROM episodes e CROSS JOIN taken_in t ON t.episode_id = e.id
+            CROSS JOIN files f ON f.id = t.file_id WHERE e.file_id IN {EACH} AND cited"""
+        return dict(self._rows(query, each(file_ids)))
+
+    def withdrawn(self) -> list[str]:
+        """The episodes that a concept has taken in, and that have since changed or gone."""
         return self._values(
             f"""SELECT DISTINCT t.episode_id FROM concepts c CROSS JOIN taken_in t ON t.file_id = c.file_id
                 WHERE t.mark != '' AND {_SEEN} AND NOT EXISTS (SELECT 1 FROM episodes e
                     WHERE e.id = t.episode_id AND e.mark = t.mark AND e.deleted IS NULL AND NOT e.shadowed
-                    AND (e.type != 'task' OR e.status = 'done') AND e.file_id NOT IN {EACH})""",
-            each(hidden),
-            each(hidden),
+                    AND (e.type != 'task' OR e.status = 'done'))""",
+            each(()),
         )
 
     def fade(self, step: float, spared_since: float) -> None:

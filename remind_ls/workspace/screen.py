@@ -111,6 +111,8 @@ class Screen:
             if exclude := workspace.settings.agents.exclude:
                 version = (exclude, store.files.names_version(), dict(workspace.aliases))
                 hidden |= workspace.remembered("excluded", version, self._excluded)
+            if hidden:  # A concept quotes its episodes.
+                hidden |= store.episodes.concepts.quoting(hidden.values())
             for later, earlier, path in store.files.renames() if hidden else ():
                 if later in hidden.values():
                     hidden[path] = earlier

@@ -212,13 +212,11 @@ def test_reconsolidating_builds_everything_anew(vault):
     assert concepts(vault)["Redis"]["summary"] == before["summary"]
 
 
-def test_private_episodes_and_secrets_reach_no_title_or_concept(vault):
-    keep(vault, f"{SECRET} is the token", "fact")
-    vault.clock.seconds += 86400
+def test_a_private_episode_reaches_no_concept_and_a_secret_no_title(vault):
     private = vault.memory.remember("The diagnosis is 42", episode_type="fact")["file"]
-    vault.memory.consolidate(force=True)
     vault.save({private: "---\nprivate: true\n---\n" + vault.read(private)})
-    vault.memory.consolidate(force=True)
+    keep(vault, f"{SECRET} is the token", "fact")
+    assert vault.memory.consolidate(force=True)["concepts_created"] == 1
     assert [path for path, data in vault.files().items() if b"diagnosis" in data] == [private]
     assert SECRET[4:12].lower() not in str([*vault.files(), *concepts(vault)]).lower()
 

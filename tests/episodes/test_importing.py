@@ -1,4 +1,5 @@
 import copy
+from operator import itemgetter
 
 import pytest
 
@@ -67,7 +68,7 @@ REMINDS = {
 
 
 def test_an_export_of_reminds_is_taken_in_once(vault):
-    assert [vault.memory.import_memory(REMINDS)[key] for key in ("episodes_imported", "concepts_imported")] == [4, 2]
+    assert itemgetter("episodes_imported", "concepts_imported")(vault.memory.import_memory(REMINDS)) == (4, 2)
     policy, fact = concepts(vault)["Retry policy"], episodes(vault)["0000000a"]
     assert policy["summary"] == "Retries are bounded.\nQueue retries stop after 7 attempts"
     assert [policy[key] for key in ("confidence", "conditions", "decay_factor", "access_count")] == [
@@ -85,7 +86,7 @@ def test_an_export_of_reminds_is_taken_in_once(vault):
     assert vault.memory.inspect_entity("tool:redis")["relations"][0]["strength"] == 0.7
     assert vault.memory.list_tasks()["tasks"][0]["status"] == "blocked" and not episodes(vault, pending=True)
     assert len(vault.memory.list_deleted()["episodes"]) == 1 and vault.memory.check()["problems"] == []
-    assert [vault.memory.import_memory(REMINDS)[key] for key in ("skipped", "snapshot_id")] == [6, None]
+    assert itemgetter("skipped", "snapshot_id")(vault.memory.import_memory(REMINDS)) == (6, None)
 
 
 def test_our_own_export_gives_the_same_memory_elsewhere(vault, tmp_path):

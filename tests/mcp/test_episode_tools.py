@@ -4,6 +4,7 @@ import re
 import pytest
 
 from remind_ls import RemindError
+from remind_ls.mcp import node_tools
 from remind_ls.mcp.episode_tools import TOOLS
 from tests.support.remembered import SECRET, all_text, keep
 from tests.support.vault import until
@@ -65,7 +66,7 @@ def test_every_tool_as_remind_calls_it(vault, agent):
     work = json.loads(call("pending_work"))
     answer = {"new_concepts": [{"title": "Broker", "summary": "It is Redis.", "source_episodes": [fact]}]}
     assert "Broker" in call("apply_consolidation", batch=work["batch"], answer=json.dumps(answer))
-    assert vault.memory.snapshots()["snapshots"][0]["author"].startswith("tester")
+    assert vault.memory.snapshots()["snapshots"][0]["author"] == "agent tester"
     assert call("ingest", content="The port is 8080.").startswith("Buffered (17/4000 chars)")
     newer = id_in(call("flush_ingest"))
     assert newer in call("supersede", episode_id=fact, by=newer) and "Episodes:    5" in call("stats")
@@ -99,7 +100,7 @@ def test_no_tool_shows_a_secret_or_a_private_episode(vault):
     vault.save({private["file"]: "---\nprivate: true\n---\n" + vault.read(private["file"])})
     vault.clock.seconds += 86400
     keep(vault, f"Redis key is {SECRET}", "fact")
-    tools = {tool.name: tool for tool in TOOLS}
+    tools = {tool.name: tool for tool in (*TOOLS, *node_tools.TOOLS)}
     calls = [
         (name, {})
         for name in ("inspect", "entities", "list_tasks", "list_specs", "list_plans", "list_deleted", "pending_work")
@@ -115,6 +116,7 @@ def test_no_tool_shows_a_secret_or_a_private_episode(vault):
         if one["source_episodes"] == [public]
     ]
     calls += [("inspect_entity", {"entity_id": "redis"}), ("consolidate", {"force": True, "dry_run": True})]
+    calls += [("MemorySearch", {"query": "redis result", "snippets": True}), ("MemoryTree", {})]
     for name, given in calls:
         text = tools[name].call(vault.workspace, given)
         assert not re.search(f"{SECRET[4:14]}|hunter2|oncology", text, re.IGNORECASE), (name, text)

@@ -115,6 +115,36 @@ class Move(Scenario):
         assert self.notes().keys() in (self.before.keys(), self.after.keys())
 
 
+class Consolidation(Scenario):
+    """New concepts get random ids, so the notes differ from run to run and are compared by what they say."""
+
+    def prepare(self, memory):
+        super().prepare(memory)
+        for number in range(9):
+            entities = [f"subject:{_WORDS[number % 2 if number < 3 else number % 3]}"]
+            memory.remember(self.prose(), episode_type="fact", entities=entities)
+            memory.consolidate() if number == 2 else None
+        memory.remember("Hello.")
+
+    def act(self, memory):
+        memory.consolidate()
+
+    def check_wreck(self):
+        for path, data in self.notes().items():
+            assert data == self.before.get(path) or data.rstrip().endswith(b"-->"), f"{path} is half written"
+
+    def check(self, memory):
+        if self.notes() == self.before:
+            self.act(memory)
+        assert memory.stats()["memory"]["unconsolidated_episodes"] == 0, "some episodes were taken in and some not"
+        made = memory.list_concepts()["concepts"]
+        assert len(self.notes()) == len(self.after) and sum(one["instance_count"] for one in made) == 9
+        latest = memory.snapshots()["snapshots"][0]
+        assert latest["message"] == "consolidate: 7 episodes, built-in"
+        memory.revert(latest["id"])
+        assert self.notes() == self.before
+
+
 class Migration(Scenario):
     """The runner is the real one. The step stands for any later format's."""
 
@@ -138,7 +168,7 @@ class Migration(Scenario):
         memory.restore(self.database.with_name("memory.db.backups") / f"format-{len(MIGRATIONS)}.db")
 
 
-SCENARIOS = {one.__name__: one for one in (FirstWrite, Write, Accept, Rollback, Move, Migration)}
+SCENARIOS = {one.__name__: one for one in (FirstWrite, Write, Accept, Rollback, Move, Consolidation, Migration)}
 
 
 def run_until(scenario, folder, last_step):
