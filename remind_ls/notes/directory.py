@@ -39,7 +39,9 @@ class Directory:
 
 def directory(view: View) -> Directory:
     files = view.store.files
-    return view.workspace.remembered("directory", files.names_version(), lambda: Directory(files.all_named(_KINDS)))
+    return view.workspace.remembered(
+        "directory", files.names_version(), lambda: Directory(files.all_named(_KINDS)), may_lag=True
+    )
 
 
 def find_files(
@@ -64,7 +66,7 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
             by_name.setdefault(row[1], []).append(Entry(*row))
         return Names(by_name), list(by_name.values())
 
-    names, groups = view.workspace.remembered("headings", view.store.history.head_id(), load)
+    names, groups = view.workspace.remembered("headings", view.store.history.head_id(), load, may_lag=True)
     drafts = view.changed_drafts
     found = [
         (grade, one)

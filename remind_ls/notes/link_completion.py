@@ -146,7 +146,7 @@ class LinkCompleter:
     def _spelled(self) -> dict[tuple[str, bool, bool], str]:
         """Each letter that is typed offers mostly the same files again."""
         view = self._view
-        version = view.store.files.names_version(), self._cursor.path, self._style, tuple(view.drafts)
+        version = directory(view), self._cursor.path, self._style, tuple(view.drafts)
         return view.workspace.remembered("spelled", version, dict)
 
     def _files(self, typed: str, *, embeds: bool) -> Iterator[tuple[float, _Choice]]:
@@ -217,7 +217,7 @@ class LinkCompleter:
             return names, Names(names)
 
         names, keys = view.workspace.remembered(
-            "unwritten", (view.store.history.head_id(), view.store.files.names_version()), load
+            "unwritten", (view.store.history.head_id(), view.store.files.names_version()), load, may_lag=True
         )
         matches = [(grade, names[index]) for index, grade in grades(typed, keys, 1).items()]
         if cursor.path in view.changed_drafts:

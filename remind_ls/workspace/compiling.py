@@ -85,14 +85,18 @@ def catch_up(
             for path in sorted(saved):
                 _Compile(workspace, known, None, outcome).run([path], [], deadline)
             changed = [path for path in changed if path not in saved]
-        if changed or removed:
-            _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
-        if returning := demoted + [path for path in added if path in listing.declined]:
-            with store.writing():
-                register_files(store, demoted, ())
-                for path in returning:
-                    store.files.set_attachment(path)
-        resolve_stale(store)
+        workspace.is_compiling_much = len(changed) > _BATCH
+        try:
+            if changed or removed:
+                _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
+            if returning := demoted + [path for path in added if path in listing.declined]:
+                with store.writing():
+                    register_files(store, demoted, ())
+                    for path in returning:
+                        store.files.set_attachment(path)
+            resolve_stale(store)
+        finally:
+            workspace.is_compiling_much = False
         while not workspace.counts_later and recount_tokens(workspace):
             workspace.check_running()
     return outcome
@@ -158,7 +162,7 @@ class _Compile:
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
         gone = [Reading(path, missing=True) for path in removed]
-        estimate = workspace.counts_later and len(changed) > _BATCH
+        estimate = workspace.counts_later and workspace.is_compiling_much
         orders = [self._order(path)._replace(estimate=estimate) for path in changed]
         workspace.listener.progress(0, len(changed) or 1)
         try:

@@ -35,7 +35,7 @@ _POLL_SECONDS = 0.25
 _CHORE_REST_SECONDS = 0.1
 _BLIND_RESCAN_SECONDS = 2
 # A rescan waits this many times as long as the last one took, so an idle server stays idle.
-_REST_PER_SCAN = 500
+_REST_PER_SCAN = 1000
 
 
 class Service:
@@ -214,7 +214,7 @@ class Service:
             workspace.listener.changed()
         rescan, rest = workspace.settings.rescan, self._scan_seconds * _REST_PER_SCAN
         is_blind = self._watcher.failed or not workspace.folders  # With no folders, the root is missing.
-        wait = max(_BLIND_RESCAN_SECONDS, rest / 25) if is_blind else max(rescan.interval, rest)
+        wait = max(_BLIND_RESCAN_SECONDS, rest / 50) if is_blind else max(rescan.interval, rest)
         if (rescan.enabled or is_blind) and workspace.clock.uptime() - self._scanned_at >= wait:
             self._scan()
         if recount_tokens(workspace):

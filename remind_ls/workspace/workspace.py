@@ -77,6 +77,7 @@ class Workspace:
         self.tokens = token_counter(str(self.home))
         self.counts_later = False
         """A large compile only estimates tokens, and a service counts them afterwards. That halves its memory."""
+        self.is_compiling_much = False
         self.buffers = Buffers()
         self.leases = Leases(beside(self.database, "leases"), root.path, lambda: self.store)
         self.label_first = os.path.exists(root.path / "dendron.yml")
@@ -187,10 +188,10 @@ class Workspace:
         """Whether something put at this path would be part of the workspace."""
         return Scanner(self.root, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
 
-    def remembered(self, name: str, version: object, make: Callable[[], T]) -> T:
-        """A value that is made again only when its version changes."""
+    def remembered(self, name: str, version: object, make: Callable[[], T], *, may_lag: bool = False) -> T:
+        """A value that is made again only when its version changes. One that `may_lag` waits out a large compile."""
         entry = self._remembered.get(name)
-        if entry is None or entry[0] != version:
+        if entry is None or (entry[0] != version and not (may_lag and self.is_compiling_much)):
             self._remembered[name] = entry = version, make()
         value: T = entry[1]
         return value
