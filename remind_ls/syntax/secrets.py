@@ -1,12 +1,15 @@
 """Find credentials in text, and put a marker in their place."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 MARKER = re.compile("«redacted:[^«»\n]*»")
 _LONGEST_SEARCH_SECONDS = 1.0
+_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])")
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 class Shape(NamedTuple):
@@ -32,6 +35,8 @@ _A = r"(?<![A-Za-z0-9])"
 _LOGIN = r"://[^\s:/@]*+:[^\s/]+@[^\s\"'`<>)\]]++"
 _PEM = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 _PEM_LINE = r"^[ \t>]*+[A-Za-z0-9+/=]++[ \t]*+\r?\n"
+_SECRET_NAME = r"[A-Z0-9_]*+(?:(?<=TOKEN)|(?<=KEY)|(?<=SECRET)|(?<=PASSWORD))"
+_QUOTED = r"\"[^\"\n]++\"?|'[^'\n]++'?|`[^`\s]++`"
 
 BUILT_IN = (
     _shape("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
@@ -76,14 +81,22 @@ BUILT_IN = (
         "PRIVATE KEY",
         rf"(?ms)-----BEGIN {_PEM}(?:.*?-----END {_PEM}|(?=\s|\\n).*)|\A(?:{_PEM_LINE})++[ \t>]*-----END {_PEM}",
     ),
+    # Pasting can even make a paragraph of each line. Mixed case tells these from a hash in hexadecimal.
+    _shape("private_key_block", "", r"\A(?=[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?\Z)(?=.*[a-z])(?=.*[A-Z]).*"),
     _shape(
         "env_secret_assignment",
         "TOKEN|KEY|SECRET|PASSWORD",
-        r"(?<![A-Za-z0-9_])[A-Z0-9_]*+(?:(?<=TOKEN)|(?<=KEY)|(?<=SECRET)|(?<=PASSWORD))[ \t]*+=(?!=)[ \t]*+"
-        r"(?:\"[^\"\n]++\"?|'[^'\n]++'?|[^\s`\"']++)",
+        rf"(?<![A-Za-z0-9_]){_SECRET_NAME}(?:\*\*|`)?[ \t]*+=(?!=)[ \t]*+(?:{_QUOTED}|[^\s`\"']++)",
+    ),
+    # As JSON and YAML write one. Prose has colons too, so the name must be compound and the value no sentence.
+    _shape(
+        "env_secret_assignment",
+        "_TOKEN|_KEY|_SECRET|_PASSWORD",
+        rf"(?m)(?<![A-Za-z0-9_])(?=[A-Z0-9]*+_){_SECRET_NAME}(?:\*\*|[`\"'])?:(?:\*\*)?[ \t]*+"
+        rf"(?:{_QUOTED}|(?<=[ \t])(?![|>&*][-+]?$)[^\s`\"']++(?=[ \t]*+\r?$|[ \t]++#))",
     ),
 )
-KINDS = tuple(shape.kind for shape in BUILT_IN)
+KINDS = tuple(dict.fromkeys(shape.kind for shape in BUILT_IN))
 
 
 def custom_shape(kind: str, pattern: str) -> Shape:
@@ -109,13 +122,7 @@ def custom_shape(kind: str, pattern: str) -> Shape:
 
 def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
     """In order. Matches that overlap become one, of the kind of the earliest, then the longest."""
-    found = [
-        Secret(start, end, shape.kind)
-        for shape in shapes
-        if any(map(text.__contains__, shape.signs))
-        for start, end in shape.find(text)
-        if start < end
-    ]
+    found = _matches(text, shapes) + _escaped_matches(text, shapes)
     markers = [marker.span() for marker in MARKER.finditer(text)] if found else []
     secrets: list[Secret] = []
     for secret in sorted(found, key=lambda one: (one.start, -one.end)):
@@ -155,6 +162,33 @@ def with_secrets_back(new: str, original: str, shapes: Sequence[Shape]) -> str |
         else:
             restored.append(line)
     return "\n".join(restored)
+
+
+def _matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
+    return [
+        Secret(start, end, shape.kind)
+        for shape in shapes
+        if any(map(text.__contains__, shape.signs))
+        for start, end in shape.find(text)
+        if start < end
+    ]
+
+
+def _escaped_matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
+    """Those that show once the backslashes of JSON, YAML or Markdown are read, as any reader would read them."""
+    places: list[int] = []
+    shifts = [0]
+
+    def read(escape: re.Match[str]) -> str:
+        places.append(escape.start() - shifts[-1])
+        shifts.append(shifts[-1] + len(code := escape[0][1:]))
+        return chr(int(code[1:], 16)) if code[1:] else _CONTROLS.get(code, code)
+
+    plain = _ESCAPE.sub(read, text)
+    return [
+        Secret(start + shifts[bisect_left(places, start)], end + shifts[bisect_left(places, end)], kind)
+        for start, end, kind in (_matches(plain, shapes) if places else ())
+    ]
 
 
 def _pieces(text: str, shapes: Sequence[Shape]) -> Iterator[tuple[str, str]]:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from remind_ls.syntax.secrets import BUILT_IN, KINDS, custom_shape, redact, with_secrets_back
@@ -52,12 +54,36 @@ def test_each_kind_goes_whole_and_only_once(kind, frame):
         "commit 3f786850e387550fdab836ed7e6dc881de23001b, task-list and key-value stores",
         "https://example.com/@someone and https://example.com:8080/a@b and postgres://localhost/db",
         "if KEY == other: and monkey=banana",
+        "- API_KEY: the key that the service gave you\nKEY: value\nconst API_KEY: &str = x;\nTLS_KEY: |",
+        "Set `API_KEY=` and `B`, in C:\\new\\table",
+        made_up(64, "0a1b"),
         "Send an Authorization: Bearer <token> header",
         f"It starts with `{DASHES}BEGIN PRIVATE KEY{DASHES}`, as all do.",
     ],
 )
 def test_ordinary_text_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_escapes_hide_no_secret(kind):
+    sample, marker = SAMPLES[kind], f"«redacted:{kind}»"
+    assert redact(json.dumps(f"é\n{sample} end").replace("/", "\\/")) == f'"\\u00e9\\n{marker} end"'
+    assert redact("a\\_b " + sample.replace("_", "\\_").replace("-", "\\-") + " \\*") == f"a\\_b {marker} \\*"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("env:\n  DB_PASSWORD: hush # old\n  PORT: 1", "env:\n  § # old\n  PORT: 1"),
+        ('{"GH_TOKEN":"hush hush", "a": 1}', '{"§, "a": 1}'),
+        ("- **API_KEY:** hush", "- **§"),
+        ("**API_KEY**=hush and", "**§ and"),
+        ("`API_KEY` = `hush`, or A_KEY=`hush`", "`§, or §"),
+    ],
+)
+def test_an_assignment_as_data_and_notes_write_it(text, shown):
+    assert redact(text) == shown.replace("§", "«redacted:env_secret_assignment»")
 
 
 def test_overlaps_take_the_earliest_kind_and_leave_nothing():
@@ -74,6 +100,7 @@ def test_overlaps_take_the_earliest_kind_and_leave_nothing():
 def test_both_halves_of_a_key_that_a_blank_line_parted_are_secrets():
     head, *rest = PEM.split("\n")
     assert redact(f"{head}\n{rest[0]}") == redact("\n".join(rest[1:])) == "«redacted:private_key_block»"
+    assert redact(rest[0]) == "«redacted:private_key_block»"
 
 
 def test_a_pattern_that_never_ends_hides_the_text():
@@ -81,7 +108,8 @@ def test_a_pattern_that_never_ends_hides_the_text():
 
 
 @pytest.mark.parametrize(
-    "unit", ["KEY", "A_KEY ", "http://a:", "eyJaaaa.", "-sk-T3BlbkFJ", "M.", "abc\n", f"{DASHES}BEGIN "]
+    "unit",
+    ["KEY", "A_KEY ", "http://a:", "eyJaaaa.", "-sk-T3BlbkFJ", "M.", "abc\n", "\\n", "A_KEY: a ", f"{DASHES}BEGIN "],
 )
 def test_long_near_misses_come_back(unit):
     text = unit * 30_000 + " @ PRIVATE KEY"

@@ -8,11 +8,12 @@ from remind_ls.syntax.formats.plain import entry_text, item_text
 from remind_ls.syntax.formats.toon_values import read_toon
 from remind_ls.syntax.formats.values import Value
 
-_TABLE_HEADER = re.compile(r"""(?:[\w.]*+|"(?:[^"\\\n]|\\.)*+")\[\d++\]\{.*\}:\n""")
+# `[1]: address` is far more often a definition in Markdown than a list of one.
+_HEADER = re.compile(r"""(?:[\w.]*+|"(?:[^"\\\n]|\\.)*+")(?:\[\d++\]\{.*\}:\n|\[(?!1\])\d++\]: .*,.*\Z)""")
 
 
 def plain_data(text: str) -> str | None:
-    """A TOON table with each value beside its key again, which is where a pattern for secrets looks for it."""
+    """A TOON list or table with each value on its own line again, beside its key, as patterns for secrets expect."""
     table = _table(text)
     if table is None or isinstance(table.data, str):
         return None
@@ -40,6 +41,6 @@ def markdown_table(text: str, *, with_head: bool) -> str | None:
 
 def _table(text: str) -> Value | None:
     try:
-        return read_toon(text)[0] if _TABLE_HEADER.match(text) else None
+        return read_toon(text)[0] if _HEADER.match(text) else None
     except MalformedError:
         return None
