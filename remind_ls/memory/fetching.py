@@ -102,10 +102,10 @@ def tree(
         if path and (session.screen.hides(path) or not ((row := store.files.get(path)) and row.present)):
             raise NotFoundError(f"{file} is not in the workspace")
         order, total = best_first(session, path, start, bounded(depth, 5, _DEEPEST))
-        places: dict[str, tuple[str, int]] = {}
+        places: dict[str, tuple[str, int, int]] = {}
 
         def describe(node: NodeRow) -> Json:
-            places[node.id] = node.path, node.line
+            places[node.id] = node.path, node.line, node.nth
             return session.describe(node)
 
         def reply(nodes: list[Json]) -> Json:

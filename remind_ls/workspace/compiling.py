@@ -14,8 +14,8 @@ from remind_ls.workspace.committing import commit
 from remind_ls.workspace.identity import Entry
 from remind_ls.workspace.linking import register_files, resolve_stale
 from remind_ls.workspace.overrides import refresh_overrides
-from remind_ls.workspace.reading import Order, Reading, read_note
-from remind_ls.workspace.recording import OUTSIDE, Recorder
+from remind_ls.workspace.reading import Order, Reading, malformed_at, read_note
+from remind_ls.workspace.recording import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.scanning import Listing, Scanner
 from remind_ls.workspace.workers import read_notes
 from remind_ls.workspace.workspace import Level, Workspace
@@ -54,6 +54,7 @@ def catch_up(
         added = sorted(listing.files.keys() - known.keys())
         attachments_gone = [path for path in gone if not is_note(path) and known[path].hash is None]
         unread = [path for path, file in known.items() if file.hash is None or file.problem]
+        unread = [path for path in unread if not malformed_at(known[path].problem)]  # History has those bytes.
         rules = content_hash(repr(listing.rules)) if listing.rules else store.get("rules")
         if added or attachments_gone or rules != store.get("rules"):
             with store.writing():
@@ -247,7 +248,7 @@ class _Compile:
         """Whose change this is. A file that an editor held unsaved text for was saved by that editor."""
         workspace = self._workspace
         if self._is_first:
-            return Recorder(workspace, "first compile")
+            return Recorder(workspace, FIRST_COMPILE)
         if len(paths) == 1 and (lease := workspace.leases.of_others().get(paths[0])):
             return Recorder(workspace, f"save {paths[0]}", lease.author, save=True)
         draft = workspace.buffers.drafts.get(paths[0]) if len(paths) == 1 else None

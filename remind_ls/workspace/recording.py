@@ -3,6 +3,7 @@
 from remind_ls.workspace import git
 from remind_ls.workspace.workspace import Workspace
 
+FIRST_COMPILE = "first compile"
 OUTSIDE = "outside"
 _RUN_GAP_SECONDS = 120
 _LONGEST_RUN_SECONDS = 15 * 60

@@ -65,6 +65,19 @@ def test_nodes_on_one_line_keep_their_order_and_their_edges(vault):
     assert related("ops.md:1") == [("Ship on Fridays.", 1)]
 
 
+def test_a_tree_keeps_the_order_of_nodes_on_one_line(vault):
+    vault.save({"a.html": "<h1>One</h1><p>First.</p><h2>Two</h2><p>Second.</p>"})
+    assert [node["label"] for node in vault.memory.tree()["roots"][0]["children"]] == ["First.", "Two"]
+
+
+def test_a_file_that_was_once_malformed_is_rolled_back_like_any_other(vault):
+    before = vault.save({"a.md": "A."})
+    vault.save({"b.jsonl": '[\n  {"a": 1}\n]\n'})
+    assert "line 1: not valid JSON Lines: a record must fit on one line" in vault.memory.stats()["problems"][0]
+    vault.save({"b.jsonl": '{"a": 1}\n'})
+    assert vault.memory.rollback(before)["removed"] == ["b.jsonl"]
+
+
 def test_ids_last_through_edits_reformatting_and_a_move(vault):
     vault.write({"service.json": SERVICE})
     ids = [node.id for node in vault.nodes()]

@@ -28,6 +28,9 @@ def read_json(text: str, first_line: int = 0) -> list[Value]:
 
 def read_json_lines(text: str) -> list[Value]:
     """One array of the records."""
+    if text.lstrip().partition("\n")[0].rstrip() in ("[", "{"):
+        line = text.count("\n", 0, len(text) - len(text.lstrip()))
+        raise MalformedError(line, "not valid JSON Lines: a record must fit on one line; is this a .json file?")
     records = [record for number, line in enumerate(text.split("\n")) for record in read_json(line, number)]
     return [value_of(records, records[0].line, records[-1].line)] if records else []
 
