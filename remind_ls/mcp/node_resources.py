@@ -71,13 +71,13 @@ def _snapshots(session: Session, limit: str | None = None) -> Json:
         {
             "id": snapshot.id,
             "parent_id": parent,
-            "message": session.screen.message(snapshot.message),
+            "message": message,
             "author": snapshot.author,
             "compile_root": str(session.workspace.root.path),
             "created_at": int(snapshot.created_at),
             "is_head": snapshot is listed[0],
         }
-        for snapshot, parent in zip(listed, parents, strict=False)
+        for snapshot, parent, message in zip(listed, parents, session.screen.titles(listed), strict=False)
     ]
     return {"snapshots": snapshots[:most]}
 

@@ -1,6 +1,6 @@
 """Check the database and the settings, and mend what can be worked out again."""
 
-from remind_ls.memory.overview import skipped
+from remind_ls.memory.overview import search_rows, skipped
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.connection import SQLITE_VERSION
 from remind_ls.workspace.compiling import catch_up
@@ -42,7 +42,12 @@ def _checks(session: Session) -> list[Json]:
         findings = [
             ("schema_version", "fail", "", f"format {store.format_version()}, SQLite {SQLITE_VERSION}"),
             ("integrity", "fail", "; ".join(store.damage()), "no damage"),
-            ("fts5_sync", "fail", rows != wanted and f"{rows} search rows for {wanted} texts", f"{rows} rows"),
+            (
+                "fts5_sync",
+                "fail",
+                rows != wanted and f"{rows} search rows for {wanted} texts",
+                f"{search_rows(session)} rows",
+            ),
             ("orphan_parent_id", "fail", orphans and f"{orphans} nodes have no parent", "every parent exists"),
             ("head_cursor", "fail", no_cursor and "the latest snapshot has no cursor", "valid"),
             ("dangling_diffs", "fail", dangling and f"{dangling} changes have no snapshot or node", "none"),

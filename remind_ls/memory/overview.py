@@ -24,7 +24,9 @@ def compile_notes(
     workspace, store = session.workspace, session.store
     inner = session.path_of(path) if path else "."
     location = workspace.root.path / inner
-    if session.screen.hides(inner) or (not location.exists() and not store.files.under(inner)):
+    inside = store.files.under(inner)
+    is_hidden = session.screen.hides(inner) or (inside and all(map(session.screen.hides, inside)) and inner != ".")
+    if is_hidden or not (location.exists() or inside):
         raise NotFoundError(f"{path} does not exist")
     if location.is_file() and not (is_note(inner) or format_of(inner)):
         raise UsageError(f"{path} is not Markdown, nor any of {', '.join(FORMATS)}")
@@ -84,7 +86,7 @@ def stats(session: Session) -> Json:
                 "count": store.history.count(),
                 "head_id": head.id if head else 0,
                 "cursor_hash": head.cursor_hash if head else "",
-                "latest_message": session.screen.message(head.message) if head else "",
+                "latest_message": session.screen.titles([head])[0] if head else "",
                 "latest_age_s": max(int(workspace.clock.now() - head.created_at), 0) if head else 0,
             },
             "temperature": {
@@ -97,7 +99,7 @@ def stats(session: Session) -> Json:
                 "hot_threshold": limits.hot_threshold,
             },
             "relations": {"total": sum(relations.values()), "by_origin": relations, "pending": pending},
-            "fts_rows": store.words.count(),
+            "fts_rows": search_rows(session),
             "notes": sum(is_note(path) and not session.screen.hides(path) for path in store.files.present()),
             "problems": [*workspace.remarks, *workspace.config.problems, *skipped(session)],
         }
@@ -131,6 +133,11 @@ def purge(session: Session, path: str) -> Json:
         erase_past_entries(workspace)
         scrub(workspace)
     return {"files": sorted(files)}
+
+
+def search_rows(session: Session) -> int:
+    store = session.store
+    return store.words.count() - store.census.texts_in(session.screen.hidden_file_ids())
 
 
 def skipped(session: Session) -> list[str]:

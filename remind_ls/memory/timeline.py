@@ -125,7 +125,7 @@ def _describe(change: Change) -> Json:
 
 def _origin(session: Session, snapshot: Snapshot) -> Json:
     return {
-        "message": session.screen.message(snapshot.message),
+        "message": session.screen.titles([snapshot])[0],
         "author": snapshot.author,
         "git_head": snapshot.git_head,
         "created_at": int(snapshot.created_at),

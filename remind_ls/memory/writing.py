@@ -12,6 +12,7 @@ from remind_ls.memory.summariser import summarise
 from remind_ls.memory.tables import Tables
 from remind_ls.store.revisions import RevisionKind
 from remind_ls.syntax.names import format_of
+from remind_ls.syntax.privacy import says_private
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.recording import Recorder
@@ -68,18 +69,18 @@ def summarize(
 
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
     """Add text to the memory's own notes, or with an anchor give that node new text."""
-    payload = session.screen.incoming(_clean("payload", payload))
+    payload = _clean("payload", payload)
     workspace = session.workspace
     workspace.tokens.load()
     with workspace.exclusive():
         recorder = Recorder(workspace, "write")
         if anchor is None:
-            node, unsaved = add_entry(session, payload, recorder)
+            node, unsaved = add_entry(session, session.screen.incoming(payload), recorder)
         else:
             node, _ = selection = select(session, anchor, "write")
             recorder.message = f"write:{node.id}"
             with session.reading():
-                payload = Tables(session).restored(node, payload)
+                payload = session.screen.incoming(Tables(session).restored(node, payload))
             unchanged = payload == session.screen.text(node.content) and not node.role
             unsaved = [] if unchanged else _change(session, selection, "write", payload, recorder, apply=apply)
         return outcome(session, node.id, recorder, unsaved)
@@ -107,6 +108,8 @@ def _change(
     if (own := is_own(session, path := selection.node.path) and not format_of(path)) or apply:
         if not own:
             session.require_edit_notes("apply")
+        if session.screen.guarded and selection.node.line <= 2 and says_private(text):
+            raise UsageError(f"that would make {path} private, which is for the user to decide")
         return rewrite(session, selection, kind, text, recorder)
     revise(session, selection, kind, text, recorder)
     return []

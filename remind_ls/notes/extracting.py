@@ -21,9 +21,11 @@ from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
+from remind_ls.syntax.privacy import PRIVATE_FRONT_MATTER
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.identity import NEW
 from remind_ls.workspace.resolver import Resolver, Target
+from remind_ls.workspace.screen import Screen
 
 _NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f<>:"/\\|?*#^\[\]`$%]+""")
 _CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])+")
@@ -105,9 +107,11 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
     is_part = not span.start.column and first is not None and not within(note.span_of(first), span)
     lead = _CONTAINERS.match(at.text.lines[span.start.line]) if is_part else None
     borrowed, lent = definitions_needed(note, inside, span), definitions_needed(note, outside, span, from_inside=True)
+    screen = Screen(view.workspace)
+    head = PRIVATE_FRONT_MATTER if screen.is_private(at.path) and not screen.is_excluded(path) else ""
 
     def new_text(edits: list[Replacement]) -> str:
-        return "\n\n".join(carried(at.text, part, edits + promoted) for part in (span, *borrowed)) + "\n"
+        return head + "\n\n".join(carried(at.text, part, edits + promoted) for part in (span, *borrowed)) + "\n"
 
     def left_behind(link: str, edits: list[Replacement]) -> Replacement:
         return Replacement(
@@ -143,7 +147,7 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
             changes.add(other, relinker.mend(other, linking, linking.links, other))
         else:
             changes.add(other, relinker.mend_page(other, other))
-    _expect_ids(at, span, path, changes)
+    _expect_ids(at, span, path, changes, head.count("\n"))
     return changes
 
 
@@ -164,16 +168,16 @@ def _new_places(
     return places | {was: (path, now) for was, now in zip(staying, rest.outline.places, strict=True)}
 
 
-def _expect_ids(at: Selection, span: Span, path: str, changes: Changes) -> None:
+def _expect_ids(at: Selection, span: Span, path: str, changes: Changes, first_line: int) -> None:
     """Whichever of the two notes is saved first, the nodes go with their text and the link is new."""
     view, buffers = at.view, at.view.workspace.buffers
     new = reparsed(view, Text.of(changes.created[path]))
     moved = {
-        node.line - span.start.line: node.id
+        node.line - span.start.line + first_line: node.id
         for index, node in enumerate(view.nodes(at.path))
         if within(at.note.span_of(index), span)
     }
     buffers.expect(path, new, {index: moved[line] for index, line in enumerate(new.starts) if line in moved})
     rest = reparsed(view, applied(at.text, changes.edits[at.path]))
-    if 0 in moved and (index := rest.block_at(span.start.line)) is not None:
+    if first_line in moved and (index := rest.block_at(span.start.line)) is not None:
         buffers.expect(at.path, rest, {index: NEW})

@@ -29,6 +29,16 @@ class Census(Table):
             each(hidden),
         )
 
+    def texts_in(self, file_ids: Sequence[int]) -> int:
+        """How many rows these files have in the search index: one for each node, and one for its revision."""
+        return int(
+            self._value(
+                f"""SELECT count(*) + total(role = 'revised') FROM nodes n LEFT JOIN overrides ON node_key = key
+                    WHERE removed_at IS NULL AND n.file_id IN {EACH}""",
+                each(file_ids),
+            )
+        )
+
     def heat(self, hidden: Sequence[int]) -> list[tuple[float, bool]]:
         """The temperature and pin of every node that memory shows."""
         clock = Heat(self._db).clock()

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from remind_ls.errors import RemindError
-from remind_ls.store.history import Veils
+from remind_ls.store.history import Snapshot, Veils
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.formats.expanding import plain_data
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.names import fold
+from remind_ls.syntax.privacy import says_private
 from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact
+from remind_ls.workspace.recording import FIRST_COMPILE
 from remind_ls.workspace.workspace import Workspace
 
-_PRIVATE = re.compile(r"""^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b""", re.IGNORECASE | re.MULTILINE)
 _FOREVER = 2**62
 _WORD = re.compile(r"[^\W_]+")
 
@@ -36,7 +37,16 @@ class Screen:
 
     def hides(self, path: str) -> bool:
         """Whether a file is private, or was under a later name."""
-        return self.guarded and (path in self._hidden() or self._is_excluded(path))
+        return self.guarded and self.is_private(path)
+
+    def is_private(self, path: str) -> bool:
+        """Whether it is hidden from agents, whoever asks."""
+        return path in self._hidden() or self.is_excluded(path)
+
+    def is_excluded(self, path: str) -> bool:
+        workspace = self._workspace
+        names = {path, workspace.aliases.get(path, path)}
+        return any(patterns.verdict(fold(name)) for patterns in workspace.settings.agents.exclude for name in names)
 
     def hidden_file_ids(self) -> list[int]:
         """For leaving them out of a query."""
@@ -47,11 +57,24 @@ class Screen:
         if not self.guarded:
             return {}
         store = self._workspace.store
-        veils = {key: until for key, until, text in store.history.maybe_made_public() if _PRIVATE.search(text)}
+        veils = {key: until for key, until, text in store.history.maybe_made_public() if says_private(text)}
         for later, earlier, _ in store.files.renames() if veils else ():
             if later in veils:
                 veils[earlier] = max(veils[later], veils.get(earlier, 0))
         return veils | dict.fromkeys(self.hidden_file_ids(), _FOREVER)
+
+    def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
+        """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
+        veils, versions = self.veils(), self._workspace.store.versions
+
+        def is_veiled(snapshot: Snapshot) -> bool:
+            files = versions.changed(snapshot.id - 1, snapshot.id).values()
+            return any(snapshot.id <= veils.get(file, 0) for file in files)
+
+        return [
+            "changes" if veils and one.message != FIRST_COMPILE and is_veiled(one) else self.message(one.message)
+            for one in snapshots
+        ]
 
     def message(self, text: str, *, known: str = "") -> str:
         """A sentence of ours, without the names of private notes, except those that the caller gave in `known`."""
@@ -65,7 +88,7 @@ class Screen:
     def text(self, text: str) -> str:
         if not self.guarded:
             return text
-        # In a TOON table a value stands apart from its key, without which it may not look like a secret.
+        # In TOON a value is apart from its key and touches the next, so a pattern would take too little or too much.
         if (plain := plain_data(text)) and (redacted := redact(plain, self.shapes)) != plain:
             return redacted
         return redact(text, self.shapes)
@@ -99,15 +122,10 @@ class Screen:
         hidden = self._hidden()
         return [self.node(node) for node in nodes if node.path not in hidden]
 
-    def _is_excluded(self, path: str) -> bool:
-        workspace = self._workspace
-        names = {path, workspace.aliases.get(path, path)}
-        return any(patterns.verdict(fold(name)) for patterns in workspace.settings.agents.exclude for name in names)
-
     def _hidden(self) -> dict[str, int]:
         workspace, store = self._workspace, self._workspace.store
         if (head := store.history.head_id()) != self._private[0]:
-            hidden = {path: key for key, path, text in store.files.maybe_private() if _PRIVATE.search(text)}
+            hidden = {path: key for key, path, text in store.files.maybe_private() if says_private(text)}
             if exclude := workspace.settings.agents.exclude:
                 version = (exclude, store.files.names_version(), dict(workspace.aliases))
                 hidden |= workspace.remembered("excluded", version, self._excluded)
@@ -120,4 +138,4 @@ class Screen:
         return self._private[1]
 
     def _excluded(self) -> dict[str, int]:
-        return {path: key for key, path in self._workspace.store.files.paths().items() if self._is_excluded(path)}
+        return {path: key for key, path in self._workspace.store.files.paths().items() if self.is_excluded(path)}

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from remind_ls import ConflictError
+from tests.support.cursor import act
 from tests.support.vault import LONG_TEXT, until
 
 TOKEN = "ghp_" + "zq7w" * 9
@@ -52,6 +53,9 @@ def test_a_private_note_is_nowhere_under_any_of_its_names(vault, home, agent):
     vault.memory.summarize("hush-dir/a.md:1", "Hush, in short.")
     vault.save({"hush-old.md": PRIVATE + note.replace("\nA hush paragraph that will go.\n", "")})
     vault.memory.mv("hush-old.md", "hush-new.md")
+    vault.write({"hush-dir/in/c.md": "C.\n", "page.html": f"{PRIVATE}<p>Hush</p>"}).memory.compile(message="on hush")
+    vault.memory.mv("hush-dir/in", "hush-dir/out")
+    act(vault, {"x.md": f"{PRIVATE}## Hush‸ part\n\nHush, extracted.\n"}, "Extract the section")
     (vault.root / "hush-gone.md").unlink()
     vault.save({"hush-dir/b.md": b"\0\0binary"})
     assert len(vault.memory.search("hush", peek=True)["hits"]) >= 4
@@ -60,7 +64,11 @@ def test_a_private_note_is_nowhere_under_any_of_its_names(vault, home, agent):
     seen = everything(me, vault, ids) + agent.log.read_text()
     assert "Shared words." in seen
     assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
-    assert me.read("overview")["nodes"]["total"] == 2
+    assert me.read("overview")["nodes"]["total"] == me.read("overview")["fts_rows"] == 2
+    assert me.refused("MemoryCompile", path="hush-dir") == me.refused("MemoryCompile", path="no").replace(
+        "no ", "hush-dir ", 1
+    )
+    assert "user to decide" in me.refused("MemoryWrite", anchor="open.md:1", payload=PRIVATE, apply=True)
     assert me.call("MemoryRelate", source_id="open.md:1", target_label="Hush title").startswith(
         "edge created (pending)"
     )
@@ -101,7 +109,8 @@ def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
     lead = "Shared words that fill the label nearly to its end are these here "
     note = f"# Key {TOKEN}\n\n{lead}{TOKEN} and [[{TOKEN}]].\n\n{lead}and hush 1234 5678\n\n"
     note += f"```\nA_KEY=zq7w\n```\n\n{LONG_TEXT} {TOKEN}\n"
-    vault.save({"open.md": note})
+    data = {"env": ["A=1", "A_KEY=zq7w", 'B_KEY="a zq7w"', "B=2", "C=3"], "DB_PASSWORD": "zq7w", "a": f"\t{TOKEN}"}
+    vault.save({"open.md": note, "data.json": data})
     ids = [node.id for node in vault.nodes()]
     vault.write({"open.md": note.replace("7w and", "7wzq7w and") + "\nMore.\n"}).memory.compile(
         message=f"rotate {TOKEN}"
@@ -110,6 +119,7 @@ def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
     me = agent()
     seen = everything(me, vault, ids)
     assert "«redacted:github_pat»" in seen and "«redacted:pin»" in seen
+    assert "  - B=2\n" in seen, "what follows a secret in a compacted list stays"
     assert [line for line in seen.split("\n") if "zq7" in line or "ghp_" in line or "hush" in line] == []
     assert me.call("MemorySearch", query=TOKEN) == me.call("MemorySearch", query="zq7wzq*") == "no results"
     me.call("MemoryWrite", payload=f"Found {TOKEN}")
@@ -130,6 +140,16 @@ def test_a_marker_never_overwrites_a_secret(vault, home, agent):
     with pytest.raises(ConflictError, match="would replace a secret"):
         vault.memory.accept("a.md:1")
     assert TOKEN in vault.read("a.md")
+
+
+def test_a_table_that_comes_back_as_toon_stays_a_table_whatever_its_columns_are_called(vault, home, agent):
+    allow_edits(home)
+    rows = "".join(f"| {name:<30} | {name}_id    |\n" for name in ("users", "orders", "items"))
+    vault.save({"a.md": f"| Table | PRIMARY_KEY |\n| --- | --- |\n{rows}"})
+    me = agent()
+    toon = me.call("MemoryFetch", anchor="a.md:1").partition("format=toon)\n")[2]
+    me.call("MemoryWrite", anchor="a.md:1", payload=toon.replace("items,", "things,"), apply=True)
+    assert vault.read("a.md").endswith("| orders | orders_id |\n| things | items_id |\n")
 
 
 def test_a_workspace_cannot_give_agents_more(vault, agent):

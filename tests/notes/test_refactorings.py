@@ -73,6 +73,18 @@ def test_extracted_text_means_what_it_meant(vault, text, new, left):
     assert (result.pop("a.md"), *result.values()) == (left, new)
 
 
+@pytest.mark.parametrize(
+    ("opening", "exclude", "head"),
+    [("---\nprivate: yes\n---\n", "none", True), ("", "a.md", True), ("", "*.md", False), ("", "none", False)],
+)
+def test_what_is_extracted_from_a_private_note_stays_private(vault, opening, exclude, head):
+    text = f"{opening}Intro.\n\n## Pa‸rt\n\nText.\n"
+    kept = vault.configure(agents={"exclude": [exclude]}).write({"a.md": text.replace("‸", "")}).id("Part")
+    made = act(vault, {"a.md": text}, "Extract the section")["Part.md"]
+    assert made == "---\nprivate: true\n---\n\n" * head + "# Part\n\nText.\n"
+    assert vault.id("# Part") == kept
+
+
 def test_a_link_by_title_follows_an_extracted_title(vault):
     assert "c.md" not in act(
         vault, {"a.md": "# Ti‸tle\n\nText.\n\n# Two\n", "c.md": "[[Title]]"}, "Extract the section"
