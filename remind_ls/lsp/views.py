@@ -33,6 +33,7 @@ READING: dict[str, Verb] = {
     "editor.noteBetween": comparing.note_between,
     "editor.planRollback": comparing.plan_rollback,
     "editor.proposeSummary": comparing.propose_summary,
+    "editor.snapshot": reviewing.snapshot_sides,
     "editor.review": reviewing.review,
     "editor.reviewItem": reviewing.review_item,
 }

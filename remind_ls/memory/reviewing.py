@@ -57,13 +57,21 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
             node, span = revising.select(session, found.node_id, found.kind, even_hidden=True)
             sides = [{"file": node.path, "old": source_text(span) if span else None, "new": found.text}]
             return _revision_item(session, found) | {"sides": sides}
-        previous = store.history.before(found.id)
+        return _write_item(session, found) | snapshot_sides(session, found.id)
+
+
+def snapshot_sides(session: Session, snapshot_id: int) -> Json:
+    """The `old` and `new` text of each note that one snapshot changed."""
+    with (store := session.store).reading():
+        if (snapshot := store.history.get(snapshot_id)) is None:
+            raise NotFoundError("that change is no longer in history")
+        previous = store.history.before(snapshot_id)
         sides = [
             {"file": path, "old": text_of(store.versions.at(file, previous))}
-            | {"new": text_of(store.versions.at(file, found.id))}
-            for path, file in store.versions.changed(previous, found.id).items()
+            | {"new": text_of(store.versions.at(file, snapshot_id))}
+            for path, file in store.versions.changed(previous, snapshot_id).items()
         ]
-        return _write_item(session, found) | {"sides": sides}
+    return {"sides": sides, "created_at": int(snapshot.created_at)}
 
 
 def decide(session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False) -> Json:

@@ -37,10 +37,10 @@ def play(vault, program):
         done = subprocess.run(
             [nvim, "--clean", "--headless", "-n", "--cmd", load, "-l", script, scenario],
             cwd=vault.root,
-            env=os.environ | {"REMIND_PLUGIN": str(PLUGIN), "REMIND_PROGRAM": server},
+            env=os.environ | {"REMIND_PLUGIN": str(PLUGIN), "REMIND_PROGRAM": server, "PYTHON": sys.executable},
             capture_output=True,
             encoding="utf-8",
-            timeout=120,
+            timeout=240,
             check=False,
         )
         assert done.returncode == 0, done.stderr
@@ -67,12 +67,22 @@ def record(vault, message, files):
         "rollback",
         "rollback_of_the_workspace",
         "summarize",
+        "an_agent_beside_the_editor",
+        "episodes",
+        "tasks",
+        "personal",
         "health",
         "missing_server",
     ],
 )
 def test_the_plugin(play, scenario):
     play(scenario)
+
+
+def test_similar_notes_open_or_become_a_link(play, vault):
+    notes = {"shed": "Quinces keep for months on the shelf.", "jelly": "Boil quinces from the shelf with sugar."}
+    record(vault, "fruit", {f"{name}.md": f"# {name.title()}\n\n{text}\n" for name, text in notes.items()})
+    play("similar")
 
 
 def test_a_long_history_comes_in_pages(play, vault):

@@ -14,7 +14,7 @@ import {
 } from "vscode";
 import { Comparisons } from "./comparisons";
 import { attempt, stop } from "./messages";
-import type { Node, Place } from "./protocol";
+import type { Node, Place, Workspace } from "./protocol";
 import { type Handler, NOTES, Server } from "./server";
 
 /** A node, with the URI that tells the server which workspace is meant. */
@@ -56,7 +56,15 @@ export class App {
 
   /** The URI of the workspace of the note in hand, or else of the first. */
   get workspace(): string | undefined {
-    const { workspaces } = this.server;
+    return this.among(this.server.workspaces);
+  }
+
+  /** The same, among the editor's own folders. Episodes and tasks must not land beside a stray note. */
+  ownWorkspace(): string {
+    return this.among(this.server.workspaces.filter((one) => one.is_own)) ?? stop("This needs an open folder.");
+  }
+
+  private among(workspaces: Workspace[]): string | undefined {
     const path = `${this.note?.uri.toString()}`;
     const holding = workspaces.filter((one) => path.startsWith(`${Uri.parse(one.uri).toString()}/`));
     return (holding.sort((a, b) => b.uri.length - a.uri.length)[0] ?? workspaces[0])?.uri;

@@ -2,9 +2,11 @@ import type { ExtensionContext } from "vscode";
 import { registerAgents } from "./agents";
 import { App } from "./app";
 import { registerBlocks } from "./blocks";
+import { registerEpisodes } from "./episodes";
 import { registerGraph } from "./graph";
 import { registerHeat } from "./heat";
 import { registerHistory } from "./history";
+import { registerPersonal } from "./personal";
 import { wikiLinks } from "./preview";
 import { registerReview } from "./review";
 import { registerSearch } from "./search";
@@ -12,6 +14,7 @@ import { followSettings } from "./server";
 import { registerSidebar } from "./sidebar";
 import { registerStatus } from "./status";
 import { registerSummarize } from "./summarize";
+import { registerTasks } from "./tasks";
 import { registerRowCommands } from "./tree";
 
 let app: App | undefined;
@@ -29,6 +32,9 @@ export function activate(context: ExtensionContext) {
     registerRowCommands,
     registerHeat,
     registerGraph,
+    registerEpisodes,
+    registerTasks,
+    registerPersonal,
     registerAgents,
   ]) {
     register(app);

@@ -20,6 +20,8 @@ import { plain } from "./words";
 
 export interface Found extends QuickPickItem {
   place?: Place & Partial<Pick<Node, "range">>;
+  /** What the link button inserts, where that is not a link to the place's own block. */
+  link?: string;
   /** Called after Enter has opened it. */
   onOpen?: () => unknown;
 }
@@ -29,10 +31,15 @@ export interface Finder {
   placeholder: string;
   value?: string;
   /** Asked for each new text, or with a list, narrowed by the text. */
-  items: Found[] | ((query: string) => Promise<Found[]>);
+  items: Found[] | ((query: string, remark: (text?: string) => void) => Promise<Found[]>);
 }
 
 const LINK = { iconPath: new ThemeIcon("link"), tooltip: "Insert a Link" };
+
+/** With what the server says of its answer, such as that it corrected a spelling. */
+export function titled(title: string, remark?: string): string {
+  return remark ? `${title} · ${plain(remark)}` : title;
+}
 
 export function find(app: App, { title, placeholder, value, items }: Finder): void {
   const origin = window.activeTextEditor;
@@ -79,12 +86,17 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
     const ask = paced(60, async () => {
       const query = pick.value;
       const problem = (error: unknown) => [{ label: `$(warning) ${plain(messageOf(error))}` }];
-      const found: Found[] = query.trim() ? await items(query).catch(problem) : [];
+      let heading = title;
+      const remark = (text?: string) => {
+        heading = titled(title, text);
+      };
+      const found: Found[] = query.trim() ? await items(query, remark).catch(problem) : [];
       if (!isDone && query === pick.value) {
+        pick.title = heading;
         const shown = found.length || !query.trim() ? found : [{ label: "Nothing matches" }];
         fill(shown.map((one) => ({ ...one, alwaysShow: true })));
         [answered, pick.busy] = [query, false];
-        wantsFirst &&= Boolean(accept(found[0]));
+        wantsFirst &&= Boolean(accept(found.find((one) => one.place)));
       }
     });
     const onType = () => {
@@ -103,23 +115,25 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
   pick.onDidTriggerItemButton(({ item }) =>
     finish(async () => {
       const editor = await goBack();
-      await (editor && item.place && insertLink(app, editor, item.place));
+      await (editor && item.place && insertLink(app, editor, item.place, item.link));
     }),
   );
   pick.onDidHide(() => finish(goBack));
   pick.show();
 }
 
-async function insertLink(app: App, { document, selection }: TextEditor, place: Place): Promise<void> {
+async function insertLink(app: App, { document, selection }: TextEditor, place: Place, given?: string): Promise<void> {
   const words = document.getText(selection);
-  const canLabel = !/[\n[\]|]/.test(words);
-  const link = await app.server.call("editor.linkTo", {
-    uri: document.uri.toString(),
-    line: selection.start.line + 1,
-    target: place.uri,
-    target_line: place.line ?? 1,
-    label: canLabel ? words : "",
-  });
+  const canLabel = !given && !/[\n[\]|]/.test(words);
+  const link =
+    given ??
+    (await app.server.call("editor.linkTo", {
+      uri: document.uri.toString(),
+      line: selection.start.line + 1,
+      target: place.uri,
+      target_line: place.line ?? 1,
+      label: canLabel ? words : "",
+    }));
   const edit = new WorkspaceEdit();
   edit.replace(document.uri, canLabel ? selection : new Range(selection.end, selection.end), link);
   await workspace.applyEdit(edit);

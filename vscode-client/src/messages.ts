@@ -32,6 +32,12 @@ export function mention(message: string): void {
   window.setStatusBarMessage(plain(message), 8000);
 }
 
+/** Dismissing the box ends the command, unless the answer `isOptional` and is merely empty. */
+export async function askFor(title: string, placeHolder: string, isOptional = false): Promise<string> {
+  const answer = (await window.showInputBox({ title, placeHolder, ignoreFocusOut: true }))?.trim();
+  return answer || (isOptional && answer === "" ? answer : stop());
+}
+
 export async function confirm(message: string, detail: string, yes: string): Promise<void> {
   if ((await window.showWarningMessage(plain(message), { modal: true, detail: plain(detail) }, yes)) !== yes) {
     stop();

@@ -40,6 +40,7 @@ export interface Mention extends Place {
 export interface Workspace {
   uri: string;
   name: string;
+  /** Whether it is one of the editor's folders, and not that of a stray note or of the personal memory. */
   is_own: boolean;
   ready: boolean;
   problems: string[];
@@ -96,13 +97,53 @@ export interface ShownLink {
   is_image: boolean;
 }
 
+export interface Episode extends Place {
+  id: string;
+  node_id: string;
+  episode_type: string;
+  content: string;
+  created_at: string;
+}
+
+export interface Concept extends Place {
+  title: string;
+  summary: string;
+  instance_count: number;
+}
+
+export type Status = "todo" | "in_progress" | "blocked" | "done";
+
+export interface Task extends Episode {
+  status: Status;
+  priority: string;
+  waiting_for: string[];
+  next_statuses: Status[];
+}
+
+export interface Consolidation {
+  episodes_processed: number;
+  concepts_created: number;
+  concepts_updated: number;
+  contradictions_found: number;
+  snapshot_id: number | null;
+  warning?: string;
+}
+
 interface Page {
   has_more: boolean;
 }
 
 /** Each command's result, by its name after `remind.`. */
 export interface Results {
-  search: { hits: Hit[] };
+  search: { hits: Hit[]; note?: string };
+  similar: { hits: (Hit & { title: string; link: string })[]; note?: string };
+  remember: Episode;
+  recall: { episodes: Episode[]; concepts: Concept[] };
+  consolidate: Consolidation;
+  taskAdd: Episode;
+  listTasks: { tasks: Task[]; checkboxes: (Place & { content: string })[]; omitted: number };
+  taskUpdateStatus: Episode;
+  openPersonal: { files: { uri: string }[] };
   nodeAt: Node | null;
   fetchBatch: unknown;
   tree: { roots: Branch[] };
@@ -110,6 +151,7 @@ export interface Results {
   unpin: Node;
   keepWarm: Node;
   daily: unknown;
+  revert: unknown;
   "editor.status": { workspaces: Workspace[] };
   "editor.heat": { blocks: { first: number; last: number; step: number; pinned: boolean; revised: boolean }[] };
   "editor.folder": { folders: { name: string; prefix: string; notes: number; temperature: number }[]; notes: Note[] };
@@ -122,6 +164,7 @@ export interface Results {
   "editor.shownLinks": Record<string, ShownLink>;
   "editor.versions": Page & { versions: Version[] };
   "editor.changes": Page & { notes: (Place & { changes: Change[] })[]; until: number };
+  "editor.snapshot": { sides: Sides[]; created_at: number };
   "editor.noteBetween": Sides;
   "editor.planRollback": { sides: (Sides & Place)[]; revisions: number; left: string[]; effects: string; seen: string };
   "editor.rollback": { files: string[]; unsaved: string[]; undo: number };

@@ -91,3 +91,14 @@ async function decide(app: App, workspace: string | undefined, items: ReviewItem
   const rest = result.waiting ? `, with ${result.waiting} more to review` : "";
   mention(`${decision === "accept" ? "Accepted" : "Undid"} ${count(result.done, "change")}${rest}`);
 }
+
+/** What one snapshot that the person asked for did to the notes, with a button to take it back. */
+export async function showOwnChange(app: App, workspace: string, snapshot_id: number, title: string): Promise<void> {
+  const { sides, created_at } = await app.server.call("editor.snapshot", { workspace, snapshot_id });
+  const undo = async (comparison: Comparison) => {
+    await acrossCheckouts((force) => app.server.call("revert", { workspace, snapshot_id, force }));
+    await comparison.close();
+    mention(`Undid the ${title.toLowerCase()}`);
+  };
+  await app.comparisons.show({ title: `${title}, ${time(created_at)}`, sides, actions: { undo } });
+}

@@ -1,6 +1,7 @@
 import { window } from "vscode";
 import type { App } from "./app";
-import { type Found, find } from "./finder";
+import { type Found, find, titled } from "./finder";
+import { stop } from "./messages";
 import type { Hit } from "./protocol";
 import * as words from "./words";
 
@@ -14,12 +15,27 @@ export function registerSearch(app: App): void {
       title: "Search Notes",
       placeholder: "Words or a question",
       value: selectedWords(),
-      items: async (query) => {
-        const { hits } = await app.server.call("search", { query, peek: true, limit: MOST_HITS, budget: AMPLE_BUDGET });
+      items: async (query, remark) => {
+        const request = { query, peek: true, limit: MOST_HITS, budget: AMPLE_BUDGET };
+        const { hits, note } = await app.server.call("search", request);
+        remark(note);
         return hits.map((hit) => itemOf(app, hit));
       },
     }),
   );
+  app.command("similar", async () => {
+    const node = await app.nodeAtCursor();
+    const request = { anchor: node.id, workspace: node.uri, budget: AMPLE_BUDGET };
+    const { hits, note } = await app.server.call("similar", request);
+    if (!hits.length) {
+      stop(`No unlinked note is like ${words.quoted(node)}.`);
+    }
+    find(app, {
+      title: titled(`Notes Like ${words.plain(words.quoted(node))}`, note),
+      placeholder: "Enter opens a note, and its button inserts a link",
+      items: hits.map((hit) => ({ ...itemOf(app, hit), link: hit.link })),
+    });
+  });
 }
 
 export function selectedWords(): string {
@@ -36,6 +52,10 @@ function itemOf(app: App, hit: Hit): Found {
     detail: words.plain(hit.snippet),
     place: hit,
     // The search was a peek, so only the hit that is chosen gets warmer.
-    onOpen: () => app.server.call("fetchBatch", { node_ids: [hit.id], workspace: hit.uri, budget: AMPLE_BUDGET }),
+    onOpen: () => warm(app, hit.id, hit.uri),
   };
+}
+
+export function warm(app: App, id: string, workspace: string): Promise<unknown> {
+  return app.server.call("fetchBatch", { node_ids: [id], workspace, budget: AMPLE_BUDGET });
 }

@@ -16,7 +16,18 @@ import type { Place } from "./protocol";
 import { baseName, folderName } from "./words";
 
 /** Each is a command `remind-ls.row.…`, whose button shows on the rows that have that action. */
-const ACTIONS = ["open", "diff", "accept", "undo", "since", "rollBack"] as const;
+const ACTIONS = [
+  "open",
+  "diff",
+  "accept",
+  "undo",
+  "since",
+  "rollBack",
+  "todo",
+  "in_progress",
+  "blocked",
+  "done",
+] as const;
 
 export class Row extends TreeItem {
   declare id: string;

@@ -26,7 +26,7 @@ const QUIET = {
 };
 
 /** Waits until `read` gives the expected value, matches the expression, or passes the function. */
-export async function sees(read, expected = Boolean) {
+export async function sees(read, expected = Boolean, patience = 1) {
   const passes = (seen) =>
     expected instanceof RegExp
       ? expected.test(seen)
@@ -34,7 +34,11 @@ export async function sees(read, expected = Boolean) {
         ? expected(seen)
         : isDeepStrictEqual(seen, expected);
   const failure = new Error(); // Made here, so that its stack names the caller.
-  for (const deadline = Date.now() + PATIENCE_MS; ; await new Promise((resolve) => setTimeout(resolve, 100))) {
+  for (
+    const deadline = Date.now() + patience * PATIENCE_MS;
+    ;
+    await new Promise((resolve) => setTimeout(resolve, 100))
+  ) {
     const seen = await read();
     if (passes(seen)) {
       return seen;
@@ -108,7 +112,9 @@ export class Window {
   tab = () => this.text(".editor-group-container.active .tab.active .label-name");
   tabs = () => this.texts(".tab .label-name");
   choices = () => this.texts(".quick-input-widget:visible .monaco-list-row");
-  line = async () => Number(/Ln (\d+)/.exec(await this.status())?.[1]);
+  place = async () => [await this.tab(), Number(/Ln (\d+)/.exec(await this.status())?.[1])];
+  lenses = () => this.text(".editor-group-container.active .codelens-decoration a:visible");
+  lens = (text) => this.page.locator(".codelens-decoration a:visible", { hasText: text }).first().click();
 
   /** The lines on the screen in order, without wrapping's breaks. */
   async lines(editor) {
@@ -154,6 +160,22 @@ export class Window {
   /** Waits for a quick pick by its title. */
   picker = (title) => sees(() => this.text(".quick-input-title:visible"), title);
 
+  async choose(title, text) {
+    await this.picker(title);
+    await this.choice(text).click();
+  }
+
+  async enter(title, text) {
+    await this.picker(title);
+    await this.type(text);
+    await this.press("Enter");
+  }
+
+  async choiceButton(text, name) {
+    await this.choice(text).hover();
+    await this.choice(text).getByRole("button", { name }).click();
+  }
+
   async open(path, line = 1, column = 1) {
     await this.palette(path, basename(path));
     await sees(this.tab, basename(path));
@@ -163,8 +185,13 @@ export class Window {
   }
 
   /** Presses a button in the active editor's title bar. */
-  button = (text) =>
-    this.page.locator(".editor-group-container.active .editor-actions .action-label", { hasText: text }).click();
+  button = (name) =>
+    this.page
+      .locator(".editor-group-container.active .editor-actions")
+      .getByRole("button", { name: new RegExp(`^${name}`) })
+      .or(this.page.locator(".editor-group-container.active .editor-actions .action-label", { hasText: name }))
+      .first()
+      .click();
 
   /** Presses a button of a dialog. */
   confirm = (name) => this.page.locator(".monaco-dialog-box").getByRole("button", { name, exact: true }).click();
@@ -190,6 +217,21 @@ export class Window {
   pane = (title) => this.page.locator(".sidebar .pane", { has: this.page.locator(`h3.title:text-is("${title}")`) });
   rows = (title) => this.texts(this.pane(title).locator(".monaco-list-row"));
   row = (title, text) => this.pane(title).locator(".monaco-list-row", { hasText: text }).first();
+
+  /** Folds the side bar's other views, since a list draws only the rows that fit. */
+  async unfoldOnly(...titles) {
+    for (const header of await this.page.locator(".sidebar .pane-header").all()) {
+      const isWanted = titles.includes(await header.locator("h3.title").textContent());
+      if ((await header.getAttribute("aria-expanded")) !== `${isWanted}`) {
+        await header.locator("h3.title").click();
+      }
+    }
+  }
+
+  async paneButton(title, name) {
+    await this.pane(title).locator(".pane-header").hover();
+    await this.pane(title).locator(".pane-header .actions").getByRole("button", { name }).click();
+  }
 
   async rowButton(title, text, name) {
     await this.row(title, text).hover();

@@ -18,7 +18,7 @@ end
 
 function M.await(what, condition)
   local value
-  vim.wait(20000, function()
+  vim.wait(60000, function()
     value = condition()
     return value or M.crash
   end, 10)
@@ -137,16 +137,34 @@ function M.signs()
   return table.concat(signs)
 end
 
+--- What the lenses say, by line.
+function M.lenses()
+  local said = {}
+  local namespace = vim.api.nvim_create_namespace("remind.lenses")
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })) do
+    said[mark[2] + 1] = vim.trim(mark[4].virt_text[1][1])
+  end
+  return said
+end
+
 function M.health()
   vim.cmd("checkhealth remind")
   M.await("the report", function() return vim.bo.filetype == "checkhealth" end)
   return M.text()
 end
 
---- What an agent would do, from a process of its own.
-function M.shell(...)
-  local done = vim.system({ vim.env.REMIND_PROGRAM, ... }):wait()
+local function run(command)
+  local done = vim.system(command):wait()
   assert(done.code == 0, done.stderr)
+end
+
+function M.shell(...)
+  run({ vim.env.REMIND_PROGRAM, ... })
+end
+
+--- One call of an agent, over MCP.
+function M.agent(tool, arguments)
+  run({ vim.env.PYTHON, vim.fs.dirname(arg[0]) .. "/../agent_call.py", ".", tool, vim.json.encode(arguments) })
 end
 
 return M

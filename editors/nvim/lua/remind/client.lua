@@ -44,7 +44,8 @@ local function is_note(buffer)
   return options.filetype == "markdown" and options.buftype == "" and name ~= "" and not name:find("^%a[%w+.-]+://")
 end
 
-function M.setup(options, commands)
+--- `on_change` is called when nodes, heat or history may be different, whoever changed them.
+function M.setup(options, commands, on_change)
   local cmd = options.cmd or default_program()
   local settings = options.settings and next(options.settings) and { remind = options.settings } or nil
   vim.lsp.config(M.name, {
@@ -58,6 +59,8 @@ function M.setup(options, commands)
     settings = settings,
     init_options = settings, -- So that the first diagnostics obey them too.
     commands = commands,
+    capabilities = { experimental = { remind = { changed = true } } },
+    handlers = { ["remind/changed"] = on_change },
   })
   vim.lsp.enable(M.name)
 end
@@ -85,6 +88,11 @@ function M.attached_to(buffer)
   return vim.lsp.get_clients({ name = M.name, bufnr = buffer })[1]
 end
 
+--- The client of the current folder.
+function M.of_folder()
+  return start(root_of(vim.fn.getcwd()) or vim.fn.getcwd())
+end
+
 --- The client for the current note, and that note. From another buffer it is the client of the note
 --- last used, or else of the current folder.
 function M.find()
@@ -97,7 +105,7 @@ function M.find()
   if notes[1] then
     return M.attached_to(notes[1].bufnr), notes[1].bufnr
   end
-  return start(root_of(vim.fn.getcwd()) or vim.fn.getcwd())
+  return M.of_folder()
 end
 
 return M

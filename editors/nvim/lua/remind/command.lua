@@ -10,6 +10,7 @@ local SCOPES = { "block", "note", "workspace" }
 -- Each is the function of that name in `module`. It takes one of `choices`, or any `text`, or nothing.
 local SUBCOMMANDS = {
   { "search", "Find blocks by their words", module = "finding", text = {} },
+  { "similar", "Find unlinked notes like this block", module = "finding" },
   { "related", "List what links to or from this block", module = "finding", choices = { "both", "in", "out" } },
   { "tree", "List this note's blocks with their heat", module = "finding", choices = { "note", "workspace" } },
   { "cold", "List text that has gone cold", module = "finding", choices = { "open", "workspace" } },
@@ -17,10 +18,16 @@ local SUBCOMMANDS = {
   { "pin", "Keep this block from cooling", module = "pinning" },
   { "unpin", "Let this block cool again", module = "pinning" },
   { "summarize", "Shorten this block or section", module = "summarize" },
-  { "review", "Accept or discard revisions", module = "review" },
+  { "review", "Accept or undo what agents changed", module = "review" },
   { "delta", "See what changed since a snapshot", module = "changes" },
   { "history", "See earlier versions", module = "changes", choices = SCOPES },
   { "rollback", "Go back to an earlier version", module = "rollback", choices = SCOPES, asks = true },
+  { "remember", "Keep a line or the selection as an episode", module = "episodes", text = {} },
+  { "recall", "Find concepts and episodes", module = "episodes", text = {} },
+  { "consolidate", "Turn new episodes into concepts", module = "episodes" },
+  { "task", "Add a task", module = "tasks", text = {} },
+  { "tasks", "List tasks and change their status", module = "tasks", choices = { "open", "ready", "all", "notes" } },
+  { "personal", "Open MEMORY.md and USER.md", module = "personal" },
   { "stats", "Show the workspace in figures", module = "stats" },
   { "heat", "Switch the heat signs on or off", choices = { "toggle", "on", "off" } },
 }
@@ -49,7 +56,7 @@ function M.run(command)
     if subcommand[1] == "heat" then
       return require("remind.heat").switch(({ on = true, off = false })[argument])
     end
-    require("remind." .. subcommand.module)[subcommand[1]](Context.here(), argument, command.bang)
+    require("remind." .. subcommand.module)[subcommand[1]](Context.here(command), argument, command.bang)
   end)
 end
 

@@ -4,8 +4,20 @@ local task = require("remind.task")
 
 local Context = {}
 Context.__index = Context
+Context.AMPLE_BUDGET = 100000 -- The server's default suits an agent's context, and would cut a list short.
 
-function Context.here()
+local function selected_text(command)
+  local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
+  -- A range holds only lines, but the marks tell which characters a selection had.
+  local is_selection = command.range == 2 and first[2] == command.line1 and last[2] == command.line2
+  local lines = is_selection and vim.fn.getregion(first, last, { type = vim.fn.visualmode() })
+    or vim.fn.getline(command.line1, command.line2)
+  return table.concat(lines, "\n")
+end
+
+--- `command` is what Neovim passes to a user command.
+function Context.here(command)
+  local selection = command and command.range > 0 and selected_text(command) or nil
   local buffer = vim.api.nvim_get_current_buf()
   -- Between two blocks the cursor means the one above.
   local above = vim.fn.prevnonblank(".")
@@ -16,6 +28,7 @@ function Context.here()
     workspace = note and vim.uri_from_bufnr(note),
     buffer = note == buffer and buffer or nil,
     line = line,
+    selection = selection,
   }, Context)
 end
 
@@ -31,7 +44,7 @@ local function without_nulls(value)
   return value
 end
 
---- Runs a `remind.*` command. Returns its result, or nil and the server's message.
+--- Runs a `remind.*` command. Returns its result, or nil, the server's message and its name for the refusal.
 function Context:try(verb, arguments)
   local params = {
     command = "remind." .. verb,
@@ -42,14 +55,34 @@ function Context:try(verb, arguments)
       resume({ message = "the server has stopped; see :checkhealth remind" })
     end
   end)
-  return without_nulls(result), problem and problem.message
+  return without_nulls(result), problem and problem.message, vim.tbl_get(problem or {}, "data", "code")
 end
 
 --- The same, but an error ends the task.
 function Context:call(verb, arguments)
   local result, problem = self:try(verb, arguments)
   -- The server names a node by its id, which nobody here has seen.
-  return problem and task.fail((problem:gsub("^node " .. ("%w"):rep(11) .. " ", "This block "))) or result
+  problem = problem and problem:gsub("^node " .. ("%w"):rep(11), "this block"):gsub("^this block", "This block")
+  return problem and task.fail(problem) or result
+end
+
+--- `call`, for a verb that brings older text back. Across a git checkout it asks first.
+function Context:go_back(verb, arguments)
+  local result, problem, refusal = self:try(verb, arguments)
+  if refusal == "git-checkout" then
+    require("remind.ui").confirm("Git has checked out other files since then.", "Roll back across the checkout")
+    result, problem = self:try(verb, vim.tbl_extend("force", arguments, { force = true }))
+  end
+  vim.cmd.checktime()
+  return result or task.fail(problem)
+end
+
+--- Episodes and tasks must not land beside a stray note or in the personal memory. From those, the current folder is meant.
+function Context:in_own_workspace()
+  if not vim.tbl_get(self:call("editor.status"), "workspaces", 1, "is_own") then
+    self.client, self.workspace, self.buffer = client.of_folder(), nil, nil
+  end
+  return self
 end
 
 --- The URI of the note that the cursor was in.

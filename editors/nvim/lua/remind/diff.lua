@@ -87,6 +87,19 @@ function M.divide(left, right, title)
   end
 end
 
+--- The two sides of texts that are each `{ file, old, new }`.
+function M.of_notes(notes)
+  local left, right = {}, {}
+  for _, note in ipairs(notes) do
+    if #notes > 1 then
+      M.divide(left, right, note.file)
+    end
+    vim.list_extend(left, M.lines(note.old))
+    vim.list_extend(right, M.lines(note.new))
+  end
+  return left, right
+end
+
 --- The two sides of a unified diff of any number of files.
 function M.sides(unified)
   local left, right = {}, {}

@@ -1,4 +1,4 @@
--- The subcommands that lead to places: search, related, cold, tree and today.
+-- The subcommands that lead to places: search, similar, related, cold, tree and today.
 local nodes = require("remind.nodes")
 local task = require("remind.task")
 local ui = require("remind.ui")
@@ -7,27 +7,52 @@ local words = require("remind.words")
 local M = {}
 
 local LONGEST_LIST = 200
-local AMPLE_BUDGET = 100000 -- The server's default suits an agent's context, and would cut a list short.
+local AMPLE_BUDGET = require("remind.context").AMPLE_BUDGET
 
 local function heat(node)
   return words.heat(node) .. (node.pinned and "  " or "   ")
 end
 
+--- With what the server says of its answer, such as that it corrected a spelling.
+local function titled(title, result)
+  return words.fit(title, 80) .. (result.note and " · " .. result.note or "")
+end
+
 function M.search(context, query, to_list)
-  query = query or ui.input("Search notes: ")
+  query = query or context.selection or ui.input("Search notes: ")
   -- A peek, so that only the hit that is chosen gets warmer.
   local arguments = { query = query, peek = true, limit = to_list and LONGEST_LIST or nil, budget = AMPLE_BUDGET }
-  local hits = context:call("search", arguments).hits
+  local result = context:call("search", arguments)
+  local hits, title = result.hits, titled("Search: " .. query, result)
   if #hits == 0 then
     task.stop(("Nothing matches “%s”."):format(query))
   elseif to_list then
-    return ui.list("Search: " .. query, hits, function(hit) return heat(hit) .. hit.snippet end)
+    return ui.list(title, hits, function(hit) return heat(hit) .. hit.snippet end)
   end
-  local hit = ui.pick("Search: " .. query, hits, function(one)
+  local hit = ui.pick(title, hits, function(one)
     return { words.place(one), words.heat(one), one.snippet }
   end)
   ui.open(hit)
   context:call("fetchBatch", { node_ids = { hit.id } })
+end
+
+function M.similar(context, _, to_list)
+  local node, cursor = context:node(), vim.api.nvim_win_get_cursor(0)
+  local result = context:call("similar", { anchor = node.id, budget = AMPLE_BUDGET })
+  local title = titled("Notes like " .. words.quoted(node), result)
+  if #result.hits == 0 then
+    task.stop(("No unlinked note is like %s."):format(words.quoted(node)))
+  elseif to_list then
+    return ui.list(title, result.hits, function(hit) return hit.snippet end)
+  end
+  local hit = ui.pick(title, result.hits, function(one) return { words.place(one), one.snippet } end)
+  if ui.pick(hit.title, { "Open it", "Insert " .. hit.link }, function(one) return { one } end) == "Open it" then
+    return ui.open(hit)
+  end
+  vim.api.nvim_buf_call(context.buffer, function()
+    vim.api.nvim_win_set_cursor(0, cursor)
+    vim.api.nvim_put({ hit.link }, "c", true, true)
+  end)
 end
 
 function M.related(context, direction)
@@ -54,45 +79,14 @@ function M.tree(context, scope)
   end)
 end
 
-local function cold_hints(context)
-  local found = {}
-  for _, hint in ipairs(vim.diagnostic.get()) do
-    if hint.code == "cold-node" and context.client.attached_buffers[hint.bufnr] then
-      local file = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(hint.bufnr), ":.")
-      local first_line = vim.api.nvim_buf_get_lines(hint.bufnr, hint.lnum, hint.lnum + 1, false)[1] or ""
-      local text = words.fit(first_line, 30) .. "  " .. hint.message
-      found[#found + 1] = { uri = vim.uri_from_bufnr(hint.bufnr), file = file, line = hint.lnum + 1, text = text }
-    end
-  end
+function M.cold(context, scope)
+  local found = context:call("editor.cold", { scope = scope, limit = LONGEST_LIST }).nodes
   if #found == 0 then
-    task.stop("No open note has a cold hint. :Remind cold workspace looks further.")
+    task.stop(scope == "open" and "No open note has cold text. :Remind cold workspace looks further." or "Nothing has gone cold.")
   end
-  ui.list("Cold text in open notes", found, function(one) return one.text end)
-end
-
-local function cold_blocks(context)
-  -- The server counts the cold nodes but does not give its threshold, so take that many from the cold end.
-  local count = context:call("stats").temperature.cold
-  local all = count > 0 and nodes.all(context) or {}
-  local settled = {} -- As with the hints, a pin on a heading answers for its section.
-  for _, node in ipairs(all) do
-    settled[node.id] = node.pinned or settled[node.parent_id or ""]
-  end
-  table.sort(all, function(a, b) return a.temperature < b.temperature end)
-  local found = vim.tbl_filter(function(node)
-    return not (settled[node.id] or node.revision or node.type == "heading" or node.type == "preamble")
-  end, vim.list_slice(all, 1, count))
-  if #found == 0 then
-    task.stop("Nothing has gone cold.")
-  end
-  table.sort(found, function(a, b) return a.token_count > b.token_count end)
-  ui.list(words.count(#found, "cold block") .. ", largest first", vim.list_slice(found, 1, LONGEST_LIST), function(node)
+  ui.list("Cold text, largest first", found, function(node)
     return ("%s%5d tok  %s"):format(heat(node), node.token_count, node.label)
   end)
-end
-
-function M.cold(context, scope)
-  (scope == "workspace" and cold_blocks or cold_hints)(context)
 end
 
 function M.today(context, date)

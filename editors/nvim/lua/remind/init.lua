@@ -17,11 +17,15 @@ function M.setup(options)
   vim.validate("heat", options.heat, "boolean", true)
 
   local command = require("remind.command")
-  require("remind.client").setup(options, command.for_code_actions)
+  local overlay = require("remind.overlay")
+  require("remind.client").setup(options, command.for_code_actions, overlay.refresh_all)
+  overlay.setup()
+  require("remind.lenses").setup()
   require("remind.heat").setup(options.heat ~= false)
   vim.api.nvim_create_user_command("Remind", command.run, {
     nargs = "*",
     bang = true,
+    range = true,
     complete = command.complete,
     desc = "Search, compare, summarize and roll back notes",
   })

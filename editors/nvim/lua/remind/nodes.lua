@@ -28,29 +28,4 @@ function M.find(context, id)
   return tree and tree.roots[1]
 end
 
--- Where a heading's section ends: at the first later node that is not under it.
-local function section_end(context, heading)
-  local inside = { [heading.id] = true }
-  for _, node in ipairs(M.all(context, heading.uri)) do
-    if inside[node.parent_id or ""] then
-      inside[node.id] = true
-    elseif node.line > heading.line then
-      return node.line - 1
-    end
-  end
-  return -1
-end
-
---- The lines in the note that a revision of this kind stands for.
-function M.original(context, node, kind)
-  local first, last = node.range.start.line, node.range["end"].line + 1
-  if node.type == "heading" and (kind == "summary" or kind == "forget:cascade") then
-    first, last = kind == "summary" and last or first, section_end(context, node)
-  end
-  local buffer = vim.uri_to_bufnr(node.uri)
-  vim.fn.bufload(buffer)
-  local text = table.concat(vim.api.nvim_buf_get_lines(buffer, first, last, false), "\n")
-  return vim.split(text, "\n", { plain = true, trimempty = true })
-end
-
 return M

@@ -1,67 +1,59 @@
--- Accept or discard revisions, each seen beside the text that it stands for.
+-- What agents changed, to accept or undo: revisions, and what they wrote into files.
 local diff = require("remind.diff")
-local nodes = require("remind.nodes")
 local task = require("remind.task")
 local ui = require("remind.ui")
 local words = require("remind.words")
 
 local M = {}
 
-local KINDS = { summary = "Summary", write = "Rewrite" }
-
-local function kind(revision)
-  return (KINDS[revision.kind] or "Removal") .. (revision.stale and " (stale)" or "")
+local function kind(item)
+  return item.kind .. (item.stale and " (stale)" or "")
 end
 
-local function revision_of(context, node_id)
-  return vim.iter(context:call("revisions").revisions):find(function(one) return one.node.id == node_id end)
-    or task.fail("That revision is no longer waiting.")
-end
-
-function M.show(context, node_id)
-  local revision = revision_of(context, node_id)
-  local left = { title = "No longer in the note", lines = {} }
-  if not revision.stale or nodes.find(context, node_id) then
-    ui.open(revision.node) -- An accepted revision then lands in a buffer, where it can be undone.
-    left = { title = "In the note", lines = nodes.original(context, revision.node, revision.kind) }
+local function show(context, which)
+  local item = context:call("editor.reviewItem", which)
+  if item.is_revision and item.place then
+    ui.open(item.place) -- An accepted revision then lands in a buffer, where it can be undone.
   end
 
-  local function decide(verb, message)
+  local function decide(decision, message)
     return function(view)
-      local now = revision_of(context, node_id)
       view.close()
-      if now.text ~= revision.text or now.kind ~= revision.kind then
-        M.show(context, node_id)
-        task.fail("The revision changed meanwhile, so nothing was done. This is the new one.")
-      end
-      local result = context:call(verb, { node_id = node_id })
-      local waiting = #context:call("revisions").revisions
-      ui.done(message .. (waiting > 0 and (", with %d more to review"):format(waiting) or ""), result)
+      local result = context:go_back("editor.decide", { keys = { item.key }, decision = decision })
+      ui.done(message .. (result.waiting > 0 and (", with %d more to review"):format(result.waiting) or ""), result)
     end
   end
-  local actions = { { "Discard it", decide("discard", "Discarded") } }
-  if not revision.stale then
-    table.insert(actions, 1, { "Accept it into the note", decide("accept", "Accepted") })
-  end
-  local title = ("%s by %s, %s"):format(kind(revision), revision.author, words.time(revision.created_at))
+  local actions = item.is_revision
+      and { { "Accept it into the note", decide("accept", "Accepted") }, { "Discard it", decide("undo", "Discarded") } }
+    or { { "Accept it", decide("accept", "Accepted") }, { "Undo it", decide("undo", "Undone") } }
+  local title = ("%s by %s, %s"):format(kind(item), item.author, words.time(item.created_at))
+  local left, right = diff.of_notes(item.sides)
+  local before = not item.is_revision and "Before" or item.sides[1].old and "In the note" or "No longer in the note"
   diff.show({
-    left = left,
-    right = { title = title, lines = diff.lines(revision.text) },
-    hint = revision.stale and "discard…" or "accept or discard…",
+    left = { title = before, lines = left },
+    right = { title = title, lines = right },
+    hint = item.stale and "discard…" or item.is_revision and "accept or discard…" or "accept or undo…",
     prompt = title,
-    actions = actions,
+    actions = vim.list_slice(actions, item.stale and 2 or 1),
   })
 end
 
+function M.show(context, node_id)
+  show(context, { node_id = node_id })
+end
+
 function M.review(context)
-  local revisions = context:call("revisions").revisions
-  if #revisions == 0 then
-    task.stop("No revision is waiting.")
+  local items = {}
+  for _, group in ipairs(context:call("editor.review").groups) do
+    vim.list_extend(items, group.items)
   end
-  local chosen = ui.pick(words.count(#revisions, "revision") .. " to review", revisions, function(one)
-    return { words.time(one.created_at), one.author, kind(one), words.place(one.node), one.node.label }
+  if #items == 0 then
+    task.stop("Nothing is waiting for review.")
+  end
+  local chosen = ui.pick(words.count(#items, "change") .. " to review", items, function(one)
+    return { words.time(one.created_at), one.author, kind(one), one.label, one.place and one.place.file or "" }
   end)
-  M.show(context, chosen.node.id)
+  show(context, { key = chosen.key })
 end
 
 return M

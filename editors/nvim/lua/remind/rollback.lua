@@ -20,15 +20,6 @@ local function effects(plan)
   return table.concat(parts, ", ")
 end
 
-local function carry_out(context, arguments)
-  local result, problem = context:try("rollback", arguments)
-  if problem and problem:find("^git has checked out") then
-    ui.confirm("Git has checked out other files since then.", "Roll back across the checkout")
-    return context:call("rollback", vim.tbl_extend("force", arguments, { force = true }))
-  end
-  return result or task.fail(problem)
-end
-
 --- `arguments` are those of `remind.rollback`, and `seconds` is the time of their snapshot.
 function M.preview(context, scope, arguments, seconds)
   local plan, when = dry_run(context, arguments), words.time(seconds)
@@ -54,8 +45,7 @@ function M.preview(context, scope, arguments, seconds)
       M.preview(context, scope, arguments, seconds)
       task.fail("The notes changed meanwhile, so nothing was done. This is the new diff.")
     end
-    local result = carry_out(context, arguments)
-    vim.cmd.checktime()
+    local result = context:go_back("rollback", arguments)
     ui.done(("Rolled the %s back to %s"):format(scope, when), result)
   end
   diff.show({

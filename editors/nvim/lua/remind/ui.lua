@@ -36,9 +36,10 @@ function M.confirm(prompt, yes)
   end
 end
 
-function M.input(prompt)
+--- Dismissing the prompt ends the task, and so does an empty answer unless it `is_optional`.
+function M.input(prompt, is_optional)
   local text = task.await(function(resume) vim.ui.input({ prompt = prompt }, resume) end)
-  return text and vim.trim(text) ~= "" and text or task.stop()
+  return text and (is_optional or vim.trim(text) ~= "") and text or task.stop()
 end
 
 --- So that a note does not open in the quickfix window.

@@ -1,0 +1,36 @@
+-- What the server's code lenses say, at the end of their line. Neovim's own display is off by default, and is drawn
+-- again only after an edit, so it would miss what an agent changes.
+local Overlay = require("remind.overlay")
+
+local M = {}
+
+-- The other lenses are only buttons, which the code actions offer too.
+local TELLING = { "remind.editor.showBacklinks", "remind.editor.showRevision", "remind.openPersonal" }
+
+local function request(uri)
+  return "textDocument/codeLens", { textDocument = { uri = uri } }
+end
+
+local function draw(buffer, lenses, mark)
+  if vim.lsp.codelens.is_enabled and vim.lsp.codelens.is_enabled({ bufnr = buffer }) then
+    return
+  end
+  local titles = {}
+  for _, lens in ipairs(lenses) do
+    if vim.list_contains(TELLING, lens.command.command) then
+      local line, title = lens.range.start.line, lens.command.title:gsub(": show$", " (:Remind review)")
+      titles[line] = (titles[line] and titles[line] .. " · " or " ") .. title:gsub("%c", " ")
+    end
+  end
+  for line, text in pairs(titles) do
+    mark(line, { virt_text = { { text, "LspCodeLens" } }, hl_mode = "combine" })
+  end
+end
+
+local labels = Overlay.new("remind.lenses", request, draw)
+
+function M.setup()
+  labels:switch(true)
+end
+
+return M

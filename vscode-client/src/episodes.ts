@@ -1,0 +1,93 @@
+// Remember, recall and consolidate.
+import { ProgressLocation, QuickPickItemKind, window } from "vscode";
+import { type App, open } from "./app";
+import { type Found, find } from "./finder";
+import { askFor, stop, tell, warn } from "./messages";
+import type { Concept, Consolidation, Episode } from "./protocol";
+import { showOwnChange } from "./review";
+import { AMPLE_BUDGET, selectedWords, warm } from "./search";
+import { count, plain, shorten, time } from "./words";
+
+const TYPES = {
+  observation: "Something noticed",
+  fact: "Kept word for word",
+  decision: "A choice that was made",
+  preference: "A like or a dislike",
+  question: "Still open",
+  outcome: "What came of an action",
+  task: "Something to do",
+  plan: "Steps to take",
+  spec: "A requirement",
+  meta: "About the way of working",
+};
+
+export function registerEpisodes(app: App): void {
+  app.command("remember", () => remember(app));
+  app.command("recall", () => recall(app));
+  app.command("consolidate", () => consolidate(app));
+}
+
+/** The selection may be in any file, code included. */
+async function remember(app: App): Promise<void> {
+  const workspace = app.ownWorkspace();
+  const editor = window.activeTextEditor;
+  const content = editor?.document.getText(editor.selection).trim() || (await askFor("Remember", "What to remember"));
+  const types = Object.entries(TYPES).map(([label, description]) => ({ label, description }));
+  const title = plain(`Remember “${shorten(content, 60)}” As…`);
+  const { label } = (await window.showQuickPick(types, { title })) ?? stop();
+  const episode = await app.server.call("remember", { workspace, content, episode_type: label });
+  if (await tell(`Remembered the ${label} in ${episode.file}.`, "Open")) {
+    await open(episode);
+  }
+}
+
+function recall(app: App): void {
+  const workspace = app.ownWorkspace();
+  const conceptItem = (concept: Concept): Found => ({
+    label: `$(lightbulb) ${plain(concept.title)}`,
+    description: count(concept.instance_count, "episode"),
+    detail: plain(shorten(concept.summary, 200)),
+    place: concept,
+  });
+  const episodeItem = (episode: Episode): Found => ({
+    label: plain(shorten(episode.content, 200)),
+    description: `${episode.episode_type} · ${time(Date.parse(episode.created_at) / 1000)}`,
+    place: episode,
+    onOpen: () => warm(app, episode.node_id, workspace),
+  });
+  const section = (label: string, items: Found[]): Found[] =>
+    items.length ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
+  find(app, {
+    title: "Recall",
+    placeholder: "Words or a question",
+    value: selectedWords(),
+    items: async (query) => {
+      const request = { workspace, query, peek: true, k: 5, episode_k: 20, budget: AMPLE_BUDGET };
+      const { concepts, episodes } = await app.server.call("recall", request);
+      return [...section("concepts", concepts.map(conceptItem)), ...section("episodes", episodes.map(episodeItem))];
+    },
+  });
+}
+
+async function consolidate(app: App): Promise<void> {
+  const workspace = app.ownWorkspace();
+  const progress = { location: ProgressLocation.Window, title: "Consolidating" };
+  const result = await window.withProgress(progress, () => app.server.call("consolidate", { workspace, force: true }));
+  if (result.warning) {
+    void warn(result.warning);
+  }
+  if (!result.snapshot_id) {
+    stop(result.warning ? "" : "No episode is waiting to be consolidated.");
+  }
+  if (await tell(outcomeOf(result), "Show the Changes")) {
+    await showOwnChange(app, workspace, result.snapshot_id, "Consolidation");
+  }
+}
+
+function outcomeOf(result: Consolidation): string {
+  const parts = [count(result.concepts_created, "new concept"), `${result.concepts_updated} updated`];
+  if (result.contradictions_found) {
+    parts.push(count(result.contradictions_found, "contradiction"));
+  }
+  return `Consolidated ${count(result.episodes_processed, "episode")}: ${parts.join(", ")}.`;
+}
