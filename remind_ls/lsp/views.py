@@ -19,6 +19,7 @@ from remind_ls.notes.actions import Selection
 from remind_ls.notes.referring import link_to, shown_links
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.view import View
 
 READING: dict[str, Verb] = {
@@ -72,7 +73,7 @@ def status(ls: Server, _arguments: Json) -> Json:
         return {
             "uri": folder.uri(""),
             "name": folder.root.path.name,
-            "is_own": folder in own and not folder.root.shallow,
+            "is_own": folder in own and not folder.root.shallow and folder.root.path != personal_folder(workspace.home),
             "ready": folder.service.ready.is_set(),
             "problems": list(dict.fromkeys([*failure, *workspace.config.problems, *unreadable]))[:_MOST_PROBLEMS],
             "thresholds": browsing.thresholds(folder.session),

@@ -174,6 +174,8 @@ export class Server implements Disposable {
 
   private readonly refresh = paced(150, async () => {
     this.workspaces = (await this.peek("editor.status"))?.workspaces ?? [];
+    const isReady = this.phase === "running" && this.workspaces.every((one) => one.ready);
+    void commands.executeCommand("setContext", "remind.ready", isReady);
     this.statusChanged.fire();
     this.changed.fire();
   });

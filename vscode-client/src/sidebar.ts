@@ -34,8 +34,8 @@ export function registerSidebar(app: App): void {
     app,
     "remind.backlinks",
     async () => {
-      const file = app.note?.uri.toString();
-      const found = file && (await server.peek("editor.backlinks", { file }));
+      const file = app.note?.isUntitled ? undefined : app.note?.uri.toString();
+      const found = file && (await server.call("editor.backlinks", { file }));
       backlinks.view.description = found ? words.baseName(app.note?.uri.path ?? "") : undefined;
       return found
         ? [

@@ -22,6 +22,8 @@ export interface Scene {
 
 const MOST_LABELS = 70;
 const MOST_LINKS_WHILE_SETTLING = 3000;
+/** Where thousands of links cross they add up to this, so it must leave dots and names readable in any theme. */
+const LINK_COLOUR = "#8c8c8c";
 const FONT_SIZE = 12;
 
 export function themeValue(name: string): string {
@@ -30,7 +32,7 @@ export function themeValue(name: string): string {
 
 /** On the screen a dot stays large enough to see and to hit. */
 export function radiusAt(dot: Dot, scale: number): number {
-  return Math.min(Math.max(dot.radius, 1.5 / scale), (3 * dot.radius) / scale);
+  return Math.min(Math.max(dot.radius, dot.radius / Math.sqrt(scale), 1.2 / scale), (3 * dot.radius) / scale);
 }
 
 export function paint(context: CanvasRenderingContext2D, scale: number, scene: Scene): void {
@@ -66,8 +68,8 @@ export function paint(context: CanvasRenderingContext2D, scale: number, scene: S
   context.save();
   const visible = links.filter(({ source, target }) => isSeen(source) || isSeen(target));
   if (!scene.isSettling || visible.length <= MOST_LINKS_WHILE_SETTLING) {
-    const alpha = Math.max(Math.min(0.35, 8 / Math.sqrt(visible.length)), 0.05);
-    strokeLinks(visible, themeValue("foreground"), focus ? alpha / 2 : alpha);
+    const alpha = Math.max(Math.min(0.6, 8 / Math.sqrt(visible.length)), 0.05);
+    strokeLinks(visible, LINK_COLOUR, focus ? alpha / 2 : alpha);
   }
   fillDots(seen, focus ? 0.3 : 1);
   strokeLinks(
@@ -82,7 +84,10 @@ export function paint(context: CanvasRenderingContext2D, scale: number, scene: S
     circle(context, marked, radiusAt(marked, scale) + 3 / scale);
     context.stroke();
   }
-  label(context, scale, focus ? near.filter(isSeen) : [...(centre ? [centre] : []), ...seen]);
+  label(context, scale, focus ? near.filter(isSeen) : [...(centre && isSeen(centre) ? [centre] : []), ...seen], [
+    start.x,
+    end.x,
+  ]);
   context.restore();
 }
 
@@ -92,7 +97,7 @@ function circle(context: CanvasRenderingContext2D, { x = 0, y = 0 }: Dot, radius
 }
 
 /** Names as many as fit without overlapping, the first ones first. */
-function label(context: CanvasRenderingContext2D, scale: number, dots: Dot[]): void {
+function label(context: CanvasRenderingContext2D, scale: number, dots: Dot[], [left, right]: [number, number]): void {
   Object.assign(context, {
     font: `${FONT_SIZE}px ${themeValue("font-family")}`,
     textAlign: "center",
@@ -108,7 +113,8 @@ function label(context: CanvasRenderingContext2D, scale: number, dots: Dot[]): v
   for (const dot of dots.slice(0, MOST_LABELS * 5)) {
     const name = dot.name.length > 32 ? `${[...dot.name].slice(0, 31).join("")}…` : dot.name;
     const { width } = context.measureText(name);
-    const [x, y] = [(dot.x ?? 0) * scale, ((dot.y ?? 0) + radiusAt(dot, scale)) * scale + 4];
+    const x = Math.min(Math.max((dot.x ?? 0) * scale, left * scale + width / 2 + 4), right * scale - width / 2 - 4);
+    const y = ((dot.y ?? 0) + radiusAt(dot, scale)) * scale + 4;
     const overlaps = (other: (typeof taken)[number]) =>
       Math.abs(other.x - x) < (other.width + width) / 2 + gap && Math.abs(other.y - y) < FONT_SIZE + gap;
     if (taken.length < MOST_LABELS && !taken.some(overlaps)) {

@@ -4,7 +4,7 @@ local Overlay = require("remind.overlay")
 
 local M = {}
 
--- The other lenses are only buttons, which the code actions offer too.
+-- The first lens with such a command says something. The rest are only buttons.
 local TELLING = { "remind.editor.showBacklinks", "remind.editor.showRevision", "remind.openPersonal" }
 
 local function request(uri)
@@ -15,10 +15,12 @@ local function draw(buffer, lenses, mark)
   if vim.lsp.codelens.is_enabled and vim.lsp.codelens.is_enabled({ bufnr = buffer }) then
     return
   end
-  local titles = {}
+  local titles, said = {}, {}
   for _, lens in ipairs(lenses) do
-    if vim.list_contains(TELLING, lens.command.command) then
-      local line, title = lens.range.start.line, lens.command.title:gsub(": show$", " (:Remind review)")
+    local line, command = lens.range.start.line, lens.command.command
+    if vim.list_contains(TELLING, command) and not said[line .. command] then
+      local title = lens.command.title:gsub(": show$", " (:Remind review)")
+      said[line .. command] = true
       titles[line] = (titles[line] and titles[line] .. " · " or " ") .. title:gsub("%c", " ")
     end
   end
