@@ -56,15 +56,16 @@ step("the registration lasts, is not offered again, and gives VS Code the tools"
   await user.page.locator("footer .statusbar-item").first().waitFor();
   await user.open("day.md");
   await sees(user.status, /^Remind$/m);
-  const choose = async (state, action) => {
+  const choose = async (action) => {
     await user.run("MCP: List Servers");
-    await user.choice(new RegExp(`remind-ls.*${state}`)).click();
+    await user.choice("remind-ls").click();
     await user.choice(action).click();
   };
-  await choose("", "Start Server");
-  await choose("Running", "Show Output");
+  await choose("Start Server");
+  await user.page.locator(".output-view .monaco-editor.focused").waitFor(); // It would close the next picker.
+  await sees(() => user.file("was-run"), /^serve$/m);
+  await choose("Show Output");
   await sees(() => user.text(".output-view .view-line"), /Discovered \d\d tools/);
-  assert.match(user.file("was-run"), /^serve$/m);
   await user.showNotifications();
   assert.doesNotMatch(await user.notifications(), OFFER);
 });
