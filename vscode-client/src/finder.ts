@@ -79,8 +79,9 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
       await onOpen?.();
     });
 
+  pick.matchOnDetail = true; // For the server's hits this only marks the words, since they always show.
   if (Array.isArray(items)) {
-    pick.matchOnDescription = pick.matchOnDetail = true;
+    pick.matchOnDescription = true;
     fill(items);
   } else {
     const ask = paced(60, async () => {
