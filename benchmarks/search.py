@@ -1,6 +1,6 @@
 """How well and how fast search finds things. docs/search.md has the method and the figures.
 
-python -m benchmarks.search [locomo] [month] [links] [speed] [--semantic] [--rerank] [--keep DIR]
+python -m benchmarks.search [locomo] [month] [links] [speed] [typing] [--semantic] [--rerank] [--keep DIR]
 
 With --keep, the workspaces and their vectors stay in that folder for the next run.
 """
@@ -22,8 +22,10 @@ from benchmarks import search_data
 from remind_ls import Memory
 from remind_ls.memory.searching import search
 from remind_ls.memory.session import Session
+from remind_ls.memory.suggesting import similar
 from remind_ls.workspace.ticking import Ticker
 from tests.support import data
+from tests.support.client import Client
 from tests.support.vault import StillClock
 
 CHOSEN_ON, HELD_OUT = (0, 1, 2), (3, 4)
@@ -63,8 +65,9 @@ def baseline(session):
 
 def ours(session, options, peek=True):
     def ask(query, limit):
-        more = {"rerank": True} if options.rerank else {}
-        return [(hit["file"], hit["line"]) for hit in search(session, query, limit=limit, peek=peek, **more)["hits"]]
+        reply = search(session, query, limit=limit, peek=peek, rerank=options.rerank)
+        assert "note" not in reply or "as typed" in reply["note"], reply["note"]
+        return [(hit["file"], hit["line"]) for hit in reply["hits"]]
 
     return ask
 
@@ -122,6 +125,11 @@ def is_in_first_five(ask, sentence, text):
     return sentence.target in list(notes)[:5]
 
 
+def is_suggested(session, sentence):
+    hits = similar(session, f"{sentence.source}:{sentence.line}", limit=5)["hits"]
+    return sentence.target in [hit["file"] for hit in hits]
+
+
 def links(folder, options):
     for name in options.vaults:
         sentences = search_data.masked_vault(unpacked(name, folder), root := folder / f"{name}-masked")
@@ -141,6 +149,8 @@ def links(folder, options):
                     for text in ("text", "without_link")
                 )
                 print(f"{name}, {len(sentences)} links, {ranker}: {kept:.1f}; without the link's words {removed:.1f}")
+            suggested = [is_suggested(session, one) for one in sentences]
+            print(f"{name}, `similar` on the link's block: {100 * statistics.mean(suggested):.1f}")
 
 
 def speed(folder, options):
@@ -158,15 +168,40 @@ def speed(folder, options):
                     search(Session(session.workspace, for_agent=caller == "agent"), text, peek=True)
                     times.append(1000 * (time.process_time() - start))
                 everything += times
-                times = times or everything
-                median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-                print(f"{caller}, {kind}: median {median:.1f} ms, 95th percentile {high:.1f}, most {max(times):.0f}")
+                print(f"{caller}, {kind}: {spread(times or everything)}")
+
+
+def typing(folder, options):
+    """How long an edit and a request take in a server that has nothing to do, and in one that is embedding."""
+    root = unpacked("obsidian-help", folder)
+    for semantic in (False, True):
+        with tempfile.TemporaryDirectory() as home:
+            client = Client(root, env=os.environ | {"REMIND_LS_HOME": home}).initialize()
+            client.command("compile")
+            client.open("Home.md", "Type here. [[Home]]\n")
+            chosen = options.settings.get("search", {}) | {"semantic": semantic}
+            Path(home, "config.json").write_text(json.dumps({"search": chosen}))
+            times = []
+            for _ in range(300):
+                start = time.perf_counter()
+                client.replace("Home.md", " here", "x here")
+                assert client.definition("Home.md", "Home")
+                times.append(1000 * (time.perf_counter() - start))
+                time.sleep(0.03)
+            note = client.command("search", query="font", peek=True).get("note", "idle")
+            client.stop()
+        print(f"{note}: {spread(times)}")
+
+
+def spread(times):
+    median, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    return f"median {median:.1f} ms, 95th percentile {high:.1f}, most {max(times):.0f}"
 
 
 def main():
-    measures = {one.__name__: one for one in (locomo, month, links, speed)}
+    measures = {one.__name__: one for one in (locomo, month, links, speed, typing)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", default=list(measures), metavar="|".join(measures))
+    parser.add_argument("measures", nargs="*", default=list(measures)[:4], metavar="|".join(measures))
     parser.add_argument("--semantic", action="store_true")
     parser.add_argument("--rerank", action="store_true")
     parser.add_argument("--keep", type=Path)

@@ -26,6 +26,7 @@ class Sentence(NamedTuple):
     text: str
     without_link: str
     source: str
+    line: int
     target: str
 
 
@@ -57,14 +58,13 @@ def masked_vault(original: Path, root: Path) -> list[Sentence]:
         view = View(memory._session.workspace)
         for path in sorted(filter(is_note, view.store.files.present())):
             note = parse_note(path, (original / path).read_bytes(), False).note
-            blocks = []
-            for block in note.blocks:
-                blocks.append(_masked(block.text, block.marks.links))
+            blocks = [_masked(block.text, block.marks.links) for block in note.blocks]
             for index, link, destination in note.links:
                 block, target = note.blocks[index], destination and view.resolve(destination, path)
                 is_prose = block.type in ("text", "list") and not link.embed and link.style != "definition"
                 if is_prose and target and target.path != path and is_note(target.path):
-                    sentences += _sentence(_masked(block.text, block.marks.links, link.start), path, target.path)
+                    line = 1 + sum(text.count("\n") + 2 for text in blocks[:index])
+                    sentences += _sentence(_masked(block.text, block.marks.links, link.start), path, line, target.path)
             files[path] = "\n\n".join(blocks) + "\n"
     _write(root, files)
     return list({(one.text, one.target): one for one in sentences}.values())
@@ -105,14 +105,14 @@ def _masked(text, links, marked=None):
     return "".join(pieces) + text[at:]
 
 
-def _sentence(text, source, target):
+def _sentence(text, source, line, target):
     for sentence in _SENTENCE_END.split(text):
         if found := re.search(f"{_OPEN}(.*){_CLOSE}", sentence):
             whole, rest = (
                 " ".join(re.findall(r"[\w'’.-]+", sentence.replace(found[0], put))) for put in (found[1], "")
             )
             if len(rest.split()) >= 5:
-                yield Sentence(whole, rest, source, target)
+                yield Sentence(whole, rest, source, line, target)
 
 
 def _write(root: Path, files: dict[str, str]) -> None:

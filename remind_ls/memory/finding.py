@@ -35,6 +35,7 @@ class Found(NamedTuple):
     """What was looked for in the end, for making snippets."""
     note: str
     """What the caller should be told about this answer, if anything."""
+    is_corrected: bool = False
 
 
 def prepare(session: Session, *, rerank: bool = False) -> None:
@@ -63,7 +64,7 @@ def find(
         return Found(best_matches(session, scores, limit), query, "")
 
     notes = []
-    if not any(map(index.knows, query.terms)) and (meant := corrected(index, query)):
+    if meant := None if any(map(index.knows, query.terms)) else corrected(index, query):
         query = meant
         notes.append(f"nothing matches as typed, so this was searched for: {meant.text}")
     scores = relevances(index, query, narrowing, limit)
@@ -74,7 +75,8 @@ def find(
         else:
             notes.append(f"not reranked: {attempt.obstacle}")
     notes += [] if query.condition else [shortfall(session.workspace)]
-    return Found(best_matches(session, scores, limit), query, session.screen.message("; ".join(filter(None, notes))))
+    note = session.screen.message("; ".join(filter(None, notes)))
+    return Found(best_matches(session, scores, limit), query, note, meant is not None)
 
 
 def relevances(index: Index, query: Query, narrowing: Narrowing, wanted: int) -> dict[int, float]:

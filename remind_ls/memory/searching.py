@@ -26,14 +26,16 @@ def search(
 ) -> Json:
     """The nodes that best match a query, best first. They are warmed, unless this is a `peek`."""
     limit = bounded(limit, 20, 1000)
-    found: list[tuple[Json, Session]] = []
-    notes = []
+    answers = []
     for one in (session, *session.peers):
         prepare(one, rerank=rerank)
         with one.reading():
             answer = find(one, query, limit + _SPARE_CANDIDATES, rerank=rerank)
-            found += [(hit, one) for hit in _hits(one, answer, limit)]
-            notes += [answer.note] if answer.note else []
+            answers.append((one, answer, _hits(one, answer, limit)))
+    if any(hits and not answer.is_corrected for _, answer, hits in answers):
+        answers = [each for each in answers if not each[1].is_corrected]
+    notes = [answer.note for _, answer, _ in answers if answer.note]
+    found = [(hit, one) for one, _, hits in answers for hit in hits]
     found = sorted(found, key=lambda pair: -pair[0]["score"])[:limit]
 
     def reply(hits: list[Json]) -> Json:

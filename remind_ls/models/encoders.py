@@ -72,6 +72,7 @@ class Embedder(_Network):
         self.identity = digest.hexdigest()
         """Vectors can be compared only while this stays the same."""
         self._unrelated = np.stack([self._vector(self._text_prompt + text) for text in _UNRELATED])
+        self._vector("a " * _MOST_TOKENS)  # A model that cannot take this much should fail now.
         self.ask = lru_cache(maxsize=8)(self._ask)
 
     def packed(self, text: str) -> bytes:

@@ -12,6 +12,7 @@ from remind_ls.errors import RemindError
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = "tokenizer.json"
 POOLING, PROMPTS = "1_Pooling/config.json", "config_sentence_transformers.json"
+_PATIENCE_SECONDS = 10
 _PACKAGES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
@@ -47,12 +48,13 @@ def on_this_machine(name: str) -> ModelFiles | None:
 def download(name: str) -> ModelFiles:
     if os.environ.get("REMIND_LS_OFFLINE"):
         raise UnavailableError(f"{name} is not downloaded, and REMIND_LS_OFFLINE is set")
-    from huggingface_hub import hf_hub_download, list_repo_files
+    from huggingface_hub import hf_hub_download, model_info
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     disable_progress_bars()
     try:
-        offered = list_repo_files(name)
+        # Unlike the other calls, this does not retry for half a minute when there is no network.
+        offered = [file.rfilename for file in model_info(name, timeout=_PATIENCE_SECONDS).siblings or ()]
         weights = next((file for file in _WEIGHTS if file in offered), None)
         # The tokenizer comes last: with it there, the model counts as whole.
         for file in (POOLING, PROMPTS, f"{weights}_data", weights, _TOKENIZER) if weights else ():

@@ -17,6 +17,7 @@ _WORD = re.compile(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
 _FIRST = re.compile(r"[^\W_]{1,60}")
 _ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|\b(?:https?://|data:\w+/)\S+")
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
 # Accents, the optional vowels of Hebrew and Arabic, soft hyphens, joiners and variation selectors.
@@ -59,6 +60,7 @@ def first_word(text: str) -> str:
 
 def located(text: str) -> tuple[list[Word], list[Word]]:
     """The same as `words_of`, each with its place. The text must be `composed`."""
+    text = _without_colours(text)
     if text.isascii() and not _SIGNS.search(text):
         return _located_in_ascii(text)
     pieces = list(text) if text.isascii() else [_folded_character(character) for character in text]
@@ -108,7 +110,13 @@ def _located_in_ascii(text: str) -> tuple[list[Word], list[Word]]:
     return words, parts
 
 
+def _without_colours(text: str) -> str:
+    """In a pasted log, a colour code would become the start of the word after it."""
+    return _COLOUR.sub(lambda code: " " * len(code[0]), text) if "\x1b" in text else text
+
+
 def _analysed(text: str) -> tuple[str, str]:
+    text = _without_colours(text)
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: _folded_run(run[0]), composed(text))
     if "++" in text or "#" in text:

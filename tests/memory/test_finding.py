@@ -265,3 +265,17 @@ def test_a_secret_that_is_added_later_is_screened_too(vault):
     assert ask()
     vault.save({"a.md": "The key of the shed is A_KEY=walnut\n"})
     assert not ask()
+
+
+def test_a_query_that_is_a_notes_name_finds_its_start_first(vault):
+    vault.write(FILLER | {"Callouts.md": "Boxes for asides.\n\nOne.\n\nTwo.\n\nCallout icons: set callout-icon.\n"})
+    assert texts(vault, "callouts")[0] == "Boxes for asides."
+    assert texts(vault, "callout icons")[0].startswith("Callout icons")
+
+
+def test_a_word_that_one_root_has_is_not_corrected_in_another(vault, tmp_path):
+    vault.save({"a.md": "Quince.\n"})
+    (other := Vault(tmp_path / "other")).save({"b.md": "Quinte.\n"})
+    reply = search(Session(other.workspace, peers=[Session(vault.workspace)]), "quince")
+    other.close()
+    assert [hit["file"] for hit in reply["hits"]] == ["a.md"] and "note" not in reply

@@ -19,6 +19,7 @@ from remind_ls.syntax.words import composed, indexed, located, words_of
         ("用C++写", "用 cplusplus 写", ""),
         ("用Python写北京", "用 python 写北 北京 京", ""),
         ("ＡＢＣ１ ﬁne soft\xadware", "abc1 fine software", ""),
+        ("\x1b[1;31mError\x1b[0m here", "error here", ""),
         ("aB3xK9qZ", "ab3xk9qz", ""),
     ],
 )
@@ -27,7 +28,7 @@ def test_words_are_folded_and_names_are_taken_apart(text, words, parts):
 
 
 def test_the_index_the_matcher_and_the_snippets_see_the_same_words():
-    pieces = [*"aZ9 _-.'#+\n\0éİßǅ½ﬃ北京カｶﾞ한ก้😀\u0301\u200d\xa0й", "camelCase", "XMLFile", "C++", "नमस्ते", "ΟΔΟΣ"]
+    pieces = [*"aZ9 _-.'#+\n\0éİßǅ½ﬃ北京カｶﾞ한ก้😀\u0301\u200d\xa0й", "\x1b[0m", "camelCase", "XMLFile", "C++", "नमस्ते", "ΟΔΟΣ"]
     chance = random.Random(6)
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE t USING fts5 (text, tokenize = 'ascii')")

@@ -37,6 +37,7 @@ class WordRanking:
             self._seeds = self._admitted(sorted(own, key=own.__getitem__, reverse=True), wanted)
             if thorough or len(self._seeds) == wanted or not any(map(index.is_common, query.terms)):
                 break
+        self._whole_weight = sum(clue.weight for clue in self._clues if clue.term.ending != "unfinished") or 1
         self._named = self._named_files()
         self._tops = set() if query.condition else set(index.session.store.places.tops(self._named))
 
@@ -68,6 +69,9 @@ class WordRanking:
                 scores[key] = (score + _OWN_WORDS * self._own.get(key, 0) + named) * (
                     P["lead"] if key in opening else 1
                 )
+            for key in self._tops.intersection(keys):
+                # A query that is just a note's name asks for the note, rather than for a part of it.
+                scores[key] += named * min(self._named[file] / self._whole_weight, 1) ** 2 * 2
             for key in keys:
                 if key not in self._own and key not in self._tops:
                     lent = [scores[one] for one in layout.neighbours(key, 1) if one in self._own and one in scores]
