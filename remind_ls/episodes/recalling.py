@@ -23,7 +23,7 @@ from remind_ls.episodes.statements import contradicted
 from remind_ls.errors import UsageError
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.budgets import choose_budget, cost
-from remind_ls.memory.finding import find
+from remind_ls.memory.finding import find, prepare
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.episodes import EntityRow, EpisodeRow
 
@@ -66,13 +66,16 @@ def recall(
     query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST), min(max(episode_k, 0), _MOST)
     if not query and not entity:
         raise UsageError("a query or an entity is needed")
+    if not entity:
+        prepare(session)
+    notes: list[str] = []
     with session.reading():
         about = entity_id_of(session, entity) if entity else None
         if about:
             named = entity_rows(session, [about])
             items = list(_about(session, named, 4 * k, set()))
         else:
-            hits = _search(session, query, context, episode_k)
+            hits = _search(session, query, context, episode_k, notes)
             relevance, matched = {key: hit.score for key, hit in hits.items()}, matched_entities(session, query)
             found = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
             shown = {item.record["id"] for item in found}
@@ -87,7 +90,8 @@ def recall(
             return [item.record for item in taken if item.section == section]
 
         entities = [describe_entity(row) | {"episodes": of(row.id)} for row in named if of(row.id)]
-        sections = {"episodes": of("episodes"), "concepts": of("concepts"), "entities": entities}
+        sections: Json = {"episodes": of("episodes"), "concepts": of("concepts"), "entities": entities}
+        sections |= {"note": notes[0]} if notes else {}
         return (
             sections | {"omitted": len(items) - len(taken)} | ({"entity": session.screen.text(about)} if about else {})
         )
@@ -105,13 +109,16 @@ def recall(
     return reply(taken)
 
 
-def _search(session: Session, query: str, context: str | None, most: int) -> dict[str, _Hit]:
+def _search(session: Session, query: str, context: str | None, most: int, notes: list[str]) -> dict[str, _Hit]:
     """The matching episodes by id, best first. Of two that match alike, the newer leads."""
     table, scores, rows = session.store.episodes, dict[str, float](), dict[str, EpisodeRow]()
     files = table.file_ids()
     for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
-        matches = find(session, text, most + _SPARE_CANDIDATES, files=files).matches if text and files else []
-        for node, relevance in matches:
+        if not text or not files:
+            continue
+        found = find(session, text, most + _SPARE_CANDIDATES, files=files)
+        notes += [found.note] if found.note else []
+        for node, relevance in found.matches:
             together = table.between(node.file_id, node.line, node.end_line)
             if len(together) > 1:  # A list that was written by hand is one node.
                 together = [row for row in together if stem_set(text) & stem_set(row.source)] or together

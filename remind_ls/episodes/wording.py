@@ -37,7 +37,7 @@ def recalled(result: Json) -> str:
     if result["omitted"]:
         parts.append(f"({result['omitted']} more left out by the budget)")
     nothing = f"(No memories about {result['entity']})" if "entity" in result else "(No relevant memories found)"
-    return "\n\n".join(parts) or nothing
+    return ("\n\n".join(parts) or nothing) + (f"\n\nnote: {result['note']}" if "note" in result else "")
 
 
 def remembered(result: Json) -> str:

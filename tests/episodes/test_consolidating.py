@@ -215,6 +215,7 @@ def test_reconsolidating_builds_everything_anew(vault):
 def test_a_private_episode_reaches_no_concept_and_a_secret_no_title(vault):
     private = vault.memory.remember("The diagnosis is 42", episode_type="fact")["file"]
     vault.save({private: "---\nprivate: true\n---\n" + vault.read(private)})
+    vault.clock.seconds += 86400
     keep(vault, f"{SECRET} is the token", "fact")
     assert vault.memory.consolidate(force=True)["concepts_created"] == 1
     assert [path for path, data in vault.files().items() if b"diagnosis" in data] == [private]

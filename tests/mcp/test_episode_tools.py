@@ -88,7 +88,7 @@ def test_with_a_model_a_full_buffer_is_read_in_the_background(vault, agent, stan
 
 
 def test_no_tool_shows_a_secret_or_a_private_episode(vault):
-    public = keep(vault, f"Redis token is {SECRET}", "fact", metadata={"password": "hunter2222"})
+    public = keep(vault, f"Redis token is {SECRET}", "fact", metadata={"DB_PASSWORD": "hunter2222"})
     keep(vault, f"Redis needs {SECRET}", "task")
     vault.memory.delete_episode(keep(vault, f"Redis had {SECRET}"))
     vault.clock.seconds += 86400
