@@ -129,12 +129,19 @@ def read_answer(session: Session, given: object) -> Answer:
     if not top.value:
         raise UsageError(f"the answer is empty; it takes {', '.join(KEYS)}")
     ids: dict[str, str] = {}
+    twice: set[str] = set()
+
+    def real(name: str) -> str:
+        if name in twice:
+            raise UsageError(f"two new concepts have the temp_id {shorten(name)!r}")
+        return ids.get(name, name)
+
     lists = ("source_episodes", "exceptions", "tags", "relations")
     for at, one in enumerate(
         top.objects("new_concepts", "temp_id", "title", "summary", "confidence", "conditions", *lists)
     ):
         if (name := one.text("temp_id") or f"NEW_{at}") in ids:
-            raise one.wrong("temp_id", "unlike every other")
+            twice.add(name)
         ids[name] = new_id()
         if not (sources := one.texts("source_episodes")):
             raise one.wrong("source_episodes", "a list with at least one episode's id")
@@ -145,7 +152,7 @@ def read_answer(session: Session, given: object) -> Answer:
             one.text("conditions"),
         )
         answer.thoughts.append(Thought(ids[name], True, sources, *said, one.texts("exceptions"), one.texts("tags")))
-        answer.links += one.links("relations", name)
+        answer.links += one.links("relations", ids[name])
     added = ("source_episodes", "add_exceptions", "add_tags", "add_relations")
     for one in top.objects(
         "updates", "concept_id", "new_title", "new_summary", "confidence_delta", "reasoning", *added
@@ -156,12 +163,12 @@ def read_answer(session: Session, given: object) -> Answer:
         answer.thoughts.append(Thought(concept_id, False, one.texts("source_episodes"), *said, *more))
         answer.links += one.links("add_relations", concept_id)
     answer.links = [
-        link._replace(source=ids.get(link.source, link.source), target=ids.get(link.target, link.target))
+        link._replace(source=real(link.source), target=real(link.target))
         for link in answer.links + top.links("new_relations")
     ]
     for one in top.objects("contradictions", "concept_id", "evidence", "resolution"):
-        name = one.text("concept_id", needed=True)
-        answer.doubts.append(Doubt(ids.get(name, name), one.text("evidence", needed=True), one.text("resolution")))
+        name = real(one.text("concept_id", needed=True))
+        answer.doubts.append(Doubt(name, one.text("evidence", needed=True), one.text("resolution")))
     for one in top.objects("episodes", "id", "type", "title", "entities", "relations"):
         answer.found[one.text("id", needed=True)] = _found(session, one)
     return answer

@@ -17,7 +17,7 @@ _CHOICES_SHOWN = 25
 def check(
     bench: Bench, answer: Answer, batch: Sequence[Episode], hidden: Sequence[int], *, loose: bool = False
 ) -> None:
-    """Refuse an answer that names what is not there. With `loose`, a relation that leads nowhere may pass."""
+    """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
     store, ids = bench.session.store, [one.entry.id for one in batch]
     others = {one for thought in answer.thoughts for one in thought.sources}.difference(ids)
     known = {row.id for row in store.episodes.by_ids(others, hidden)}
@@ -26,8 +26,8 @@ def check(
         raise UsageError(f"{shorten(wrong[0])!r} is not an episode to consolidate; these are {_some(ids)}")
 
     new = {thought.id for thought in answer.thoughts if thought.is_new}
-    named = [thought.id for thought in answer.thoughts] + [doubt.concept_id for doubt in answer.doubts]
-    named += [] if loose else [end for link in answer.links for end in link[:2]]
+    named = [thought.id for thought in answer.thoughts]
+    named += [] if loose else [end for link in answer.links for end in link[:2]] + [one.concept_id for one in answer.doubts]
     private = set(map(store.files.path, hidden))
     for concept_id in named:
         draft = None if concept_id in new else bench.draft(concept_id)

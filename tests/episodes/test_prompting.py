@@ -70,7 +70,7 @@ def test_batches_see_what_earlier_ones_made_and_are_one_snapshot(vault, stand_in
         *(Failure(500), Failure(401), HANG, DISCONNECT, WEB_PAGE, "Sure! Here you go", {}),
         {"new_concepts": [{"title": "A", "summary": "B", "source_episodes": ["unknown"]}]},
         lambda request: {"new_concepts": [one_concept(request)["new_concepts"][0] | {"confidence": 80}]},
-        lambda request: one_concept(request) | {"contradictions": [{"concept_id": "NEW_2", "evidence": "x"}]},
+        lambda request: one_concept(request) | {"contradictions": [{"concept_id": "NEW_0", "evidence": " "}]},
     ],
 )
 def test_a_failure_or_a_malformed_answer_leaves_the_episodes_pending(vault, stand_in, step):
@@ -123,8 +123,9 @@ def test_a_model_extracts_relations_once(vault, stand_in):
 
 def test_a_real_model_consolidates_and_triages(vault, llama):
     llama.choose(timeout="5m")
-    keep(vault, "Redis cache TTL is 300 seconds", "fact")
-    keep(vault, "We chose Redis for sessions", "decision")
+    said = {"fact": "Redis cache TTL is 300 seconds", "decision": "We chose Redis for sessions"}
+    # Unlike `remember`, this gives the same ids, and so the same prompt, each time.
+    vault.memory.import_memory({"episodes": [{"content": text, "episode_type": kind} for kind, text in said.items()]})
     result = vault.memory.consolidate(force=True)
     assert (result["thinker"][:7], result["episodes_processed"], result["pending"]) == ("openai:", 2, 0)
     assert any("Redis cache TTL is 300 seconds" in one["summary"] for one in concepts(vault).values())
