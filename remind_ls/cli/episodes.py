@@ -24,6 +24,7 @@ from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.entities import EntityTypeName
 from remind_ls.syntax.episodes import TYPES
 from remind_ls.workspace.chatting import chat_model
+from remind_ls.workspace.embedding import embed_now, shortfall
 
 Flag = tuple[str, dict[str, Any]]
 
@@ -206,6 +207,16 @@ def _of_type(kind: str) -> _Line:
     )
 
 
+def _embed(session: Session) -> Json:
+    """Give episodes and notes the vectors that they lack, where search by meaning is on."""
+    if not session.workspace.settings.search.semantic:
+        raise RemindError("search by meaning is off; turn on search.semantic, or add --embedding local")
+    embed_now(session.workspace)
+    if problem := shortfall(session.workspace):
+        raise RemindError(problem)
+    return {"vectors": session.store.vectors.count()}
+
+
 def _entities(
     session: Session, entity_id: str | None = None, *, entity_type: EntityTypeName | None = None, limit: int = 50
 ) -> Json:
@@ -345,6 +356,13 @@ _LINES = (
             _flag("--batch-size", "batch_size", "episodes in one request to a model", int),
             _flag("-f --force", "force", "also those that a model has read", bool),
         ),
+    ),
+    _Line(
+        "embed-episodes",
+        _embed,
+        lambda one: f"{one['vectors']} texts have a vector.",
+        "",
+        (_flag("--batch-size", "batch_size", "for Remind's scripts: batches size themselves", int),),
     ),
     _of_type("decision"),
     _of_type("question"),

@@ -27,7 +27,9 @@ def check(
 
     new = {thought.id for thought in answer.thoughts if thought.is_new}
     named = [thought.id for thought in answer.thoughts]
-    named += [] if loose else [end for link in answer.links for end in link[:2]] + [one.concept_id for one in answer.doubts]
+    named += (
+        [] if loose else [end for link in answer.links for end in link[:2]] + [one.concept_id for one in answer.doubts]
+    )
     private = set(map(store.files.path, hidden))
     for concept_id in named:
         draft = None if concept_id in new else bench.draft(concept_id)

@@ -47,6 +47,7 @@ class Service:
         """Set once the index has caught up with the files."""
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._touched: SimpleQueue[set[str]] = SimpleQueue()
+        self._saves: SimpleQueue[str] = SimpleQueue()
         self._ticker = Ticker(workspace)
         self._watcher = Watcher(workspace, self.files_changed)
         self._scanned_at = self._scan_seconds = self._chores_due = 0.0
@@ -84,12 +85,8 @@ class Service:
         self._jobs.put(self._refresh)
 
     def saved(self, path: str) -> None:
-        def record() -> None:
-            catch_up(self.workspace, [path], save_recorder(self.workspace, path))
-            self._after_compile()
-
-        # Not through `submit`, which would first take in the watcher's report of the same write.
-        self._jobs.put(record)
+        self._saves.put(path)
+        self._jobs.put(self._record_saves)
 
     def close(self) -> None:
         """Finish the jobs in hand, unless they wait for a first compile, and stop."""
@@ -162,6 +159,12 @@ class Service:
         self.ready.set()
         workspace.listener.changed()
 
+    def _record_saves(self) -> None:
+        while not self._saves.empty() and not self.workspace.is_held_aside:
+            path = self._saves.get()
+            catch_up(self.workspace, [path], save_recorder(self.workspace, path))
+            self._after_compile()
+
     def _refresh(self) -> None:
         """Take in what has changed since the last job: settings, files and buffers."""
         workspace = self.workspace
@@ -169,6 +172,9 @@ class Service:
             if workspace.database in SUSPECTED:
                 self._start()
             return
+        if workspace.is_held_aside:  # Waiting for it would hold up every question. The next poll tries again.
+            return
+        self._record_saves()  # Before the watcher's report of the same writes.
         paths: set[str] = set()
         with suppress(Empty):
             while True:
@@ -202,7 +208,7 @@ class Service:
 
     def _do_chores(self) -> None:
         workspace = self.workspace
-        if not self.ready.is_set():
+        if not self.ready.is_set() or workspace.is_held_aside:
             return
         if self._ticker.is_due():
             self._ticker.tick()

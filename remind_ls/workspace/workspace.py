@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 T = TypeVar("T")
+_ASIDE = "aside"
 Level = Literal["error", "warning", "log"]
 
 
@@ -96,6 +97,8 @@ class Workspace:
         """The nodes that this editor has warmed since the last tick."""
         self._remembered: dict[str, tuple[object, Any]] = {}
         self._stores: dict[threading.Thread, Store] = {}
+        self.is_held_aside = False
+        """Work that runs `aside` is `exclusive`, and may be so for seconds."""
         self._aside: list[threading.Thread] = []
         self._reported: set[str] = set()
         self._mutex = threading.RLock()
@@ -175,9 +178,11 @@ class Workspace:
         with self._mutex:
             while not self._try_lock():
                 self.check_running()
+            before, self.is_held_aside = self.is_held_aside, threading.current_thread().name == _ASIDE
             try:
                 yield
             finally:
+                self.is_held_aside = before
                 self._lock.release()
 
     def order(self, path: str) -> Order:
@@ -217,7 +222,7 @@ class Workspace:
 
     def aside(self, job: Callable[[], object]) -> threading.Thread:
         """Run long work on a thread of its own. `close` waits for it, so it must heed `stopping`."""
-        thread = threading.Thread(target=job, name="aside", daemon=True)
+        thread = threading.Thread(target=job, name=_ASIDE, daemon=True)
         thread.start()
         self._aside = [*(one for one in self._aside if one.is_alive()), thread]
         return thread

@@ -148,6 +148,7 @@ def test_work_goes_on_in_the_background_with_the_chosen_model(remind, stand_in):
         ("inspect nothing", 1, "concept nothing not found"),
         ("import missing.json", 1, "cannot read missing.json"),
         ("export .", 1, "not an ordinary file"),
+        ("embed-episodes --batch-size 5", 1, "turn on search.semantic"),
         ("consolidate --llm gpt", 2, "anthropic"),
         ("recall x --embedding word2vec", 2, "local or none"),
     ],

@@ -1,6 +1,10 @@
+import threading
+
 from remind_ls.episodes.idling import work_when_idle
+from remind_ls.workspace.service import Service
 from tests.support.chat import Failure
 from tests.support.remembered import all_text, concepts, edit, episodes, keep, redis_concept
+from tests.support.vault import until
 
 
 def idle(vault, seconds):
@@ -68,3 +72,25 @@ def test_a_forgotten_buffer_is_read_and_an_edit_by_hand_is_followed(vault):
     vault.memory.ingest("The port is 8080.")
     idle(vault, 301)
     assert "Port" in concepts(vault)
+
+
+def test_questions_and_saves_do_not_wait_for_work_that_holds_the_lock_aside(vault):
+    service, holding, release = Service(vault.workspace), threading.Event(), threading.Event()
+
+    def hold():
+        with vault.workspace.exclusive():
+            holding.set()
+            release.wait(60)
+
+    service.start()
+    service.submit(hold, aside=True)
+    holding.wait(60)
+    vault.write({"a.md": "Saved meanwhile.\n"})
+    service.saved("a.md")
+    service.files_changed({"a.md"})
+    try:
+        assert service.submit(lambda: "answered").result(30) == "answered"
+    finally:
+        release.set()
+    assert until(vault.workspace.store.history.head).message == "save:a.md"
+    service.close()
