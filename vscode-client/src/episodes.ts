@@ -41,7 +41,7 @@ async function remember(app: App): Promise<void> {
   }
 }
 
-function recall(app: App): void {
+function recall(app: App): Promise<void> {
   const workspace = app.ownWorkspace();
   const conceptItem = (concept: Concept): Found => ({
     label: `$(lightbulb) ${plain(concept.title)}`,
@@ -57,7 +57,7 @@ function recall(app: App): void {
   });
   const section = (label: string, items: Found[]): Found[] =>
     items.length ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
-  find(app, {
+  return find(app, {
     title: "Recall",
     placeholder: "Words or a question",
     value: selectedWords(),

@@ -4,6 +4,7 @@ import {
   Range,
   type Tab,
   TabInputText,
+  type TextDocument,
   type TextEditor,
   TextEditorRevealType,
   ThemeColor,
@@ -41,7 +42,11 @@ export function titled(title: string, remark?: string): string {
   return remark ? `${title} · ${plain(remark)}` : title;
 }
 
-export function find(app: App, { title, placeholder, value, items }: Finder): void {
+/** The last finder putting the editor back. Until then the active editor may be one of its previews. */
+let tidying = Promise.resolve();
+
+export async function find(app: App, { title, placeholder, value, items }: Finder): Promise<void> {
+  await tidying;
   const origin = window.activeTextEditor;
   const selection = origin?.selection;
   const buttons = origin && isNote(origin.document) ? [LINK] : [];
@@ -60,7 +65,7 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
     if (!isDone) {
       isDone = true;
       pick.dispose();
-      void attempt(async () => {
+      tidying = attempt(async () => {
         await previews.end();
         await outcome();
         await previews.closeUnwanted();
@@ -76,7 +81,7 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
     place &&
     finish(async () => {
       await open(place, { preview: false });
-      await onOpen?.();
+      void attempt(() => onOpen?.());
     });
 
   pick.matchOnDetail = true; // For the server's hits this only marks the words, since they always show.
@@ -116,14 +121,20 @@ export function find(app: App, { title, placeholder, value, items }: Finder): vo
   pick.onDidTriggerItemButton(({ item }) =>
     finish(async () => {
       const editor = await goBack();
-      await (editor && item.place && insertLink(app, editor, item.place, item.link));
+      await (editor && selection && item.place && insertLink(app, editor.document, selection, item.place, item.link));
     }),
   );
   pick.onDidHide(() => finish(goBack));
   pick.show();
 }
 
-async function insertLink(app: App, { document, selection }: TextEditor, place: Place, given?: string): Promise<void> {
+async function insertLink(
+  app: App,
+  document: TextDocument,
+  selection: Range,
+  place: Place,
+  given?: string,
+): Promise<void> {
   const words = document.getText(selection);
   const canLabel = !given && !/[\n[\]|]/.test(words);
   const link =
@@ -184,8 +195,8 @@ class Previews {
         editor.setDecorations(this.highlight, [lines]);
         editor.revealRange(lines, TextEditorRevealType.InCenter);
       };
-      // A note that has gone since simply has no preview.
-      this.showing = open(place, { preview: true, preserveFocus: true }).then(mark, () => {});
+      // Looking moves no cursor. A note that has gone since simply has no preview.
+      this.showing = open({ uri: place.uri }, { preview: true, preserveFocus: true }).then(mark, () => {});
       await this.showing;
     }
   });

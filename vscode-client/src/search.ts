@@ -30,7 +30,7 @@ export function registerSearch(app: App): void {
     if (!hits.length) {
       stop(`No unlinked note is like ${words.quoted(node)}.`);
     }
-    find(app, {
+    await find(app, {
       title: titled(`Notes Like ${words.plain(words.quoted(node))}`, note),
       placeholder: "Enter opens a note, and its button inserts a link",
       items: hits.map((hit) => ({ ...itemOf(app, hit), link: hit.link })),

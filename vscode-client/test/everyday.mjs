@@ -1,7 +1,8 @@
 // Each flow as a person meets it. The first part runs with autosave off and on.
 import assert from "node:assert/strict";
-import { delimiter, dirname } from "node:path";
-import { agent, inOneWindow, server, shell, step, user, write } from "./steps.mjs";
+import { readdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { agent, folder, inOneWindow, server, shell, step, user, write } from "./steps.mjs";
 import { sees } from "./window.mjs";
 
 const autosaves = process.env.AUTOSAVE !== "off";
@@ -310,8 +311,10 @@ stepIf(!autosaves)("a selection and a typed line are remembered, consolidated an
   await user.run("Remind: Consolidate Episodes");
   await user.told(/Consolidated 2 episodes: 1 new concept/, "Show the Changes");
   await sees(user.tab, /^Consolidation/);
+  const concepts = () => readdirSync(join(folder, "memory"), { recursive: true }).filter((one) => /^concepts.+md$/.test(one));
+  assert.equal(concepts().length, 1);
   await user.button("Undo");
-  await sees(async () => (await shell("list-concepts")).concepts, []);
+  await sees(concepts, []);
   await user.run("Remind: Consolidate Episodes");
   await user.told(/Consolidated 2 episodes/);
 
