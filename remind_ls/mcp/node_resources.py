@@ -36,15 +36,15 @@ def _tree(session: Session, rootId: str | None = None, depth: str = "0") -> Json
 def _graph(session: Session) -> Json:
     screen = session.screen
     with session.reading() as store:
-        hidden, clock = screen.hidden_file_ids(), store.heat.clock()
+        hidden, veils, clock = screen.hidden_file_ids(), screen.veils(), store.heat.clock()
         edges, pending = store.census.edges(hidden), store.census.pending(hidden)
         ids = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending), *(one[3] for one in pending)}
         stored = store.nodes.by_ids(ids)
         nodes = {node.id: node for node in screen.nodes(stored.values()) if _is_in_memory(node)}
     edges = [edge for edge in edges if edge[0] in nodes and edge[1] in nodes]
-    # A manual edge to a removed node carries that node's label.
-    gone = {node.id for node in stored.values() if screen.hides(node.path)}
-    pending = [one for one in pending if one[0] in nodes and one[3] not in gone]
+    # A manual edge to a removed node carries that node's label, which it may have had in private.
+    public = {"", *(node.id for node in stored.values() if node.file_id not in veils)}
+    pending = [one for one in pending if one[0] in nodes and (one[3] in public or one[5] == "parsed")]
     touched = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending)}
     return {
         "nodes": [_brief(nodes[node_id], clock) | {"type": nodes[node_id].type} for node_id in sorted(touched)],

@@ -5,6 +5,7 @@ import posixpath
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.memory.carrying_out import carry_out
+from remind_ls.memory.exposing import changes_what_is_seen
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.backlinks import backlinks as find_backlinks
 from remind_ls.notes.changes import Changes
@@ -33,10 +34,10 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
         new += posixpath.splitext(old)[1]
     with workspace.exclusive():
         catch_up(workspace)
-        if screen.hides(old):
+        # Settings, ignore files and ignored files are not in the workspace, and so not an agent's to move.
+        if screen.guarded and all(map(screen.hides, session.store.files.under(old))):
             raise NotFoundError(f"{source} is not in the workspace")
-        # Either would change what is private, which is for the user to decide.
-        if any(screen.hides(path) or screen.hides(new + path[len(old) :]) for path in session.store.files.under(old)):
+        if screen.guarded and changes_what_is_seen(session, old, new):
             raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
         changes = plan_checked_move(view := View(workspace), old, new)
         unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")

@@ -49,6 +49,7 @@ def catch_up(
         _check_compiler(workspace)
         # Until the rules are on record, a look at some paths could not tell what is new.
         listing, known = _look(workspace, paths if store.get("rules") is not None else None)
+        workspace.record_aliases()
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
         added = sorted(listing.files.keys() - known.keys())

@@ -78,6 +78,9 @@ class Screen:
 
     def message(self, text: str, *, known: str = "") -> str:
         """A sentence of ours, without the names of private notes, except those that the caller gave in `known`."""
+        name, skipped, cause = text.partition(" was skipped: ")  # The store has no row for such a file.
+        if skipped and name not in known and self.hides(name):
+            text = f"a private note{skipped}{cause}"
         for path in (
             sorted((path for path in self._hidden() if path in text), key=len, reverse=True) if self.guarded else ()
         ):
@@ -138,4 +141,7 @@ class Screen:
         return self._private[1]
 
     def _excluded(self) -> dict[str, int]:
-        return {path: key for key, path in self._workspace.store.files.paths().items() if self.is_excluded(path)}
+        """With each symlink to such a file that is gone, as its history is that file's."""
+        files, once = self._workspace.store.files, self._workspace.past_aliases()
+        gone = {link for link, real in once.items() if self.is_excluded(real) and not files.under(link)}
+        return {path: key for key, path in files.paths().items() if path in gone or self.is_excluded(path)}

@@ -1,5 +1,6 @@
 """One folder of notes with its database, settings and open buffers."""
 
+import json
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -188,6 +189,15 @@ class Workspace:
     def order(self, path: str) -> Order:
         """How a note of this workspace is to be read."""
         return Order(str(self.root.path), path, None, self.settings.compile.max_file_size, self.label_first)
+
+    def past_aliases(self) -> dict[str, str]:
+        """All that `aliases` has ever held, in any process."""
+        return dict(json.loads(self.store.get("aliases") or "{}"))
+
+    def record_aliases(self) -> None:
+        if self.aliases and not self.aliases.items() <= (past := self.past_aliases()).items():
+            with self.store.writing():
+                self.store.set("aliases", json.dumps(past | self.aliases))
 
     def would_list(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether something put at this path would be part of the workspace."""

@@ -57,7 +57,10 @@ def test_a_private_note_is_nowhere_under_any_of_its_names(vault, home, agent):
     vault.memory.mv("hush-dir/in", "hush-dir/out")
     act(vault, {"x.md": f"{PRIVATE}## Hush‸ part\n\nHush, extracted.\n"}, "Extract the section")
     (vault.root / "hush-gone.md").unlink()
+    (vault.root / "hush-dir/outside.md").symlink_to(home / "config.json")
+    (vault.root / "link.md").symlink_to("hush-dir/a.md")
     vault.save({"hush-dir/b.md": b"\0\0binary"})
+    (vault.root / "link.md").unlink()
     assert len(vault.memory.search("hush", peek=True)["hits"]) >= 4
 
     me = agent()
@@ -75,7 +78,7 @@ def test_a_private_note_is_nowhere_under_any_of_its_names(vault, home, agent):
     for tool, key in (("MemoryTree", "file"), ("MemoryCompile", "path")):
         hidden, absent = (me.refused(tool, **{key: path}) for path in ("hush-new.md", "none.md"))
         assert hidden == absent.replace("none", "hush-new")
-    assert "ask the user" in me.refused("MemoryMove", source="hush-dir", destination="public")
+    assert "is not in the workspace" in me.refused("MemoryMove", source="hush-dir", destination="public")
     before = vault.files()
     me.call("MemoryRollback", snapshot_id=1)
     assert vault.files() == before
@@ -94,6 +97,7 @@ def test_what_was_written_in_private_stays_so_when_the_rest_is_made_public(vault
         }
     )
     ids = [node.id for node in vault.nodes()]
+    vault.memory.relate("b.md:1", target_id=vault.id("Hush, whole."))
     vault.save({"open.md": "Shared, with a part.\n", "b.md": f"B.\n\n{moved.format('')}\n", "c.md": PRIVATE})
     assert vault.id("garden wall") in ids
     vault.save({"open.md": "Shared, with a later part.\n"})
@@ -101,6 +105,22 @@ def test_what_was_written_in_private_stays_so_when_the_rest_is_made_public(vault
     seen = everything(agent(), vault, ids)
     assert "-Shared, with a part.\n+Shared, with a later part." in seen
     assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
+
+
+def test_no_move_brings_a_file_into_an_agents_sight(vault, home, agent):
+    allow_edits(home)
+    vault.configure(agents={"exclude": ["/mixed/hush.md"]})
+    hidden = [".env", "keys.txt", "drafts/a.md", "work/old/a.md", "mixed/hush.md"]
+    vault.write({".remindb/ignore": "/drafts/\n/work/old/\n", "fine/.gitkeep": "", "fine/a.png": "", "fine/a.md": "A."})
+    vault.save(dict.fromkeys(hidden, "Hush.") | {"work/a.md": "A.", "mixed/a.md": "A."})
+    me = agent()
+    for source in (".remindb", ".remindb/config.json", ".remindb/ignore", ".env", "drafts", "drafts/a.md"):
+        assert "is not in the workspace" in me.refused("MemoryMove", source=source, destination="seen.md")
+    for source, destination in (("keys.txt", "keys.md"), ("work", "play"), ("mixed", "open")):
+        assert "ask the user" in me.refused("MemoryMove", source=source, destination=destination)
+    me.call("MemoryMove", source="fine", destination="good")
+    me.call("MemoryMove", source="keys.txt", destination="good/")
+    assert me.call("MemorySearch", query="hush") == "no results"
 
 
 def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
