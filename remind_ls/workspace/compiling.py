@@ -78,7 +78,9 @@ def catch_up(
         ]
         removed = [path for path in gone if is_note(path) or known[path].hash is not None] + demoted
         outcome = Outcome(problems=listing.problems, declined=listing.declined)
-        if late := set(unread).intersection(changed):
+        late = set(unread).intersection(changed)
+        # A file that an interrupted write has made is known not to have been there before.
+        if late := late and late - {write.path for write in store.writes.pending() if write.before_hash is None}:
             with store.writing(durable=False):
                 store.files.set_unseen(late, store.history.head_id())
         if changed and recorder is None and store.history.head_id():
