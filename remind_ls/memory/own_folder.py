@@ -93,6 +93,7 @@ def create_folder(session: Session) -> str:
             new.mkdir()
             (new / MEMORY_MARKER).write_text("remind-ls keeps what it is told to remember in this folder.\n")
             (new / ".gitignore").write_text("# `remind-ls share` removes this file.\n*\n")
+            (new / ".gitattributes").write_text("# Two branches may add to one concept.\n/concepts/*.md merge=union\n")
             if os.path.lexists(folder):
                 shutil.rmtree(new)
                 raise FileExistsError(errno.EEXIST, "it exists, and is the user's own")

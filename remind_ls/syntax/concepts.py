@@ -168,4 +168,5 @@ def _read_item(line: str, label: str, rest: str, ours: bool) -> Line:
     citations = _CITATIONS_AT_END.search(rest) if rest.rstrip().endswith("]]") else None
     text = rest[: citations.start()] if citations else rest
     cited = tuple(_CITATION.findall(rest[len(text) :] if ours else rest))
+    text = text if ours else re.sub(f" ?{CITATION}", "", text)
     return Line(line, LABELS.get(label, "statement"), ours, from_line(text), label, cited)

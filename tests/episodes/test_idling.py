@@ -75,6 +75,7 @@ def test_a_forgotten_buffer_is_read_and_an_edit_by_hand_is_followed(vault):
 
 
 def test_questions_and_saves_do_not_wait_for_work_that_holds_the_lock_aside(vault):
+    vault.memory.compile()
     service, holding, release = Service(vault.workspace), threading.Event(), threading.Event()
 
     def hold():
@@ -92,5 +93,5 @@ def test_questions_and_saves_do_not_wait_for_work_that_holds_the_lock_aside(vaul
         assert service.submit(lambda: "answered").result(30) == "answered"
     finally:
         release.set()
-    assert until(vault.workspace.store.history.head).message == "save:a.md"
+    assert until(vault.workspace.store.history.head).message == "save a.md"
     service.close()

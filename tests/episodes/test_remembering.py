@@ -139,7 +139,7 @@ def test_a_large_note_rolls_over(vault):
     assert len(vault.files()) == 3 and list(episodes(vault)) == ids[::-1]
 
 
-def test_two_branches_that_both_remembered_merge(vault, program):
+def test_two_branches_that_both_remembered_and_consolidated_merge(vault, program):
     program("git")
     vault.git("init", "-b", "main")
     redis_concept(vault)
@@ -151,13 +151,23 @@ def test_two_branches_that_both_remembered_merge(vault, program):
 
     commit()
     vault.git("checkout", "-b", "side")
+    keep(vault, "Redis on the side")
+    vault.memory.consolidate(force=True)
     keep(vault, "On the side")
     commit()
     vault.git("checkout", "main")
+    keep(vault, "Redis on main")
+    keep(vault, "Redis again")
+    vault.memory.consolidate(force=True)
     keep(vault, "On main")
     commit()
     vault.git("merge", "side", "-m", "merge")
     assert {one["content"] for one in episodes(vault, pending=True).values()} == {"On the side", "On main"}
+    assert concepts(vault)["Redis"]["instance_count"] == 6
+    keep(vault, "Redis after the merge")
+    vault.memory.consolidate(force=True)
+    text = vault.read(concepts(vault)["Redis"]["file"])
+    assert [text.count(part) for part in ("\nconfidence:", "\nupdated:", "<!--", "Redis on", "\n- ")] == [1, 1, 1, 2, 7]
 
 
 def test_two_laptops_write_different_notes_and_a_conflicted_copy_adds_nothing(vault, tmp_path):
