@@ -105,7 +105,9 @@ class _Line:
         if given.get("content") == "-" or ("[content]" in self.usage and "content" not in given):
             given["content"] = _read("-").replace("\r\n", "\n").removesuffix("\n")
         given |= {name: read_json(name, given[name]) for name in _JSON_ARGUMENTS if name in given}
-        given |= {name: read_json(given[name], _read(given[name])) or {} for name in ("data", "answer") if name in given}
+        given |= {
+            name: read_json(given[name], _read(given[name])) or {} for name in ("data", "answer") if name in given
+        }
         if "tags" in given:
             given["tags"] = [tag for one in given["tags"] for tag in one.split(",")]
         return dict(self.fixed) | given

@@ -108,6 +108,8 @@ class Change:
         if not (edits := self.edits()):
             return {"snapshot_id": None, "unsaved": []}
         new = {edit.source.path.rpartition("/")[0]: edit.source.path for edit in edits if edit.source.data is None}
+        if session.screen.guarded and any(map(session.screen.is_excluded, new.values())):
+            raise RemindError(f"agents.exclude covers {self.folder}/, so nothing was written; tell the user")
         if new:
             create_folder(session)
         if unlisted := next((path for path in new.values() if not workspace.would_list(path)), None):

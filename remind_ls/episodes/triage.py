@@ -6,19 +6,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from remind_ls.episodes.language.cues import is_action, kind_of, outcome_in, result_of
+from remind_ls.episodes.language.gist import FIRST_PERSON, is_news
+from remind_ls.episodes.language.lexicon import FUNCTION_WORDS, VERBS
 from remind_ls.episodes.language.phrases import sentences_in, stems_in
 from remind_ls.episodes.prompting import closed, some, text
 from remind_ls.memory.session import Json
+from remind_ls.syntax.entities import speaker_of
 from remind_ls.syntax.episodes import TYPES
 from remind_ls.workspace.chatting import ScreenedModel
 
+_USER, _ASSISTANT = "user", "assistant"
+_PRONOUN = re.compile(r"^(?:It|They) ")
 _OVERLAP = 200
 _LONGEST_SENTENCE = 600
 _DENSITIES = {"decision": 0.7, "preference": 0.7, "outcome": 0.7, "fact": 0.5, "observation": 0.5, "question": 0.4}
 _ROLE = re.compile(r"^\W{0,2}(user|human|me|assistant|ai|agent|bot)\W{0,2}:\**[ \t]*", re.IGNORECASE | re.MULTILINE)
 _FILLER = re.compile(
     r"^(?:(?:ok(?:ay)?|so|well|yes|yeah|no|right|also|and|btw|by the way|fyi|oh|hm+|thanks|great|got it|sure|note"
-    r"|noted|understood|for the record|one more thing|alright)\b[,:!]? )+(?=\S+ \S+ \S)",
+    r"|noted|understood|for the record|one more thing|alright|hey|hi|wow|yep)\b[,:!]? )+(?=\S+ \S+ \S)",
     re.IGNORECASE,
 )
 _CORRECTION = re.compile(r"^(?:actually|correction|no wait|wait|sorry|scratch that)\b[,:]? ", re.IGNORECASE)
@@ -73,10 +78,8 @@ def by_rule(chunk: str) -> Verdict:
     kept, density, before, last_kept = list[Kept](), 0.0, "", ""
     for speaker, raw in _sentences(chunk):
         corrects = bool(_CORRECTION.match(sentence := _FILLER.sub("", raw)))
-        sentence = _FILLER.sub("", _CORRECTION.sub("", sentence))
-        if sentence != raw and sentence.partition(" ")[0].isalpha() and sentence.partition(" ")[0].islower():
-            sentence = sentence[0].upper() + sentence[1:]
-        said, kind = sentence, kind_of(sentence)
+        sentence = _capitalised(_FILLER.sub("", _CORRECTION.sub("", sentence)))
+        said, kind = sentence, _kind(speaker, sentence)
         if is_action(before) and not is_action(sentence) and result_of(sentence) and before != last_kept:
             said, kind = f"{before.rstrip('.!')}. {sentence}", "outcome"
         elif kind and _LEANS_BACK.match(sentence):
@@ -88,13 +91,13 @@ def by_rule(chunk: str) -> Verdict:
                 last_kept, kind = sentence, None
             else:
                 said = f"{before} {sentence}"
-        is_echo = speaker == "assistant" and (kind == "preference" or _NOT_KNOWLEDGE.match(sentence))
-        if kind and not is_echo and len(said) <= _LONGEST_SENTENCE and len(stems_in(said)) >= 2:
+        if kind and len(said) <= _LONGEST_SENTENCE and len(stems_in(said)) >= 2:
             outcome = outcome_in(said) if kind == "outcome" else None
             details = {"strategy": outcome.strategy, "result": outcome.result} if outcome and outcome.result else {}
             surprising = bool(outcome and outcome.surprising)
             details |= {"prediction_error": "high" if surprising else "low"} if details else {}
-            kept.append(Kept(said, kind, [], details))
+            needs_name = speaker not in ("", _USER, _ASSISTANT) and FIRST_PERSON.search(said)
+            kept.append(Kept(f"{speaker}: {said}" if needs_name else said, kind, [], details))
             density, last_kept = max(density, 1.0 if corrects or surprising else _DENSITIES[kind]), sentence
         before = sentence
     return Verdict(density, kept)
@@ -114,9 +117,31 @@ def by_model(model: ScreenedModel, chunk: str, known: list[str]) -> Verdict:
     return Verdict(min(max(float(answer["density"]), 0.0), 1.0), kept)
 
 
+def _kind(speaker: str, sentence: str) -> str | None:
+    kind = kind_of(_PRONOUN.sub("The item ", sentence) if re.search(r"\d", sentence) else sentence)
+    if speaker == _ASSISTANT:
+        return None if kind == "preference" or _NOT_KNOWLEDGE.match(sentence) else kind
+    return kind or ("observation" if speaker and is_news(sentence) else None)
+
+
+def _capitalised(sentence: str) -> str:
+    """Unless it may start with a name such as `npm`."""
+    is_plain = re.split(r"[ '’]", sentence)[0] in FUNCTION_WORDS | VERBS
+    return sentence[0].upper() + sentence[1:] if is_plain else sentence
+
+
 def _sentences(chunk: str) -> Iterator[tuple[str, str]]:
-    """Each with `assistant` if that is who said it."""
-    parts = ["", *_ROLE.split(chunk)]
-    for role, said in zip(parts[::2], parts[1::2], strict=True):
-        speaker = "assistant" if role.lower() in ("assistant", "ai", "agent", "bot") else ""
+    """Each with who said it, and without the names by which they call each other."""
+    turns = [("", list[str]())]
+    for line in chunk.split("\n"):
+        if role := _ROLE.match(line):
+            turns.append((_USER if role[1].lower() in ("user", "human", "me") else _ASSISTANT, [line[role.end() :]]))
+        elif (name := speaker_of(line)) and (chunk.count(f"{name}: ") > 1 or len(line.split()) > 4):
+            turns.append((name, [line[len(name) + 2 :]]))
+        else:
+            turns[-1][1].append(line)
+    names = "|".join({re.escape(speaker) for speaker, _ in turns if speaker})
+    calling = re.compile(rf",? (?<=, )(?:{names})(?=[,.!?])|\b(?:Hey|Hi|Oh|Wow|Yeah|Yep|Thanks) (?:{names})[,.!] ")
+    for speaker, lines in turns:
+        said = calling.sub("", "\n".join(lines)) if names else "\n".join(lines)
         yield from ((speaker, sentence) for sentence in sentences_in(said))

@@ -49,6 +49,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
         raise RemindError("payload holds no text to keep")
     with session.reading() as store:
         same = store.nodes.live_with_hash(entry.blocks[0].hash, 50) if len(entry.blocks) == 1 else []
+    same = [node for node in same if not session.screen.hides(node.path)]
     if known := next((node for node in same if is_own(session, node.path) and not node.role), None):
         return known, []
 
@@ -57,6 +58,10 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
     while True:
         path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}.md"
         source, part = source_of(session, path), part + 1
+        if session.screen.guarded and session.screen.is_excluded(path):
+            raise RemindError(f"agents.exclude covers {folder}/, so nothing was written; tell the user")
+        if session.screen.hides(path):
+            continue
         old = source.text().lines
         end = len(old) - (not old[-1])
         # The rule keeps one entry from running into the next, as two lists would.

@@ -24,7 +24,9 @@ RelationName = Literal[
     "implies", "specializes", "generalizes", "part_of", "causes", "context_of", "correlates", "contradicts"
 ]
 RELATIONS: tuple[str, ...] = get_args(RelationName)
-Role = Literal["head", "title", "summary", "statement", "condition", "exception", "doubt", "relation", "sources", "other"]
+Role = Literal[
+    "head", "title", "summary", "statement", "condition", "exception", "doubt", "relation", "sources", "other"
+]
 LABELS: dict[str, Role] = {
     "Applies when": "condition",
     "Except": "exception",

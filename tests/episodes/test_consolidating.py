@@ -90,6 +90,7 @@ def test_a_fact_is_kept_word_for_word(vault, fact):
             "The API rate limit was raised to 500 requests per minute",
             True,
         ),
+        ("The backup runs at 02:00 UTC. It takes 40 minutes.", "The backup runs at 03:00 UTC.", True),
         ("Dana lives in Berlin", "Dana lives in Lisbon", True),
         ("The launch date is March 3", "The launch date is May 3", True),
         ("Caching is enabled in staging", "Caching is disabled in staging", True),

@@ -92,3 +92,13 @@ def test_when_the_model_fails_nothing_is_lost(vault, stand_in, text, kind):
     vault.memory.ingest(text)
     assert "without the model" in vault.memory.flush_ingest()["warning"]
     assert [(one["content"], one["episode_type"]) for one in episodes(vault, pending=True).values()] == [(text, kind)]
+
+
+def test_between_people_greetings_are_dropped_and_news_keeps_its_speaker():
+    talk = """Ana: Hey Ben! That's great, Ben.
+Ben: Thanks, Ana! I adopted a greyhound named Rex last week. Wow, Ana, that must have been fun.
+Ana: The release is on March 3. It takes about 40 minutes. Result: 14 passed."""
+    assert [(one.type, one.content) for one in by_rule(talk).kept] == [
+        ("observation", "Ben: I adopted a greyhound named Rex last week."),
+        ("fact", "The release is on March 3. It takes about 40 minutes."),
+    ]

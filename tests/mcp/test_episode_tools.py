@@ -125,3 +125,10 @@ def test_no_tool_shows_a_secret_or_a_private_episode(vault):
 
     tools["remember"].call(vault.workspace, {"content": f"Another {SECRET}"})
     assert "Another «redacted:" in all_text(vault)
+
+
+def test_an_agent_cannot_remember_where_it_may_not_read(vault):
+    vault.configure(agents={"exclude": ["memory/"]}).memory.compile()
+    with pytest.raises(RemindError, match="covers memory/, so nothing was written"):
+        TOOLS[0].call(vault.workspace, {"content": "Hello"})
+    assert not vault.files()

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.episodes.language.phrases import stem, stems_in, tokens_in
+from remind_ls.episodes.language.phrases import sentences_in, stem, stems_in, tokens_in
 
 _LONGEST = 300
 _VERB = re.compile(
@@ -42,6 +42,8 @@ class Claim(NamedTuple):
 
 @lru_cache(maxsize=16384)
 def claim_in(text: str) -> Claim | None:
+    """What its first sentence claims."""
+    text = next(iter(sentences_in(text[: _LONGEST * 2])), "")
     verb = _VERB.search(text) if len(text) <= _LONGEST and not text.rstrip().endswith("?") else None
     if verb is None or not (subject := stems_in(text[: verb.start()])):
         return None
@@ -52,7 +54,11 @@ def claim_in(text: str) -> Claim | None:
         number, unit = found[1].lower().replace(",", ""), (found[2] or "").lower()
         unit = unit if unit in _SECONDS else unit.removesuffix("s")
         is_plain = re.fullmatch(r"\d+(?:\.\d+)?", number)
-        values.append(round(float(number) * _SECONDS[unit], 6) if is_plain and unit in _SECONDS else number + unit * (unit in _UNITS))
+        values.append(
+            round(float(number) * _SECONDS[unit], 6)
+            if is_plain and unit in _SECONDS
+            else number + unit * (unit in _UNITS)
+        )
         return " " if unit in _SECONDS or unit in _UNITS else f" {found[2] or ''}"
 
     rest = _AMOUNT.sub(take, _SPELLED.sub(lambda found: _NUMBERS[found[0]], rest))

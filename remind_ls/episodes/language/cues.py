@@ -12,17 +12,20 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 _DECISION = _any(
     r"\b(?:decided|decision(?: is|:)|(?:we|i) (?:chose|picked|agreed|settled on|opted|went with)|going with)",
-    r"\b(?:let's|we(?:'ll| will)|we(?:'re| are) going to) (?:use|go with|switch|keep|drop|adopt|stick|move|migrate)\b",
+    r"\bwe(?:'ve| have)? (?:switched|migrated) (?:from \S+ )?to\b(?!.* (?:and|but|which) )",
+    r"\b(?:let's|we(?:'ll| will)|we(?:'re| are) going to) (?:use|go with|switch|keep(?! \w+ing)|drop|adopt|stick|move|migrate)\b",
     r"^(?:chose|use) .*\b(?:because|over|instead of)\b",
 )
 _PREFERENCE = _any(
     r"\b(?:prefers?|(?:i|we)(?:'d| would) rather|(?:i|user) (?:really )?(?:hates?|dislikes?|(?:don't|doesn't) like))\b",
     r"^(?:please )?(?:always|never|don't ever|from now on)\b|\bplease (?:always|never|don't|do not)\b",
 )
-_QUESTION = _any(r"\b(?:open question|not sure (?:whether|if)|unclear (?:whether|if|why)|need to (?:decide|find out))\b")
+_QUESTION = _any(
+    r"\b(?:open question|not sure (?:whether|if)|unclear (?:whether|if|why)|need to (?:decide|find out))\b"
+)
 _FINDING = _any(
     r"\b(?:turns out|turned out|root cause|caused by|the (?:bug|problem|issue|cause) (?:is|was)|because|due to|noticed"
-    r"|discovered|found that|must|cannot|requires?|deprecated|depends on|is responsible for|owns|allergic)\b"
+    r"|discovered|found that|must(?! have| be)|cannot|requires?|deprecated|depends on|is responsible for|owns|allergic)\b"
 )
 _FAILURE = _any(
     r"\b(?:(?:did|does)(?: not|n't) (?:help|work|fix|change|solve|improve)|no (?:effect|difference|change|improvement|luck)"
@@ -50,6 +53,7 @@ _PAIRS = [
         r"after (?P<action>.{4,160}?), (?P<effect>.+)",
     )
 ]
+_A_LABEL = _any(r"(?:step|result|output|note|status|example|option)\b[^:]{0,4}:")
 _CONDITION = re.compile(
     r"(?:^(?:when|whenever|if) (?P<first>[^,]{4,80}),|\b(?:only (?:when|if|in|on|for)|as long as) (?P<later>[^,.;]{3,80})"
     r"|\bin (?P<place>production|staging|development|CI)\b)",
@@ -100,7 +104,7 @@ def kind_of(sentence: str) -> str | None:
         return "question"
     if (outcome := outcome_in(sentence)) and outcome.result:
         return "outcome"
-    if (claim := claim_in(sentence)) and claim.concrete:
+    if (claim := claim_in(sentence)) and claim.concrete and not _A_LABEL.match(sentence):
         return "fact"
     return "observation" if _FINDING.search(sentence) else None
 

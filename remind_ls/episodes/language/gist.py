@@ -19,7 +19,7 @@ SPEAKER, STRATEGY, EFFECT = "@", "try:", "led to:"
 _READ = 4000
 _QUOTED_WHOLE = 320
 _LONGEST_TITLE = 70
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b|^(?:Just|Been|Went|Got|Started|Took|Had)\b")
+FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b|^(?:Just|Been|Went|Got|Started|Took|Had)\b")
 _LEANS_BACK = re.compile(r"(?:it|that|this|these|those|they)\b", re.IGNORECASE)
 _SECOND_PERSON = re.compile(r"\b[Yy]ou(?:r|rs)?\b")
 _HAPPENED = re.compile(
@@ -54,8 +54,7 @@ class Gist:
         found = sentences_in(self.text[:_READ])
         if not self.speaker:
             return found
-        found = [_GREETING.sub("", one) for one in found if not one.endswith("?") and _FIRST_PERSON.search(one)]
-        told = (one for one in found if len(stems_in(one)) >= 4 and not _SECOND_PERSON.search(one))
+        told = filter(_is_told, (_GREETING.sub("", one) for one in found))
         return [one[0].upper() + one[1:] for one in told if not _LEANS_BACK.match(one) or _HAPPENED.search(one)]
 
     @cached_property
@@ -129,6 +128,16 @@ class Gist:
             chosen = chosen[:1]
         joint = " " if abs(chosen[0] - chosen[-1]) == 1 else " … "
         return clip(joint.join(sentences[at] for at in sorted(chosen)), _QUOTED_WHOLE)
+
+
+def is_news(sentence: str) -> bool:
+    """Its speaker tells of something that happened to them, or that they have."""
+    return _is_told(sentence) and bool(_HAPPENED.search(sentence))
+
+
+def _is_told(sentence: str) -> bool:
+    is_own = FIRST_PERSON.search(sentence) and not _SECOND_PERSON.search(sentence)
+    return bool(is_own) and not sentence.endswith("?") and len(stems_in(sentence)) >= 4
 
 
 def _is_name(word: str, *, starts: bool) -> bool:
