@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from benchmarks import search_data
@@ -84,14 +85,17 @@ def report(name, recalls):
 
 
 def locomo(folder, options):
-    plain, found = {}, {}
+    plain, found, first = {}, {}, {}
     for number in CHOSEN_ON + HELD_OUT:
         questions = search_data.conversation(number, root := folder / f"locomo-{number}")[:: options.every]
         with opened(root, options) as session:
-            for recalls, ask in ((plain, baseline(session)), (found, ours(session, options))):
-                recalls[number] = [recall(ask, question) for question in questions]
+            ask = cache(ours(session, options))
+            for recalls, ranker in ((plain, baseline(session)), (found, ask)):
+                recalls[number] = [recall(ranker, question) for question in questions]
+            first[number] = [100 * len(one.answers.intersection(ask(one.text, 10)[:1])) for one in questions]
     report("Recall@10, plain BM25", plain)
     report("Recall@10", found)
+    report("The first hit is evidence", first)
 
 
 def month(folder, options):

@@ -65,8 +65,8 @@ def find(
 
     notes = []
     if meant := None if any(map(index.knows, query.terms)) else corrected(index, query):
-        query = meant
-        notes.append(f"nothing matches as typed, so this was searched for: {meant.text}")
+        query = meant._replace(text=query.text)  # To a model, what was typed may well mean something.
+        notes.append(f"no word matches as typed, so these were looked for: {meant.text}")
     scores = relevances(index, query, narrowing, limit)
     if rerank:
         attempt = loading.reranker(session.workspace.settings.search.reranker)

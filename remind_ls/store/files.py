@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from remind_ls.store.connection import Table
-from remind_ls.store.titles import Titles
 from remind_ls.syntax.outline import Outline, Place
 
 
@@ -152,7 +151,6 @@ class Files(Table):
         self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
         if any(not name.kind.endswith("heading") for name in old ^ new):
             self._rows("INSERT OR REPLACE INTO meta VALUES ('names', random())")
-            Titles(self._db).replace(file_id, (name[1:] for name in old), (name[1:] for name in new))
         return old ^ new
 
     def names_version(self) -> int:

@@ -1,13 +1,12 @@
 """The full-text index of what files are called: a row for each under its id, with its path, title and aliases."""
 
 import sqlite3
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Collection, Iterable
+from itertools import groupby, starmap
 
 from remind_ls.store.connection import EACH, each
 from remind_ls.store.fulltext import FullText
 from remind_ls.store.words import sized
-from remind_ls.syntax.names import format_of, is_note
 
 _KINDS = "kind IN ('file', 'title', 'alias')"
 
@@ -16,11 +15,15 @@ class Titles(FullText):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db, "titles")
 
-    def replace(self, file_id: int, old: Iterable[tuple[str, str]], new: Iterable[tuple[str, str]]) -> None:
-        """Follow a change of a file's names, each given with its kind."""
-        if (before := _text(old)) != (after := _text(new)):
-            self.remove([sized(file_id, before)] if before else [])
-            self.add([sized(file_id, after)] if after else [])
+    def follow(self, file_ids: Collection[int]) -> None:
+        """Index the names that these files have now."""
+        old = dict(self._rows(f"SELECT file_id, text FROM title_texts WHERE file_id IN {EACH}", each(file_ids)))
+        new = {file: "\n".join(wordings(names)) for file, names in self.of(file_ids).items()}
+        gone, come = sorted(old.items() - new.items()), sorted(new.items() - old.items())
+        self._db.executemany("DELETE FROM title_texts WHERE file_id = ? AND text = ?", gone)
+        self._db.executemany("INSERT INTO title_texts VALUES (?, ?)", come)
+        self.remove(starmap(sized, gone))
+        self.add(starmap(sized, come))
 
     def of(self, file_ids: Iterable[int]) -> dict[int, list[tuple[str, str]]]:
         """The kind and text of each file's names."""
@@ -30,19 +33,12 @@ class Titles(FullText):
 
     def rebuild(self) -> None:
         self.clear()
-        for file_id, names in self.of(self._values("SELECT id FROM files")).items():
-            self.replace(file_id, (), names)
+        self._rows("DELETE FROM title_texts")
+        self.follow(self._values("SELECT id FROM files WHERE present AND hash IS NOT NULL"))
 
 
 def wordings(names: Iterable[tuple[str, str]]) -> list[str]:
-    """A file's folders, its name without the suffix, and its title and aliases. An attachment has none."""
-    given = sorted(one for one in names if one[0] in ("file", "title", "alias"))
-    path = next((name for kind, name in given if kind == "file"), "")
-    if not (is_note(path) or format_of(path)):
-        return []
-    folder, _, stem = path.rpartition(".")[0].rpartition("/")
+    """A file's folders, its name without the suffix, and its title and aliases."""
+    given = sorted(names)
+    folder, _, stem = next((name for kind, name in given if kind == "file"), "").rpartition(".")[0].rpartition("/")
     return [folder, *dict.fromkeys([stem, *(name for kind, name in given if kind != "file")])]
-
-
-def _text(names: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(wordings(names))

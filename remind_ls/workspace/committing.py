@@ -137,6 +137,7 @@ class _Commit:
         store.nodes.insert(self._born, store.heat.clock(), self._now)
         store.nodes.rewrite(self._rewritten, self._now)
         store.nodes.move(self._moved)
+        store.titles.follow(files.values())
         store.relations.mark_stale(keys_of(self._names), self._relocated + [node.id for node in removed])
         refresh_overrides(store, workspace.tokens, files)
         if warmed := set(self._edited) - workspace.gestures:

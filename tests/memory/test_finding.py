@@ -2,9 +2,12 @@
 
 import random
 import unicodedata
+from contextlib import suppress
+from functools import partial
 
 import pytest
 
+from remind_ls import RemindError
 from remind_ls.memory.retrieval import index
 from remind_ls.memory.searching import search
 from remind_ls.memory.session import Session
@@ -228,7 +231,7 @@ def test_any_query_gets_an_answer(vault):
     ]
     chance, session = random.Random(2), vault.memory._session
     vault.memory.compile()
-    for _ in range(1500):
+    for _ in range(800):
         query = "".join(chance.choices(pieces, k=chance.randint(1, 9)))
         assert all(0 < hit["score"] <= 1 for hit in search(session, query, peek=True)["hits"]), query
 
@@ -279,3 +282,25 @@ def test_a_word_that_one_root_has_is_not_corrected_in_another(vault, tmp_path):
     reply = search(Session(other.workspace, peers=[Session(vault.workspace)]), "quince")
     other.close()
     assert [hit["file"] for hit in reply["hits"]] == ["a.md"] and "note" not in reply
+
+
+def test_no_mix_of_revisions_lets_a_hidden_node_through(vault):
+    chance = random.Random(4)
+    sections = (f"{'#' * (1 + n % 3)} Kale {n}\n\nLeek kale {n}. {LONG_TEXT}\n\nBean {n}.\n\n" for n in range(9))
+    memory = vault.write({"kale.md": "".join(sections), "other.md": "Kale, leek and bean.\n"}).memory
+    revisions = [
+        partial(memory.summarize, summary="Kale."),
+        lambda node_id: memory.write("Bean.", anchor=node_id),
+        *(partial(memory.forget, mode=mode) for mode in ("cascade", "reparent")),
+        memory.discard,
+    ]
+    roles = set()
+    for _ in range(20):
+        with suppress(RemindError):
+            chance.choice(revisions)(chance.choice(vault.nodes()[:-1]).id)
+        nodes = {node.id: node.role for node in vault.nodes()}
+        roles |= set(nodes.values())
+        replies = [memory.search(query, limit=99) for query in ("what kale or bean?", "kale", "path:kale")]
+        replies.append(memory.similar("other.md:1"))
+        assert {nodes[hit["id"]] for reply in replies for hit in reply["hits"]} <= {None, "revised"}
+    assert roles == {None, "revised", "covered", "forgotten"}

@@ -112,6 +112,7 @@ def test_a_summary_is_found_by_the_meaning_of_what_it_stands_for(vault, models):
 
 def test_the_reranker_puts_the_answer_first(vault, models, configure):
     configure(**models, semantic=False)
+    vault.write(NOTES | MANY)
     vault.write(
         {"a.md": "People in Berlin live for museums.\n", "b.md": "Some 3,500,000 people are residents of Berlin.\n"}
     )

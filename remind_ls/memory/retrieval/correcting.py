@@ -15,7 +15,11 @@ def corrected(index: Index, query: Query) -> Query | None:
     """The query with each word respelled, if any can be. Phrases and expressions mean what they say."""
     words = [term.words[0] for term in query.terms if len(term.words) == 1 and not query.condition]
     meant = [other for word in words[:_MOST_WORDS] if (other := _nearest(index, word))]
-    return query._replace(text=" ".join(meant), terms=tuple(Term((word,)) for word in meant)) if meant else None
+    return (
+        query._replace(text=" ".join(meant), terms=tuple(Term((word,), weight=0.5) for word in meant))
+        if meant
+        else None
+    )
 
 
 def _nearest(index: Index, word: str) -> str | None:

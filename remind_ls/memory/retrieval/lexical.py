@@ -12,7 +12,6 @@ from remind_ls.store.places import Narrowing
 from remind_ls.syntax.matching import passage
 from remind_ls.syntax.queries import Query
 
-P = dict(dp=0.3, dn=0.1, dm=0, raw=10, dense=1, ce=0.05, lead=1.2, near=50)  # noqa: C408
 _SATURATION = 1.2  # BM25's k1.
 # What a term counts for, beside 1 in the block itself. What came before says more of a block than what follows.
 _BEFORE, _AFTER, _TWO_BEFORE, _TWO_AFTER = 0.4, 0.25, 0.25, 0.15
@@ -20,7 +19,7 @@ _IN_HEADING, _IN_TITLE, _IN_TAG, _IN_NOTE = 0.5, 0.7, 0.3, 0.5
 _OWN_WORDS = 0.2
 _NAMED = 0.7
 # A block's first word is often its subject: a term that it defines, a key, a speaker.
-_OPENING = 1.15
+_OPENING = 1.2
 # Low enough that no heat lifts a block over the neighbour whose words it borrows.
 _BORROWED = 0.75
 _SPARE_SEEDS = 40
@@ -31,6 +30,7 @@ class WordRanking:
     def __init__(self, index: Index, query: Query, narrowing: Narrowing, layouts: Layouts, wanted: int) -> None:
         self._index, self._query, self._narrowing, self._layouts = index, query, narrowing, layouts
         wanted += _SPARE_SEEDS
+        # A filter may reject all that the quick look at common words has found.
         for thorough in (bool(query.condition), True):
             self._clues = clues_of(index, query, thorough=thorough)
             self._own = own = self._by_own_words()
@@ -66,12 +66,10 @@ class WordRanking:
         for file, keys in by_file.items():
             layout, named = self._layouts[file], _NAMED * self._named.get(file, 0)
             for key, score in zip(keys, self._in_context(file, layout, keys), strict=True):
-                scores[key] = (score + _OWN_WORDS * self._own.get(key, 0) + named) * (
-                    P["lead"] if key in opening else 1
-                )
+                scores[key] = (score + _OWN_WORDS * self._own.get(key, 0) + named) * (_OPENING if key in opening else 1)
             for key in self._tops.intersection(keys):
                 # A query that is just a note's name asks for the note, rather than for a part of it.
-                scores[key] += named * min(self._named[file] / self._whole_weight, 1) ** 2 * 2
+                scores[key] += 2 * named * min(self._named[file] / self._whole_weight, 1) ** 2
             for key in keys:
                 if key not in self._own and key not in self._tops:
                     lent = [scores[one] for one in layout.neighbours(key, 1) if one in self._own and one in scores]
@@ -106,9 +104,8 @@ class WordRanking:
                 if allowed is None or file in allowed:
                     totals[file] += clue.weight * brevity
         named = {}
-        for file, names in index.session.store.titles.of(
-            heapq.nlargest(3 * _BEST_TITLES, totals, key=totals.__getitem__)
-        ).items():
+        likeliest = heapq.nlargest(3 * _BEST_TITLES, totals, key=totals.__getitem__)
+        for file, names in index.session.store.titles.of(likeliest).items():
             clues = [clue for clue in self._clues if file in clue.titled]
             named[file] = max(self._fit(name, clues) for name in index.names(names)[1:])
         return {file: named[file] for file in heapq.nlargest(_BEST_TITLES, named, key=named.__getitem__) if named[file]}

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from remind_ls.memory.retrieval.index import Index
 from remind_ls.memory.retrieval.layouts import Layouts
-from remind_ls.memory.retrieval.lexical import P
 from remind_ls.models import loading
 from remind_ls.store.places import Narrowing
 
 if TYPE_CHECKING:
     from remind_ls.memory.retrieval.matrix import Likeness
 
+_WEIGHT = 10  # The same meaning counts about as much as two rare words.
+_BEFORE = 0.2
 _LEAST_LIKENESS = 0.22
 _MOST_COPIES = 20
 
@@ -49,26 +50,20 @@ def nearest(index: Index, likeness: "Likeness", narrowing: Narrowing, wanted: in
 def fused(
     index: Index, likeness: "Likeness", by_words: dict[int, float], files: dict[int, int], layouts: Layouts
 ) -> dict[int, float]:
-    """Add to each node's score by words how near it and its neighbours are in meaning."""
-    around = {key: layouts[files[key]].neighbours(key, 1) for key in by_words}
-    own = _likenesses(index, likeness, {one for key, others in around.items() for one in (key, *others) if one})
+    """Add to each node's score by words how near it, and the block before it, are in meaning.
+
+    Scores are added rather than ranks, so that a rare word, such as an id, outweighs any likeness.
+    """
+    before = {key: layouts[files[key]].neighbours(key, 1)[0] for key in by_words}
+    own = _likenesses(index, likeness, {*before, *before.values()} - {0})
     if not own:
         return by_words
     # Text that has no vector yet is neither helped nor held back.
     usual = fmean([own[key] for key in sorted(by_words, key=by_words.__getitem__)[-10:] if key in own] or [0])
-    meanings = {}
-    for key, (before, after) in around.items():
-        mine = own.get(key, usual)
-        meanings[key] = max(
-            mine
-            + P["dp"] * max(own.get(before, 0) - mine * P["dm"], 0)
-            + P["dn"] * max(own.get(after, 0) - mine * P["dm"], 0),
-            0,
-        )
-    best = max(by_words.values()) or 1
-    if P["raw"]:
-        return {key: score + P["raw"] * meanings[key] for key, score in by_words.items()}
-    return {key: score / best + P["dense"] * meanings[key] for key, score in by_words.items()}
+    return {
+        key: score + _WEIGHT * (max(own.get(key, usual), 0) + _BEFORE * max(own.get(before[key], 0), 0))
+        for key, score in by_words.items()
+    }
 
 
 def _likenesses(index: Index, likeness: "Likeness", keys: set[int]) -> dict[int, float]:

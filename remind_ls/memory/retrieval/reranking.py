@@ -5,7 +5,6 @@ import math
 from typing import TYPE_CHECKING
 
 from remind_ls.memory.retrieval.index import Index
-from remind_ls.memory.retrieval.lexical import P
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.bookkeeping import without_bookkeeping
 
@@ -13,6 +12,7 @@ if TYPE_CHECKING:
     from remind_ls.models.encoders import Reranker
 
 _READ = 30
+_WEIGHT = 0.12
 
 
 def reranked(index: Index, model: "Reranker", query: str, scores: dict[int, float]) -> dict[int, float]:
@@ -28,4 +28,4 @@ def reranked(index: Index, model: "Reranker", query: str, scores: dict[int, floa
 
     odds = {key: model.score(query, text(node)) for key, node in nodes.items()}
     lowest = min(odds.values(), default=0)
-    return scores | {key: scores[key] * math.exp(P["ce"] * (odds[key] - lowest)) for key in odds}
+    return scores | {key: scores[key] * math.exp(_WEIGHT * (odds[key] - lowest)) for key in odds}

@@ -15,6 +15,7 @@ VERSION_1 = (
     "CREATE TABLE word_totals (texts INTEGER NOT NULL, length INTEGER NOT NULL)",
     "INSERT INTO word_totals VALUES (0, 0)",
     *full_text("titles"),
+    "CREATE TABLE title_texts (file_id INTEGER PRIMARY KEY, text TEXT NOT NULL)",
     # By the hash of the text, so that text which moves, repeats or comes back is embedded once.
     """CREATE TABLE vectors (
         id INTEGER PRIMARY KEY AUTOINCREMENT, hash INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL
