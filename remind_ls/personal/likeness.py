@@ -31,7 +31,10 @@ _SLOTS = tuple(
         ("home", r"(?:i'm |i am |i |(?:the )?user )?(?:now |currently )?(?:lives?|living|based) in (?P<value>.+)"),
         ("home", r"i(?:'ve| have)? moved to (?P<value>.+)"),
         ("employer", r"(?:i |(?:the )?user )?(?:now |currently )?works? (?:at|for) (?!night|home)(?P<value>.+)"),
-        ("called", r"(?:always )?(?:call me|address me as|i go by) (?P<value>.+)"),
+        (
+            "called",
+            r"(?:always )?(?:call me|address me as|i go by) (?!(?:back|when|if|at|on|later|after)\b)(?P<value>.+)",
+        ),
         ("", rf"(?P<subject>(?:[\w'-]+ ){{0,4}}?(?:{_SINGLE}))(?: is|:) (?P<value>.+)"),
         ("", r"(?P<subject>(?:\w+ )?(?:favou?rite|preferred|default|main|current) [\w -]+?)(?: is|:) (?P<value>.+)"),
         ("", r"(?P<subject>\D{6,}? (?:is|are|at|on port|runs? on))(?: now)? (?P<value>(?:[\d:.]+ ?\w{0,8}|noon)$)"),

@@ -40,10 +40,10 @@ _ADDRESSES = _words(
 )
 _RULE = _words(
     r"(?:always|never|(?:don't|do not) ever) (?!mind|again|ever\b|been|seen|heard|had|thought|knew|got|the\b|a\b"
-    r"|\w+ed\b|(?!ping|bring)\w+ing\b|(?!\w*[su]s\b)\w+s\b|happy|good|nice|glad|in\b|on\b|at\b)\w+"
+    r"|\w+ed\b|(?!ping|bring)\w+ing\b|(?!\w*[su]s\b)\w+s\b|happy|good|nice|glad|up\b|in\b|on\b|at\b)\w+"
     r"|(?:whenever|(?:every|each|any) time) (?:you|i ask)\b[^,]+, "
     r"(?!it\b|the\b|i\b|you(?! should| must))\w+"
-    r"|(?:call me|address me as|i go by) (?!back|when|if|at|on|later|after|crazy|old)\S+(?: \S+){0,3}$"
+    r"|(?:call me|address me as|i go by) (?!(?:back|when|if|at|on|later|after|crazy)\b)\S+(?: \S+){0,3}$"
     r"|my (?:name is|pronouns are) |i(?:'m| am) (?:allergic to|(?:an? )?(?:vegetarian|vegan|colou?r-?blind|dyslexic))"
     r"|i (?:(?:really|much|strongly|generally|usually|always) )?prefer (?!the\b|option\b|yours?\b)"
     r"|i (?:always|never) (?:want|use|write|need)\b"
@@ -71,7 +71,10 @@ _PASSING = _words(
     r"|(?:for|in|during) (?:the rest of )?(?:this|our) (?:task|chat|conversation|session|pr|file|case|function))\b"
 )
 _TROUBLE = _words(r"\b(?:fail\w*|broken|crash\w*|wrong|stuck|missing|slow|down|not working|error|empty)\b")
-_POINTS = _words(r"\b(?:this|these|those|here|above|below)\b|^(?:\S+ ){0,3}(?:it|that|them|there)\b|\bthat(?: again)?$")
+_POINTS = _words(
+    r"\b(?:this|these|those|here|above|below)\b|^(?:\S+ ){0,3}(?:it|them|there)\b|^(?:\S+ ){0,2}that\b(?! you)"
+    r"|\bthat(?: again)?$|\bthe (?:\w+ one|first|second|third|other|former|latter)\b(?! \w)|\boption \w$"
+)
 _PROJECT = _words(r"\b(?:this|the current) (?:project|repo(?:sitory)?|codebase|workspace|vault)\b")
 _ABOUT_WORK = _words(r"(?:we|our|the)\b")
 _ABOUT_USER = _words(r"\b(?:i|my|me)\b")
@@ -93,7 +96,7 @@ def statement_in(sentence: str, project: str = "") -> Statement | None:
         return None
     # "In this repo, always ..." is judged by what follows its scope.
     core = re.sub(r"(?i)^(?:in|for) [^,]{1,60}, ", "", text)
-    is_order = not re.match(r"(?i)(?:i|we|my|our|the|it|there)\b", core)
+    is_order = not re.match(r"(?i)(?:i|we|my|our|the|it|there)\b|(?:\S+ ){1,3}(?:will|would|could|may)\b", core)
     is_fact = (_FACT.match(core) or _THING.match(core) or meaning(core).slot) and not _TROUBLE.search(core)
     is_wish = is_order or is_fact or re.match(r"(?i)i(?: want|'d like)", core)
     is_mended = _CHOOSES.match(core) or (is_fact and re.match(r"(?i)(?:i|my|we|our)\b", core))
