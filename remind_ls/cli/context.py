@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+from functools import partial
 
 from remind_ls.errors import RemindError
 from remind_ls.personal.block import block
@@ -24,7 +25,7 @@ def print_context(arguments: list[str]) -> int:
         event = read_event(sys.stdin.buffer.read()) if options.hook else None
         roots = event.roots if event and not options.root else (choose_root(options.root).path,)
         home = data_home()
-        policy, *others = (read_policy(root, home) for root in roots)
+        policy, *others = (read_policy(root, home, partial(_say, "warning")) for root in roots)
         text = block(home, policy) if all(other.enabled for other in others) else ""
         if event or options.json:
             text = json.dumps(with_context(event, text) if event else {"text": text})
@@ -34,8 +35,12 @@ def print_context(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 0
     except (RemindError, OSError) as error:
-        from remind_ls.syntax.text import printable
-
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+        _say("error", str(error))
         return 1
     return 0
+
+
+def _say(level: str, text: str) -> None:
+    from remind_ls.syntax.text import printable
+
+    print(f"{level}: {printable(text)}", file=sys.stderr)

@@ -143,16 +143,17 @@ def _require_visible(change: Change, target: Target) -> None:
 
 
 def _add(change: Change, target: Target, texts: list[str]) -> list[str]:
-    present = {entry.text for entry in change.pages[target].entries}
+    present = {comparable(entry.text): entry.text for entry in change.pages[target].entries}
+    new = [text for text in texts if comparable(text) not in present]
     for text in texts:
-        if text in present:
-            change.ledger.use(target, text, change.visit.now())
-        else:
+        if text in new:
             change.add(target, text)
-    if present.issuperset(texts):
+        else:
+            change.ledger.use(target, present[comparable(text)], change.visit.now())
+    if not new:
         change.ledger.save()
         raise ConflictError(f"No duplicate added: {files.NAMES[target]} already has that entry", code="duplicate")
-    return [text for text in texts if text not in present]
+    return new
 
 
 def _replace(change: Change, target: Target, old_text: str, texts: list[str]) -> str:
@@ -195,10 +196,10 @@ def _find(change: Change, page: Page, old_text: str) -> Entry:
 
 def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[Entry, str]]:
     """Each with its text as the caller sees it, so that guessing finds no secret. A whole entry beats parts."""
-    wanted = old_text.strip()
+    wanted = comparable(old_text)
     lines = _lines_shown(visit, page)
-    found = [(entry, lines[entry.line].strip()) for entry in page.entries]
-    whole = [one for one in found if one[1] in (wanted, (one[0].marker + as_entry(wanted)).strip())]
+    found = [(entry, comparable(lines[entry.line])) for entry in page.entries]
+    whole = [one for one in found if one[1] in (wanted, comparable(one[0].marker + as_entry(wanted)))]
     return whole or [one for one in found if wanted in one[1]]
 
 

@@ -1,6 +1,7 @@
 """A personal note as lines, of which some are entries. Headings, code, comments and front matter are not."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from remind_ls.errors import RemindError
@@ -37,6 +38,11 @@ def entries_in(lines: list[str]) -> list[Entry]:
             entries.append(Entry(at, marker, well_formed(text)))
         at += 1
     return entries
+
+
+def comparable(text: str) -> str:
+    """Without the differences that nobody can see: how accents are encoded, and which space it is."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def lines_of(content: str) -> list[str]:

@@ -2,26 +2,29 @@
 
 import json
 import os
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.safety import LOOSE_SHAPES
-from remind_ls.syntax.secrets import BUILT_IN, Shape
+from remind_ls.syntax.secrets import BUILT_IN, Shape, custom_shape
 from remind_ls.workspace.locations import personal_folder
 
 if TYPE_CHECKING:
     from remind_ls.workspace.config import Config
 
 _LIMITS: dict[Target, tuple[str, int]] = {"memory": ("memoryCharLimit", 2200), "user": ("userCharLimit", 1375)}
-# Sections that cannot bear on personal memory, and the keys of `agents` that cannot.
+_NOTES = (*files.NAMES.values(), files.ARCHIVE)
+# Sections that cannot bear on personal memory.
 _UNRELATED = {
     *("$schema", "budgets", "compile", "formats", "temperature", "rescan", "search", "server", "episodes", "llm"),
     *("links", "notes", "daily", "display", "diagnostics"),
 }
-_UNRELATED_TO_AGENTS = {"folder": str, "edit_notes": bool}
 
 
 class Policy(NamedTuple):
@@ -56,18 +59,17 @@ def policy_of(here: "Config", own: "Config") -> Policy:
     doubts = [*here.doubts, *own.doubts, *(one for one in here.problems if ": memory.enabled must" in one)]
     allowed = general.redaction.disable_builtin_kinds
     custom = dict.fromkeys((*general.redaction.custom, *local.redaction.custom))
-    names = (*files.NAMES.values(), files.ARCHIVE)
     return Policy(
         all(local.memory.enabled) and all(general.memory.enabled),
         local.memory.enabled.count(False) > general.memory.enabled.count(False),
         {"memory": general.memory.memoryCharLimit, "user": general.memory.userCharLimit},
         (*(one for one in BUILT_IN if one.kind not in allowed), *custom, *LOOSE_SHAPES),
-        tuple(name for name in names if any(patterns.verdict(fold(name)) for patterns in general.agents.exclude)),
+        tuple(name for name in _NOTES if any(patterns.verdict(fold(name)) for patterns in general.agents.exclude)),
         next(iter(doubts), None),
     )
 
 
-def read_policy(root: Path, home: Path) -> Policy:
+def read_policy(root: Path, home: Path, warn: Callable[[str], None] = lambda _: None) -> Policy:
     """For a process that has no settings loaded. Loading them takes longer than all the rest of `context`."""
     if (policy := plain_policy(root, home)) is not None:
         return policy
@@ -76,6 +78,9 @@ def read_policy(root: Path, home: Path) -> Policy:
     here, own = Config(root, home), Config(personal_folder(home), home)
     here.reload()
     own.reload()
+    for problem in here.problems:
+        if ": memory." in problem:
+            warn(problem)
     return policy_of(here, own)
 
 
@@ -90,31 +95,56 @@ def plain_policy(root: Path, home: Path) -> Policy | None:
         mine = {Path(os.path.expanduser(path)).resolve(): given for path, given in reversed(by_root.items())}
         if folder in mine or _document(folder / ".remindb" / "config.json"):
             return None
-        general = _memory_section(user)
-        local = [_memory_section(mine.get(root, {})), _memory_section(_document(root / ".remindb" / "config.json"))]
+        layers = [user, _document(root / ".remindb" / "config.json"), mine.get(root, {})]
+        general, *local = map(_memory_section, layers)
+        custom = [shape for layer in layers for shape in _custom_shapes(layer.get("redaction", {}))]
     except (OSError, ValueError, RecursionError, RemindError):
         return None
     limits = {target: general.get(key, default) for target, (key, default) in _LIMITS.items()}
-    good = {target: limit for target, limit in limits.items() if type(limit) is int and 50 <= limit <= 1_000_000}
+    if not all(type(limit) is int and 50 <= limit <= 1_000_000 for limit in limits.values()):
+        return None
     opted_out = any(section.get("enabled") is False for section in local)
-    return Policy(general.get("enabled") is not False and not opted_out, opted_out, good) if good == limits else None
+    enabled = general.get("enabled") is not False and not opted_out
+    return Policy(enabled, opted_out, limits, (*BUILT_IN, *custom, *LOOSE_SHAPES))
 
 
-def _document(path: Path) -> dict[str, object]:
+def _document(path: Path) -> dict[str, Any]:
     document = json.loads((files.read(path) or "").strip() or "{}")
     if not isinstance(document, dict):
         raise ValueError
     return document
 
 
-def _memory_section(document: dict[str, object]) -> dict[str, object]:
+def _memory_section(document: dict[str, Any]) -> dict[str, Any]:
     memory, agents = document.get("memory", {}), document.get("agents", {})
     if (
-        document.keys() - _UNRELATED - {"memory", "agents"}
+        document.keys() - _UNRELATED - {"memory", "agents", "redaction"}
         or not isinstance(memory, dict)
         or not isinstance(memory.get("enabled", True), bool)
         or not isinstance(agents, dict)
-        or any(type(value) is not _UNRELATED_TO_AGENTS.get(key) for key, value in agents.items())
+        or not all(_is_beside_the_point(key, value) for key, value in agents.items())
     ):
         raise ValueError
     return memory
+
+
+def _is_beside_the_point(key: str, value: object) -> bool:
+    """Whether a setting of `agents` is surely valid, and surely hides no personal note."""
+    if key == "exclude" and isinstance(value, list):
+        simple = [one for one in value if isinstance(one, str) and re.fullmatch(r"(?a)(?=.*\w)[\w./*-]+", one)]
+        endings = [pattern.lower().rpartition("/")[2] for pattern in simple]
+        return simple == value and not any(fnmatchcase(name.lower(), one) for one in endings for name in _NOTES)
+    if key == "folder":
+        return isinstance(value, str) and value.isalnum()
+    return key == "edit_notes" and isinstance(value, bool)
+
+
+def _custom_shapes(redaction: object) -> Iterator[Shape]:
+    custom = redaction.get("custom", []) if isinstance(redaction, dict) and redaction.keys() <= {"custom"} else None
+    if not isinstance(custom, list):
+        raise ValueError
+    for one in custom:
+        is_pair = isinstance(one, dict) and one.keys() == {"kind", "pattern"}
+        if not is_pair or not all(value and isinstance(value, str) for value in one.values()):
+            raise ValueError
+        yield custom_shape(**one)

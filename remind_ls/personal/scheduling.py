@@ -47,8 +47,7 @@ class Job:
         if not (self.thread and self.thread.is_alive()):
             self._looked_at, self._pause = now, _LOOK_SECONDS
             if self._is_wanted():
-                self.thread = threading.Thread(target=self._run, name="personal memory", daemon=True)
-                self.thread.start()
+                self.thread = self._workspace.aside(self._run)
 
     def _is_wanted(self) -> bool:
         workspace = self._workspace

@@ -52,8 +52,9 @@ class Transcript:
         for line in self._lines():
             if line.strip():
                 try:
-                    record = json.loads(line.lstrip("\ufeff"), strict=False)
-                    turns = self._turns_of(record) if isinstance(record, dict) else []
+                    value = json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False)
+                    records = value if isinstance(value, list) else [value]
+                    turns = [turn for one in records if isinstance(one, dict) for turn in self._turns_of(one)]
                 except (ValueError, RecursionError):
                     turns = []
                 self.known += bool(turns)

@@ -63,6 +63,13 @@ def test_bad_calls_name_their_cause(remind, arguments, status, reason):
     assert code == status and reason in said
 
 
+def test_context_names_a_limit_that_it_cannot_use(vault, home, capsys):
+    (home / "config.json").write_text('{"memory": {"userCharLimit": "500"}}')
+    assert run(["context", "--root", str(vault.root)]) == 0
+    out, err = capsys.readouterr()
+    assert "/1375 chars" in out and "memory.userCharLimit must be a whole number" in err
+
+
 def test_a_hook_keeps_machines_and_opted_out_projects_apart(remind, vault, tmp_path, monkeypatch):
     def event(**fields):
         return json.dumps({"hook_event_name": "UserPromptSubmit", "cwd": str(tmp_path), "session_id": "s"} | fields)

@@ -61,6 +61,14 @@ def test_a_refusal_names_its_reason_and_changes_nothing(personal, arguments, kin
     assert (personal.entries(), len(personal.events())) == (["Likes tea", "Likes teal"], 1)
 
 
+def test_accents_and_spaces_match_however_they_are_encoded(personal):
+    personal.write("Likes cafe\u0301\u00a0noir\n")
+    with pytest.raises(ConflictError, match="No duplicate"):
+        personal.add("Likes café noir")
+    personal.memory.memory("remove", "user", old_text="café noir")
+    assert personal.entries() == []
+
+
 def test_a_whole_entry_is_found_though_another_holds_it(personal):
     personal.add("Likes tea\nLikes teal")
     personal.memory.memory("remove", "user", old_text="Likes tea")

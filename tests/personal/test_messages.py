@@ -108,6 +108,11 @@ def test_an_import_leaves_out_the_workspaces_that_opted_out(personal, tmp_path):
     assert [conversation for conversation, _, _ in found(personal, "kelp")] == ["b"]
 
 
+def test_lines_cut_from_a_json_array_are_read_too(personal):
+    line = json.dumps({"role": "user", "content": "kelp"})
+    assert imported(personal, f"{line},\n[{line}, {line}]\n")["imported"] == 3
+
+
 def test_a_file_with_no_messages_is_an_error(personal):
     with pytest.raises(RemindError, match=r"chat.jsonl has no line that is a JSON object with a role and content"):
         imported(personal, "role,content\nuser,hello\n")
