@@ -17,7 +17,8 @@ SUMMARY = "Print MEMORY.md and USER.md as the block that an agent gets on each t
 def print_context(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("remind-ls context", description=SUMMARY + ".", allow_abbrev=False)
     parser.add_argument("--root", "--source", metavar="DIR", help="the workspace, which may have opted out")
-    parser.add_argument("--db", help=argparse.SUPPRESS)
+    for common in ("--db", "--llm", "--embedding"):
+        parser.add_argument(common, help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--hook", action="store_true", help="read an agent's hook event, and answer in its format")
     options = parser.parse_args(arguments)

@@ -121,8 +121,8 @@ def _run(verb: Callable[..., Json], given: Json, options: argparse.Namespace, re
         given["content"] = decode(sys.stdin.buffer.read())[0]
     arguments = checked(verb, given)
     caller = caller_at(choose_root(options.workspace).path, _AUTHOR, reporter)
-    if provider := getattr(options, "llm", None):
-        caller.config.override("llm.provider", provider)
+    if options.llm:
+        caller.config.override("llm.provider", options.llm)
     result = verb(caller, **arguments)
     print_result(options, result, show(result, Pen(sys.stdout)))
     if "warning" in result:

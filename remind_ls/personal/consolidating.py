@@ -12,7 +12,7 @@ from remind_ls.personal.files import Target
 from remind_ls.personal.gleaning import Finding, Gleaning
 from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
 from remind_ls.personal.pages import Entry
-from remind_ls.personal.visiting import LAST_RUN, Asker, Visit, on_its_own, visiting
+from remind_ls.personal.visiting import LAST_RUN, Asker, Visit, lengthy, visiting
 from remind_ls.store.messages import Sighting
 from remind_ls.workspace.leases import file_lock
 from remind_ls.workspace.locations import beside
@@ -23,7 +23,7 @@ _SHARE_OF_A_RUN = 0.25
 _MOST_SOURCES = 5
 
 
-@on_its_own
+@lengthy
 def consolidate_memory(asker: Asker) -> Json:
     """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
     with visiting(asker) as visit, only_run(visit) as is_mine:

@@ -10,7 +10,7 @@ from remind_ls.personal.block import block, screened
 from remind_ls.personal.changing import Change, changing
 from remind_ls.personal.files import Target
 from remind_ls.personal.messages import local_time
-from remind_ls.personal.pages import Entry, Page, as_entry, lines_of
+from remind_ls.personal.pages import Entry, Page, as_entry, comparable, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting

@@ -14,7 +14,7 @@ from remind_ls.personal.block import screened
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.personal.transcripts import Transcript
-from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, on_its_own, policy_for, visiting
+from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, lengthy, on_its_own, policy_for, visiting
 from remind_ls.store.messages import Message
 from remind_ls.syntax.matching import matches, passage
 from remind_ls.syntax.queries import Query, parse_query
@@ -59,7 +59,7 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
         return {"id": visit.store.messages.add(message), "conversation": name}
 
 
-@on_its_own
+@lengthy
 def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
     """Add the messages of JSONL files, or of the `.jsonl` files under folders. Those already there are left out."""
     if not paths:
@@ -144,6 +144,7 @@ def _import(visit: Visit, transcript: Transcript, conversation: str | None, coun
 
 
 def _add_new(visit: Visit, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
+    visit.check_running()
     messages = visit.store.messages
     with visit.store.writing():
         for message, occurrence, may_be_copy in batch:

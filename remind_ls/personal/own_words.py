@@ -41,7 +41,10 @@ _HANDS_OVER = re.compile(
     re.IGNORECASE,
 )
 _RULER = re.compile(r"\s*[-=_*]{3,}")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[DM]r)(?<!\bMs)[.!?]+(?:\s+|$)|[。！？]")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[DM]r)(?<!\bMs)[.!?]+(?:\s+|$)|[。！？]"
+    r"|, (?=(?:what|how|which|why|can|could|should|would)\b[^.!?]{0,200}\?)"
+)
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 

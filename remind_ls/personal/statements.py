@@ -22,7 +22,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 _CHATTER = _words(
     r"(?:(?:ok(?:ay)?|thanks|thank you|great|good|hi|hello|hey|oh|well|so|and|but|also|please|btw|by the way|fyi|ugh"
-    r"|just so you know|one more thing|for the record|important|rule|p\.?s\.?|yes|yeah"
+    r"|just so you know|one more thing|for the record|important|rule|p\.?s\.?|yes|yeah|note(?=:)"
     r"|(?:can|could|would) you(?= please))\b[,:!\s–—-]*)+"
 )
 _ASKS_TO_KEEP = _words(
@@ -33,7 +33,7 @@ _STANDING_BEFORE = _words(rf"(?:{_STANDING})[,:]?\s+")
 _STANDING_AFTER = _words(r",? (?:from now on|going forward|in (?:the )?future|ever again)$")
 _CORRECTS = _words(r"(?:(?:no|nope|wrong|that's wrong|not quite)\s*[,:–—-]|actually,?|correction:|again,)\s*")
 _INSISTS = _words(
-    r"(?:i(?:'ve)? (?:already )?(?:told|asked|keep telling) you|as i said)(?: before| already)?(?: to|,)? "
+    r"(?:i(?:'ve)? (?:already )?(?:told|asked|keep telling) you|(?:as )?i said)(?: before| already)?(?: to|,)? "
 )
 _ADDRESSES = _words(
     r"(?:i(?: want|'d like| would like| need) you to|you (?:should|must)|remember to|make sure (?:to|you)) "
@@ -46,7 +46,7 @@ _RULE = _words(
     r"|(?:call me|address me as|i go by) (?!(?:back|when|if|at|on|later|after|crazy)\b)\S+(?: \S+){0,3}$"
     r"|my (?:name is|pronouns are) |i(?:'m| am) (?:allergic to|(?:an? )?(?:vegetarian|vegan|colou?r-?blind|dyslexic))"
     r"|i (?:(?:really|much|strongly|generally|usually|always) )?prefer (?!the\b|option\b|yours?\b)"
-    r"|i (?:always|never) (?:want|use|write|need)\b"
+    r"|i (?:always|never) (?:want|use|write|need)\b|(?:don't|do not) .* in (?:anything you|any of your|your \w+s$)"
 )
 _STOPS = _words(r"stop (?=\w+ing\b \w)")
 _CHOOSES = _words(r"(?:(?:i|we) )?use (?!the\b|a\b|an\b)\S+(?: \S+)?,? (?:not|instead of|rather than|never) \S+")
@@ -75,6 +75,7 @@ _POINTS = _words(
     r"\b(?:this|these|those|here|above|below)\b|^(?:\S+ ){0,3}(?:it|them|there)\b|^(?:\S+ ){0,2}that\b(?! you)"
     r"|\bthat(?: again)?$|\bthe (?:\w+ one|first|second|third|other|former|latter)\b(?! \w)|\boption \w$"
 )
+_AFTERTHOUGHT = _words(r",? (?:and|so) (?:he|she|it|they|(?:i|we) (?:need|want))\b.*")
 _PROJECT = _words(r"\b(?:this|the current) (?:project|repo(?:sitory)?|codebase|workspace|vault)\b")
 _ABOUT_WORK = _words(r"(?:we|our|the)\b")
 _ABOUT_USER = _words(r"\b(?:i|my|me)\b")
@@ -90,7 +91,7 @@ def statement_in(sentence: str, project: str = "") -> Statement | None:
     while cue := next((one for one in leads if one.match(text)), None):
         cues.add(cue)
         text = cue.sub("", text, count=1)
-    text = re.sub(r",? (?:please|thanks|by the way)$", "", text.rstrip(".! "))
+    text = re.sub(r",? (?:please|thanks|by the way)$", "", text.rstrip(".!, "))
     text, is_standing = _STANDING_AFTER.subn("", text)
     if len(text.split()) < 2 or _POINTS.search(text) or re.match(r"(?i)(?:when|how|what|why) (?:we|i)\b[^,]*$", text):
         return None
@@ -99,7 +100,7 @@ def statement_in(sentence: str, project: str = "") -> Statement | None:
     is_order = not re.match(r"(?i)(?:i|we|my|our|the|it|there)\b|(?:\S+ ){1,3}(?:will|would|could|may)\b", core)
     is_fact = (_FACT.match(core) or _THING.match(core) or meaning(core).slot) and not _TROUBLE.search(core)
     is_wish = is_order or is_fact or re.match(r"(?i)i(?: want|'d like)", core)
-    is_mended = _CHOOSES.match(core) or (is_fact and re.match(r"(?i)(?:i|my|we|our)\b", core))
+    is_mended = _CHOOSES.match(core) or (is_fact and re.match(r"(?i)(?:i|my|we|our)\b|.*, not ", core))
     is_repeated = _INSISTS in cues and (_HABIT.match(core) or is_fact)
     kind: Kind
     if _ASKS_TO_KEEP in cues or _RULE.match(core) or ((is_standing or _STANDING_BEFORE in cues) and is_wish):
@@ -107,7 +108,7 @@ def statement_in(sentence: str, project: str = "") -> Statement | None:
     elif _STOPS.match(core) or is_repeated or (_CORRECTS in cues and is_mended):
         kind = "correction"
     elif is_fact or _HABIT.match(core):
-        kind = "fact"
+        kind, text = "fact", _AFTERTHOUGHT.sub("", text)
     else:
         return None
     is_work = _ABOUT_WORK.match(core) or (_THING.match(core) and not _RULE.match(core) and not _HABIT.match(core))

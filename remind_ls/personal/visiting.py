@@ -64,6 +64,12 @@ def on_its_own(verb: F) -> F:
     return verb
 
 
+def lengthy(verb: F) -> F:
+    """Marks one that can take minutes, so that a server goes on answering meanwhile."""
+    verb.__dict__["runs_aside"] = True
+    return on_its_own(verb)
+
+
 def caller_at(root: Path, author: str, listener: Listener) -> Caller:
     home = data_home()
     (config := Config(root, home)).reload()

@@ -63,6 +63,13 @@ def test_bad_calls_name_their_cause(remind, arguments, status, reason):
     assert code == status and reason in said
 
 
+def test_the_llm_flag_chooses_the_model_for_a_consolidation(remind, stand_in, home):
+    settings = stand_in.answer({"entries": []}).settings() | {"provider": None}
+    (home / "config.json").write_text(json.dumps({"llm": settings}))
+    remind("messages", "add", "user", "Tables are not my thing at all.")
+    assert "with openai:gpt-4.1" in remind("memory", "consolidate", "--llm", "openai")
+
+
 def test_context_names_a_limit_that_it_cannot_use(vault, home, capsys):
     (home / "config.json").write_text('{"memory": {"userCharLimit": "500"}}')
     assert run(["context", "--root", str(vault.root)]) == 0
