@@ -1,17 +1,16 @@
 """Where the personal notes are, and their text. `context` imports this, so it must import little."""
 
-import re
 from pathlib import Path
 from typing import Literal
 
 from remind_ls.errors import RemindError
+from remind_ls.syntax.privacy import says_private
 
 Target = Literal["memory", "user"]
 TARGETS: tuple[Target, ...] = ("memory", "user")
 NAMES: dict[Target, str] = {"memory": "MEMORY.md", "user": "USER.md"}
 HEADERS: dict[Target, str] = {"memory": "# MEMORY", "user": "# USER PROFILE"}
 ARCHIVE = "ARCHIVE.md"
-_PRIVATE = r"""(?im)^["']?private["']?[ \t]*[:=][ \t]*["']?(?:true|yes|on)\b"""
 
 
 def new_text(target: Target) -> str:
@@ -46,7 +45,7 @@ def front_matter_lines(lines: list[str]) -> int:
 
 def is_private(text: str) -> bool:
     lines = text.split("\n")
-    return bool(length := front_matter_lines(lines)) and bool(re.search(_PRIVATE, "\n".join(lines[:length])))
+    return bool(length := front_matter_lines(lines)) and says_private("\n".join(lines[:length]))
 
 
 def percent(chars: int, limit: int) -> int:

@@ -33,7 +33,7 @@ _OWN_LABEL = re.compile(
 _HANDS_OVER = re.compile(
     r"\b(?:says?|said|wrote|writes|reads|replied|sent(?: me)?|states?|printed|returned|outputs?|quote|quoting)"
     r"(?: (?:this|the following|back))? ?[:,]"
-    r"|\b(?:here(?:'s| is| are)|below is|this is|that's) (?:what|an?|the|his|her|their)\b[^.!?\n]*"
+    r"|\b(?:here(?:'s| is| are)|below is|this is|that's) (?:what|an?|the|his|her|their)\b[^.!?\n]{0,80}"
     r"\b(?:e-?mail|message|text|output|log|page|file|readme|prompt|letter|transcript|reply|comment|said|wrote|says)s?\b"
     r"|\b(?:the following|pasted|pasting|forwarded message|original message)\b"
     r"|^\W*(?:(?:please|can you|could you) )*"
