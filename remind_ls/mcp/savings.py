@@ -109,7 +109,7 @@ class _Run:
 
 
 def _summed(scenario: str, naive: int, own: int, found: bool) -> Json:
-    saved = round(100 * (1 - own / naive), 1) if naive else 0.0
+    saved = 1000 * (naive - own) // naive / 10 if naive else 0.0  # Rounded down, so that it never claims 100.
     return {"scenario": scenario, "naive_tokens": naive, "own_tokens": own, "saved_percent": saved, "found": found}
 
 

@@ -123,6 +123,12 @@ def test_no_move_brings_a_file_into_an_agents_sight(vault, home, agent):
     assert me.call("MemorySearch", query="hush") == "no results"
 
 
+def test_an_agent_writes_nothing_that_it_could_not_read_back(vault, agent):
+    vault.configure(agents={"exclude": ["memory/"]}).save({"a.md": "A."})
+    assert "nothing was written" in agent().refused("MemoryWrite", payload="Mine.")
+    assert list(vault.files()) == ["a.md"]
+
+
 def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
     allow_edits(home)
     vault.configure(redaction={"custom": [{"kind": "pin", "pattern": r"hush \d+ \d+"}]})

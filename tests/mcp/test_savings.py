@@ -15,6 +15,8 @@ def test_bench_counts_a_saving_only_where_the_reply_has_the_answer(vault):
         (name, True) for name in ("tree", "search", "fetch", "delta")
     ]
     assert result["total"]["own_tokens"] == sum(row["own_tokens"] for row in result["scenarios"]) < 4000
+    for row in result["scenarios"]:
+        assert 0 <= 100 * (1 - row["own_tokens"] / row["naive_tokens"]) - row["saved_percent"] + 1e-9 < 0.1
     assert result["total"]["saved_percent"] > 80
     starved = bench("--budget", 5)["scenarios"][1]
     assert not starved["found"] and starved["own_tokens"] > starved["naive_tokens"]

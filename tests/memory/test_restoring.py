@@ -34,8 +34,10 @@ def test_a_rollback_restores_bytes_and_ids_and_can_itself_be_rolled_back(vault, 
         "files": ["a.md", "b.md", "new/c.md"],
         "removed": ["new/c.md"],
         "left": [],
+        "not_allowed": [],
         "revisions": 0,
         "unsaved": [],
+        "affected": 7,
     }
     assert (vault.files(), vault.ids()) == (files, ids)
     assert memory.rollback(1)["files"] == [] and vault.save({}) == 3

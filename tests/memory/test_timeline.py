@@ -35,7 +35,7 @@ def test_diff_is_the_net_change(memory):
         ("mod", "@@ -1 +1 @@\n-Ship on Fridays.\n+Ship on Sundays."),
         ("rem", "@@ -1 +0,0 @@\n-# Old"),
     ]
-    assert memory.diff(1, memory.rollback(1)["snapshot_id"]) == {"changes": []}
+    assert memory.diff(1, memory.rollback(1)["snapshot_id"]) == {"changes": [], "omitted": 0}
     with pytest.raises(UsageError, match="is after"):
         memory.diff(3, 1)
 
