@@ -19,6 +19,8 @@ from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.view import View
 
+_LEAD_CHARACTERS = 20
+
 
 def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
     """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
@@ -80,8 +82,16 @@ def backlinks(session: Session, file: str) -> Json:
         line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""
         if format_of(location.path) and (source := view.text(location.path)):
             line = "".join(source.lines[start.line :][:1])
-        text = shorten(line[max(start.column - 60, 0) :], 160)
+        text = shorten(_from_just_before(line, start.column), 160)
         return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
 
     links = [describe(Location(one.path, one.span)) for one in find_backlinks(view, path)]
     return {"links": links, "mentions": [describe(one) for one in unlinked_mentions(view, path)]}
+
+
+def _from_just_before(line: str, column: int) -> str:
+    """A few whole words lead up to the place, so that it still shows in a narrow list."""
+    if (first := column - _LEAD_CHARACTERS) <= 0:
+        return line
+    space = line.find(" ", first - 1, column)
+    return "…" + line[space + 1 if space >= 0 else first :]

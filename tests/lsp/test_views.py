@@ -132,3 +132,29 @@ def test_the_status_names_a_bad_setting(vault, editor):
 def test_views_check_their_arguments_as_verbs_do(vault, editor):
     with pytest.raises(ResponseError, match="scope must be one of open, workspace"):
         editor().command("editor.cold", scope="everywhere")
+
+
+def test_the_personal_memory_is_never_the_editors_own_workspace(editor, home):
+    client = editor(folders=[])
+    client.command("openPersonal", show=False)
+    client.open(home / "personal" / "MEMORY.md")
+    (status,) = client.command("editor.status")["workspaces"]
+    assert (status["name"], status["is_own"]) == ("personal", False)
+
+
+def test_a_backlink_far_into_its_line_comes_with_a_few_whole_words(vault, editor):
+    vault.write({"plan.md": PLAN, "a.md": "Before anything else is planted, consult [[plan]].\n\nSee [[plan]].\n"})
+    links = editor().command("editor.backlinks", file="plan.md")["links"]
+    assert [one["text"] for one in links] == ["…is planted, consult [[plan]].", "See [[plan]]."]
+
+
+def test_a_snapshot_gives_both_sides_of_each_note_that_it_changed(vault, editor):
+    vault.save({"a.md": "One.\n", "b.md": "Same.\n"})
+    second = vault.save({"a.md": "Two.\n", "c.md": "New.\n"})
+    sides = (client := editor()).command("editor.snapshot", snapshot_id=second)["sides"]
+    assert sorted((one["file"], one["old"], one["new"]) for one in sides) == [
+        ("a.md", "One.\n", "Two.\n"),
+        ("c.md", None, "New.\n"),
+    ]
+    with pytest.raises(ResponseError, match="no longer in history"):
+        client.command("editor.snapshot", snapshot_id=99)

@@ -9,6 +9,7 @@ import {
   TextEditorRevealType,
   ThemeColor,
   ThemeIcon,
+  Uri,
   WorkspaceEdit,
   window,
   workspace,
@@ -47,7 +48,8 @@ let tidying = Promise.resolve();
 
 export async function find(app: App, { title, placeholder, value, items }: Finder): Promise<void> {
   await tidying;
-  const origin = window.activeTextEditor;
+  // One side of a diff cannot be gone back to.
+  const origin = uriOf(window.tabGroups.activeTabGroup.activeTab) ? window.activeTextEditor : undefined;
   const selection = origin?.selection;
   const buttons = origin && isNote(origin.document) ? [LINK] : [];
   const previews = new Previews();
@@ -61,14 +63,14 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   const fill = (found: Found[]) => {
     pick.items = found.map((one) => ({ ...one, buttons: one.place ? buttons : [] }));
   };
-  const finish = (outcome: () => Promise<unknown>) => {
+  const finish = (kept: string | undefined, outcome: () => Promise<unknown>) => {
     if (!isDone) {
       isDone = true;
       pick.dispose();
       tidying = attempt(async () => {
         await previews.end();
         await outcome();
-        await previews.closeUnwanted();
+        await previews.closeAllBut(kept);
       });
     }
   };
@@ -79,7 +81,7 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
       : origin;
   const accept = ({ place, onOpen }: Partial<Found> = {}) =>
     place &&
-    finish(async () => {
+    finish(Uri.parse(place.uri).toString(), async () => {
       await open(place, { preview: false });
       void attempt(() => onOpen?.());
     });
@@ -119,12 +121,12 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
     wantsFirst || accept(pick.activeItems[0]);
   });
   pick.onDidTriggerItemButton(({ item }) =>
-    finish(async () => {
+    finish(undefined, async () => {
       const editor = await goBack();
       await (editor && selection && item.place && insertLink(app, editor.document, selection, item.place, item.link));
     }),
   );
-  pick.onDidHide(() => finish(goBack));
+  pick.onDidHide(() => finish(undefined, goBack));
   pick.show();
 }
 
@@ -174,10 +176,9 @@ class Previews {
   }
 
   /** Looking leaves no tabs behind, even where preview tabs are switched off. */
-  async closeUnwanted(): Promise<void> {
+  async closeAllBut(kept: string | undefined): Promise<void> {
     const isLeft = (tab: Tab) => this.opened.has(uriOf(tab)) && !this.before.has(uriOf(tab));
     const tabs = window.tabGroups.activeTabGroup.tabs.filter((tab) => isLeft(tab) && !tab.isDirty);
-    const kept = window.activeTextEditor?.document.uri.toString();
     await window.tabGroups.close(
       tabs.filter((tab) => uriOf(tab) !== kept),
       true,
@@ -202,6 +203,6 @@ class Previews {
   });
 }
 
-function uriOf(tab: Tab): string | undefined {
-  return tab.input instanceof TabInputText ? tab.input.uri.toString() : undefined;
+function uriOf(tab: Tab | undefined): string | undefined {
+  return tab?.input instanceof TabInputText ? tab.input.uri.toString() : undefined;
 }

@@ -47,7 +47,10 @@ export function quoted(node: Pick<Node, "label">): string {
 
 export function sentence(text: string): string {
   // A first word such as remind-ls or plan.md is a name, and keeps its case.
-  return text.replace(/^[a-z]+(?=[ ,:;])/, (word) => word.charAt(0).toUpperCase() + word.slice(1)) + (/[.?…]$/.test(text) ? "" : ".");
+  return (
+    text.replace(/^[a-z]+(?=[ ,:;])/, (word) => word.charAt(0).toUpperCase() + word.slice(1)) +
+    (/[.?…]$/.test(text) ? "" : ".")
+  );
 }
 
 /** VS Code draws `$(name)` as an icon, and in messages `[text](command:…)` as a link. A note's words must be neither. */

@@ -126,6 +126,13 @@ step("delta lists the changed blocks, each with its diff", async () => {
   await sees(() => user.rows("Changes"), /^day\.md.*The shed is locked.*changed,plan\.md,Sixty pounds\. ?changed$/);
   await user.row("Changes", "Sixty").click();
   await sees(user.diff, ["Forty pounds.", "Sixty pounds."]);
+  await user.run("Remind: Search Notes"); // From a diff, there is no note to go back to.
+  await user.picker(/^Search Notes/);
+  await user.type("sugar");
+  await sees(user.tab, "jelly.md");
+  await user.press("Escape");
+  await sees(user.tab, (tab) => tab !== "jelly.md");
+  assert.equal(await user.page.locator(".tab .strikethrough").count(), 0);
   await user.paneButton("Changes", "Close the List of Changes");
   await closeEverything();
 });
@@ -311,7 +318,8 @@ stepIf(!autosaves)("a selection and a typed line are remembered, consolidated an
   await user.run("Remind: Consolidate Episodes");
   await user.told(/Consolidated 2 episodes: 1 new concept/, "Show the Changes");
   await sees(user.tab, /^Consolidation/);
-  const concepts = () => readdirSync(join(folder, "memory"), { recursive: true }).filter((one) => /^concepts.+md$/.test(one));
+  const concepts = () =>
+    readdirSync(join(folder, "memory"), { recursive: true }).filter((one) => /^concepts.+md$/.test(one));
   assert.equal(concepts().length, 1);
   await user.button("Undo");
   await sees(concepts, []);
