@@ -28,7 +28,7 @@ def test_the_readme_examples_run_on_the_example_workspace(vault, monkeypatch, ca
     garden = shutil.copytree(REPOSITORY / "examples" / "garden", vault.root / "examples" / "garden")
     commands = re.findall(r"^remind (.*)", page("README.md"), re.MULTILINE)
     results = [vault.shell(*shlex.split(command, comments=True), cwd=garden) for command in commands]
-    assert [(done.returncode, done.stderr) for done in results] == [(0, "")] * 6
+    assert [(done.returncode, done.stderr) for done in results] == [(0, "")] * 9
 
     monkeypatch.chdir(vault.root)
     exec(re.search(r"```python\n(.*?)```", page("README.md"), re.DOTALL)[1], {})
