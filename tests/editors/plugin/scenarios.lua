@@ -110,6 +110,12 @@ function M.signs_and_pins()
 
   user.shell("keep-warm", "old.md:3")
   sees(user.signs, "▏ ▌")
+
+  vim.fn.append("$", { "", "See [[#Old]]." })
+  vim.fn.cursor(5, 9)
+  user.await("the new block's sign", function() return user.signs():find("^▏ ▌ [^ ]") end)
+  vim.lsp.buf.hover()
+  user.await("a warmer heading", function() return user.signs():find("^▎") end)
 end
 
 function M.options()
