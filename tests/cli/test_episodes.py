@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -132,6 +133,16 @@ def test_work_goes_on_in_the_background_with_the_chosen_model(remind, stand_in):
             120,
         )
     assert len(stand_in.requests) == 1
+
+
+def test_episodes_are_embedded_and_recalled_by_meaning(remind, home):
+    if not (folder := os.environ.get("REMIND_LS_TEST_SEARCH_MODELS")):
+        (pytest.fail if os.environ.get("REMIND_LS_REQUIRE_PROGRAMS") else pytest.skip)("source .ci/embeddings")
+    (home / "config.json").write_text(json.dumps({"search": {"model": str(Path(folder, "embedder"))}}))
+    remind("remember 'The mechanic replaced the battery of the car'")
+    assert remind("embed-episodes --embedding local --json")["vectors"] >= 1
+    assert "mechanic" in remind("recall automobile repair --embedding local")
+    assert "mechanic" not in remind("recall automobile repair --embedding none")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from remind_ls.episodes.language.phrases import sentences_in, stem, stems_in, to
 _LONGEST = 300
 _VERB = re.compile(
     r"\s(?:(?:is|are) (?:now |currently |still )?(?:set to|limited to|capped at|pinned to|pinned at)"
-    r"|(?:(?:was|were|has been|have been) )?(?:changed|raised|lowered|increased|reduced|bumped|moved|set)(?= to | from )"
+    r"|(?:(?:was|were|has been|have been) )?(?:changed|raised|lowered|increased|reduced|bumped"
+    r"|moved|set)(?= to | from )"
     r"|is|are|isn't|aren't|equals|defaults to)\s|\s?=\s?|:\s"
     r"|\s(?P<own>(?:(?:does|do) not |doesn't |don't |no longer |now )?(?:lives?|works?|runs?|listens?|expires?|stops?"
     r"|starts?|ends?|costs?|lasts?|takes?|allows?|holds?|uses?|requires?|supports?|reports?|has|have|times? out))\s",

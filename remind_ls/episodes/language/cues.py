@@ -13,7 +13,8 @@ def _any(*patterns: str) -> re.Pattern[str]:
 _DECISION = _any(
     r"\b(?:decided|decision(?: is|:)|(?:we|i) (?:chose|picked|agreed|settled on|opted|went with)|going with)",
     r"\bwe(?:'ve| have)? (?:switched|migrated) (?:from \S+ )?to\b(?!.* (?:and|but|which) )",
-    r"\b(?:let's|we(?:'ll| will)|we(?:'re| are) going to) (?:use|go with|switch|keep(?! \w+ing)|drop|adopt|stick|move|migrate)\b",
+    r"\b(?:let's|we(?:'ll| will)|we(?:'re| are) going to) (?:use|go with|switch|keep(?! \w+ing)"
+    r"|drop|adopt|stick|move|migrate)\b",
     r"^(?:chose|use) .*\b(?:because|over|instead of)\b",
 )
 _PREFERENCE = _any(
@@ -25,11 +26,14 @@ _QUESTION = _any(
 )
 _FINDING = _any(
     r"\b(?:turns out|turned out|root cause|caused by|the (?:bug|problem|issue|cause) (?:is|was)|because|due to|noticed"
-    r"|discovered|found that|must(?! have| be)|cannot|requires?|deprecated|depends on|is responsible for|owns|allergic)\b"
+    r"|discovered|found that|must(?! have| be)|cannot|requires?|deprecated|depends on"
+    r"|is responsible for|owns|allergic)\b"
 )
 _FAILURE = _any(
-    r"\b(?:(?:did|does)(?: not|n't) (?:help|work|fix|change|solve|improve)|no (?:effect|difference|change|improvement|luck)"
-    r"|still (?:fail|broke|time|crash|slow|happen|leak|hang|flak)\w*|fail(?:ed|s)|broke|worse|crashed|reverted|rolled back)\b"
+    r"\b(?:(?:did|does)(?: not|n't) (?:help|work|fix|change|solve|improve)|no (?:effect|difference"
+    r"|change|improvement|luck)"
+    r"|still (?:fail|broke|time|crash|slow|happen|leak|hang|flak)\w*|fail(?:ed|s)|broke|worse"
+    r"|crashed|reverted|rolled back)\b"
 )
 _PARTIAL = _any(r"\b(?:partly|partially|somewhat|a (?:little|bit)|not (?:fully|completely|entirely)|some .*\bstill)\b")
 _SUCCESS = _any(
@@ -55,7 +59,8 @@ _PAIRS = [
 ]
 _A_LABEL = _any(r"(?:step|result|output|note|status|example|option)\b[^:]{0,4}:")
 _CONDITION = re.compile(
-    r"(?:^(?:when|whenever|if) (?P<first>[^,]{4,80}),|\b(?:only (?:when|if|in|on|for)|as long as) (?P<later>[^,.;]{3,80})"
+    r"(?:^(?:when|whenever|if) (?P<first>[^,]{4,80}),|\b(?:only (?:when|if|in|on|for)"
+    r"|as long as) (?P<later>[^,.;]{3,80})"
     r"|\bin (?P<place>production|staging|development|CI)\b)",
     re.IGNORECASE,
 )

@@ -156,13 +156,15 @@ def title_for(topic: Sequence[str], gists: Sequence[Gist]) -> str:
     if len(claims) == 1 and first.claim and first.claim.subject in first.text and _is_a_name(first.claim.subject):
         return _as_title(re.sub(r"^(?:the|our|my) ", "", first.claim.subject, flags=re.IGNORECASE))
     if len(gists) == 1 or not topic:
-        opening = (first.sentences or [first.text])[0]
+        opening = re.sub(r"^(?:We|I) (?:have )?decided (?:to|that) ", "", (first.sentences or [first.text])[0])
         return _as_title(re.split(r"[,;] |(?<=.{20}): | (?:because|since|so that|except|unless) ", opening)[0])
     parts: list[str] = []
     for key in topic:
         phrase = key[1:] if key.startswith(SPEAKER) else _phrase_for(key, gists)
         parts = [part for part in parts if part.lower() not in phrase.lower()]
         parts += [phrase] * (not any(phrase.lower() in part.lower() for part in parts))
+    if len(parts) == 1 and all(gist.kind == "preference" for gist in gists):
+        parts.append("preferences")
     return _as_title(f"{parts[0]}: {', '.join(parts[1:])}" if len(parts) > 1 else parts[0])
 
 
@@ -204,6 +206,6 @@ def _as_title(text: str) -> str:
     title = clip(" ".join(text.split()).rstrip(".!:#"), _LONGEST_TITLE) or "Untitled"
     return (
         title[0].upper() + title[1:]
-        if re.match(r"[^\W\d_]+(?:[ :,-]|$)", title) and title.split()[0].islower()
+        if re.match(r"[^\W\d_]+(?:[ :,'’-]|$)", title) and title.split()[0].islower()
         else title
     )
