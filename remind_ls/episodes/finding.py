@@ -16,6 +16,7 @@ from remind_ls.syntax.concepts import ConceptNote, read_concept
 from remind_ls.syntax.entities import entity_named
 from remind_ls.syntax.episodes import Entry, read_entry
 from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.secrets import MARKER
 from remind_ls.workspace.screen import Screen
 
 _SHORTEST_PREFIX = 6
@@ -99,7 +100,7 @@ def local_time(time: datetime | float | None) -> str | None:
 
 
 def screened(screen: Screen, value: Any) -> Any:
-    """Any JSON value without its secrets. A key helps to tell one, as in `{"password": "hunter22"}`."""
+    """Any JSON value without its secrets. A key helps to tell one, as in `{"DB_PASSWORD": "hunter22"}`."""
     if not screen.guarded:
         return value
     if isinstance(value, dict):
@@ -147,9 +148,12 @@ def place_of(session: Session, path: str, line: int, node_id: str | None) -> Jso
 
 
 def _screened_under(screen: Screen, key: str, item: Any) -> Any:
-    if isinstance(item, str) and (shown := screen.text(f'{key} = "{item}"')).startswith(f'{key} = "'):
-        return screen.text(shown[len(key) + 4 :].removesuffix('"'))
-    return screened(screen, item)
+    shown = screened(screen, item)
+    if isinstance(item, str) and shown == item and screen.text(key) == key:
+        for together in (f'{key} = "{item}"', f'"{key}": "{item}"'):
+            if (redacted := screen.text(together)) != together and (marker := MARKER.search(redacted)):
+                return marker[0]
+    return shown
 
 
 def _only(prefix: str, ids: list[str]) -> list[str]:

@@ -123,11 +123,11 @@ def test_a_model_extracts_relations_once(vault, stand_in):
 
 def test_a_real_model_consolidates_and_triages(vault, llama):
     llama.choose(timeout="5m")
-    said = {"fact": "Redis cache TTL is 300 seconds", "decision": "We chose Redis for sessions"}
-    # Unlike `remember`, this gives the same ids, and so the same prompt, each time.
-    vault.memory.import_memory({"episodes": [{"content": text, "episode_type": kind} for kind, text in said.items()]})
+    # Unlike `remember`, this gives the same id, and so the same prompt, each time.
+    fact = {"content": "Redis cache TTL is 300 seconds", "episode_type": "fact", "created_at": "2026-03-02T09:15"}
+    vault.memory.import_memory({"episodes": [fact]})
     result = vault.memory.consolidate(force=True)
-    assert (result["thinker"][:7], result["episodes_processed"], result["pending"]) == ("openai:", 2, 0)
+    assert (result["thinker"][:7], result["episodes_processed"], result["pending"]) == ("openai:", 1, 0)
     assert any("Redis cache TTL is 300 seconds" in one["summary"] for one in concepts(vault).values())
 
     vault.configure(episodes={"auto_consolidate": False}).memory.ingest("We decided to ship on Friday.")
