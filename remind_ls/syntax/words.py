@@ -55,7 +55,8 @@ def words_of(text: str) -> tuple[list[str], list[str]]:
 
 def first_word(text: str) -> str:
     found = _FIRST.search(text)
-    return next(iter(words_of(found[0])[0]), "") if found else ""
+    word = found[0] if found else ""
+    return word.lower() if word.isascii() else next(iter(words_of(word)[0]), "")
 
 
 def located(text: str) -> tuple[list[Word], list[Word]]:

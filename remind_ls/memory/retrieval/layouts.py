@@ -1,7 +1,6 @@
 """Who stands next to whom in a note, and under which headings."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from remind_ls.memory.retrieval.index import Index
 
@@ -10,6 +9,7 @@ class Layout:
     def __init__(self, keys: list[int], depths: list[int]) -> None:
         self.keys, self._depths = keys, depths
         self.places = dict(zip(keys, range(len(keys)), strict=True))
+        self._parents: list[int] = []
 
     def neighbours(self, key: int, distance: int) -> tuple[int, int]:
         """The keys that far before and after a node, or 0."""
@@ -19,19 +19,15 @@ class Layout:
 
     def ancestors(self, key: int) -> list[int]:
         found, at = [], self.places[key]
-        while (at := self._parents[at]) >= 0:
+        depths, parents = self._depths, self._parents
+        for child in range(len(parents), at + 1):  # Only as far into the note as has been asked for.
+            parent = child - 1
+            while parent >= 0 and depths[parent] >= depths[child]:
+                parent = parents[parent]
+            parents.append(parent)
+        while (at := parents[at]) >= 0:
             found.append(self.keys[at])
         return found
-
-    @cached_property
-    def _parents(self) -> list[int]:
-        depths, parents = self._depths, [-1] * len(self.keys)
-        for at, depth in enumerate(depths):
-            parent = at - 1
-            while parent >= 0 and depths[parent] >= depth:
-                parent = parents[parent]
-            parents[at] = parent
-        return parents
 
 
 class Layouts(dict[int, Layout]):
