@@ -41,7 +41,7 @@ def use(memory: Memory) -> None:
     memory.task_update_status(first, "in_progress")
     memory.consolidate(force=True)
     memory.delete_episode(memory.remember("The gate is green")["id"])
-    memory.ingest("The pump runs at dawn.")
+    memory.ingest("We decided to run the pump at dawn, because the water is cool then.")
 
     memory.memory("add", "user", "Prefers short answers")
     memory.memory("add", "memory", "The allotment is plot 14")

@@ -58,7 +58,7 @@ def test_the_same_questions_get_the_same_answers(kept):
         assert memory.search('"Fleece is in"')["hits"][0]["type"] == "text"
         assert [one["file"] for one in memory.related("winter.md:1")["nodes"] if one["weight"] == 2] == ["beds/heap.md"]
         memory.flush_ingest()
-        assert "pump runs at dawn" in json.dumps(memory.list_episodes())
+        assert "run the pump at dawn" in json.dumps(memory.list_episodes())
         memory.rollback(1)
     assert "Fleece is in" not in (kept["garden"] / "winter.md").read_text() and (kept["garden"] / "compost.md").exists()
 
