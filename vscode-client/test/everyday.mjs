@@ -292,6 +292,12 @@ stepIf(!autosaves)("review groups an agent's changes, to undo or accept", async 
   await user.rowButton("Review", "The hose leaks", "Undo");
   await sees(() => user.rows("Review"), []);
   assert.deepEqual((await shell("search", "hose")).hits, []);
+
+  await shell("write", "The tap drips.");
+  await user.rowButton("Review", "command line", "Accept");
+  await user.confirm("Accept");
+  await sees(() => user.rows("Review"), []);
+  assert.equal((await shell("search", "drips")).hits.length, 1);
 });
 
 stepIf(autosaves)("similar notes are offered, and become a link", async () => {

@@ -56,16 +56,18 @@ step("the registration lasts, is not offered again, and gives VS Code the tools"
   await user.page.locator("footer .statusbar-item").first().waitFor();
   await user.open("day.md");
   await sees(user.status, /^Remind$/m);
+  // VS Code opens its output panel in its own time, which closes a picker, so each of these is tried until it works.
   const choose = async (action) => {
     await user.run("MCP: List Servers");
-    await user.choice("remind-ls").click();
-    await user.choice(action).click();
+    const briefly = { timeout: 5000 };
+    await user
+      .choice("remind-ls")
+      .click(briefly)
+      .then(() => user.choice(action).click(briefly))
+      .catch(() => {});
   };
-  await choose("Start Server");
-  await user.page.locator(".output-view .monaco-editor.focused").waitFor(); // It would close the next picker.
-  await sees(() => user.file("was-run"), /^serve$/m);
-  await choose("Show Output");
-  await sees(() => user.text(".output-view .view-line"), /Discovered \d\d tools/);
+  await sees(() => choose("Start Server").then(() => user.file("was-run")), /^serve$/m);
+  await sees(() => choose("Show Output").then(() => user.text(".output-view .view-line")), /Discovered \d\d tools/);
   await user.showNotifications();
   assert.doesNotMatch(await user.notifications(), OFFER);
 });
