@@ -50,7 +50,7 @@ def test_a_model_writes_the_concept_and_code_keeps_the_fact_and_the_chosen_type(
 def test_a_fact_or_an_outcome_that_the_model_leaves_out_is_kept_all_the_same(vault, stand_in):
     keep(vault, "The port is 80", "fact")
     keep(vault, "Raising the pool size fixed the checkout timeouts", "outcome")
-    stand_in.choose().answer({"new_concepts": []})
+    stand_in.choose().answer({"analysis": "Nothing lasting.", "new_concepts": []})
     assert vault.memory.consolidate(force=True)["pending"] == 0
     assert concepts(vault)["Port"]["summary"] == "The port is 80"
     assert concepts(vault)["Raising the pool size"]["relations"][0]["type"] == "causes"
@@ -125,7 +125,7 @@ def test_a_real_model_consolidates_and_triages(vault, llama):
     llama.choose(timeout="5m")
     # Unlike `remember`, this gives the same id, and so the same prompt, each time.
     fact = {"content": "Redis cache TTL is 300 seconds", "episode_type": "fact", "created_at": "2026-03-02T09:15"}
-    vault.memory.import_memory({"episodes": [fact]})
+    vault.memory.import_memory({"episodes": [fact | {"entity_ids": ["tool:redis"]}]})
     result = vault.memory.consolidate(force=True)
     assert (result["thinker"][:7], result["episodes_processed"], result["pending"]) == ("openai:", 1, 0)
     assert any("Redis cache TTL is 300 seconds" in one["summary"] for one in concepts(vault).values())
