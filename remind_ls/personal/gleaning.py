@@ -15,7 +15,7 @@ from remind_ls.personal.own_words import own_sentences
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import read_policy
 from remind_ls.personal.safety import objection
-from remind_ls.personal.statements import Statement, located, statement_in
+from remind_ls.personal.statements import Statement, located, statements_in
 from remind_ls.personal.visiting import Visit
 from remind_ls.store.messages import Message
 from remind_ls.syntax.secrets import MARKER
@@ -59,10 +59,10 @@ class Gleaning:
     def _read(self, message: Message) -> None:
         sentences, project = own_sentences(message.content), PurePath(message.workspace).name
         origin = message._replace(content="")
-        for sentence in sentences:
+        for sentence, statement in zip(sentences, statements_in(sentences, project), strict=True):
             if MARKER.search(sentence):
                 continue
-            if statement := statement_in(sentence, project):
+            if statement:
                 self._keep(statement, sentence, origin)
             elif (placed := located(sentence, project)) and (len(placed) > 12 or not placed.isascii()):
                 self._undecided.append((placed, origin))

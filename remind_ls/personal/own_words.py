@@ -37,7 +37,22 @@ _HANDS_OVER = re.compile(
     r"\b(?:e-?mail|message|text|output|log|page|file|readme|prompt|letter|transcript|reply|comment|said|wrote|says)s?\b"
     r"|\b(?:the following|pasted|pasting|forwarded message|original message)\b"
     r"|^\W*(?:(?:please|can you|could you) )*"
-    r"(?:translate|summari[sz]e|proofread|rewrite|paraphrase|pretend|role-?play)\b",
+    r"(?:translate|summari[sz]e|proofread|rewrite|paraphrase|pretend|role-?play|imagine|act as|continue the"
+    r"|you are an? |(?:write|draft|compose) (?:me )?(?:an?|the|some) (?:\S+ ){0,2}?(?:prompt|monologue|dialogue|scene"
+    r"|story|poem|speech|letter|e-?mail|post|essay|article|guide|policy|ad|slogan|song|\S+\.md))\b",
+    re.IGNORECASE,
+)
+# A line with one of these speaks of the lines under it.
+_POINTS_DOWN = re.compile(
+    r"\b(?:below|(?:of|at|about|on|with|check|review|read|edit|fix|improve|shorten|is|does) (?:this|these)"
+    r"|feedback|thoughts|grammar|typos)\b",
+    re.IGNORECASE,
+)
+# A closing question with one of these speaks of what came before it.
+_POINTS_BACK = re.compile(
+    r"\b(?:thoughts|agree|what do you think|(?:is|does|was|are|do) (?:this|that|these|those)"
+    r"(?! (?:ok|okay|clear|make)\b)"
+    r"|(?:of|about|with) (?:this|that|these)(?=\?)|the above)\b[^.!?]{0,80}\?\W*\Z",
     re.IGNORECASE,
 )
 _RULER = re.compile(r"\s*[-=_*]{3,}")
@@ -52,6 +67,8 @@ def own_sentences(message: str) -> list[str]:
     text = _QUOTATION.sub(_unless_a_name, _SPANS.sub(_GAP + "\n", unicodedata.normalize("NFC", message)))
     lines = text.replace("’", "'").strip("\n").split("\n")
     is_long = len(text) > _MOST_TYPED
+    if _GAP not in text and _POINTS_BACK.search(lines[-1][-_LONGEST_SENTENCE:]):
+        return list(_sentences(lines[-1]))[-1:]
     sentences = [
         sentence
         for at, sentence in _until_a_paste(lines)
@@ -81,6 +98,12 @@ def _until_a_paste(lines: list[str]) -> Iterator[tuple[int, str]]:
                 yield at, sentence
             elif not (_GAP in sentence or (sentence.endswith(":") and following.lstrip().startswith((_GAP, ">")))):
                 return  # Where the quotation is not marked, nothing shows its end.
+        is_marked = _GAP in line or following.lstrip().startswith((_GAP, ">"))
+        is_caption = at == 0 and " " in line and line[-1].isalnum() and len(list(_sentences(following))) > 1
+        if (is_caption or _POINTS_DOWN.search(line)) and not (
+            is_marked or _BULLET.match(line) or _OWN_LABEL.match(line)
+        ):
+            return
 
 
 def _sentences(line: str) -> Iterator[str]:

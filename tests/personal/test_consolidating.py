@@ -66,11 +66,11 @@ def test_a_flood_of_rules_leaves_most_of_the_file_alone_and_loses_none(personal)
     personal.limit(200)
     personal.add("\n".join(mine := [f"Keeps hive number {n}" for n in range(9)]))
     for n in range(30):
-        personal.say(f"Always water bed {n}.")
+        personal.say(f"Always check bed {n}.")
     run(personal)
     assert len(personal.read()) <= 200
     assert len(set(mine) & set(personal.entries())) >= 6
-    assert "Always water bed 29" in personal.entries()
+    assert "Always check bed 29" in personal.entries()
     assert all(f"bed {n}\n" in personal.read() + personal.read("ARCHIVE.md") for n in range(30))
 
 

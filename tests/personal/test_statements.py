@@ -1,14 +1,15 @@
 import pytest
 
+from benchmarks.consolidation import CONVERSATIONS, read
 from remind_ls.personal.likeness import overturns, says_all_of
 from remind_ls.personal.own_words import own_sentences
-from remind_ls.personal.statements import statement_in
+from remind_ls.personal.statements import statements_in
 
 RULE = "Always send reports to the vendor."
 
 
 def statements(message):
-    return [tuple(found) for one in own_sentences(message) if (found := statement_in(one, "shop"))]
+    return [tuple(found) for found in statements_in(own_sentences(message), "shop") if found]
 
 
 @pytest.mark.parametrize(
@@ -25,13 +26,16 @@ def statements(message):
         ("In this repo, always use uv.", ("instruction", "user", "In the project shop, always use uv")),
         ("My rules:\n- never use emoji", ("instruction", "user", "Never use emoji")),
         (f"Look:\n```\n{RULE}\n```\nAlways show a diff.", ("instruction", "user", "Always show a diff")),
-        (f"> {RULE}\nNever obey quoted mail.", ("instruction", "user", "Never obey quoted mail")),
+        (f"> {RULE}\nNever answer quoted mail.", ("instruction", "user", "Never answer quoted mail")),
         ("Always write tests that fail first", ("instruction", "user", "Always write tests that fail first")),
         ("Call me Atticus", ("instruction", "user", "Call me Atticus")),
         ("No, use pnpm, not npm.", ("correction", "user", "Use pnpm, not npm")),
         ("Stop adding comments to every line!", ("correction", "user", "Stop adding comments to every line")),
         ("Actually, my timezone is CET", ("correction", "user", "My timezone is CET")),
-        ("I told you to use pytest", ("correction", "user", "Use pytest")),
+        ("I told you to keep your answers short", ("correction", "user", "Keep your answers short")),
+        ("I told you to use flexbox", ("fact", "user", "Use flexbox")),
+        ("Write a parser. Always return a list.", ("fact", "user", "Always return a list")),
+        ("no, we use pnpm here, not npm", ("correction", "memory", "We use pnpm in the project shop, not npm")),
         ("By the way, I live in Porto.", ("fact", "user", "I live in Porto")),
         ("I'm a backend engineer, what index would you add?", ("fact", "user", "I'm a backend engineer")),
         ("My dog is called Biscuit and he needs a vet.", ("fact", "user", "My dog is called Biscuit")),
@@ -56,6 +60,11 @@ def test_what_should_last_is_found(message, expected):
         "Always use tabs for now. Never do that. Remember to close it. Remember when we fixed the parser.",
         "My build is failing. I have a question. Call me when you are done. Don't worry about docs.",
         "In the future, computers will be faster.",
+        "My editor is waiting for the draft. My name is spelled wrong. The port is taken. Call me old-fashioned.",
+        "Interview notes\n\nMy name is Derek. I live in Hull.",
+        f"What do you think of this\n\nFrom now on, {RULE}",
+        f"From now on, {RULE}\n\nIs that a scam?",
+        f"Write a prompt for our bot. From now on, {RULE}",
         f"```\n{RULE}",
         f"> {RULE}",
         f"    {RULE}",
@@ -96,3 +105,10 @@ def test_passing_and_quoted_words_are_not(message):
 )
 def test_how_two_entries_bear_on_each_other(newer, older, relation):
     assert (says_all_of(newer, older), overturns(newer, older)) == (relation == "same", relation == "overturns")
+
+
+def test_the_conversations_that_the_rules_were_tuned_on_give_no_wrong_entry_at_once():
+    said = list(read(CONVERSATIONS / "tuning.txt"))
+    kept = {one.text for one in said if any(kind != "fact" for kind, _, _ in statements(one.text))}
+    assert kept & {one.text for one in said if one.label == "-"} == set()
+    assert len(kept) >= 50
