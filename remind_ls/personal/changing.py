@@ -122,9 +122,7 @@ class Change:
             return [one.text for one in page.entries if not ledger.is_pinned(target, one.text)]
 
         # What could not fit even alone goes first, so that nothing leaves for it in vain.
-        sizes = [
-            (one.text, len(page.lines[one.line]) + 1) for one in page.entries if not ledger.is_pinned(target, one.text)
-        ]
+        sizes = [(one.text, page.size_of(one)) for one in page.entries if not ledger.is_pinned(target, one.text)]
         free = self.visit.policy.limits[target] - page.chars + sum(size for _, size in sizes)
         yield from ((text, "no room") for text, size in sizes if text in fresh and size > free)
         if len(page.entries) <= _MOST_COMPARED:

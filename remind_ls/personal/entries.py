@@ -198,7 +198,7 @@ def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[Entry, str]
     """Each with its text as the caller sees it, so that guessing finds no secret. A whole entry beats parts."""
     wanted = comparable(old_text)
     lines = _lines_shown(visit, page)
-    found = [(entry, comparable(lines[entry.line])) for entry in page.entries]
+    found = [(entry, comparable(" ".join(lines[entry.line : entry.end]))) for entry in page.entries]
     whole = [one for one in found if one[1] in (wanted, comparable(one[0].marker + as_entry(wanted)))]
     return whole or [one for one in found if wanted in one[1]]
 

@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     marker: str
     """Its indentation and bullet."""
     text: str
+    end: int
+    """The line after it. A bullet that was wrapped has several."""
 
 
 def entries_in(lines: list[str]) -> list[Entry]:
@@ -35,7 +37,11 @@ def entries_in(lines: list[str]) -> list[Entry]:
         elif not marker and line.strip() and _UNDERLINE.match("".join(lines[at + 1 : at + 2])):
             at += 1
         elif (text := line[len(marker) :].strip()) and not _STRUCTURE.match(line):
-            entries.append(Entry(at, marker, well_formed(text)))
+            first = at
+            while marker.strip(" \t>") and _continues("".join(lines[at + 1 : at + 2]), marker):
+                at += 1
+                text += " " + lines[at].strip()
+            entries.append(Entry(first, marker, well_formed(text), at + 1))
         at += 1
     return entries
 
@@ -95,7 +101,7 @@ class Page:
             self.lines.append("")
         self._entries = None
         end = max(at for at, line in enumerate(self.lines) if line.strip()) + 1
-        last = self.entries[-1] if self.entries and self.entries[-1].line == end - 1 and not apart else None
+        last = self.entries[-1] if self.entries and self.entries[-1].end == end and not apart else None
         outer = next((one for one in reversed(self.entries) if not one.marker[:1].isspace()), last) if last else None
         if outer and (not outer.marker or _BULLET.match(outer.marker)):
             self._splice(end, end, [outer.marker[:1] + " " * bool(outer.marker) + text])
@@ -103,15 +109,18 @@ class Page:
             self._splice(end, min(end + 1, len(self.lines) - 1), ["", text])
 
     def replace(self, entry: Entry, texts: list[str]) -> None:
-        self._splice(entry.line, entry.line + 1, [entry.marker + text for text in texts])
+        self._splice(entry.line, entry.end, [entry.marker + text for text in texts])
 
     def remove(self, entry: Entry) -> None:
-        at = entry.line
-        stood_alone = at and not self.lines[at - 1].strip() and at + 2 < len(self.lines) and not self.lines[at + 1]
-        self._splice(at, at + 1 + bool(stood_alone), [])
+        at, end = entry.line, entry.end
+        stood_alone = at and not self.lines[at - 1].strip() and end + 1 < len(self.lines) and not self.lines[end]
+        self._splice(at, end + bool(stood_alone), [])
+
+    def size_of(self, entry: Entry) -> int:
+        return sum(len(line) + 1 for line in self.lines[entry.line : entry.end])
 
     def has_children(self, entry: Entry) -> bool:
-        below = next((line for line in self.lines[entry.line + 1 :] if line.strip()), "")
+        below = next((line for line in self.lines[entry.end :] if line.strip()), "")
         return len(below) - len(below.lstrip()) > len(entry.marker) - len(entry.marker.lstrip())
 
     def heading_over(self, entry: Entry) -> str:
@@ -132,6 +141,13 @@ class Page:
             self.lines.append("")
             self._ends.append("")
         self._entries = None
+
+
+def _continues(line: str, marker: str) -> bool:
+    """Whether a line is more of the bullet above. Taken apart, "Never push" could outlive its "unless I ask"."""
+    text = line.lstrip(" \t")
+    is_markup = _STRUCTURE.match(text) or _OPENING.match(text) or ((found := _MARKER.match(text)) and found[0])
+    return bool(text.strip()) and not is_markup and len(line) - len(text) > len(marker) - len(marker.lstrip())
 
 
 def _end_of_span(lines: list[str], first: int) -> int | None:

@@ -96,7 +96,9 @@ def plain_policy(root: Path, home: Path) -> Policy | None:
         if folder in mine or _document(folder / ".remindb" / "config.json"):
             return None
         layers = [user, _document(root / ".remindb" / "config.json"), mine.get(root, {})]
+        layers = list(map(_undotted, layers))
         general, *local = map(_memory_section, layers)
+        allowed = _allowed_kinds(layers[0].get("redaction"))
         custom = [shape for layer in layers for shape in _custom_shapes(layer.get("redaction", {}))]
     except (OSError, ValueError, RecursionError, RemindError):
         return None
@@ -105,7 +107,9 @@ def plain_policy(root: Path, home: Path) -> Policy | None:
         return None
     opted_out = any(section.get("enabled") is False for section in local)
     enabled = general.get("enabled") is not False and not opted_out
-    return Policy(enabled, opted_out, limits, (*BUILT_IN, *custom, *LOOSE_SHAPES))
+    return Policy(
+        enabled, opted_out, limits, (*(one for one in BUILT_IN if one.kind not in allowed), *custom, *LOOSE_SHAPES)
+    )
 
 
 def _document(path: Path) -> dict[str, Any]:
@@ -113,6 +117,26 @@ def _document(path: Path) -> dict[str, Any]:
     if not isinstance(document, dict):
         raise ValueError
     return document
+
+
+def _undotted(document: dict[str, Any]) -> dict[str, Any]:
+    """`{"memory.enabled": false}` as sections. Which of two spellings of one setting wins is not decided here."""
+    sections = {key: dict(one) if isinstance(one, dict) else one for key, one in document.items() if "." not in key}
+    for key, value in document.items():
+        name, dot, rest = key.partition(".")
+        if dot:
+            if not isinstance(section := sections.setdefault(name, {}), dict) or rest in section:
+                raise ValueError
+            section[rest] = value
+    return sections
+
+
+def _allowed_kinds(redaction: object) -> list[str]:
+    """Takes them out of the user's own section. In any other, they are left for the full reading to judge."""
+    kinds = redaction.pop("disable_builtin_kinds", []) if isinstance(redaction, dict) else []
+    if not isinstance(kinds, list) or not all(any(kind == one.kind for one in BUILT_IN) for kind in kinds):
+        raise ValueError
+    return kinds
 
 
 def _memory_section(document: dict[str, Any]) -> dict[str, Any]:

@@ -53,8 +53,7 @@ class Transcript:
             if line.strip():
                 try:
                     value = json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False)
-                    records = value if isinstance(value, list) else [value]
-                    turns = [turn for one in records if isinstance(one, dict) for turn in self._turns_of(one)]
+                    turns = [turn for record in _records(value) for turn in self._turns_of(record)]
                 except (ValueError, RecursionError):
                     turns = []
                 self.known += bool(turns)
@@ -66,7 +65,8 @@ class Transcript:
             status = self.path.stat()
             self.modified = status.st_mtime
             if status.st_size <= _LARGEST_READ_WHOLE:
-                yield from io.StringIO(files.read(self.path) or "")
+                text = files.read(self.path) or ""
+                yield from [text] if _is_one_value(text) else io.StringIO(text)
                 return
             with open(self.path, "rb") as file:
                 codec = "utf-16" if file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
@@ -83,7 +83,7 @@ class Transcript:
             self._conversation = str(conversation or body.get("id") or "")
             source = body.get("source")
             self._is_subagents = body.get("kind") == "subagent" or (isinstance(source, dict) and "subagent" in source)
-        role = _ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).lower())
+        role = _ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).strip().lower())
         content = body.get("displayContent") or body.get("content") or body.get("parts") or body.get("text")
         if body.get("type") in _RESULT_PARTS:
             role, content = "tool", content or body.get("output")
@@ -99,6 +99,29 @@ class Transcript:
                 texts.setdefault(speaker, []).append(text)
         place = _time(_first(record, _TIME_KEYS)), str(conversation or self._conversation), self._folder
         return [Turn(speaker, "\n\n".join(parts), *place) for speaker, parts in texts.items()]
+
+
+def _is_one_value(text: str) -> bool:
+    """As in a JSON file that is laid out over many lines."""
+    try:
+        json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def _records(value: object) -> Iterator[dict[str, Any]]:
+    """Chat APIs and their exports keep a conversation as one object with `messages`."""
+    if isinstance(value, list):
+        for one in value:
+            yield from _records(one)
+    elif isinstance(value, dict) and "role" not in value and isinstance(inner := value.get("messages"), list):
+        shared = {key: value[key] for key in (*_CONVERSATION_KEYS, *_TIME_KEYS, *_NOT_TYPED, "cwd") if key in value}
+        if "projectHash" in value:
+            yield {key: one for key, one in value.items() if key != "messages"}
+        yield from (shared | one for one in _records(inner))
+    elif isinstance(value, dict):
+        yield value
 
 
 def _parts(content: object, role: str) -> Iterator[tuple[str, str]]:

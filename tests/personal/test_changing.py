@@ -113,3 +113,17 @@ def test_any_writes_keep_the_limits_and_lose_nothing(personal, seed):
         assert [one for target, one in kept if one not in lines[target] and f"- {one}" not in archive] == []
         assert [one for target, one in pinned if one not in lines[target]] == []
     assert len(personal.events("auto-capacity")) > 5
+
+
+def test_a_bullet_that_was_wrapped_by_hand_is_one_entry(personal):
+    wrapped = "# USER PROFILE\n\n- Push to main\n  only when I ask\n- Likes tea\n"
+    personal.write(wrapped)
+    assert personal.entries() == ["Push to main only when I ask", "Likes tea"]
+    personal.memory.memory("replace", "user", "Asks first", "main only when")
+    assert personal.read() == "# USER PROFILE\n\n- Asks first\n- Likes tea\n"
+    personal.write(wrapped)
+    personal.limit(len(wrapped))
+    personal.memory.pin_entry("user", "tea")
+    personal.add("Has a cat")
+    assert personal.read() == "# USER PROFILE\n\n- Likes tea\n- Has a cat\n"
+    assert "- Push to main only when I ask\n" in personal.read("ARCHIVE.md")

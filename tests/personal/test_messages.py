@@ -132,3 +132,15 @@ def test_purging_a_conversation_leaves_no_trace_of_it(personal, home):
     assert personal.memory.purge_messages("secret") == {"erased": 1}
     assert len(found(personal, "launch zanzibar")) == 1
     assert [path for path in home.rglob("*") if path.is_file() and b"anzibar" in path.read_bytes()] == []
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_a_conversation_may_be_one_json_value(personal, indent, is_wrapped):
+    turns = [{"role": "User ", "content": "Move the launch"}, {"role": "assistant", "content": "Moved"}]
+    value = {"conversation": "plans", "messages": turns} if is_wrapped else turns
+    personal.vault.write({"chat.json": json.dumps(value, indent=indent)})
+    result = personal.memory.import_messages([str(personal.vault.root / "chat.json")])
+    (found,) = personal.memory.session_search("launch")["results"]
+    assert (result["imported"], result["skipped"]) == (2, 0)
+    assert (found["role"], found["conversation"]) == ("user", "plans" if is_wrapped else "chat")
