@@ -156,7 +156,8 @@ def _is_beside_the_point(key: str, value: object) -> bool:
     """Whether a setting of `agents` is surely valid, and surely hides no personal note."""
     if key == "exclude" and isinstance(value, list):
         simple = [one for one in value if isinstance(one, str) and re.fullmatch(r"(?a)(?=.*\w)[\w./*-]+", one)]
-        endings = [pattern.lower().rpartition("/")[2] for pattern in simple]
+        # The notes are in no folder, so a pattern that starts with one cannot match them.
+        endings = [one.lower().rpartition("/")[2] for one in simple if not re.match(r"/?\w[\w-]*/", one)]
         return simple == value and not any(fnmatchcase(name.lower(), one) for one in endings for name in _NOTES)
     if key == "folder":
         return isinstance(value, str) and value.isalnum()

@@ -9,10 +9,12 @@ from remind_ls.syntax.encoding import read_text
 
 class Patterns:
     def __init__(self, lines: list[str]) -> None:
-        from pathspec import GitIgnoreSpec
-
         self.lines = lines
         self.bad_lines: list[int] = []
+        if not lines:  # As the settings' defaults are, which every command loads.
+            return
+        from pathspec import GitIgnoreSpec
+
         patterns: list[Any] = []
         for number, line in enumerate(lines, 1):
             try:
@@ -27,7 +29,7 @@ class Patterns:
 
     def verdict(self, path: str) -> bool | None:
         """True if the last pattern that matches includes the path, False if it negates, else None."""
-        return self._spec.check_file(path).include
+        return self._spec.check_file(path).include if self.lines else None
 
 
 def read_patterns(path: Path) -> Patterns | None:

@@ -80,6 +80,7 @@ def test_an_opt_out_that_cannot_be_read_is_not_taken_for_consent(personal, setti
         ({"agents": {"exclude": ["USER.md"]}}, {}, False),
         ({"agents": {"exclude": ["**/u*.md"]}}, {}, False),
         ({"agents": {"exclude": ["diary/", "*.key.md"]}}, {"agents": {"exclude": ["drafts/b*"]}}, True),
+        ({"agents": {"exclude": ["diary/*", "/work/**/*.md"]}}, {}, True),
         ({}, {"agents": {"exclude": ["!"]}}, False),
         ({"redaction": {"custom": [BADGE]}}, {"redaction": {"custom": [BADGE | {"kind": "door"}]}}, True),
         ({}, {"redaction": {"custom": [BADGE | {"pattern": "("}]}}, False),
