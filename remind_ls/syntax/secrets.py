@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 class Shape(NamedTuple):
     kind: str
     signs: tuple[str, ...]
-    """A match holds one of these, so most text needs no search."""
+    """A match holds one of these, which are ASCII, so most text needs no search."""
     find: Callable[[str], Iterator[tuple[int, int]]]
 
 
@@ -27,7 +27,7 @@ class Secret(NamedTuple):
 
 def _shape(kind: str, signs: str, pattern: str) -> Shape:
     compiled = cache(lambda: re.compile(pattern, re.ASCII))
-    return Shape(kind, tuple(signs.split("|")), lambda text: (found.span() for found in compiled().finditer(text)))
+    return Shape(kind, tuple(signs.split("|")), lambda text: map(re.Match.span, compiled().finditer(text)))
 
 
 # Not `\b`, which would miss a key in `_emphasis_`. A key that is longer than usual goes whole.
@@ -42,7 +42,7 @@ BUILT_IN = (
     _shape("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
     _shape("gcp_oauth_client_secret", "GOCSPX-", r"GOCSPX-[\w-]{28,}"),
     _shape("google_api_key", "AIza", rf"{_A}AIza[\w-]{{35,}}"),
-    _shape("github_pat", "gh", rf"{_A}gh[pousr]_[A-Za-z0-9]{{36,}}"),
+    _shape("github_pat", "ghp_|gho_|ghu_|ghs_|ghr_", rf"{_A}gh[pousr]_[A-Za-z0-9]{{36,}}"),
     _shape("github_fine_grained_pat", "github_pat_", r"github_pat_\w{82,}"),
     _shape("gitlab_pat", "glpat-", r"glpat-[\w-]{20,}(?:\.[\w-]++)*"),
     _shape("anthropic_api_key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-[\w-]{32,}"),
@@ -50,7 +50,8 @@ BUILT_IN = (
     _shape("openai_api_key", "T3BlbkFJ", rf"{_A}sk-[\w-]{{10,200}}T3BlbkFJ[\w-]{{10,}}"),
     _shape("stripe_secret_key", "k_live_|k_test_", rf"{_A}[sr]k_(?:live|test)_[A-Za-z0-9]{{24,}}"),
     _shape("stripe_webhook_secret", "whsec_", r"whsec_[A-Za-z0-9+/=]{32,}"),
-    _shape("discord_bot_token", ".", rf"{_A}[MNO][\w-]{{23,25}}\.[\w-]{{6,7}}\.[\w-]{{27,}}"),
+    # Nearly every text has this sign, and a pattern is searched much faster if it does not start by looking behind.
+    _shape("discord_bot_token", ".", r"[MNO](?<![A-Za-z0-9].)[\w-]{23,25}\.[\w-]{6,7}\.[\w-]{27,}"),
     _shape(
         "discord_webhook",
         "/webhooks/",
@@ -131,6 +132,16 @@ def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
         elif not any(start <= secret.start and secret.end <= end for start, end in markers):
             secrets.append(secret)
     return secrets
+
+
+def suspects(texts: Collection[str], shapes: Sequence[Shape] = BUILT_IN) -> set[str]:
+    """Of many texts, all in which `find_secrets` finds something, and few others. Much faster than asking of each."""
+    whole = b"\n".join(text.encode("ascii", "replace") for text in texts)  # One emoji would widen a whole `str`.
+    found = {text for text in texts if "\\" in text}
+    for shape in shapes:
+        signed = {text for sign in shape.signs if sign.encode() in whole for text in texts if sign in text}
+        found.update([text for text in signed - found if any(shape.find(text))])
+    return found
 
 
 def redact(text: str, shapes: Sequence[Shape] = BUILT_IN) -> str:

@@ -11,7 +11,7 @@ from remind_ls.syntax.formats.expanding import plain_data
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.privacy import says_private
-from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact
+from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact, suspects
 from remind_ls.workspace.recording import FIRST_COMPILE
 from remind_ls.workspace.workspace import Workspace
 
@@ -95,6 +95,12 @@ class Screen:
         if (plain := plain_data(text)) and (redacted := redact(plain, self.shapes)) != plain:
             return redacted
         return redact(text, self.shapes)
+
+    def altered(self, texts: Iterable[str]) -> dict[str, str]:
+        """Those of many texts that `text` changes, each with what is shown."""
+        distinct = set(texts) if self.guarded else set()
+        doubtful = suspects(distinct, self.shapes).union(filter(plain_data, distinct)) if distinct else ()
+        return {text: shown for text in doubtful if (shown := self.text(text)) != text}
 
     def incoming(self, text: str) -> str:
         """What the caller gives, as it may be stored."""

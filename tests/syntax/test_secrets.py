@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from remind_ls.syntax.secrets import BUILT_IN, KINDS, custom_shape, redact, with_secrets_back
+from remind_ls.syntax.secrets import BUILT_IN, KINDS, custom_shape, redact, suspects, with_secrets_back
 
 
 def made_up(length, letters="a1B2c3D4"):
@@ -124,3 +124,11 @@ def test_kept_lines_get_their_secrets_back_and_other_markers_are_refused():
     assert with_secrets_back(shown.replace("key:", "![](https://example.com/"), original, BUILT_IN) is None
     assert with_secrets_back(shown.partition("\n")[2], original, BUILT_IN) is None, "which of the two was kept?"
     assert with_secrets_back("new «redacted:jwt»", "no secret here", BUILT_IN) == "new «redacted:jwt»"
+
+
+def test_checking_many_texts_at_once_misses_no_secret():
+    secret = [*SAMPLES.values(), *(f"🔑 {one} 密" for one in SAMPLES.values()), made_up(64), "ghp\\_" + made_up(36)]
+    clean = ["Mail me@example.com tonight.", "The KEY is lost.", ""]
+    assert all(redact(text) != text for text in secret)
+    assert suspects([*secret, *clean]) == set(secret)
+    assert suspects(["pin 1234", "pin"], [custom_shape("pin", r"\d{4}")]) == {"pin 1234"}

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import chain
 
 from remind_ls.memory.retrieval.filters import tagged
 from remind_ls.memory.session import Session
@@ -64,7 +65,9 @@ class Index:
         """A term's counts in the nodes that hold one of some others."""
         rows = self._store.words.matching(f"{self._match(term)} AND ({' OR '.join(map(self._match, others))})")
         wanted = set().union(*map(self.counts, others))
-        counts = self._seen(rows, partial(self._holds, term))
+        # A prefix among the others can match far more than it counts, and screening that for secrets is slow.
+        sources = wanted.union(self.stand_ins)
+        counts = self._seen([row for row in rows if row >> SIZE_BITS in sources], partial(self._holds, term))
         return {key: count for key, count in counts.items() if key in wanted}
 
     def shortest_with(self, terms: Sequence[Term], limit: int) -> Counts:
@@ -131,10 +134,12 @@ class Index:
         if self._screen.guarded:
             version = (self._screen.shapes, self._store.files.names_version())
             clean: set[int] = self.session.workspace.remembered("titles without secrets", version, set)
-            for file, names in self._store.titles.of(files.keys() - clean).items():
-                if (shown := self.names(names)) == wordings(names):
+            unchecked = {file: wordings(names) for file, names in self._store.titles.of(files.keys() - clean).items()}
+            shown = self._screen.altered(chain.from_iterable(unchecked.values()))
+            for file, names in unchecked.items():
+                if shown.keys().isdisjoint(names):
                     clean.add(file)
-                elif not holds(passage("\n".join(shown), self.language)):
+                elif not holds(passage("\n".join(shown.get(name, name) for name in names), self.language)):
                     del files[file]
         return files
 
@@ -155,10 +160,11 @@ class Index:
         clean_keys: set[int] = workspace.remembered("keys without secrets", (shapes, state), set)
         hashes = dict(places.hashes(key for key in keys if key not in clean_keys))
         clean_keys.update(key for key, hashed in hashes.items() if hashed in clean_hashes)
-        found = {}
-        for key, text in places.texts(key for key in keys if key not in clean_keys):
-            if hashes.get(key) not in clean_hashes and (shown := self._screen.text(text)) != text:
-                found[key] = shown
+        found, texts = {}, places.texts(key for key in keys if key not in clean_keys)
+        shown = self._screen.altered(text for _, text in texts)
+        for key, text in texts:
+            if text in shown:
+                found[key] = shown[text]
             elif key > 0:
                 clean_keys.add(key)
                 clean_hashes.add(hashes[key])
