@@ -14,7 +14,7 @@ from xxhash import xxh64
 
 from remind_ls.models.model_files import ModelFiles
 from remind_ls.syntax.text import well_formed
-from remind_ls.syntax.words import without_addresses
+from remind_ls.syntax.words import says_something, without_addresses
 
 Vector = NDArray[np.float32]
 
@@ -45,11 +45,14 @@ class _Network:
         self._inputs = [one.name for one in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer)).compile()
 
-    def _run(self, *texts: str) -> Vector:
-        """One text or pair at a time: in a batch, a quantised model's answer depends on the other texts."""
+    def _tokens(self, *texts: str) -> Any:
         first, *second = (without_addresses(well_formed(text[:_MOST_CHARACTERS])) for text in texts)
         given = (first, second[0]) if second else first
-        tokens = self._tokenizer.encode(given, padding=None, truncation=Truncation(_MOST_TOKENS))
+        return self._tokenizer.encode(given, padding=None, truncation=Truncation(_MOST_TOKENS))
+
+    def _run(self, *texts: str) -> Vector:
+        """One text or pair at a time: in a batch, a quantised model's answer depends on the other texts."""
+        tokens = self._tokens(*texts)
         inputs = {"input_ids": tokens.ids, "attention_mask": tokens.attention_mask, "token_type_ids": tokens.type_ids}
         outputs = self._session.run(None, {name: np.array([inputs[name]], np.int64) for name in self._inputs})
         return np.asarray(outputs[0][0], np.float32)
@@ -71,19 +74,27 @@ class Embedder(_Network):
                 digest.update(chunk)
         self.identity = digest.hexdigest()
         """Vectors can be compared only while this stays the same."""
+        self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
         self._unrelated = np.stack([self._vector(self._text_prompt + text) for text in _UNRELATED])
         self._vector("a " * _MOST_TOKENS)  # A model that cannot take this much should fail now.
         self.ask = lru_cache(maxsize=8)(self._ask)
 
     def packed(self, text: str) -> bytes:
         """A text's vector as it is stored: a byte for each dimension."""
-        vector = self._vector(self._text_prompt + text)
+        vector = self._meaning(self._text_prompt, text)
         return bytes(np.round(vector * (127 / max(np.abs(vector).max(), 1e-9))).astype(np.int8).tobytes())
 
     def _ask(self, query: str) -> tuple[Vector, float]:
         """A query's vector, and its cosine with texts that have nothing to do with it."""
-        vector = self._vector(self._query_prompt + query)
+        vector = self._meaning(self._query_prompt, query)
         return vector, float(np.median(self._unrelated @ vector))
+
+    def _meaning(self, prompt: str, text: str) -> Vector:
+        """Zero for a bare address or a script that the model cannot read, whose vectors would be near all others."""
+        ids = list(self._tokens(text).ids)[1:-1]
+        if not says_something(text) or 2 * sum(map(self._unknown.__contains__, ids)) > len(ids):
+            return np.zeros(self._unrelated.shape[1], np.float32)
+        return self._vector(prompt + text)
 
     def _vector(self, text: str) -> Vector:
         output = self._run(text)

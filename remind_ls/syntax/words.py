@@ -100,6 +100,11 @@ def without_addresses(text: str) -> str:
     return _ADDRESS.sub("", text)
 
 
+def says_something(text: str) -> bool:
+    """Whether there is more to a text than addresses and punctuation."""
+    return bool(_FIRST.search(without_addresses(text)))
+
+
 def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED_RUN.match(word))
 

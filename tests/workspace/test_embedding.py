@@ -49,6 +49,14 @@ def files(reply):
     return [hit["file"] for hit in reply["hits"]]
 
 
+def test_what_the_model_cannot_read_is_like_nothing(vault, models):
+    unread = {"address.md": "https://example.com/x\n\n![](a.png)\n", "rice.md": "ฉันชอบกินข้าวผัด\n"}
+    memory = vault.write(NOTES | unread).memory
+    expected = {"automobile": ["garage.md"], "zzqqxx": [], "ftp": [], "แมว": [], "ข้าวผัด": ["rice.md"]}
+    assert {query: files(memory.search(query)) for query in expected} == expected
+    assert files(memory.search("https://example.com/x")) == ["address.md"]
+
+
 def test_meaning_finds_what_words_cannot_and_leaves_the_unrelated_out(vault, models):
     memory = vault.write(NOTES).memory
     for query, expected in {"automobile repair": ["garage.md"], "making bread": ["kitchen.md"], "volcano": []}.items():
