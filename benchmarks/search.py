@@ -67,7 +67,7 @@ def baseline(session):
 def ours(session, options, peek=True):
     def ask(query, limit):
         reply = search(session, query, limit=limit, peek=peek, rerank=options.rerank)
-        assert "note" not in reply or "as typed" in reply["note"], reply["note"]
+        assert not re.search("words only|incomplete|not reranked", reply.get("note", "")), reply["note"]
         return [(hit["file"], hit["line"]) for hit in reply["hits"]]
 
     return ask

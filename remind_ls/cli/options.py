@@ -94,8 +94,10 @@ def verb_parser(command: str, verb: Verb) -> argparse.ArgumentParser:
 
 def parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
     end = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parser.parse_intermixed_args(arguments[:end])
-    options.words += arguments[end + 1 :]
+    # A reversed search filter looks like a flag, but argparse takes whatever starts with a space for a word.
+    filters = {f" {one}": one for one in arguments[:end] if one.startswith(("-path:", "-tag:", "-type:", "-is:"))}
+    options = parser.parse_intermixed_args([f" {one}" if f" {one}" in filters else one for one in arguments[:end]])
+    options.words = [filters.get(word, word) for word in options.words] + arguments[end + 1 :]
     if options.db and not options.workspace and (folder := named_memory(options.db)):
         options.workspace, options.db = str(folder), None
     return options

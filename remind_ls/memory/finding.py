@@ -17,6 +17,7 @@ from remind_ls.store.nodes import NodeRow
 from remind_ls.store.places import Narrowing
 from remind_ls.syntax.bookkeeping import without_bookkeeping
 from remind_ls.syntax.queries import Query, parse_query, plain_terms
+from remind_ls.syntax.words import says_something
 from remind_ls.workspace.embedding import embed_now, shortfall
 
 _SECONDS_TO_EMBED = 2
@@ -56,14 +57,9 @@ def find(
     query = parse_query(text, index.language)
     narrowing = narrowing_of(session, query.filters, files)
     if query.filters and not query.text:
-        tags = " ".join(one.value for one in query.filters if one.name == "tag" and not one.negated)
-        query = query._replace(terms=tuple(plain_terms(tags, index.language)))
-        scores = relevances(index, query, narrowing, limit) or dict.fromkeys(
-            session.store.places.warmest(narrowing, limit), 1.0
-        )
-        return Found(best_matches(session, scores, limit), query, "")
+        return _listed(index, query, narrowing, limit)
 
-    notes = []
+    notes = [query.caveat]
     if meant := None if any(map(index.knows, query.terms)) else corrected(index, query):
         query = meant._replace(text=query.text)  # To a model, what was typed may well mean something.
         notes.append(f"no word matches as typed, so these were looked for: {meant.text}")
@@ -79,12 +75,24 @@ def find(
     return Found(best_matches(session, scores, limit), query, note, meant is not None)
 
 
+def _listed(index: Index, query: Query, narrowing: Narrowing, limit: int) -> Found:
+    """For filters alone: the blocks that mention their tags, or else the warmest nodes that pass."""
+    session = index.session
+    tags = " ".join(tag for one in query.filters if one.name == "tag" and not one.negated for tag in one.values)
+    query = query._replace(terms=tuple(plain_terms(tags, index.language)))
+    unwanted = index.satisfying(query.unwanted) if query.unwanted else set()
+    wanted = limit + len(unwanted)
+    scores = {key: score for key, score in relevances(index, query, narrowing, wanted).items() if key not in unwanted}
+    scores = scores or {key: 1.0 for key in session.store.places.warmest(narrowing, wanted) if key not in unwanted}
+    return Found(best_matches(session, scores, limit), query, query.caveat)
+
+
 def relevances(index: Index, query: Query, narrowing: Narrowing, wanted: int) -> dict[int, float]:
     """By words and, where that is on, by meaning. A phrase or an expression is about words alone."""
     layouts = Layouts(index)
     ranking = WordRanking(index, query, narrowing, layouts, wanted)
     candidates = ranking.candidates()
-    is_plain = not query.condition and any(map(str.isalnum, query.text))
+    is_plain = not query.condition and says_something(query.text)
     likeness = meaning.likeness_to(index, query.text) if is_plain else None
     if likeness is None:
         return ranking.scores(candidates)

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
-from remind_ls.syntax.blocks import NodeType
 from remind_ls.syntax.english import QUESTION_WORDS, STOP_WORDS
+from remind_ls.syntax.query_filters import Filter, Filtered, take_filters
 from remind_ls.syntax.words import is_unspaced, words_of
 
-_FILTER = re.compile(r'(?<!\S)(-?)(path|tag|type|is):(?:"([^"]+)"|([^\s"]+))|"[^"]*"')
-_CHOICES = {"type": get_args(NodeType), "is": ("pinned", "cold", "hot")}
+# As macOS and phones type them. Chinese has the same marks within a sentence, where they ask for nothing.
+_CURLY_PHRASE = re.compile(r'(?<![^\s(:])“([^“”"]*)”(?![^\s)*])')
 _TOKEN = re.compile(r'"[^"]*"\*?|NEAR\(|,\s*\d{1,6}\s*\)|[^\s"(),]+|\S')
 _CHUNK = re.compile(r'"[^"]*"\*?|“[^”]*”|(?:[^\s";,，。、；？！]|(?<=\d),(?=\d))+')
 _EDGES = re.compile(r"^\W+|(?:'s)?\W*$")
@@ -35,12 +35,6 @@ class Operation(NamedTuple):
     distance: int = 0
 
 
-class Filter(NamedTuple):
-    name: str
-    value: str
-    negated: bool = False
-
-
 class Query(NamedTuple):
     text: str
     """As typed, without its filters."""
@@ -50,6 +44,10 @@ class Query(NamedTuple):
     """What a match must satisfy. None for plain words, of which any will do."""
     filters: tuple[Filter, ...]
     language: str
+    unwanted: Operation | Term | None = None
+    """What follows `NOT` in a query that has only filters before it."""
+    caveat: str = ""
+    """Says so if an operator could not be honoured."""
 
     @property
     def is_question(self) -> bool:
@@ -57,21 +55,17 @@ class Query(NamedTuple):
 
 
 def parse_query(text: str, language: str = "english", *, filters: bool = True) -> Query:
-    found: list[Filter] = []
-
-    def take(one: re.Match[str]) -> str:
-        name, value = one[2], one[3] or one[4]
-        if not name or (name in _CHOICES and value.lower() not in _CHOICES[name]):
-            return one[0]
-        found.append(Filter(name, value.lower() if name in _CHOICES else value, bool(one[1])))
-        return ""
-
-    text = text[:_LONGEST_QUERY]
-    if filters:
-        text = _FILTER.sub(take, text)
+    text = _CURLY_PHRASE.sub(r'"\1"', text[:_LONGEST_QUERY])
+    text, found, caveat = take_filters(text) if filters else Filtered(text)
+    if found and text.lstrip().startswith("NOT "):
+        whole = _expression(f"anything {text}", language)
+        if isinstance(whole, Operation) and whole.operator == "NOT" and isinstance(whole.operands[0], Term):
+            return Query("", (), None, found, language, Operation("OR", whole.operands[1:]), caveat)
     condition = _expression(text, language)
+    if not condition and any(token in (*_OPERATORS, "NEAR(") for token in _TOKEN.findall(text)):
+        caveat = "this is not a well-formed expression, so it was taken as plain words"
     terms = _wanted(condition) if condition else plain_terms(text, language, typing=text[-1:].isalnum())
-    return Query(text.strip(), tuple(dict.fromkeys(terms))[:_MOST_TERMS], condition, tuple(found), language)
+    return Query(text.strip(), tuple(dict.fromkeys(terms))[:_MOST_TERMS], condition, found, language, None, caveat)
 
 
 def plain_terms(text: str, language: str, *, typing: bool = False) -> list[Term]:

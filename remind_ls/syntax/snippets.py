@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from remind_ls.syntax.matching import Passage
-from remind_ls.syntax.queries import Query
-from remind_ls.syntax.words import composed, located
+from remind_ls.syntax.queries import Query, Term
+from remind_ls.syntax.words import composed, is_unspaced, located
 
 _LENGTH = 160
 _MOST_MATCHES = 200
@@ -53,8 +53,14 @@ def _matches(text: str, query: Query) -> list[tuple[int, int, int]]:
     words, parts = located(text)
     passage = Passage([word[0] for word in words], [part[0] for part in parts], query.language)
     words += parts
+
+    def end(term: Term, at: int) -> int:
+        _, start, stop = words[at + len(term.words) - 1]
+        # One character of an unspaced script is found as the start of a pair.
+        return start + 1 if len(term.words[-1]) == 1 and is_unspaced(term.words[-1]) else stop
+
     found = (
-        (words[at][1], words[at + len(term.words) - 1][2], number)
+        (words[at][1], end(term, at), number)
         for number, term in enumerate(query.terms)
         for at in passage.places(term)[:_MOST_MATCHES]
     )

@@ -37,6 +37,7 @@ def test_every_verb_speaks_to_a_person(vault, shell):
     steps = [
         (["compile", "-m", "start"], "compiled: 4 added, 0 modified, 0 removed (4 ops)"),
         (["search", "water", "--limit", 1, "the"], "plan.md:3"),
+        (["search", "-path:sub", "beds", "--limit", 1], "plan.md:3"),
         (["similar", "sub/beds.md:1"], "[[plan]]"),
         (["nodeAt", "plan.md:3"], "plan.md:3  Water the sub/beds."),
         (["fetch", "plan.md:3"], "    Water the [[sub/beds]]."),

@@ -68,9 +68,18 @@ def test_operators(vault):
         "NEAR(red apple)": "03",
         "che* OR gre*": "12",
         '"red app"*': "0",
+        "“red apple”": "0",
         "cherry and green": "12",
     }
     assert {query: "".join(sorted(file[0] for file in files(vault, query))) for query in expected} == expected
+
+
+def test_the_reply_says_when_an_operator_was_not_honoured(vault):
+    vault.write(apart("red apple #fruit", "green pea"))
+    for query in ("NOT apple", "apple AND (red", "pea OR tag:fruit", "tag:fruit OR path:1.md", "is:hot OR is:cold"):
+        assert "note" in vault.memory.search(query), query
+    for query in ("red NOT pea", "red and not pea", "apple AND tag:fruit", "tag:fruit OR tag:veg", '"NOT apple"'):
+        assert "note" not in vault.memory.search(query), query
 
 
 def test_the_last_word_may_be_unfinished_but_a_whole_word_comes_first(vault):
@@ -164,6 +173,22 @@ def test_filters(vault):
         "kale is:hot": "two three",
         "kale -is:hot -is:pinned": "four",
         "one OR two path:home": "two",
+        "kale NOT tag:food": "one four",
+        "kale AND NOT (tag:food OR tag:job)": "four",
+        "kale NOT (tag:food OR type:code)": "one",
+        "kale NOT -tag:food": "two three",
+        "kale tag:food OR tag:job": "one two three",
+        "kale tag:food tag:job": "",
+        "(path:a.md OR path:c.md) AND kale": "one four",
+        "(Path:home AND type:list) kale": "three",
+        "(type:list AND kale)": "three",
+        "path:home AND type:code": "four",
+        "path:home NOT three": "two four",
+        "path:home AND NOT (two OR three)": "four",
+        "path:home NOT two NOT four": "three",
+        "path:“work log/” kale": "one",
+        '"kale path:home"': "",
+        "four(type:list)": "four",
         "is:pinned": "one",
         "tag:food": "three",
         "path:home": "two three four",

@@ -14,6 +14,7 @@ from remind_ls.syntax.snippets import snippet
         ("Call parseHttpResponse now", "http!", "Call parse<Http>Response now"),
         (unicodedata.normalize("NFD", "😀 Crème brûlée"), "brulee", "😀 Crème <brûlée>"),
         ("我喜欢北京烤鸭", "北京", "我喜欢<北京>烤鸭"),
+        ("猫在桌子上", "猫", "<猫>在桌子上"),
         ("Tomatoes and beans", "toma", "<Tomatoes> and beans"),
         ("Tomatoes and beans", "tomato NOT beans", "<Tomatoes> and beans"),
         ("I like C++ and C", "c++", "I like <C++> and C"),

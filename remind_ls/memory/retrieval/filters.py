@@ -9,14 +9,14 @@ from remind_ls.memory.session import Session
 from remind_ls.store.places import Narrowing
 from remind_ls.syntax.blocks import NodeType
 from remind_ls.syntax.names import fold
-from remind_ls.syntax.queries import Filter
+from remind_ls.syntax.query_filters import Filter
 
 
 def narrowing_of(session: Session, filters: Sequence[Filter], within: Collection[int] | None) -> Narrowing:
     """Any one of several paths or types will do, since a node has only one. All else must hold."""
 
     def given(name: str, negated: bool) -> list[str]:
-        return [one.value for one in filters if (one.name, one.negated) == (name, negated)]
+        return [value for one in filters if (one.name, one.negated) == (name, negated) for value in one.values]
 
     files = None if within is None else set(within)
     if session.screen.hidden_file_ids() or any(one.name in ("path", "tag") for one in filters):
@@ -26,8 +26,9 @@ def narrowing_of(session: Session, filters: Sequence[Filter], within: Collection
             files = {file for file in files if _is_at(paths[file], wanted)}
         if unwanted := given("path", True):
             files = {file for file in files if not _is_at(paths[file], unwanted)}
-        for tag in given("tag", False):
-            files &= tagged(session, [tag])
+        for one in filters:
+            if one.name == "tag" and not one.negated:
+                files &= tagged(session, one.values)
         files -= tagged(session, given("tag", True))
     types = frozenset(given("type", False) or get_args(NodeType)) - set(given("type", True))
 
