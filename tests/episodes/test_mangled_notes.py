@@ -1,0 +1,41 @@
+"""Memory notes as a careless hand or a bad merge leaves them."""
+
+import random
+import re
+
+import pytest
+
+from tests.support.data import LONG_RUN
+from tests.support.remembered import PIECES, episodes, keep, redis_concept
+
+SEEDS = range(30 if LONG_RUN else 2)
+VALUES = ["null", "[]", "{}", "-1", "1e999", '"x"', "true", "[[1]]", '{"a": null}', "0000-00-00", "9999-12-31", ""]
+
+
+def mangled(chance, text):
+    for _ in range(chance.randrange(1, 5)):
+        if chance.random() < 0.6:
+            values = list(re.finditer(r'(?<=": )[^,}]+|(?<=: ).+|(?<=· )[^·^\n]+|\d{4}-\d\d-\d\d', text))
+            start, end = chance.choice(values).span() if values else (0, 0)
+            text = text[:start] + chance.choice(VALUES) + text[end:]
+        else:
+            start = chance.randrange(len(text) + 1)
+            text = text[:start] + chance.choice(PIECES).replace("\0", "") + text[start + chance.choice([0, 1, 9]) :]
+    return text
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_mangled_episodes_and_concepts_stop_no_verb_and_mend_with_their_text(vault, seed):
+    chance, memory = random.Random(seed), vault.memory
+    redis_concept(vault)
+    keep(vault, "The Redis upgrade worked", "outcome", "tool:redis", metadata={"strategy": "wait", "result": "success"})
+    memory.task_add("Upgrade Redis", depends_on=[memory.task_add("Back Redis up")["id"]])
+    sound, before = vault.files(), episodes(vault).keys()
+    for _ in range(40):
+        vault.save({name: mangled(chance, data.decode()) for name, data in sound.items()})
+        memory.recall("redis", peek=True)
+        memory.list_tasks()
+        memory.consolidate(force=True, dry_run=True)
+        memory.export_memory()
+    vault.save(sound)
+    assert episodes(vault).keys() == before and memory.doctor()["status"] == "pass"
