@@ -1,6 +1,7 @@
 """Copy the database, and put a copy back, while editors and agents go on using it."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
@@ -8,6 +9,7 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.workspace.backups import backups_of, checked_copy, timestamp
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.locations import beside
+from remind_ls.workspace.workspace import Workspace
 
 _SET_BY_RESTORE = "before-restore"
 
@@ -38,7 +40,9 @@ def restore(session: Session, backup: str | None = None) -> Json:
     with workspace.exclusive(), checked_copy(path, workspace.database, store.last_snapshot_id()) as copy:
         if (root := copy.get("root")) not in (None, str(workspace.root.path)) and os.path.isdir(root):
             raise RemindError(f"it is a backup of {root}, not of {workspace.root.path}")
+        _bring_up_to_date(copy.path, workspace)
         with copy.writing():
+            copy.episodes.take_buffer_of(store.episodes)
             for lease in store.writes.leases():
                 held = (one.path for one in store.writes.leases() if one.holder == lease.holder)
                 copy.writes.set_leases(lease.holder, lease.author, held)
@@ -46,6 +50,16 @@ def restore(session: Session, backup: str | None = None) -> Json:
         copy.overwrite(store)
     catch_up(workspace)
     return {"restored": str(path), "backup": str(previous), "snapshot_id": store.history.head_id()}
+
+
+def _bring_up_to_date(copy: Path, workspace: Workspace) -> None:
+    """Before it takes over, or for a while others would see old text, and notes that have since become private."""
+    like = Workspace(
+        workspace.root, author=workspace.author, database=copy, clock=workspace.clock, listener=workspace.listener
+    )
+    with closing(like):
+        like.config = workspace.config
+        catch_up(like)
 
 
 def _kept_with_the_daily_ones(session: Session, kind: str) -> Path:

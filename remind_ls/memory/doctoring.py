@@ -21,6 +21,7 @@ def doctor(session: Session, *, fix: bool = False) -> Json:
             with store.writing():
                 store.census.mend()
                 store.erasing.rebuild_words()
+                store.messages.rebuild_words()
                 if "orphan_parent_id" in failed:
                     store.files.require_compile()
             catch_up(workspace)

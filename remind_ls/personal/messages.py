@@ -55,8 +55,10 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
         return {"id": None, "conversation": name}
     policy.require_certain()
     message = Message(name, role, _cleaned(content, policy), caller.clock.now(), caller.author, _name(caller.root))
-    with visiting(caller) as visit, visit.store.writing():
-        return {"id": visit.store.messages.add(message), "conversation": name}
+    with visiting(caller) as visit:
+        keep_up(visit.workspace)  # No file holds a message, and with only hooks nothing else would back them up.
+        with visit.store.writing():
+            return {"id": visit.store.messages.add(message), "conversation": name}
 
 
 @lengthy

@@ -11,6 +11,7 @@ from remind_ls.errors import RemindError
 from remind_ls.memory.session import Session
 from remind_ls.personal import files
 from remind_ls.personal.policy import Policy, policy_of
+from remind_ls.store.connection import DamagedError
 from remind_ls.store.store import Store
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.config import Config
@@ -109,16 +110,26 @@ def visiting(asker: Asker) -> Iterator[Visit]:
     caller = caller_of(asker)
     folder = personal_folder(caller.home)
     with closing(Workspace(Root(folder), author=caller.author, clock=caller.clock, listener=caller.listener)) as own:
-        own.config.reload()
-        if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
-            with own.exclusive():
-                finish_interrupted_write(own)
-                create_files(folder)
-        if own.store.get(LAST_RUN) is None:
-            with own.store.writing():
-                own.store.set(LAST_RUN, caller.clock.now())
-                own.store.set("root", str(folder))
-        yield Visit(caller, own, policy_of(caller.config, own.config))
+        try:
+            _prepare(own)
+            yield Visit(caller, own, policy_of(caller.config, own.config))
+        except DamagedError as error:
+            # Mended now, since the next visit may be by another process, which knows nothing of the damage.
+            own.check_database()
+            raise RemindError(f"{error}. That is mended now, but this call may not have been carried out") from error
+
+
+def _prepare(own: Workspace) -> None:
+    folder = own.root.path
+    own.config.reload()
+    if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
+        with own.exclusive():
+            finish_interrupted_write(own)
+            create_files(folder)
+    if own.store.get(LAST_RUN) is None:
+        with own.store.writing():
+            own.store.set(LAST_RUN, own.clock.now())
+            own.store.set("root", str(folder))
 
 
 @contextmanager

@@ -198,6 +198,11 @@ class Episodes(Table):
         time: float | None = self._value("SELECT max(added_at) FROM ingested")
         return time
 
+    def take_buffer_of(self, later: "Episodes") -> None:
+        """In a copy from the past: what has been read since is not read again, and what still waits is not lost."""
+        self.drop_buffered(later._value("SELECT seq FROM sqlite_sequence WHERE name = 'ingested'") or 0)
+        self._db.executemany("INSERT INTO ingested VALUES (?, ?, ?, ?)", later.buffered())
+
     def drop_buffered(self, last_id: int) -> None:
         self._rows("DELETE FROM ingested WHERE id <= ?", last_id)
 

@@ -57,15 +57,6 @@ class Heat(Table):
         rows = self._rows(f"SELECT id, heat, heat_clock, pinned FROM nodes WHERE id IN {EACH}", ids)
         return [(node_id, cooled(heat, then, pinned, clock)) for node_id, heat, then, pinned in rows]
 
-    def everything(self) -> list[tuple[float, bool]]:
-        """The temperature and pin of every node that memory shows."""
-        clock = self.clock()
-        rows = self._rows(
-            """SELECT heat, heat_clock, pinned FROM nodes LEFT JOIN overrides ON node_key = key
-               WHERE removed_at IS NULL AND coalesce(role, 'revised') = 'revised'"""
-        )
-        return [(cooled(heat, then, pinned, clock), bool(pinned)) for heat, then, pinned in rows]
-
     def of_files(self, paths: Iterable[str]) -> dict[str, float]:
         """The temperature of each note's warmest node."""
         clock = self.clock()

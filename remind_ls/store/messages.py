@@ -94,6 +94,11 @@ class Messages(Table):
         self._rows("DELETE FROM sightings WHERE conversation = ?", conversation)
         return len(rows)
 
+    def rebuild_words(self) -> None:
+        self._words.clear()
+        for message in self.between(0, self.last_id()):
+            self._words.add([(message.id, message.content)])
+
     def sightings(self, key: str) -> list[Sighting]:
         query = "SELECT conversation, workspace, said_at FROM sightings WHERE key = ?"
         return list(map(Sighting._make, self._rows(query, key)))

@@ -177,14 +177,6 @@ class Nodes(Table):
         """The rows that were made to carry a pin, an edge or a revision for text that was not saved yet."""
         return self._nodes("removed_at = created_at AND removed_at > ?", since)
 
-    def totals(self) -> list[tuple[str, int, int]]:
-        """For each type, how many nodes memory shows, and their tokens."""
-        return self._rows(
-            """SELECT type, count(*), sum(coalesce(o.tokens, n.tokens))
-               FROM nodes n LEFT JOIN overrides o ON node_key = key
-               WHERE removed_at IS NULL AND coalesce(role, 'revised') = 'revised' GROUP BY type ORDER BY type"""
-        )
-
     def count_live(self) -> int:
         return int(self._value("SELECT count(*) FROM nodes WHERE removed_at IS NULL"))
 

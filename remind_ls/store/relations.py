@@ -204,12 +204,3 @@ class Relations(Table):
             weight_min,
         )
         return [Edge(*row) for row in rows]
-
-    def totals(self) -> dict[str, int]:
-        """How many rows are resolved, by origin, and how many are pending."""
-        return dict(
-            self._rows(
-                f"""SELECT iif(target_kind IS NULL, 'pending', origin) AS state, count(*) {_FROM}
-                    WHERE {_COUNTS} GROUP BY state ORDER BY state"""
-            )
-        )

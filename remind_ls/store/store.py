@@ -125,6 +125,7 @@ class Store(Table):
             self._rows("DELETE FROM leases")
             self.writes.set_pending(())
             self.files.require_compile()
+            self.vectors.drop_unused()  # This tells running servers that the vectors they have loaded are not these.
 
     def overwrite(self, other: "Store") -> None:
         """Give another database this one's content, in one transaction, while others have it open."""

@@ -60,6 +60,7 @@ def mend(database: Path, now: float) -> str:
             # The search index has a format of its own, which can be wrong in a sound file.
             with store.writing():
                 store.erasing.rebuild_words()
+                store.messages.rebuild_words()
                 if store.damage(thorough=True):
                     raise DamagedError
             return f"the search index in {database} was damaged, and has been rebuilt"
@@ -67,13 +68,13 @@ def mend(database: Path, now: float) -> str:
     # The stand-in is made first, so that a crash here leaves the damage to be found again.
     stand_in, outcome = (
         beside(database, "stand-in"),
-        "there is no usable backup, so its heat, pins and history start afresh",
+        "there is no usable backup, so its heat, pins, history and messages start afresh",
     )
     stand_in.unlink(missing_ok=True)
     for backup in backups_of(database):
         with suppress(RemindError), checked_copy(backup, database, last_snapshot_id) as store:
             store.copy_to(stand_in)
-            outcome = f"heat, pins and history are those of {backup}"
+            outcome = f"heat, pins, history and messages are those of {backup}"
             break
     aside = beside(database, f"damaged-{timestamp(now)}")
     try:
@@ -89,7 +90,7 @@ def mend(database: Path, now: float) -> str:
 
 
 def _remove(database: Path) -> None:
-    for suffix in _COMPANIONS:
+    for suffix in (*_COMPANIONS, ".lock"):
         with suppress(FileNotFoundError):
             os.unlink(f"{database}{suffix}")
     shutil.rmtree(beside(database, "backups"), ignore_errors=True)  # A migration makes one.

@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 
 from remind_ls import Memory, RemindError
+from remind_ls.memory.searching import search
+from remind_ls.memory.session import Session
+from remind_ls.store.store import Store
+from remind_ls.workspace.locations import Root, database_path, personal_folder
 from tests.support.vault import LONG_TEXT, until
 
 
@@ -57,11 +61,7 @@ def test_without_a_backup_the_index_is_rebuilt(vault, editor):
 
 
 def test_damage_in_a_page_that_only_a_later_query_reads(vault, database, agent):
-    with closing(sqlite3.connect(database)) as db:
-        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'changes'").fetchone()
-    with open(database, "r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
+    spoil(database, "changes")
     me = agent()
     until(lambda: not me.ask("call_tool", "MemoryDelta").is_error)
     assert "set aside" in me.call("MemoryStats")
@@ -135,3 +135,67 @@ def test_a_bad_backup_is_refused_and_nothing_changes(vault, tmp_path):
     with pytest.raises(RemindError, match="exists"):
         vault.memory.backup(good)
     assert vault.memory.node_at("a.md", 1)["pinned"]
+
+
+def spoil(database, table):
+    with closing(sqlite3.connect(database)) as db:
+        (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
+    with open(database, "r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+@pytest.fixture
+def personal_database(vault, home):
+    """With two messages a day apart, as hooks alone leave it."""
+    vault.memory.record_message("user", "Tomato talk.")
+    vault.clock.seconds += 90_000
+    vault.memory.record_message("user", "Bean talk.")
+    return database_path(Root(personal_folder(home)), home)
+
+
+def test_damaged_messages_come_back_from_the_daily_backup(vault, personal_database):
+    spoil(personal_database, "messages")
+    assert "set aside" in vault.shell("session-search", "tomato").stderr
+    assert len(vault.memory.session_search("tomato")["results"]) == 1
+
+
+def test_a_damaged_index_of_messages_costs_no_message(vault, personal_database):
+    with closing(sqlite3.connect(personal_database)) as db, db:
+        db.execute("UPDATE message_words_data SET block = x'ffffffffffffffff' WHERE id > 10")
+    with pytest.raises(RemindError, match="mended now"):
+        vault.memory.session_search("talk")
+    assert len(vault.memory.session_search("talk")["results"]) == 2
+
+
+def test_a_personal_database_from_a_newer_version_is_refused_untouched(vault, personal_database):
+    with closing(sqlite3.connect(personal_database)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = personal_database.read_bytes()
+    with pytest.raises(RemindError, match="newer remind-ls"):
+        vault.memory.record_message("user", "More.")
+    assert personal_database.read_bytes() == before
+
+
+def test_a_restore_keeps_the_text_that_waits_to_be_ingested_and_reads_none_twice(vault):
+    vault.memory.ingest("Read already.")
+    vault.memory.backup()
+    vault.memory.flush_ingest()
+    vault.memory.ingest("Still waiting.")
+    vault.memory.restore()
+    assert [piece.text for piece in vault.workspace.store.episodes.buffered()] == ["Still waiting."]
+
+
+def test_a_note_that_has_become_private_is_at_no_moment_of_a_restore_shown(vault, monkeypatch):
+    vault.save({"a.md": "Tomato.\n", "b.md": "Tomato too.\n"})
+    vault.memory.backup()
+    vault.save({"a.md": "---\nprivate: true\n---\n\nTomato.\n"})
+    overwrite, seen = Store.overwrite, []
+
+    def look_at_once(copy, other):
+        overwrite(copy, other)
+        seen.extend(hit["file"] for hit in search(Session(vault.workspace, for_agent=True), "tomato")["hits"])
+
+    monkeypatch.setattr(Store, "overwrite", look_at_once)
+    vault.memory.restore()
+    assert seen == ["b.md"] and not list(vault.workspace.database.parent.glob("*restoring*"))

@@ -169,3 +169,14 @@ def test_without_its_model_search_still_answers_and_says_why(vault, configure, t
 def test_a_cloned_repository_cannot_choose_a_model(vault):
     reply = vault.configure(search={"semantic": True, "model": "some/model"}).write(NOTES).memory.search("battery")
     assert "note" not in reply and not vault.workspace.settings.search.semantic
+
+
+def test_text_written_after_a_restore_is_found_by_meaning(vault, models):
+    vault.save({"kitchen.md": NOTES["kitchen.md"]})
+    vault.memory.backup()
+    vault.save({"health.md": NOTES["health.md"]})
+    assert files(vault.memory.search("illness medicine")) == ["health.md"]
+    (vault.root / "health.md").unlink()
+    vault.memory.restore()
+    vault.save({"garage.md": NOTES["garage.md"]})
+    assert files(vault.memory.search("automobile repair")) == ["garage.md"]
