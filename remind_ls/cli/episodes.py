@@ -141,7 +141,11 @@ def _in_background(session: Session, options: argparse.Namespace, *arguments: st
         *(["--llm", options.llm] if options.llm else []),
     ]
     nowhere = subprocess.DEVNULL
-    process = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    # Windows has no sessions. There a console of its own keeps Ctrl-C and a closed terminal from ending it.
+    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    process = subprocess.Popen(
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True, creationflags=flags
+    )
     process.returncode = 0  # It is meant to outlive us, which Python would warn of.
     print_result(options, {"started": True, "pid": process.pid}, ["Started in the background; `status` shows it."])
     return 0

@@ -11,6 +11,7 @@ from typing import Any
 from remind_ls import __version__
 from remind_ls.cli import clients, episodes, inspecting, personal, serving
 from remind_ls.cli.options import common_parser, dashed, parse, parse_flags, summary_of, verb_arguments, verb_parser
+from remind_ls.cli.overview import overview
 from remind_ls.cli.running import Command, opened, pen_for, print_result
 from remind_ls.cli.showing import show
 from remind_ls.cli.terminal import Pen, Reporter
@@ -46,6 +47,12 @@ def run(arguments: list[str]) -> int:
         return 130
 
 
+def summaries() -> dict[str, str]:
+    """Every command, with what it does."""
+    verbs = {dashed(name): summary_of(verb) for name, verb in VERBS.items()}
+    return verbs | {name: command.summary for name, command in _COMMANDS.items()}
+
+
 def _dispatch(arguments: list[str], reporter: Reporter) -> int:
     words = (
         index
@@ -53,10 +60,12 @@ def _dispatch(arguments: list[str], reporter: Reporter) -> int:
         if not word.startswith("-") and not (index and arguments[index - 1] in _VALUED_OPTIONS)
     )
     at = next(words, None)
-    if at is None or arguments[at] == "help":
-        if at is None and not {"--help", "-h", "--version"} & set(arguments):
+    if at is not None and arguments[at] == "help":
+        return _dispatch([*arguments[:at], *arguments[at + 1 :], "--help"], reporter)
+    if at is None:
+        if not {"--help", "-h", "--version"} & set(arguments):
             raise UsageError("a command is needed; `remind-ls --help` lists them")
-        print(f"remind-ls {__version__}" if "--version" in arguments else _overview())
+        print(f"remind-ls {__version__}" if "--version" in arguments else overview(summaries()))
         return 0
     command, rest = dashed(arguments[at]), arguments[:at] + arguments[at + 1 :]
     names = {dashed(name): name for name in VERBS}
@@ -113,21 +122,6 @@ def _from_here(given: dict[str, Any], root: Root) -> dict[str, Any]:
             if is_here and (is_near or inside.resolve().is_relative_to(root.path)):
                 given[key] = f"{inside}{'/' * file.endswith(('/', os.sep))}{value[len(file) :]}"
     return given
-
-
-def _overview() -> str:
-    commands = {dashed(name): summary_of(verb) for name, verb in VERBS.items()}
-    commands |= {name: command.summary for name, command in _COMMANDS.items()}
-    return "\n".join(
-        [
-            "usage: remind-ls [--stdio]            speak the Language Server Protocol",
-            "       remind-ls COMMAND [--root DIR] [--json] [--help] ...",
-            "",
-            *(f"  {name:<21}{summary}" for name, summary in commands.items()),
-            "",
-            "Wherever a node is wanted, give its id or a place such as notes.md:12.",
-        ]
-    )
 
 
 _COMMANDS = {"workspaces": Command(_WORKSPACES, _workspaces)}

@@ -5,12 +5,13 @@ import inspect
 import re
 import sys
 from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NoReturn, get_args, get_origin, get_type_hints
 
 from remind_ls.episodes.choosing import named_memory
 from remind_ls.errors import UsageError
 from remind_ls.memory.verbs import Verb
 from remind_ls.syntax.encoding import decode
+from remind_ls.syntax.text import printable
 
 # `--root` and `--source` are the workspace in every command.
 _RENAMED = {"root": "--node", "source": "--from"}
@@ -48,6 +49,11 @@ _MEANINGS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # It quotes the arguments, which a shell may have made from file names.
+
+
 def dashed(name: str) -> str:
     return re.sub(r"_|(?=[A-Z])", "-", name).lower()
 
@@ -57,7 +63,7 @@ def summary_of(verb: Verb) -> str:
 
 
 def common_parser(command: str, usage: str, description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         f"remind-ls {command}",
         f"%(prog)s {usage} [options]".replace("  ", " "),
         description,

@@ -36,7 +36,7 @@ class Pen:
         return os.path.relpath(root / file, here) if root and near else file
 
     def place(self, file: str, line: int | None = None) -> str:
-        return self(self.path(file) + (f":{line}" if line else ""), "magenta")
+        return self(self.path(file).replace("\n", "\\n") + (f":{line}" if line else ""), "magenta")
 
     def heat(self, temperature: float) -> str:
         cold, hot = self.thresholds

@@ -12,6 +12,7 @@ from remind_ls.episodes.overview import episode_stats
 from remind_ls.episodes.shelves import now_of
 from remind_ls.errors import RemindError
 from remind_ls.memory.session import Json, Session
+from remind_ls.workspace.disk import patiently
 
 VERSION = 3
 OURS = "remind_ls"
@@ -61,7 +62,7 @@ def write_export(data: Json, file: Path) -> Json:
             try:
                 json.dump(data, new, ensure_ascii=False, indent=1)
                 new.close()
-                os.replace(new.name, file)
+                patiently(lambda: os.replace(new.name, file))
             finally:
                 Path(new.name).unlink(missing_ok=True)
     except OSError as error:

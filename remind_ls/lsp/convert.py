@@ -7,7 +7,7 @@ from lsprotocol import types as lsp
 
 from remind_ls.syntax.differences import hunks
 from remind_ls.syntax.positions import Encoding, Point, Span
-from remind_ls.syntax.text import Text
+from remind_ls.syntax.text import Text, printable
 
 SEVERITIES = {
     "error": lsp.DiagnosticSeverity.Error,
@@ -70,6 +70,11 @@ def code_span(text: str) -> str:
     fence = "`" * (_longest_ticks(text) + 1)
     space = " " if "`" in text else ""
     return f"{fence}{space}{' '.join(text.splitlines())}{space}{fence}"
+
+
+def notice(text: str) -> str:
+    """For a popup, which may quote a note or a file's name. There VS Code makes `[x](command:y)` a link that runs."""
+    return printable(text).replace("](", "] (")
 
 
 def _longest_ticks(text: str) -> int:

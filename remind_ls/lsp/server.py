@@ -9,6 +9,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from remind_ls import __version__
+from remind_ls.lsp.convert import notice
 from remind_ls.lsp.diagnostics import Publisher
 from remind_ls.lsp.folders import Folders
 from remind_ls.lsp.protocol import Protocol
@@ -53,7 +54,7 @@ class Server(LanguageServer):
         return isinstance(ours, dict) and ours.get(extension) is True
 
     def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
-        self.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {message}"))
+        self.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {notice(message)}"))
 
     def open_document(self, uri: str, selection: lsp.Range | None = None, *, otherwise: str) -> None:
         """Have the editor show a file, or if it cannot, a message."""

@@ -28,6 +28,7 @@ from remind_ls.memory import (
 )
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.verbs import call_once
+from remind_ls.syntax.text import printable
 from remind_ls.workspace.locations import choose_database, choose_root
 from remind_ls.workspace.workspace import Level, Listener, Workspace
 
@@ -59,7 +60,9 @@ def method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["
 
 class _Log(Listener):
     def message(self, level: Level, text: str) -> None:
-        logger.log({"error": logging.ERROR, "warning": logging.WARNING, "log": logging.INFO}[level], "%s", text)
+        logger.log(
+            {"error": logging.ERROR, "warning": logging.WARNING, "log": logging.INFO}[level], "%s", printable(text)
+        )
 
 
 class NoteMemory:

@@ -19,7 +19,7 @@ _DEEPEST = 128
 
 
 def node_at(session: Session, file: str, line: int) -> Json | None:
-    """The node on a line of a note, counted from 1, or None between nodes."""
+    """The node on a line of a note, counted from 1. Between nodes there is none."""
     with session.reading():
         node = session.node_at(file, line)
         return session.describe(node) if node else None

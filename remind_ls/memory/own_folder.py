@@ -11,6 +11,7 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.parser import parse
+from remind_ls.workspace.disk import patiently
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.scanning import MEMORY_MARKER
 
@@ -102,7 +103,7 @@ def create_folder(session: Session) -> str:
             if os.path.lexists(folder):
                 shutil.rmtree(new)
                 raise FileExistsError(errno.EEXIST, "it exists, and is the user's own")
-            new.rename(folder)
+            patiently(lambda: new.rename(folder))
         except OSError as error:
             raise RemindError(f"cannot create {name}/: {error.strerror}") from error
     return name

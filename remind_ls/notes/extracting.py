@@ -18,6 +18,7 @@ from remind_ls.notes.templates import folder_for_new_notes
 from remind_ls.syntax.inlines import opaque_ranges
 from remind_ls.syntax.labels import text_label
 from remind_ls.syntax.marks import Piece
+from remind_ls.syntax.names import fits_windows
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
@@ -27,7 +28,7 @@ from remind_ls.workspace.identity import NEW
 from remind_ls.workspace.resolver import Resolver, Target
 from remind_ls.workspace.screen import Screen
 
-_NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f<>:"/\\|?*#^\[\]`$%]+""")
+_NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069<>:"/\\|?*#^\[\]`$%]+""")
 _CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])+")
 _LONGEST_NAME = 60
 
@@ -77,6 +78,7 @@ def _widened(at: Selection) -> Span:
 
 def _free_path(at: Selection, title: str) -> str | None:
     name = _NOT_IN_A_NAME.sub(" ", title)[:_LONGEST_NAME].strip(" .") or "Untitled"
+    name = name if fits_windows(name) else f"_{name}"  # On every system, since notes are synced between them.
     folder = folder_for_new_notes(at.view.workspace, at.path)
     for number in count(1):
         path = posixpath.join(folder, f"{name}{f' {number}' * (number > 1)}.md")

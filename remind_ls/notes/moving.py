@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.notes.changes import Changes
 from remind_ls.notes.relinking import moved_path, plan_changes
-from remind_ls.syntax.names import fold, name_key
+from remind_ls.syntax.names import fits_windows, fold, name_key
 from remind_ls.workspace.view import View
 
-_NOT_IN_A_PATH = re.compile(r'[\x00-\x1f<>:"|?*\\]' if os.name == "nt" else r"[\x00-\x1f\\]")
+_NOT_IN_A_PATH = re.compile(r"[\x00-\x1f\x7f-\x9f\\]")
+_IS_WINDOWS = os.name == "nt"
 _LONGEST_NAME = 255
 
 
@@ -39,6 +40,8 @@ def check_new_path(view: View, path: str, *, instead_of: str = "", is_folder: bo
     workspace, parts = view.workspace, path.split("/")
     if _NOT_IN_A_PATH.search(path) or any(len(part.encode()) > _LONGEST_NAME or part in ("", "..") for part in parts):
         raise UsageError(f"{path!r} is not a usable path inside the workspace")
+    if _IS_WINDOWS and (unfit := [part for part in parts if not fits_windows(part)]):
+        raise UsageError(f"Windows does not allow the name {unfit[0]!r}")
     if not workspace.would_list(path, is_folder=is_folder):
         raise UsageError(f"{path} is ignored or outside the workspace, so links to it would break")
     namesakes = [other for _, _, other in view.named(name_key(path), ["file"]) if fold(other) == fold(path)]

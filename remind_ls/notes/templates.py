@@ -10,7 +10,7 @@ from remind_ls.notes.spelling import stem_of
 from remind_ls.syntax.dates import format_date
 from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.encoding import read_text
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.names import is_network_path, is_note
 from remind_ls.workspace import obsidian
 from remind_ls.workspace.resolver import is_explicit, join
 from remind_ls.workspace.workspace import Workspace
@@ -84,7 +84,7 @@ def _template(workspace: Workspace, chosen: str | None, usual_name: str) -> str:
         if chosen
         else [f"{folder}/templates/{usual_name}.md" for folder in (".remindb", ".foam")]
     )
-    for location in (root / name for name in names):
+    for location in (root / name for name in names if not is_network_path(name)):
         if location.is_file() and location.resolve().is_relative_to(root):
             try:
                 return _FOAM_HEADER.sub("", "\n".join(read_text(location.read_bytes()).lines), count=1)

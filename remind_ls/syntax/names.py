@@ -17,6 +17,9 @@ FORMATS = {
     ".toon": "toon",
 }
 """The files besides notes that can be compiled, by suffix."""
+_NOT_ON_WINDOWS = re.compile(
+    r'[\x00-\x1f<>:"|?*\\]|[. ]\Z|\A(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)', re.IGNORECASE
+)
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -41,6 +44,16 @@ def slug(text: str) -> str:
         if character in " -_" or character.isalnum() or unicodedata.category(character)[0] == "M"
     )
     return "".join(kept).replace(" ", "-")
+
+
+def fits_windows(name: str) -> bool:
+    """Whether a file or folder can have this name there. `NUL.md` is a device, and a last dot or space is dropped."""
+    return not _NOT_ON_WINDOWS.search(name)
+
+
+def is_network_path(path: str) -> bool:
+    """On Windows, merely asking whether such a path exists logs in to the machine that it names."""
+    return path[:2].replace("/", "\\") == "\\\\"
 
 
 def is_note(path: str) -> bool:

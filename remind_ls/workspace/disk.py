@@ -129,13 +129,13 @@ def _carry_out(workspace: Workspace, write: PendingWrite) -> None:
         raise FileExistsError(errno.EEXIST, f"{write.moved_to} exists")
     old.lstat()  # No folder is made for a file that is gone.
     new.parent.mkdir(parents=True, exist_ok=True)
-    _patiently(lambda: old.rename(new))
+    patiently(lambda: old.rename(new))
 
 
 def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
     location = _location(workspace, path)
     if data is None:
-        _patiently(lambda: (workspace.root.path / path).unlink(missing_ok=True))
+        patiently(lambda: (workspace.root.path / path).unlink(missing_ok=True))
         return
     location.parent.mkdir(parents=True, exist_ok=True)
     (temporary := _temporary(location)).unlink(missing_ok=True)
@@ -154,7 +154,7 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         if hasattr(os, "chown"):
             with suppress(PermissionError):
                 os.chown(temporary, status.st_uid, status.st_gid)
-        _patiently(lambda: os.replace(temporary, location))
+        patiently(lambda: os.replace(temporary, location))
     finally:
         temporary.unlink(missing_ok=True)
     if os.name == "posix":
@@ -164,7 +164,7 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         os.close(folder)
 
 
-def _patiently(operation: Callable[[], object]) -> None:
+def patiently(operation: Callable[[], object]) -> None:
     """Windows cannot replace a file while a virus scanner or a sync client has it open, which soon passes."""
     for seconds in _RETRY_SECONDS:
         try:

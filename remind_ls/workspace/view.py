@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.encoding import read_text
-from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.names import format_of, is_network_path, is_note
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Outline, Place
 from remind_ls.syntax.text import Text
@@ -192,7 +192,7 @@ class View(Catalog):
         folders = [posixpath.dirname(origin), *([""] if link.wiki and not is_explicit(link.name) else [])]
         for name in (unquote(link.name), link.name):
             for path in (join(folder, name) + suffix for folder in folders for suffix in ("", ".md")):
-                if os.path.exists(os.path.join(self.workspace.root.path, path)):
+                if not is_network_path(path) and os.path.exists(os.path.join(self.workspace.root.path, path)):
                     place = self.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
                     return Target(path, place, "unindexed")
         return None
