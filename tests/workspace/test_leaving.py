@@ -1,11 +1,16 @@
 """What is closed leaves no thread, lock or open database behind."""
 
+import subprocess
 import threading
+
+import pytest
 
 from remind_ls.verbs import CHORES
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.service import Service
 from remind_ls.workspace.workspace import Workspace
+from tests.support.agent import serve_command
+from tests.support.chat import HANG
 from tests.support.remembered import keep
 from tests.support.vault import until
 
@@ -18,16 +23,36 @@ def test_a_server_that_is_closed_amid_side_work_leaves_nothing(vault, home):
     vault.close()
     vault.clock.seconds += 200_000  # The buffer has waited long enough, and the schedule is due.
     workspace = Workspace(Root(vault.root), author="test", clock=vault.clock)
-    aside, started = workspace.aside, []
+    aside, started, looked = workspace.aside, [], threading.Event()
 
     def as_it_closes(job):
-        started.append(aside(lambda: workspace.stopping.wait() and job()))
+        # Slow to end, so that a close which did not wait for it is seen.
+        started.append(aside(lambda: (workspace.stopping.wait(), job(), looked.wait(0.5))))
         return started[-1]
 
     workspace.aside = as_it_closes
     (service := Service(workspace, CHORES)).start()
     until(lambda: len(started) >= 2)
     service.close()
-    assert set(threading.enumerate()) <= before
+    left = set(threading.enumerate()) - before
+    looked.set()
+    assert not left
     assert not list(home.rglob("*-wal")), "the last connection to close removes the log"
     assert vault.memory.doctor()["status"] == "pass"
+
+
+@pytest.mark.parametrize("way", ["lsp", "mcp"])
+def test_a_server_ends_with_its_client_while_a_model_keeps_it_waiting(vault, editor, stand_in, way):
+    vault.memory.ingest("We decided to use Redis for sessions.")  # By the real clock, long ago.
+    stand_in.answer(HANG).choose(timeout="1h")
+    if way == "lsp":
+        process = editor().process
+    else:
+        process = subprocess.Popen(serve_command(vault.root), stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    try:
+        until(lambda: stand_in.requests, 60)
+        process.stdin.close()
+        process.wait(60)
+    finally:
+        process.kill()
+    assert len(vault.workspace.store.episodes.buffered()) == 1
