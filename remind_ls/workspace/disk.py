@@ -66,10 +66,12 @@ def write_files(
             for undo in reversed(undoing[:done]):
                 with suppress(OSError):
                     _carry_out(workspace, undo)
+            _sync_folders(workspace, undoing[:done])
             _clear_journal(workspace)
             raise RemindError(f"cannot write {write.path}: {getattr(error, 'strerror', error)}") from error
+    _sync_folders(workspace, writes)
     catch_up(workspace, {path for write in writes for path in (write.path, write.moved_to) if path}, recorder)
-    _clear_journal(workspace)
+    _clear_journal(workspace, durable=False)  # If a power cut brings it back, its writes are found done.
 
 
 def finish_interrupted_write(workspace: Workspace) -> None:
@@ -90,12 +92,13 @@ def finish_interrupted_write(workspace: Workspace) -> None:
                         _carry_out(workspace, write)
                     if read_bytes(workspace, write.path) == write.data:
                         finished.append(write.path)
+            _sync_folders(workspace, pending)
             catch_up(workspace, finished, Recorder(workspace, pending[0].message, pending[0].author))
             _clear_journal(workspace)
 
 
-def _clear_journal(workspace: Workspace) -> None:
-    with workspace.store.writing():
+def _clear_journal(workspace: Workspace, *, durable: bool = True) -> None:
+    with workspace.store.writing(durable=durable):
         workspace.store.writes.set_pending(())
 
 
@@ -157,11 +160,20 @@ def _put(workspace: Workspace, path: str, data: bytes | None) -> None:
         patiently(lambda: os.replace(temporary, location))
     finally:
         temporary.unlink(missing_ok=True)
-    if os.name == "posix":
-        folder = os.open(location.parent, os.O_RDONLY)
+
+
+def _sync_folders(workspace: Workspace, writes: Sequence[PendingWrite]) -> None:
+    """Make the new names last. Once for each folder, since a sync costs as much as writing a file."""
+    if os.name != "posix":
+        return
+    paths = (workspace.root.path / path for write in writes for path in (write.path, write.moved_to) if path)
+    for folder in {os.path.dirname(os.path.realpath(path)) for path in paths}:
         with suppress(OSError):  # Some file systems cannot sync a folder.
-            os.fsync(folder)
-        os.close(folder)
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def patiently(operation: Callable[[], object]) -> None:
