@@ -96,7 +96,21 @@ def activate(
         for concept in map(Concept, table.by_files(about, hidden)):
             weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * fame
             offer(Active(concept, weight * _standing(concept), "entity"))
-    return sorted(active.values(), key=lambda one: (-one.activation, one.concept.row.path))[:most]
+    return _without_echoes(sorted(active.values(), key=lambda one: (-one.activation, one.concept.row.path)), most)
+
+
+def _without_echoes(ranked: list[Active], most: int) -> list[Active]:
+    """A concept that only repeats a more active one, as an effect repeats its cause, leaves its place to another."""
+    kept, said = list[Active](), set[str]()
+    for one in ranked:
+        if len(kept) == most:
+            break
+        note = one.concept.note
+        lines = {line.text for line in note.of("summary", "statement", "other") if line.text.strip()}
+        if not lines or not lines <= said:
+            kept.append(one)
+            said |= lines
+    return kept
 
 
 def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:

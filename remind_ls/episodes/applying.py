@@ -92,7 +92,8 @@ def _think(bench: Bench, thought: Thought) -> None:
     draft.summary = thought.summary or draft.summary
     draft.conditions = thought.conditions or draft.conditions
     draft.exceptions = _united(draft.exceptions, thought.exceptions)
-    draft.tags = tuple(_united(draft.tags, ["-".join(tag.lstrip("#").split()) for tag in thought.tags]))
+    if "tags" not in draft.fixed:
+        draft.tags = tuple(_united(draft.tags, ["-".join(tag.lstrip("#").split()) for tag in thought.tags]))
     draft.confidence = round(min(max(draft.confidence + thought.confidence, 0), 1), 4)
 
 

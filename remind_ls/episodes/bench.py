@@ -104,8 +104,8 @@ class Bench:
         self._episodes[old.entry.id] = Episode(new, old.row) if new else None
         self.review([old.entry.id], settled=settled)
 
-    def add_episodes(self, entries: list[Entry]) -> None:
-        self._change.add(entries)
+    def add_episodes(self, entries: list[Entry], *, private: bool = False) -> None:
+        self._change.add(entries, private=private)
         for line, entry in enumerate(entries):
             row = EpisodeRow(entry.id, self._change.places[entry.id], line, "", 0, False, "")
             self._episodes[entry.id] = Episode(entry, row)
@@ -138,10 +138,15 @@ class Bench:
                     draft.tags = draft.tags if "tags" in draft.fixed else ()
                     draft.relations = {key: Relation(one.strength) for key, one in draft.relations.items()}
 
+    def tidy_merged(self) -> None:
+        """Git has put two branches' lines one after the other, and neither has seen what the other contradicts."""
+        for row in self._table.merged():
+            self.edit(row.id)
+
     def start_over(self, private: set[str]) -> None:
         """Forget all that was consolidated. A concept that somebody has written in stays, with its sources."""
         for draft in self.drafts():
-            if draft.path not in private and not draft.theirs() and not draft.fixed:
+            if draft.path not in private and not draft.is_written_in() and not draft.fixed:
                 self.remove(draft.id)
         self.aside.clear()
         for path in self.session.store.files.present():
@@ -174,7 +179,7 @@ class Bench:
 
     def _settle(self, draft: Draft) -> None:
         gists = self.gists(draft.sources)
-        if not gists and not draft.authored and not draft.theirs() and not draft.given:
+        if not gists and not draft.authored and not draft.is_written_in():
             self.remove(draft.id)
             return
         draft.marks = {key: mark for key, mark in draft.marks.items() if key in draft.sources or self.gists([key])}

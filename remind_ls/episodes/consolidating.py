@@ -101,6 +101,7 @@ class Run:
         """With every concept true to what its sources are now. Call while `looking`."""
         self._bench = bench = Bench(self._session, self._bench)
         bench.review(self._session.store.episodes.concepts.withdrawn())
+        bench.tidy_merged()
         if self._anew:
             bench.start_over(self.private_paths())
         return bench

@@ -6,16 +6,23 @@ from typing import Literal
 from remind_ls.episodes.bench import Bench
 from remind_ls.episodes.concepts import current_concept, describe_concept, described_after
 from remind_ls.episodes.finding import Concept, Episode, describe_episode, episodes_of, hidden_from
+from remind_ls.episodes.language.phrases import sentences_in
 from remind_ls.episodes.remembering import current, rewrite
 from remind_ls.episodes.shelves import now_of
 from remind_ls.errors import ConflictError
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.own_folder import folder_name
 from remind_ls.memory.session import Json, Session
+from remind_ls.syntax.entities import speaker_of
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.disk import read_bytes
 from remind_ls.workspace.remembering import CONCEPTS
 from remind_ls.workspace.upkeep import scrub
+
+_MAY_REMAIN = (
+    "the ingested text that this came from may still be among the messages, in other words;"
+    " `session-search` finds its conversation, and `messages purge` erases that"
+)
 
 
 def delete_episode(session: Session, episode_id: str) -> Json:
@@ -43,7 +50,9 @@ def restore_concept(session: Session, concept_id: str) -> Json:
     return _set_deleted(session, concept_id, deleted=False)
 
 
-def list_deleted(session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20) -> Json:
+def list_deleted(
+    session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20
+) -> Json:
     """What was deleted and can be restored, the latest first."""
     limit = bounded(limit, 20, 10**9)
     with session.reading() as store:
@@ -60,7 +69,8 @@ def purge_episode(session: Session, episode_id: str) -> Json:
     """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
     with session.workspace.exclusive():
         episode = current(session, episode_id, deleted=None)
-        return {"id": episode.entry.id} | _purge(session, [episode], [])
+        result = {"id": episode.entry.id} | _purge(session, [episode], [])
+    return result | _purge_ingested(session, [episode])
 
 
 def purge_concept(session: Session, concept_id: str) -> Json:
@@ -77,7 +87,8 @@ def purge_all(session: Session) -> Json:
         with session.reading() as store:
             episodes = episodes_of(store.episodes.deleted(hidden_from(session)))
             concepts = list(map(Concept, store.episodes.concepts.deleted(hidden_from(session))))
-        return _purge(session, episodes, concepts)
+        result = _purge(session, episodes, concepts)
+    return result | _purge_ingested(session, episodes)
 
 
 def _copies(session: Session, episode: Episode) -> list[Episode]:
@@ -125,6 +136,19 @@ def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -
     if paths:
         scrub(workspace)
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
+
+
+def _purge_ingested(session: Session, episodes: list[Episode]) -> Json:
+    """`ingest` has kept the raw text as a message too. Call with no lock held, since that is another workspace's."""
+    from remind_ls.personal.messages import strike_ingested
+
+    texts = (one.entry.content for one in episodes if "triage_density" in one.entry.metadata)
+    # Triage names the speaker, and joins sentences that were apart.
+    said = (text[len(name) + 2 :] if (name := speaker_of(text)) else text for text in texts)
+    sentences = [words for text in said for one in sentences_in(text) if (words := one.rstrip(".!?"))]
+    if sentences and strike_ingested(session, sentences):
+        return {"warning": _MAY_REMAIN}
+    return {}
 
 
 def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:

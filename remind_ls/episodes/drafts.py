@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from remind_ls.syntax.quoting import into_comment, to_line
 
 _BLOCK_START = re.compile(r"^(?:[-+*#>=_|\[~]|\d(?=\d*[.)](?: |$)))")
 _LIKE_A_CITATION = re.compile(rf"(?={CITATION})\[(\[)")
+_OUR_KEYS = ("concept", "confidence", "created", "updated", "tag", "tags")
 _LISTED: tuple[Role, ...] = ("statement", "condition", "exception", "doubt", "relation", "sources")
 
 
@@ -65,6 +66,8 @@ class Draft:
         draft.authored = bool(state.get("authored"))
         if state.get("confidence") != note.confidence:
             draft.fixed.add("confidence")
+        if note.tags and _tags_hash(note.tags) not in str(state.get("wrote", "")).split():
+            draft.fixed.add("tags")
         return draft
 
     @property
@@ -79,6 +82,15 @@ class Draft:
         """A person's lines that will stay."""
         kept = (line for line in self.note.lines if not line.ours and line.role not in self.given)
         return [line for line in kept if line.role != "head" and line.source.strip()]
+
+    def is_written_in(self) -> bool:
+        """Whether removing its note would lose something that a person put there."""
+        return bool(self.theirs() or self.given or own_head(self.note) or (self.tags and "tags" in self.fixed))
+
+
+def own_head(note: ConceptNote) -> list[str]:
+    """The lines that a person has added to its front matter, tags apart."""
+    return [line for line in _head_without(note, _OUR_KEYS) if line.strip()]
 
 
 def paragraph(text: str) -> str:
@@ -98,6 +110,7 @@ def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], up
     split = next((at for at, line in enumerate(body) if line.role in _LISTED or _is_section(line)), len(body))
     opening = _opening(body[:split], title + draft.given.get("title", []), summary, draft)
     listed, rest = _list(body[split:], items, draft)
+    tags = [_tags_hash(draft.tags)] if draft.tags and "tags" not in draft.fixed else []
     state = {
         "topic": draft.topic,
         "authored": draft.authored,
@@ -105,7 +118,7 @@ def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], up
         "confidence": draft.confidence,
         "waiting": waiting,
         "read": write_marks(draft.marks),
-        "wrote": " ".join(map(line_hash, (*title, *summary, *items))),
+        "wrote": " ".join([*map(line_hash, (*title, *summary, *items)), *tags]),
     }
     closing = write_state({key: value for key, value in state.items() if value or key == "confidence"})
     parts = filter(None, map(_trimmed, (_head(draft, updated), opening, listed, rest, [closing])))
@@ -114,6 +127,10 @@ def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], up
         first = f"{DELETED}{write_time(draft.deleted)}. To restore it, remove this line and the closing one."
         return [first, *map(into_comment, lines), "-->"]
     return lines
+
+
+def _tags_hash(tags: Sequence[str]) -> str:
+    return line_hash(f"tags: {json.dumps(tags)}")
 
 
 def _strings(value: object) -> list[str]:
@@ -140,12 +157,22 @@ def _head(draft: Draft, updated: datetime) -> list[str]:
         "updated": write_time(updated),
     }
     replaced = {*ours, *(("tag", "tags") if draft.tags != draft.note.tags else ())}
-    others, key = [], ""
-    for line in old[1:-1]:
-        key = line.partition(":")[0] if line[:1].isalnum() else key
-        others += [line] * (key not in replaced or line.startswith("#"))
     tags = [f"tags: {json.dumps(draft.tags, ensure_ascii=False)}"] if draft.tags and "tags" in replaced else []
-    return ["---", *(f"{key}: {value}" for key, value in ours.items()), *tags, *others, "---"]
+    return [
+        "---",
+        *(f"{key}: {value}" for key, value in ours.items()),
+        *tags,
+        *_head_without(draft.note, replaced),
+        "---",
+    ]
+
+
+def _head_without(note: ConceptNote, keys: Collection[str]) -> list[str]:
+    others, key = [], ""
+    for line in (one.source for one in note.of("head")[1:-1]):
+        key = line.partition(":")[0] if line[:1].isalnum() else key
+        others += [line] * (key not in keys or line.startswith("#"))
+    return others
 
 
 def _opening(old: list[Line], title: list[str], summary: list[str], draft: Draft) -> list[str]:

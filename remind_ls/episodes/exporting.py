@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from remind_ls.episodes.concepts import describe_concept
+from remind_ls.episodes.drafts import own_head
 from remind_ls.episodes.entities import describe_entity, entity_rows, relations_in
 from remind_ls.episodes.finding import Concept, describe_episode, episodes_of, hidden_from, local_time, screened
 from remind_ls.episodes.overview import episode_stats
@@ -13,6 +14,7 @@ from remind_ls.episodes.shelves import now_of
 from remind_ls.errors import RemindError
 from remind_ls.memory.session import Json, Session
 from remind_ls.workspace.disk import patiently
+from remind_ls.workspace.screen import Screen
 
 VERSION = 3
 OURS = "remind_ls"
@@ -26,18 +28,23 @@ def export_memory(session: Session) -> Json:
         hidden, table = hidden_from(session), store.episodes.concepts
         found = episodes_of(store.episodes.everything(hidden))
         episodes, concepts = [], []
+        private = set(map(session.store.files.path, Screen(session.workspace, guarded=True).hidden_file_ids()))
         for episode in found:
             entry = episode.entry
-            ours = {"chosen_type": entry.chosen_type, "given_entities": entry.given_entities, "found": entry.found}
-            ours["created"] = entry.created.isoformat()
+            ours: Json = {
+                "chosen_type": entry.chosen_type,
+                "given_entities": entry.given_entities,
+                "found": entry.found,
+            }
+            ours |= {"created": entry.created.isoformat(), "private": episode.row.path in private}
             episodes.append(_record(session, describe_episode(session, episode), ours))
         for concept in map(Concept, table.live(hidden) + table.deleted(hidden)):
             note, described = concept.note, describe_concept(session, concept)
             ours = {key: note.state.get(key) for key in ("topic", "authored", "fixed")}
             ours["lead"] = "\n".join(line.text for line in note.of("summary") if line.ours)
-            ours["theirs"] = "\n".join(
-                line.source for line in note.lines if not line.ours and line.role != "head"
-            ).strip()
+            head = ["---", *own, "---"] if (own := own_head(note)) else []
+            body = [line.source for line in note.lines if not line.ours and line.role != "head"]
+            ours["theirs"] = "\n".join([*head, *body]).strip()
             concepts.append(_record(session, described, ours))
         live = [one for one in episodes if not one["deleted_at"]]
         exported = {

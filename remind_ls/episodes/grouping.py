@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from remind_ls.episodes.answers import Answer, Link, Thought
 from remind_ls.episodes.bench import Bench
 from remind_ls.episodes.drafts import Draft
-from remind_ls.episodes.language.claims import claim_in
+from remind_ls.episodes.language.claims import choice_in, claim_in
 from remind_ls.episodes.language.gist import EFFECT, SPEAKER, STRATEGY, Gist
 from remind_ls.episodes.language.phrases import stems_in
 from remind_ls.episodes.shelves import new_id
@@ -90,11 +90,12 @@ class _Grouping:
 
     def _known_claims(self) -> dict[object, str]:
         lines = ((draft, line) for draft in self._drafts for line in draft.note.of("statement") if line.label)
-        facts = (
-            (draft, claim_in(" ".join(line.text.split())))
+        texts = (
+            (draft, " ".join(line.text.split()))
             for draft, line in lines
-            if line.cited and line.label not in ("Decision", "Worked", "Failed")
+            if line.cited and line.label not in ("Worked", "Failed")
         )
+        facts = ((draft, choice_in(text) or claim_in(text)) for draft, text in texts)
         known: dict[object, str] = {claim.about: draft.id for draft, claim in facts if claim}
         for draft in self._bench.edited.values():
             known |= {
@@ -164,7 +165,9 @@ class _Grouping:
                 ),
                 default=None,
             )
-            self._add(self._open((*root, best) if best else ()), unit)
+            topic = (*root, best) if best else ()
+            home = self._homes.get(topic) if topic else None
+            self._add(home if home and self._sizes[home] < _LARGEST else self._open(topic), unit)
 
     def _add_outcome(self, gist: Gist) -> None:
         """One concept for what was tried, which causes another for what came of it."""

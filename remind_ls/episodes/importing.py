@@ -43,7 +43,9 @@ def import_memory(session: Session, data: Json) -> Json:
             known = {row.id for row in table.by_ids(episodes, ())}
             known |= {row.id for row in table.concepts.by_ids(concepts, ())}
             entries = sorted((entry for key, (entry, _) in episodes.items() if key not in known), key=_day)
-            bench.add_episodes(entries)
+            private = {key for key, (_, one) in episodes.items() if one.part(OURS).value.get("private")}
+            bench.add_episodes([one for one in entries if one.id not in private])
+            bench.add_episodes([one for one in entries if one.id in private], private=True)
             bench.aside |= {one.id: one.mark for one in entries if episodes[one.id][1].value.get("consolidated")}
             drafts = {key: _draft(bench, key, one) for key, one in concepts.items() if key not in known}
             for key, draft in drafts.items():

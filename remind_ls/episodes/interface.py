@@ -252,7 +252,7 @@ class MemoryInterface:
         if isinstance(path_or_data, dict):
             return self._memory.import_memory(path_or_data)
         text = decode(Path(path_or_data).expanduser().read_bytes())[0]
-        return self._memory.import_memory(read_json(os.fspath(path_or_data), text))
+        return self._memory.import_memory(read_json(os.fspath(path_or_data), text) or {})
 
     @property
     def pending_episodes_count(self) -> int:

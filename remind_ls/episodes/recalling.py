@@ -1,5 +1,6 @@
 """Recall: the episodes and concepts that bear on a query, or all about an entity, within a budget."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from remind_ls.memory.budgets import choose_budget, cost
 from remind_ls.memory.finding import find, prepare
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.episodes import EntityRow, EpisodeRow
+from remind_ls.syntax.matching import matches
 
 _MOST = 200
 _SPARE_CANDIDATES = 40
@@ -37,6 +39,8 @@ _RELATIONS_SHOWN = 5
 _SHORTER = (1200, 400, 160)
 _SPARED_SECONDS = 60
 _GAIN = 0.3
+_READ = 1000
+_TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my|we|you|your)\b", re.IGNORECASE)
 
 
 class _Hit(NamedTuple):
@@ -112,7 +116,7 @@ def recall(
 def _search(session: Session, query: str, context: str | None, most: int, notes: list[str]) -> dict[str, _Hit]:
     """The matching episodes by id, best first. Of two that match alike, the newer leads."""
     table, scores, rows = session.store.episodes, dict[str, float](), dict[str, EpisodeRow]()
-    files = table.file_ids()
+    files, direct, by_meaning = table.file_ids(), set[str](), session.workspace.settings.search.semantic
     for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
         if not text or not files:
             continue
@@ -122,9 +126,12 @@ def _search(session: Session, query: str, context: str | None, most: int, notes:
             together = table.between(node.file_id, node.line, node.end_line)
             if len(together) > 1:  # A list that was written by hand is one node.
                 together = [row for row in together if stem_set(text) & stem_set(row.source)] or together
+            is_direct = by_meaning or not found.query.terms or matches(f"{node.path} {node.content}", found.query)
             for row in together:
                 rows[row.id], scores[row.id] = row, scores.get(row.id, 0) + weight * relevance
+                direct |= {row.id} if is_direct else set()
     episodes = episodes_of(sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line)))
+    episodes = _without_bystanders(episodes, direct)
     older = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
     for key, newer in older.items():
         # What has been overtaken never comes before what overtook it.
@@ -132,6 +139,20 @@ def _search(session: Session, query: str, context: str | None, most: int, notes:
     best = max(scores.values(), default=1)
     hits = (_Hit(one, round(scores[one.entry.id] / best, 4), older.get(one.entry.id)) for one in reversed(episodes))
     return {hit.episode.entry.id: hit for hit in sorted(hits, key=lambda hit: (-hit.score, bool(hit.overtaken_by)))}
+
+
+def _without_bystanders(episodes: list[Episode], direct: set[str]) -> list[Episode]:
+    """Search lends a node its neighbours' words. That finds the answer in a talk, but also whatever was noted next."""
+    if not direct:
+        return episodes
+    near = set[str]().union(*(stem_set(one.entry.content[:_READ]) for one in episodes if one.entry.id in direct))
+    return [
+        one
+        for one in episodes
+        if one.entry.id in direct
+        or (not one.entry.chosen_type and _TALK.search(one.entry.content[:_READ]))
+        or near & stem_set(one.entry.content[:_READ])
+    ]
 
 
 def _scored(session: Session, hit: _Hit) -> Json:

@@ -70,10 +70,11 @@ class Change:
             self._sources[path] = source_of(self._session, path)
         return self._sources[path]
 
-    def add(self, entries: Iterable[Entry]) -> None:
+    def add(self, entries: Iterable[Entry], *, private: bool = False) -> None:
+        head, suffix = (["---", "private: true", "---", ""], "-private") if private else ([], "")
         for day, group in groupby(entries, lambda entry: entry.created.date().isoformat()):
             of_day = list(group)
-            paths = self._append(EPISODES, day, map(write_entry, of_day), [f"# {day}", ""])
+            paths = self._append(EPISODES, day, map(write_entry, of_day), [*head, f"# {day}", ""], suffix)
             self.places.update(zip((entry.id for entry in of_day), paths, strict=True))
 
     def replace(self, row: EpisodeRow, entry: Entry | None) -> None:
@@ -142,11 +143,13 @@ class Change:
         last += not entry and not above and not below and last < len(old) - 1
         self._data[path] = source.with_lines(first, last, lines)
 
-    def _append(self, shelf: str, day: str, blocks: Iterable[list[str]], heading: list[str]) -> list[str]:
+    def _append(
+        self, shelf: str, day: str, blocks: Iterable[list[str]], heading: list[str], suffix: str = ""
+    ) -> list[str]:
         """Add blocks to this writer's notes of a day, and return the path of each."""
         workspace = self._session.workspace
         # Links name a note of episodes without its folder, so no other may share its name.
-        stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}"
+        stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}{suffix}"
 
         def path_of(part: int) -> str:
             return f"{stem}{f'-{part}' if part > 1 else ''}.md"

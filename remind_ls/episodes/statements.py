@@ -85,7 +85,13 @@ def derive(draft: Draft, gists: Sequence[Gist], gone: set[str]) -> None:
     # A condition of one statement is not one of the whole concept.
     shared = next(iter(conditions)) if rules and len(conditions) == 1 else ""
     draft.conditions = "" if "condition" in draft.fixed else shared
-    found = (one for text in rules for one in exceptions_in(text))
+    # Among several statements, an exception must say what it is one to.
+    found = (
+        one if len(gists) == 1 else f"{one} ({rule})"
+        for text in rules
+        for one, rule in exceptions_in(text)
+        if rule or len(gists) == 1
+    )
     draft.exceptions = [] if "exception" in draft.fixed else list(dict.fromkeys(found))[:5]
     if "confidence" not in draft.fixed and gists:
         older = contradicted(gists, gone)
@@ -103,6 +109,13 @@ def relation_line(label: str, name: str, title: str, strength: float, context: s
 def _conflict(one: Gist, other: Gist) -> bool:
     """`The limit is 5` about one thing does not contradict `The limit is 9` about another."""
     assert one.claim and other.claim
-    ours, theirs = ({named.id for named in gist.entities} if gist.entry.given_entities else set() for gist in (one, other))
+    ours, theirs = map(_things_named, (one, other))
     unnamed = not any(part in one.claim.about for key in one.names for part in key.split())
     return disagree(one.claim, other.claim) and not (ours and theirs and unnamed and ours.isdisjoint(theirs))
+
+
+def _things_named(gist: Gist) -> set[str]:
+    """The entities that were given for it, but for its value, as in `The database is Postgres`."""
+    assert gist.claim
+    given = gist.entities if gist.entry.given_entities else []
+    return {named.id for named in given if named.name.lower() not in gist.claim.value}

@@ -227,7 +227,8 @@ def deleted_items(result: Json) -> str:
 
 
 def purged(result: Json) -> str:
-    return f"Purged {count(result['episodes'], 'episode')} and {count(result['concepts'], 'concept')}."
+    erased = f"Purged {count(result['episodes'], 'episode')} and {count(result['concepts'], 'concept')}."
+    return _lines(erased, _if("Warning: ", result.get("warning")))
 
 
 def imported(result: Json) -> str:

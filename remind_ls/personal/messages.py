@@ -1,7 +1,9 @@
 """Record the messages of conversations, from every workspace in one table, and search them."""
 
 import os
+import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -28,6 +30,7 @@ Role = Literal["user", "assistant", "tool", "system", "other"]
 _LONGEST_MESSAGE = 200_000
 _LONGEST_NAME = 200
 _BATCH = 1000
+_INGEST = "ingest"
 
 
 @on_its_own
@@ -43,9 +46,32 @@ def record_ingested(asker: Asker, text: str, source: str) -> None:
     caller = caller_of(asker)
     try:
         if text.strip():
-            record(caller._replace(author="ingest"), "other", text, _todays(caller, source))
+            record(caller._replace(author=_INGEST), "other", text, _todays(caller, source))
     except RemindError as error:
         caller.listener.message("warning", f"the text was not kept as a message: {error}")
+
+
+def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
+    """Erase sentences from what `ingest` has kept for this workspace. Returns those that were not there."""
+    patterns = {
+        one: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, one.split())) + r"(?!\w)", re.IGNORECASE)
+        for one in sentences
+    }
+    missing, changes = dict.fromkeys(sentences), []
+    with visiting(asker) as visit, visit.workspace.exclusive():
+        with visit.store.writing():
+            for message in visit.store.messages.from_source(_INGEST, _name(visit.caller.root)):
+                text = message.content
+                for sentence, pattern in patterns.items():
+                    text, count = pattern.subn("[purged]", text)
+                    if count:
+                        missing.pop(sentence, None)
+                changes += [(message, text)] if text != message.content else []
+            if changes:
+                visit.store.messages.reword(changes)
+        if changes:
+            scrub(visit.workspace)
+    return list(missing)
 
 
 def record(caller: Caller, role: Role, content: str, conversation: str | None) -> Json:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.syntax.bookkeeping import STATE
 from remind_ls.syntax.concepts import ConceptNote
 from remind_ls.syntax.names import fold
 
@@ -95,6 +96,10 @@ class Concepts(Table):
 
     def mentioning(self, text: str, hidden: Sequence[int]) -> list[ConceptRow]:
         return self._concepts(f"instr(c.source, ?) AND {_SEEN}", text, each(hidden))
+
+    def merged(self) -> list[ConceptRow]:
+        """Those with two closing comments, as a merge leaves them."""
+        return self._concepts(f"c.source GLOB ? AND {_LIVE}", f"*\n{STATE} {{*\n{STATE} {{*", each(()))
 
     def once_holding(self, folder: str, text: str) -> list[str]:
         """The notes in a folder in which a node has this text, or had it."""

@@ -1,7 +1,7 @@
 """The messages of conversations, and what personal memory keeps beside them."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from xxhash import xxh64_intdigest
@@ -98,6 +98,20 @@ class Messages(Table):
         self._words.clear()
         for message in self.between(0, self.last_id()):
             self._words.add([(message.id, message.content)])
+
+    def from_source(self, source: str, workspace: str) -> list[Message]:
+        query = f"SELECT {_COLUMNS} FROM messages WHERE source = ? AND workspace = ?"
+        return list(map(Message._make, self._rows(query, source, workspace)))
+
+    def reword(self, changes: Sequence[tuple[Message, str]]) -> None:
+        """Give messages other texts, and keep no word of the old ones."""
+        self._words.remove([(old.id, old.content) for old, _ in changes])
+        for old, text in changes:
+            self._rows(
+                "UPDATE messages SET content = ?, hash = ? WHERE id = ?", text, old._replace(content=text).hash, old.id
+            )
+        self._words.add([(old.id, text) for old, text in changes])
+        self._rows("INSERT INTO message_words (message_words) VALUES ('optimize')")
 
     def sightings(self, key: str) -> list[Sighting]:
         query = "SELECT conversation, workspace, said_at FROM sightings WHERE key = ?"

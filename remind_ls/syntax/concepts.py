@@ -34,7 +34,7 @@ LABELS: dict[str, Role] = {
     "Sources": "sources",
 }
 
-_ITEM = re.compile(r"[ \t]*[-*+] (?:\*\*([\w ]+):\*\*(?: |$))?(.*)")
+_ITEM = re.compile(r"[ \t]*[-*+]\s+(?:(?:\*\*|__)([\w ]+):(?:\*\*|__)(?:\s|$))?(.*)")
 _CITATION = re.compile(rf"\[\[[^\[\]|\n]*#\^({ID})(?:\|[^\[\]\n]*)?\]\]")
 _CITATIONS_AT_END = re.compile(rf"(?: ?{CITATION})++[ \t]*$")
 _CITED_NOTE = re.compile(r"\[\[[^\[\]|\n]*(?=#\^)")

@@ -41,7 +41,7 @@ _FORGED = re.compile(rf"\^(?={ID}[ \t]*$)", re.MULTILINE)
 _FIELD = re.compile(r"(?:(\w+) )?`([^`]+)`|[^\s·`][^·`]*")
 _TIME = re.compile(TIME)
 _QUOTE = re.compile(r" {0,3}> ?")
-_BOX = re.compile(r"[-*+] \[(.)\](?: |$)")
+_BOX = re.compile(r"([-*+] {1,4})\[(.)\](?: |$)")
 _NEEDS_A_LOOK = re.compile(r"```|~~~|[<^]|%%|\$\$")
 _NO_TEXT = re.compile(r"<!--|<{7}|={7}|>{7}|\|{7}")
 _STATUSES = {"in progress": "in_progress", "in_progress": "in_progress", "blocked": "blocked"}
@@ -244,8 +244,8 @@ def _read(source: list[str], day: datetime) -> Entry | None:
         details["chosen_type"] = "task"
     if details.get("chosen_type") == "task":
         if box:
-            lines = [lines[0][box.end() :], *(line.removeprefix("  ") for line in lines[1:])]
-        status = _TICKS.get(box[1] if box else "") or task.get("status", "todo")
+            lines = [lines[0][box.end() :], *(line.removeprefix(" " * len(box[1])) for line in lines[1:])]
+        status = _TICKS.get(box[2] if box else "") or task.get("status", "todo")
         details["metadata"] |= {"status": status, "priority": task.get("priority", "p1")}
     elif not signature and source[0][:2] in ("- ", "* ", "+ "):
         lines = [lines[0][2:], *(line.removeprefix("  ") for line in lines[1:])]

@@ -95,6 +95,15 @@ def test_a_fact_is_kept_word_for_word(vault, fact):
         ("The launch date is March 3", "The launch date is May 3", True),
         ("Caching is enabled in staging", "Caching is disabled in staging", True),
         ("The database is Postgres", "The database is MySQL", True),
+        ("Sessions are stored in Redis", "Sessions are stored in Postgres", True),
+        ("Marco owns the billing service", "Priya owns the billing service.", True),
+        ("The admin panel is public", "The admin panel is now private", True),
+        ("The default branch is master", "The default branch is main", True),
+        ("Debug mode is enabled", "Debug mode is disabled", True),
+        ("The log level is debug in staging", "The log level is warning in production", False),
+        ("The admin panel is slow", "The admin panel is ugly", False),
+        ("The admin panel is public", "The admin panel is not private", False),
+        ("Marco owns the billing service", "Priya owns the search service", False),
         ("Cache TTL is 300 seconds", "Cache TTL is 5 minutes", False),
         ("Postgres runs on port 5433 in staging", "Postgres runs on port 5432 in production", False),
         ("The read timeout is 5 s", "The write timeout is 9 s", False),
@@ -251,3 +260,61 @@ def test_no_text_can_forge_a_line_of_a_concept_or_hold_up_a_run(vault):
         if one["episode_type"] == "fact" and said[key] != one["content"].strip()
     ] == []
     assert vault.memory.reconsolidate()["concepts_removed"] == len(made), "each line is recognised as the memory's own"
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "expected"),
+    [
+        ("decision", "We decided to use Stripe for payments", "Use Adyen for payments because it is cheaper", 1),
+        ("decision", "Use Stripe for payments", "Use Adyen for refunds", 0),
+        ("fact", "The database is Stripe", "The database is Adyen", 1),
+        ("fact", "The fee is 3%", "The fee is 2%", 0),
+    ],
+)
+def test_a_later_choice_contradicts_an_earlier_one_whatever_its_entity(vault, kind, old, new, expected):
+    for text, entity in ((old, "tool:stripe"), (new, "tool:adyen")):
+        keep(vault, text, kind, entity)
+        result = vault.memory.consolidate(force=True)
+    assert result["contradictions_found"] == expected
+
+
+def test_titles_are_whole_and_name_what_the_statements_share(vault):
+    keep(vault, "Backups run daily at 02:00 UTC", "fact")
+    keep(vault, "The refund test fails near midnight UTC")
+    keep(vault, "Restoring the dump took an hour and worked", "outcome")
+    for text in ("The API rate limit is 9", "The API rate limit is 5", "API errors are JSON"):
+        keep(vault, text, "fact", "module:API")
+    vault.memory.consolidate()
+    assert sorted(concepts(vault)) == [
+        "API",
+        "Backups",
+        *(f"Restoring the dump took an hour{end}" for end in ("", ": worked")),
+    ]
+
+
+def test_an_exception_among_several_statements_names_its_rule(vault):
+    keep(vault, "Tokens expire after 15 minutes", "fact", "module:auth")
+    keep(vault, "Login locks after 5 tries, except for SSO accounts", "spec", "module:auth")
+    vault.memory.consolidate(force=True)
+    assert concepts(vault)["Auth"]["exceptions"] == ["SSO accounts (Login locks after 5 tries)"]
+
+
+@pytest.mark.parametrize("own", ["aliases: [cache]", "tags: [infra]", "# ask ops"])
+def test_a_persons_front_matter_keeps_a_concept(vault, own):
+    concept = redis_concept(vault)
+    edit(vault, concept["file"], "\n---\n", f"\n{own}\n---\n")
+    vault.memory.reconsolidate()
+    for source in concept["source_episodes"]:
+        vault.memory.delete_episode(source)
+    assert f"\n{own}\n" in vault.read(concept["file"])
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n- ", "\n-   "), ("**", "__"), ("\n- ", "\n-\xa0")])
+def test_a_formatter_changes_nothing_about_a_concept(vault, old, new):
+    keep(vault, "Raising the pool size fixed the checkout timeouts", "outcome")
+    vault.memory.consolidate(force=True)
+    before = concepts(vault)["Raising the pool size"]
+    edit(vault, before["file"], old, new)
+    vault.memory.update_concept(before["id"], confidence=0.9)
+    after = concepts(vault)["Raising the pool size"]
+    assert (after["summary"], after["relations"]) == (before["summary"], before["relations"])

@@ -83,3 +83,14 @@ def test_a_batch_outlives_new_episodes_but_not_an_edit(vault):
     vault.memory.update_episode(first, content="One")
     vault.memory.apply_consolidation(batch, {"analysis": "nothing lasting"})
     assert list(episodes(vault, pending=True)) == [later]
+
+
+@pytest.mark.parametrize(("by_hand", "left"), [(False, []), (True, ["mine"])])
+def test_only_the_models_own_tags_go_with_its_summary(vault, by_hand, left):
+    source = keep(vault, "Logins are slow")
+    new = {"title": "Logins", "summary": "Slow.", "tags": ["speed"], "source_episodes": [source, keep(vault, "Very")]}
+    vault.memory.apply_consolidation(vault.memory.pending_work()["batch"], {"new_concepts": [new]})
+    if by_hand:
+        edit(vault, concepts(vault)["Logins"]["file"], '["speed"]', "[mine]")
+    vault.memory.delete_episode(source)
+    assert [list(one["tags"]) for one in concepts(vault).values()] == [left]

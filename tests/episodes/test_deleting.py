@@ -64,3 +64,15 @@ def test_a_purged_episode_is_in_no_note_and_no_database(vault, home):
 def test_a_purged_concept_leaves_its_episodes_consolidated(vault):
     vault.memory.purge_concept(redis_concept(vault)["id"])
     assert not concepts(vault) and [one["consolidated"] for one in episodes(vault).values()] == [True] * 3
+
+
+def test_purging_what_was_ingested_strikes_it_from_the_messages(vault, home):
+    vault.memory.ingest("user: OK, the xylophone\ncount is 4. The quokka count is 5.\nuser: The wombat count is 6.")
+    vault.memory.flush_ingest()
+    ids = {one["content"].split()[1]: key for key, one in episodes(vault).items()}
+    assert "warning" not in vault.memory.purge_episode(ids["xylophone"])
+    vault.memory.update_episode(ids["wombat"], content="There are six marsupials")
+    assert "messages purge" in vault.memory.purge_episode(ids["wombat"])["warning"]
+    assert [len(vault.memory.session_search(word)["results"]) for word in ("xylophone", "quokka")] == [0, 1]
+    vault.close()
+    assert b"xylophon" not in b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file()).lower()

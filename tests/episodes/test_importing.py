@@ -3,7 +3,7 @@ from operator import itemgetter
 
 import pytest
 
-from remind_ls import UsageError
+from remind_ls import Memory, UsageError
 from tests.support.remembered import concepts, edit, episodes, keep, redis_concept
 from tests.support.vault import Vault
 
@@ -124,3 +124,17 @@ def test_a_fault_anywhere_imports_nothing(vault, section, key, value, message):
     with pytest.raises(UsageError, match=message):
         vault.memory.import_memory(data)
     assert not vault.files()
+
+
+def test_what_was_private_is_private_after_an_import(vault, tmp_path):
+    edit(vault, redis_concept(vault)["file"], "\n---\n", "\nprivate: true\n---\n")
+    vault.clock.seconds += 86400
+    file = vault.memory.remember("The diagnosis is 42", episode_type="fact")["file"]
+    vault.save({file: "---\nprivate: true\n---\n" + vault.read(file)})
+    (root := tmp_path / "other").mkdir()
+    with Memory(root) as other:
+        other.import_memory(vault.memory.export_memory())
+        other.remember("The port is 80")
+    texts = [path.read_text() for path in root.rglob("*.md")]
+    for words, private in (("diagnosis", True), ("# Redis", True), ("port is 80", False)):
+        assert ["\nprivate: true\n" in text for text in texts if words in text] == [private]

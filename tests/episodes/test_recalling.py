@@ -114,3 +114,20 @@ def test_recall_warms_what_it_returns_unless_it_peeks(vault):
     assert vault.temperature("Frost came") == cold
     vault.memory.recall("frost")
     assert vault.temperature("Frost came") > cold
+
+
+def test_a_neighbour_comes_along_only_if_it_bears_on_the_match(vault):
+    for text in ("Invoices round VAT per line", "The rate limit is 100", "Refresh tokens live in a cookie"):
+        keep(vault, text)
+    vault.clock.seconds += 86400
+    for text in ("Ann: Which port does the proxy take?", "Bob: 8443"):
+        keep(vault, text)
+    found = vault.memory.recall("what is the rate limit?")["episodes"]
+    assert [one["content"] for one in found] == ["The rate limit is 100"]
+    assert "Bob: 8443" in [one["content"] for one in vault.memory.recall("what is the proxy port?")["episodes"]]
+
+
+def test_an_outcome_takes_one_place_among_the_concepts(vault):
+    keep(vault, "Raising the pool size fixed the checkout timeouts", "outcome")
+    assert vault.memory.consolidate(force=True)["concepts_created"] == 2
+    assert len(vault.memory.recall("pool size timeouts")["concepts"]) == 1

@@ -164,10 +164,9 @@ def test_two_branches_that_both_remembered_and_consolidated_merge(vault, program
     vault.git("merge", "side", "-m", "merge")
     assert {one["content"] for one in episodes(vault, pending=True).values()} == {"On the side", "On main"}
     assert concepts(vault)["Redis"]["instance_count"] == 6
-    keep(vault, "Redis after the merge")
     vault.memory.consolidate(force=True)
     text = vault.read(concepts(vault)["Redis"]["file"])
-    assert [text.count(part) for part in ("\nconfidence:", "\nupdated:", "<!--", "Redis on", "\n- ")] == [1, 1, 1, 2, 7]
+    assert [text.count(part) for part in ("\nconfidence:", "\nupdated:", "<!--", "Redis on", "\n- ")] == [1, 1, 1, 2, 6]
 
 
 def test_two_laptops_write_different_notes_and_a_conflicted_copy_adds_nothing(vault, tmp_path):

@@ -86,3 +86,9 @@ def test_the_checkboxes_of_ordinary_notes_are_listed_on_request(vault):
     assert vault.memory.list_tasks()["checkboxes"] == []
     found = [(one["content"], one["status"], one["line"]) for one in vault.memory.list_tasks(notes=True)["checkboxes"]]
     assert found == [("Sow", "todo", 3), ("Dig", "in_progress", 4)]
+
+
+def test_a_box_that_a_formatter_has_indented_is_still_one(vault):
+    task = vault.memory.task_add("Rotate\nthe keys")
+    edit(vault, task["file"], "- [ ] Rotate\n>   the", "-   [x] Rotate\n>     the")
+    assert [one["content"] for one in vault.memory.list_tasks(status="done")["tasks"]] == ["Rotate\nthe keys"]

@@ -28,6 +28,21 @@ _UNITS = frozenset(["%", "am", "pm", "k", "kb", "mb", "gb", "tb", "kib", "mib", 
 _DATES = re.compile(r"\b(?:Jan|Febr)uary|\b(?:March|April|May|June|July|August|October)\b|\b(?:Sept|Nov|Dec)ember")
 _NUMBERS = {word: str(n) for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}  # noqa: SIM905
 _SPELLED = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b")
+_OWNER = re.compile(r"(?!(?:He|She|It|Who|Nobody) )([A-Z]\w+(?: [A-Z]\w+)?) (?:now )?(owns|leads|maintains) (the .*)")
+_OWNED = {"owns": "owned", "leads": "led", "maintains": "maintained"}
+_PLACED = re.compile(r"(?:now )?(?:stored|hosted|located|written|based|kept) (?:in|on|at) ")
+_SETTING = re.compile(r"\bdefault |\b(?:level|mode|status|theme)$", re.IGNORECASE)
+_OPPOSITES = {
+    word: pair
+    for pair in "public/private required/optional open/closed allowed/forbidden synchronous/asynchronous".split()  # noqa: SIM905
+    for word in pair.split("/")
+}
+_CHOICE = re.compile(
+    r"(?:(?:we|i)(?:'ll|'ve| will| have)? )?(?:(?:decided|agreed) to |let's )?"
+    r"(?:use|chose|picked|(?:go|went) with|switch(?:ed)? to) ([\w.+#-]+(?: (?-i:[A-Z\d])[\w.]*)?)"
+    r"(?: (?:instead of|rather than|over) \S+)? (?:for|as) (.+?)\W*",
+    re.IGNORECASE,
+)
 _IDLE = frozenset(map(stem, ["currently", "actually", "enabled", "disabled", "true", "false", "longer", "exactly"]))
 
 
@@ -45,6 +60,8 @@ class Claim(NamedTuple):
 def claim_in(text: str) -> Claim | None:
     """What its first sentence claims."""
     text = next(iter(sentences_in(text[: _LONGEST * 2])), "")
+    if owner := _OWNER.fullmatch(text):
+        text = f"{_REASON.sub('', owner[3]).rstrip('.')} is {_OWNED[owner[2]]} by {owner[1]}"
     verb = _VERB.search(text) if len(text) <= _LONGEST and not text.rstrip().endswith("?") else None
     if verb is None or not (subject := stems_in(text[: verb.start()])):
         return None
@@ -67,13 +84,27 @@ def claim_in(text: str) -> Claim | None:
     rest = _DATES.sub(" ", rest)
     if not values and (not own or _ONE_AT_A_TIME.search(own)):
         # What follows the value says where it holds, as in `is Postgres in staging`.
-        head = _QUALIFIER.sub("", rest) if not own else rest
+        head = _QUALIFIER.sub("", _PLACED.sub("", rest)) if not own else rest
         names = [token for token in tokens_in(head) if _is_name(token)]
         values += (name.lower() for name in names)
         rest = " ".join(token for token in tokens_in(rest) if token not in names)
+    concrete, word = bool(values), _QUALIFIER.sub("", rest).strip(" .!").removeprefix("now ")
+    # Most words do not exclude each other, as `slow` and `ugly` do not.
+    is_choice = word in _OPPOSITES or (word.isalpha() and _SETTING.search(text[: verb.start()]))
+    if is_choice and not values and not own and stem(word) not in _IDLE and not _NEGATION.search(word):
+        values, rest = [word], rest.replace(word, _OPPOSITES.get(word, ""), 1)
     negated = bool(_NEGATION.search(text[verb.start() :]))
     about = frozenset([*subject, *stems_in(own), *stems_in(rest)]) - _IDLE
-    return Claim(text[: verb.start()].strip(), about, (negated, *values), bool(values))
+    return Claim(text[: verb.start()].strip(), about, (negated, *values), concrete)
+
+
+def choice_in(text: str) -> Claim | None:
+    """Of a decision such as `Use Stripe for payments`: what is chosen for which purpose."""
+    first = next(iter(sentences_in(text[:_LONGEST])), "")
+    found = _CHOICE.fullmatch(first)
+    if found is None or not (purpose := stems_in(subject := _REASON.sub("", found[2]))):
+        return None
+    return Claim(subject, frozenset([*purpose, "chosen for"]), (False, found[1].lower()), False)
 
 
 def disagree(one: Claim, other: Claim) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from remind_ls.episodes.language.claims import claim_in
+from remind_ls.episodes.language.phrases import sentences_in
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -38,7 +39,7 @@ _FAILURE = _any(
 _PARTIAL = _any(r"\b(?:partly|partially|somewhat|a (?:little|bit)|not (?:fully|completely|entirely)|some .*\bstill)\b")
 _SUCCESS = _any(
     r"\b(?:fixed|fixes|solved|resolved|worked|works now|now works|helped|succeeded|pass(?:ed|es)?|stopped|went away"
-    r"|disappeared|eliminated|dropped|fell|cut|halved|improved|sped up|recovered|no longer|green)\b"
+    r"|disappeared|eliminated|dropped|fell|cut|halved|saved \d+|improved|sped up|recovered|no longer|green)\b"
 )
 _SURPRISE = _any(r"\b(?:surprising(?:ly)?|unexpected(?:ly)?|to (?:my|our) surprise|turn(?:s|ed) out|oddly|weirdly)\b")
 _DID = (
@@ -52,7 +53,8 @@ _PAIRS = [
     for pattern in (
         rf"{_DID}(?P<action>.{{4,160}}?)(?:[.;:]| [-—–]|,? (?:and|but|which|so)(?: then)?) (?P<effect>.+)",
         r"(?:(?:i|we) )?(?P<effect>(?:fixed|solved|resolved|cut|reduced|stopped) .{3,160}?) by (?P<action>\w+ing .+)",
-        r"(?P<action>\w{2,}ing .{3,160}?) (?P<effect>(?:fixed|solved|resolved|stopped|eliminated|cut|halved|reduced"
+        r"(?P<action>\w{2,}ing .{3,160}?)(?:,? (?:and|but)(?: it)?)? "
+        r"(?P<effect>(?:fixed|solved|resolved|stopped|eliminated|cut|halved|reduced|saved"
         r"|improved|sped up|helped|worked|broke|caused|made|did not|didn't|had no|failed)\b.*)",
         r"after (?P<action>.{4,160}?), (?P<effect>.+)",
     )
@@ -119,5 +121,10 @@ def condition_in(text: str) -> str:
     return (found["first"] or found["later"] or found["place"]).strip() if found else ""
 
 
-def exceptions_in(text: str) -> list[str]:
-    return [found.strip() for found in _EXCEPTION.findall(text)]
+def exceptions_in(text: str) -> list[tuple[str, str]]:
+    """Each with the words before it in its sentence, which are the rule."""
+    return [
+        (found[1].strip(), sentence[: found.start()].strip(" ,;("))
+        for sentence in (sentences_in(text) if _EXCEPTION.search(text) else ())
+        for found in _EXCEPTION.finditer(sentence)
+    ]

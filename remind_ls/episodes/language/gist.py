@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
-from remind_ls.episodes.language.claims import Claim, claim_in
+from remind_ls.episodes.language.claims import Claim, choice_in, claim_in
 from remind_ls.episodes.language.cues import Outcome, kind_of, outcome_in, result_of
 from remind_ls.episodes.language.lexicon import DETERMINERS, FUNCTION_WORDS
 from remind_ls.episodes.language.phrases import Phrase, phrases_in, sentences_in, stem, stems_in
@@ -59,7 +59,10 @@ class Gist:
 
     @cached_property
     def claim(self) -> Claim | None:
-        return claim_in(" ".join(self.entry.content.split())) if self.kind == "fact" else None
+        if self.kind not in ("fact", "decision"):
+            return None
+        line = " ".join(self.entry.content.split())
+        return claim_in(line) if self.kind == "fact" else choice_in(line)
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -151,10 +154,14 @@ def clip(text: str, longest: int) -> str:
 def title_for(topic: Sequence[str], gists: Sequence[Gist]) -> str:
     first = gists[0]
     if topic and first.outcome and topic[0].startswith((STRATEGY, EFFECT)):
-        return _as_title(first.outcome.strategy if topic[0].startswith(STRATEGY) else _effect_of(first.outcome))
+        if topic[0].startswith(STRATEGY):
+            return _as_title(first.outcome.strategy)
+        has_one_cause = all(gist.outcome and gist.outcome.strategy == first.outcome.strategy for gist in gists)
+        return _as_title(_effect_of(first.outcome) if has_one_cause else first.outcome.effect)
     claims = {gist.claim.about if gist.claim else None for gist in gists}
-    if len(claims) == 1 and first.claim and first.claim.subject in first.text and _is_a_name(first.claim.subject):
-        return _as_title(re.sub(r"^(?:the|our|my) ", "", first.claim.subject, flags=re.IGNORECASE))
+    subject = first.claim.subject if first.claim and (first.kind == "fact" or len(gists) > 1) else ""
+    if len(claims) == 1 and subject and subject in first.text and _is_a_name(subject):
+        return _as_title(re.sub(r"^(?:the|our|my) ", "", subject, flags=re.IGNORECASE))
     if len(gists) == 1 or not topic:
         opening = re.sub(r"^(?:We|I) (?:have )?decided (?:to|that) ", "", (first.sentences or [first.text])[0])
         return _as_title(re.split(r"[,;] |(?<=.{20}): | (?:because|since|so that|except|unless) ", opening)[0])
@@ -197,7 +204,8 @@ def _phrase_for(key: str, gists: Sequence[Gist]) -> str:
         counts.update(runs.keys())
         for stems, text in runs.items():
             spellings.setdefault(stems, Counter())[text] += 1
-    shared = [stems for stems, count in counts.items() if count > len(gists) / 2] or [*counts][:1]
+    commonest = sorted(counts, key=lambda stems: (-counts[stems], len(stems)))[:1]
+    shared = [stems for stems, count in counts.items() if count > len(gists) * 2 / 3] or commonest
     return spellings[max(shared, key=len)].most_common(1)[0][0] if shared else key
 
 

@@ -63,6 +63,7 @@ VAGUE = _words(
     well whole woah wonderful word world worth wow wrong yeah year yep yes yesterday
     additional available black blue certain common green hand importance information multiple red specific useful
     valid various white yellow complete content example section
+    utc gmt cet est pst kb mb gb tb kib mib gib
     two three four five six seven eight nine ten hundred thousand million
     monday tuesday wednesday thursday friday saturday sunday
     january february march april june july august september october november december"""
