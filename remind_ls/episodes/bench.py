@@ -212,7 +212,8 @@ class Bench:
         if draft.note.updated and [*lines_of(draft, items, waiting, draft.note.updated), ""] == old:
             return
         lines = lines_of(draft, items, waiting, self.now)
-        said = [line.text for line in read_concept("\n".join(lines), "").of("statement")]
+        # Not statements alone: a person may have wrapped a fact's line, or made a paragraph of it.
+        said = [line.text for line in read_concept("\n".join(lines), "").lines if line.role != "title"]
         for gist in gists:
             if gist.entry.type == "fact" and not any(gist.entry.content.strip() in text for text in said):
                 raise RemindError(f"{draft.path} would not hold fact {gist.id} word for word, so nothing was written")

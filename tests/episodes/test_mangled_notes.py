@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.data import LONG_RUN
-from tests.support.remembered import PIECES, episodes, keep, redis_concept
+from tests.support.remembered import PIECES, edit, episodes, keep, redis_concept
 
 SEEDS = range(30 if LONG_RUN else 2)
 VALUES = ["null", "[]", "{}", "-1", "1e999", '"x"', "true", "[[1]]", '{"a": null}', "0000-00-00", "9999-12-31", ""]
@@ -39,3 +39,12 @@ def test_mangled_episodes_and_concepts_stop_no_verb_and_mend_with_their_text(vau
         memory.export_memory()
     vault.save(sound)
     assert episodes(vault).keys() == before and memory.doctor()["status"] == "pass"
+
+
+@pytest.mark.parametrize("start", ["- **Fact:**\n  ", "", "```\n- **Fact:** "])
+def test_a_fact_that_was_wrapped_or_reworded_around_does_not_stop_consolidation(vault, start):
+    file = redis_concept(vault)["file"]
+    edit(vault, file, "- **Fact:** ", start)
+    keep(vault, "Redis runs on port 6380", "fact", "tool:redis")
+    vault.memory.consolidate(force=True)
+    assert (vault.read(file).count("TTL is 300 seconds"), vault.read(file).count("port 6380")) == (1, 1)
