@@ -130,7 +130,7 @@ def read_concept(source: str, name: str) -> ConceptNote:
         if line.startswith("# ") and not note.title and not fenced:
             note.title = from_line(line[2:]).strip()
             note.lines.append(Line(line, "title", is_ours, note.title))
-        elif not fenced and (item := _ITEM.fullmatch(line)):
+        elif (is_ours or not fenced) and (item := _ITEM.fullmatch(line)):
             note.lines.append(_read_item(line, item[1] or "", item[2], is_ours))
             role = "other"
         else:
