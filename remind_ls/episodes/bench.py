@@ -13,7 +13,7 @@ from remind_ls.episodes.statements import derive, relation_line, statement_lines
 from remind_ls.errors import RemindError
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.episodes import EpisodeRow
-from remind_ls.syntax.concepts import RELATIONS, ConceptNote, read_concept
+from remind_ls.syntax.concepts import RELATIONS, ConceptNote, line_hash, read_concept
 from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.episodes import TEXT_MARK, Entry
 from remind_ls.syntax.secrets import redact
@@ -212,8 +212,10 @@ class Bench:
         if draft.note.updated and [*lines_of(draft, items, waiting, draft.note.updated), ""] == old:
             return
         lines = lines_of(draft, items, waiting, self.now)
-        # Not statements alone: a person may have wrapped a fact's line, or made a paragraph of it.
-        said = [line.text for line in read_concept("\n".join(lines), "").lines if line.role != "title"]
+        # A formatter may have respelled one of our lines, and a person may have made a paragraph of one.
+        written = set(map(line_hash, lines))
+        meant = [*lines, *(one for one in items if line_hash(one) in written)]
+        said = [line.text for line in read_concept("\n".join(meant), "").lines if line.role != "title"]
         for gist in gists:
             if gist.entry.type == "fact" and not any(gist.entry.content.strip() in text for text in said):
                 raise RemindError(f"{draft.path} would not hold fact {gist.id} word for word, so nothing was written")

@@ -48,3 +48,11 @@ def test_a_fact_that_was_wrapped_or_reworded_around_does_not_stop_consolidation(
     keep(vault, "Redis runs on port 6380", "fact", "tool:redis")
     vault.memory.consolidate(force=True)
     assert (vault.read(file).count("TTL is 300 seconds"), vault.read(file).count("port 6380")) == (1, 1)
+
+
+def test_a_fact_that_a_formatter_has_respelled_does_not_stop_consolidation(vault):
+    keep(vault, "Redis is *never* restarted", "fact", "tool:redis")
+    edit(vault, file := redis_concept(vault)["file"], "*never*", "_never_")
+    keep(vault, "Redis runs on port 6380", "fact", "tool:redis")
+    vault.memory.consolidate(force=True)
+    assert "port 6380" in vault.read(file) and vault.read(file).count("restarted") == 1
