@@ -13,6 +13,7 @@ from remind_ls.notes.changes import Changes
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
 from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.names import is_note
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.committing import commit
@@ -86,6 +87,8 @@ class Session:
             raise UsageError("a node id, or a place such as notes.md:12, is needed")
         place = _PLACE.fullmatch(anchor)
         node = self.node_at(place[1], int(place[2])) if place else self.store.nodes.get(anchor)
+        if node is None and is_note(anchor):
+            raise NotFoundError(f"{anchor} names no node; add a line, as in {anchor}:1")
         if node is None or self.screen.hides(node.path):
             raise NotFoundError(f"there is no node at {anchor}" if place else f"node not found: {anchor}")
         if not even_hidden and node.removed_at is not None:
