@@ -70,10 +70,12 @@ def status(ls: Server, _arguments: Json) -> Json:
         workspace = folder.workspace
         unreadable = [f"{path}: {problem}" for path, problem in workspace.store.files.problems()]
         failure = [] if folder.service.ready.is_set() else folder.reporter.errors[-1:]
+        is_personal = folder.root.path == personal_folder(workspace.home)
         return {
             "uri": folder.uri(""),
             "name": folder.root.path.name,
-            "is_own": folder in own and not folder.root.shallow and folder.root.path != personal_folder(workspace.home),
+            "is_own": folder in own and not folder.root.shallow and not is_personal,
+            "is_personal": is_personal,
             "ready": folder.service.ready.is_set(),
             "problems": list(dict.fromkeys([*failure, *workspace.config.problems, *unreadable]))[:_MOST_PROBLEMS],
             "thresholds": browsing.thresholds(folder.session),

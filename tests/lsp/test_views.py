@@ -139,7 +139,7 @@ def test_the_personal_memory_is_never_the_editors_own_workspace(editor, home):
     client.command("openPersonal", show=False)
     client.open(home / "personal" / "MEMORY.md")
     (status,) = client.command("editor.status")["workspaces"]
-    assert (status["name"], status["is_own"]) == ("personal", False)
+    assert (status["name"], status["is_own"], status["is_personal"]) == ("personal", False, True)
 
 
 def test_a_backlink_far_into_its_line_comes_with_a_few_whole_words(vault, editor):

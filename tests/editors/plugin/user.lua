@@ -127,6 +127,15 @@ function M.list()
   return vim.api.nvim_buf_get_lines(0, 0, -1, false)
 end
 
+--- The highlighted words of the quickfix window, sorted.
+function M.matches()
+  local namespace = vim.api.nvim_create_namespace("remind.matches")
+  return vim.fn.sort(vim.tbl_map(
+    function(mark) return vim.api.nvim_buf_get_text(0, mark[2], mark[3], mark[2], mark[4].end_col, {})[1] end,
+    vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
+  ))
+end
+
 --- The heat sign on each line, or a space.
 function M.signs()
   local signs = vim.fn["repeat"]({ " " }, vim.fn.line("$"))

@@ -9,7 +9,8 @@ Context.AMPLE_BUDGET = 100000 -- The server's default suits an agent's context, 
 local function selected_text(command)
   local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
   -- A range holds only lines, but the marks tell which characters a selection had.
-  local is_selection = command.range == 2 and first[2] == command.line1 and last[2] == command.line2
+  local is_marked = first[2] == command.line1 and last[2] == command.line2
+  local is_selection = command.range == 2 and is_marked and vim.fn.visualmode() ~= ""
   local lines = is_selection and vim.fn.getregion(first, last, { type = vim.fn.visualmode() })
     or vim.fn.getline(command.line1, command.line2)
   return table.concat(lines, "\n")
@@ -18,15 +19,17 @@ end
 --- `command` is what Neovim passes to a user command.
 function Context.here(command)
   local selection = command and command.range > 0 and selected_text(command) or nil
-  local buffer = vim.api.nvim_get_current_buf()
+  local buffer, cursor = vim.api.nvim_get_current_buf(), vim.api.nvim_win_get_cursor(0)
+  local start = selection and command.line1 or cursor[1]
   -- Between two blocks the cursor means the one above.
-  local above = vim.fn.prevnonblank(".")
-  local line = above > 0 and above or math.max(vim.fn.nextnonblank("."), 1)
+  local above = vim.fn.prevnonblank(start)
+  local line = above > 0 and above or math.max(vim.fn.nextnonblank(start), 1)
   local found, note = client.find()
   return setmetatable({
     client = found,
     workspace = note and vim.uri_from_bufnr(note),
     buffer = note == buffer and buffer or nil,
+    cursor = cursor,
     line = line,
     selection = selection,
   }, Context)
@@ -77,12 +80,18 @@ function Context:go_back(verb, arguments)
   return result or task.fail(problem)
 end
 
+function Context:status()
+  return self:call("editor.status").workspaces[1] or {}
+end
+
+function Context:in_current_folder()
+  self.client, self.workspace, self.buffer = client.of_folder(), nil, nil
+  return self
+end
+
 --- Episodes and tasks must not land beside a stray note or in the personal memory. From those, the current folder is meant.
 function Context:in_own_workspace()
-  if not vim.tbl_get(self:call("editor.status"), "workspaces", 1, "is_own") then
-    self.client, self.workspace, self.buffer = client.of_folder(), nil, nil
-  end
-  return self
+  return self:status().is_own and self or self:in_current_folder()
 end
 
 --- The URI of the note that the cursor was in.

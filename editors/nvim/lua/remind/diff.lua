@@ -13,6 +13,9 @@ local function fill(window, side, name)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, side.lines)
   options.undolevels = undo_levels
   options.modeline, options.bufhidden, options.modifiable = false, "wipe", side.editable == true
+  if side.editable then
+    options.buftype, options.modified = "acwrite", false -- So that `:q` refuses to drop edits, as it does for a file.
+  end
   options.syntax = "markdown" -- A filetype would bring language servers and note plugins along.
   vim.api.nvim_win_set_buf(window, buffer)
   vim.api.nvim_win_call(window, vim.cmd.diffthis)
@@ -68,12 +71,18 @@ function M.show(spec)
     end
     view.close()
   end
+  -- Half a comparison is of no use, so `:q` on one side closes both, unless the other holds edits.
+  local function close_the_rest()
+    if not (vim.api.nvim_buf_is_loaded(buffers[2]) and vim.bo[buffers[2]].modified) then
+      view.close()
+    end
+  end
   for _, buffer in ipairs(buffers) do
     vim.keymap.set("n", "<CR>", function() task.run(choose) end, { buffer = buffer, desc = spec.hint })
     vim.keymap.set("n", "q", function() task.run(leave) end, { buffer = buffer, nowait = true, desc = "close" })
-    -- Half a comparison is of no use, so `:q` on one side closes both.
-    vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = function() vim.schedule(view.close) end })
+    vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = vim.schedule_wrap(close_the_rest) })
   end
+  vim.api.nvim_create_autocmd("BufWriteCmd", { buffer = buffers[2], callback = function() task.run(choose) end })
 end
 
 function M.lines(text)

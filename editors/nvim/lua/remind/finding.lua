@@ -37,7 +37,7 @@ function M.search(context, query, to_list)
 end
 
 function M.similar(context, _, to_list)
-  local node, cursor = context:node(), vim.api.nvim_win_get_cursor(0)
+  local node = context:node()
   local result = context:call("similar", { anchor = node.id, budget = AMPLE_BUDGET })
   local title = titled("Notes like " .. words.quoted(node), result)
   if #result.hits == 0 then
@@ -50,7 +50,7 @@ function M.similar(context, _, to_list)
     return ui.open(hit)
   end
   vim.api.nvim_buf_call(context.buffer, function()
-    vim.api.nvim_win_set_cursor(0, cursor)
+    vim.api.nvim_win_set_cursor(0, context.cursor)
     vim.api.nvim_put({ hit.link }, "c", true, true)
   end)
 end
@@ -91,6 +91,7 @@ end
 
 function M.today(context, date)
   ui.leave_list() -- First, because the server opens the note too.
+  context = context:status().is_personal and context:in_current_folder() or context
   ui.open(context:call("daily", { date = date }))
 end
 

@@ -57,6 +57,19 @@ function M.open(node)
   vim.lsp.util.show_document({ uri = node.uri, range = range }, "utf-8", { focus = true })
 end
 
+--- A hit's `marks` count the characters of its snippet, with which its line ends.
+local function highlight_matches(hits, lines)
+  local namespace = vim.api.nvim_create_namespace("remind.matches")
+  vim.api.nvim_buf_clear_namespace(0, namespace, 0, -1)
+  for index, hit in ipairs(hits) do
+    for _, mark in ipairs(hit.marks or {}) do
+      local function column(at) return #lines[index] - #hit.snippet + vim.str_byteindex(hit.snippet, "utf-32", at) end
+      local look = { end_col = column(mark[2]), hl_group = "Search", invalidate = true, strict = false }
+      vim.api.nvim_buf_set_extmark(0, namespace, index - 1, column(mark[1]), look)
+    end
+  end
+end
+
 --- Fills and opens the quickfix list. `text` gives each node's description.
 function M.list(title, nodes, text)
   local items, rows = {}, {}
@@ -76,6 +89,7 @@ function M.list(title, nodes, text)
   })
   vim.cmd("botright copen")
   vim.wo[0][0].wrap = false
+  highlight_matches(nodes, lines)
 end
 
 return M
