@@ -64,6 +64,12 @@ export class App {
     return this.among(this.server.workspaces.filter((one) => one.is_own)) ?? stop("This needs an open folder.");
   }
 
+  /** Where a new note goes: never into the personal memory. With none known yet, the server chooses. */
+  workspaceForNotes(): string | undefined {
+    const { workspaces } = this.server;
+    return this.among(workspaces.filter((one) => !one.is_personal)) ?? (workspaces[0] && this.ownWorkspace());
+  }
+
   private among(workspaces: Workspace[]): string | undefined {
     const path = `${this.note?.uri.toString()}`;
     const holding = workspaces.filter((one) => path.startsWith(`${Uri.parse(one.uri).toString()}/`));

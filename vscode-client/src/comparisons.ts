@@ -104,6 +104,8 @@ export class Comparisons implements Disposable {
       this.store(side.file, side.new, spec.editable === true),
     ]);
     if (pairs.length > 1) {
+      // Of two tabs with one title, the buttons of the older would act on the newer's change.
+      await window.tabGroups.close(allTabs().filter((tab) => hasTitle(tab, spec)));
       // A side that is left out marks the note as added or deleted.
       const rows = spec.sides.map((side, at) => {
         const [old, fresh] = pairs[at] ?? [];
@@ -190,7 +192,11 @@ function modifiedOf(tab: Tab): Uri | undefined {
   return tab.input instanceof TabInputTextDiff ? tab.input.modified : undefined;
 }
 
+function hasTitle(tab: Tab, { title }: Spec): boolean {
+  return !modifiedOf(tab) && tab.label.startsWith(title);
+}
+
 /** The API does not say what a tab of several diffs holds, so that is known by its title. */
 function shows(tab: Tab, { spec, uris }: Shown): boolean {
-  return spec.sides.length > 1 ? tab.label.startsWith(spec.title) : `${modifiedOf(tab)}` === `${uris[1]}`;
+  return spec.sides.length > 1 ? hasTitle(tab, spec) : `${modifiedOf(tab)}` === `${uris[1]}`;
 }

@@ -15,7 +15,7 @@ import {
   workspace,
 } from "vscode";
 import { type App, isNote, open } from "./app";
-import { attempt, messageOf } from "./messages";
+import { attempt, messageOf, stop } from "./messages";
 import { paced } from "./pacing";
 import type { Node, Place } from "./protocol";
 import { plain } from "./words";
@@ -51,6 +51,7 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   // One side of a diff cannot be gone back to.
   const origin = uriOf(window.tabGroups.activeTabGroup.activeTab) ? window.activeTextEditor : undefined;
   const selection = origin?.selection;
+  const spot = origin && selection && { selection, text: origin.document.getText() };
   const buttons = origin && isNote(origin.document) ? [LINK] : [];
   const previews = new Previews();
   const pick = window.createQuickPick<Found>();
@@ -69,8 +70,7 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
       pick.dispose();
       tidying = attempt(async () => {
         await previews.end();
-        await outcome();
-        await previews.closeAllBut(kept);
+        await outcome().finally(() => previews.closeAllBut(kept));
       });
     }
   };
@@ -123,17 +123,18 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   pick.onDidTriggerItemButton(({ item }) =>
     finish(undefined, async () => {
       const editor = await goBack();
-      await (editor && selection && item.place && insertLink(app, editor.document, selection, item.place, item.link));
+      await (editor && spot && item.place && insertLink(app, editor.document, spot, item.place, item.link));
     }),
   );
   pick.onDidHide(() => finish(undefined, goBack));
   pick.show();
 }
 
+/** `text` is the note as it was when `selection` was made. */
 async function insertLink(
   app: App,
   document: TextDocument,
-  selection: Range,
+  { selection, text }: { selection: Range; text: string },
   place: Place,
   given?: string,
 ): Promise<void> {
@@ -148,6 +149,9 @@ async function insertLink(
       target_line: place.line ?? 1,
       label: canLabel ? words : "",
     }));
+  if (document.getText() !== text) {
+    stop(`The note changed meanwhile, so ${link} was not inserted.`);
+  }
   const edit = new WorkspaceEdit();
   edit.replace(document.uri, canLabel ? selection : new Range(selection.end, selection.end), link);
   await workspace.applyEdit(edit);

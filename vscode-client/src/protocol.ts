@@ -42,6 +42,7 @@ export interface Workspace {
   name: string;
   /** Whether it is one of the editor's folders, and not that of a stray note or of the personal memory. */
   is_own: boolean;
+  is_personal: boolean;
   ready: boolean;
   problems: string[];
   thresholds: Thresholds;

@@ -9,7 +9,13 @@ import {
   window,
   workspace,
 } from "vscode";
-import { type ClientCapabilities, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  type ClientCapabilities,
+  ExecuteCommandRequest,
+  LanguageClient,
+  Message,
+  State,
+} from "vscode-languageclient/node";
 import { PrivateCopy } from "./installing";
 import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
 import { paced } from "./pacing";
@@ -17,6 +23,7 @@ import type { Thresholds } from "./palette";
 import { configuredProgram, onPath } from "./program";
 import type { Results, Workspace } from "./protocol";
 import { serverSettings } from "./settings";
+import { plain } from "./words";
 
 export type Phase = "starting" | "running" | "missing" | "failed";
 // biome-ignore lint/suspicious/noExplicitAny: each command's argument has a shape of its own.
@@ -30,6 +37,14 @@ class Client extends LanguageClient {
     const capabilities: ClientCapabilities = params.capabilities;
     capabilities.experimental = { remind: { changed: true, indexing: true, ownOutline: true } };
   }
+}
+
+/** VS Code itself shows some refusals, such as a rename's, and they quote the names of notes. */
+function withPlainError(message: Message): Message {
+  if (Message.isResponse(message) && message.error) {
+    message.error.message = plain(message.error.message);
+  }
+  return message;
 }
 
 export class Server implements Disposable {
@@ -134,6 +149,7 @@ export class Server implements Disposable {
         outputChannel: this.log,
         initializationOptions: serverSettings,
         initializationFailedHandler: () => false,
+        connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(withPlainError(message)) } },
         middleware: {
           workspace: { configuration: ({ items }) => items.map(serverSettings) },
           // Every block has actions, so without this a light bulb would cover text wherever the cursor rests.

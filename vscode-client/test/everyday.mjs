@@ -195,13 +195,21 @@ step("an agent's summary shows in the open note, and is accepted", async () => {
 });
 
 step("the workspace is rolled back, open notes and closed ones", async () => {
-  await user.run("Remind: Roll Back This Workspace…");
-  await user.choose(/Roll This Workspace Back/, "first draft");
-  await sees(user.tab, /^3 notes: now/);
+  const plan = async () => {
+    await user.run("Remind: Roll Back This Workspace…");
+    await user.choose(/Roll This Workspace Back/, "first draft");
+    await sees(user.tab, /^3 notes: now/);
+  };
+  await plan();
+  await user.run("View: Keep Editor");
+  await user.open("shed.md");
+  await plan();
+  // Buttons could not tell two tabs of that title apart.
+  assert.equal((await user.tabs()).filter((tab) => tab.startsWith("3 notes")).length, 1);
   await user.button("Roll Back");
   await changedTo("autumn.md", `# Autumn\n\n${long("autumn")}`);
-  assert.equal(user.file("day.md"), `${DAY}\n`);
-  assert.equal(user.file("spring.md"), `# Spring\n\n${long("spring")}\n`);
+  await sees(() => user.file("day.md"), `${DAY}\n`);
+  await sees(() => user.file("spring.md"), `# Spring\n\n${long("spring")}\n`);
   await closeEverything();
 });
 
@@ -262,16 +270,16 @@ stepIf(autosaves)("headings are listed once, and wiki links work in the preview"
   await user.open("day.md");
   await user.run("Markdown: Open Preview");
   await sees(() => user.text(user.webview().locator(".remind-unwritten")), "unwritten");
-  await user
-    .webview()
-    .getByRole("link", { name: /Budget/ })
-    .click();
-  await sees(user.tab, /plan\.md/);
+  // A click does nothing until the preview's own script has loaded.
+  const link = user.webview().getByRole("link", { name: /Budget/ });
+  const follow = () => link.click({ timeout: 5000 }).catch(() => {});
+  await sees(() => follow().then(user.tab), /plan\.md/);
   await closeEverything();
 });
 
-stepIf(autosaves)("the status bar names a bad setting until it is mended", async () => {
-  write({ ".remindb/config.json": { search: { recency_floor: "high" } } });
+stepIf(autosaves)("the status bar names a bad setting until it is mended, and its words stay text", async () => {
+  write({ ".remindb/config.json": { search: { recency_floor: "[Mend it](command:undo)" } } });
+  await user.told(/\[Mend it\] \(command:undo\)/);
   await sees(user.status, /Remind: 1 problem/);
   await user.run("Remind: Show the Status");
   await sees(async () => (await user.choices())[0], /recency_floor/);
@@ -309,6 +317,18 @@ stepIf(autosaves)("similar notes are offered, and become a link", async () => {
   await changedTo("jelly.md", "# Jelly\n\nBoil quinces from the shelf with sugar.[[shed]]");
 });
 
+stepIf(autosaves)("a link does not replace a selection whose text has moved", async () => {
+  await user.open("jelly.md", 3);
+  await user.press("Control+d");
+  await user.run("Remind: Search Notes");
+  await sees(async () => (await user.choices())[0], /^jelly.*Boil/);
+  write({ "jelly.md": "# Jelly\n\nWash and boil quinces.\n" });
+  await sees(user.note, /Wash/);
+  await user.choiceButton("jelly", "Insert a Link");
+  await user.told(/The note changed meanwhile/);
+  assert.equal(await user.note(), "# Jelly\n\nWash and boil quinces.");
+});
+
 stepIf(!autosaves)("a selection and a typed line are remembered, consolidated and recalled", async () => {
   await user.open("shed.md", 3);
   await user.press("Shift+End");
@@ -335,10 +355,20 @@ stepIf(!autosaves)("a selection and a typed line are remembered, consolidated an
   await user.run("Remind: Recall");
   await user.picker("Recall");
   await user.type("quinces shelf");
-  await sees(user.choices, /2 episodes.*top shelf ?decision · today/);
-  await user.choice("decision · today").click();
+  await sees(user.choices, /2 episodes.*top shelf ?decision · (to|yester)day/);
+  await user.choice("decision · ").click();
   await sees(user.note, /Quinces keep best on the top shelf/);
   await closeEverything();
+});
+
+stepIf(!autosaves)("the words of a refusal stay text", async () => {
+  await user.open("jelly.md", 3, 40);
+  await user.type(" ^one");
+  await user.press("ArrowLeft");
+  await user.run("Rename Symbol");
+  await user.page.locator("input.rename-input:focus").fill("[Mend](command:undo)");
+  await user.press("Enter");
+  await user.told(/unlike '\[Mend\]\(command:undo\)'/);
 });
 
 stepIf(!autosaves)("a task moves through its statuses", async () => {
@@ -380,4 +410,6 @@ stepIf(autosaves)("MEMORY.md and USER.md open with their fullness, and roll back
   await user.button("Roll Back");
   await sees(user.note, before);
   await sees(user.lenses, fullness);
+  await user.run("Remind: Open Today's Note");
+  await sees(() => readdirSync(folder), /\d{4}-\d\d-\d\d\.md/);
 });

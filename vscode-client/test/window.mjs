@@ -39,9 +39,14 @@ export async function sees(read, expected = Boolean, patience = 1) {
     ;
     await new Promise((resolve) => setTimeout(resolve, 100))
   ) {
-    const seen = await read();
-    if (passes(seen)) {
-      return seen;
+    let seen;
+    try {
+      seen = await read();
+      if (passes(seen)) {
+        return seen;
+      }
+    } catch (error) {
+      seen = `${error}`; // A frame that is reloading, or a file that is being replaced.
     }
     if (Date.now() > deadline) {
       failure.stack = `saw ${JSON.stringify(seen)}\nnot ${expected}\n${failure.stack}`;
@@ -172,8 +177,7 @@ export class Window {
   }
 
   async choiceButton(text, name) {
-    await this.choice(text).hover();
-    await this.choice(text).getByRole("button", { name }).click();
+    await this.hiddenButton(this.choice(text), { name });
   }
 
   async open(path, line = 1, column = 1) {
@@ -229,13 +233,18 @@ export class Window {
   }
 
   async paneButton(title, name) {
-    await this.pane(title).locator(".pane-header").hover();
-    await this.pane(title).locator(".pane-header .actions").getByRole("button", { name }).click();
+    await this.hiddenButton(this.pane(title).locator(".pane-header"), { name }, ".actions");
   }
 
   async rowButton(title, text, name) {
-    await this.row(title, text).hover();
-    await this.row(title, text).getByRole("button", { name, exact: true }).click();
+    await this.hiddenButton(this.row(title, text), { name, exact: true });
+  }
+
+  /** Presses a button that shows under the pointer. The row may still move away from under it. */
+  async hiddenButton(row, named, within = ":scope") {
+    const button = row.locator(within).getByRole("button", named);
+    await sees(() => row.hover().then(() => button.isVisible()));
+    await button.click();
   }
 
   webview = () => this.page.frameLocator("iframe.webview:visible").frameLocator("#active-frame");
