@@ -14,6 +14,7 @@ from remind_ls.lsp.reporting import Reporter
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.changes import Changes
+from remind_ls.notes.directory import directory
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.positions import Point, span_in
@@ -49,7 +50,7 @@ class Folder:
         self.workspace.config.set_editor_settings(server.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         self.session = Session(self.workspace, self)
-        self.service = Service(self.workspace, CHORES)
+        self.service = Service(self.workspace, (*CHORES, _prepare_completion))
         self.service.start()
 
     def uri(self, path: str) -> str:
@@ -123,3 +124,8 @@ class Folder:
         if not isinstance(reply, dict) or not reply.get("applied"):
             reason = reply.get("failureReason") if isinstance(reply, dict) else None
             raise RemindError(f"the editor declined the edit to {names}: {reason or 'it gave no reason'}")
+
+
+def _prepare_completion(workspace: Workspace) -> None:
+    """Gather the names while nobody waits for them."""
+    directory(View(workspace))

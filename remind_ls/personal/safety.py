@@ -124,8 +124,8 @@ def _invisible(line: str) -> str | None:
 def _joins(character: str) -> bool:
     """Whether it is an emoji, or of a script in which a joiner changes what is seen."""
     kind = unicodedata.category(character)
-    is_shaped = "\u0590" <= character <= "\u109f" or "\u1780" <= character <= "\u18af" or "\ufb1d" <= character
-    return kind in ("So", "Sk", "Sm", "Cn") and not character.isascii() or (kind[0] in "LM" and is_shaped)
+    is_shaped = "\u0590" <= character <= "\u109f" or "\u1780" <= character <= "\u18af" or character >= "\ufb1d"
+    return (kind in ("So", "Sk", "Sm", "Cn") and not character.isascii()) or (kind[0] in "LM" and is_shaped)
 
 
 def _is_selector(character: str) -> bool:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
-EntityTypeName = Literal["file", "function", "class", "module", "person", "project", "tool", "subject", "concept", "other"]
+EntityTypeName = Literal[
+    "file", "function", "class", "module", "person", "project", "tool", "subject", "concept", "other"
+]
 ENTITY_TYPES: tuple[str, ...] = get_args(EntityTypeName)[:-1]
 TYPED = rf"(?<![\w:/.@-])({'|'.join(ENTITY_TYPES)}):"
 WRITTEN = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*[\w+#])")
@@ -38,7 +40,12 @@ _WORD = re.compile(r"(?<![\w/.-])[A-Za-z]\w*(?:\.js)?(?![\w/]|\.\w)")
 _ADDRESS = re.compile(r"\w+://\S+|\S+@\S+\.\w+")
 _SPEAKER = re.compile(r"([A-Z][^\W\d_A-Z]+(?: [A-Z][^\W\d_A-Z]+)?): ")
 _PATTERNS = [
-    ("file", re.compile(rf"(?<![\w/.-])((?:[\w.-]*+/)*+[\w.-]*\w\.(?:{_SUFFIXES}|swift|tf|toml|tsx?|txt|xml|ya?ml))(?![\w(])")),
+    (
+        "file",
+        re.compile(
+            rf"(?<![\w/.-])((?:[\w.-]*+/)*+[\w.-]*\w\.(?:{_SUFFIXES}|swift|tf|toml|tsx?|txt|xml|ya?ml))(?![\w(])"
+        ),
+    ),
     ("function", re.compile(r"(?<![\w.])([A-Za-z_][\w.]*+)\(\)")),
     ("class", re.compile(r"(?:`|\bclass `?)((?:[A-Z][a-z0-9]++){2,}+)\b")),
     ("class", re.compile(r"\b((?:[A-Z][a-z0-9]++)+(?:Client|Controller|Error|Exception|Handler|Manager|Service))\b")),

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from typing import NamedTuple
 
 from remind_ls.models.tokens import token_counter
@@ -14,6 +15,9 @@ from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text, well_formed
 from remind_ls.workspace.ids import birth_ids
 from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+
+_WRITING_SECONDS = 0.3
+_ATTEMPTS = 20
 
 
 class Order(NamedTuple):
@@ -54,7 +58,7 @@ def malformed_at(problem: str) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def read_note(order: Order, parsed: tuple[Text, Note] | None = None) -> Reading:
+def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> Reading:
     """`parsed` is an open buffer, which spares parsing a file that equals it."""
     path, location = order.path, os.path.join(order.root, order.path)
     try:
@@ -66,6 +70,13 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None) -> Reading:
             return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
         with open(location, "rb") as file:
             data = file.read()
+        if (
+            attempts
+            and order.known_hash not in (None, content_hash(data))
+            and _is_being_written(location, status, data)
+        ):
+            time.sleep(_WRITING_SECONDS / _ATTEMPTS)
+            return read_note(order, parsed, attempts - 1)
     except (FileNotFoundError, NotADirectoryError):
         folder, name = os.path.split(location)
         if os.path.lexists(os.path.join(folder, f".{name}.icloud")):
@@ -81,6 +92,13 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None) -> Reading:
         estimated = not (tokens.exact if order.estimate else tokens.load())
         prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
     return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
+
+
+def _is_being_written(location: str, before: os.stat_result, data: bytes) -> bool:
+    """Most editors save by emptying the file and then filling it, and history must not have the step between."""
+    if not data:
+        return abs(time.time() - os.stat(location).st_mtime) < _WRITING_SECONDS
+    return not before.st_size == len(data) == os.stat(location).st_size
 
 
 def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> Reading:

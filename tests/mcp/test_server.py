@@ -45,7 +45,8 @@ def test_every_tool_answers_as_remindb_does(vault, home, agent, era, transport):
         (
             "MemoryFetchBatch",
             {"node_ids": [press, "nope", long], "budget": 100},
-            f"[text] (score=0.?? id={press} file=ops/run.md line=3)\nPress the button.\n\n---\n\nnot found: nope\n\n---\n\nover budget: {long}",
+            f"[text] (score=0.?? id={press} file=ops/run.md line=3)\nPress the button."
+            f"\n\n---\n\nnot found: nope\n\n---\n\nover budget: {long}",
         ),
         (
             "MemoryRelated",
@@ -86,7 +87,8 @@ def test_every_tool_answers_as_remindb_does(vault, home, agent, era, transport):
         (
             "MemoryHistory",
             {"anchor": press},
-            "snapshot 1: add\n  new: Press the button.\nsnapshot 2: mod\n  old: Press the button.\n  new: Pull the lever.",
+            "snapshot 1: add\n  new: Press the button.\n"
+            "snapshot 2: mod\n  old: Press the button.\n  new: Pull the lever.",
         ),
         (
             "MemoryForget",

@@ -28,7 +28,15 @@ def test_words_are_folded_and_names_are_taken_apart(text, words, parts):
 
 
 def test_the_index_the_matcher_and_the_snippets_see_the_same_words():
-    pieces = [*"aZ9 _-.'#+\n\0éİßǅ½ﬃ北京カｶﾞ한ก้😀\u0301\u200d\xa0й", "\x1b[0m", "camelCase", "XMLFile", "C++", "नमस्ते", "ΟΔΟΣ"]
+    pieces = [
+        *"aZ9 _-.'#+\n\0éİßǅ½ﬃ北京カｶﾞ한ก้😀\u0301\u200d\xa0й",
+        "\x1b[0m",
+        "camelCase",
+        "XMLFile",
+        "C++",
+        "नमस्ते",
+        "ΟΔΟΣ",
+    ]
     chance = random.Random(6)
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE t USING fts5 (text, tokenize = 'ascii')")

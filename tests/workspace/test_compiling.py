@@ -8,7 +8,7 @@ import pytest
 
 from remind_ls import RemindError
 from remind_ls.syntax.encoding import read_text
-from remind_ls.workspace import compiling
+from remind_ls.workspace import compiling, reading
 from tests.support.data import VAULTS
 from tests.support.vault import Vault
 
@@ -139,3 +139,15 @@ def test_a_compile_that_times_out_is_carried_on_by_the_next(vault, monkeypatch):
         vault.memory.compile()
     assert vault.configure().memory.compile()["added"] == 1
     assert vault.memory.rollback(1)["left"] == ["b.md"]
+
+
+def test_a_save_that_is_seen_half_done_is_recorded_whole(vault, monkeypatch):
+    first = vault.save({"a.md": "One.\n\nTwo.\n"})
+    monkeypatch.setattr(reading, "_WRITING_SECONDS", 3600)
+    monkeypatch.setattr(reading.time, "sleep", lambda _: vault.write({"a.md": "One.\n\nTwo.\n\nThree.\n"}))
+    assert vault.save({"a.md": ""}) == first + 1
+    assert [change["op"] for change in vault.memory.delta(since_snapshot=first)["changes"]] == ["add"]
+
+    monkeypatch.setattr(reading.time, "sleep", lambda _: None)
+    vault.save({"a.md": ""})
+    assert vault.memory.stats()["nodes"]["total"] == 0
