@@ -207,6 +207,10 @@ step("the workspace is rolled back, open notes and closed ones", async () => {
   // Buttons could not tell two tabs of that title apart.
   assert.equal((await user.tabs()).filter((tab) => tab.startsWith("3 notes")).length, 1);
   await user.button("Roll Back");
+  if (!autosaves) {
+    // A changed note that had no tab gets one a moment later, and Save All reaches only those with a tab.
+    await sees(() => user.page.locator(".tab.dirty").count(), 3);
+  }
   await changedTo("autumn.md", `# Autumn\n\n${long("autumn")}`);
   await sees(() => user.file("day.md"), `${DAY}\n`);
   await sees(() => user.file("spring.md"), `# Spring\n\n${long("spring")}\n`);
