@@ -113,6 +113,7 @@ function M.signs_and_pins()
   sees(user.signs, "▏ ▌")
 
   vim.fn.append("$", { "", "See [[#Old]]." })
+  vim.cmd.doautocmd("TextChanged") -- Typing fires it, and a script does not.
   vim.fn.cursor(5, 9)
   user.await("the new block's sign", function() return user.signs():find("^▏ ▌ [^ ]") end)
   vim.lsp.buf.hover()
