@@ -46,11 +46,11 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
         return None
     point = question.point(params.position)
 
-    def answer(view: View) -> lsp.CompletionList:
+    def answer(view: View) -> Json:
         found = complete(view, question.path, point) or complete_entity(view, question.text.lines[point.line], point)
         items = [_item(question, point, one, rank) for rank, one in enumerate(found)]
         # Ranked and capped here, so the editor must ask again for each letter.
-        return lsp.CompletionList(is_incomplete=bool(items), items=items)
+        return {"isIncomplete": bool(items), "items": items}
 
     return question.when_listed(answer, ls.pool)
 
@@ -89,29 +89,27 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
     return question.when_complete(job)
 
 
-def _item(question: Question, point: Point, one: Suggestion, rank: int) -> lsp.CompletionItem:
+def _item(question: Question, point: Point, one: Suggestion, rank: int) -> Json:
     line, encoding = question.text.lines[point.line], question.encoding
-    start = Point(point.line).after(line[: one.start])
-    item = lsp.CompletionItem(
-        label=one.label,
-        kind=_KINDS.get(one.kind, lsp.CompletionItemKind.Reference),
-        detail=one.detail or None,
-        sort_text=f"{rank:04}",
+    start, typed = Point(point.line).after(line[: one.start]), line[one.start : point.column]
+    replaced = Span(start, start.after(line[one.start : one.end]))
+    item: Json = {
+        "label": one.label,
+        "kind": _KINDS.get(one.kind, lsp.CompletionItemKind.Reference).value,
+        "sortText": f"{rank:04}",
         # It starts with what was typed, or the editor's own filter would drop aliases, dates and loose matches.
-        filter_text=one.label
-        if one.label.startswith(typed := line[one.start : point.column])
-        else f"{typed} {one.label}",
-        text_edit=lsp.TextEdit(
-            convert.to_range(Span(start, start.after(line[one.start : one.end])), encoding), one.text
-        ),
-    )
+        "filterText": one.label if one.label.startswith(typed) else f"{typed} {one.label}",
+        "textEdit": {"range": convert.to_json_range(replaced, encoding), "newText": one.text},
+    }
+    if one.detail:
+        item["detail"] = one.detail
     if one.path:
-        item.data = {"uri": question.folder.uri(one.path), "line": one.place.line if one.place else None}
+        item["data"] = {"uri": question.folder.uri(one.path), "line": one.place.line if one.place else None}
     if one.needs_id and (edit := one.needs_id.edit):
         if one.path == question.path:
             new = edit.text.replace("\n", question.text.newline)
-            item.additional_text_edits = [lsp.TextEdit(convert.to_range(edit.span, encoding), new)]
+            item["additionalTextEdits"] = [lsp.TextEdit(convert.to_range(edit.span, encoding), new)]
         else:
             arguments = [{"uri": question.folder.uri(one.path), "id": one.needs_id.id}]
-            item.command = lsp.Command(title="Add the block id", command=_ADD_BLOCK_ID, arguments=arguments)
+            item["command"] = lsp.Command(title="Add the block id", command=_ADD_BLOCK_ID, arguments=arguments)
     return item

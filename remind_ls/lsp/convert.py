@@ -26,6 +26,15 @@ def to_range(span: Span, encoding: Encoding) -> lsp.Range:
     return lsp.Range(lsp.Position(start.line, start.units(encoding)), lsp.Position(end.line, end.units(encoding)))
 
 
+def to_json_range(span: Span, encoding: Encoding) -> dict[str, dict[str, int]]:
+    """For long lists, where making and then serialising the protocol's classes would take most of the time."""
+    start, end = span
+    return {
+        "start": {"line": start.line, "character": start.units(encoding)},
+        "end": {"line": end.line, "character": end.units(encoding)},
+    }
+
+
 def to_lines(span: lsp.Range) -> range:
     return range(span.start.line, span.end.line + 1)
 

@@ -62,6 +62,9 @@ class Folder:
     def location(self, location: Location) -> lsp.Location:
         return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._server.encoding))
 
+    def json_location(self, location: Location) -> Json:
+        return {"uri": self.uri(location.path), "range": convert.to_json_range(location.span, self._server.encoding)}
+
     def locate(self, node: NodeRow) -> Json:
         start, end = span_in(node.content, 0, len(node.content), node.line)
         if node.source_height:  # Its text is derived, so it stands for whole lines.

@@ -9,6 +9,7 @@ from remind_ls.lsp.asking import Question, ask_about
 from remind_ls.lsp.hovering import Description, describe_link, describe_spot, markup
 from remind_ls.lsp.server import Server
 from remind_ls.memory.gestures import visit
+from remind_ls.memory.session import Json
 from remind_ls.notes import navigation
 from remind_ls.notes.subjects import Followed, follow
 from remind_ls.syntax.positions import Point, Span
@@ -22,9 +23,9 @@ def register(server: Server) -> None:
 
 
 def definition(ls: Server, params: lsp.DefinitionParams) -> object:
-    def answer(question: Question, _view: View, followed: Followed) -> list[lsp.Location] | None:
+    def answer(question: Question, _view: View, followed: Followed) -> list[Json] | None:
         found = navigation.definition(question.path, followed)
-        return [question.folder.location(found)] if found else None
+        return [question.folder.json_location(found)] if found else None
 
     return _follow_link(ls, params.text_document, params.position, answer)
 
@@ -48,13 +49,13 @@ def references(ls: Server, params: lsp.ReferenceParams) -> object:
     if (question := ask_about(ls, params.text_document)) is None:
         return None
 
-    def answer(view: View) -> list[lsp.Location]:
+    def answer(view: View) -> list[Json]:
         point, with_declaration = question.point(params.position), params.context.include_declaration
         if not question.note.link_at(point) and (entity := entity_at(question.text.lines[point.line], point)):
             found = entity_references(view, entity[0])
         else:
             found = navigation.references(view, question.path, point, with_declaration=with_declaration)
-        return [question.folder.location(location) for location in found]
+        return [question.folder.json_location(location) for location in found]
 
     return question.when_complete(answer)
 

@@ -16,6 +16,7 @@ from remind_ls.syntax.positions import Point, Span
 
 _SPAN = struct.Struct("<8I")
 _BUSY_SECONDS = 60
+CACHE_KB = 16_000
 SQLITE_VERSION = sqlite3.sqlite_version
 SUSPECTED: set[Path] = set()
 """The databases in which any thread has met damage, for the one that can mend it."""
@@ -85,7 +86,7 @@ def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sql
             version = _checked_version(db, path, len(migrations))
             _use_wal(db, path)
             db.execute("PRAGMA synchronous = FULL")
-            db.execute("PRAGMA cache_size = -16000")
+            db.execute(f"PRAGMA cache_size = -{CACHE_KB}")
             db.execute("PRAGMA wal_autocheckpoint = 8000")
             db.execute("PRAGMA journal_size_limit = 8000000")
             if version < len(migrations):

@@ -20,6 +20,8 @@ def cooled(heat: float, heat_clock: float, pinned: bool, clock: float) -> float:
 
 
 class Heat(Table):
+    _of_files: tuple[object, dict[str, float]] = None, {}
+
     def clock(self) -> float:
         return self.clock_and_time()[0]
 
@@ -58,7 +60,18 @@ class Heat(Table):
         return [(node_id, cooled(heat, then, pinned, clock)) for node_id, heat, then, pinned in rows]
 
     def of_files(self, paths: Iterable[str]) -> dict[str, float]:
-        """The temperature of each note's warmest node."""
+        """The temperature of each note's warmest node. Completion asks about the same notes letter after letter."""
+        if self._db.in_transaction:
+            return self._read_of_files(paths)
+        version = self._value("PRAGMA data_version"), self._db.total_changes
+        if self._of_files[0] != version:
+            self._of_files = version, {}
+        wanted, known = set(paths), self._of_files[1]
+        if missing := wanted - known.keys():
+            known |= self._read_of_files(missing)
+        return {path: known[path] for path in wanted & known.keys()}
+
+    def _read_of_files(self, paths: Iterable[str]) -> dict[str, float]:
         clock = self.clock()
         rows = self._rows(
             """SELECT f.path, max(iif(pinned, warmth - heat_clock, warmth - ?)) FROM json_each(?)

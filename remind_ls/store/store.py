@@ -7,7 +7,7 @@ from typing import Any
 
 from remind_ls.store.browsing import Browsing
 from remind_ls.store.census import Census
-from remind_ls.store.connection import Table, connect, copy_database, explained
+from remind_ls.store.connection import CACHE_KB, Table, connect, copy_database, explained
 from remind_ls.store.episodes import Episodes
 from remind_ls.store.erasing import Erasing
 from remind_ls.store.files import Files
@@ -93,6 +93,10 @@ class Store(Table):
 
     def set(self, key: str, value: str | float) -> None:
         self._rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def set_cache(self, kilobytes: int = 0) -> None:
+        """Never less than the usual size."""
+        self._rows(f"PRAGMA cache_size = -{max(kilobytes, CACHE_KB)}")
 
     def foreign_commits(self) -> int:
         """A number that changes when another connection commits."""

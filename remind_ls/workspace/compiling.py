@@ -24,6 +24,8 @@ from remind_ls.workspace.workspace import Level, Workspace
 COMPILER_VERSION = 1
 # Text that moves between the notes of one batch is recognised even if it was also edited.
 _BATCH = 500
+_MOST_BATCHES = 32
+_CACHE_KB_PER_NOTE = 2
 _RECOUNTED = 1000
 
 
@@ -168,6 +170,9 @@ class _Compile:
         gone = [Reading(path, missing=True) for path in removed]
         estimate = workspace.counts_later and workspace.is_compiling_much
         orders = [self._order(path)._replace(estimate=estimate) for path in changed]
+        # Each batch rewrites most pages of the indexes on ids and hashes, so those must be few and stay in memory.
+        size = max(_BATCH, len(changed) // _MOST_BATCHES)
+        workspace.store.set_cache(len(changed) * _CACHE_KB_PER_NOTE)
         workspace.listener.progress(0, len(changed) or 1)
         try:
             with closing(read_notes(orders, workspace.settings.compile.max_parallelism)) as readings:
@@ -177,12 +182,13 @@ class _Compile:
                         raise RemindError(
                             f"compile.wall_clock_timeout ran out with {len(waiting)} notes left; run it again"
                         )
-                    batch = gone + list(self._next_readings(readings, waiting))
+                    batch = gone + list(self._next_readings(readings, waiting, size))
                     self._write(batch)
                     gone = []
                     if waiting:
                         workspace.listener.progress(len(changed) - len(waiting), len(changed))
         finally:
+            workspace.store.set_cache()
             workspace.listener.progress(len(changed) or 1, len(changed) or 1)
 
     def _order(self, path: str) -> Order:
@@ -191,12 +197,12 @@ class _Compile:
         prepare_with = "" if file and file.hash is not None else str(workspace.home)
         return workspace.order(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
 
-    def _next_readings(self, readings: Iterator[Reading], waiting: set[str]) -> Iterator[Reading]:
+    def _next_readings(self, readings: Iterator[Reading], waiting: set[str], size: int) -> Iterator[Reading]:
         drafts = self._workspace.buffers.drafts
         for path in waiting & drafts.keys():  # Open notes jump the queue.
             waiting.remove(path)
             yield read_note(self._order(path), (drafts[path].text, drafts[path].note))
-        for reading in islice(readings, _BATCH if waiting else 0):
+        for reading in islice(readings, size if waiting else 0):
             if reading.path in waiting:
                 waiting.remove(reading.path)
                 yield reading

@@ -111,3 +111,5 @@ def test_warmer_notes_come_first_and_the_list_is_capped(vault):
     vault.memory.pin("plan 217.md:3", temperature=1)
     labels = list(results(vault, "[[plan‸]]", {}))[::-1]
     assert (labels[:3], len(labels), "replan" in labels) == (["plan", "plan 217", "plan 299"], 50, False)
+    vault.memory.pin("plan 217.md:3", temperature=0.55)
+    assert list(results(vault, "[[plan‸]]", {}))[::-1][:3] == ["plan", "plan 299", "plan 217"]
