@@ -55,6 +55,13 @@ class Table:
             _raise_if_damaged(getattr(self._db, "path", None), error)
             raise
 
+    def _at_once(self, columns: str, source: str, *parameters: object) -> list[Any]:
+        """Rows of text and numbers, as lists. sqlite3 gives up the interpreter for each row, which makes a
+        keystroke's question wait behind a busy thread hundreds of times, so these come as one."""
+        query = f"SELECT json_group_array(json_array({columns})) FROM {source}"
+        rows: list[Any] = json.loads(self._value(query, *parameters))
+        return rows
+
     def _values(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self._rows(sql, *parameters)]
 

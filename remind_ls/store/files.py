@@ -141,7 +141,7 @@ class Files(Table):
         return _outline(stored) if stored else None
 
     def names(self, file_id: int) -> set[Name]:
-        return {Name(*row) for row in self._rows("SELECT key, kind, name FROM names WHERE file_id = ?", file_id)}
+        return {Name(*row) for row in self._at_once("key, kind, name", "names WHERE file_id = ?", file_id)}
 
     def set_names(self, file_id: int, names: Iterable[Name]) -> set[Name]:
         """Replace a file's names, and return those that came or went."""
@@ -159,9 +159,8 @@ class Files(Table):
 
     def all_named(self, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         places = ", ".join("?" * len(kinds))
-        return self._rows(
-            f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE kind IN ({places})", *kinds
-        )
+        rows = self._at_once("kind, name, path", f"names JOIN files ON id = file_id WHERE kind IN ({places})", *kinds)
+        return [(kind, name, path) for kind, name, path in rows]
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, name and path of every name with this key."""

@@ -166,18 +166,19 @@ class Relations(Table):
 
     def unwritten(self) -> list[str]:
         """The names of wiki links that reach nothing."""
-        return self._values(
-            """SELECT DISTINCT name FROM relations
-               WHERE target_file_id IS NULL AND style = 'wiki' AND NOT stale AND node_id = '' AND source = ''"""
-        )
+        source = """(SELECT DISTINCT name FROM relations
+            WHERE target_file_id IS NULL AND style = 'wiki' AND NOT stale AND node_id = '' AND source = '')"""
+        return [name for (name,) in self._at_once("name", source)]
 
     def examples(self, limit: int) -> list[tuple[str, str, str, str]]:
         """The style, name, note and target of the latest links from one note to another file."""
-        return self._rows(
-            """SELECT style, name, f.path, t.path FROM relations r CROSS JOIN files f ON f.id = r.file_id
+        return self._at_once(
+            "style, name, origin, target",
+            """(SELECT style, name, f.path AS origin, t.path AS target
+               FROM relations r CROSS JOIN files f ON f.id = r.file_id
                CROSS JOIN files t ON t.id = +target_file_id WHERE name != '' AND style IN ('wiki', 'inline')
                AND node_id = '' AND source = '' AND (fragment != '' OR +target_kind = 'top')
-               ORDER BY r.id DESC LIMIT ?""",
+               ORDER BY r.id DESC LIMIT ?)""",
             limit,
         )
 
