@@ -1,4 +1,4 @@
-"""How well recall finds things, and how fast episodes are kept and consolidated. docs/episodes.md has the figures.
+"""How well recall finds things, and how fast episodes are kept and consolidated. See docs/performance.md.
 
 python -m benchmarks.episodes [recall] [consolidate] [remember] [editor] [--keep DIR]
 

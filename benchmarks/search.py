@@ -1,4 +1,4 @@
-"""How well and how fast search finds things. docs/search.md has the method and the figures.
+"""How well and how fast search finds things. docs/performance.md has the method and the figures.
 
 python -m benchmarks.search [locomo] [month] [links] [speed] [typing] [--semantic] [--rerank] [--keep DIR]
 
