@@ -1,5 +1,6 @@
 """The `remind-ls` and `remind` programs. Each front end is imported only when it is the one asked for."""
 
+import gc
 import sys
 
 
@@ -8,6 +9,7 @@ def main() -> int:
     # Some editors append their process id, which is not needed: the server ends when its input does.
     ours = [argument for argument in arguments if not argument.startswith("--clientProcessId")]
     if ours in ([], ["--stdio"]):
+        gc.disable()  # Importing makes no garbage, and looking for some costs a tenth of the start.
         from remind_ls.lsp.main import serve
 
         return serve()

@@ -48,7 +48,8 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
 
     def answer(view: View) -> Json:
         found = complete(view, question.path, point) or complete_entity(view, question.text.lines[point.line], point)
-        items = [_item(question, point, one, rank) for rank, one in enumerate(found)]
+        ranges = {ends: _range(question, point.line, *ends) for ends in {(one.start, one.end) for one in found}}
+        items = [_item(question, point, one, rank, ranges[one.start, one.end]) for rank, one in enumerate(found)]
         # Ranked and capped here, so the editor must ask again for each letter.
         return {"isIncomplete": bool(items), "items": items}
 
@@ -89,17 +90,22 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
     return question.when_complete(job)
 
 
-def _item(question: Question, point: Point, one: Suggestion, rank: int) -> Json:
-    line, encoding = question.text.lines[point.line], question.encoding
-    start, typed = Point(point.line).after(line[: one.start]), line[one.start : point.column]
-    replaced = Span(start, start.after(line[one.start : one.end]))
+def _range(question: Question, line: int, start: int, end: int) -> Json:
+    text = question.text.lines[line]
+    return convert.to_json_range(
+        Span(Point(line).after(text[:start]), Point(line).after(text[:end])), question.encoding
+    )
+
+
+def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Json) -> Json:
+    typed = question.text.lines[point.line][one.start : point.column]
     item: Json = {
         "label": one.label,
         "kind": _KINDS.get(one.kind, lsp.CompletionItemKind.Reference).value,
         "sortText": f"{rank:04}",
         # It starts with what was typed, or the editor's own filter would drop aliases, dates and loose matches.
         "filterText": one.label if one.label.startswith(typed) else f"{typed} {one.label}",
-        "textEdit": {"range": convert.to_json_range(replaced, encoding), "newText": one.text},
+        "textEdit": {"range": replaced, "newText": one.text},
     }
     if one.detail:
         item["detail"] = one.detail
@@ -108,7 +114,7 @@ def _item(question: Question, point: Point, one: Suggestion, rank: int) -> Json:
     if one.needs_id and (edit := one.needs_id.edit):
         if one.path == question.path:
             new = edit.text.replace("\n", question.text.newline)
-            item["additionalTextEdits"] = [lsp.TextEdit(convert.to_range(edit.span, encoding), new)]
+            item["additionalTextEdits"] = [lsp.TextEdit(question.range(edit.span), new)]
         else:
             arguments = [{"uri": question.folder.uri(one.path), "id": one.needs_id.id}]
             item["command"] = lsp.Command(title="Add the block id", command=_ADD_BLOCK_ID, arguments=arguments)

@@ -57,6 +57,7 @@ def serve() -> int:
     server = create_server()
     gc.freeze()
     gc.set_threshold(20_000, 50, 100)  # A full collection in a compile would hold up a request.
+    gc.enable()
     sys.setswitchinterval(0.0001)  # A request should not wait long behind a compile.
     try:
         server.protocol.serve(sys.stdin.buffer, output)

@@ -82,7 +82,7 @@ def _follow_link(
             return otherwise()
         answer = on_link(question, view, followed)  # First, so that it shows the heat from before this visit.
         if target := followed.target:
-            folder.service.later(lambda: visit(folder.session, target))
+            folder.service.in_passing(lambda: visit(folder.session, target))
         return answer
 
     def when_complete() -> object:

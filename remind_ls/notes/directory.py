@@ -1,6 +1,5 @@
 """Every name in the workspace, kept ready for searching as somebody types."""
 
-import posixpath
 from collections.abc import Callable
 from functools import cached_property
 from heapq import nsmallest
@@ -85,7 +84,7 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
 
 def warmest_first(view: View, found: list[tuple[int, Entry]], most: int) -> list[tuple[int, Entry]]:
     def plain_order(entry: Entry) -> tuple[bool, int, int, str]:
-        return not is_note(entry.path), len(entry.name), posixpath.dirname(entry.path).count("/"), entry.path
+        return not is_note(entry.path), len(entry.name), entry.path.count("/"), entry.path
 
     if len(found) > most * 2:  # Reading every note's heat would be too slow, so shortlist.
         warm = view.store.heat.warmest_files(_WARM_NODES)

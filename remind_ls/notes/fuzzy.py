@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import compress
 
 from remind_ls.syntax.names import fold
 
@@ -34,7 +33,7 @@ class Names(list[str]):
             if letter not in masks:
                 masks[letter] = int.from_bytes(bytes([letter in name for name in self]))
             mask &= masks[letter]
-        return [(index, self[index]) for index in compress(range(len(self)), mask.to_bytes(len(self)))]
+        return [(index := found.start(), self[index]) for found in re.finditer(b"\x01", mask.to_bytes(len(self)))]
 
 
 def grades(query: str, names: Names, enough: int) -> dict[int, int]:

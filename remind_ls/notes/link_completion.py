@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -65,14 +66,15 @@ class LinkCompleter:
         is_closed = re.match(r"(?:(?:\\?\||[#;])[^\[\]]*)?\]\]", line[end:]) is not None
         is_last = not is_closed or line.startswith("]]", end)
         closing = "" if is_closed else "]" if line.startswith("]", end) else "]]"
-        self._wiki = not (self._style.markdown_only and is_last and not (cursor.block and cursor.block.front_matter))
+        in_front_matter = bool(cursor.block and cursor.block.front_matter)
+        self._wiki = not (self._style.markdown_only and is_last and not in_front_matter)
 
         suggestions = []
         for choice in self._choices(typed, embeds=line[: start - 2].endswith("!")):
             if self._wiki:
                 target = choice.name + choice.fragment
                 text = self._writer.labelled(target, choice.shown if is_last else "") + closing
-                if cursor.block and cursor.block.front_matter:
+                if in_front_matter:
                     text = quote_escaped(text, line[:start])
                 # What is typed of the file's name stays, so that an editor filters on the heading alone.
                 kept = (
@@ -183,21 +185,20 @@ class LinkCompleter:
                     if self._wiki or kind != "file" or cursor.line[: cursor.point.column].rfind("[[") >= 0
                     else posixpath.basename(path)
                 )
-                choice = _Choice(
-                    label,
-                    "alias" if kind == "alias" else "note" if is_note(path) else "file",
-                    self._name_of(path, form),
-                )
-                yield grade, choice._replace(shown=shown, path=path, detail=path)
+                offered_as = "alias" if kind == "alias" else "note" if is_note(path) else "file"
+                yield grade, _Choice(label, offered_as, self._name_of(path, form), "", shown, path, None, path)
 
     def _dates(self, typed: str) -> Iterator[tuple[float, _Choice]]:
         query = typed.strip().lower()
         if len(query) < 2:
             return
-        daily = DailyNotes(self._view.workspace)
-        days = [(name, day) for name, day in named_days(daily.now.date()) if name.startswith(query)]
-        if not days and not query[:4].isdigit() and (day := parse_day(query, daily.now.date())):
+        today = date.fromtimestamp(self._view.workspace.clock.now())
+        days = [(name, day) for name, day in named_days(today) if name.startswith(query)]
+        if not days and not query[:4].isdigit() and (day := parse_day(query, today)):
             days = [(query, day)]
+        if not days:
+            return
+        daily = DailyNotes(self._view.workspace)
         for name, day in days:
             path = daily.path(day)
             file = self._view.store.files.get(path)

@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 # Not from the locale: a note's name must not depend on who made it.
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -15,8 +16,13 @@ _DISTANCE = re.compile(r"(in )?(\d{1,4}) (day|week|month)s?( ago)?|([+-]\d{1,4})
 _TOKEN = re.compile(r"\[([^\]]*)\]|YYYY|YY|GGGG|gggg|M{1,4}|DDDD|Do|DD?|d{1,4}|WW?|ww?|HH?|hh?|mm|ss|[AaQ]")
 
 
-def named_days(today: date) -> Iterator[tuple[str, date]]:
+@lru_cache(maxsize=1)
+def named_days(today: date) -> tuple[tuple[str, date], ...]:
     """A bare weekday is its next occurrence, today included. `next` and `last` never mean today."""
+    return tuple(_named_days(today))
+
+
+def _named_days(today: date) -> Iterator[tuple[str, date]]:
     yield from (("today", today), ("tomorrow", today + timedelta(1)), ("yesterday", today - timedelta(1)))
     for number, weekday in enumerate(map(str.lower, _WEEKDAYS)):
         ahead = (number - today.weekday()) % 7

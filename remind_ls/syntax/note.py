@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +39,8 @@ class Note:
     """The line on which each block starts."""
     label_first: bool = False
     """Wiki links are written `[[text|target]]`, as Dendron has them."""
+    may_have_fences: bool = field(default=True, compare=False)
+    """False if no block has a `%%` or `$$`, which spares each keystroke a look at them all."""
 
     @cached_property
     def digest(self) -> int:
@@ -170,7 +172,7 @@ class Note:
 
     def enclosed(self, fence: str, index: int, offset: int) -> bool:
         """Whether a place lies in a `%%` comment, or in `$$` math that spans blocks."""
-        bounds = self._fences[fence]
+        bounds = self._fences[fence] if self.may_have_fences else ()
         passed = bisect_right(bounds, (index, offset))
         return passed % 2 == 1 and passed < len(bounds)
 

@@ -29,7 +29,7 @@ class NoteParser:
         self._window = Window(keeps_tree=not once)
         self._starts: list[int] = []
         self._segments: list[Segment] = []
-        self._note = Note([], [], label_first)
+        self._note = Note([], [], label_first, may_have_fences=False)
 
     def update(self, lines: list[str]) -> Note:
         """The note for the new lines. Blocks that the change did not touch are the same objects."""
@@ -92,10 +92,13 @@ class NoteParser:
                 text = "\n".join(self._lines[starts[begin] : starts[after - 1] + segments[after - 1].height])
                 new_starts.append(starts[begin])
                 blocks.append(untouched.get((kind, text)) or compile_block(kind, text))
+        all_blocks = old.blocks.copy()
+        all_blocks[keep_before:keep_from] = blocks
         return Note(
-            old.blocks[:keep_before] + blocks + old.blocks[keep_from:],
+            all_blocks,
             old.starts[:keep_before] + new_starts + _shifted(old.starts[keep_from:], shift),
             old.label_first,
+            old.may_have_fences or any(block.marks.fences for block in blocks),
         )
 
 

@@ -67,7 +67,6 @@ class Text:
             changed = self.lines[first] + "\r" + changed
         middle = Text.of(changed)
         keep = -1 if self.ends[last] else None
-        return Text(
-            self.lines[:first] + middle.lines[:keep] + self.lines[last + 1 :],
-            self.ends[:first] + middle.ends[:keep] + self.ends[last + 1 :],
-        )
+        lines, ends = self.lines.copy(), self.ends.copy()
+        lines[first : last + 1], ends[first : last + 1] = middle.lines[:keep], middle.ends[:keep]
+        return Text(lines, ends)

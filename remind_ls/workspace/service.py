@@ -47,6 +47,7 @@ class Service:
         """Set once the index has caught up with the files."""
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._touched: SimpleQueue[set[str]] = SimpleQueue()
+        self._unhurried: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._saves: SimpleQueue[str] = SimpleQueue()
         self._ticker = Ticker(workspace)
         self._watcher = Watcher(workspace, self.files_changed)
@@ -75,6 +76,10 @@ class Service:
     def later(self, job: Callable[[], object]) -> None:
         """Run a job that nobody waits for."""
         self.submit(lambda: self._attempt(job))
+
+    def in_passing(self, job: Callable[[], object]) -> None:
+        """Run a job before the next one, or at the next poll. Waking the thread now would slow the caller's reply."""
+        self._unhurried.put(job)
 
     def files_changed(self, paths: set[str]) -> None:
         self._touched.put(paths)
@@ -113,6 +118,7 @@ class Service:
             if self._jobs.empty() and time.monotonic() >= self._chores_due:
                 self._chores_due = time.monotonic() + _CHORE_REST_SECONDS
                 self._attempt(self._do_chores)
+        self._do_unhurried()
         self._attempt(self._ticker.tick)  # Or short sittings would never count.
 
     def _execute(self, job: Callable[[], T], future: Future[T], aside: bool) -> None:
@@ -172,8 +178,16 @@ class Service:
             if workspace.database in SUSPECTED:
                 self._start()
             return
-        if workspace.is_held_aside:  # Waiting for it would hold up every question. The next poll tries again.
-            return
+        if not workspace.is_held_aside:  # Waiting for it would hold up every question. The next poll tries again.
+            self._take_in_changes()
+        self._do_unhurried()
+
+    def _do_unhurried(self) -> None:
+        while self.ready.is_set() and not self._unhurried.empty():
+            self._attempt(self._unhurried.get())
+
+    def _take_in_changes(self) -> None:
+        workspace = self.workspace
         self._record_saves()  # Before the watcher's report of the same writes.
         paths: set[str] = set()
         with suppress(Empty):
