@@ -31,6 +31,26 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_writes_back_the_sam
     assert found.encode(text) == data
 
 
+@pytest.mark.parametrize(
+    ("meta", "codec", "words"),
+    [
+        ('<meta charset="Shift_JIS">', "cp932", "東京①"),
+        ("<META http-equiv=Content-Type content='text/html; charset=gb2312'>", "gbk", "北京的镕"),
+        ("<meta charset=windows-1251>", "cp1251", "Привет"),
+        ('<meta charset="euc-kr">', "cp949", "서울"),
+        ('<meta charset="iso-8859-1">', "cp1252", "“Café”"),
+        ('<meta charset="windows-1251">', "utf-8", "Привет"),  # Saved again, with its old declaration.
+        ('<meta charset="rot13">', "cp1252", "Café"),
+        ('<meta charset="utf-16">', "cp1252", "Cafés"),
+        ('<meta charset="nonsense">', "cp1252", "Café"),
+    ],
+)
+def test_a_page_in_a_legacy_encoding_is_read_as_it_says(meta, codec, words):
+    page = f"<html>{meta}<p>{words}</p>"
+    text, found = decode(data := page.encode(codec))
+    assert (text, found.encode(text)) == (page, data)
+
+
 def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
     data = "Crème brûlée ".encode() + b"\xff"
     assert read_text(data).lines == ["Crème brûlée \ufffd"]
