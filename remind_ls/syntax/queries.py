@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from remind_ls.syntax.english import QUESTION_WORDS, STOP_WORDS
 from remind_ls.syntax.query_filters import Filter, Filtered, take_filters
-from remind_ls.syntax.words import is_unspaced, words_of
+from remind_ls.syntax.words import emoji_in, is_unspaced, words_of
 
 # As macOS and phones type them. Chinese has the same marks within a sentence, where they ask for nothing.
 _CURLY_PHRASE = re.compile(r'(?<![^\s(:])“([^“”"]*)”(?![^\s)*])')
@@ -100,9 +100,12 @@ def _is_name(chunk: str, before: str) -> bool:
 def _chunk_terms(chunk: str, language: str, typing: bool) -> Iterator[Term]:
     """What stands between two spaces is looked for as a whole, and in its parts."""
     chunk = re.sub(r"(?<=\w)'s\b", "", chunk) if chunk[0] not in '"“' else chunk
-    if not (whole := _phrase(chunk)):
-        return
+    emoji = emoji_in(chunk)
+    yield from (Term((one,)) for one in emoji)
     words, parts = words_of(chunk)
+    if not words or not (whole := _phrase(chunk)):
+        return
+    parts = [part for part in parts if part not in emoji]
     if typing and whole.ending == "whole" and len(words[-1]) > 1 and not is_unspaced(words[-1]):
         whole = whole._replace(ending="typing")
     if len(whole.words) == 1 or ("'" in chunk.strip("'") and language == "english" and len(words) == 2):
@@ -120,9 +123,9 @@ def _chunk_terms(chunk: str, language: str, typing: bool) -> Iterator[Term]:
 
 
 def _phrase(text: str) -> Term | None:
-    words, _ = words_of(text)
+    words, emoji = words_of(text)
     if not words:
-        return None
+        return Term(tuple(emoji)) if emoji else None
     is_open = text.endswith("*") and not text.startswith("*")
     if is_unspaced(words[-1]):
         # In the text, the run may go on.

@@ -30,6 +30,11 @@ _SIGNS = re.compile(r"\+(?<=\b[A-Za-z]\+)\+(?![+A-Za-z])|#(?<=\b[A-Za-z]#)(?![\w
 _SPELLED_SIGNS = {"++": "plusplus", "#": "sharp"}
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z0-9].)(?=[a-z]{2}))")
 _PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9]+")
+# A flag is two letters. Skin tones and the digits in circles are left out.
+_EMOJI = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}"
+    "|[\u231a-\u23ff\u2600-\u2775\u2794-\u27bf\u2b00-\u2bff\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+)
 _LONGEST_NAME = 60
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 
@@ -45,7 +50,7 @@ def indexed(text: str) -> str:
 
 
 def words_of(text: str) -> tuple[list[str], list[str]]:
-    """A text's words in order, and then the parts of its `camelCase` names.
+    """A text's words in order, and then the parts of its `camelCase` names and its emoji, which break no phrase.
 
     A run of an unspaced script gives each pair of neighbouring characters, and its last character.
     """
@@ -86,7 +91,7 @@ def located(text: str) -> tuple[list[Word], list[Word]]:
             words.append(word(found[0], start, end))
             if not found[0].islower():
                 parts += [word(found[0][a:b], start + a, start + b) for a, b in _part_spans(found[0])]
-    return words, parts
+    return words, parts + [(found[0], *found.span()) for found in _EMOJI.finditer(text)]
 
 
 def composed(text: str) -> str:
@@ -103,6 +108,10 @@ def without_addresses(text: str) -> str:
 def says_something(text: str) -> bool:
     """Whether there is more to a text than addresses and punctuation."""
     return bool(_FIRST.search(without_addresses(text)))
+
+
+def emoji_in(text: str) -> list[str]:
+    return [] if text.isascii() else _EMOJI.findall(text)
 
 
 def is_unspaced(word: str) -> bool:
@@ -122,15 +131,15 @@ def _without_colours(text: str) -> str:
 
 
 def _analysed(text: str) -> tuple[str, str]:
-    text = _without_colours(text)
+    text, emoji = _without_colours(text), emoji_in(text)
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda run: _folded_run(run[0]), composed(text))
     if "++" in text or "#" in text:
         text = _SIGNS.sub(lambda sign: _SPELLED_SIGNS[sign[0]] + " ", text)
     if not _HUMP.search(text):
-        return text, ""
+        return text, " ".join(emoji)
     names = [word for word in _split(text) if not word.islower() and not word.istitle()]
-    return text, " ".join(filter(None, map(_parts, names)))
+    return text, " ".join([*filter(None, map(_parts, names)), *emoji])
 
 
 def _split(text: str) -> list[str]:

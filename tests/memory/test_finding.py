@@ -40,12 +40,20 @@ def test_words_are_found_in_their_other_forms_and_in_any_script(vault):
         "나는 서울에서 김치를 먹었다.": ["서울", "김치"],
         "ฉันชอบกินข้าวผัด": ["ข้าว", "ผัด"],
         "Мы читали книги.": ["книга"],
+        "Sow 🌱 peas 👍🏽 📅2026": ["🌱", "👍", "📅", '"sow peas"', "🌱 AND peas", "what is 🌱?"],
         "To be or not to be.": ["to be or not to be"],
     }
     vault.write(apart(*queries, "京都の北にある。"))
     for text, asked in queries.items():
         assert {query: texts(vault, query)[:1] for query in asked} == dict.fromkeys(asked, [text])  # noqa: RUF024
     assert texts(vault, "北京") == ["我喜欢北京烤鸭。"]
+
+
+def test_a_question_is_answered_by_text_and_a_subject_by_its_heading(vault):
+    answer = "We flush the boiler in the autumn, before the first cold week, and bleed each radiator after that."
+    vault.write({"boiler.md": f"# Boiler\n\nIn the attic.\n\n## Flushing\n\n{answer}\n"} | apart("Tea.", "Jam."))
+    assert texts(vault, "when do we flush the boiler?")[:2] == [answer, "## Flushing"]
+    assert texts(vault, "flushing")[0] == "## Flushing"
 
 
 def test_another_language_needs_only_its_setting(vault):

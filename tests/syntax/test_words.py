@@ -20,6 +20,7 @@ from remind_ls.syntax.words import composed, indexed, located, words_of
         ("用Python写北京", "用 python 写北 北京 京", ""),
         ("ＡＢＣ１ ﬁne soft\xadware", "abc1 fine software", ""),
         ("\x1b[1;31mError\x1b[0m here", "error here", ""),
+        ("ship👍🏽it ❤️ getUser 🇫🇷🇩🇪 ➋", "ship it getuser ➋", "get user 👍 ❤ 🇫🇷 🇩🇪"),
         ("aB3xK9qZ", "ab3xk9qz", ""),
     ],
 )

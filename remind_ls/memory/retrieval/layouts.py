@@ -17,6 +17,10 @@ class Layout:
         before = self.keys[at - distance] if at >= distance else 0
         return before, self.keys[at + distance] if at + distance < len(self.keys) else 0
 
+    def heads_a_section(self, key: int) -> bool:
+        at = self.places[key]
+        return at + 1 < len(self.keys) and self._depths[at + 1] > self._depths[at]
+
     def ancestors(self, key: int) -> list[int]:
         found, at = [], self.places[key]
         depths, parents = self._depths, self._parents

@@ -22,6 +22,8 @@ _NAMED = 0.7
 _OPENING = 1.2
 # Low enough that no heat lifts a block over the neighbour whose words it borrows.
 _BORROWED = 0.75
+# A heading says what its section is about, but the answer to a question is in the section.
+_HEADING_FOR_A_QUESTION = 0.8
 _SPARE_SEEDS = 40
 _BEST_TITLES = 10
 
@@ -70,6 +72,8 @@ class WordRanking:
             for key in self._tops.intersection(keys):
                 # A query that is just a note's name asks for the note, rather than for a part of it.
                 scores[key] += 2 * named * min(self._named[file] / self._whole_weight, 1) ** 2
+            for key in filter(layout.heads_a_section, keys) if self._query.is_question else ():
+                scores[key] *= _HEADING_FOR_A_QUESTION
             for key in keys:
                 if key not in self._own and key not in self._tops:
                     lent = [scores[one] for one in layout.neighbours(key, 1) if one in self._own and one in scores]
