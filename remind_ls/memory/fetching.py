@@ -1,7 +1,7 @@
 """Read nodes: by place, with their context, several at once, or as a tree."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from remind_ls.errors import NotFoundError, UsageError
@@ -37,9 +37,11 @@ def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: in
         clock, positions = store.heat.clock(), {node_id: index for index, node_id in enumerate(shown)}
         context.sort(key=lambda one: -round(familiarity(session, one, clock), 2))
 
+        outdated = _if_outdated(session, [node.path])
+
         def reply(nodes: list[Json]) -> Json:
             ordered = nodes[:1] + sorted(nodes[1:], key=lambda one: positions[one["id"]])
-            return {"nodes": ordered, "omitted": len(context) + 1 - len(nodes)}
+            return {"nodes": ordered, "omitted": len(context) + 1 - len(nodes)} | outdated
 
         budget = choose_budget(budget, session.workspace.settings.budgets.fetch)
         tables = Tables(session)
@@ -63,6 +65,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
                     owners[node["id"]] = one
                     missing.remove(node_id)
     found = {node["id"]: node for node in wanted.values() if node}
+    outdated = _if_outdated(session, (node["file"] for node in found.values() if owners[node["id"]] is session))
 
     def reply(nodes: list[Json], named: int | None = None) -> Json:
         kept = {node["id"] for node in nodes}
@@ -72,7 +75,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
             "not_found": missing[:named],
             "over_budget": left[:named],
             "omitted": len(left),
-        }
+        } | outdated
 
     budget = choose_budget(budget, session.workspace.settings.budgets.fetch_batch)
     # One large node should not keep out the small ones behind it.
@@ -116,6 +119,13 @@ def tree(
             return {"roots": roots, "omitted": total - len(nodes)}
 
         return reply(fit(session, map(describe, order), choose_budget(budget, None), reply))
+
+
+def _if_outdated(session: Session, paths: Iterable[str]) -> Json:
+    """A file that is malformed or unreadable just now keeps its nodes."""
+    files = filter(None, map(session.store.files.get, dict.fromkeys(paths)))
+    notes = (f"{file.path} is shown as it last compiled; now: {file.problem}" for file in files if file.problem)
+    return {"note": session.screen.message(note)} if (note := next(notes, "")) else {}
 
 
 def _with_content(session: Session, tables: Tables, node: NodeRow) -> Json:

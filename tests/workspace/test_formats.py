@@ -131,6 +131,9 @@ def test_a_malformed_file_is_named_keeps_its_nodes_and_can_be_rolled_back(vault)
         "service.json was skipped: line 3: not valid JSON: Expecting ',' delimiter",
     ]
     assert vault.ids() == ids | {"Fine.": vault.id("Fine.")}
+    note = "service.json is shown as it last compiled; now: line 3: not valid JSON: Expecting ',' delimiter"
+    assert memory.fetch("service.json:2")["note"] == memory.fetch_batch(["note.md:1", "service.json:2"])["note"] == note
+    assert "note" not in memory.fetch("note.md:1")
     checked = memory.check()
     assert [(one["file"], one["line"], one["code"]) for one in checked["problems"]] == [
         ("new.yaml", 2, "malformed-file"),
