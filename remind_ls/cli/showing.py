@@ -162,12 +162,14 @@ def _restored(result: Json, pen: Pen) -> Lines:
     for path in result["files"]:
         verb = "remove" if path in result["removed"] else "restore"
         yield f"{f'would {verb}' if dry_run else f'{verb}d'} {pen.place(path)}"
+    for path, origin in result["moved"].items():
+        yield f"{'would move' if dry_run else 'moved'} {pen.place(path)} back to {pen.place(origin)}"
     yield from (f"left {pen.place(path)}: history lacks what it holds, or held then" for path in result["left"])
     if result["revisions"]:
         yield f"{'would change' if dry_run else 'changed'} the revisions of {count(result['revisions'], 'node')}"
     if "pruned" in result:
         yield f"erased {count(result['pruned'], 'snapshot')}"
-    if not result["files"] and not result["revisions"]:
+    if not (result["files"] or result["revisions"] or result["moved"]):
         yield "nothing to restore"
     elif not dry_run:
         yield f"at snapshot {result['snapshot_id']}"

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import Future
+from functools import partial
 
 from lsprotocol import types as lsp
 
@@ -16,9 +17,13 @@ from remind_ls.notes.changes import Changes
 from remind_ls.notes.moving import plan_move
 from remind_ls.notes.relinking import moved_path
 from remind_ls.notes.renaming import renaming_at
+from remind_ls.store.moves import Move
 from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.attachments import record_moves
 from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
+from remind_ls.workspace.workspace import Workspace
 
 
 def register(server: Server) -> None:
@@ -69,17 +74,11 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
 
 
 def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.WorkspaceEdit | None]:
-    moves: dict[Folder, list[tuple[str, str]]] = {}
-    for file in params.files:
-        old, new = ls.folders.find(file.old_uri), ls.folders.find(file.new_uri)
-        if (
-            old
-            and new
-            and old.folder is new.folder
-            and old.path != "."
-            and not old.folder.was_mended(old.path, new.path)
-        ):
-            moves.setdefault(old.folder, []).append((old.path, new.path))
+    moves = {
+        folder: unmended
+        for folder, asked in _moves_in(ls, params).items()
+        if (unmended := [move for move in asked if not folder.was_mended(*move)])
+    }
 
     def plan(folder: Folder) -> Future[lsp.WorkspaceEdit]:
         drafts = folder.workspace.buffers.drafts
@@ -111,3 +110,20 @@ def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
             touched.setdefault(document.folder, set()).add(document.path)
     for folder, paths in touched.items():
         folder.service.files_changed(paths)
+    for folder, moves in _moves_in(ls, params).items():
+        folder.service.later(partial(_record_moves, folder.workspace, moves))
+
+
+def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Move]]:
+    """Those that stay within one workspace."""
+    moves: dict[Folder, list[Move]] = {}
+    for file in params.files:
+        old, new = ls.folders.find(file.old_uri), ls.folders.find(file.new_uri)
+        if old and new and old.folder is new.folder and old.path != ".":
+            moves.setdefault(old.folder, []).append((old.path, new.path))
+    return moves
+
+
+def _record_moves(workspace: Workspace, moves: list[Move]) -> None:
+    with workspace.exclusive():
+        record_moves(workspace, moves, Recorder(workspace, "mv {} {}".format(*moves[0])))

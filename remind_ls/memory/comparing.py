@@ -160,14 +160,18 @@ def plan_rollback(session: Session, snapshot_id: int, *, file: str | None = None
     effects = [
         f"changes {count(len(sides) - deleted, 'note')}" * (len(sides) > deleted),
         f"deletes {count(deleted, 'note')}" * bool(deleted),
+        f"moves {count(len(plan.moves), 'attachment')} back" * bool(plan.moves),
         f"restores or drops {count(revisions, 'revision')}" * bool(revisions),
     ]
     return {
         "sides": sides,
         "revisions": revisions,
+        "moved": dict(plan.moves),
         "left": plan.left,
         "effects": ", ".join(filter(None, effects)),
-        "seen": xxh64_hexdigest(ascii((sides, [*map(meaning, plan.end)], [*map(meaning, plan.add)])).encode()),
+        "seen": xxh64_hexdigest(
+            ascii((sides, plan.moves, [*map(meaning, plan.end)], [*map(meaning, plan.add)])).encode()
+        ),
     }
 
 

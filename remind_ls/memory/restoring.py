@@ -11,9 +11,11 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.memory.timeline import unified
 from remind_ls.memory.undoing import history_lacks, node_as_it_was, undone
 from remind_ls.store.history import Snapshot
+from remind_ls.store.moves import Move
 from remind_ls.store.revisions import Revision
 from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace import git
+from remind_ls.workspace.attachments import ways_back
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.upkeep import erase_past_entries, scrub
@@ -28,6 +30,7 @@ class _Plan:
     """Notes that stay as they are, because the caller may not edit them."""
     end: list[Revision] = field(default_factory=list)
     add: list[Revision] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
 
 
 def rollback(
@@ -88,6 +91,7 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
         for path, file_id in store.versions.changed(previous, snapshot_id).items():
             before, after = store.versions.at(file_id, previous), store.versions.at(file_id, snapshot_id)
             _restore(session, plan, path, undone(path, before, after, source_of(session, path).data), previous)
+        _move_attachments_back(session, plan, previous, snapshot_id)
         then, before_then = store.revisions.open_at(snapshot_id), store.revisions.open_at(previous)
         made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
         plan.end = store.revisions.open_on(one.node_id for one in (*made, *plan.add))
@@ -143,6 +147,7 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
         opened = (store.files.get(path) for path in session.workspace.buffers.drafts)
         for path, file_id in sorted((files | {row.path: row.id for row in opened if row and row.present}).items()):
             _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
+        _move_attachments_back(session, plan, snapshot_id, store.history.head_id())
         in_scope = set(revised)
     plan.end = [one for one in _missing_from(then, now) if one.node_id in in_scope]
     plan.add = [one for one in _missing_from(now, then) if one.node_id in in_scope]
@@ -162,9 +167,21 @@ def _permitted(session: Session, plan: _Plan, snapshot_id: int) -> _Plan:
     allowed = [edit for edit in edits if session.may_edit_notes or is_own(session, edit.source.path)]
     nodes = store.nodes.by_ids(revision.node_id for revision in (*plan.end, *plan.add))
     end, add = ([one for one in some if not is_veiled(nodes[one.node_id].path)] for some in (plan.end, plan.add))
-    left = [path for path in plan.left if not is_veiled(path)]
-    not_allowed = sorted({edit.source.path for edit in edits} - {edit.source.path for edit in allowed})
-    return _Plan(allowed, left, not_allowed, end, add)
+    left = [path for path in plan.left if not (is_veiled(path) or session.screen.hides(path))]
+    not_allowed = {edit.source.path for edit in edits} - {edit.source.path for edit in allowed}
+    moves = [move for move in plan.moves if not any(map(session.screen.hides, move))]
+    if not session.may_edit_notes:
+        moves, not_allowed = [], not_allowed | {path for path, _ in moves}
+    return _Plan(allowed, left, sorted(not_allowed), end, add, moves)
+
+
+def _move_attachments_back(session: Session, plan: _Plan, after: int, until: int) -> None:
+    written = {edit.source.path for edit in plan.edits if edit.data is not None or edit.source.draft}
+    plan.moves, stuck = ways_back(session.workspace, after, until, written)
+    moving = dict(plan.moves)
+    # `keys.txt` that became the note `keys.md` is moved, not removed.
+    plan.edits = [edit for edit in plan.edits if edit.source.path not in moving and edit.source.path not in stuck]
+    plan.left = [path for path in dict.fromkeys(plan.left + stuck) if path not in moving]
 
 
 def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snapshot_id: int) -> None:
@@ -189,6 +206,7 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
     result: Json = {
         "files": [edit.source.path for edit in plan.edits],
         "removed": [edit.source.path for edit in plan.edits if edit.data is None],
+        "moved": dict(plan.moves),
         "left": plan.left,
         "not_allowed": plan.not_allowed,
         "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
@@ -196,7 +214,7 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
     if dry_run:
         result["diff"] = "\n".join(diff_of(session, edit) for edit in plan.edits)
     else:
-        result["unsaved"] = apply_edits(session, plan.edits, recorder)
+        result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
         exchange_revisions(session, recorder, end=plan.end, add=plan.add)
         made = recorder.made or 0
         result["affected"] = sum(session.store.history.tally(made - 1, made).values())

@@ -26,6 +26,7 @@ class Erasing(Table):
         for table, column in (
             ("versions", "snapshot_id"),
             ("changes", "snapshot_id"),
+            ("moves", "snapshot_id"),
             ("revisions", "made_in"),
             ("revisions", "ended_in"),
         ):
@@ -86,6 +87,7 @@ class Erasing(Table):
         """Erase a file's versions, and all that its nodes once said. Its live nodes stay as they are."""
         keys = each(self._values("SELECT key FROM nodes WHERE file_id = ?", file_id))
         self._rows("DELETE FROM versions WHERE file_id = ?", file_id)
+        self._rows("DELETE FROM moves WHERE (SELECT path FROM files WHERE id = ?) IN (source, destination)", file_id)
         self._rows("UPDATE versions SET renamed_from = NULL WHERE renamed_from = ?", file_id)
         self._rows(f"DELETE FROM changes WHERE file_id = ? OR node_key IN {EACH}", file_id, keys)
         Revisions(self._db).clear_overrides(file_id)

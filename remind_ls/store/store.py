@@ -14,6 +14,7 @@ from remind_ls.store.files import Files
 from remind_ls.store.heat import Heat
 from remind_ls.store.history import History
 from remind_ls.store.messages import Messages
+from remind_ls.store.moves import Moves
 from remind_ls.store.nodes import Nodes
 from remind_ls.store.places import Places
 from remind_ls.store.relations import Relations
@@ -42,6 +43,7 @@ class Store(Table):
         self.relations = Relations(db)
         self.history = History(db)
         self.versions = Versions(db)
+        self.moves = Moves(db)
         self.revisions = Revisions(db)
         self.writes = Writes(db)
         self.vectors = Vectors(db)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.store.writes import PendingWrite
 from remind_ls.syntax.blocks import content_hash
+from remind_ls.workspace.attachments import record_moves
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.workspace import Workspace
@@ -71,6 +72,8 @@ def write_files(
             raise RemindError(f"cannot write {write.path}: {getattr(error, 'strerror', error)}") from error
     _sync_folders(workspace, writes)
     catch_up(workspace, {path for write in writes for path in (write.path, write.moved_to) if path}, recorder)
+    if moves:
+        record_moves(workspace, moves, recorder)
     _clear_journal(workspace, durable=False)  # If a power cut brings it back, its writes are found done.
 
 
@@ -93,7 +96,8 @@ def finish_interrupted_write(workspace: Workspace) -> None:
                     if read_bytes(workspace, write.path) == write.data:
                         finished.append(write.path)
             _sync_folders(workspace, pending)
-            catch_up(workspace, finished, Recorder(workspace, pending[0].message, pending[0].author))
+            catch_up(workspace, finished, recorder := Recorder(workspace, pending[0].message, pending[0].author))
+            record_moves(workspace, [(write.path, write.moved_to) for write in pending if write.moved_to], recorder)
             _clear_journal(workspace)
 
 

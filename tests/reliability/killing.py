@@ -115,6 +115,19 @@ class Move(Scenario):
         assert self.notes().keys() in (self.before.keys(), self.after.keys())
 
 
+class FolderMove(Scenario):
+    def prepare(self, memory):
+        super().prepare(memory)
+        (self.root / "d0" / "map.png").write_bytes(b"map")
+
+    def act(self, memory):
+        memory.mv("d0", "new")
+
+    def check(self, memory):
+        super().check(memory)
+        assert memory.rollback(1)["moved"] == {"new/map.png": "d0/map.png"}
+
+
 class Consolidation(Scenario):
     """New concepts get random ids, so the notes differ from run to run and are compared by what they say."""
 
@@ -168,7 +181,9 @@ class Migration(Scenario):
         memory.restore(self.database.with_name("memory.db.backups") / f"format-{len(MIGRATIONS)}.db")
 
 
-SCENARIOS = {one.__name__: one for one in (FirstWrite, Write, Accept, Rollback, Move, Consolidation, Migration)}
+SCENARIOS = {
+    one.__name__: one for one in (FirstWrite, Write, Accept, Rollback, Move, FolderMove, Consolidation, Migration)
+}
 
 
 def run_until(scenario, folder, last_step):

@@ -67,8 +67,8 @@ class Vault:
     def read(self, name):
         return (self.root / name).read_bytes().decode()
 
-    def files(self):
-        paths = sorted(path for path in self.root.rglob("*.md") if path.is_file())
+    def files(self, pattern="*.md"):
+        paths = sorted(path for path in self.root.rglob(pattern) if path.is_file())
         return {path.relative_to(self.root).as_posix(): path.read_bytes() for path in paths}
 
     def nodes(self):

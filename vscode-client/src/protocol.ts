@@ -167,7 +167,14 @@ export interface Results {
   "editor.changes": Page & { notes: (Place & { changes: Change[] })[]; until: number };
   "editor.snapshot": { sides: Sides[]; created_at: number };
   "editor.noteBetween": Sides;
-  "editor.planRollback": { sides: (Sides & Place)[]; revisions: number; left: string[]; effects: string; seen: string };
+  "editor.planRollback": {
+    sides: (Sides & Place)[];
+    revisions: number;
+    moved: Record<string, string>;
+    left: string[];
+    effects: string;
+    seen: string;
+  };
   "editor.rollback": { files: string[]; unsaved: string[]; undo: number };
   "editor.proposeSummary": { original: string; tokens: number; label: string; summary: string; refusal?: string };
   "editor.keepSummary": { node: Node | null; tokens_before: number; tokens_after: number };

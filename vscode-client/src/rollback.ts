@@ -27,7 +27,7 @@ async function preview(app: App, scope: Scope, snapshot_id: number, when: string
 
   const rollBack = async (comparison?: Comparison) => {
     // The diff shows changed text well enough, but not what else would happen.
-    if (!comparison || left || plan.revisions || plan.sides.some((side) => side.new === null)) {
+    if (!comparison || left || goesBeyondText(plan) || plan.sides.some((side) => side.new === null)) {
       await ask();
     }
     const edited = plan.sides.filter((side) => side.old !== null && side.new !== null);
@@ -49,6 +49,10 @@ async function preview(app: App, scope: Scope, snapshot_id: number, when: string
   }
   const what = second ? count(plan.sides.length, "note") : baseName(first.file);
   await app.comparisons.show({ title: `${what}: now ↔ ${when}`, sides: plan.sides, actions: { rollBack } });
+}
+
+function goesBeyondText(plan: Plan): boolean {
+  return plan.revisions > 0 || Object.keys(plan.moved).length > 0;
 }
 
 /** Nothing if the notes are no longer as they were shown. */
@@ -76,7 +80,7 @@ export async function acrossCheckouts<T>(goBack: (force: boolean) => Promise<T>)
 }
 
 function report(app: App, scope: Scope, done: string, plan: Plan, result: Results["editor.rollback"]): void {
-  if (result.unsaved.length === result.files.length && !plan.revisions) {
+  if (result.unsaved.length === result.files.length && !goesBeyondText(plan)) {
     mention(`${done} Undo brings the text back.`);
     return;
   }

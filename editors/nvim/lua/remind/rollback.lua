@@ -16,6 +16,8 @@ end
 local function effects(plan)
   local parts = { "changes " .. words.count(#plan.files - #plan.removed, "note") }
   parts[#parts + 1] = #plan.removed > 0 and "deletes " .. #plan.removed or nil
+  local moved = vim.tbl_count(plan.moved)
+  parts[#parts + 1] = moved > 0 and ("moves %s back"):format(words.count(moved, "attachment")) or nil
   parts[#parts + 1] = plan.revisions > 0 and "restores or drops " .. words.count(plan.revisions, "revision") or nil
   return table.concat(parts, ", ")
 end
@@ -24,12 +26,15 @@ end
 function M.preview(context, scope, arguments, seconds)
   local plan, when = dry_run(context, arguments), words.time(seconds)
   local untouched = #plan.left > 0 and "History cannot restore " .. table.concat(plan.left, ", ") or nil
-  if #plan.files == 0 and plan.revisions == 0 then
+  if #plan.files == 0 and plan.revisions == 0 and vim.tbl_isempty(plan.moved) then
     task.stop(untouched or ("The %s is already as it was then."):format(scope))
   end
   local left, right = diff.sides(plan.diff)
   for _, file in ipairs(plan.removed) do
     diff.divide(left, right, file .. " will be deleted")
+  end
+  for file, origin in vim.spairs(plan.moved) do
+    diff.divide(left, right, ("%s will move back to %s"):format(file, origin))
   end
   if plan.revisions > 0 then
     diff.divide(left, right, words.count(plan.revisions, "revision") .. " will be restored or dropped")
