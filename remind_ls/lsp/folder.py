@@ -1,7 +1,7 @@
 """One workspace as this editor has it: its service, its open documents and how the editor spells them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from remind_ls.lsp.reporting import Reporter
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.changes import Changes
-from remind_ls.notes.directory import directory
+from remind_ls.notes.directory import directory, unwritten_names
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.positions import Point, span_in
@@ -49,8 +49,9 @@ class Folder:
         self.workspace.counts_later = True
         self.workspace.config.set_editor_settings(server.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
+        reporter.prepare = partial(_gather_all_names, self.workspace)
         self.session = Session(self.workspace, self)
-        self.service = Service(self.workspace, (*CHORES, _prepare_completion))
+        self.service = Service(self.workspace, (*CHORES, _gather_names))
         self.service.start()
 
     def uri(self, path: str) -> str:
@@ -129,6 +130,12 @@ class Folder:
             raise RemindError(f"the editor declined the edit to {names}: {reason or 'it gave no reason'}")
 
 
-def _prepare_completion(workspace: Workspace) -> None:
-    """Gather the names while nobody waits for them."""
+def _gather_names(workspace: Workspace) -> None:
+    """For completion, while nobody waits for them."""
     directory(View(workspace))
+
+
+def _gather_all_names(workspace: Workspace) -> None:
+    """Too much for a chore: any save may change which notes are unwritten."""
+    directory(view := View(workspace))
+    unwritten_names(view)

@@ -1,6 +1,7 @@
 """Show a workspace's messages and progress in the editor."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,7 @@ class Reporter(Listener):
         self._is_announced = False
         self.is_first_compile = False
         self.errors: list[str] = []
+        self.prepare: Callable[[], None] = lambda: None
 
     def message(self, level: Level, text: str) -> None:
         kind = {
@@ -55,6 +57,9 @@ class Reporter(Listener):
                 self.message("log", f"Compiling {total} notes in {self._name}")
         else:
             self._compiling.advance(done, total)
+
+    def names_settled(self) -> None:
+        self.prepare()
 
     def embedding(self, done: int, total: int) -> None:
         if done or total < _FEWEST_TEXTS_SHOWN or self._embedding.is_shown:

@@ -5,7 +5,7 @@ from functools import cached_property
 from heapq import nsmallest
 from typing import NamedTuple
 
-from remind_ls.notes.fuzzy import Names, grades
+from remind_ls.notes.fuzzy import Names, grades, plain
 from remind_ls.notes.spelling import stem_of
 from remind_ls.syntax.names import fold, is_note, without_suffix
 from remind_ls.workspace.view import View
@@ -41,6 +41,17 @@ def directory(view: View) -> Directory:
     return view.workspace.remembered(
         "directory", files.names_version(), lambda: Directory(files.all_named(_KINDS)), may_lag=True
     )
+
+
+def unwritten_names(view: View) -> tuple[list[str], Names]:
+    """The names of links that reach nothing, as they are written and for matching."""
+
+    def load() -> tuple[list[str], Names]:
+        names = list({plain(name): name for name in view.store.relations.unwritten()}.values())
+        return names, Names(names)
+
+    version = view.store.history.head_id(), view.store.files.names_version()
+    return view.workspace.remembered("unwritten", version, load, may_lag=True)
 
 
 def find_files(

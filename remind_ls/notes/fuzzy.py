@@ -55,7 +55,7 @@ def grades(query: str, names: Names, enough: int) -> dict[int, int]:
         for index, name in possible:
             if in_order(name) or (words and first in name and all(word in name for word in words)):
                 found.setdefault(index, 3)
-    if not found and len(query) > 3:
+    if names and not found and len(query) > 3:
         from rapidfuzz import fuzz, process
 
         close = process.extract(query, names, scorer=fuzz.ratio, score_cutoff=_FORGIVEN_TYPO, limit=enough)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.notes.block_ids import Addressable, addressable
-from remind_ls.notes.directory import Entry, directory, find_files, find_headings
+from remind_ls.notes.directory import Entry, directory, find_files, find_headings, unwritten_names
 from remind_ls.notes.fuzzy import Names, best_first, grades, plain
 from remind_ls.notes.spelling import (
     Writer,
@@ -212,14 +212,7 @@ class LinkCompleter:
 
     def _unwritten(self, typed: str) -> Iterator[tuple[float, _Choice]]:
         cursor, view = self._cursor, self._view
-
-        def load() -> tuple[list[str], Names]:
-            names = list({plain(name): name for name in view.store.relations.unwritten()}.values())
-            return names, Names(names)
-
-        names, keys = view.workspace.remembered(
-            "unwritten", (view.store.history.head_id(), view.store.files.names_version()), load, may_lag=True
-        )
+        names, keys = unwritten_names(view)
         matches = [(grade, names[index]) for index, grade in grades(typed, keys, 1).items()]
         if cursor.path in view.changed_drafts:
             here = cursor.note.link_at(cursor.point)

@@ -1,7 +1,9 @@
 """Bring the store up to date with the files on disk."""
 
+import gc
+import threading
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -91,8 +93,7 @@ def catch_up(
             for path in sorted(saved):
                 _Compile(workspace, known, None, outcome).run([path], [], deadline)
             changed = [path for path in changed if path not in saved]
-        workspace.is_compiling_much = len(changed) > _BATCH
-        try:
+        with _large_compile(workspace) if len(changed) > _BATCH else nullcontext():
             if changed or removed:
                 _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
             if returning := demoted + [path for path in added if path in listing.declined]:
@@ -101,11 +102,24 @@ def catch_up(
                     for path in returning:
                         store.files.set_attachment(path)
             resolve_stale(store)
-        finally:
-            workspace.is_compiling_much = False
         while not workspace.counts_later and recount_tokens(workspace):
             workspace.check_running()
     return outcome
+
+
+@contextmanager
+def _large_compile(workspace: Workspace) -> Iterator[None]:
+    # Within a batch, the collector would stop every thread to walk over nodes that are all still needed.
+    collects, workspace.large_compile = gc.isenabled(), threading.current_thread()
+    gc.disable()
+    try:
+        workspace.listener.names_settled()
+        yield
+        workspace.listener.names_settled()
+    finally:
+        workspace.large_compile = None
+        if collects:
+            gc.enable()
 
 
 def recount_tokens(workspace: Workspace) -> bool:
@@ -168,7 +182,7 @@ class _Compile:
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
         gone = [Reading(path, missing=True) for path in removed]
-        estimate = workspace.counts_later and workspace.is_compiling_much
+        estimate = workspace.counts_later and workspace.large_compile is not None
         orders = [self._order(path)._replace(estimate=estimate) for path in changed]
         # Each batch rewrites most pages of the indexes on ids and hashes, so those must be few and stay in memory.
         size = max(_BATCH, len(changed) // _MOST_BATCHES)
@@ -182,9 +196,10 @@ class _Compile:
                         raise RemindError(
                             f"compile.wall_clock_timeout ran out with {len(waiting)} notes left; run it again"
                         )
-                    batch = gone + list(self._next_readings(readings, waiting, size))
-                    self._write(batch)
+                    self._write(gone + list(self._next_readings(readings, waiting, size)))
                     gone = []
+                    if workspace.large_compile:
+                        gc.collect(0)
                     if waiting:
                         workspace.listener.progress(len(changed) - len(waiting), len(changed))
         finally:

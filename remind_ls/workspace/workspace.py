@@ -40,6 +40,9 @@ class Listener:
     def progress(self, done: int, total: int) -> None:
         """Notes compiled so far. The last call of a compile has `done == total`."""
 
+    def names_settled(self) -> None:
+        """A large compile starts or ends. What it makes here, on its own thread, no question has to wait for."""
+
     def embedding(self, done: int, total: int) -> None:
         """Texts embedded so far, for search by meaning. The last call has `done == total`."""
 
@@ -79,7 +82,7 @@ class Workspace:
         self.tokens = token_counter(str(self.home))
         self.counts_later = False
         """A large compile only estimates tokens, and a service counts them afterwards. That halves its memory."""
-        self.is_compiling_much = False
+        self.large_compile: threading.Thread | None = None
         self.buffers = Buffers()
         self.leases = Leases(beside(self.database, "leases"), root.path, lambda: self.store)
         self.label_first = os.path.exists(root.path / "dendron.yml")
@@ -206,10 +209,13 @@ class Workspace:
     def remembered(self, name: str, version: object, make: Callable[[], T], *, may_lag: bool = False) -> T:
         """A value that is made again only when its version changes. One that `may_lag` waits out a large compile."""
         entry = self._remembered.get(name)
-        if entry is None or (entry[0] != version and not (may_lag and self.is_compiling_much)):
+        if entry is None or (entry[0] != version and not (may_lag and self._is_behind_a_compile())):
             self._remembered[name] = entry = version, make()
         value: T = entry[1]
         return value
+
+    def _is_behind_a_compile(self) -> bool:
+        return self.large_compile not in (None, threading.current_thread())
 
     def check_running(self) -> None:
         if self.stopping.is_set():

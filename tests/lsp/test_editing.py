@@ -75,6 +75,14 @@ def test_a_note_is_renamed_in_any_editor_with_unsaved_links_too(vault, editor, c
     assert (vault.read("new.md").endswith("[a](a.md)\n"), vault.read("a.md")) == (True, FILES["a.md"])
 
 
+def test_names_that_a_large_compile_finds_are_offered_when_it_ends(vault, editor):
+    notes = {f"n{number}.md": "Text.\n" for number in range(600)}
+    client = start(vault, editor, notes | {"a.md": "[[zeb", "z.md": "---\naliases: [zebra]\n---\n[[zebu]]\n"})
+    client.complete("a.md", "[[zeb")
+    client.command("stats")
+    assert [item["label"] for item in client.complete("a.md", "[[zeb")] == ["zebra", "zebu"]
+
+
 def test_moving_a_folder_in_the_editor_mends_links_both_ways(vault, editor):
     client = start(vault, editor)
     assert client.offers["workspace"]["fileOperations"]["willRename"]

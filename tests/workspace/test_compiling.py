@@ -1,3 +1,4 @@
+import gc
 import json
 import random
 import shutil
@@ -137,6 +138,7 @@ def test_a_compile_that_times_out_is_carried_on_by_the_next(vault, monkeypatch):
     monkeypatch.setattr(vault.workspace.listener, "progress", slowly)
     with pytest.raises(RemindError, match="1 notes left"):
         vault.memory.compile()
+    assert gc.isenabled()
     assert vault.configure().memory.compile()["added"] == 1
     assert vault.memory.rollback(1)["left"] == ["b.md"]
 
