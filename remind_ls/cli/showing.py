@@ -164,7 +164,8 @@ def _restored(result: Json, pen: Pen) -> Lines:
         yield f"{f'would {verb}' if dry_run else f'{verb}d'} {pen.place(path)}"
     for path, origin in result["moved"].items():
         yield f"{'would move' if dry_run else 'moved'} {pen.place(path)} back to {pen.place(origin)}"
-    yield from (f"left {pen.place(path)}: history lacks what it holds, or held then" for path in result["left"])
+    for path in result["left"]:
+        yield f"left {pen.place(path)}: history lacks what it holds or held then, or its old place is taken"
     if result["revisions"]:
         yield f"{'would change' if dry_run else 'changed'} the revisions of {count(result['revisions'], 'node')}"
     if "pruned" in result:

@@ -19,11 +19,10 @@ from remind_ls.notes.relinking import moved_path
 from remind_ls.notes.renaming import renaming_at
 from remind_ls.store.moves import Move
 from remind_ls.syntax.text import well_formed
-from remind_ls.workspace.attachments import record_moves
+from remind_ls.workspace.attachments import record_editors_moves
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
-from remind_ls.workspace.workspace import Workspace
 
 
 def register(server: Server) -> None:
@@ -111,7 +110,8 @@ def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
     for folder, paths in touched.items():
         folder.service.files_changed(paths)
     for folder, moves in _moves_in(ls, params).items():
-        folder.service.later(partial(_record_moves, folder.workspace, moves))
+        recorder = Recorder(folder.workspace, "files moved")
+        folder.service.later(partial(record_editors_moves, folder.workspace, moves, recorder))
 
 
 def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Move]]:
@@ -122,8 +122,3 @@ def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Mo
         if old and new and old.folder is new.folder and old.path != ".":
             moves.setdefault(old.folder, []).append((old.path, new.path))
     return moves
-
-
-def _record_moves(workspace: Workspace, moves: list[Move]) -> None:
-    with workspace.exclusive():
-        record_moves(workspace, moves, Recorder(workspace, "mv {} {}".format(*moves[0])))

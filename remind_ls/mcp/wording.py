@@ -133,7 +133,7 @@ def rolled_back(result: Json, given: Json) -> str:
     target, made = given["snapshot_id"], result["snapshot_id"]
     if "diff" in result:
         lines = [f"would restore {len(result['files'])} files and {result['revisions']} revisions", result["diff"]]
-    elif result["files"] or result["revisions"] or result["moved"]:
+    elif result["files"] or result["revisions"]:
         lines = [f"rolled back to snapshot {target} (new snapshot {made}, {result['affected']} nodes affected)"]
     elif made == target:
         lines = [f"already at snapshot {target}; nothing to do"]
@@ -141,8 +141,6 @@ def rolled_back(result: Json, given: Json) -> str:
         lines = [f"no rollback applied: nothing that can be restored differs from snapshot {target}"]
     if "pruned" in result:
         lines[0] += f"; pruned {result['pruned']} intermediate snapshot(s)"
-    if result["moved"]:
-        lines.append(f"{'would move' if 'diff' in result else 'moved'} back: {_some(list(result['moved'].values()))}")
     if result["not_allowed"]:
         lines.append(f"left, as only the user can roll back notes: {_some(result['not_allowed'])}")
     if result["left"]:

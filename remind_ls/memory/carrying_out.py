@@ -6,7 +6,7 @@ from remind_ls.memory.session import Session
 from remind_ls.notes.changes import Changes, applied
 from remind_ls.notes.relinking import moved_path
 from remind_ls.syntax.encoding import decode, read_text
-from remind_ls.workspace.attachments import record_moves
+from remind_ls.workspace.attachments import record_editors_moves
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
 
@@ -22,7 +22,7 @@ def carry_out(session: Session, view: View, changes: Changes, message: str) -> l
             path: draft for path, draft in workspace.buffers.drafts.items() if moved_path(changes.moves, path) != path
         }
         if moving and session.editor and session.editor.move(view, changes, message):
-            record_moves(workspace, changes.moves, Recorder(workspace, message))
+            record_editors_moves(workspace, changes.moves, Recorder(workspace, message))
             return sorted(moved_path(changes.moves, path) for path in changes.edits)
         if unsaved := [path for path, draft in moving.items() if workspace.leases.is_unsaved(draft, look_again=True)]:
             raise ConflictError(

@@ -1,5 +1,6 @@
 """Go back: to a snapshot, or past one snapshot alone."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from remind_ls.store.moves import Move
 from remind_ls.store.revisions import Revision
 from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace import git
-from remind_ls.workspace.attachments import ways_back
+from remind_ls.workspace.attachments import remove_emptied_folders, ways_back
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.upkeep import erase_past_entries, scrub
@@ -167,27 +168,22 @@ def _permitted(session: Session, plan: _Plan, snapshot_id: int) -> _Plan:
     allowed = [edit for edit in edits if session.may_edit_notes or is_own(session, edit.source.path)]
     nodes = store.nodes.by_ids(revision.node_id for revision in (*plan.end, *plan.add))
     end, add = ([one for one in some if not is_veiled(nodes[one.node_id].path)] for some in (plan.end, plan.add))
-    left = [path for path in plan.left if not (is_veiled(path) or session.screen.hides(path))]
-    not_allowed = {edit.source.path for edit in edits} - {edit.source.path for edit in allowed}
-    moves = [move for move in plan.moves if not any(map(session.screen.hides, move))]
-    if not session.may_edit_notes:
-        moves, not_allowed = [], not_allowed | {path for path, _ in moves}
-    return _Plan(allowed, left, sorted(not_allowed), end, add, moves)
+    left = [path for path in plan.left if not is_veiled(path)]
+    not_allowed = sorted({edit.source.path for edit in edits} - {edit.source.path for edit in allowed})
+    return _Plan(allowed, left, not_allowed, end, add, plan.moves)
 
 
 def _move_attachments_back(session: Session, plan: _Plan, after: int, until: int) -> None:
-    written = {edit.source.path for edit in plan.edits if edit.data is not None or edit.source.draft}
-    plan.moves, stuck = ways_back(session.workspace, after, until, written)
-    moving = dict(plan.moves)
-    # `keys.txt` that became the note `keys.md` is moved, not removed.
-    plan.edits = [edit for edit in plan.edits if edit.source.path not in moving and edit.source.path not in stuck]
-    plan.left = [path for path in dict.fromkeys(plan.left + stuck) if path not in moving]
+    if not session.screen.guarded:  # A picture may belong to a private note, and nothing on it says so.
+        plan.moves, stuck = ways_back(session.workspace, after, until, {edit.source.path for edit in plan.edits})
+        moving = dict(plan.moves)
+        plan.left = [path for path in dict.fromkeys(plan.left + stuck) if path not in moving]
 
 
 def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snapshot_id: int) -> None:
     row = session.store.files.get(path)
     on_disk = (session.workspace.root.path / path).exists()
-    was_unseen = row and data is None and on_disk and snapshot_id <= row.unseen_until
+    was_unseen = row and data is None and on_disk and _was_unseen(session, row.id, snapshot_id)
     if row and (history_lacks(session, row) or was_unseen or (on_disk and not row.present)):
         plan.left.append(path)
         return
@@ -195,6 +191,13 @@ def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snaps
     lags = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
     if (source.data != data or lags) and (on_disk or data is not None):
         plan.edits.append(Edit(source, data))
+
+
+def _was_unseen(session: Session, file_id: int, snapshot_id: int) -> bool:
+    """Whether a file may have been there then, under its name of that time, without history knowing."""
+    store = session.store
+    row = store.files.get(store.files.path(store.versions.lineage(file_id, snapshot_id)[-1]))
+    return row is not None and snapshot_id <= row.unseen_until
 
 
 def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[Revision]:
@@ -215,10 +218,18 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
         result["diff"] = "\n".join(diff_of(session, edit) for edit in plan.edits)
     else:
         result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
+        remove_emptied_folders(session.workspace, [*result["moved"], *_gone_home(plan)])
         exchange_revisions(session, recorder, end=plan.end, add=plan.add)
         made = recorder.made or 0
         result["affected"] = sum(session.store.history.tally(made - 1, made).values())
     return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
+
+
+def _gone_home(plan: _Plan) -> list[str]:
+    """The notes that are removed from one folder and come back in another."""
+    returning = {posixpath.basename(edit.source.path) for edit in plan.edits if edit.source.data is None}
+    removed = (edit.source.path for edit in plan.edits if edit.data is None)
+    return [path for path in removed if posixpath.basename(path) in returning]
 
 
 def diff_of(session: Session, edit: Edit) -> str:

@@ -46,6 +46,9 @@ class Versions(Table):
             )
         )
 
+    def ever_existed(self, file_id: int) -> bool:
+        return bool(self._value("SELECT 1 FROM versions WHERE file_id = ? LIMIT 1", file_id))
+
     def at(self, file_id: int, snapshot_id: int) -> bytes | None:
         """A file's bytes as of a snapshot. None if it was not there."""
         chain = self._rows(

@@ -18,8 +18,12 @@ _MARKS = (
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 8192
+_PAGE = re.compile(
+    rb"\s*(?:<!--.{0,2000}?-->\s*)?<(?:!doctype|\?xml|html|head|meta|title)\b", re.IGNORECASE | re.DOTALL
+)
 _META_CHARSET = re.compile(rb"""<meta\s[^<>]{0,200}?charset\s*=\s*["']?([\w-]{1,20})""", re.IGNORECASE)
 _LEGACY = re.compile(r"cp(125\d|866|874|932|949|950)|iso8859-\d+|koi8-.|euc_jp|gb18030|mac-\w+")
+_UNKNOWN_TO_PYTHON = {"windows-874": "cp874", "windows-31j": "cp932", "x-sjis": "cp932", "iso-8859-8-i": "iso8859-8"}
 # Pages that name one of these are written in its successor, as browsers assume.
 _SUCCESSORS = {
     "iso8859-1": "cp1252",
@@ -89,21 +93,20 @@ def _guess_codec(data: bytes) -> str:
     try:
         data.decode()
     except UnicodeDecodeError:
-        if declared := _declared_codec(data):
-            return declared
         # Legacy text hardly ever forms a valid sequence, so a few mean UTF-8 with some damage.
         text = data.decode(errors="replace")
         damaged = text.count("\ufffd")
         valid = len(text) - len(text.encode("ascii", "ignore")) - damaged
-        return "utf-8" if valid >= damaged else "cp1252"
+        return "utf-8" if valid >= damaged else _declared_codec(data) or "cp1252"
     return "utf-8"
 
 
 def _declared_codec(data: bytes) -> str | None:
     """The legacy encoding that a web page names, if all of it reads so and would be written back the same."""
-    if data.lstrip()[:1] == b"<" and (found := _META_CHARSET.search(data, 0, _SAMPLE)):
+    if _PAGE.match(data) and (found := _META_CHARSET.search(data, 0, _SAMPLE)):
         with suppress(LookupError, UnicodeError):
-            name = codecs.lookup(found[1].decode().lower().replace("windows-874", "cp874")).name
+            label = found[1].decode().lower()
+            name = codecs.lookup(_UNKNOWN_TO_PYTHON.get(label, label)).name
             codec = _SUCCESSORS.get(name, name)
             if _LEGACY.fullmatch(codec) and data.decode(codec).encode(codec) == data:
                 return codec

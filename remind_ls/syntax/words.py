@@ -33,7 +33,8 @@ _PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9
 # A flag is two letters. Skin tones and the digits in circles are left out.
 _EMOJI = re.compile(
     "[\U0001f1e6-\U0001f1ff]{2}"
-    "|[\u231a-\u23ff\u2600-\u2775\u2794-\u27bf\u2b00-\u2bff\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
+    "|[\u203c\u2049\u231a-\u23ff\u25a0-\u2775\u2794-\u27bf\u2b00-\u2bff"
+    "\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
 )
 _LONGEST_NAME = 60
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))

@@ -52,7 +52,8 @@ def catch_up(
         store = workspace.store
         _check_compiler(workspace)
         # Until the rules are on record, a look at some paths could not tell what is new.
-        listing, known = _look(workspace, paths if store.get("rules") is not None else None)
+        paths = paths if store.get("rules") is not None else None
+        listing, known = _look(workspace, paths)
         workspace.record_aliases()
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
@@ -60,13 +61,16 @@ def catch_up(
         attachments_gone = [path for path in gone if not is_note(path) and known[path].hash is None]
         unread = [path for path, file in known.items() if file.hash is None or file.problem]
         unread = [path for path in unread if not malformed_at(known[path].problem)]  # History has those bytes.
-        rules = content_hash(repr(listing.rules)) if listing.rules else store.get("rules")
-        if added or attachments_gone or rules != store.get("rules"):
+        rules, recorded = {str(content_hash(rule)) for rule in listing.rules}, set((store.get("rules") or "").split())
+        # A look at some paths meets only the rules on the way to them.
+        rules_differ = rules != recorded if paths is None else bool(added and rules - recorded)
+        if added or attachments_gone or rules_differ:
             with store.writing():
                 register_files(store, added, attachments_gone)
-                if rules != store.get("rules"):
+                if rules_differ:
                     store.files.set_unseen(added, store.history.head_id())
-                    store.set("rules", rules)
+                if rules_differ and paths is None:
+                    store.set("rules", " ".join(sorted(rules)))
         if paths is None:
             workspace.listed.set()
         workspace.report_once("warning", listing.problems)

@@ -65,14 +65,17 @@ class Screen:
 
     def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
         """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
-        veils, versions = self.veils(), self._workspace.store.versions
+        veils, store = self.veils(), self._workspace.store
 
         def is_veiled(snapshot: Snapshot) -> bool:
-            files = versions.changed(snapshot.id - 1, snapshot.id).values()
-            return any(snapshot.id <= veils.get(file, 0) for file in files)
+            files = store.versions.changed(snapshot.id - 1, snapshot.id).values() if veils else ()
+            moves = store.moves.between(snapshot.id - 1, snapshot.id) if self.guarded else ()
+            return any(snapshot.id <= veils.get(file, 0) for file in files) or any(
+                self.is_excluded(path) for move in moves for path in (move.source, move.destination)
+            )
 
         return [
-            "changes" if veils and one.message != FIRST_COMPILE and is_veiled(one) else self.message(one.message)
+            "changes" if one.message != FIRST_COMPILE and is_veiled(one) else self.message(one.message)
             for one in snapshots
         ]
 

@@ -178,6 +178,16 @@ def test_a_table_that_comes_back_as_toon_stays_a_table_whatever_its_columns_are_
     assert vault.read("a.md").endswith("| orders | orders_id |\n| things | items_id |\n")
 
 
+def test_an_agent_neither_moves_pictures_back_nor_learns_their_excluded_folders(vault, agent):
+    vault.configure(agents={"exclude": ["hush/"]}).save({"a.md": "A.\n", "hush/biopsy/x.png": b"x", "y.png": b"y"})
+    vault.memory.mv("hush/biopsy", "hush/oncology")
+    vault.memory.mv("y.png", "z.png")
+    me = agent()
+    shown = str(me.read("remindb://snapshots")) + me.call("MemoryRollback", snapshot_id=1)
+    assert "mv y.png z.png" in shown and "hush" not in shown
+    assert set(vault.files("*.png")) == {"hush/oncology/x.png", "z.png"}
+
+
 def test_a_workspace_cannot_give_agents_more(vault, agent):
     vault.configure(agents={"edit_notes": True}, redaction={"disable_builtin_kinds": ["github_pat"]})
     vault.save({"a.md": f"One {TOKEN}\n"})
@@ -188,9 +198,7 @@ def test_a_workspace_cannot_give_agents_more(vault, agent):
     assert "edit_notes" in me.refused("MemoryRollback", snapshot_id=1, drop_after=True)
     assert "settings turn MemoryMove off" in me.refused("MemoryMove", source="a.md", destination="b.md")
     me.call("MemoryWrite", payload="Mine.")
-    vault.save({"map.png": b"map"})
-    vault.memory.mv("map.png", "route.png")
-    assert me.call("MemoryRollback", snapshot_id=1).endswith("only the user can roll back notes: a.md, route.png")
+    assert me.call("MemoryRollback", snapshot_id=1).endswith("only the user can roll back notes: a.md")
     assert vault.files() == {"a.md": f"Two {TOKEN}\n".encode()}
 
 

@@ -46,6 +46,15 @@ def test_a_rollback_restores_bytes_and_ids_and_can_itself_be_rolled_back(vault, 
     assert vault.files() == later
 
 
+def test_an_ignore_file_does_not_keep_new_or_moved_notes_from_being_rolled_back(vault):
+    vault.save({".gitignore": "*.log\n", "d/.gitignore": "*.tmp\n", "d/a.md": "Ants.\n"})
+    before = vault.files()
+    vault.memory.daily()
+    vault.save({"b.md": "Bees.\n"})
+    vault.memory.mv("d", "e")
+    assert (vault.memory.rollback(1)["left"], vault.files()) == ([], before)
+
+
 def test_a_dry_run_shows_the_diff_and_changes_nothing(vault, memory):
     change(vault, FIRST, b="Wasps.\n")
     assert memory.rollback(1, dry_run=True)["diff"] == "--- b.md\n+++ b.md\n@@ -1 +1 @@\n-Wasps.\n+Bees."

@@ -36,6 +36,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_writes_back_the_sam
     [
         ('<meta charset="Shift_JIS">', "cp932", "東京①"),
         ("<META http-equiv=Content-Type content='text/html; charset=gb2312'>", "gbk", "北京的镕"),
+        ("<meta charset=x-sjis>", "cp932", "東京"),
         ("<meta charset=windows-1251>", "cp1251", "Привет"),
         ('<meta charset="euc-kr">', "cp949", "서울"),
         ('<meta charset="iso-8859-1">', "cp1252", "“Café”"),
@@ -49,6 +50,11 @@ def test_a_page_in_a_legacy_encoding_is_read_as_it_says(meta, codec, words):
     page = f"<html>{meta}<p>{words}</p>"
     text, found = decode(data := page.encode(codec))
     assert (text, found.encode(text)) == (page, data)
+
+
+def test_a_declaration_counts_neither_in_damaged_utf8_nor_in_a_note():
+    assert "Crème brûlée" in decode('<meta charset="iso-8859-1">Crème brûlée'.encode() + b"\xa0")[0]
+    assert "Café" in decode('<div>Write `<meta charset="koi8-r">`, Café</div>'.encode("cp1252"))[0]
 
 
 def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():

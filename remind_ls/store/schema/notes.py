@@ -140,7 +140,11 @@ VERSION_1 = (
     "CREATE INDEX versions_renamed ON versions (snapshot_id) WHERE renamed_from IS NOT NULL",
     # Of files that have no versions, such as pictures.
     """CREATE TABLE moves (
-        id INTEGER PRIMARY KEY, snapshot_id INTEGER NOT NULL, source TEXT NOT NULL, destination TEXT NOT NULL
+        id INTEGER PRIMARY KEY,
+        snapshot_id INTEGER NOT NULL,
+        source TEXT NOT NULL,
+        destination TEXT NOT NULL,
+        stamp TEXT NOT NULL
     )""",
     "CREATE INDEX moves_by_snapshot ON moves (snapshot_id)",
     """CREATE TABLE revisions (
