@@ -122,18 +122,19 @@ class Run:
 
         return self.median_ms(step, repeats)
 
-    def question(self, method, is_right, **extra):
+    def question(self, method, is_right, repeats=REPEATS, **extra):
         request = f"textDocument/{method}", self.client.at(SHORT, LINK) | extra
-        return self.median_ms(lambda _: ([], request, is_right))
+        return self.median_ms(lambda _: ([], request, is_right), repeats)
 
-    def completion(self):
+    def completion(self, repeats=REPEATS):
         def is_right(found):
             items = found["items"] if isinstance(found, dict) else found
             return any("prob" in item["label"].lower() for item in items)
 
-        self.client.open(TYPING)
+        if self.client.uri(TYPING) not in self.client.texts:
+            self.client.open(TYPING)
         request = "textDocument/completion", self.client.at(TYPING, "[[prob", after=True)
-        return self.median_ms(lambda _: ([], request, is_right))
+        return self.median_ms(lambda _: ([], request, is_right), repeats)
 
     def save(self, name, backlinks=BACKLINKS):
         """Save a note, and wait until that is recorded: the server answers references only then."""

@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 Chore = Callable[[Workspace], None]
 """Called several times a second between jobs, so it must find out cheaply that nothing is due."""
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.4
 _CHORE_REST_SECONDS = 0.1
 _BLIND_RESCAN_SECONDS = 2
 # A rescan waits this many times as long as the last one took, so an idle server stays idle.
