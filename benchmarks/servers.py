@@ -51,19 +51,19 @@ def small_start(command, vault):
         return run.seconds_until(run.defines)
 
 
-def in_turns(measure, subjects, turns):
+def in_turns(measure, subjects):
     """A median for each subject. They take turns, since a shared core's speed drifts from minute to minute."""
-    rounds = [[measure(subject) for subject in subjects] for _ in range(turns)]
+    rounds = [[measure(subject) for subject in subjects] for _ in range(TURNS)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def compare(commands, large, small):
     with ExitStack() as running:
         columns, runs = zip(*(start_twice(command, large, running) for command in commands), strict=True)
-        rows = {name: in_turns(measure, runs, TURNS) for name, measure in REQUESTS.items()}
+        rows = {name: in_turns(measure, runs) for name, measure in REQUESTS.items()}
         rows["Peak memory, workers included (MB)"] = [run.peak_memory / 2**20 for run in runs]
     rows["First start on obsidian-help, to a right definition (s)"] = in_turns(
-        lambda command: small_start(command, small), commands, TURNS
+        lambda command: small_start(command, small), commands
     )
     return [column | {name: row[at] for name, row in rows.items()} for at, column in enumerate(columns)]
 

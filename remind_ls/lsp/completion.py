@@ -17,7 +17,7 @@ from remind_ls.notes.changes import Changes, source
 from remind_ls.notes.completion import complete
 from remind_ls.notes.suggestions import Suggestion
 from remind_ls.syntax.outline import Place
-from remind_ls.syntax.positions import Point, Span
+from remind_ls.syntax.positions import Point, span_in
 from remind_ls.workspace.resolver import Target
 from remind_ls.workspace.view import View
 
@@ -47,8 +47,12 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
     point = question.point(params.position)
 
     def answer(view: View) -> Json:
-        found = complete(view, question.path, point) or complete_entity(view, question.text.lines[point.line], point)
-        ranges = {ends: _range(question, point.line, *ends) for ends in {(one.start, one.end) for one in found}}
+        line = question.text.lines[point.line]
+        found = complete(view, question.path, point) or complete_entity(view, line, point)
+        ranges = {
+            ends: convert.to_json_range(span_in(line, *ends, point.line), question.encoding)
+            for ends in {(one.start, one.end) for one in found}
+        }
         items = [_item(question, point, one, rank, ranges[one.start, one.end]) for rank, one in enumerate(found)]
         # Ranked and capped here, so the editor must ask again for each letter.
         return {"isIncomplete": bool(items), "items": items}
@@ -88,13 +92,6 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
             carry_out(question.folder.session, view, Changes().add(question.path, [block.edit]), f"add ^{wanted}")
 
     return question.when_complete(job)
-
-
-def _range(question: Question, line: int, start: int, end: int) -> Json:
-    text = question.text.lines[line]
-    return convert.to_json_range(
-        Span(Point(line).after(text[:start]), Point(line).after(text[:end])), question.encoding
-    )
 
 
 def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Json) -> Json:

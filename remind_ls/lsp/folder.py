@@ -17,7 +17,7 @@ from remind_ls.notes.changes import Changes
 from remind_ls.notes.directory import directory, unwritten_names
 from remind_ls.notes.subjects import Location
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.positions import Point, span_in
+from remind_ls.syntax.positions import Point, Span, span_in
 from remind_ls.syntax.text import Text, well_formed
 from remind_ls.verbs import CHORES
 from remind_ls.workspace.buffers import Draft
@@ -70,13 +70,7 @@ class Folder:
         start, end = span_in(node.content, 0, len(node.content), node.line)
         if node.source_height:  # Its text is derived, so it stands for whole lines.
             end = Point(node.end_line + 1)
-        return {
-            "uri": self.uri(node.path),
-            "range": {
-                "start": {"line": start.line, "character": 0},
-                "end": {"line": end.line, "character": end.units(self._server.encoding)},
-            },
-        }
+        return self.json_location(Location(node.path, Span(start, end)))
 
     @property
     def takes_edits(self) -> bool:

@@ -26,7 +26,7 @@ from remind_ls.workspace.upkeep import erase_past_entries, scrub
 class _Plan:
     edits: list[Edit] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
-    """Files that stay as they are, because history lacks their bytes, now or then."""
+    """Files that stay as they are, because history lacks their bytes, now or then, or they cannot move back."""
     not_allowed: list[str] = field(default_factory=list)
     """Notes that stay as they are, because the caller may not edit them."""
     end: list[Revision] = field(default_factory=list)

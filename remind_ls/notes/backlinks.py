@@ -74,11 +74,7 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
     names = drafts[path].names if path in drafts else store.files.names(file.id) if file else set()
     mentions = [mention for row in doubtful.values() if (mention := _stored_mention(view, row))]
     for mention in [*mentions, *unsaved_mentions(view, keys_of(names) | {""}, with_ids=True)]:
-        link = mention.destination
-        named = None if link.node_id or link.source else view.resolver.file_for(link, mention.path)
-        if named and named.path != path:  # Finding its place could mean parsing that note.
-            continue
-        target = view.resolver.resolve(link, mention.path)
+        target = view.resolver.resolve(mention.destination, mention.path, into=path)
         if target and target.path == path:
             yield _backlink(view, mention, target)
 

@@ -72,8 +72,7 @@ def write_files(
             raise RemindError(f"cannot write {write.path}: {getattr(error, 'strerror', error)}") from error
     _sync_folders(workspace, writes)
     catch_up(workspace, {path for write in writes for path in (write.path, write.moved_to) if path}, recorder)
-    if moves:
-        record_moves(workspace, moves, recorder)
+    record_moves(workspace, moves, recorder)
     _clear_journal(workspace, durable=False)  # If a power cut brings it back, its writes are found done.
 
 

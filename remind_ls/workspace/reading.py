@@ -70,11 +70,8 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: i
             return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
         with open(location, "rb") as file:
             data = file.read()
-        if (
-            attempts
-            and order.known_hash not in (None, content_hash(data))
-            and _is_being_written(location, status, data)
-        ):
+        is_unchanged = content_hash(data) == order.known_hash
+        if attempts and order.known_hash is not None and not is_unchanged and _is_being_written(location, status, data):
             time.sleep(_WRITING_SECONDS / _ATTEMPTS)
             return read_note(order, parsed, attempts - 1)
     except (FileNotFoundError, NotADirectoryError):
@@ -84,7 +81,7 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: i
         return Reading(path, missing=True)
     except OSError as error:
         return Reading(path, problem=str(error.strerror))
-    if content_hash(data) == order.known_hash:
+    if is_unchanged:
         return Reading(path, stamp, mode=status.st_mode)
     reading, prepared = parse_note(path, data, order.label_first, parsed), None
     if order.prepare_with and (note := reading.note):

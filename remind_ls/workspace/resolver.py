@@ -54,13 +54,18 @@ class Resolver:
         self._outlines: dict[str, Outline] = {}
         self._headings: dict[str, str | None] = {}
 
-    def resolve(self, link: Destination, origin: str) -> Target | None:
-        """Where a link in the note at `origin` leads, or None while it is pending."""
+    def resolve(self, link: Destination, origin: str, *, into: str | None = None) -> Target | None:
+        """Where a link in the note at `origin` leads, or None while it is pending.
+
+        One that names another file than `into` gets no place in it, since finding that could mean parsing the note.
+        """
         if link.node_id:
             return self._node(link.node_id)
         if link.source:
             return self._heading_in_source(link)
         found = self.file_for(link, origin)
+        if found and into not in (None, found.path):
+            return found
         if found:
             has_places = found.rule == "own" or is_note(found.path)
             place = self.outline(found.path).find(link.fragment) if has_places else _TOP
