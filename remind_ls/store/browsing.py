@@ -1,8 +1,11 @@
 """Queries over a whole workspace, for an editor's lists and pictures."""
 
+from collections.abc import Iterable
+
 from remind_ls.store.connection import Table
 
 _REVIEWED = "reviewed "
+_AWAITING_SAVE = "awaiting save "
 
 
 class Browsing(Table):
@@ -50,3 +53,14 @@ class Browsing(Table):
 
     def set_reviewed(self, snapshot_id: int) -> None:
         self._rows("INSERT OR IGNORE INTO meta VALUES (?, 1)", f"{_REVIEWED}{snapshot_id}")
+
+    def await_save(self, revision_ids: Iterable[int]) -> None:
+        """Mark revisions that were accepted into a buffer. They stay open until that is saved."""
+        for revision_id in revision_ids:
+            self._rows("INSERT OR IGNORE INTO meta VALUES (?, 1)", f"{_AWAITING_SAVE}{revision_id}")
+
+    def awaiting_save(self) -> set[int]:
+        """The ids of the marked revisions that are still open."""
+        query = """SELECT id FROM revisions r WHERE ended_in IS NULL
+                   AND EXISTS (SELECT 1 FROM meta WHERE key = ? || r.id)"""
+        return set(self._values(query, _AWAITING_SAVE))
