@@ -1,11 +1,11 @@
 """Carry out a planned change, where no editor will apply it itself."""
 
-from remind_ls.errors import ConflictError, RemindError
+from remind_ls.errors import ConflictError
 from remind_ls.memory.editing import Edit, Source, apply_edits, source_of
 from remind_ls.memory.session import Session
 from remind_ls.notes.changes import Changes, applied
 from remind_ls.notes.relinking import moved_path
-from remind_ls.syntax.encoding import decode, read_text
+from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace.attachments import record_editors_moves
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
@@ -34,10 +34,7 @@ def carry_out(session: Session, view: View, changes: Changes, message: str) -> l
             source, planned = source_of(session, path), view.text(path)
             if source.data is None or planned is None or read_text(source.data).lines != planned.lines:
                 raise ConflictError(f"{path} changed meanwhile; nothing was written, so try again")
-            try:
-                data = decode(source.data)[1].encode(str(applied(source.text(), replacements)))
-            except RemindError as error:
-                raise RemindError(f"cannot write {path}: {error}") from None
+            data = source.encode(str(applied(source.text(), replacements)))
             edits.append(Edit(source._replace(draft=None) if path in moving else source, data))
         edits += [Edit(source_of(session, path), None) for path in changes.removed]
         return apply_edits(session, edits, Recorder(workspace, message), changes.moves)

@@ -1,13 +1,12 @@
 """Change notes on behalf of a verb: through the editor where they are open, else on disk."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from remind_ls.errors import ConflictError, RemindError
+from remind_ls.errors import ConflictError
 from remind_ls.memory.session import Session
 from remind_ls.store.writes import Lease
-from remind_ls.syntax.encoding import Format, decode, read_text
+from remind_ls.syntax.encoding import EncodingError, Format, decode, is_text, read_text
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
@@ -28,13 +27,15 @@ class Source(NamedTuple):
     draft: Draft | None
 
     def text(self) -> Text:
-        """With undecodable bytes still in it, so that writing it back changes none."""
-        return Text.of(decode(self.data or b"")[0])
+        return Text.of(self._decoded()[0])
+
+    def encode(self, text: str) -> bytes:
+        """New text for the note, in the encoding and with the byte order mark that it has."""
+        return self._decoded()[1].encode(text)
 
     def with_lines(self, first: int, last: int, lines: Sequence[str]) -> bytes:
         """The bytes with lines `first` up to `last` replaced, and every other byte as it was."""
-        raw, found = decode(self.data or b"")
-        text = Text.of(raw)
+        text = self.text()
         whole, newline = text.whole_lines(), text.newline
         before, after = "".join(whole[:first]), "".join(whole[last:])
         if before and first >= len(whole) and whole[-1]:
@@ -43,10 +44,13 @@ class Source(NamedTuple):
         middle = newline.join(lines) + (
             "" if ends_open or not lines else text.ends[last - 1] if last > first else newline
         )
+        return self.encode(before + middle + after)
+
+    def _decoded(self) -> tuple[str, Format]:
         try:
-            return found.encode(before + middle + after)
-        except RemindError as error:
-            raise RemindError(f"cannot write {self.path}: {error}") from None
+            return decode(self.data or b"")
+        except EncodingError as error:
+            raise EncodingError(f"cannot change {self.path}: {error}") from None
 
 
 class Edit(NamedTuple):
@@ -58,17 +62,11 @@ class Edit(NamedTuple):
 def source_of(session: Session, path: str) -> Source:
     draft = session.workspace.buffers.drafts.get(path)
     data = read_bytes(session.workspace, path)
-    if draft:
-        found = Format()
-        with suppress(RemindError):
-            if data is not None and read_text(data).lines == draft.text.lines:
-                return Source(path, data, draft)
-            found = decode(data or b"")[1]._replace(tail=b"")
-        try:
-            data = found.encode(str(draft.text))
-        except RemindError:
-            data = str(draft.text).encode()
-    return Source(path, data, draft)
+    on_disk = Source(path, data, draft)
+    # An editor has only guessed at the text of a file that is not UTF-8, so its buffer does not stand for it.
+    if draft is None or not is_text(data) or (data is not None and on_disk.text().lines == draft.text.lines):
+        return on_disk
+    return Source(path, on_disk.encode(str(draft.text)), draft)
 
 
 def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
@@ -89,10 +87,14 @@ def apply_edits(
         _require_no_other_buffer(session, source.path, leases)
         draft = source.draft
         is_unsaved = draft is not None and workspace.leases.is_unsaved(draft, look_again=True)
+        # Old versions in a legacy encoding come back byte for byte, which no buffer can do.
+        is_legacy = draft is not None and not (is_text(source.data) and is_text(data))
+        if is_unsaved and is_legacy:
+            raise ConflictError(f"{source.path} is or was not UTF-8, so it cannot change while it is open; close it")
         if is_unsaved:
             unsaved.append(source)
         # A buffer cannot be removed, nor be given other line ends. One that merely lags needs no edit.
-        is_editable = is_unsaved or bool(session.editor and session.editor.takes_edits)
+        is_editable = not is_legacy and (is_unsaved or bool(session.editor and session.editor.takes_edits))
         if draft and is_editable and data is not None and (text := read_text(data)).lines != draft.text.lines:
             in_editor.append((draft, text))
             row = session.store.files.get(source.path)

@@ -12,7 +12,6 @@ from remind_ls.store.revisions import Revision, RevisionKind
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.secrets import with_secrets_back
-from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.overrides import refresh_overrides, span_hash, span_of
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
@@ -135,7 +134,7 @@ def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: st
     source = source_of(session, node.path)
     lines = source.text().lines
     for one in span:
-        if well_formed("\n".join(lines[one.line : one.end_line + 1])) != one.content:
+        if "\n".join(lines[one.line : one.end_line + 1]) != one.content:
             raise ConflictError(f"{node.path} changed meanwhile; nothing was written, so try again")
     original = "\n".join(one.content for one in span)
     if (true_text := with_secrets_back(text, original, session.screen.shapes)) is None:

@@ -1,26 +1,27 @@
 """Work out what a note would be with part of its history undone."""
 
-from remind_ls.errors import ConflictError, UsageError
+from remind_ls.errors import ConflictError, RemindError, UsageError
 from remind_ls.memory.editing import Edit, Source, keep_id, source_of
 from remind_ls.memory.revising import with_spacing
 from remind_ls.memory.session import Session
 from remind_ls.store.files import FileRow
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.differences import follow_line, hunks, merge
-from remind_ls.syntax.encoding import decode, read_text
+from remind_ls.syntax.encoding import decode, is_text, read_text
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.disk import read_bytes
-from remind_ls.workspace.reading import malformed_at
 
 
 def history_lacks(session: Session, file: FileRow) -> bool:
-    """Whether overwriting a file would lose bytes: it was not read, or is known by name only. A malformed one was."""
-    if file.problem:
-        data = read_bytes(session.workspace, file.path) if malformed_at(file.problem) else None
-        return data is None or content_hash(data) != file.hash
+    """Whether overwriting a file would lose bytes, because it could not be read or is known by name only."""
+    if file.problem:  # History has the bytes of a file that is malformed, or not UTF-8.
+        recorded = session.store.versions.at(file.id, session.store.history.head_id())
+        try:
+            return read_bytes(session.workspace, file.path) != recorded
+        except RemindError:
+            return True
     return bool(file.present and file.hash is None)
 
 
@@ -28,7 +29,7 @@ def undone(path: str, before: bytes | None, after: bytes | None, present: bytes 
     """The present bytes without the change from `before` to `after`."""
     if present in (after, before):
         return before
-    if before is not None and after is not None and present is not None:
+    if before is not None and after is not None and present is not None and all(map(is_text, (before, after, present))):
         base, ours, theirs = (Text.of(decode(data)[0]).whole_lines() for data in (after, present, before))
         if (merged := merge(base, ours, theirs)) is not None:
             return decode(present)[1].encode("".join(merged))

@@ -138,15 +138,18 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
         if wanted == rewritten:
             break
         rewritten = wanted
+    unchecked = unreadable(view)
     for path, replacements in edits.items():
-        changes.add(path, replacements)
-    changes.unchecked += [path for path in unreadable(view) if path not in view.drafts]
+        if path not in unchecked:
+            changes.add(path, replacements)
+    changes.unchecked += [moves.get(path, path) for path in unchecked]
     return changes
 
 
 def unreadable(view: View) -> list[str]:
     """The files whose links are not known. Data has none."""
-    return [path for path, _ in view.store.files.problems() if format_of(path) in (None, "html")]
+    paths = [path for path, _ in view.store.files.problems() if format_of(path) in (None, "html")]
+    return [path for path in paths if path not in view.drafts or not view.is_text(path)]
 
 
 def linking_notes(view: View, keys: set[str], into: Iterable[str], *, to_places_only: Iterable[str] = ()) -> set[str]:

@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 from remind_ls.errors import RemindError
+from remind_ls.limits import MEGABYTE, read_limited
+from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.privacy import says_private
 
 Target = Literal["memory", "user"]
@@ -11,6 +13,7 @@ TARGETS: tuple[Target, ...] = ("memory", "user")
 NAMES: dict[Target, str] = {"memory": "MEMORY.md", "user": "USER.md"}
 HEADERS: dict[Target, str] = {"memory": "# MEMORY", "user": "# USER PROFILE"}
 ARCHIVE = "ARCHIVE.md"
+_LARGEST_NOTE = 20 * MEGABYTE
 
 
 def new_text(target: Target) -> str:
@@ -20,20 +23,14 @@ def new_text(target: Target) -> str:
 def read(path: Path) -> str | None:
     """With `\\n` for every line end. None if there is no such file."""
     try:
-        data = path.read_bytes()
+        text, _ = decode(read_limited(path, _LARGEST_NOTE))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise RemindError(f"cannot read {path}: {error.strerror}") from error
-    text = data.decode("utf-8", "replace")
-    if "\ufffd" in text or "\0" in text:
-        from remind_ls.syntax.encoding import read_text
-
-        try:
-            return "\n".join(read_text(data).lines)
-        except RemindError as error:
-            raise RemindError(f"cannot read {path}: {error}") from None
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except RemindError as error:
+        raise RemindError(f"cannot read {path}: {error}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def front_matter_lines(lines: list[str]) -> int:

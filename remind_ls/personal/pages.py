@@ -4,10 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from remind_ls.errors import RemindError
 from remind_ls.memory.editing import Edit, Source
 from remind_ls.personal.files import front_matter_lines
-from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.text import well_formed
 
 _MARKER = re.compile(r"[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)?")
@@ -71,10 +69,7 @@ class Page:
     def __init__(self, source: Source, if_blank: str) -> None:
         self.source = source
         self._if_blank = if_blank
-        try:
-            text = source.text()
-        except RemindError as error:
-            raise RemindError(f"cannot read {source.path}: {error}") from None
+        text = source.text()
         self.lines, self._ends, self._newline = list(text.lines), [*text.ends, ""][: len(text.lines)], text.newline
         self._entries: list[Entry] | None = None
 
@@ -129,11 +124,7 @@ class Page:
         return next((well_formed(found[1]).strip() for found in headings if found), "")
 
     def edit(self) -> Edit:
-        found = decode(self.source.data or b"")[1]
-        try:
-            return Edit(self.source, found.encode("".join(map(str.__add__, self.lines, self._ends))))
-        except RemindError as error:
-            raise RemindError(f"cannot write {self.source.path}: {error}") from None
+        return Edit(self.source, self.source.encode("".join(map(str.__add__, self.lines, self._ends))))
 
     def _splice(self, first: int, last: int, lines: list[str]) -> None:
         self.lines[first:last], self._ends[first:last] = lines, [self._newline] * len(lines)

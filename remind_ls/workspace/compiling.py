@@ -23,7 +23,7 @@ from remind_ls.workspace.workers import read_notes
 from remind_ls.workspace.workspace import Level, Workspace
 
 # Raise this when the same bytes would compile differently, and every note is compiled again.
-COMPILER_VERSION = 1
+COMPILER_VERSION = 2
 # Text that moves between the notes of one batch is recognised even if it was also edited.
 _BATCH = 500
 _MOST_BATCHES = 32
@@ -255,7 +255,6 @@ class _Compile:
             if one.problem:  # Nobody asked for the data beside their notes to be checked, so that gets no pop-up.
                 level: Level = "log" if format_of(one.path) else "warning"
                 workspace.report_once(level, [f"{one.path} was skipped: {one.problem}"])
-        workspace.report_once("log", [f"{one.path}: {one.warning}" for one in batch if one.warning])
 
     def _or_empty(self, reading: Reading) -> Reading:
         """A malformed file that has no good nodes to keep is compiled as one with none."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, RemindError
+from remind_ls.limits import LimitError, read_limited
 from remind_ls.store.writes import PendingWrite
 from remind_ls.syntax.blocks import content_hash
 from remind_ls.workspace.attachments import record_moves
@@ -31,11 +32,13 @@ class FileChange(NamedTuple):
 
 def read_bytes(workspace: Workspace, path: str) -> bytes | None:
     try:
-        return (workspace.root.path / path).read_bytes()
+        return read_limited(workspace.root.path / path, workspace.settings.compile.max_file_size)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise RemindError(f"cannot read {path}: {error.strerror}") from error
+    except LimitError as error:
+        raise RemindError(f"cannot read {path}: {error}") from None
 
 
 def check_writable(workspace: Workspace, changes: Sequence[FileChange]) -> None:

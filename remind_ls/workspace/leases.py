@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from remind_ls.errors import RemindError
+from remind_ls.limits import MEGABYTE, read_limited
 from remind_ls.store.store import Store
 from remind_ls.store.writes import Lease
 from remind_ls.syntax.encoding import read_text
@@ -19,6 +20,8 @@ from remind_ls.workspace.buffers import Draft, Drafts
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+_LARGEST_BUFFER = 256 * MEGABYTE
 
 
 def file_lock(path: Path) -> "BaseFileLock":
@@ -43,7 +46,7 @@ class Leases:
             saved = self._saved.get(draft.path)
             unsaved = saved is None or not same_lines(saved, draft.text)
             with suppress(OSError, ValueError, RemindError):
-                if unsaved and same_lines(read_text((self._root / draft.path).read_bytes()), draft.text):
+                if unsaved and same_lines(self._on_disk(draft.path), draft.text):
                     self._saved[draft.path], unsaved = draft.text, False
             self._compared[draft.path] = draft, unsaved
         return unsaved
@@ -75,6 +78,9 @@ class Leases:
         if self._lock:
             self._lock.release()
             (self._folder / self._holder).unlink(missing_ok=True)
+
+    def _on_disk(self, path: str) -> Text:
+        return read_text(read_limited(self._root / path, _LARGEST_BUFFER))
 
     def _is_alive(self, holder: str) -> bool:
         try:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from remind_ls.errors import RemindError
+from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.syntax.encoding import read_text
 
 
@@ -34,7 +35,7 @@ class Patterns:
 
 def read_patterns(path: Path) -> Patterns | None:
     try:
-        return Patterns(read_text(path.read_bytes()).lines)
+        return Patterns(read_text(read_limited(path, SETTINGS_FILE_LIMIT)).lines)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

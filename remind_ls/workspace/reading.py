@@ -5,14 +5,15 @@ import re
 import time
 from typing import NamedTuple
 
+from remind_ls.limits import LimitError, read_limited
 from remind_ls.models.tokens import token_counter
 from remind_ls.syntax.blocks import content_hash
-from remind_ls.syntax.encoding import BinaryError, decode
+from remind_ls.syntax.encoding import EncodingError, decode
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.parser import parse
-from remind_ls.syntax.text import Text, well_formed
+from remind_ls.syntax.text import Text
 from remind_ls.workspace.ids import birth_ids
 from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 
@@ -46,7 +47,6 @@ class Reading(NamedTuple):
     """None if what is stored stands: the file is unchanged, is malformed, or cannot be read just now."""
     data: bytes | None = None
     problem: str = ""
-    warning: str = ""
     missing: bool = False
     prepared: Prepared | None = None
     mode: int = 0
@@ -68,8 +68,7 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: i
         if status.st_size > order.max_size:
             limit = f"{order.max_size / 2**20:.3g} MB"
             return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
-        with open(location, "rb") as file:
-            data = file.read()
+        data = read_limited(location, order.max_size)
         is_unchanged = content_hash(data) == order.known_hash
         if attempts and order.known_hash is not None and not is_unchanged and _is_being_written(location, status, data):
             time.sleep(_WRITING_SECONDS / _ATTEMPTS)
@@ -81,6 +80,8 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: i
         return Reading(path, missing=True)
     except OSError as error:
         return Reading(path, problem=str(error.strerror))
+    except LimitError as error:  # It has grown, or was replaced, since it was listed.
+        return Reading(path, problem=str(error))
     if is_unchanged:
         return Reading(path, stamp, mode=status.st_mode)
     reading, prepared = parse_note(path, data, order.label_first, parsed), None
@@ -100,8 +101,7 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
 
 def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> Reading:
     try:
-        text, found = decode(data)
-        lines = Text.of(well_formed(text)).lines
+        lines = Text.of(decode(data)[0]).lines
         if kind := format_of(path):
             from remind_ls.syntax.formats.parsing import parse_document
 
@@ -111,11 +111,11 @@ def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, No
         else:
             note = parse(lines, label_first=label_first)
         _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
-    except BinaryError as error:
-        return Reading(path, note=Note([], []), problem=str(error))
+    except EncodingError as error:
+        # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.
+        return Reading(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))
     except MalformedError as error:
         return Reading(path, data=data, problem=str(error))
     except Exception as error:  # One note must never stop the others.
         return Reading(path, problem=f"the parser failed on it, which is a bug: {error!r}")
-    warning = "it is not UTF-8, and was read as Windows-1252" if found.codec == "cp1252" else ""
-    return Reading(path, note=note, data=data, warning=warning)
+    return Reading(path, note=note, data=data)

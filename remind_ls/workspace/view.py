@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.syntax.destinations import Destination
-from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.encoding import is_text, read_text
 from remind_ls.syntax.names import format_of, is_network_path, is_note
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.outline import Outline, Place
@@ -101,6 +101,10 @@ class View(Catalog):
             return self.drafts[path].text
         data = self._reading(path).data
         return None if data is None else read_text(data)
+
+    def is_text(self, path: str) -> bool:
+        """False for a file that is not UTF-8. An editor only guesses at its text, so its buffer must not be edited."""
+        return is_text(read_note(self.workspace.order(path)).data)
 
     def _reading(self, path: str) -> Reading:
         if path not in self._read:

@@ -105,7 +105,6 @@ def test_edits_by_hand_are_picked_up(vault):
     [
         lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
-        lambda text: text.encode("cp1252"),
         lambda text: unicodedata.normalize("NFD", text).rstrip().encode(),
     ],
 )

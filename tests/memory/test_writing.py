@@ -52,7 +52,7 @@ def test_accepting_puts_a_revision_into_the_file_and_the_original_stays_in_histo
     assert (memory.history(node_id)["changes"][-1]["old"], memory.revisions()["revisions"]) == (LONG_TEXT, [])
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
 def test_apply_changes_no_other_byte(vault, codec):
     text = "# Café\r\n\r\nOld one.\r\nOld two.\r\n\nMixed  \rend"
     vault.write({"b.md": text.encode(codec)}).memory.write("Né.\nNew.", anchor="b.md:3", apply=True)

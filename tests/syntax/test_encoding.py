@@ -3,8 +3,7 @@ import random
 
 import pytest
 
-from remind_ls.errors import RemindError
-from remind_ls.syntax.encoding import BinaryError, decode, read_text
+from remind_ls.syntax.encoding import EncodingError, decode, is_text, read_text
 
 CLEAN = "# Café\n\nIt’s “open”.\n"
 
@@ -12,14 +11,10 @@ CLEAN = "# Café\n\nIt’s “open”.\n"
 @pytest.mark.parametrize(
     "data",
     [
+        CLEAN.encode(),
         CLEAN.encode("utf-8-sig"),
         codecs.BOM_UTF16_LE + CLEAN.encode("utf-16-le"),
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
-        CLEAN.encode("utf-16-le"),
-        CLEAN.encode("utf-16-be"),
-        CLEAN.encode("utf-32"),
-        CLEAN.encode("utf-16") + b"\n",
-        CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", "\r\n", 1).encode(),
@@ -32,47 +27,29 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one_and_writes_back_the_sam
 
 
 @pytest.mark.parametrize(
-    ("meta", "codec", "words"),
+    ("data", "cause"),
     [
-        ('<meta charset="Shift_JIS">', "cp932", "東京①"),
-        ("<META http-equiv=Content-Type content='text/html; charset=gb2312'>", "gbk", "北京的镕"),
-        ("<meta charset=x-sjis>", "cp932", "東京"),
-        ("<meta charset=windows-1251>", "cp1251", "Привет"),
-        ('<meta charset="euc-kr">', "cp949", "서울"),
-        ('<meta charset="iso-8859-1">', "cp1252", "“Café”"),
-        ('<meta charset="windows-1251">', "utf-8", "Привет"),  # Saved again, with its old declaration.
-        ('<meta charset="rot13">', "cp1252", "Café"),
-        ('<meta charset="utf-16">', "cp1252", "Cafés"),
-        ('<meta charset="nonsense">', "cp1252", "Café"),
+        ("# Plan\n\nПривет\n".encode("cp1251"), "not valid UTF-8 at line 3"),
+        (CLEAN.encode("cp1252"), "not valid UTF-8 at line 1"),
+        ('<meta charset="Shift_JIS">\n東京'.encode("cp932"), "not valid UTF-8 at line 2"),
+        ("Crème brûlée\n".encode("utf-8-sig") + b"\xff", "not valid UTF-8 at line 2"),
+        (CLEAN.encode("utf-16") + b"\n", "not valid UTF-16-.E at line 4"),
+        ("# Plan\n".encode("utf-16-le"), "UTF-16 with no byte order mark"),
+        (codecs.BOM_UTF32_LE + CLEAN.encode("utf-32-le"), "UTF-32"),
+        (bytes(500), "a binary file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not valid UTF-8"),
+        (random.Random(1).randbytes(4000), "not valid UTF-8"),
     ],
 )
-def test_a_page_in_a_legacy_encoding_is_read_as_it_says(meta, codec, words):
-    page = f"<html>{meta}<p>{words}</p>"
-    text, found = decode(data := page.encode(codec))
-    assert (text, found.encode(text)) == (page, data)
-
-
-def test_a_declaration_counts_neither_in_damaged_utf8_nor_in_a_note():
-    assert "Crème brûlée" in decode('<meta charset="iso-8859-1">Crème brûlée'.encode() + b"\xa0")[0]
-    assert "Café" in decode('<div>Write `<meta charset="koi8-r">`, Café</div>'.encode("cp1252"))[0]
-
-
-def test_one_bad_byte_does_not_turn_utf8_into_another_encoding():
-    data = "Crème brûlée ".encode() + b"\xff"
-    assert read_text(data).lines == ["Crème brûlée \ufffd"]
-    assert decode(data)[1].encode(decode(data)[0]) == data
-
-
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", random.Random(1).randbytes(4000), bytes(500)])
-def test_binary_is_refused(data):
-    with pytest.raises(BinaryError):
+def test_anything_else_is_refused_with_the_cause_and_the_cure(data, cause):
+    assert not is_text(data)
+    with pytest.raises(EncodingError, match=f"{cause}.*; save it as UTF-8"):
         decode(data)
 
 
+def test_an_old_version_that_is_not_utf8_can_still_be_shown():
+    assert read_text("Café\n".encode("cp1252")).lines == ["Caf\ufffd", ""]
+
+
 def test_a_stray_nul_is_still_text():
-    assert read_text(b"# Plan\n\nOne\0two and more words.\n").lines[2] == "One\0two and more words."
-
-
-def test_text_that_an_encoding_lacks_is_refused_by_name():
-    with pytest.raises(RemindError, match=r"cp1252.*京"):
-        decode(CLEAN.encode("cp1252"))[1].encode("京")
+    assert decode(b"# Plan\n\nOne\0two and more words.\n")[0].endswith("One\0two and more words.\n")

@@ -98,9 +98,7 @@ def test_a_real_vault_compiles_with_no_error_and_no_text_missing(real_vault, nam
 def test_a_file_as_people_save_it_gives_the_same_nodes_and_ids(vault, tmp_path):
     text = "---\naliases: [é]\n---\n# Café\n\n- [[a]]\n- b\n\nEnd."
     clean = vault.write({"a.md": text + "\n"}).nodes()
-    for number, data in enumerate(
-        [text.encode("utf-16"), text.replace("\n", "\r\n").encode("utf-8-sig"), text.encode("cp1252")]
-    ):
+    for number, data in enumerate([text.encode("utf-16"), text.replace("\n", "\r\n").encode("utf-8-sig")]):
         other = Vault(tmp_path / str(number)).write({"a.md": data})
         assert other.nodes() == clean
         other.close()
