@@ -16,6 +16,7 @@ from remind_ls.cli.running import Command, opened, pen_for, print_result
 from remind_ls.cli.showing import show
 from remind_ls.cli.terminal import Pen, Reporter
 from remind_ls.errors import RemindError, UsageError
+from remind_ls.lsp.arguments import OTHER_TRANSPORTS
 from remind_ls.memory import databases
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.verbs import VERBS, call_once
@@ -60,6 +61,9 @@ def _dispatch(arguments: list[str], reporter: Reporter) -> int:
         if not word.startswith("-") and not (index and arguments[index - 1] in _VALUED_OPTIONS)
     )
     at = next(words, None)
+    for flag in (word.partition("=")[0] for word in arguments[:at]):
+        if flag in OTHER_TRANSPORTS:
+            raise UsageError(f"the language server has no {flag}; set the editor to start it with --stdio")
     if at is not None and arguments[at] == "help":
         return _dispatch([*arguments[:at], *arguments[at + 1 :], "--help"], reporter)
     if at is None:
