@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 # inotify needs a watch for each folder, so there only the indexed ones get one, not `.git` or
 # `node_modules`. The other systems watch a whole tree at no such cost.
 _BY_FOLDER = sys.platform == "linux"
+_RETRY_SECONDS = 60
+_INOTIFY_ADVICE = ". Raising fs.inotify.max_user_watches or fs.inotify.max_user_instances may help"
 
 
 class Watcher:
@@ -24,6 +26,9 @@ class Watcher:
         self._restart = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self.failed = False
+        """Whether changes go unnoticed just now, so that the owner has to scan for them."""
+        self._failures = 0
+        self._has_warned = False
 
     def follow_folders(self) -> None:
         """Start, or take in the folders that have appeared."""
@@ -45,42 +50,60 @@ class Watcher:
             self._thread.join()
 
     def _run(self) -> None:
-        from watchfiles import Change, watch
-
         workspace = self._workspace
-        root = str(workspace.root.path)
         while True:
             self._restart.clear()
             if workspace.stopping.is_set():
                 return
-            self._watched = set(workspace.folders) if _BY_FOLDER else {""}
-            folders = [os.path.join(root, folder) for folder in self._watched]
-            changes = watch(
-                *(list(filter(os.path.isdir, folders)) or [root]),
-                watch_filter=None,
-                debounce=max(int(workspace.settings.rescan.settle * 1000), 1),
-                step=60,
-                stop_event=self._restart,
-                rust_timeout=240,
-                yield_on_timeout=True,
-                recursive=not _BY_FOLDER and not workspace.root.shallow,
-                ignore_permission_denied=True,
-            )
             try:
-                for count, batch in enumerate(changes):
-                    paths = {os.path.relpath(path, root).replace(os.sep, "/") for _, path in batch}
-                    if "." in paths and any(change == Change.deleted for change, _ in batch):
-                        self._restart.set()  # The root itself may be another folder now.
-                    if not count:
-                        paths.add("")  # Whatever changed before the watches were in place.
-                    if paths:
-                        self._report({"" if path == "." else path for path in paths})
-            except FileNotFoundError:
-                workspace.stopping.wait(0.1 if os.path.isdir(root) else 2)
-            except RuntimeError as error:  # A name that is not UTF-8, for one.
-                logger.info("Restarting the watcher: %s", error)
-                workspace.stopping.wait(1)
-            except OSError as error:
-                self.failed = True
-                workspace.report_once("warning", [f"cannot watch {root} ({error}); scanning it for changes instead"])
-                return
+                self._watch()
+            except (OSError, RuntimeError) as error:
+                workspace.stopping.wait(self._after_failure(error))
+
+    def _after_failure(self, error: Exception) -> float:
+        """Leave the work to scans until a watch is in place again. Returns the seconds to wait before trying."""
+        self.failed = True
+        self._failures += 1
+        root = self._workspace.root.path
+        if isinstance(error, FileNotFoundError):  # A folder went while the watches were being set.
+            return 0.1 if root.is_dir() else 2
+        if self._failures == 1:  # It may pass, as when an event names a file that is not in UTF-8.
+            logger.info("Restarting the watcher: %s", error)
+            return 1
+        if not self._has_warned:
+            self._has_warned = True
+            advice = _INOTIFY_ADVICE if _BY_FOLDER else ""
+            warning = f"cannot watch {root} ({error}); scanning it for changes instead{advice}"
+            self._workspace.report_once("warning", [warning])
+        return _RETRY_SECONDS
+
+    def _watch(self) -> None:
+        """Report changes until a restart is asked for."""
+        from watchfiles import Change, watch
+
+        workspace = self._workspace
+        root = str(workspace.root.path)
+        self._watched = set(workspace.folders) if _BY_FOLDER else {""}
+        folders = [os.path.join(root, folder) for folder in self._watched]
+        readable = [folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK)]
+        changes = watch(
+            *(readable or [root]),
+            watch_filter=None,
+            debounce=max(int(workspace.settings.rescan.settle * 1000), 1),
+            step=60,
+            stop_event=self._restart,
+            rust_timeout=240,
+            yield_on_timeout=True,
+            recursive=not _BY_FOLDER and not workspace.root.shallow,
+            # This option ignores every failure to add a watch, even that inotify has none left.
+            ignore_permission_denied=not _BY_FOLDER,
+        )
+        for count, batch in enumerate(changes):
+            paths = {os.path.relpath(path, root).replace(os.sep, "/") for _, path in batch}
+            if "." in paths and any(change == Change.deleted for change, _ in batch):
+                self._restart.set()  # The root itself may be another folder now.
+            if not count:
+                self.failed, self._failures = False, 0
+                paths.add("")  # Whatever changed before the watches were in place.
+            if paths:
+                self._report({"" if path == "." else path for path in paths})
