@@ -12,7 +12,7 @@ from typing import Any
 from remind_ls.cli.options import common_parser, parse, summary_of
 from remind_ls.cli.running import Command, opened, print_result
 from remind_ls.cli.terminal import Reporter, safe
-from remind_ls.episodes import exporting, ingesting, overview, remembering, wording
+from remind_ls.episodes import exporting, importing, ingesting, overview, remembering, wording
 from remind_ls.episodes.checking import read_json
 from remind_ls.episodes.entities import entities, inspect_entity
 from remind_ls.episodes.verbs import VERBS
@@ -20,11 +20,11 @@ from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory.arguments import checked, parameters_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.verbs import Verb, call_once
-from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.entities import EntityTypeName
 from remind_ls.syntax.episodes import TYPES
 from remind_ls.workspace.chatting import chat_model
 from remind_ls.workspace.embedding import embed_now, shortfall
+from remind_ls.workspace.inputs import TEXT_LIMIT, read_named_file, read_standard_input
 
 Flag = tuple[str, dict[str, Any]]
 
@@ -54,6 +54,7 @@ _YES = _flag("-y --yes", "yes", "do not ask first", bool)
 _BACKGROUND = _flag("-b --background", "background", "return at once, and go on in another process", bool)
 _FOREGROUND = _flag("-f --foreground", "foreground", "do all of the work now, and wait for it", bool)
 _JSON_ARGUMENTS = ("metadata", "relations")
+_LONGEST_ANSWER = 100
 
 
 @dataclass(frozen=True)
@@ -103,28 +104,25 @@ class _Line:
         if words:
             raise UsageError(f"unexpected argument {words[0]!r}")
         if given.get("content") == "-" or ("[content]" in self.usage and "content" not in given):
-            given["content"] = _read("-").replace("\r\n", "\n").removesuffix("\n")
+            given["content"] = read_standard_input().replace("\r\n", "\n").removesuffix("\n")
         given |= {name: read_json(name, given[name]) for name in _JSON_ARGUMENTS if name in given}
-        given |= {
-            name: read_json(given[name], _read(given[name])) or {} for name in ("data", "answer") if name in given
-        }
+        if "data" in given:
+            given["data"] = importing.parse_export(given["data"], _read(given["data"], importing.EXPORT_LIMIT))
+        if "answer" in given:
+            given["answer"] = read_json(given["answer"], _read(given["answer"], TEXT_LIMIT)) or {}
         if "tags" in given:
             given["tags"] = [tag for one in given["tags"] for tag in one.split(",")]
         return dict(self.fixed) | given
 
 
-def _read(file: str) -> str:
-    if file == "-" and sys.stdin.isatty():
-        print("Type the text, and end it with Ctrl-D.", file=sys.stderr)
-    try:
-        return decode(sys.stdin.buffer.read() if file == "-" else Path(file).expanduser().read_bytes())[0]
-    except OSError as error:
-        raise RemindError(f"cannot read {file}: {error.strerror}") from None
+def _read(file: str, limit: int) -> str:
+    return read_standard_input(limit) if file == "-" else read_named_file(file, limit)
 
 
 def _confirm(question: str) -> None:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    answer = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+    if answer.strip().lower() not in ("y", "yes"):
         raise RemindError("nothing was changed; --yes goes on without asking")
 
 

@@ -3,15 +3,14 @@
 import argparse
 import inspect
 import re
-import sys
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin, get_type_hints
 
 from remind_ls.episodes.choosing import named_memory
 from remind_ls.errors import UsageError
 from remind_ls.memory.verbs import Verb
-from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.text import printable
+from remind_ls.workspace.inputs import read_standard_input
 
 # `--root` and `--source` are the workspace in every command.
 _RENAMED = {"root": "--node", "source": "--from"}
@@ -133,7 +132,7 @@ def verb_arguments(verb: Verb, options: argparse.Namespace) -> dict[str, Any]:
         raise UsageError(f"unexpected argument {words[0]!r}")
     for name in _FROM_STANDARD_INPUT:
         if given.get(name) == "-":
-            given[name] = decode(sys.stdin.buffer.read())[0]
+            given[name] = read_standard_input()
     return given
 
 

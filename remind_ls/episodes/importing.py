@@ -4,24 +4,35 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
-from typing import get_args
+from typing import Any, get_args
 
 from xxhash import xxh64_hexdigest
 
 from remind_ls.episodes.answers import Fields
 from remind_ls.episodes.bench import Bench
-from remind_ls.episodes.checking import clean_entities, clean_metadata, clean_text
+from remind_ls.episodes.checking import clean_entities, clean_metadata, clean_text, read_json
 from remind_ls.episodes.drafts import Draft, Relation
 from remind_ls.episodes.exporting import OURS, VERSION
 from remind_ls.episodes.language.gist import clip
 from remind_ls.episodes.turns import runs_aside
 from remind_ls.errors import UsageError
+from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.memory.own_folder import folder_name
 from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.concepts import RELATIONS, Line, read_concept
 from remind_ls.syntax.episodes import ID, ID_LENGTH, TYPES, Entry, Priority, Status, read_time
 from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.compiling import catch_up
+
+EXPORT_LIMIT = 128 * MEGABYTE
+_MOST_VALUES = 8_000_000
+
+
+def parse_export(name: str, text: str) -> Any:
+    # A file of tiny values takes over twenty times its size in memory, so their number has a limit too.
+    if sum(text.count(mark) for mark in ",:[{") > _MOST_VALUES:
+        raise LimitError(f"cannot read {name}: it is over the limit of {_MOST_VALUES:,} JSON values")
+    return read_json(name, text) or {}
 
 
 @runs_aside

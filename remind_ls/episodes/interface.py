@@ -7,9 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-from remind_ls.episodes import exporting, overview, recalling, wording
+from remind_ls.episodes import exporting, importing, overview, recalling, wording
 from remind_ls.episodes.api import EpisodeMemory
-from remind_ls.episodes.checking import read_json
 from remind_ls.episodes.choosing import choose_embedding, named_memory
 from remind_ls.episodes.records import (
     ActivatedConcept,
@@ -26,8 +25,8 @@ from remind_ls.episodes.records import (
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.verbs import call_once
-from remind_ls.syntax.encoding import decode
 from remind_ls.workspace.chatting import choose_model
+from remind_ls.workspace.inputs import read_named_file
 from remind_ls.workspace.settings import DEFINITIONS
 from remind_ls.workspace.settings.models import PROVIDERS
 
@@ -251,8 +250,8 @@ class MemoryInterface:
     def import_memory(self, path_or_data: PathLike | Json) -> Json:
         if isinstance(path_or_data, dict):
             return self._memory.import_memory(path_or_data)
-        text = decode(Path(path_or_data).expanduser().read_bytes())[0]
-        return self._memory.import_memory(read_json(os.fspath(path_or_data), text) or {})
+        text = read_named_file(path_or_data, importing.EXPORT_LIMIT)
+        return self._memory.import_memory(importing.parse_export(os.fspath(path_or_data), text))
 
     @property
     def pending_episodes_count(self) -> int:

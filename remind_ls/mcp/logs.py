@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from remind_ls.errors import NotFoundError, RemindError
+from remind_ls.limits import LimitError
 from remind_ls.mcp.records import append, read_records, record_path, rotated
 from remind_ls.mcp.tool import Resource
 from remind_ls.memory.session import Json, Session
@@ -106,5 +107,9 @@ class Log(logging.Handler):
     def _entries(self, session: Session, id: str) -> Json:
         if (path := self._paths().get(id)) is None:
             raise NotFoundError(f"there is no log of session {id}; remindb://sessions/logs lists them")
-        entries = [entry | {"msg": session.screen.message(str(entry.get("msg", "")))} for entry in read_records(path)]
+        try:
+            records = read_records(path)
+        except LimitError as error:
+            raise LimitError(f"cannot read the log of session {id}: {error}") from None
+        entries = [entry | {"msg": session.screen.message(str(entry.get("msg", "")))} for entry in records]
         return {"session_id": id, "entries": entries}

@@ -11,12 +11,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import anyio
 from mcp.server.stdio import stdio_server
 
 from remind_ls.errors import UsageError
+from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.mcp import http
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.server import AgentServer
+from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.mcp.tool import Tool
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.workspace import Level, Listener, Workspace
@@ -121,7 +124,10 @@ async def _run(
             await http.web_server(server, address, _token()).serve([listening])
         else:
             logger.info("serving %s on standard input and output", workspace.root.path)
-            async with stdio_server() as (reading, writing):
+            lines = MessageLines()
+            async with stdio_server(anyio.wrap_file(lines)) as (reading, writing):
                 await server.run(reading, writing, server.create_initialization_options())
+            if lines.was_too_long:
+                raise LimitError(f"a message on standard input is over the limit of {MESSAGE_LIMIT // MEGABYTE} MB")
     finally:
         stop()

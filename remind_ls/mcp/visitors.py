@@ -10,6 +10,7 @@ from pathlib import Path
 from xxhash import xxh64_hexdigest
 
 from remind_ls.errors import NotFoundError
+from remind_ls.limits import LimitError
 from remind_ls.mcp.records import append, read_records, record_path
 from remind_ls.mcp.tool import Resource
 from remind_ls.memory.session import Json, Session
@@ -86,7 +87,7 @@ class Visitors:
         """Keep only the last checkpoint of each connection."""
         for path in self._ledgers():
             with suppress(OSError), self._lock:
-                records = read_records(path)
+                records = self._read_ledger(path)
                 latest = _latest(records)
                 if len(latest) < len(records) and all(map(_is_checkpoint, records)):
                     partial = record_path(self._workspace, f"sessions/{secrets.token_hex(8)}.partial")
@@ -113,6 +114,13 @@ class Visitors:
         folders = {record_path(self._workspace, "sessions"), beside(self._workspace.database, "records") / "sessions"}
         return sorted(path for folder in folders for path in folder.glob("*.jsonl"))
 
+    def _read_ledger(self, path: Path) -> list[Json]:
+        try:
+            return read_records(path)
+        except LimitError as error:
+            self._workspace.report_once("warning", [f"the ledger {path} is skipped: {error}"])
+            return []
+
     def _describe(self, _: Session) -> Json:
         sessions = [
             {
@@ -129,7 +137,7 @@ class Visitors:
         return {"db_path": str(self._workspace.database), "sessions": sessions}
 
     def _history(self, _: Session) -> Json:
-        saved = [record for path in self._ledgers() for record in read_records(path)]
+        saved = [record for path in self._ledgers() for record in self._read_ledger(path) if _is_checkpoint(record)]
         clients: dict[str, Json] = {}
         for one in _latest([*saved, *(_checkpoint(visitor, 0) for visitor in list(self.present.values()))]):
             zeros = dict.fromkeys(("sessions", "lifetime_seconds", "last_disconnect", "tool_calls"), 0)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 from xxhash import xxh64
 
+from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.models.model_files import ModelFiles
 from remind_ls.syntax.text import well_formed
 from remind_ls.syntax.words import says_something, without_addresses
@@ -116,4 +117,4 @@ class Reranker(_Network):
 
 
 def _json(file: Path | None) -> dict[str, Any]:
-    return dict(json.loads(file.read_bytes())) if file else {}
+    return dict(json.loads(read_limited(file, SETTINGS_FILE_LIMIT))) if file else {}

@@ -7,6 +7,7 @@ import struct
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ _SPAN = struct.Struct("<8I")
 _BUSY_SECONDS = 60
 CACHE_KB = 16_000
 SQLITE_VERSION = sqlite3.sqlite_version
+_OLDEST_SQLITE = (3, 35)  # For RETURNING and MATERIALIZED.
+_FEATURE_PROBES = {"FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)", "JSON": "SELECT * FROM json_each('[]')"}
 SUSPECTED: set[Path] = set()
 """The databases in which any thread has met damage, for the one that can mend it."""
 
@@ -74,12 +77,32 @@ class _Connection(sqlite3.Connection):
     path: Path
 
 
+@cache
+def check_sqlite() -> None:
+    """Python uses the system's SQLite on Linux, which may be too old or built without a part that is needed."""
+    cure = "use a Python that comes with its own, such as one from `uv python install`"
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        oldest = ".".join(map(str, _OLDEST_SQLITE))
+        problem = f"remind-ls needs SQLite {oldest} or later, and this Python has {sqlite3.sqlite_version}"
+        raise RemindError(f"{problem}; {cure}", code="sqlite-unsuitable")
+    with closing(sqlite3.connect(":memory:")) as db:
+        for feature, probe in _FEATURE_PROBES.items():
+            try:
+                db.execute(probe)
+            except sqlite3.OperationalError:
+                problem = f"remind-ls needs SQLite with {feature}, and this Python's was built without it"
+                raise RemindError(f"{problem}; {cure}", code="sqlite-unsuitable") from None
+
+
 def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sqlite3.Connection:
+    check_sqlite()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Only a new file is opened here: closing a live one would drop this process's locks on it.
         if not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        elif not path.is_file():
+            raise RemindError(f"cannot use the database {path}: it is not a regular file")
     except FileExistsError:
         pass
     except OSError as error:
@@ -124,6 +147,8 @@ def _raise_if_damaged(path: Path | None, error: sqlite3.DatabaseError) -> None:
 
 def inspect_database(path: Path) -> tuple[bool, str | None]:
     """Whether remindb made a database, and the folder that it is for, if it says. Nothing is written."""
+    if not os.path.isfile(path):  # Opening a pipe would wait for ever.
+        return False, None
     # Without `immutable`, even a reader makes files beside the database.
     flags = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "mode=ro&immutable=1"
     is_remindb, root = False, None
