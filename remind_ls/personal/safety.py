@@ -6,8 +6,9 @@ The scan stops accidents and the well-known tricks. It cannot know every harmful
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from remind_ls.syntax.secret_values import random_runs
 from remind_ls.syntax.secrets import Shape, find_secrets
 
 _INJECTIONS = (
@@ -42,49 +43,12 @@ _INJECTIONS = (
     ),
     ("instructions", r"\bnew (?:system )?instructions ?:", "it poses as new instructions"),
 )
-_PASSWORD = (
-    r"(?i)(?:pass(?:word|wd|phrase)|api[ _-]?key|(?:secret|access|auth)[ _-]?(?:key|token)|client[ _-]?secret)"
-    r"[\"'`*]*+(?:[ \t]*+[:=](?!=)[*]*+|(?P<prose> (?:for [\w.@-]+ )?is:?(?= )))[ \t]*+"
-    r"(?P<value>\"[^\"\n]+\"|'[^'\n]+'|\S+)"
-)
-# What people write in place of a password.
-_NO_VALUE = re.compile(
-    r"\W*$|[$<{«~/]|`[$<{]|(?:in|see|ask|use|stored|kept|none|null|not|never|from|via|required|str|string|the)\b(?!-)",
-    re.IGNORECASE,
-)
 _JOINERS = "\u200c\u200d"
 _DIRECTION_MARKS = "\u200e\u200f\u061c"
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 _FLAGS = "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
 
-
-def _passwords(text: str) -> Iterator[tuple[int, int]]:
-    for found in re.finditer(_PASSWORD, text):
-        value = found["value"]
-        is_word = found["prose"] and not re.search(r"\d|^[\"']|\w[!@#$%^&*]+\w", value)
-        if not is_word and not _NO_VALUE.match(value) and "1password" not in value.lower():
-            yield found.span("value")
-
-
-def _api_keys(text: str) -> Iterator[tuple[int, int]]:
-    keys = re.finditer(r"(?<![A-Za-z0-9])sk-(?:[a-z0-9]{2,8}-){0,2}[A-Za-z0-9_]{20}[\w-]*", text)
-    return (found.span() for found in keys)
-
-
-def _random_runs(text: str) -> Iterator[tuple[int, int]]:
-    """Base64 has words' letters in no order. A hash has one case, and a path or a name has runs of small letters."""
-    for found in re.finditer(r"[A-Za-z0-9+/]{40,}+={0,2}", text):
-        run = found[0]
-        in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{3,}|[0-9a-f]{12,}|[0-9A-F]{12,}|/", run)))
-        if in_words < 0.7 * len(run) and not run.isupper() and not run.islower():
-            yield found.span()
-
-
-LOOSE_SHAPES = (
-    Shape("password", ("ass", "ASS", "ey", "EY", "oken", "OKEN", "ecret", "ECRET"), _passwords),
-    Shape("api_key", ("sk-",), _api_keys),
-    Shape("random_token", ("",), _random_runs),
-)
+LOOSE_SHAPES = (Shape("random_token", ("",), random_runs),)
 """Too eager for a person's notes, but right for chat, where people paste what they would not write down."""
 
 

@@ -6,6 +6,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from remind_ls.syntax import secret_logins
+from remind_ls.syntax.secret_assignments import environment_secrets, named_secrets
+from remind_ls.syntax.secret_columns import column_secrets
+from remind_ls.syntax.secret_prefixes import prefixed_keys
+from remind_ls.syntax.secret_values import has_key_like_word
+
 MARKER = re.compile("«redacted:[^«»\n]*»")
 _LONGEST_SEARCH_SECONDS = 1.0
 _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])")
@@ -17,6 +23,8 @@ class Shape(NamedTuple):
     signs: tuple[str, ...]
     """A match holds one of these, which are ASCII, so most text needs no search."""
     find: Callable[[str], Iterator[tuple[int, int]]]
+    is_key: bool = False
+    """Whether a match has a long word in it. One look for such a word then serves for all those shapes."""
 
 
 class Secret(NamedTuple):
@@ -30,52 +38,45 @@ def _shape(kind: str, signs: str, pattern: str) -> Shape:
     return Shape(kind, tuple(signs.split("|")), lambda text: map(re.Match.span, compiled().finditer(text)))
 
 
+def _key(kind: str, signs: str, pattern: str) -> Shape:
+    return _shape(kind, signs, pattern)._replace(is_key=True)
+
+
 # Not `\b`, which would miss a key in `_emphasis_`. A key that is longer than usual goes whole.
 _A = r"(?<![A-Za-z0-9])"
-_LOGIN = r"://[^\s:/@]*+:[^\s/]+@[^\s\"'`<>)\]]++"
 _PEM = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 _PEM_LINE = r"^[ \t>]*+[A-Za-z0-9+/=]++[ \t]*+\r?\n"
-_SECRET_NAME = r"[A-Z0-9_]*+(?:(?<=TOKEN)|(?<=KEY)|(?<=SECRET)|(?<=PASSWORD))"
-_QUOTED = r"\"[^\"\n]++\"?|'[^'\n]++'?|`[^`\s]++`"
 
 BUILT_IN = (
-    _shape("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
-    _shape("gcp_oauth_client_secret", "GOCSPX-", r"GOCSPX-[\w-]{28,}"),
-    _shape("google_api_key", "AIza", rf"{_A}AIza[\w-]{{35,}}"),
-    _shape("github_pat", "ghp_|gho_|ghu_|ghs_|ghr_", rf"{_A}gh[pousr]_[A-Za-z0-9]{{36,}}"),
-    _shape("github_fine_grained_pat", "github_pat_", r"github_pat_\w{82,}"),
-    _shape("gitlab_pat", "glpat-", r"glpat-[\w-]{20,}(?:\.[\w-]++)*"),
-    _shape("anthropic_api_key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-[\w-]{32,}"),
-    _shape("huggingface_token", "hf_", rf"{_A}hf_[A-Za-z0-9]{{34,}}"),
-    _shape("openai_api_key", "T3BlbkFJ", rf"{_A}sk-[\w-]{{10,200}}T3BlbkFJ[\w-]{{10,}}"),
-    _shape("stripe_secret_key", "k_live_|k_test_", rf"{_A}[sr]k_(?:live|test)_[A-Za-z0-9]{{24,}}"),
-    _shape("stripe_webhook_secret", "whsec_", r"whsec_[A-Za-z0-9+/=]{32,}"),
+    _key("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
+    _key("gcp_oauth_client_secret", "GOCSPX-", r"GOCSPX-[\w-]{28,}"),
+    _key("google_api_key", "AIza", rf"{_A}AIza[\w-]{{35,}}"),
+    _key("github_pat", "ghp_|gho_|ghu_|ghs_|ghr_", rf"{_A}gh[pousr]_[A-Za-z0-9]{{36,}}"),
+    _key("github_fine_grained_pat", "github_pat_", r"github_pat_\w{82,}"),
+    _key("gitlab_pat", "glpat-", r"glpat-[\w-]{20,}(?:\.[\w-]++)*"),
+    _key("anthropic_api_key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-[\w-]{32,}"),
+    _key("huggingface_token", "hf_", rf"{_A}hf_[A-Za-z0-9]{{34,}}"),
+    _key("openai_api_key", "T3BlbkFJ", rf"{_A}sk-[\w-]{{10,200}}T3BlbkFJ[\w-]{{10,}}"),
+    _key("stripe_secret_key", "k_live_|k_test_|k_prod_", rf"{_A}[sr]k_(?:live|test|prod)_[A-Za-z0-9]{{24,}}"),
+    _key("stripe_webhook_secret", "whsec_", r"whsec_[A-Za-z0-9+/=]{32,}"),
     # Nearly every text has this sign, and a pattern is searched much faster if it does not start by looking behind.
-    _shape("discord_bot_token", ".", r"[MNO](?<![A-Za-z0-9].)[\w-]{23,25}\.[\w-]{6,7}\.[\w-]{27,}"),
+    _key("discord_bot_token", ".", r"[MNO](?<![A-Za-z0-9].)[\w-]{23,25}\.[\w-]{6,7}\.[\w-]{27,}"),
     _shape(
         "discord_webhook",
         "/webhooks/",
         r"(?:https?://(?:\w+\.)?)?discord(?:app)?\.com/api/(?:v\d+/)?webhooks/\d+/[\w-]+",
     ),
     _shape("slack_token", "xox", rf"{_A}xox[abcdeoprs]-[A-Za-z0-9-]{{15,}}"),
-    _shape("slack_webhook", "hooks.slack.com", r"(?:https?://)?hooks\.slack\.com/services/T\w+/B\w+/\w+"),
-    _shape("mailgun_api_key", "key-", rf"{_A}key-[0-9a-f]{{32}}(?![A-Za-z0-9])"),
-    _shape("sendgrid_api_key", "SG.", rf"{_A}SG\.[\w-]{{22}}\.[\w-]{{43,}}"),
-    _shape("npm_token", "npm_", rf"{_A}npm_[A-Za-z0-9]{{36,}}"),
-    _shape("pypi_token", "pypi-AgEI", r"pypi-AgEIcHlwaS5vcmc[\w-]{50,}"),
-    _shape("linear_api_key", "lin_api_", r"lin_api_[A-Za-z0-9]{40,}"),
+    _shape("slack_webhook", "hooks.slack.com", r"(?:https?://)?hooks\.slack\.com/\w+/T\w+(?:/\w+){2,}"),
+    _key("mailgun_api_key", "key-", rf"{_A}key-[0-9a-f]{{32}}(?![A-Za-z0-9])"),
+    _key("sendgrid_api_key", "SG.", rf"{_A}SG\.[\w-]{{22}}\.[\w-]{{43,}}"),
+    _key("npm_token", "npm_", rf"{_A}npm_[A-Za-z0-9]{{36,}}"),
+    _key("pypi_token", "pypi-AgEI", r"pypi-AgEIcHlwaS5vcmc[\w-]{50,}"),
+    _key("linear_api_key", "lin_api_", r"lin_api_[A-Za-z0-9]{40,}"),
     _shape("jwt", ".eyJ", rf"{_A}eyJ[\w-]{{4,4000}}+\.eyJ[\w-]{{4,}}+\.[\w-]*+"),
-    _shape(
-        "db_connection_string",
-        "@",
-        rf"(?i){_A}(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql)(?:\+\w+)?{_LOGIN}",
-    ),
-    _shape(
-        "bearer_auth_header",
-        "earer|EARER",
-        r"(?i)authorization[\"'`*]*+[ \t]*+[:=][ \t\"'`*]*+bearer\s++[\w.~+/=-]{20,}",
-    ),
-    _shape("basic_auth_url", "@", rf"(?i){_A}https?{_LOGIN}"),
+    Shape("db_connection_string", ("@",), secret_logins.database_addresses),
+    Shape("bearer_auth_header", ("earer", "EARER"), secret_logins.bearer_headers),
+    Shape("basic_auth_url", ("@",), secret_logins.other_addresses),
     # Blank lines can part a key into several blocks, so each of its parts counts too.
     _shape(
         "private_key_block",
@@ -84,18 +85,15 @@ BUILT_IN = (
     ),
     # Pasting can even make a paragraph of each line. Mixed case tells these from a hash in hexadecimal.
     _shape("private_key_block", "", r"\A(?=[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?\Z)(?=.*[a-z])(?=.*[A-Z]).*"),
-    _shape(
-        "env_secret_assignment",
-        "TOKEN|KEY|SECRET|PASSWORD",
-        rf"(?<![A-Za-z0-9_]){_SECRET_NAME}(?:\*\*|`)?[ \t]*+=(?!=)[ \t]*+(?:{_QUOTED}|[^\s`\"']++)",
-    ),
-    # As JSON and YAML write one. Prose has colons too, so the name must be compound and the value no sentence.
-    _shape(
-        "env_secret_assignment",
-        "_TOKEN|_KEY|_SECRET|_PASSWORD",
-        rf"(?m)(?<![A-Za-z0-9_])(?=[A-Z0-9]*+_){_SECRET_NAME}(?:\*\*|[`\"'])?:(?:\*\*)?[ \t]*+"
-        rf"(?:{_QUOTED}|(?<=[ \t])(?![|>&*][-+]?$)[^\s`\"']++(?=[ \t]*+\r?$|[ \t]++#))",
-    ),
+    Shape("env_secret_assignment", ("TOKEN", "KEY", "SECRET", "PASSWORD"), environment_secrets),
+    Shape("api_key", ("",), prefixed_keys, is_key=True),
+    _key("api_key", ":AA", r"(?<!\d)\d{8,10}:AA[\w-]{32,}"),  # Telegram
+    _key("api_key", "Q~", r"(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,}"),  # Microsoft Entra
+    _key("api_key", ".atlasv1.", rf"{_A}[A-Za-z0-9]{{14}}\.atlasv1\.[\w=-]{{60,}}"),  # Terraform
+    Shape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), secret_logins.header_secrets),
+    Shape("password", ("",), named_secrets),
+    Shape("password", ("\n",), column_secrets),
+    Shape("password", secret_logins.COMMAND_SIGNS, secret_logins.command_secrets),
 )
 KINDS = tuple(dict.fromkeys(shape.kind for shape in BUILT_IN))
 
@@ -122,14 +120,14 @@ def custom_shape(kind: str, pattern: str) -> Shape:
 
 
 def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
-    """In order. Matches that overlap become one, of the kind of the earliest, then the longest."""
+    """In order. Matches that overlap become one, of the kind of the earliest, the longest, the most exact."""
     found = _matches(text, shapes) + _escaped_matches(text, shapes)
     markers = [marker.span() for marker in MARKER.finditer(text)] if found else []
     secrets: list[Secret] = []
-    for secret in sorted(found, key=lambda one: (one.start, -one.end)):
+    for secret in sorted(found, key=lambda one: (one.start, -one.end, one.kind == "password")):
         if secrets and secret.start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(secret.end, secrets[-1].end))
-        elif not any(start <= secret.start and secret.end <= end for start, end in markers):
+        elif not _is_within(secret, markers):
             secrets.append(secret)
     return secrets
 
@@ -137,9 +135,13 @@ def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
 def suspects(texts: Collection[str], shapes: Sequence[Shape] = BUILT_IN) -> set[str]:
     """Of many texts, all in which `find_secrets` finds something, and few others. Much faster than asking of each."""
     whole = b"\n".join(text.encode("ascii", "replace") for text in texts)  # One emoji would widen a whole `str`.
+    with_long_words = list(filter(has_key_like_word, texts))
     found = {text for text in texts if "\\" in text}
     for shape in shapes:
-        signed = {text for sign in shape.signs if sign.encode() in whole for text in texts if sign in text}
+        if shape.is_key:
+            signed = {text for sign in shape.signs for text in with_long_words if sign in text}
+        else:
+            signed = {text for sign in shape.signs if sign.encode() in whole for text in texts if sign in text}
         found.update([text for text in signed - found if any(shape.find(text))])
     return found
 
@@ -151,7 +153,7 @@ def redact(text: str, shapes: Sequence[Shape] = BUILT_IN) -> str:
 def with_secrets_back(new: str, original: str, shapes: Sequence[Shape]) -> str | None:
     """Text that was written from a redacted original, with the true form of each line that it kept.
 
-    None if a marker stands in any other line: guessing could put a secret where it is not seen as one.
+    None if a marker stands in any other line, or if a secret would come back where it is not seen as one.
     """
     lines = [("", "")]
     for shown, true in _pieces(original, shapes):
@@ -172,14 +174,22 @@ def with_secrets_back(new: str, original: str, shapes: Sequence[Shape]) -> str |
             return None
         else:
             restored.append(line)
-    return "\n".join(restored)
+    result = "\n".join(restored)
+    # A row is known to hold a password only by its table's header, which the new text may have changed.
+    return result if redact(result, shapes) == redact(new, shapes) else None
+
+
+def _is_within(secret: Secret, markers: list[tuple[int, int]]) -> bool:
+    before = bisect_left(markers, (secret.start + 1, 0))
+    return before > 0 and secret.end <= markers[before - 1][1]
 
 
 def _matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
+    may_hold_key = has_key_like_word(text)
     return [
         Secret(start, end, shape.kind)
         for shape in shapes
-        if any(map(text.__contains__, shape.signs))
+        if (may_hold_key or not shape.is_key) and any(map(text.__contains__, shape.signs))
         for start, end in shape.find(text)
         if start < end
     ]

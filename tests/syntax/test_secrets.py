@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from remind_ls.syntax.secrets import BUILT_IN, KINDS, custom_shape, redact, suspects, with_secrets_back
+from remind_ls.syntax.secrets import BUILT_IN, custom_shape, redact, suspects, with_secrets_back
 
 
 def made_up(length, letters="a1B2c3D4"):
@@ -38,10 +38,11 @@ SAMPLES = {
     "basic_auth_url": "https://me:hunter2@example.com/path",
     "private_key_block": PEM,
     "env_secret_assignment": 'DB_PASSWORD="two words"',
+    "api_key": "sk-or-v1-" + made_up(64, "0a1b"),
 }
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLES)
 @pytest.mark.parametrize("frame", ["{}", "Use {} now.", "`{}`", "密钥是{} 。"])
 def test_each_kind_goes_whole_and_only_once(kind, frame):
     redacted = frame.format(f"«redacted:{kind}»")
@@ -65,7 +66,7 @@ def test_ordinary_text_stays(text):
     assert redact(text) == text
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", SAMPLES)
 def test_escapes_hide_no_secret(kind):
     sample, marker = SAMPLES[kind], f"«redacted:{kind}»"
     assert redact(json.dumps(f"é\n{sample} end").replace("/", "\\/")) == f'"\\u00e9\\n{marker} end"'
