@@ -16,6 +16,7 @@ from remind_ls.syntax.concepts import ConceptNote, read_concept
 from remind_ls.syntax.entities import entity_named
 from remind_ls.syntax.episodes import Entry, read_entry
 from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.secret_names import DESCRIPTIONS, is_collection, strength_of
 from remind_ls.syntax.secrets import MARKER
 from remind_ls.workspace.screen import Screen
 
@@ -148,12 +149,24 @@ def place_of(session: Session, path: str, line: int, node_id: str | None) -> Jso
 
 
 def _screened_under(screen: Screen, key: str, item: Any) -> Any:
+    if isinstance(item, list | tuple):
+        return [_screened_under(screen, key, member) for member in item]
+    if isinstance(item, dict) and is_collection(key):
+        return {
+            screen.text(name): _screened_under(screen, name if _is_described(name) else key, member)
+            for name, member in item.items()
+        }
     shown = screened(screen, item)
-    if isinstance(item, str) and shown == item and screen.text(key) == key:
+    if type(item) in (str, int) and shown == item and screen.text(key) == key:
         for together in (f'{key} = "{item}"', f'"{key}": "{item}"'):
             if (redacted := screen.text(together)) != together and (marker := MARKER.search(redacted)):
                 return marker[0]
     return shown
+
+
+def _is_described(name: str) -> bool:
+    """Whether a key in a map of secrets says by itself what its value is."""
+    return name.lower() in DESCRIPTIONS or bool(strength_of(name))
 
 
 def _only(prefix: str, ids: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ from remind_ls.store.nodes import NodeRow
 from remind_ls.syntax.formats.compacting import compact_table
 from remind_ls.syntax.formats.expanding import markdown_table
 from remind_ls.syntax.names import format_of
+from remind_ls.syntax.secrets import MARKER
 
 
 class Tables:
@@ -25,6 +26,8 @@ class Tables:
         if first.id != node.id and (first.role or node.role):
             return None  # A revision may have made either something else.
         text = screen.node(node).shown_content
+        if MARKER.search(text):
+            return None  # A row gets its secret back only if it returns exactly as it is in the file.
         toon = compact_table(text, "" if first.id == node.id else screen.text(first.content))
         tokens.load()
         # Padding is cheap in tokens and quotes are not, so fewer bytes can be more tokens.

@@ -1,10 +1,17 @@
-"""Figures for each file, from which an overview picks the few files that it then reads."""
+"""Figures and captions of each file, from which a caller picks the few files that it then reads."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from remind_ls.store import deltas
 from remind_ls.store.connection import EACH, Table, each
+
+# A lead-in ends in a colon, or is a bold label.
+_CAPTION = """CASE type WHEN 'heading' THEN {text}
+    WHEN 'table' THEN substr({text}, 1, instr({text} || char(10), char(10)))
+    WHEN 'kv' THEN substr({text}, 1, instr({text}, ':' || char(10)))
+    WHEN 'text' THEN iif(substr({text}, -1) IN (':', '*'), substr({text}, -80), '') ELSE '' END"""
 
 
 class FileFigures(NamedTuple):
@@ -54,3 +61,34 @@ class Survey(Table):
         return set(
             self._values("SELECT DISTINCT path FROM overrides CROSS JOIN files ON id = file_id WHERE role != 'revised'")
         )
+
+    def captions(self, words: Sequence[str], file_ids: Sequence[int] | None) -> list[tuple[int, str]]:
+        """Each heading, table header, lead-in or key of data, of now or of the past, that has one of these words.
+
+        Each comes with its file. None means every file.
+        """
+        in_files = "" if file_ids is None else f"WHERE {{table}}.file_id IN {EACH}"
+        ids = () if file_ids is None else (each(file_ids), each(file_ids))
+        return self._rows(
+            f"""WITH captions (file_id, caption) AS MATERIALIZED (
+                    SELECT file_id, {_CAPTION.format(text="content")} FROM nodes {in_files.format(table="nodes")}
+                    UNION ALL
+                    SELECT c.file_id, {_CAPTION.format(text="old_text")} FROM changes c
+                    CROSS JOIN nodes ON key = node_key AND op = 'mod' {in_files.format(table="c")})
+                SELECT DISTINCT file_id, caption FROM captions
+                WHERE caption != '' AND ({" OR ".join(["caption LIKE ?"] * len(words))})""",
+            *ids,
+            *(f"%{word}%" for word in words),
+        )
+
+    def file_versions(self, file_id: int, after: int) -> Iterator[bytes]:
+        """The bytes that a file has had in the snapshots after one, newest first."""
+        data = b""
+        for is_delta, packed in self._rows(
+            """SELECT is_delta, data FROM versions WHERE file_id = ? AND snapshot_id > ? AND data IS NOT NULL
+               ORDER BY snapshot_id DESC""",
+            file_id,
+            after,
+        ):
+            data = deltas.apply_delta(packed, data) if is_delta else deltas.unpack(packed)
+            yield data

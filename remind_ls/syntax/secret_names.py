@@ -36,6 +36,7 @@ _STEMS = dict.fromkeys(("pass", "pw", "psk", "secret", "token", "key", "sessioni
     "sig": "(?:nature)?(?![a-z])",
 }
 _ALL_STEMS = _STEMS | dict.fromkeys(_TRANSLATIONS, "")
+STEMS = tuple(_ALL_STEMS)
 _ASCII_STEMS = {stem: rest for stem, rest in _ALL_STEMS.items() if stem.isascii()}
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 LONGEST_NAME = 80
@@ -94,6 +95,10 @@ def candidate_names(text: str) -> Iterator[tuple[int, int]]:
         start = found.start() - len(before) + len(before.rstrip(_NAME_CHARACTERS))
         reached = found.end()
         yield start, found.start() + len(found[0].rstrip("_.-"))
+
+
+def names_a_secret(text: str) -> bool:
+    return any(strength_of(text[start:end][-LONGEST_NAME:]) for start, end in candidate_names(text))
 
 
 def words_of(name: str) -> list[str]:

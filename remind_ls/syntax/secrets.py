@@ -47,6 +47,8 @@ _A = r"(?<![A-Za-z0-9])"
 _PEM = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 _PEM_LINE = r"^[ \t>]*+[A-Za-z0-9+/=]++[ \t]*+\r?\n"
 
+BY_NAME = (Shape("password", ("",), named_secrets), Shape("password", ("\n",), column_secrets))
+"""The shapes in which a name on one line can give away a secret on another."""
 BUILT_IN = (
     _key("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
     _key("gcp_oauth_client_secret", "GOCSPX-", r"GOCSPX-[\w-]{28,}"),
@@ -91,8 +93,7 @@ BUILT_IN = (
     _key("api_key", "Q~", r"(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,}"),  # Microsoft Entra
     _key("api_key", ".atlasv1.", rf"{_A}[A-Za-z0-9]{{14}}\.atlasv1\.[\w=-]{{60,}}"),  # Terraform
     Shape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), secret_logins.header_secrets),
-    Shape("password", ("",), named_secrets),
-    Shape("password", ("\n",), column_secrets),
+    *BY_NAME,
     Shape("password", secret_logins.COMMAND_SIGNS, secret_logins.command_secrets),
 )
 KINDS = tuple(dict.fromkeys(shape.kind for shape in BUILT_IN))
@@ -176,7 +177,9 @@ def with_secrets_back(new: str, original: str, shapes: Sequence[Shape]) -> str |
             restored.append(line)
     result = "\n".join(restored)
     # A row is known to hold a password only by its table's header, which the new text may have changed.
-    return result if redact(result, shapes) == redact(new, shapes) else None
+    were_named = set(original.split("\n")) - set(redact(original, BY_NAME).split("\n")) - set(written)
+    is_exposed = not were_named.isdisjoint(redact(result, BY_NAME).split("\n"))
+    return None if is_exposed or redact(result, shapes) != redact(new, shapes) else result
 
 
 def _is_within(secret: Secret, markers: list[tuple[int, int]]) -> bool:
