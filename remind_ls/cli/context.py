@@ -23,11 +23,15 @@ def print_context(arguments: list[str]) -> int:
     parser.add_argument("--hook", action="store_true", help="read an agent's hook event, and answer in its format")
     options = parser.parse_args(arguments)
     try:
-        event = read_event(sys.stdin.buffer.read()) if options.hook else None
+        event = read_event() if options.hook else None
         roots = event.roots if event and not options.root else (choose_root(options.root).path,)
         home = data_home()
         policy, *others = (read_policy(root, home, partial(_say, "warning")) for root in roots)
-        text = block(home, policy) if all(other.enabled for other in others) else ""
+        text = ""
+        if all(other.enabled for other in others):
+            for other in others:
+                other.require_certain()
+            text = block(home, policy)
         if event or options.json:
             text = json.dumps(with_context(event, text) if event else {"text": text})
         # Not in the console's encoding, which on Windows may lack the rules, and agents read UTF-8.

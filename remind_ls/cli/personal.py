@@ -18,7 +18,7 @@ from remind_ls.personal import entries, files, messages
 from remind_ls.personal.consolidating import consolidate_memory
 from remind_ls.personal.hooks import read_event
 from remind_ls.personal.visiting import caller_at, policy_for
-from remind_ls.syntax.encoding import decode
+from remind_ls.workspace.inputs import read_standard_input
 from remind_ls.workspace.locations import choose_root
 
 Show = Callable[[Json, Pen], Iterator[str]]
@@ -74,10 +74,13 @@ def _messages(arguments: list[str], reporter: Reporter) -> int:
 
 def _record_hook(reporter: Reporter) -> int:
     """It never raises a UsageError: to an agent, exit code 2 means "block this prompt"."""
-    event = read_event(sys.stdin.buffer.read())
+    event = read_event()
     caller, *others = (caller_at(root, "hook", reporter) for root in event.roots)
-    if event.text.strip() and not any(policy_for(other).opted_out for other in others):
-        messages.record(caller, event.role, event.text, event.conversation)
+    policies = [policy_for(other) for other in others]
+    if not any(policy.opted_out for policy in policies):
+        for policy in policies:
+            policy.require_certain()
+        messages.record_event(caller, event)
     print("{}")
     return 0
 
@@ -118,7 +121,7 @@ def _named(words: list[str], names: list[str]) -> Json:
 
 def _run(verb: Callable[..., Json], given: Json, options: argparse.Namespace, reporter: Reporter, show: Show) -> int:
     if given.get("content") == "-":
-        given["content"] = decode(sys.stdin.buffer.read())[0]
+        given["content"] = read_standard_input()
     arguments = checked(verb, given)
     caller = caller_at(choose_root(options.workspace).path, _AUTHOR, reporter)
     if options.llm:
@@ -203,6 +206,8 @@ def _imported(result: Json, _: Pen) -> Iterator[str]:
     parts += [f"{result['duplicates']} there already"] * bool(result["duplicates"])
     parts += [f"skipped {count(result['skipped'], 'line')} with no message"] * bool(result["skipped"])
     parts += [f"left out {result['opted_out']} from workspaces that opted out"] * bool(result["opted_out"])
+    if "in_doubt" in result:
+        parts.append(f"left out {result['in_doubt']} from workspaces that may have opted out")
     yield "; ".join(parts)
 
 

@@ -5,12 +5,15 @@ Claude Code, Codex and Gemini CLI differ only in the names of their events and f
 
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from remind_ls.errors import RemindError
+from remind_ls.limits import MEGABYTE
 from remind_ls.workspace.locations import find_root
 
+_EVENT_LIMIT = 20 * MEGABYTE
 _PROMPTS = ("UserPromptSubmit", "BeforeAgent")
 _ANSWERS = {"Stop": "last_assistant_message", "AfterAgent": "prompt_response"}
 
@@ -22,9 +25,14 @@ class HookEvent(NamedTuple):
     """The agent's project, and where it is working now if that is another workspace. Either may opt out."""
     role: Literal["user", "assistant", "other"]
     text: str
+    geminis_transcript: str = ""
+    """Its path, when Gemini CLI has answered."""
 
 
-def read_event(data: bytes) -> HookEvent:
+def read_event() -> HookEvent:
+    data = sys.stdin.buffer.read(_EVENT_LIMIT + 1) if sys.stdin else b""
+    if len(data) > _EVENT_LIMIT:
+        raise RemindError(f"the hook's event is over {_EVENT_LIMIT // MEGABYTE} MB")
     try:
         given = json.loads(data, strict=False)
     except (ValueError, RecursionError):
@@ -42,7 +50,8 @@ def read_event(data: bytes) -> HookEvent:
         # A timer, a script or another agent can submit a prompt too.
         is_typed = not field("agent_id") and field("source") in ("", "user")
         return HookEvent(*place, "user" if is_typed else "other", field("prompt"))
-    return HookEvent(*place, "assistant", field(_ANSWERS.get(name, "")))
+    transcript = field("transcript_path") if name == "AfterAgent" else ""
+    return HookEvent(*place, "assistant", field(_ANSWERS.get(name, "")), transcript)
 
 
 def with_context(event: HookEvent, text: str) -> dict[str, object]:

@@ -9,14 +9,19 @@ from pathlib import Path
 from typing import Literal
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.limits import MEGABYTE
 from remind_ls.memory.arguments import bounded
 from remind_ls.memory.session import Json
 from remind_ls.personal import files
 from remind_ls.personal.block import screened
+from remind_ls.personal.gemini_projects import GeminiProjects
+from remind_ls.personal.hooks import HookEvent
+from remind_ls.personal.json_lines import VALUE_LIMIT, JsonLines, UnreadableError
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
-from remind_ls.personal.transcripts import Transcript
+from remind_ls.personal.transcripts import Transcript, Turn, last_gemini_command
 from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, lengthy, on_its_own, policy_for, visiting
+from remind_ls.personal.wrappers import split_turn
 from remind_ls.store.messages import Message
 from remind_ls.syntax.matching import matches, passage
 from remind_ls.syntax.queries import Query, parse_query
@@ -30,6 +35,9 @@ Role = Literal["user", "assistant", "tool", "system", "other"]
 _LONGEST_MESSAGE = 200_000
 _LONGEST_NAME = 200
 _BATCH = 1000
+_BATCH_CHARACTERS = 10_000_000
+_MOST_PROBLEMS_SHOWN = 10
+_RECENT_MESSAGES = 200
 _INGEST = "ingest"
 
 
@@ -74,6 +82,32 @@ def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
     return list(missing)
 
 
+def record_event(caller: Caller, event: HookEvent) -> None:
+    """For a hook. Files and output that came with a prompt are not kept: a file may be a private note."""
+    texts = split_turn(event.text).items() if event.role == "user" else [(event.role, event.text)]
+    for role, text in texts:
+        if role != "tool" and text.strip():
+            record(caller, role, text, event.conversation)
+    if os.path.isfile(event.geminis_transcript):
+        _restore_typed_command(caller, event)
+
+
+def _restore_typed_command(caller: Caller, event: HookEvent) -> None:
+    """Gemini CLI gives a hook the text of a custom command as the prompt. Only its transcript tells what was typed."""
+    policy = policy_for(caller)
+    command = None if policy.opted_out else last_gemini_command(JsonLines(Path(event.geminis_transcript)))
+    if command is None:
+        return
+    sent, typed = command
+    recorded = event.conversation, "user", _cleaned(split_turn(sent).get("user", ""), policy)
+    with visiting(caller) as visit, visit.store.writing():
+        table = visit.store.messages
+        recent = table.between(table.last_id() - _RECENT_MESSAGES, table.last_id())
+        wrong = [message for message in recent if (message.conversation, message.role, message.content) == recorded]
+        if wrong:
+            table.reword([(wrong[-1], _cleaned(typed, policy))])
+
+
 def record(caller: Caller, role: Role, content: str, conversation: str | None) -> Json:
     policy = policy_for(caller)
     name = _cleaned(conversation or "", policy)[:_LONGEST_NAME] or _todays(caller, caller.author)
@@ -89,22 +123,25 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
 
 @lengthy
 def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
-    """Add the messages of JSONL files, or of the `.jsonl` files under folders. Those already there are left out."""
+    """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
     if not paths:
         raise UsageError("a file or a folder to import is needed")
     found = [file for path in paths for file in _transcripts_at(Path(path).expanduser())]
-    counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
     with visiting(asker) as visit:
         visit.policy.require_certain()
         if visit.policy.opted_out:
             raise RemindError("this workspace has opted out of recording; import from another folder")
-        transcripts = [_import(visit, Transcript(file), conversation, counts) for file in found]
+        run = _Import(visit, conversation)
+        for file in found:
+            run.add_file(file)
         keep_up(visit.workspace)
-    empty = [one for one in transcripts if one.skipped and not one.known]
-    if len(empty) == len(transcripts):
-        raise RemindError(f"{empty[0].path} has no line that is a JSON object with a role and content")
-    counts["skipped"] = sum(one.skipped for one in transcripts)
-    return {"files": len(found), **counts}
+    if len(run.failures) == len(found):
+        raise RemindError(run.failures[0])
+    result: Json = {"files": len(found), **run.counts}
+    if run.problems:
+        shown, rest = list(run.problems)[:_MOST_PROBLEMS_SHOWN], len(run.problems) - _MOST_PROBLEMS_SHOWN
+        result["warning"] = ". ".join([*shown, f"And {rest} more"] if rest > 0 else shown)
+    return result
 
 
 @on_its_own
@@ -141,34 +178,99 @@ def local_time(seconds: float) -> str:
     return datetime.fromtimestamp(seconds).astimezone().isoformat(" ", "seconds")
 
 
-def _import(visit: Visit, transcript: Transcript, conversation: str | None, counts: Counter[str]) -> Transcript:
-    policies, roots = {"": visit.policy}, {"": ""}
-    refused: set[str] = set()
-    seen: Counter[tuple[str, int]] = Counter()
-    batch: list[tuple[Message, int, bool]] = []
-    for turn in transcript.turns():
-        if turn.folder not in policies:
-            root = find_root(Path(turn.folder)).path
-            policies[turn.folder], roots[turn.folder] = read_policy(root, visit.caller.home), _name(root)
-        policy = policies[turn.folder]
-        # An agent may step out of its project, and go on about it.
-        if policy.opted_out or policy.doubt or turn.conversation in refused:
-            refused |= {turn.conversation}
-            counts["opted_out"] += 1
-            continue
-        name = _cleaned(conversation or turn.conversation or transcript.path.stem, policy)[:_LONGEST_NAME]
-        content = _cleaned(turn.content, policy if policy is visit.policy else _joined(policy, visit.policy))
-        said_at = min(transcript.modified if turn.time is None else turn.time, visit.now())
-        message = Message(name, turn.role, content, said_at, "import", roots[turn.folder])
-        # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
-        seen[name, message.hash] += 1
-        # A renamed file or a forked session repeats its messages with their very times.
-        may_be_copy = turn.time is not None and (not turn.conversation or turn.time % 1 > 0)
-        batch.append((message, seen[name, message.hash], may_be_copy))
-        if len(batch) == _BATCH:
-            _add_new(visit, batch, counts)
-    _add_new(visit, batch, counts)
-    return transcript
+class _Import:
+    """One call of `import_messages`."""
+
+    def __init__(self, visit: Visit, conversation: str | None) -> None:
+        self.counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
+        self.failures: list[str] = []
+        """For each file that had nothing to give, why."""
+        self.problems: dict[str, None] = {}
+        """What was left out without anybody having asked for that, each once and in order."""
+        self._visit = visit
+        self._conversation = conversation
+        self._projects = GeminiProjects(visit.caller.root, visit.caller.home)
+        self._workspaces = {"": ("", visit.policy)}
+        self._refused: dict[str, str] = {}
+        """For each conversation that is left out, the count that it goes to."""
+
+    def add_file(self, path: Path) -> None:
+        self._visit.check_running()
+        try:
+            transcript = Transcript(JsonLines(path), self._projects)
+            self._add_turns(transcript)
+        except UnreadableError as error:
+            self.failures.append(str(error))
+            self.problems[str(error)] = None
+            return
+        self.counts["skipped"] += transcript.skipped
+        cause = f"{path} has no line that is a JSON object with a role and content"
+        if transcript.file.long_lines:
+            cause = f"{path} has a line of over {VALUE_LIMIT // MEGABYTE} MB, which was left out"
+            self.problems[cause] = None
+        elif transcript.file.size > VALUE_LIMIT:
+            cause += f", and a value that spans lines is read only up to {VALUE_LIMIT // MEGABYTE} MB"
+            if not transcript.known:
+                self.problems[cause] = None
+        if transcript.skipped and not transcript.known:
+            self.failures.append(cause)
+
+    def _add_turns(self, transcript: Transcript) -> None:
+        visit, file = self._visit, transcript.file
+        seen: Counter[tuple[str, int]] = Counter()
+        batch: list[tuple[Message, int, bool]] = []
+        characters = 0
+        for turn in transcript.turns():
+            # An agent may step out of its project, and go on about it.
+            key = turn.conversation or str(file.path)
+            if refusal := self._refused.get(key) or self._refusal(turn, file.path):
+                self._refused[key] = refusal
+                self.counts[refusal] += 1
+                continue
+            root, policy = self._workspace_at(turn.folder or "")
+            name = _cleaned(self._conversation or turn.conversation or file.path.stem, policy)[:_LONGEST_NAME]
+            content = _cleaned(turn.content, policy if policy is visit.policy else _joined(policy, visit.policy))
+            said_at = min(file.modified if turn.time is None else turn.time, visit.now())
+            message = Message(name, turn.role, content, said_at, "import", root)
+            # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
+            seen[name, message.hash] += 1
+            # A renamed file or a forked session repeats its messages with their very times.
+            may_be_copy = turn.time is not None and (not turn.conversation or turn.time % 1 > 0)
+            batch.append((message, seen[name, message.hash], may_be_copy))
+            characters += len(content)
+            if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+                _add_new(visit, batch, self.counts)
+                characters = 0
+        _add_new(visit, batch, self.counts)
+
+    def _refusal(self, turn: Turn, path: Path) -> str | None:
+        """The count that a turn goes to if it may not be recorded."""
+        if turn.folder is None:
+            problem = (
+                f"the project of the Gemini CLI transcripts in {path.parent} is not known, and may have opted out;"
+                " to import them, give the folder that Gemini CLI ran in as --root"
+            )
+            self.problems[problem] = None
+            return "in_doubt"
+        for folder in (turn.folder, *turn.added_folders):
+            _, policy = self._workspace_at(folder)
+            if policy.opted_out:
+                return "opted_out"
+            if policy.doubt:
+                self.problems[f"it is not known whether {well_formed(folder)} has opted out: {policy.doubt}"] = None
+                return "in_doubt"
+        return None
+
+    def _workspace_at(self, folder: str) -> tuple[str, Policy]:
+        """Its name and its policy."""
+        if folder not in self._workspaces:
+            try:
+                root = find_root(Path(folder)).path
+            except (ValueError, OSError, RuntimeError):  # Characters that no path has, or a loop of links.
+                self._workspaces[folder] = "", self._visit.policy._replace(doubt="that folder cannot be reached")
+            else:
+                self._workspaces[folder] = _name(root), read_policy(root, self._visit.caller.home)
+        return self._workspaces[folder]
 
 
 def _add_new(visit: Visit, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
@@ -191,7 +293,10 @@ def _joined(one: Policy, other: Policy) -> Policy:
 def _transcripts_at(path: Path) -> list[Path]:
     if not os.path.exists(path):
         raise NotFoundError(f"there is no file {path}")
-    found = sorted(file for file in path.rglob("*.jsonl") if file.is_file()) if path.is_dir() else [path]
+    if not path.is_dir():
+        return [path]
+    # Earlier versions of Gemini CLI kept each session as one JSON value.
+    found = sorted(file for name in ("*.jsonl", "session-*.json") for file in path.rglob(name) if file.is_file())
     if not found:
         raise NotFoundError(f"there is no .jsonl file under {path}")
     return found

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from remind_ls.personal.wrappers import split_turn
+
 _LONGEST_SENTENCE = 300
 # People seldom type this much into a chat, so of a longer message only the first and last lines can be theirs.
 _MOST_TYPED = 2000
@@ -64,6 +66,8 @@ _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 def own_sentences(message: str) -> list[str]:
+    # `record_message` keeps a turn as it is given, and so did the hooks of earlier versions.
+    message = split_turn(message).get("user", "")
     text = _QUOTATION.sub(_unless_a_name, _SPANS.sub(_GAP + "\n", unicodedata.normalize("NFC", message)))
     lines = text.replace("’", "'").strip("\n").split("\n")
     is_long = len(text) > _MOST_TYPED

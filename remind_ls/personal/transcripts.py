@@ -1,15 +1,15 @@
 """Read JSONL files of messages: plain lines of `role` and `content`, and the transcripts that agents keep."""
 
-import io
-import json
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from remind_ls.errors import RemindError
-from remind_ls.personal import files
+from remind_ls.personal.gemini_projects import GeminiProjects, hash_from_place
+from remind_ls.personal.json_lines import JsonLines
+from remind_ls.personal.wrappers import FILES_FOLLOW, split_turn
 
 _ROLES = {
     **dict.fromkeys(("user", "human"), "user"),
@@ -24,10 +24,14 @@ _CONVERSATION_KEYS = ("conversation", "conversation_id", "sessionId", "session_i
 _TIME_KEYS = ("timestamp", "created_at", "time")
 # A turn in the user's role that the agent wrote itself, for itself or for another agent.
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "isSynthetic", "parent_tool_use_id")
-# What agents add to a turn of the user's, as a part of its own.
-_ADDED = ("<system-reminder", "<hook_context", "<session_context", "<environment_context", "# AGENTS.md instructions")
-_FILES_FOLLOW = "--- Content from referenced files ---"
-_LARGEST_READ_WHOLE = 20 * 2**20
+# Claude Code's copy of what it sent to the model, which repeats the turns with skills and files filled in.
+_COPY_OF_REQUEST = "api-request-blob"
+# Folders that were added to the session, in Gemini CLI and in Codex.
+_ADDED_FOLDERS_KEYS = ("directories", "runtime_workspace_roots")
+# Early versions of Codex name the folder only in what they tell the model.
+_FOLDER_IN_CONTEXT = re.compile(r"<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)")
+# Codex keeps what `context --hook` gave it. Importing that would bring back entries that were removed or made private.
+_PERSONAL_BLOCK = re.compile(r"═+\nMEMORY \(your personal notes\)")
 _YEAR_3000 = 32_503_680_000
 
 
@@ -36,78 +40,130 @@ class Turn(NamedTuple):
     content: str
     time: float | None
     conversation: str
-    folder: str
-    """Where the agent was working, if the file says."""
+    folder: str | None
+    """Where the agent was working. Empty if the file does not say, and None for a project that cannot be found."""
+    added_folders: tuple[str, ...]
 
 
 class Transcript:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.modified = 0.0
+    def __init__(self, file: JsonLines, projects: GeminiProjects) -> None:
+        self.file = file
         self.known = self.skipped = 0
-        self._conversation = self._folder = ""
-        self._is_subagents = False
+        self._projects = projects
+        self._conversation = ""
+        self._folder: str | None = ""
+        self._added_folders: tuple[str, ...] = ()
+        self._is_subagents = self._is_geminis = False
+        self._seen: set[tuple[str, str, int]] = set()
 
     def turns(self) -> Iterator[Turn]:
-        for line in self._lines():
-            if line.strip():
-                try:
-                    value = json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False)
-                    turns = [turn for record in _records(value) for turn in self._turns_of(record)]
-                except (ValueError, RecursionError):
-                    turns = []
-                self.known += bool(turns)
-                self.skipped += not turns
-                yield from turns
+        if project_hash := hash_from_place(self.file.path):
+            self._folder = self._projects.folder_of(project_hash, self.file.path)
+        for value in self.file.values():
+            has_turns = False
+            with suppress(RecursionError):
+                for record in _records(value):
+                    for turn in self._turns_of(record):
+                        has_turns = True
+                        if not self._is_repeated(record, turn):
+                            yield turn
+            if has_turns:
+                self.known += 1
+            else:
+                self.skipped += 1
 
-    def _lines(self) -> Iterator[str]:
-        try:
-            status = self.path.stat()
-            self.modified = status.st_mtime
-            if status.st_size <= _LARGEST_READ_WHOLE:
-                text = files.read(self.path) or ""
-                yield from [text] if _is_one_value(text) else io.StringIO(text)
-                return
-            with open(self.path, "rb") as file:
-                codec = "utf-16" if file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"
-                yield from io.TextIOWrapper(file, codec, "replace")
-        except OSError as error:
-            raise RemindError(f"cannot read {self.path}: {error.strerror}") from error
+    def _is_repeated(self, record: dict[str, Any], turn: Turn) -> bool:
+        """Gemini CLI writes a message again, under the same id, when it has more to note about it."""
+        if not self._is_geminis or "id" not in record:
+            return False
+        key = turn.conversation, str(record["id"]), hash(turn.content)
+        is_repeated = key in self._seen
+        self._seen.add(key)
+        return is_repeated
 
     def _turns_of(self, record: dict[str, Any]) -> list[Turn]:
         body = next((record[key] for key in ("message", "payload") if isinstance(record.get(key), dict)), record)
         conversation = _first(record, _CONVERSATION_KEYS)
-        if isinstance(folder := record.get("cwd") or body.get("cwd"), str) and os.path.isabs(folder):
-            self._folder = folder if folder.isprintable() else ""
         if record.get("type") == "session_meta" or "projectHash" in record:  # These speak for the lines after them.
             self._conversation = str(conversation or body.get("id") or "")
             source = body.get("source")
             self._is_subagents = body.get("kind") == "subagent" or (isinstance(source, dict) and "subagent" in source)
+            self._is_geminis = "projectHash" in record
+            self._added_folders = ()
+        self._note_folders(record, body)
         role = _ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).strip().lower())
         content = body.get("displayContent") or body.get("content") or body.get("parts") or body.get("text")
         if body.get("type") in _RESULT_PARTS:
             role, content = "tool", content or body.get("output")
-        if role is None:
+        if role is None or record.get("type") == _COPY_OF_REQUEST:
             return []
         origin = record.get("origin")
         is_machines = isinstance(origin, dict) and origin.get("kind") != "human"
         if role == "user" and (self._is_subagents or is_machines or any(map(record.get, _NOT_TYPED))):
             role = "other"
         texts: dict[str, list[str]] = {}
-        for speaker, text in _parts(content, role):
+        for speaker, text in self._spoken(content, role, _is_added_by_codex(body)):
             if text.strip():
                 texts.setdefault(speaker, []).append(text)
-        place = _time(_first(record, _TIME_KEYS)), str(conversation or self._conversation), self._folder
-        return [Turn(speaker, "\n\n".join(parts), *place) for speaker, parts in texts.items()]
+        time, name = _time(_first(record, _TIME_KEYS)), str(conversation or self._conversation)
+        return [
+            Turn(speaker, "\n\n".join(parts), time, name, self._folder, self._added_folders)
+            for speaker, parts in texts.items()
+        ]
+
+    def _note_folders(self, record: dict[str, Any], body: dict[str, Any]) -> None:
+        if "projectHash" in record:
+            self._folder = self._projects.folder_of(str(record["projectHash"]), self.file.path)
+        folder = record.get("cwd") or body.get("cwd")
+        if _is_folder(folder):
+            self._folder = folder
+        details = record["$set"] if isinstance(record.get("$set"), dict) else body
+        for key in _ADDED_FOLDERS_KEYS:
+            if isinstance(details.get(key), list):
+                self._added_folders = tuple(dict.fromkeys((*self._added_folders, *filter(_is_folder, details[key]))))
+
+    def _spoken(self, content: object, role: str, is_added: bool) -> Iterator[tuple[str, str]]:
+        """Each text with its speaker. A turn in the user's role also holds what the client put there."""
+        has_reached_files = False
+        for speaker, text in _parts(content, role):
+            if _PERSONAL_BLOCK.match(text):
+                continue
+            if speaker != "user":
+                yield speaker, text
+            elif has_reached_files:
+                yield "tool", text
+            else:
+                has_reached_files = bool(FILES_FOLLOW.search(text))
+                context = _FOLDER_IN_CONTEXT.match(text)
+                if context and not self._folder and _is_folder(context[1]):
+                    self._folder = context[1]
+                for writer, piece in split_turn(text).items():
+                    yield "other" if is_added and writer == "user" else writer, piece
 
 
-def _is_one_value(text: str) -> bool:
-    """As in a JSON file that is laid out over many lines."""
-    try:
-        json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+def last_gemini_command(file: JsonLines) -> tuple[str, str] | None:
+    """If the last prompt was a slash command: the text that Gemini CLI put in its place, and the command as typed."""
+    command = None
+    for value in file.values():
+        for record in _records(value):
+            sent = "".join(text for _, text in _parts(record.get("content"), "user"))
+            if record.get("type") == "user" and "displayContent" in record:
+                typed = "".join(text for _, text in _parts(record["displayContent"], "user"))
+                command = (sent, typed) if typed.startswith("/") and typed != sent else None
+    return command
+
+
+def _is_folder(value: object) -> bool:
+    return isinstance(value, str) and os.path.isabs(value)
+
+
+def _is_added_by_codex(body: dict[str, Any]) -> bool:
+    """Codex notes the kind of each part of a message, and those from the person start with `user.`."""
+    metadata = body.get("internal_chat_message_metadata_passthrough")
+    kinds = metadata.get("content_item_kinds") if isinstance(metadata, dict) else None
+    if not kinds or not isinstance(kinds, list):
         return False
-    return True
+    return not any(kind == "unknown" or str(kind).startswith("user.") for kind in kinds)
 
 
 def _records(value: object) -> Iterator[dict[str, Any]]:
@@ -127,16 +183,10 @@ def _records(value: object) -> Iterator[dict[str, Any]]:
 def _parts(content: object, role: str) -> Iterator[tuple[str, str]]:
     """Each text with its speaker. Agents put a tool's result into a turn of the user's."""
     if isinstance(content, str):
-        if not (role == "user" and content.lstrip().startswith(_ADDED[1:])):
-            yield role, content
+        yield role, content
     elif isinstance(content, list):
         for part in content:
-            for speaker, text in _parts(part, role):
-                if text.strip().startswith(_FILES_FOLLOW):
-                    role = speaker = "tool"
-                is_added = speaker == "user" and len(content) > 1 and text.lstrip().startswith(_ADDED)
-                if not is_added:
-                    yield speaker, text
+            yield from _parts(part, role)
     elif isinstance(content, dict):
         if content.get("type") in _RESULT_PARTS:
             yield from _parts(content.get("content") or content.get("output"), "tool")
