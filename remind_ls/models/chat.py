@@ -33,6 +33,7 @@ class ChatModel:
         self.name = f"{endpoint.provider}:{endpoint.model}"
         self.stopping = stopping or threading.Event()
         self._takes_schemas = True
+        self._in_openais_terms = endpoint.is_openais
 
     def ask(self, instructions: str, text: str, schema: Schema, *, max_tokens: int = 1024) -> dict[str, Any]:
         """An object that fits the schema, or a ModelError. Hold no lock or transaction: this can take minutes.
@@ -68,6 +69,7 @@ class ChatModel:
         while True:
             tries += 1
             pause = min(_FIRST_PAUSE_SECONDS * 2 ** (tries - 1), _LONGEST_PAUSE_SECONDS)
+            request = request._replace(in_openais_terms=self._in_openais_terms)
             try:
                 return self._once(request if self._takes_schemas else request._replace(schema=None))
             except TimeoutError:
@@ -75,6 +77,9 @@ class ChatModel:
             except RequestError as error:
                 if self._takes_schemas and error.status in (400, 422) and _ABOUT_SCHEMA.search(str(error)):
                     self._takes_schemas, tries = False, tries - 1
+                    continue
+                if not self._in_openais_terms and error.parameter in ("max_tokens", "temperature"):
+                    self._in_openais_terms, tries = True, tries - 1  # A gateway to one of OpenAI's models.
                     continue
                 failure = self._explain(error)
                 if re.fullmatch(r"[0-9]+(\.[0-9]+)?", error.retry_after or ""):

@@ -1,6 +1,7 @@
 """One request to a chat model, through the provider's own SDK."""
 
 import ipaddress
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,7 +9,14 @@ from importlib import import_module
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from remind_ls.models.default_models import USUAL_OPENAI_MODEL
+
 Schema = dict[str, Any]
+
+# Ollama loads a model anew for each size of context, and a larger one takes more memory, so there are few.
+_OLLAMA_CONTEXTS = (8192, 16384, 32768, 65536)
+_TEMPLATE_TOKENS = 256
+_LETTERS = re.compile(r"[A-Za-z ]+")
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,10 @@ class Endpoint:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
     @property
+    def is_openais(self) -> bool:
+        return self.provider == "azure_openai" or self.host.endswith("api.openai.com")
+
+    @property
     def is_loopback(self) -> bool:
         name = urlsplit(self.url).hostname or ""
         try:
@@ -40,6 +52,8 @@ class Request(NamedTuple):
     text: str
     schema: Schema | None
     max_tokens: int
+    in_openais_terms: bool = False
+    """OpenAI's reasoning models refuse `max_tokens` and a temperature. Not every other server knows the newer name."""
 
 
 class Reply(NamedTuple):
@@ -51,10 +65,14 @@ class Reply(NamedTuple):
 class RequestError(Exception):
     """Its text comes from the server, so it may hold anything."""
 
-    def __init__(self, detail: str, status: int | None = None, retry_after: str | None = None) -> None:
+    def __init__(
+        self, detail: str, status: int | None = None, retry_after: str | None = None, parameter: object = None
+    ) -> None:
         super().__init__(detail)
         self.status = status
         self.retry_after = retry_after
+        self.parameter = parameter
+        """The part of the request that the server names as wrong."""
 
 
 def sdk_for(endpoint: Endpoint) -> Any:
@@ -75,24 +93,59 @@ def connect(endpoint: Endpoint) -> Any:
 def send(client: Any, endpoint: Endpoint, request: Request) -> Reply:
     """Raises RequestError or TimeoutError."""
     with _plain_errors(sdk_for(endpoint)):
-        return (_to_anthropic if endpoint.provider == "anthropic" else _to_openai)(client, endpoint, request)
+        if endpoint.provider == "anthropic":
+            return _to_anthropic(client, endpoint, request)
+        if endpoint.provider == "ollama":
+            return _to_ollama(client, endpoint, request)
+        return _to_openai(client, endpoint, request)
 
 
 def _to_openai(client: Any, endpoint: Endpoint, request: Request) -> Reply:
-    # OpenAI's reasoning models refuse `max_tokens` and a temperature. Not every other server knows the newer name.
-    is_openais = endpoint.provider == "azure_openai" or endpoint.host.endswith("api.openai.com")
-    options: dict[str, Any] = (
-        {"max_completion_tokens": request.max_tokens}
-        if is_openais
-        else {"max_tokens": request.max_tokens, "temperature": 0}
-    )
+    options: dict[str, Any] = {"max_tokens": request.max_tokens, "temperature": 0}
+    if request.in_openais_terms:
+        options = {"max_completion_tokens": request.max_tokens}
+        # Its reasoning would be paid from the room for the answer. Other models may refuse this value.
+        if endpoint.model == USUAL_OPENAI_MODEL:
+            options["reasoning_effort"] = "none"
     if request.schema:
         constraint = {"name": "answer", "schema": request.schema, "strict": _is_strict(request.schema)}
         options["response_format"] = {"type": "json_schema", "json_schema": constraint}
-    messages = [{"role": "system", "content": request.instructions}, {"role": "user", "content": request.text}]
-    choice = client.chat.completions.create(model=endpoint.model, messages=messages, **options).choices[0]
+    choice = client.chat.completions.create(model=endpoint.model, messages=_messages(request), **options).choices[0]
     refused = bool(choice.message.refusal) or choice.finish_reason == "content_filter"
     return Reply("".join(choice.message.content or ""), choice.finish_reason == "length", refused)
+
+
+def _to_ollama(client: Any, endpoint: Endpoint, request: Request) -> Reply:
+    """Ollama's own interface. Its copy of OpenAI's cannot set the context, and cuts a longer prompt without a word."""
+    body = {
+        "model": endpoint.model,
+        "messages": _messages(request),
+        "stream": False,
+        # These make it an error if the prompt still does not fit, as with a model that was trained on less.
+        "truncate": False,
+        "shift": False,
+        "options": {"num_ctx": _ollama_context(request), "num_predict": request.max_tokens, "temperature": 0},
+    }
+    if request.schema:
+        body["format"] = request.schema
+    answer = client.post("/api/chat", body=body, cast_to=object)
+    return Reply("".join(answer["message"]["content"]), answer.get("done_reason") == "length", refused=False)
+
+
+def _ollama_context(request: Request) -> int:
+    """Room for the prompt and the answer. The model's tokenizer is unknown, so the count errs on the high side."""
+    prompt = request.instructions + request.text
+    others = _LETTERS.sub("", prompt)
+    needed = (len(prompt) - len(others)) // 3 + len(others.encode()) + _TEMPLATE_TOKENS
+    if needed > _OLLAMA_CONTEXTS[-1]:
+        raise RequestError(
+            f"it may need {needed} tokens, and the most that is asked for is {_OLLAMA_CONTEXTS[-1]}", 413
+        )
+    return next((size for size in _OLLAMA_CONTEXTS if size >= needed + request.max_tokens), _OLLAMA_CONTEXTS[-1])
+
+
+def _messages(request: Request) -> list[dict[str, str]]:
+    return [{"role": "system", "content": request.instructions}, {"role": "user", "content": request.text}]
 
 
 def _to_anthropic(client: Any, endpoint: Endpoint, request: Request) -> Reply:
@@ -136,7 +189,9 @@ def _plain_errors(sdk: Any) -> Iterator[None]:
     except sdk.APIStatusError as error:
         body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
         detail = body.get("message", body) if isinstance(body, dict) else body
-        raise RequestError(str(detail or ""), error.status_code, error.response.headers.get("retry-after")) from None
+        parameter = body.get("param") if isinstance(body, dict) else None
+        retry_after = error.response.headers.get("retry-after")
+        raise RequestError(str(detail or ""), error.status_code, retry_after, parameter) from None
     except (sdk.APIError, AttributeError, LookupError, TypeError, ValueError):
         # The SDKs hand over whatever came with status 200, such as a web page.
         raise RequestError("what it sent is not a chat reply; check the address", 200) from None

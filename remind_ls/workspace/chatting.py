@@ -123,7 +123,7 @@ def _full_url(provider: str, given: str, key: str) -> str:
         raise _unusable(f"llm.{key} or {VARIABLES[key]} must be an address that starts with http:// or https://")
     if provider == "azure_openai":
         return url.removesuffix("/v1").removesuffix("/openai") + "/openai/v1"
-    return url.removesuffix("/v1") + "/v1" if provider == "ollama" else url
+    return url.removesuffix("/v1") if provider == "ollama" else url
 
 
 def _unusable(problem: str) -> ModelError:

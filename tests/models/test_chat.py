@@ -1,12 +1,15 @@
+import inspect
 import json
 import sys
 import threading
+from typing import get_args
 
 import pytest
 
 from remind_ls.errors import UsageError
 from remind_ls.models.chat import ModelError
 from remind_ls.workspace.chatting import chat_model, choose_model
+from remind_ls.workspace.settings import DEFINITIONS
 from remind_ls.workspace.settings.models import PROVIDERS
 from tests.support.chat import DISCONNECT, HANG, TRICKLE, WEB_PAGE, Ending, Failure
 from tests.support.vault import until
@@ -42,7 +45,7 @@ def failure(vault, text="The sky is blue."):
     [
         ("openai", "/v1/chat/completions", KEY),
         ("azure_openai", "/openai/v1/chat/completions", KEY),
-        ("ollama", "/v1/chat/completions", "none"),
+        ("ollama", "/api/chat", "none"),
         ("anthropic", "/v1/messages", KEY),
     ],
 )
@@ -57,6 +60,8 @@ def test_each_provider_gets_its_own_key_and_the_schema(vault, stand_in, monkeypa
     assert "another provider's" not in json.dumps(request.headers)
     if provider == "anthropic":
         assert request.body["output_config"]["format"]["schema"]["required"] == ["colour"]
+    elif provider == "ollama":
+        assert request.body["format"] == SCHEMA
     else:
         assert request.body["response_format"]["json_schema"] == {"name": "answer", "schema": SCHEMA, "strict": True}
 
@@ -77,7 +82,7 @@ def test_an_argument_beats_the_environment_which_beats_the_file(vault, stand_in,
     monkeypatch.setenv("OLLAMA_INGEST_MODEL", "small")
     assert (model_of(vault).name, model_of(vault, for_ingest=True).name) == ("ollama:from-environment", "ollama:small")
     monkeypatch.setenv("LLM_PROVIDER", "openai")
-    assert model_of(vault).name == "openai:gpt-4.1"
+    assert model_of(vault).name == "openai:gpt-6.1-terra"
     choose_model(vault.workspace, "ollama", ollama={"llm_model": "from-argument", "embedding_model": "not ours"})
     assert model_of(vault).name == "ollama:from-argument"
     choose_model(vault.workspace, "none")
@@ -185,6 +190,69 @@ def test_secrets_never_reach_the_model(vault, stand_in):
     stand_in.choose().answer(GOOD)
     ask(vault, "Use AKIA" + "Q" * 16)
     assert stand_in.requests[0].text.endswith("Use «redacted:aws_access_key»")
+
+
+def ollama_with(trained_on, read):
+    """Treats a long prompt as Ollama does, at four characters to a token. `read` gains what the model saw."""
+
+    def step(request):
+        body = request.body if request.path == "/api/chat" else {}
+        room = 4 * min(body.get("options", {}).get("num_ctx", 4096), trained_on)
+        if len(request.text) > room and body.get("truncate") is False:
+            return Failure(400, "the request exceeds the available context size")
+        read.append(request.text[-room:])
+        return GOOD
+
+    return step
+
+
+def test_ollama_gets_room_for_the_whole_prompt(vault, stand_in):
+    read, long_text = [], "The sky is blue. " * 3000
+    stand_in.choose("ollama", ollama={"url": stand_in.origin + "/v1"}).answer(ollama_with(131_072, read))
+    assert ask(vault) == ask(vault, long_text) == GOOD
+    assert "Name the colour." in read[1] and read[1].endswith(long_text)
+    assert [request.body["options"]["num_ctx"] for request in stand_in.requests] == [8192, 32768]
+
+
+@pytest.mark.parametrize(("trained_on", "sentences"), [(2048, 3000), (131_072, 50_000)])
+def test_a_prompt_that_ollama_cannot_take_is_refused_and_not_cut(vault, stand_in, trained_on, sentences):
+    read = []
+    stand_in.choose("ollama").answer(ollama_with(trained_on, read))
+    assert failure(vault, "The sky is blue. " * sentences).code == "model-too-long"
+    assert read == []
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (Ending('{"colour": "bl', "length"), "cut off"),
+        (Failure(404, "model 'llama3.2' not found"), "'llama3.2' not found"),
+        (WEB_PAGE, "not a chat reply"),
+    ],
+)
+def test_ollamas_failures_are_named(vault, stand_in, step, expected):
+    stand_in.choose("ollama").answer(step)
+    assert expected in str(failure(vault))
+
+
+def test_the_sdks_know_the_default_models_and_announce_no_end():
+    from anthropic.resources.messages.messages import DEPRECATED_MODELS
+    from anthropic.types import Model
+    from openai.types.shared import chat_model as openai_models
+
+    claude, gpt = (DEFINITIONS[f"llm.{provider}.model"].default for provider in ("anthropic", "openai"))
+    assert claude in get_args(get_args(Model)[0]) and claude not in DEPRECATED_MODELS
+    current, heading, deprecated = inspect.getsource(openai_models).partition("Deprecated values:")
+    assert heading and f'"{gpt}"' in current and f'"{gpt}"' not in deprecated
+
+
+@pytest.mark.parametrize(("section", "effort"), [({}, "none"), ({"model": "another"}, None)])
+def test_a_gateway_to_openai_is_asked_again_in_its_terms(vault, stand_in, section, effort):
+    stand_in.choose(openai=section).answer(Failure(400, "Unsupported parameter", parameter="max_tokens"), GOOD)
+    assert ask(vault) == GOOD
+    body = stand_in.requests[1].body
+    assert (body["max_completion_tokens"], body.get("reasoning_effort")) == (64, effort)
+    assert not {"max_tokens", "temperature"} & body.keys()
 
 
 @both_formats

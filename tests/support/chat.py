@@ -22,6 +22,7 @@ class Failure(NamedTuple):
     status: int
     message: str = "failed"
     headers: tuple = ()
+    parameter: str | None = None
 
 
 class Ending(NamedTuple):
@@ -65,7 +66,7 @@ class Server:
 
 
 class StandIn(Server):
-    """Speaks OpenAI's and Anthropic's formats, and keeps what it is sent in `requests`."""
+    """Speaks OpenAI's, Anthropic's and Ollama's formats, and keeps what it is sent in `requests`."""
 
     def __init__(self):
         self.requests = []
@@ -110,12 +111,15 @@ class _Handler(BaseHTTPRequestHandler):
         elif step is WEB_PAGE:
             self._send(200, "<html>Welcome</html>", kind="text/html")
         elif isinstance(step, Failure):
-            self._send(step.status, json.dumps({"error": {"message": step.message}}), step.headers)
+            error = step.message if self.path == "/api/chat" else {"message": step.message, "param": step.parameter}
+            self._send(step.status, json.dumps({"error": error}), step.headers)
         elif step is not DISCONNECT:
             text, reason = step if isinstance(step, Ending) else (step, "stop")
             self._send(200, json.dumps(self._reply(text if isinstance(text, str) else json.dumps(text), reason)))
 
     def _reply(self, text, reason):
+        if self.path == "/api/chat":
+            return {"message": {"role": "assistant", "content": text}, "done": True, "done_reason": reason}
         if self.path.endswith("/messages"):
             reason = {"stop": "end_turn", "length": "max_tokens"}.get(reason, reason)
             return {"type": "message", "content": [{"type": "text", "text": text}], "stop_reason": reason}

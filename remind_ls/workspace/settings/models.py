@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from remind_ls.models.default_models import USUAL_OPENAI_MODEL
 from remind_ls.workspace import values
 from remind_ls.workspace.settings.defining import setting
 
@@ -36,7 +37,7 @@ class Anthropic:
 
 @dataclass(frozen=True, repr=False)
 class OpenAI:
-    model: str = _text("gpt-4.1", "The model.")
+    model: str = _text(USUAL_OPENAI_MODEL, "The model.")
     ingest_model: str | None = _text(None, _INGEST)
     base_url: str = _text("https://api.openai.com/v1", "The endpoint: OpenAI's, or a compatible one such as llama.cpp.")
     api_key: str | None = _text(None, _KEY)
