@@ -20,6 +20,7 @@ from remind_ls.lsp.arguments import OTHER_TRANSPORTS
 from remind_ls.memory import databases
 from remind_ls.memory.arguments import checked
 from remind_ls.memory.verbs import VERBS, call_once
+from remind_ls.store.connection import check_sqlite
 from remind_ls.workspace.locations import Root, choose_root, find_root
 
 _WORKSPACES = "List the workspaces that have a database, or remove one's"
@@ -109,6 +110,7 @@ def _workspaces(arguments: list[str], _reporter: Reporter) -> int:
     parser = common_parser("workspaces", "", _WORKSPACES + ".")
     parser.add_argument("--remove", metavar="DIR", help="delete this workspace's database and history, not its notes")
     options = parse_flags(parser, arguments)
+    check_sqlite()  # Or every database would be listed as that of a folder that is gone.
     removed = databases.remove_workspace(options.remove) if options.remove else {}
     result = databases.list_workspaces() | removed
     print_result(options, result, show("workspaces", result, Pen(sys.stdout)))

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 
+from remind_ls.limits import LimitError
 from remind_ls.lsp import (
     actions,
     commands,
@@ -63,6 +64,8 @@ def serve() -> int:
         server.protocol.serve(sys.stdin.buffer, output)
     except KeyboardInterrupt:
         pass
+    except LimitError as error:
+        print(f"remind-ls: {error}", file=sys.stderr)
     finally:
         server.protocol.abandon_requests()
         server.stop()

@@ -9,9 +9,11 @@ from typing import TypeVar
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import notices
-from remind_ls.mcp.tool import Tool
+from remind_ls.mcp.pages import Pages, shortened
+from remind_ls.mcp.tool import CONTINUATION, Tool
 from remind_ls.mcp.visitors import Visitor
 from remind_ls.memory.session import Json, Session
+from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
@@ -35,7 +37,9 @@ _ADVICE = (
 )
 
 
-def call_tool(workspace: Workspace, visitor: Visitor, tool: Tool, given: Json, *, with_notice: bool) -> str:
+def call_tool(
+    workspace: Workspace, visitor: Visitor, pages: Pages, tool: Tool, given: Json, *, with_notice: bool
+) -> str:
     budget = given.get("budget")
     if with_notice and not (isinstance(budget, int | float) and 0 < budget < _LEAST_BUDGET_FOR_A_NOTICE):
         visitor.untold = visitor.untold or notices.cold_nodes(workspace, visitor.author)
@@ -45,9 +49,8 @@ def call_tool(workspace: Workspace, visitor: Visitor, tool: Tool, given: Json, *
     workspace.author = visitor.author
     try:
         postscript = notices.as_postscript(visitor.untold) if with_notice else ""
-        text = _guarded(
-            workspace, json.dumps(given, ensure_ascii=False), lambda: tool.call(workspace, given, postscript=postscript)
-        )
+        asked = json.dumps(given, ensure_ascii=False)
+        text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, postscript))
     except RemindError as error:
         fields["error"] = type(error).__name__  # Its message may repeat an argument.
         raise
@@ -57,6 +60,14 @@ def call_tool(workspace: Workspace, visitor: Visitor, tool: Tool, given: Json, *
         logger.debug("tool call", extra={"visitor": visitor.id, "fields": fields | {"elapsed_ms": elapsed}})
     visitor.untold = [] if with_notice else visitor.untold
     return text
+
+
+def _one_part(workspace: Workspace, pages: Pages, tool: Tool, given: Json, postscript: str) -> str:
+    if continuation := given.get(CONTINUATION):
+        return pages.next(str(continuation), given.get("budget"), postscript)
+    # The verb leaves room for the postscript in its budget, but it goes with the first part.
+    text = tool.call(workspace, given, postscript=postscript).removesuffix(postscript)
+    return pages.first(well_formed(text), given.get("budget"), postscript)
 
 
 def read(workspace: Workspace, uri: str, reader: Callable[..., object], variables: Json) -> str:
@@ -76,7 +87,7 @@ def _guarded(workspace: Workspace, asked: str, job: Callable[[], T]) -> T:
         with suppress(RemindError):  # Then this is the screen's own refusal.
             message = Screen(workspace, guarded=True).message(message, known=asked)
         kind = next((one for one in (UsageError, NotFoundError) if isinstance(error, one)), RemindError)
-        raise kind(message) from None
+        raise kind(shortened(message)) from None
     except Exception as error:
         logger.exception("A call failed")
         raise RemindError(

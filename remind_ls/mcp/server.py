@@ -21,6 +21,7 @@ from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import calling, catalog, notices
 from remind_ls.mcp.changes import Changes
 from remind_ls.mcp.logs import Log
+from remind_ls.mcp.pages import Pages
 from remind_ls.mcp.tool import Resource, Tool
 from remind_ls.mcp.visitors import Visitor, Visitors
 from remind_ls.memory.session import Json
@@ -50,6 +51,7 @@ class AgentServer(Server[Any]):
         self._bus = InMemorySubscriptionBus()
         self.listening = ListenHandler(self._bus)
         self.visitors = Visitors(workspace, listen)
+        self._pages = Pages(workspace)
         self._changes = Changes(self._announce_from_any_thread)
         self.service = Service(workspace, (*CHORES, self._look))
         self._resources = (*catalog.RESOURCES, *self._changes.resources(), *log.resources(), *self.visitors.resources())
@@ -122,7 +124,8 @@ class AgentServer(Server[Any]):
         def call() -> str:
             if not tool.offered(self._workspace.settings):
                 raise RemindError(f"the user's settings turn {tool.name} off; ask them to do this, or to allow it")
-            return calling.call_tool(self._workspace, visitor, tool, params.arguments or {}, with_notice=with_notice)
+            given = params.arguments or {}
+            return calling.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
 
         try:
             text, failed = await self._work(call, aside=getattr(tool.verb, "runs_aside", False)), False

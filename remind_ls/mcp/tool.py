@@ -17,6 +17,10 @@ Effect = Literal["reads", "adds", "sets", "destroys"]
 """`sets` can be repeated to no further effect. `destroys` replaces or removes something."""
 
 _TYPES: dict[object, str] = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
+CONTINUATION = "continuation"
+"""Every tool takes this argument, which asks for the next part of a long reply. The verb never sees it."""
+_CLIENTS_OWN = ("wait_for_previous",)
+"""Gemini CLI adds this to every tool's schema, to order its calls, and then passes it on."""
 
 
 def always(_settings: Settings) -> bool:
@@ -51,7 +55,7 @@ class Tool:
         for name in parameters:
             if (default := defaults[name].default) and isinstance(default, str | int | float):
                 properties[name]["default"] = default
-        properties |= {name: _schema(bool) for name in self.switches}
+        properties |= {name: _schema(bool) for name in self.switches} | {CONTINUATION: _schema(str)}
         for name, meaning in self.meanings.items():
             properties[name]["description"] = meaning
         required = [name for name, (_, needed) in parameters.items() if needed]
@@ -59,12 +63,11 @@ class Tool:
 
     def call(self, workspace: Workspace, given: Json, *, postscript: str = "") -> str:
         """Run the verb as an agent. The postscript counts towards a budget."""
+        given = {name: value for name, value in given.items() if name not in (CONTINUATION, *_CLIENTS_OWN)}
         given = self.adapt(given, workspace.settings) if self.adapt else given
         takes = self.schema()["properties"]
         if unknown := [name for name in given if name not in takes]:
-            raise UsageError(
-                f"unknown argument {shorten(unknown[0])!r}; this takes {', '.join(takes) or 'no arguments'}"
-            )
+            raise UsageError(f"unknown argument {shorten(unknown[0])!r}; this takes {', '.join(takes)}")
         switches = {name: given.get(name) or False for name in self.switches}
         if wrong := [name for name, value in switches.items() if not isinstance(value, bool)]:
             raise UsageError(f"{wrong[0]} must be true or false")

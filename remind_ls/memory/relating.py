@@ -36,9 +36,9 @@ def related(
         def reply(kept: list[Json]) -> Json:
             return {"nodes": kept, "omitted": len(nodes) - len(kept)}
 
-        described = (
-            session.describe(node, hop=reached[node.id][0], weight=reached[node.id][1]) for node in nodes[:_MOST_NODES]
-        )
+        # A caller who gives a budget decides by it how many there are, so that the rest can be had.
+        listed = nodes if choose_budget(budget, None) else nodes[:_MOST_NODES]
+        described = (session.describe(node, hop=reached[node.id][0], weight=reached[node.id][1]) for node in listed)
         kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
     session.warm(node["id"] for node in kept)
     return reply(kept)
