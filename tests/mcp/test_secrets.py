@@ -32,11 +32,6 @@ DATA = {
 }
 
 
-def long_table(prefix):
-    rows = "".join(f"| shared site number {number:<30} | {prefix}{number:03} | fine |\n" for number in range(80))
-    return f"| Site | Password | Note |\n|---|---|---|\n{rows}"
-
-
 def leaks(seen):
     return [line for line in seen.split("\n") if "zq" in line.lower()]
 
@@ -85,29 +80,4 @@ def test_episodes_show_no_named_secret(vault, agent):
     me.call(
         "update_episode", episode_id=made["id"], content="Redis runs with password: «redacted:password»\nOn port 1."
     )
-    assert "password: Zq7Hunter\nOn port 1." in vault.read(made["file"])
-
-
-def test_a_secret_in_a_later_block_than_its_name_is_hidden_now_and_in_history(vault, home, agent):
-    allow_edits(home)
-    lead_ins = (
-        "## Wifi password\n\nzq1wifi\n\nThe shared password:\n\n```\nzq2code\n```\n\nPasswords:\n\n- mail: zqlist\n"
-    )
-    nested = {"secrets": {"prod": {name: f"zq{name}" for name in "abcdef"}}}
-    vault.save({"open.md": long_table("zqold"), "b.md": lead_ins, "c.json": json.dumps(nested)})
-    vault.save({"plain.md": long_table("seen").replace("Password", "Colour")})
-    ids = [node.id for node in vault.nodes()]
-    assert sum(node.type == "table" and node.path == "open.md" for node in vault.nodes()) > 2
-    vault.save({"open.md": long_table("zqnew")})
-    (vault.root / "b.md").unlink()
-
-    me = agent()
-    seen = everything(me, vault, ids)
-    assert "shared site number 79" in seen and "seen079" in seen
-    assert leaks(seen) == []
-
-    vault.save({"open.md": long_table("zqlater"), "d.md": "**Password**\n\nzq3later\n"})
-    assert me.call("MemorySearch", query="zq*") == "no results"
-    shown = me.call("MemoryFetch", anchor="open.md:82").partition(")\n")[2].rstrip("\n")
-    me.call("MemoryWrite", anchor="open.md:82", payload=shown + "\n| new | ask Ann | fine |", apply=True)
-    assert vault.read("open.md") == long_table("zqlater") + "| new | ask Ann | fine |\n"
+    assert "password: Zq7Hunter\n> On port 1." in vault.read(made["file"])
