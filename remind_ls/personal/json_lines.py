@@ -12,6 +12,7 @@ from remind_ls.errors import RemindError
 from remind_ls.limits import MEGABYTE
 
 FILE_LIMIT = 1024 * MEGABYTE
+MOST_LINES = 1_000_000
 VALUE_LIMIT = 20 * MEGABYTE
 """For a line, and for a value that is laid out over many."""
 
@@ -36,7 +37,12 @@ class JsonLines:
             raise self._refusal(f"it is over {FILE_LIMIT // MEGABYTE:,} MB")
         self.modified = status.st_mtime
         self.size = status.st_size
-        self.long_lines = sum(line is None for line in self._lines())
+        self.long_lines = 0
+        for number, line in enumerate(self._lines(), 1):
+            if number > MOST_LINES:
+                raise self._refusal(f"it has over {MOST_LINES:,} lines; split it")
+            if line is None:
+                self.long_lines += 1
 
     def values(self) -> Iterator[object]:
         """None stands for a line that is not JSON, or is too long."""

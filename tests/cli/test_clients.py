@@ -51,7 +51,7 @@ def script(path, body):
 def run_hook(request, capsys, monkeypatch, program):
     """Runs the hook that is printed for a program, in the client's shell and as the client does."""
     client, _, system = request.param.partition(" on ")
-    monkeypatch.setattr(clients, "_is_windows", lambda: bool(system), raising=False)
+    monkeypatch.setattr(clients, "_is_windows", lambda: bool(system))
     is_powershell = request.param == "gemini on Windows"
     if is_powershell and not shutil.which("pwsh"):
         pytest.skip("pwsh is not installed")

@@ -140,6 +140,7 @@ def test_the_block_that_a_hook_injected_is_not_imported(vault, tmp_path):
     [
         ("huge", "it is over 1,024 MB"),
         ("endless line", "has a line of over 20 MB"),
+        ("endless lines", "it has over 1,000,000 lines"),
         ("device", "it is not a regular file"),
         ("pipe", "it is not a regular file"),
     ],
@@ -148,6 +149,8 @@ def test_a_file_past_a_limit_is_refused(vault, tmp_path, kind, cause):
     path = tmp_path / "chat.jsonl"
     if kind == "device":
         path.symlink_to("/dev/zero")
+    elif kind == "endless lines":
+        path.write_bytes(b"x\n" * 5_000_000)
     elif kind == "pipe":
         os.mkfifo(path)
     else:
