@@ -1,88 +1,119 @@
-"""What git knows. Every snapshot needs the head, so that is read from git's files without running it."""
+"""What git knows. It is asked rather than read, since a repository can store its refs in more than one way."""
 
 import os
-import shutil
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 
 from remind_ls.errors import RemindError
 
+_PROGRAM = "git.exe" if os.name == "nt" else "git"
+# Git sets these for its hooks. They would point every question at the hook's repository.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+
+
+class GitError(RemindError):
+    """Git is not installed, or gave no answer."""
+
+
+def work_tree(folder: Path) -> Path | None:
+    """The top of the checkout that a folder is in."""
+    for candidate in (folder, *folder.parents):
+        if os.path.isfile(candidate / ".git" / "HEAD") or os.path.isfile(candidate / ".git"):
+            return candidate
+    return None
+
 
 def head(root: Path) -> str:
-    """The commit that is checked out, or '' outside a repository."""
-    folder = _git_folder(root)
-    if folder is None:
-        return ""
-    value = _read(folder / "HEAD").strip()
-    if not value.startswith("ref: refs/") or ".." in value:
-        return value if value.isalnum() else ""
-    ref = value.removeprefix("ref: ")
-    shared = folder / _read(folder / "commondir").strip()
-    packed = (line.split()[0] for line in _read(shared / "packed-refs").splitlines() if line.endswith(f" {ref}"))
-    commit = _read(shared / ref).strip() or next(packed, "")
-    return commit if commit.isalnum() else ""
+    """The commit that is checked out, or '' if there is none."""
+    return _answer(root, "rev-parse", "--verify", "--quiet", "HEAD")
 
 
 def branch(root: Path) -> str:
     """What HEAD names: a branch, or a commit if it is on none. '' outside a repository."""
-    folder = _git_folder(root)
-    return _read(folder / "HEAD").strip() if folder else ""
+    return _answer(root, "symbolic-ref", "--quiet", "HEAD") or head(root)
 
 
-def checked_out_since(root: Path, commit: str) -> bool:
-    """Whether git has replaced the files since `commit` was the head. Committing replaces none."""
-    folder = _git_folder(root)
-    if folder is None or not commit or head(root) == commit:
+def checked_out_since(root: Path, commit: str, time: float) -> bool:
+    """Whether git may have replaced files since that time, when `commit` was the head. Committing replaces none.
+
+    `commit` is '' if there was none yet, or git could not be asked.
+    """
+    top = work_tree(root)
+    if top is None or (commit and head(root) == commit):
         return False
-    for line in reversed(_read(folder / "logs" / "HEAD").splitlines()):
-        details, _, action = line.partition("\t")
-        before, after = [*details.split(), "", ""][:2]
-        if after == commit:
+    try:
+        log = _run(root, "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD")
+    except GitError:
+        # Whatever changes the files of a checkout also rewrites its index.
+        index = top / ".git" / "index"
+        return bool(commit) or (top / ".git").is_file() or (index.exists() and index.stat().st_mtime > time)
+    entries = [line.split(" ", 2) for line in log.splitlines()]  # The newest first: `HASH HEAD@{TIME} ACTION`.
+    for number, (after, selector, action) in enumerate(entries):
+        if after == commit or (not commit and int(selector.removeprefix("HEAD@{").rstrip("}")) < int(time)):
             return False
-        if before != after and (not action.startswith("commit") or action.startswith("commit (merge)")):
+        is_commit = action.startswith("commit") and not action.startswith("commit (merge)")
+        before = entries[number + 1][0] if number + 1 < len(entries) else ""
+        if before != after and not is_commit:
             return True
-    return True
+    return bool(commit)
 
 
 def last_changes(root: Path) -> dict[str, int]:
     """For each file under the root, how many commits ago it last changed."""
-    program = shutil.which("git")
-    if program is None or _git_folder(root) is None:
-        raise RemindError(
-            "this needs git" if program is None else f"this needs a git repository, and {root} is in none"
-        )
-    options = [
-        "--topo-order",
-        "--format=%x01",
-        "--name-only",
-        "-z",
-        "--relative",
-        "--no-renames",
-        "--no-show-signature",
-    ]
-    done = subprocess.run(
-        [program, "log", *options], cwd=root, capture_output=True, stdin=subprocess.DEVNULL, check=False
-    )
-    if done.returncode:
-        raise RemindError(f"git log failed: {done.stderr.decode(errors='replace').strip()}")
+    if work_tree(root) is None:
+        raise GitError(f"this needs a git repository, and {root} is in none")
+    options = ["--topo-order", "--name-only", "-z", "--relative", "--no-renames", "--no-show-signature"]
     ages: dict[str, int] = {}
-    for age, commit in enumerate(done.stdout.split(b"\x01")):
-        for name in commit.split(b"\0"):
-            ages.setdefault(os.fsdecode(name.lstrip(b"\n")), age)
+    for age, commit in enumerate(_run(root, "log", "--format=%x01", *options).split("\x01")):
+        for name in commit.split("\0"):
+            ages.setdefault(name.lstrip("\n"), age)
     return ages
 
 
-def _git_folder(root: Path) -> Path | None:
-    for folder in (root, *root.parents):
-        if _read(folder / ".git" / "HEAD"):
-            return folder / ".git"
-        if (pointer := _read(folder / ".git")).startswith("gitdir:"):
-            return folder / pointer.removeprefix("gitdir:").strip()
+@lru_cache(maxsize=256)
+def exclude_files(top: Path) -> tuple[Path, Path]:
+    """The user's global ignore file and the checkout's own `info/exclude`. The second outranks the first."""
+    default = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
+    users = _answer(top, "config", "--path", "--get", "core.excludesFile") or default
+    if os.path.isdir(top / ".git"):
+        return top / users, top / ".git" / "info" / "exclude"
+    return top / users, top / (_answer(top, "rev-parse", "--git-path", "info/exclude") or ".git/info/exclude")
+
+
+def find_program() -> str | None:
+    """Only in the absolute folders of PATH. `shutil.which` on Windows tries the current one, which may be a clone."""
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(folder, _PROGRAM)
+        if os.path.isfile(program) and os.access(program, os.X_OK):
+            return program
     return None
 
 
-def _read(path: Path) -> str:
+def _answer(folder: Path, *arguments: str) -> str:
+    """One line, or '' if git has no answer."""
     try:
-        return path.read_text("utf-8", "replace") if path.is_file() else ""
-    except (OSError, ValueError):
+        return _run(folder, *arguments).removesuffix("\n") if work_tree(folder) else ""
+    except GitError:
         return ""
+
+
+def _run(folder: Path, *arguments: str) -> str:
+    program = find_program()
+    if program is None:
+        raise GitError("this needs git")
+    environment = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            cwd=folder,
+            env=environment,
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            check=False,
+        )
+    except OSError as error:
+        raise GitError(f"cannot run git: {error.strerror}") from error
+    if done.returncode:
+        raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout.decode(errors="surrogateescape")

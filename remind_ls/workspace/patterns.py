@@ -1,5 +1,6 @@
 """Files of gitignore patterns."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ class Patterns:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.bad_lines: list[int] = []
-        if not lines:  # As the settings' defaults are, which every command loads.
+        self.is_empty = all(line.startswith("#") or not line.strip() for line in lines)
+        if self.is_empty:  # As the settings' defaults and a new `info/exclude` are, which every command loads.
             return
         from pathspec import GitIgnoreSpec
 
@@ -30,11 +32,13 @@ class Patterns:
 
     def verdict(self, path: str) -> bool | None:
         """True if the last pattern that matches includes the path, False if it negates, else None."""
-        return self._spec.check_file(path).include if self.lines else None
+        return None if self.is_empty else self._spec.check_file(path).include
 
 
 def read_patterns(path: Path) -> Patterns | None:
     try:
+        if os.path.exists(path) and os.path.samefile(path, os.devnull):  # The usual way to turn git's off.
+            return None
         return Patterns(read_text(read_limited(path, SETTINGS_FILE_LIMIT)).lines)
     except (FileNotFoundError, NotADirectoryError):
         return None

@@ -2,13 +2,16 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from remind_ls.errors import RemindError
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.text import well_formed
+from remind_ls.workspace import git
+from remind_ls.workspace.build_folders import ALWAYS_GENERATED, is_build_folder
 from remind_ls.workspace.choosing import Chooser
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.patterns import Patterns, read_patterns
@@ -17,19 +20,20 @@ from remind_ls.workspace.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 
 IGNORE_FILES = (".gitignore", ".ignore")
 MEMORY_MARKER = ".remind-memory"
-_NEVER_ENTERED = {
-    "node_modules",
-    "vendor",
-    "target",
-    "dist",
-    "venv",
-    "__pycache__",
-    "bower_components",
-    "Pods",
-}
+_RULE_SOURCES = (".git", *IGNORE_FILES)
+"""What in a folder brings ignore rules. Each outranks those before it."""
 
-_Rules = tuple[tuple[str, Patterns], ...]
-"""The ignore files in force, innermost first, each with its folder."""
+
+class _IgnoreFile(NamedTuple):
+    patterns: Patterns
+    folder: str
+    """Where its patterns count from."""
+    way_down: str = ""
+    """For a file above the root, the path from its folder down to the root."""
+
+
+_Rules = tuple[_IgnoreFile, ...]
+"""The ignore files in force. The first outranks the others."""
 
 
 @dataclass
@@ -66,7 +70,8 @@ class Scanner:
         self._listing = Listing()
 
     def everything(self) -> Listing:
-        self._walk("", ())
+        git.exclude_files.cache_clear()  # Git's settings may have changed.
+        self._walk("", self._rules_above())
         own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines)
         self._listing.rules = sorted([*self._listing.rules, *self._listing.unreadable, repr(own)])
         return self._listing
@@ -80,7 +85,7 @@ class Scanner:
             if rules is None:
                 continue
             location = self._root.path / path
-            if _spelled_so(location):
+            if is_spelled_so(location):
                 if (inner := self._visit(folder, name, location, rules)) is not None:
                     self._walk(path + "/", inner)
             elif os.path.lexists(location.with_name(f".{name}.icloud")):
@@ -94,14 +99,16 @@ class Scanner:
             folders.append(name)
         if name.startswith(".") or (folders and self._root.shallow):
             return False
-        folder, rules = "", self._add_rules("", (), IGNORE_FILES)
+        folder, rules = "", self._add_rules("", self._rules_above(), _RULE_SOURCES)
         for part in folders:
+            if part.startswith(".") or self._is_generated(folder, part):
+                return False
             folder += part + "/"
             if os.path.exists(self._root.path / folder / MEMORY_MARKER):
                 rules = ()
-            if part.startswith(".") or part in _NEVER_ENTERED or self._ignored(folder, rules):
+            if self._ignored(folder, rules):
                 return False
-            rules = self._add_rules(folder, rules, IGNORE_FILES)
+            rules = self._add_rules(folder, rules, _RULE_SOURCES)
         return is_folder or not self._ignored(path, rules)
 
     def _walk(self, start: str, outer: _Rules) -> None:
@@ -117,7 +124,7 @@ class Scanner:
                     self._listing.problems.append(f"{folder or self._root.path} was not read: {error.strerror}")
                 continue
             self._listing.folders.append(folder)
-            rules = self._add_rules(folder, rules, [name for name in IGNORE_FILES if name in entries])
+            rules = self._add_rules(folder, rules, [name for name in _RULE_SOURCES if name in entries])
             for name, entry in entries.items():
                 if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
                     if not self._ignored(folder + name[1:-7], rules):
@@ -132,7 +139,7 @@ class Scanner:
             return None
         try:
             is_folder = entry.is_dir()
-            if is_folder and (self._root.shallow or name in _NEVER_ENTERED):
+            if is_folder and (self._root.shallow or self._is_generated(folder, name)):
                 return None
             if is_folder and not folder and os.path.exists(os.path.join(entry, MEMORY_MARKER)):
                 rules = ()  # The memory folder keeps itself out of git, not out of the index.
@@ -177,9 +184,16 @@ class Scanner:
     def _may_follow(self, path: str, is_folder: bool) -> bool:
         real = Path(os.path.realpath(self._root.path / path))
         if real.is_relative_to(self._root.path):
-            if is_note(path) or format_of(path):
-                self._listing.aliases[path] = real.relative_to(self._root.path).as_posix()
-            return not is_folder  # A folder is indexed once, under its own name.
+            if is_folder or not (is_note(path) or format_of(path)):
+                return not is_folder  # A folder is indexed once, under its own name.
+            target = real.relative_to(self._root.path).as_posix()
+            if not self._follow_symlinks and not self._is_in_view(target):
+                self._listing.problems.append(
+                    f"{path} was skipped: it links to a hidden or ignored file, and compile.follow_symlinks is off"
+                )
+                return False
+            self._listing.aliases[path] = target
+            return True
         if not self._follow_symlinks:
             # A cloned repository must not be able to pull the user's other files into the index.
             if is_folder or is_note(path):
@@ -192,31 +206,70 @@ class Scanner:
         self._followed.add(str(real))
         return True
 
+    def _is_in_view(self, path: str) -> bool:
+        """Asked of another scanner, since the rules that it reads on the way are not part of this listing."""
+        return Scanner(Root(self._root.path), self._ignore, follow_symlinks=False).would_list(path, is_folder=False)
+
+    def _is_generated(self, folder: str, name: str) -> bool:
+        if name in ALWAYS_GENERATED:
+            return True
+        if not is_build_folder(self._root.path, folder, name):
+            return False
+        is_asked_for = self._ignore is not None and self._ignore.verdict(f"{folder}{name}/") is False
+        return not is_asked_for
+
     def _ignored(self, path: str, rules: _Rules) -> bool:
         if self._ignore and (verdict := self._ignore.verdict(path)) is not None:
             return verdict
-        for folder, patterns in rules:
-            if (verdict := patterns.verdict(path[len(folder) :])) is not None:
-                return verdict
-        return False
+        return _verdict(path, rules)
 
     def _add_rules(self, folder: str, rules: _Rules, names: Iterable[str]) -> _Rules:
-        for name in names:
-            location = self._root.path / folder
-            try:
-                patterns = read_patterns(location / name)
-            except RemindError as error:
-                self._listing.problems.append(f"{folder}{name} was not read: {error}")
-                continue
-            if patterns and not (location / MEMORY_MARKER).exists():
-                rules = ((folder, patterns), *rules)
+        location = self._root.path / folder
+        for patterns in self._read_rules(location, names):
+            if not (location / MEMORY_MARKER).exists():
+                rules = (_IgnoreFile(patterns, folder), *rules)
                 self._listing.rules.append(repr((folder, patterns.lines)))
         return rules
+
+    def _rules_above(self) -> _Rules:
+        """Those of the git repository that the root lies in.
+
+        Where they ignore the root itself, that repository has no say in it, as with notes kept beside some code.
+        """
+        root, top = self._root.path, git.work_tree(self._root.path)
+        rules: _Rules = ()
+        if top is None or top == root or Path(os.path.expanduser("~")).resolve().is_relative_to(top):
+            return rules
+        steps = root.relative_to(top).parts
+        for depth in range(len(steps)):
+            way_down = "/".join(steps[depth:]) + "/"
+            for patterns in self._read_rules(top.joinpath(*steps[:depth]), _RULE_SOURCES):
+                rules = (_IgnoreFile(patterns, "", way_down), *rules)
+        if _verdict("", rules):
+            return ()
+        self._listing.rules += [repr((rule.way_down, rule.patterns.lines)) for rule in rules]
+        return rules
+
+    def _read_rules(self, folder: Path, names: Iterable[str]) -> Iterator[Patterns]:
+        files: list[Path] = []
+        for name in names:
+            if name != ".git":
+                files.append(folder / name)
+            elif os.path.lexists(folder / name):
+                files += git.exclude_files(folder)
+        for file in files:
+            try:
+                patterns = read_patterns(file)
+            except RemindError as error:
+                self._listing.problems.append(f"{self._root.relative(file) or file} was not read: {error}")
+                continue
+            if patterns and not patterns.is_empty:
+                yield patterns
 
     def _rules_in(self, folder: str) -> _Rules | None:
         """The rules for a folder's entries, or None if the folder is not part of the workspace."""
         if folder not in self._rules:
-            outer: _Rules | None = ()
+            outer: _Rules | None = None if folder else self._rules_above()
             if folder:
                 parent, _, name = folder[:-1].rpartition("/")
                 parent += "/" if parent else ""
@@ -224,11 +277,18 @@ class Scanner:
                 location = self._root.path / folder
                 is_open = outer is not None and os.path.isdir(location)
                 outer = self._visit(parent, name, location, outer or ()) if is_open else None
-            self._rules[folder] = None if outer is None else self._add_rules(folder, outer, IGNORE_FILES)
+            self._rules[folder] = None if outer is None else self._add_rules(folder, outer, _RULE_SOURCES)
         return self._rules[folder]
 
 
-def _spelled_so(path: Path) -> bool:
+def _verdict(path: str, rules: _Rules) -> bool:
+    for patterns, folder, way_down in rules:
+        if (verdict := patterns.verdict(way_down + path[len(folder) :])) is not None:
+            return verdict
+    return False
+
+
+def is_spelled_so(path: Path) -> bool:
     """Whether a path exists in this very case: after `mv a.md A.md` some systems still find `a.md`."""
     if not os.path.lexists(path):
         return False

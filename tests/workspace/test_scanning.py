@@ -5,6 +5,8 @@ import pytest
 
 from remind_ls.workspace import reading
 from remind_ls.workspace.locations import Root, find_root
+from tests.support.caps import huge_file, needs_caps, run_capped
+from tests.support.vault import Vault
 
 
 def indexed(vault, *names):
@@ -37,7 +39,7 @@ def test_bad_files_are_named_and_stop_no_other(vault):
         huge.truncate(20 * 2**20 + 1)
     assert vault.memory.compile()["problems"] == [
         "huge.md was skipped: it is over 20 MB (compile.max_file_size)",
-        "picture.md was skipped: it is a binary file",
+        "picture.md was skipped: it is not valid UTF-8 at line 1; save it as UTF-8",
     ]
     assert indexed(vault) == ["good.md"]
     assert indexed(vault, "huge.md", "picture.md") == ["good.md", "huge.md", "picture.md"]
@@ -66,7 +68,7 @@ def test_an_unreadable_note_keeps_its_nodes(vault, monkeypatch):
     def denied(*_):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(reading, "open", denied, raising=False)  # Permissions do not stop root.
+    monkeypatch.setattr(reading, "read_limited", denied)  # Permissions do not stop root.
     assert vault.write({"a.md": "Other text.\n"}).ids() == first
     assert vault.memory.stats()["problems"] == ["a.md was skipped: Permission denied"]
 
@@ -96,3 +98,72 @@ def test_the_root_is_the_nearest_marked_folder_and_never_home(vault, home):
     assert find_root(home) == Root(home)
     assert find_root(home, lone_file=True) == Root(home, shallow=True)
     assert find_root(home.parent) == Root(home.parent, shallow=True)
+
+
+BUILD_FOLDERS = ["Pods/a.md", "dist/a.md", "target/a.md", "vendor/a.md", "venv/a.md"]
+
+
+@pytest.mark.parametrize("markers", [[], [".obsidian/app.json"], [".git/HEAD", ".obsidian/app.json"]])
+def test_a_writers_folder_may_have_the_name_of_a_build_folder(vault, markers):
+    assert indexed(vault, *markers, *BUILD_FOLDERS, "node_modules/a.md") == BUILD_FOLDERS
+
+
+def test_a_build_folder_is_known_by_its_manifest_or_by_its_place_in_a_code_repository(vault):
+    built = [*BUILD_FOLDERS, "crate/target/a.md", "tools/venv/a.md"]
+    markers = [".git/HEAD", "crate/Cargo.toml", "tools/venv/pyvenv.cfg"]
+    assert indexed(vault, *markers, *built, "docs/vendor/a.md") == ["docs/vendor/a.md"]
+    vault.write({".remindb/ignore": "!crate/target/\n"})
+    assert "crate/target/a.md" in indexed(vault)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
+@pytest.mark.parametrize("target", [".env", "local.md", "private/keys.txt", ".git/config", "node_modules/a.md"])
+def test_a_symlink_does_not_show_a_hidden_or_ignored_file(vault, target):
+    vault.write({".gitignore": "local.md\nprivate/\n", target: "Wombat.\n"})
+    (vault.root / "notes.md").symlink_to(target)
+    (vault.root / "indirect.json").symlink_to("notes.md")
+    assert vault.nodes() == []
+    assert "notes.md was skipped: it links to a hidden or ignored file" in str(vault.memory.compile()["problems"])
+
+
+def test_gits_other_exclude_files_count(vault, program, home):
+    program("git")
+    vault.git("init")
+    Vault(home.parent).write({"git/ignore": "everywhere.md\nwanted.md\n", "mine": "configured.md\n"})
+    vault.write({".git/info/exclude": "here.md\n", ".gitignore": "!wanted.md\n"})
+    names = ["configured.md", "everywhere.md", "here.md", "sub/here.md", "wanted.md"]
+    assert indexed(vault, *names) == ["configured.md", "wanted.md"]
+    vault.git("config", "--global", "core.excludesFile", "~/mine")
+    assert indexed(vault) == ["everywhere.md", "wanted.md"]
+    assert not vault.workspace.would_list("sub/configured.md")
+
+
+def test_a_worktree_and_a_nested_repository_have_their_excludes(vault, program):
+    program("git")
+    inner = Vault(vault.root / "main").write({"a.md": "Text.\n"})
+    inner.git("init"), inner.git("add", "."), inner.git("commit", "-m", "one")
+    inner.git("worktree", "add", "../side")
+    inner.write({".git/info/exclude": "local.md\n"})
+    assert indexed(vault, "local.md", "main/local.md", "side/local.md") == ["local.md", "main/a.md", "side/a.md"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "listed"), [("local.md\n/docs/top.md\n", ["a.md"]), ("docs/\n", ["a.md", "local.md", "top.md"])]
+)
+def test_the_rules_above_the_root_count_unless_they_ignore_the_root(vault, program, rules, listed):
+    program("git")
+    vault.write({".gitignore": rules}).git("init")
+    docs = Vault(vault.root / "docs")
+    assert indexed(docs, "a.md", "local.md", "top.md") == listed
+    docs.close()
+
+
+@needs_caps
+@pytest.mark.parametrize("name", [".gitignore", "sub/.ignore", ".remindb/ignore", ".remindb/pinned"])
+@pytest.mark.parametrize("cause", ["it is not a regular file", "it is over 1 MB"])
+def test_an_endless_or_huge_file_of_patterns_is_named_and_passed_over(vault, name, cause):
+    vault.write({"a.md": "Quince.\n"})
+    (path := vault.root / name).parent.mkdir(exist_ok=True)
+    huge_file(path) if "MB" in cause else path.symlink_to("/dev/zero")
+    done = run_capped("search", "quince", cwd=vault.root)
+    assert "a.md" in done.stdout and cause in done.stderr and name in done.stderr
