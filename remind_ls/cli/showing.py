@@ -19,7 +19,6 @@ def show(verb: str, result: Json | None, pen: Pen) -> Lines:
         yield "no node there"
         return
     yield from _SHOWN.get(verb, _changed_node)(result, pen)
-    yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result.get("unchecked", ()))
     if result.get("omitted"):
         yield pen(f"{result['omitted']} more left out", "dim")
     if result.get("note"):
@@ -116,8 +115,12 @@ def _changed_node(result: Json, pen: Pen) -> Lines:
 def _revisions(result: Json, pen: Pen) -> Lines:
     for revision in result["revisions"]:
         stale = pen(" (stale)", "yellow") if revision["stale"] else ""
+        what = f"proposed {revision['kind']}" if revision["proposed"] else revision["kind"]
         yield _line(revision["node"], pen)
-        yield f"    {revision['kind']} by {pen(revision['author'])}, {when(revision['created_at'])}{stale}"
+        origin = f"{pen(revision['author'])}, {when(revision['created_at'])}"
+        yield f"    revision {revision['id']}: {what} by {origin}{stale}"
+        if revision["kind"] == "rollback":
+            yield "    it would give the whole note this text:" if revision["text"] else "    it would remove the note"
         yield from _indented(revision["text"], pen, "    + ", "green") if revision["text"] else ()
     if not result["revisions"]:
         yield "no revisions"
@@ -181,6 +184,7 @@ def _checked(result: Json, pen: Pen) -> Lines:
         severity = pen(one["severity"], {"error": "red", "warning": "yellow"}.get(one["severity"], "blue"))
         code = pen(f"[{one['code']}]", "dim")
         yield f"{pen.place(one['file'], one['line'])}: {severity}: {pen(one['message'])} {code}"
+    yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result["unchecked"])
     yield f"{count(len(result['problems']), 'problem')} in {count(result['notes'], 'note')}"
 
 
@@ -190,6 +194,8 @@ def _moved(result: Json, pen: Pen) -> Lines:
     yield from (
         f"{mended} {count(edits, 'edit')} to links in {pen.place(path)}" for path, edits in result["links"].items()
     )
+    for path in result["unchecked"]:
+        yield f"{pen('check by hand:', 'yellow')} {pen.place(path)} is not indexed, so its links stay as they are"
 
 
 def _daily(result: Json, pen: Pen) -> Lines:

@@ -13,7 +13,7 @@ from remind_ls.episodes.overview import episode_stats
 from remind_ls.episodes.shelves import now_of
 from remind_ls.errors import RemindError
 from remind_ls.memory.session import Json, Session
-from remind_ls.workspace.disk import patiently
+from remind_ls.workspace.safe_write import patiently
 from remind_ls.workspace.screen import Screen
 
 VERSION = 3

@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.memory.carrying_out import carry_out
 from remind_ls.memory.exposing import changes_what_is_seen
 from remind_ls.memory.session import Json, Session
@@ -17,9 +17,11 @@ from remind_ls.syntax.dates import parse_day
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.disk import CHANGED_ON_DISK
 from remind_ls.workspace.view import View
 
 _LEAD_CHARACTERS = 20
+_MOST_ATTEMPTS = 3
 
 
 def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
@@ -35,23 +37,37 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
     elif is_note(old) and not is_note(new) and (workspace.root.path / old).is_file():
         new += posixpath.splitext(old)[1]
     with workspace.exclusive():
-        catch_up(workspace)
-        # Settings, ignore files and ignored files are not in the workspace, and so not an agent's to move.
-        if screen.guarded and all(map(screen.hides, session.store.files.under(old))):
-            raise NotFoundError(f"{source} is not in the workspace")
-        if screen.guarded and changes_what_is_seen(session, old, new):
-            raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
-        changes = plan_checked_move(view := View(workspace), old, new)
-        unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
+        for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+            catch_up(workspace)
+            # Settings, ignore files and ignored files are not in the workspace, and so not an agent's to move.
+            if screen.guarded and all(map(screen.hides, session.store.files.under(old))):
+                raise NotFoundError(f"{source} is not in the workspace")
+            if screen.guarded and changes_what_is_seen(session, old, new):
+                raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
+            view = View(workspace)
+            changes = plan_checked_move(view, old, new)
+            try:
+                unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
+                break
+            except ConflictError as error:
+                # Somebody saved a note meanwhile. The move was taken back, and is planned again on their text.
+                if error.code != CHANGED_ON_DISK or not attempts_left:
+                    raise
+    unchecked, note = changes.unchecked, {}
+    if screen.guarded:  # An ignored note's name is not for agents either.
+        indexed = session.store.files.present()
+        if any(path not in indexed and not screen.hides(path) for path in unchecked):
+            note = {"note": "files that are not indexed link to it, and were not mended; tell the user"}
+        unchecked = [path for path in unchecked if path in indexed and not screen.hides(path)]
     return {
         "snapshot_id": session.store.history.head_id(),
         "source": old,
         "destination": new,
         "links": {path: len(edits) for path, edits in changes.edits.items() if not screen.hides(path)},
-        "unchecked": [path for path in changes.unchecked if not screen.hides(path)],
+        "unchecked": unchecked,
         "unsaved": unsaved,
         "dry_run": dry_run,
-    }
+    } | note
 
 
 def daily(session: Session, date: str = "today") -> Json:

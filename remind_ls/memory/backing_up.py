@@ -6,7 +6,7 @@ from pathlib import Path
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
 from remind_ls.memory.session import Json, Session
-from remind_ls.workspace.backups import backups_of, checked_copy, timestamp
+from remind_ls.workspace.backups import backups_elsewhere, backups_of, checked_copy, note_backup_elsewhere, timestamp
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.workspace import Workspace
@@ -21,6 +21,8 @@ def backup(session: Session, to: str | None = None) -> Json:
         path /= f"{session.workspace.root.path.name}-{timestamp(session.workspace.clock.now())}.db"
     if os.path.lexists(path):
         raise ConflictError(f"{path} exists; name a new file")
+    if to:
+        note_backup_elsewhere(session.store, path)
     try:
         session.store.copy_to(path)
     except OSError as error:
@@ -43,6 +45,8 @@ def restore(session: Session, backup: str | None = None) -> Json:
         _bring_up_to_date(copy.path, workspace)
         with copy.writing():
             copy.episodes.take_buffer_of(store.episodes)
+            for elsewhere in backups_elsewhere(store):
+                note_backup_elsewhere(copy, elsewhere)
             for lease in store.writes.leases():
                 held = (one.path for one in store.writes.leases() if one.holder == lease.holder)
                 copy.writes.set_leases(lease.holder, lease.author, held)

@@ -6,10 +6,9 @@ from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.workspace.compiling import catch_up
-from remind_ls.workspace.disk import read_bytes
 from remind_ls.workspace.embedding import embed_now
+from remind_ls.workspace.erasure import erase_history_of
 from remind_ls.workspace.recording import OUTSIDE, Recorder
-from remind_ls.workspace.upkeep import erase_past_entries, scrub
 
 
 def compile_notes(
@@ -120,19 +119,7 @@ def purge(session: Session, path: str) -> Json:
         files = store.files.under(session.path_of(path), present_only=False)
         if not files:
             raise NotFoundError(f"{path} is not in the workspace or its history")
-        with store.writing():
-            earlier = {one for file in files.values() for one in store.versions.lineage(file.id, 0)}
-            names = (store.files.get(store.files.path(file_id)) for file_id in earlier)
-            files |= {file.path: file for file in names if file and not file.present}
-            for file in files.values():
-                data = store.versions.at(file.id, store.history.head_id()) if file.present else None
-                store.erasing.file(file.id)
-                # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
-                if data is not None and data == read_bytes(workspace, file.path):
-                    store.versions.add(file.id, 0, data)
-        erase_past_entries(workspace)
-        scrub(workspace)
-    return {"files": sorted(files)}
+        return {"files": erase_history_of(workspace, files.keys())}
 
 
 def search_rows(session: Session) -> int:

@@ -9,10 +9,10 @@ from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.memory.editing import Edit, apply_edits, source_of
 from remind_ls.memory.session import Json, Session
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.encoding import is_text, read_text
 from remind_ls.syntax.parser import parse
-from remind_ls.workspace.disk import patiently
 from remind_ls.workspace.recording import Recorder
+from remind_ls.workspace.safe_write import patiently
 from remind_ls.workspace.scanning import MEMORY_MARKER
 
 _SPARE_NAME = "remind-memory"
@@ -61,7 +61,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
         source, part = source_of(session, path), part + 1
         if session.screen.guarded and session.screen.is_excluded(path):
             raise RemindError(f"agents.exclude covers {folder}/, so nothing was written; tell the user")
-        if session.screen.hides(path):
+        if session.screen.hides(path) or not is_text(source.data):
             continue
         old = source.text().lines
         end = len(old) - (not old[-1])

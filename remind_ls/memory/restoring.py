@@ -2,36 +2,23 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.memory.editing import Edit, apply_edits, source_of
-from remind_ls.memory.own_folder import is_own
 from remind_ls.memory.revising import exchange_revisions, meaning
+from remind_ls.memory.rollback_plan import RollbackPlan, permitted, propose_rollbacks
 from remind_ls.memory.session import Json, Session
 from remind_ls.memory.timeline import unified
 from remind_ls.memory.undoing import history_lacks, node_as_it_was, undone
 from remind_ls.store.history import Snapshot
-from remind_ls.store.moves import Move
 from remind_ls.store.revisions import Revision
 from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace import git
 from remind_ls.workspace.attachments import remove_emptied_folders, ways_back
 from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.erasure import erase_everywhere, erase_past_entries
 from remind_ls.workspace.recording import Recorder
-from remind_ls.workspace.upkeep import erase_past_entries, scrub
-
-
-@dataclass
-class _Plan:
-    edits: list[Edit] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
-    """Files that stay as they are, because history lacks their bytes, now or then, or they cannot move back."""
-    not_allowed: list[str] = field(default_factory=list)
-    """Notes that stay as they are, because the caller may not edit them."""
-    end: list[Revision] = field(default_factory=list)
-    add: list[Revision] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
+from remind_ls.workspace.workspace import Workspace
 
 
 def rollback(
@@ -62,18 +49,13 @@ def rollback(
         target = _snapshot(session, snapshot_id)
         if not (force or dry_run):
             _refuse_across_checkout(session, target)
-        plan = _permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
+        plan = permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
         if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
         recorder = Recorder(workspace, f"rollback to {snapshot_id}")
         result = _carry_out(session, plan, recorder, dry_run)
         if drop_after and not dry_run and store.history.head_id() > snapshot_id:
-            with store.writing():
-                touched = store.erasing.nodes_changed(snapshot_id)
-                result["pruned"] = store.erasing.squash(snapshot_id, recorder.snapshot())
-                store.erasing.removed_nodes_since(target.created_at, touched)
-            erase_past_entries(workspace, snapshot_id)
-            scrub(workspace)
+            result["pruned"] = _drop_after(workspace, target, recorder)
             result["snapshot_id"] = recorder.made
         return result
 
@@ -88,18 +70,45 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
             raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
         if not (force or dry_run) and store.versions.changed(previous, snapshot_id):
             _refuse_across_checkout(session, _snapshot(session, previous))
-        plan = _Plan()
+        plan = RollbackPlan()
         for path, file_id in store.versions.changed(previous, snapshot_id).items():
             before, after = store.versions.at(file_id, previous), store.versions.at(file_id, snapshot_id)
             _restore(session, plan, path, undone(path, before, after, source_of(session, path).data), previous)
         _move_attachments_back(session, plan, previous, snapshot_id)
         then, before_then = store.revisions.open_at(snapshot_id), store.revisions.open_at(previous)
         made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
-        plan.end = store.revisions.open_on(one.node_id for one in (*made, *plan.add))
+        places = {(revision.node_id, revision.proposed) for revision in (*made, *plan.add)}
+        plan.end = [revision for revision in store.revisions.open() if (revision.node_id, revision.proposed) in places]
         if later := _missing_from(made, plan.end):
             raise ConflictError(f"node {later[0].node_id} was revised again after snapshot {snapshot_id}")
-        plan = _permitted(session, plan, previous)
+        plan = permitted(session, plan, previous)
         return _carry_out(session, plan, Recorder(session.workspace, f"revert {snapshot_id}"), dry_run)
+
+
+def _drop_after(workspace: Workspace, target: Snapshot, recorder: Recorder) -> int:
+    """Fold all that came after a snapshot into the rollback's own, and return how many snapshots that was."""
+    in_force = set(map(meaning, workspace.store.revisions.open()))
+
+    def erase(database: Workspace) -> int:
+        store = database.store
+        if store.history.head_id() <= target.id:
+            return 0
+        own_recorder = recorder
+        if database is not workspace:  # A backup has yet to see the files as they are now.
+            catch_up(database, store.versions.changed(target.id, store.history.head_id()).keys() | rewritten)
+            own_recorder = Recorder(database, recorder.message)
+            later = [revision for revision in store.revisions.open() if revision.made_in > target.id]
+            dropped = [revision for revision in later if meaning(revision) not in in_force]
+            exchange_revisions(Session(database), own_recorder, end=dropped)
+        with store.writing():
+            touched = store.erasing.nodes_changed(target.id)
+            pruned = store.erasing.squash(target.id, own_recorder.snapshot())
+            store.erasing.removed_nodes_since(target.created_at, touched)
+        erase_past_entries(database, target.id)
+        return pruned
+
+    rewritten = workspace.store.versions.changed(target.id, workspace.store.history.head_id()).keys()
+    return erase_everywhere(workspace, erase)
 
 
 def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
@@ -110,15 +119,15 @@ def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
 
 
 def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
-    if git.checked_out_since(session.workspace.root.path, since.git_head):
+    if git.checked_out_since(session.workspace.root.path, since.git_head, since.created_at):
         raise ConflictError(
             f"git has checked out other files since snapshot {since.id}; use force to go back across that",
             code="git-checkout",
         )
 
 
-def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> _Plan:
-    store, plan = session.store, _Plan()
+def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> RollbackPlan:
+    store, plan = session.store, RollbackPlan()
     then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
     revised = store.nodes.by_ids(one.node_id for one in (*then, *now))
     if node_id:
@@ -129,7 +138,7 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
             for change in store.history.of_node(node.key)
         ):
             raise NotFoundError(f"node {node_id} has no history that far back")
-        plan.edits += node_as_it_was(session, node, snapshot_id)
+        plan.node, plan.edits = node, node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
         path = session.path_of(file)
@@ -155,32 +164,14 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
     return plan
 
 
-def _permitted(session: Session, plan: _Plan, snapshot_id: int) -> _Plan:
-    """The part of a plan that the caller may carry out. Private notes are left, and not named."""
-    store, veils = session.store, session.screen.veils()
-
-    def is_veiled(path: str) -> bool:
-        row = store.files.get(path) if veils else None
-        lineage = store.versions.lineage(row.id, snapshot_id) if row else []
-        return any(veils.get(file_id, 0) > snapshot_id for file_id in lineage)
-
-    edits = [edit for edit in plan.edits if not is_veiled(edit.source.path)]
-    allowed = [edit for edit in edits if session.may_edit_notes or is_own(session, edit.source.path)]
-    nodes = store.nodes.by_ids(revision.node_id for revision in (*plan.end, *plan.add))
-    end, add = ([one for one in some if not is_veiled(nodes[one.node_id].path)] for some in (plan.end, plan.add))
-    left = [path for path in plan.left if not is_veiled(path)]
-    not_allowed = sorted({edit.source.path for edit in edits} - {edit.source.path for edit in allowed})
-    return _Plan(allowed, left, not_allowed, end, add, plan.moves)
-
-
-def _move_attachments_back(session: Session, plan: _Plan, after: int, until: int) -> None:
+def _move_attachments_back(session: Session, plan: RollbackPlan, after: int, until: int) -> None:
     if not session.screen.guarded:  # A picture may belong to a private note, and nothing on it says so.
         plan.moves, stuck = ways_back(session.workspace, after, until, {edit.source.path for edit in plan.edits})
         moving = dict(plan.moves)
         plan.left = [path for path in dict.fromkeys(plan.left + stuck) if path not in moving]
 
 
-def _restore(session: Session, plan: _Plan, path: str, data: bytes | None, snapshot_id: int) -> None:
+def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None, snapshot_id: int) -> None:
     row = session.store.files.get(path)
     on_disk = (session.workspace.root.path / path).exists()
     was_unseen = row and data is None and on_disk and _was_unseen(session, row.id, snapshot_id)
@@ -205,7 +196,7 @@ def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[
     return [revision for revision in wanted if meaning(revision) not in present]
 
 
-def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool) -> Json:
+def _carry_out(session: Session, plan: RollbackPlan, recorder: Recorder, dry_run: bool) -> Json:
     result: Json = {
         "files": [edit.source.path for edit in plan.edits],
         "removed": [edit.source.path for edit in plan.edits if edit.data is None],
@@ -220,12 +211,14 @@ def _carry_out(session: Session, plan: _Plan, recorder: Recorder, dry_run: bool)
         result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
         remove_emptied_folders(session.workspace, [*result["moved"], *_gone_home(plan)])
         exchange_revisions(session, recorder, end=plan.end, add=plan.add)
+        if plan.proposals:
+            result["proposed"] = propose_rollbacks(session, plan, recorder)
         made = recorder.made or 0
         result["affected"] = sum(session.store.history.tally(made - 1, made).values())
     return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
 
 
-def _gone_home(plan: _Plan) -> list[str]:
+def _gone_home(plan: RollbackPlan) -> list[str]:
     """The notes that are removed from one folder and come back in another."""
     returning = {posixpath.basename(edit.source.path) for edit in plan.edits if edit.source.data is None}
     removed = (edit.source.path for edit in plan.edits if edit.data is None)

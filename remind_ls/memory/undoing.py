@@ -1,5 +1,7 @@
 """Work out what a note would be with part of its history undone."""
 
+import re
+
 from remind_ls.errors import ConflictError, RemindError, UsageError
 from remind_ls.memory.editing import Edit, Source, keep_id, source_of
 from remind_ls.memory.revising import with_spacing
@@ -12,6 +14,8 @@ from remind_ls.syntax.names import format_of
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.disk import read_bytes
+
+_TITLE = re.compile(rb"\A(?:---\r?\n.*?\n---\r?\n\s*)?# [^\n]*\n", re.DOTALL)
 
 
 def history_lacks(session: Session, file: FileRow) -> bool:
@@ -34,6 +38,13 @@ def undone(path: str, before: bytes | None, after: bytes | None, present: bytes 
         if (merged := merge(base, ours, theirs)) is not None:
             return decode(present)[1].encode("".join(merged))
     raise ConflictError(f"{path} has changed in the same place since; nothing was changed")
+
+
+def undone_keeping_title(path: str, before: bytes | None, after: bytes | None, present: bytes | None) -> bytes | None:
+    """As `undone`. A write that began a note cannot take it away once others have added to it, so its title stays."""
+    if before is None and after and present not in (after, None) and (title := _TITLE.match(after)):
+        before = title[0]
+    return undone(path, before, after, present)
 
 
 def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Edit]:

@@ -24,8 +24,8 @@ from remind_ls.memory.session import Json, Session
 from remind_ls.memory.suggesting import similar
 from remind_ls.store.connection import DamagedError
 from remind_ls.workspace.compiling import catch_up
-from remind_ls.workspace.disk import finish_interrupted_write
 from remind_ls.workspace.embedding import embed_in_background
+from remind_ls.workspace.recovery import recover_interrupted_write
 from remind_ls.workspace.service import Chore
 from remind_ls.workspace.upkeep import keep_up
 from remind_ls.workspace.workspace import Workspace
@@ -112,7 +112,7 @@ def _prepare(workspace: Workspace, verb: Verb) -> None:
     is_another = workspace.check_database()
     workspace.reload_settings()
     workspace.tokens.fetch_in_background()
-    finish_interrupted_write(workspace)
+    recover_interrupted_write(workspace)
     if is_another or not getattr(verb, "catches_up_itself", verb is overview.compile_notes):
         catch_up(workspace)
     keep_up(workspace)

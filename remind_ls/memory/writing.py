@@ -4,6 +4,7 @@ from typing import Literal
 
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.memory.arguments import check_temperature
+from remind_ls.memory.authorship import is_agents_text
 from remind_ls.memory.model_summary import model_summary
 from remind_ls.memory.own_folder import add_entry, is_own
 from remind_ls.memory.revising import Selection, outcome, revise, rewrite, select
@@ -49,7 +50,11 @@ def summarize(
         summary = offered.text_for(span) if offered else summary
         if summary is None:
             note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
-            remembered = [one._replace(content=session.screen.text(one.content)) for one in remembered]
+            screen = session.screen
+            remembered = [
+                block._replace(content=screen.text(block.content), label=screen.label(block.label, block.content))
+                for block in remembered
+            ]
             summary = summarise(remembered, workspace.tokens.count, note.definitions if note else ())
         summary = session.screen.incoming(_clean("summary", summary))
         sizes = {
@@ -57,14 +62,14 @@ def summarize(
             "tokens_after": workspace.tokens.count(summary),
         }
         recorder = Recorder(workspace, f"summarize:{node.id}")
-        unsaved = []
-        if not dry_run:
-            unsaved = _change(session, selection, "summary", summary, recorder, apply=apply)
+        result = {} if dry_run else _change(session, selection, "summary", summary, recorder, apply=apply)
+        if not dry_run and not result.get("proposed"):
             heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
             with session.store.writing():
                 session.store.heat.set([(node.id, heat)])
         origin = offered.report() if offered else {}
-        return outcome(session, node.id, recorder, unsaved) | {"summary": summary} | sizes | origin
+        result |= outcome(session, node.id, recorder, result.get("unsaved", ()))  # With its new temperature.
+        return result | {"summary": summary} | sizes | origin
 
 
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
@@ -75,15 +80,17 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
     with workspace.exclusive():
         recorder = Recorder(workspace, "write")
         if anchor is None:
+            _refuse_making_private(session, payload)
             node, unsaved = add_entry(session, session.screen.incoming(payload), recorder)
-        else:
-            node, _ = selection = select(session, anchor, "write")
-            recorder.message = f"write:{node.id}"
-            with session.reading():
-                payload = session.screen.incoming(Tables(session).restored(node, payload))
-            unchanged = payload == session.screen.text(node.content) and not node.role
-            unsaved = [] if unchanged else _change(session, selection, "write", payload, recorder, apply=apply)
-        return outcome(session, node.id, recorder, unsaved)
+            return outcome(session, node.id, recorder, unsaved)
+        selection = select(session, anchor, "write")
+        node = selection.node
+        recorder.message = f"write:{node.id}"
+        with session.reading():
+            payload = session.screen.incoming(Tables(session).restored(node, payload))
+        if payload == session.screen.text(node.content) and not node.role:
+            return outcome(session, node.id, recorder)
+        return _change(session, selection, "write", payload, recorder, apply=apply)
 
 
 def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> Json:
@@ -95,24 +102,39 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
             raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
         recorder = Recorder(session.workspace, f"forget:{mode}:{node.id}")
         selection = Selection(node, below if mode == "cascade" else [node])
-        unsaved = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
+        result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
         affected = len(selection.span) + (children if mode == "reparent" else 0)
-        return outcome(session, node.id, recorder, unsaved) | {"affected": affected}
+        return result | {"affected": affected}
 
 
 def _change(
     session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
-) -> list[str]:
+) -> Json:
+    node = selection.node
     # Agents are given the personal notes as files, so a revision there would change nothing for them.
     apply |= session.may_edit_notes and session.workspace.root.path == personal_folder(session.workspace.home)
-    if (own := is_own(session, path := selection.node.path) and not format_of(path)) or apply:
-        if not own:
-            session.require_edit_notes("apply")
-        if session.screen.guarded and selection.node.line <= 2 and says_private(text):
-            raise UsageError(f"that would make {path} private, which is for the user to decide")
-        return rewrite(session, selection, kind, text, recorder)
-    revise(session, selection, kind, text, recorder)
-    return []
+    if not _may_rewrite_unasked(session, selection):
+        if not apply:
+            proposed = revise(session, selection, kind, text, recorder)
+            return outcome(session, node.id, recorder) | ({"proposed": True} if proposed else {})
+        session.require_edit_notes("apply")
+    _refuse_making_private(session, text)
+    return outcome(session, node.id, recorder, rewrite(session, selection, kind, text, recorder))
+
+
+def _may_rewrite_unasked(session: Session, selection: Selection) -> bool:
+    """So it is in the memory folder, except that an agent may not change what a person wrote there."""
+    path = selection.node.path
+    if not is_own(session, path) or format_of(path):
+        return False
+    return session.may_edit_notes or all(is_agents_text(session, node) for node in selection.span)
+
+
+def _refuse_making_private(session: Session, text: str) -> None:
+    if session.screen.guarded and says_private(text):
+        raise UsageError(
+            "that would make the note private, which is for the user to decide; put the line in a code block"
+        )
 
 
 def _clean(name: str, text: str) -> str:

@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 from xxhash import xxh64_hexdigest
 
+from remind_ls.notes.backlinks import links_into
 from remind_ls.notes.changes import Replacement, insertion
 from remind_ls.syntax.blocks import Block
 from remind_ls.syntax.inlines import opaque_ranges
 from remind_ls.syntax.note import Note
+from remind_ls.syntax.parser import parse
 from remind_ls.syntax.positions import Point
 from remind_ls.syntax.segments import Kind
+from remind_ls.workspace.view import View
 
 _MARKER = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 # An item's first paragraph.
 _ITEM = re.compile(rf"^[ \t]*{_MARKER}+(\S.*(?:\n(?![ \t]*(?:{_MARKER}|```|~~~|>|\|))[ \t]*\S.*)*)", re.MULTILINE)
 _ONLY_AN_ID = re.compile(r"\s*\^[A-Za-z0-9-]+\s*")
+_ENDS_IN_AN_ID = re.compile(r"\^[A-Za-z0-9-]+\s*$")
 
 
 class Addressable(NamedTuple):
@@ -38,7 +42,6 @@ def addressable(note: Note) -> Iterator[Addressable]:
         following = note.blocks[index + 1] if index + 1 < len(note.blocks) else None
         if following and following.kind is Kind.TABLE_ROW:
             continue  # An id cannot stand in the middle of a long table.
-        stands_alone = block.type in ("table", "code") or block.text.lstrip().startswith((">", "<", "$$"))
         for start, end in _parts(block):
             first = Point(note.starts[index]).after(block.text[:start])
             last = first.after(text := block.text[start:end].rstrip())
@@ -47,12 +50,39 @@ def addressable(note: Note) -> Iterator[Addressable]:
                 continue
             taken.add(new := fresh_id(text, taken))
             touches = following is not None and note.starts[index + 1] == last.line + 1
-            written = f"\n\n^{new}" + "\n" * touches if stands_alone else f" ^{new}"
+            written = f"\n\n^{new}" + "\n" * touches if _stands_alone(block) else f" ^{new}"
             yield Addressable(first.line, text, new, insertion(last, written))
+
+
+def with_linked_ids(view: View, path: str, old: str, new: str) -> str:
+    """Text that is to replace `old`, with each `^id` added that it lacks and that a link leads to."""
+    new_note = parse(new.split("\n"))
+    dropped = [name for name in _ids_in(parse(old.split("\n"))) if name not in _ids_in(new_note)]
+    if not dropped:
+        return new
+    linked = {link.name for link in links_into(view, path) if link.kind == "block"}
+    last = new_note.blocks[-1] if new_note.blocks else None
+    # An id ends a paragraph or an item. After anything else, and after another id, it stands alone.
+    ends_in_prose = last is not None and last.type in ("text", "list") and not _stands_alone(last)
+    fits_in_line = ends_in_prose and not _ENDS_IN_AN_ID.search(new)
+    for name in dropped:
+        if name in linked:
+            new = f"{new.rstrip()} ^{name}" if fits_in_line else f"{new}\n\n^{name}"
+            fits_in_line = False
+    return new
 
 
 def fresh_id(text: str, taken: set[str]) -> str:
     return next(new for salt in count() if (new := xxh64_hexdigest(text.encode(), salt)[:6]) not in taken)
+
+
+def _ids_in(note: Note) -> list[str]:
+    return [place.name for place in note.outline.places if place.kind == "block"]
+
+
+def _stands_alone(block: Block) -> bool:
+    """Whether the block's id goes on a line of its own below it."""
+    return block.type in ("table", "code") or block.text.lstrip().startswith((">", "<", "$$"))
 
 
 def _is_apparatus(block: Block) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
+from remind_ls.notes.outside_links import files_with_broken_links
 from remind_ls.notes.problems import is_attachment, is_placeholder
 from remind_ls.notes.respelling import Journey, Patch, Respeller
 from remind_ls.notes.style import style_of
@@ -76,6 +77,8 @@ class Relinker:
         """`follow` says where a target will be. `renamed` has, by path, the places that get other names."""
         self._view, self._rehearsal, self._follow, self._renamed = view, rehearsal, follow, renamed
         self._after = Resolver(rehearsal)
+        self.keys = rehearsal.keys | {name_key(path) for path in renamed}
+        """A link that needs mending has one of these in its name, unless its own note moves."""
 
     def mend(self, path: str, note: Note, links: Iterable[NoteLink], new_path: str) -> list[Replacement]:
         """The edits to these links of a note, if they are to stand in `new_path`."""
@@ -131,7 +134,7 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
     own = {path: list(replacements) for path, replacements in changes.edits.items()}
     rewritten = dict(own)
     for _ in range(_MOST_ROUNDS):
-        edits = _mend_everything(view, changes, moves, own, rewritten)
+        edits, relinker = _mend_everything(view, changes, moves, own, rewritten)
         # A link in a heading is part of its name, so mending one can rename a heading in turn.
         in_headings = {path: found for path, some in edits.items() if (found := _in_headings(view, path, some))}
         wanted = {path: sorted({*own.get(path, ()), *in_headings.get(path, ())}) for path in {*own, *in_headings}}
@@ -142,7 +145,12 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
     for path, replacements in edits.items():
         if path not in unchecked:
             changes.add(path, replacements)
-    changes.unchecked += [moves.get(path, path) for path in unchecked]
+
+    def would_break(path: str, note: Note) -> bool:
+        return bool(relinker.mend(path, note, note.links, moved_path(changes.moves, path)))
+
+    unchecked += files_with_broken_links(view, changes.moves, relinker.keys, would_break)
+    changes.unchecked += [moved_path(changes.moves, path) for path in dict.fromkeys(unchecked)]
     return changes
 
 
@@ -170,7 +178,7 @@ def _mend_everything(
     moves: Mapping[str, str],
     own: Mapping[str, list[Replacement]],
     rewritten: Mapping[str, list[Replacement]],
-) -> dict[str, list[Replacement]]:
+) -> tuple[dict[str, list[Replacement]], Relinker]:
     notes, places = {}, {}
     for path, replacements in rewritten.items():
         old, text = source(view, path)
@@ -202,7 +210,7 @@ def _mend_everything(
             edits[path] = relinker.mend(path, note, links, moves.get(path, path))
         else:
             edits[path] = list(relinker.mend_page(path, moves.get(path, path)))
-    return edits
+    return edits, relinker
 
 
 def _is_compiled_page(view: View, path: str) -> bool:

@@ -95,6 +95,20 @@ class Erasing(Table):
         self._delete_nodes(self._values("SELECT key FROM nodes WHERE file_id = ? AND removed_at IS NOT NULL", file_id))
         self._rows("DELETE FROM files WHERE id = ? AND NOT present", file_id)
 
+    def file_until(self, file_id: int, snapshot_id: int) -> None:
+        """Erase what a path held up to a snapshot, and keep the history of the file that has had it since."""
+        keys = self._values(
+            "DELETE FROM changes WHERE file_id = ? AND snapshot_id <= ? RETURNING node_key", file_id, snapshot_id
+        )
+        self._rows("DELETE FROM versions WHERE file_id = ? AND snapshot_id <= ?", file_id, snapshot_id)
+        self._delete_nodes(
+            self._values(
+                f"""SELECT key FROM nodes WHERE key IN {EACH} AND removed_at IS NOT NULL
+                    AND key NOT IN (SELECT node_key FROM changes)""",
+                each(keys),
+            )
+        )
+
     def _delete_nodes(self, keys: list[int]) -> None:
         ids = f"(SELECT id FROM nodes WHERE key IN {EACH})"
         self._rows(f"DELETE FROM revisions WHERE node_id IN {ids}", each(keys))

@@ -7,7 +7,7 @@ from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.words import Words
 
 Role = Literal["revised", "covered", "forgotten"]
-RevisionKind = Literal["summary", "write", "forget:strict", "forget:cascade", "forget:reparent"]
+RevisionKind = Literal["summary", "write", "forget:strict", "forget:cascade", "forget:reparent", "rollback"]
 
 
 class Revision(NamedTuple):
@@ -21,6 +21,8 @@ class Revision(NamedTuple):
     created_at: float
     made_in: int
     ended_in: int | None
+    proposed: bool = False
+    """A proposal has no effect until it is accepted. It is what an agent gets for a change to a person's work."""
 
 
 class Override(NamedTuple):
@@ -43,7 +45,16 @@ class Revisions(Table):
         return self._revisions("ended_in IS NULL")
 
     def open_on(self, node_ids: Iterable[str]) -> list[Revision]:
-        return self._revisions(f"ended_in IS NULL AND node_id IN {EACH}", each(node_ids))
+        """At most one for each node. Proposals are left out."""
+        return self._revisions(f"ended_in IS NULL AND NOT proposed AND node_id IN {EACH}", each(node_ids))
+
+    def proposed_for(self, node_ids: Iterable[str]) -> list[Revision]:
+        return self._revisions(f"ended_in IS NULL AND proposed AND node_id IN {EACH}", each(node_ids))
+
+    def predecessor(self, revision: Revision) -> Revision | None:
+        """The one that its node had before it."""
+        earlier = self._revisions("node_id = ? AND id < ?", revision.node_id, revision.id)
+        return earlier[-1] if earlier else None
 
     def any_open(self) -> bool:
         return bool(self._value("SELECT 1 FROM revisions WHERE ended_in IS NULL LIMIT 1"))
@@ -53,7 +64,7 @@ class Revisions(Table):
 
     def add(self, revision: Revision) -> None:
         """Store a revision under a new id."""
-        self._rows(f"INSERT INTO revisions VALUES (NULL{', ?' * 8})", *revision[1:])
+        self._rows(f"INSERT INTO revisions VALUES (NULL{', ?' * 9})", *revision[1:])
 
     def end(self, revision_ids: Iterable[int], snapshot_id: int) -> None:
         self._rows(f"UPDATE revisions SET ended_in = ? WHERE id IN {EACH}", snapshot_id, each(revision_ids))

@@ -129,7 +129,7 @@ class Store(Table):
         with self.writing():
             self._rows("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'snapshots'", last_snapshot_id)
             self._rows("DELETE FROM leases")
-            self.writes.set_pending(())
+            self.writes.clear()
             self.files.require_compile()
             self.vectors.drop_unused()  # This tells running servers that the vectors they have loaded are not these.
 

@@ -79,16 +79,26 @@ class Versions(Table):
             )
         )
 
+    def snapshots_of(self, file_id: int, after: int) -> list[int]:
+        """The later snapshots that changed a file, the newest first."""
+        return self._values(
+            "SELECT snapshot_id FROM versions WHERE file_id = ? AND snapshot_id > ? ORDER BY 1 DESC", file_id, after
+        )
+
     def lineage(self, file_id: int, after: int) -> list[int]:
         """A file's id, and then the ids that it had under earlier names since a snapshot."""
-        found, until = [file_id], 2**62
+        return [file_id, *(earlier for earlier, _ in self.earlier_names(file_id, after))]
+
+    def earlier_names(self, file_id: int, after: int = 0) -> list[tuple[int, int]]:
+        """The id that a file had under each earlier name, with the snapshot that renamed it. The latest first."""
+        found, until = [], 2**62
         while rows := self._rows(
             """SELECT renamed_from, snapshot_id FROM versions WHERE file_id = ? AND renamed_from IS NOT NULL
                AND snapshot_id > ? AND snapshot_id < ? ORDER BY snapshot_id DESC LIMIT 1""",
-            *(found[-1], after, until),
+            *(file_id, after, until),
         ):
-            found.append(rows[0][0])
-            until = rows[0][1]
+            file_id, until = rows[0]
+            found.append((file_id, until))
         return found
 
     def drop(self, file_id: int, after: int, until: int) -> None:

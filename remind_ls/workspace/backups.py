@@ -1,7 +1,9 @@
 """Copies of the database: find them, put one back, and fall back on one when the database is damaged."""
 
+import json
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -13,11 +15,26 @@ from remind_ls.store.store import Store
 from remind_ls.workspace.locations import beside
 
 _COMPANIONS = ("-wal", "-shm", "")
+_CLOCK_SLACK_SECONDS = 60
+_ELSEWHERE = "backups elsewhere"
 
 
 def backups_of(database: Path) -> list[Path]:
-    """The newest first."""
-    return sorted(beside(database, "backups").glob("*.db"), key=lambda path: -path.stat().st_mtime)
+    """The newest first. One with a time to come was made while the clock was ahead, and so counts as old."""
+    latest = time.time() + _CLOCK_SLACK_SECONDS
+    times = {path: path.stat().st_mtime for path in beside(database, "backups").glob("*.db")}
+    return sorted(times, key=lambda path: (times[path] > latest, -times[path]))
+
+
+def backups_elsewhere(store: Store) -> list[Path]:
+    """Those that were made in a place of the user's choice."""
+    return [Path(path) for path in json.loads(store.get(_ELSEWHERE) or "[]")]
+
+
+def note_backup_elsewhere(store: Store, backup: Path) -> None:
+    """So that what is erased later can be erased there too."""
+    with store.writing():
+        store.set(_ELSEWHERE, json.dumps(sorted({str(path) for path in (*backups_elsewhere(store), backup)})))
 
 
 def timestamp(now: float) -> str:

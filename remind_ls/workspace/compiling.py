@@ -16,7 +16,7 @@ from remind_ls.workspace.committing import commit
 from remind_ls.workspace.identity import Entry
 from remind_ls.workspace.linking import register_files, resolve_stale
 from remind_ls.workspace.overrides import refresh_overrides
-from remind_ls.workspace.reading import Order, Reading, malformed_at, read_note
+from remind_ls.workspace.reading import Order, Reading, read_note
 from remind_ls.workspace.recording import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.scanning import Listing, Scanner
 from remind_ls.workspace.workers import read_notes
@@ -59,8 +59,7 @@ def catch_up(
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
         added = sorted(listing.files.keys() - known.keys())
         attachments_gone = [path for path in gone if not is_note(path) and known[path].hash is None]
-        unread = [path for path, file in known.items() if file.hash is None or file.problem]
-        unread = [path for path in unread if not malformed_at(known[path].problem)]  # History has those bytes.
+        unread = [path for path, file in known.items() if _is_unread(file)]
         rules, recorded = {str(content_hash(rule)) for rule in listing.rules}, set((store.get("rules") or "").split())
         # A look at some paths meets only the rules on the way to them.
         rules_differ = rules != recorded if paths is None else bool(added and rules - recorded)
@@ -109,6 +108,11 @@ def catch_up(
         while not workspace.counts_later and recount_tokens(workspace):
             workspace.check_running()
     return outcome
+
+
+def _is_unread(file: FileRow) -> bool:
+    """Whether history has no bytes of a known file. One that is too large or binary is stored with the hash of none."""
+    return file.hash is None or (bool(file.problem) and file.hash == content_hash(b""))
 
 
 @contextmanager

@@ -20,6 +20,8 @@ def subtree(nodes: Sequence[NodeRow], index: int) -> Sequence[NodeRow]:
 
 def span_of(nodes: Sequence[NodeRow], index: int, kind: RevisionKind) -> Sequence[NodeRow]:
     """The nodes whose text a revision stands for. A heading's summary stands for its section's body."""
+    if kind == "rollback":
+        return nodes
     if kind == "summary" and nodes[index].type == "heading":
         return subtree(nodes, index)[1:]
     return subtree(nodes, index) if kind == "forget:cascade" else nodes[index : index + 1]

@@ -9,6 +9,10 @@ _RUN_GAP_SECONDS = 120
 _LONGEST_RUN_SECONDS = 15 * 60
 
 
+def is_agent(author: str) -> bool:
+    return author.startswith("agent ")
+
+
 class Recorder:
     def __init__(self, workspace: Workspace, message: str, author: str | None = None, *, save: bool = False) -> None:
         self._workspace = workspace

@@ -25,4 +25,4 @@ def test_fix_backs_up_and_then_mends(vault, check, damage):
     assert vault.memory.search("tomato")["hits"][0]["parent_id"] == vault.id("# Top")
     assert vault.shell("doctor", "--db", result["backup"]).returncode == 1
     vault.memory.purge("a.md")
-    assert not Path(result["backup"]).exists()
+    assert Path(result["backup"]).exists()

@@ -141,3 +141,19 @@ def test_a_refused_change_changes_nothing(vault, memory, call, error, message):
     with pytest.raises(error, match=message):
         call(memory)
     assert (vault.files(), vault.save({})) == ({"a.md": NOTE.encode()}, 1)
+
+
+@pytest.mark.parametrize(
+    ("summary", "written"),
+    [
+        ("Short.", "Short. ^one\n\n^two"),
+        ("Short. ^two", "Short. ^two\n\n^one"),
+        ("```\ncode\n```", "```\ncode\n```\n\n^one\n\n^two"),
+    ],
+)
+def test_new_text_keeps_each_block_id_that_a_link_needs(vault, summary, written):
+    section = "# Plan\n\nFirst. ^one\n\n- Second ^two\n- Third ^unused\n"
+    vault.save({"c.md": section, "d.md": "[[c#^one]] and [[c#^TWO]]\n"})
+    vault.memory.summarize("c.md:1", summary, apply=True)
+    assert vault.read("c.md") == f"# Plan\n\n{written}\n"
+    assert vault.memory.check("d.md")["problems"] == []

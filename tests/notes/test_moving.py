@@ -194,3 +194,19 @@ def test_on_a_real_vault_every_link_leads_to_the_same_node_and_no_other_byte_cha
             new = now[moved.get(path, path)]
             assert new == data or without_targets(new, heading.get(path)) == without_targets(data, heading.get(path))
     assert done >= 20
+
+
+def test_a_note_in_a_legacy_encoding_is_a_target_that_is_named_and_never_written(vault):
+    legacy = "Привет, [[old]]\n".encode("cp1251")
+    vault.write({"old.md": "[[legacy]]\n", "legacy.md": legacy})
+    assert vault.memory.compile()["problems"] == [
+        "legacy.md was skipped: it is not valid UTF-8 at line 1; save it as UTF-8"
+    ]
+    assert vault.memory.check()["problems"] == []
+    assert vault.memory.mv("old.md", "café.md")["unchecked"] == ["legacy.md"]
+    assert vault.memory.mv("legacy.md", "kept.md")["unchecked"] == ["kept.md"]
+    assert vault.files() == {"café.md": b"[[kept]]\n", "kept.md": legacy}
+    vault.write({"kept.md": legacy.decode("cp1251")})
+    assert vault.memory.search("привет")["hits"][0]["file"] == "kept.md"
+    vault.memory.rollback(1)
+    assert vault.files() == {"old.md": b"[[legacy]]\n", "legacy.md": legacy}

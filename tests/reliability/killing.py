@@ -22,7 +22,17 @@ from remind_ls import Memory
 from remind_ls.store.connection import connect
 from remind_ls.store.schema import MIGRATIONS
 
-_FILE_EVENTS = {"open", "os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.chown", "os.truncate"}
+_FILE_EVENTS = {
+    "open",
+    "os.link",
+    "os.rename",
+    "os.remove",
+    "os.mkdir",
+    "os.rmdir",
+    "os.chmod",
+    "os.chown",
+    "os.truncate",
+}
 _WRITES = re.compile(r"\s*(INSERT|UPDATE|DELETE|COMMIT|CREATE|ALTER|VACUUM|PRAGMA \w+ =)")
 _WORDS = "tomato bean frame water frost seed tray compost wall shade".split()  # noqa: SIM905
 
@@ -186,6 +196,29 @@ SCENARIOS = {
 }
 
 
+def call_before_each_step(folder, step):
+    """From now on, call `step` with the event and its arguments. That cannot be undone, so do it in a fork."""
+
+    def audit(event, arguments):
+        if event in _FILE_EVENTS and (isinstance(arguments[0], int) or str(arguments[0]).startswith(str(folder))):
+            step(event, arguments)
+
+    def traced(*arguments, real=sqlite3.connect, **options):
+        db, seen = real(*arguments, **options), [""]
+
+        def trace(statement):
+            kind = " ".join(statement.split()[:3])  # A run of inserts into one table is one step.
+            if _WRITES.match(statement) and seen != [kind]:
+                seen[0] = kind
+                step("sql", (statement,))
+
+        db.set_trace_callback(trace)
+        return db
+
+    sqlite3.connect = traced
+    sys.addaudithook(audit)
+
+
 def run_until(scenario, folder, last_step):
     """In a fork. Returns the number of steps if the work ends first, else None."""
     reading, writing = os.pipe()
@@ -198,30 +231,13 @@ def run_until(scenario, folder, last_step):
         return int(steps) if steps else None
     taken = 0
 
-    def step():
+    def step(*_):
         nonlocal taken
         if (taken := taken + 1) == last_step:
             os.kill(os.getpid(), signal.SIGKILL)
 
-    def audit(event, arguments):
-        if event in _FILE_EVENTS and (isinstance(arguments[0], int) or str(arguments[0]).startswith(str(folder))):
-            step()
-
-    def traced(*arguments, real=sqlite3.connect, **options):
-        db, seen = real(*arguments, **options), [""]
-
-        def trace(statement):
-            kind = " ".join(statement.split()[:3])  # A run of inserts into one table is one step.
-            if _WRITES.match(statement) and seen != [kind]:
-                seen[0] = kind
-                step()
-
-        db.set_trace_callback(trace)
-        return db
-
     try:
-        sqlite3.connect = traced
-        sys.addaudithook(audit)
+        call_before_each_step(folder, step)
         scenario.work()
         os.write(writing, str(taken).encode())
         os._exit(0)

@@ -1,22 +1,14 @@
 import os
-import subprocess
-import sys
 from contextlib import nullcontext
 
 import pytest
 
-from remind_ls import RemindError
+from remind_ls import ConflictError, RemindError
 from remind_ls.workspace import disk
+from remind_ls.workspace.recording import Recorder
 
 OLD = {"a.md": b"A one.\n", "b.md": b"B one.\n", "c.md": b"C one.\n"}
 NEW = {name: data.replace(b"one", b"two") for name, data in OLD.items()}
-CRASH = """
-import os, sys
-from remind_ls import Memory
-replace = os.replace
-os.replace = lambda old, new: os._exit(9) if str(new).endswith("b.md") else replace(old, new)
-Memory(sys.argv[1]).rollback(1)
-"""
 
 
 @pytest.fixture(autouse=True)
@@ -28,9 +20,9 @@ def two_snapshots(vault):
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
 def test_permissions_and_symlinks_are_kept(vault):
     (vault.root / "a.md").chmod(0o640)
-    (vault.root / ".store").mkdir()
-    (vault.root / "b.md").rename(vault.root / ".store" / "b")
-    (vault.root / "b.md").symlink_to(".store/b")
+    (vault.root / "store").mkdir()
+    (vault.root / "b.md").rename(vault.root / "store" / "b")
+    (vault.root / "b.md").symlink_to("store/b")
     vault.memory.rollback(1)
     assert vault.files() == OLD
     assert (vault.root / "a.md").stat().st_mode & 0o777 == 0o640
@@ -67,13 +59,86 @@ def test_a_write_that_fails_midway_is_undone(vault, monkeypatch):
     assert (vault.files(), sorted(os.listdir(vault.root)), vault.save({})) == (NEW, sorted(NEW), 2)
 
 
-def test_a_crash_midway_is_finished_on_the_next_start_except_where_someone_has_typed_since(vault):
-    assert subprocess.run([sys.executable, "-c", CRASH, vault.root], check=False).returncode == 9
-    assert vault.files() == NEW | {"a.md": OLD["a.md"]}
-    vault.write({"c.md": "C three.\n"})
-    messages = [snapshot["message"] for snapshot in vault.memory.snapshots()["snapshots"]]
-    assert vault.files() == OLD | {"c.md": b"C three.\n"}
-    assert messages[:2] == ["change to c.md", "rollback to 1"]
+def before_replacing(monkeypatch, name, action):
+    """Do something once, in the moment between the last comparison of a file and its replacement."""
+    replace, actions = os.replace, [action]
+
+    def interrupted(old, new):
+        if new.name == name and actions:
+            actions.pop()()
+        replace(old, new)
+
+    monkeypatch.setattr(os, "replace", interrupted)
+
+
+def append(path, line="Typed meanwhile.\n"):
+    with open(path, "a") as file:
+        file.write(line)
+
+
+@pytest.mark.parametrize("moment", ["a.md", "c.md"])
+def test_a_line_typed_during_a_rollback_stays_and_the_rollback_is_taken_back(vault, monkeypatch, moment):
+    before_replacing(monkeypatch, moment, lambda: append(vault.root / "c.md"))
+    with pytest.raises(ConflictError, match=r"c\.md changed on disk meanwhile; nothing was written"):
+        vault.memory.rollback(1)
+    assert vault.files() == NEW | {"c.md": b"C two.\nTyped meanwhile.\n"}
+
+
+@pytest.mark.parametrize("moment", ["a.md", "c.md"])
+@pytest.mark.parametrize("typed_in", ["a.md", "c.md"])
+def test_a_line_typed_during_a_move_stays_and_the_move_is_made(vault, monkeypatch, moment, typed_in):
+    vault.save({"a.md": "[[b]]\n", "c.md": "[[b]]\n"})
+    before_replacing(monkeypatch, moment, lambda: append(vault.root / typed_in))
+    vault.memory.mv("b.md", "d.md")
+    mended = {"a.md": b"[[d]]\n", "c.md": b"[[d]]\n", "d.md": NEW["b.md"]}
+    assert vault.files() == mended | {typed_in: b"[[d]]\nTyped meanwhile.\n"}
+
+
+def test_a_note_that_appears_where_one_is_to_come_back_is_not_replaced(vault, monkeypatch):
+    (vault.root / "c.md").unlink()
+    before_replacing(monkeypatch, "a.md", lambda: append(vault.root / "c.md"))
+    with pytest.raises(ConflictError):
+        vault.memory.rollback(1)
+    assert vault.files() == NEW | {"c.md": b"Typed meanwhile.\n"}
+
+
+def test_a_save_that_no_compile_has_seen_is_in_history_before_it_is_replaced(vault):
+    vault.write({"a.md": "Saved a moment ago.\n"})
+    change = disk.FileChange("a.md", b"Saved a moment ago.\n", b"Ours.\n")
+    with vault.workspace.exclusive():
+        disk.write_files(vault.workspace, [change], Recorder(vault.workspace, "write"))
+    vault.memory.rollback(3)
+    assert vault.read("a.md") == "Saved a moment ago.\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "setxattr"), reason="needs extended attributes")
+def test_extended_attributes_are_kept(vault):
+    os.setxattr(vault.root / "a.md", "user.xdg.tags", b"red")
+    vault.memory.rollback(1)
+    assert (vault.files(), os.getxattr(vault.root / "a.md", "user.xdg.tags")) == (OLD, b"red")
+
+
+def test_hard_links_stay_one_file(vault, tmp_path):
+    vault.save({"a.md": "See [[b]] and more.\n"})
+    os.link(vault.root / "a.md", tmp_path / "elsewhere.md")
+    os.link(vault.root / "a.md", vault.root / "twin.md")
+    vault.memory.mv("b.md", "longer name.md")
+    vault.memory.mv("longer name.md", "z.md")
+    assert (tmp_path / "elsewhere.md").read_text() == vault.read("twin.md") == "See [[z]] and more.\n"
+    assert (vault.root / "a.md").stat().st_nlink == 3
+
+
+def test_a_file_system_that_refuses_permissions_and_hard_links_is_written(vault, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(1, "Operation not permitted")
+
+    (vault.root / "a.md").chmod(0o664)
+    (vault.root / "c.md").unlink()
+    for name in ("chmod", "chown", "link"):
+        monkeypatch.setattr(os, name, refuse)
+    vault.memory.rollback(1)
+    assert (vault.files(), sorted(os.listdir(vault.root))) == (OLD, sorted(OLD))
+    assert (vault.root / "a.md").stat().st_mode & 0o777 == 0o664
 
 
 @pytest.mark.parametrize(("winerror", "expected"), [(32, "Two.\n"), (None, "One.\n")])

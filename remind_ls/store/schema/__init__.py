@@ -6,4 +6,5 @@ APPLICATION_ID = 0x524D4C53  # "RMLS"
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (*notes.VERSION_1, *search.VERSION_1, *episodes.VERSION_1, *personal.VERSION_1),
+    notes.VERSION_2,
 )

@@ -183,3 +183,5 @@ VERSION_1 = (
         moved_to TEXT
     )""",
 )
+
+VERSION_2 = ("ALTER TABLE revisions ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0",)

@@ -1,0 +1,45 @@
+import pytest
+
+
+def canvas(**card):
+    return {"nodes": [{"id": "1", "x": 0, "y": 0, "width": 9, "height": 9} | card], "edges": []}
+
+
+OUTSIDERS = {
+    "drafts/wiki.md": "See [[Old plan]].\n",
+    "drafts/path.md": "See [it](../work/Old%20plan.md).\n",
+    "drafts/prose.md": "The old plan, `[[Old plan]]`, and [[Other]].\n",
+    "file.canvas": canvas(type="file", file="work/Old plan.md"),
+    "text.canvas": canvas(type="text", text="See [[Old plan]]."),
+    "other.canvas": canvas(type="file", file="Other.md"),
+    "link.base": 'filters:\n  and:\n    - project == link("Old plan")\n',
+    "folder.base": 'filters:\n  and:\n    - file.inFolder("work")\n    - status == "Old plan"\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        (
+            "work/Old plan.md",
+            "work/New.md",
+            {"drafts/wiki.md", "drafts/path.md", "file.canvas", "text.canvas", "link.base"},
+        ),
+        ("work", "play", {"drafts/path.md", "file.canvas", "folder.base", "play/local.md"}),
+        ("Unlinked.md", "Still.md", set()),
+    ],
+)
+def test_a_move_names_each_file_whose_links_it_breaks_and_cannot_mend(vault, old, new, named):
+    notes = dict.fromkeys(["work/Old plan.md", "work/More.md", "Other.md", "Unlinked.md"], "Text.\n")
+    vault.write(notes | OUTSIDERS | {".gitignore": "drafts/\nlocal.md\n", "work/local.md": "[[work/More]]\n"})
+    before = {path: vault.read(path) for path in OUTSIDERS}
+    printed = vault.shell("mv", old, new, "--dry-run").stdout
+    assert set(vault.memory.mv(old, new)["unchecked"]) == named
+    assert all(path in printed for path in named)
+    assert {path: vault.read(path) for path in OUTSIDERS} == before
+
+
+def test_links_in_a_vaults_vendor_folder_are_mended(vault):
+    vault.write({".obsidian/app.json": {}, "old.md": "", "vendor/Acme.md": "[[old]]\n"})
+    assert vault.memory.mv("old.md", "new.md")["links"] == {"vendor/Acme.md": 1}
+    assert vault.read("vendor/Acme.md") == "[[new]]\n"
