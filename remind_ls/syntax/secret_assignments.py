@@ -15,7 +15,9 @@ from remind_ls.syntax.secret_names import (
 )
 from remind_ls.syntax.secret_values import (
     LONGEST_JUDGED,
+    is_adjective,
     is_code,
+    is_instruction,
     is_placeholder,
     is_secret,
     is_sentence,
@@ -34,9 +36,9 @@ _LINK = r"""(?xi)
       | (?P<element> (?:[ ][\w:-]{1,30}+="[^"\n]{0,80}+"){0,4}+ >\s{0,40}+(?:<!\[CDATA\[)?+ )
       | (?P<cell> [ ]{0,80}+\|[ \t]*+ | \t++(?![=:]) | :?</t[dh]>\s{0,40}+<td> | :?</dt>\s{0,40}+<dd> )
       | (?P<argument> (?<=["']),[ ]?(?=["']) | \((?=["']) )
-      | (?P<remark>[ ]\([^()\n]{1,40}+\)|[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,40}+){1,4}?)?[*_]{0,2}+
+      | (?:[ ]\([^()\n]{1,40}+\)|[ ]\[[^\[\]\n]{1,40}+\]|[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,40}+){1,4}?)?[*_]{0,2}+
         (?: (?:\??:[ ]?[&\w.\[\]<>|' ]{1,30}?[ ](?==[ ])|[ ]string(?=[ ]=))?
-            [ \t]{0,80}+ (?P<sign>:=|=>|\?=|::(?=[ ])|:(?!:)|=(?!=)|：)
+            [ \t]{0,80}+ (?P<sign>is:|:=|=>|<-|\?=|::(?=[ ])|:(?!:)|=(?!=)|：)
             (?:(?:\*\*|__|[*_])(?=\s)|(?<=:)`(?=\s)|\*\*(?=\w)|</(?:b|strong|em)>)?+ [ \t\xa0]*+
             (?:&[a-z_]{1,30}+[ ]|!!str[ ])?+
           | (?P<verb> [ ](?:is|was|(?:(?:is|was)[ ])?(?:(?:changed|set|reset)[ ])?to)(?:[ ](?:now|still))?:?[ ]
@@ -51,7 +53,9 @@ _QUOTED = r"""(?x)
     | (?:process\.env\.\w++)[ ](?:\|\||\?\?)[ ]["']([^"'\n]++)["'] | \|\|([^|\s]++)\|\| | <code>([^<\n]++)</code>
 """
 # A sign such as `;` ends a word only where another setting follows, as a password can hold any of them.
-_CHARACTER = r"""(?:[^\s"'`<;,&，。；）]|["'`](?=\w)|<(?!/|br\b)|[;,&](?![\w .-]{1,30}+=|"?\w{1,30}+"?:|[\s"'`]|\Z))"""
+_CHARACTER = (
+    r"""(?:[^\s"'`<;,&，。；）]++|["'`](?=\w)|<(?!/|br\b)|[;,&](?![\w .-]{1,30}+=|"?\w{1,30}+"?:|[\s"'`]|\Z))"""
+)
 _PHRASE = r"(?:(?![ ][#(|–—-]|[ ]//|[ ][\w-]++[:=]|[,;.][ ])[^\r\n]){1,200}+"
 _NESTED_LINE = r"""([ \t>]*+)([-*+][ ])?+(?:["']?([\w .@/-]{1,80}+)["']?[ ]?[:=](?:[ \t]++|(?=["'\r\n])|\Z))?+"""
 _OWNERS = ("client", "app", "api", "shared", "webhook", "jwt", "wifi", "fi", "admin", "root", "db", "user")
@@ -151,11 +155,17 @@ def _assignment(text: str, start: int, name: str, link: re.Match[str]) -> Assign
         return None  # A link's definition.
     if link["sign"] and _is_environment(name, link):
         own_name = name.rpartition(" ")[2]
+        if not value.quoted and link[0] != "=" and own_name.endswith("PASSWORD"):
+            value = _with_more_words(text, before, strength_of(name), link, value) or value
         is_hidden = _is_environment_secret(text, own_name, link, value)
         return Assignment(start + len(own_name) - len(own_name.lstrip("-.")), value, True) if is_hidden else None
     strength = _linked_strength(text, before, name, link, value)
-    if not value.quoted and is_variable(value.text, name):
+    if not value.quoted and is_variable(value.text, name, in_code=_is_in_code(text, before, name, link, value)):
         return None
+    if name.lower().endswith("phrase") and link["sign"] and not value.quoted and not is_code(value.text):
+        phrase = _phrase(text, value)
+        if phrase.text.count(" ") >= 3 and not is_instruction(phrase.text):  # A passphrase may well be a sentence.
+            return Assignment(start, phrase)
     if value.text.isdigit() and strength and _takes_digits(name, link):
         return Assignment(start, value) if len(value.text) >= 4 else None
     if not value.quoted and strength >= Strength.STRONG:
@@ -163,6 +173,13 @@ def _assignment(text: str, start: int, name: str, link: re.Match[str]) -> Assign
     if value and is_secret(value.text, strength, quoted=value.quoted):
         return Assignment(start, value)
     return None
+
+
+def _is_in_code(text: str, before: str, name: str, link: re.Match[str], value: Value) -> bool:
+    is_declared = re.search(r"(?:\b(?:const|let|var|val)|\w,) \Z", before) and link["sign"] == "="
+    is_keyword_argument = link[0] == "=" and text.startswith((",", ")"), value.end)
+    is_argument = is_keyword_argument or text.startswith(",\n", value.end)
+    return bool(is_declared) or is_argument or name.startswith(("self.", "this."))
 
 
 def _is_environment(name: str, link: re.Match[str]) -> bool:
@@ -188,10 +205,7 @@ def _linked_strength(text: str, before: str, name: str, link: re.Match[str], val
     """The strength of a name, less where the form leaves a doubt that what follows is its value."""
     strength = strength_of(name)
     if link["sign"] or link["field"]:
-        if value.quoted and name.lower() in ("secret", "pass", "pwd", "pw", "psk"):
-            return Strength.STRONG
-        is_setting = link[0] == "=" and before.rstrip().endswith(";")
-        return Strength.STRONG if is_setting and name.lower() == "pwd" else strength
+        return _assigned_strength(before, name, link, value)
     if link["element"]:
         is_closed = re.compile(r"[^<\n]{1,4000}+\s*+</|[^\n]{1,200}?\]\]>").match(text, value.start)
         return strength if is_closed else Strength.NONE
@@ -211,10 +225,30 @@ def _linked_strength(text: str, before: str, name: str, link: re.Match[str], val
             return strength
         return Strength.WEAK if strength >= Strength.STRONG else Strength.NONE
     if link["verb"]:
-        if value.quoted and strength is Strength.PASSWORD:
+        if link["verb"] == " to " and strength is not Strength.PASSWORD:
+            return Strength.NONE
+        ends_sentence = re.compile(r"[.!]?[ ]*+(?:\r?\n|\Z)|[.!] ").match(text, value.end)
+        is_last_word = ends_sentence and link["verb"] == " is " and not is_adjective(value.text)
+        if strength is Strength.PASSWORD and (value.quoted or is_last_word):
             return strength
         return min(strength, Strength.WEAK if strength >= Strength.STRONG or _is_short(name) else Strength.FAINT)
     return _spaced_strength(text, before, name, value)
+
+
+def _assigned_strength(before: str, name: str, link: re.Match[str], value: Value) -> Strength:
+    """A short name such as `secret` is surer in a file of settings than it is in prose."""
+    strength = strength_of(name)
+    starts_line = not before.strip(" \t-\"'")
+    if _is_short(name) and name.lower() != "pin":
+        in_connection_string = link[0] == "=" and before.rstrip().endswith(";")
+        if value.quoted or in_connection_string or (starts_line and name == "secret"):
+            return Strength.STRONG
+    if strength is Strength.WEAK and name.endswith("token") and re.fullmatch(r"[a-z]{12,}", value.text):
+        return Strength.STRONG
+    is_qualified_key = strength is Strength.FAINT and words_of(name)[1:][-1:] == ["key"]
+    if is_qualified_key and len(value.text) >= 10 and value.text.isalnum():
+        return Strength.WEAK
+    return strength
 
 
 def _spaced_strength(text: str, before: str, name: str, value: Value) -> Strength:
@@ -224,13 +258,16 @@ def _spaced_strength(text: str, before: str, name: str, value: Value) -> Strengt
         return Strength.NONE
     is_switch = not {"ask", "no", "prompt", "show", "reset", "use"}.isdisjoint(words_of(name))
     is_option = name.startswith("--") and not is_switch and not value.text.isupper()
-    is_sql = name.isupper() and text[value.start - 1] == "'"
-    if is_sql or re.search(r"\A\s*ENV \Z|\blogin \S+ \Z", before):
+    is_literal = strength >= Strength.STRONG and " " not in name and text[value.start - 1] in "'\""
+    if is_literal or re.search(r"\A\s*ENV \Z|\blogin \S+ \Z", before):
         return strength
-    is_prose = value.text in ("option", "flag", "argument", "parameter", "switch")
-    if is_option and not is_prose and not re.fullmatch(r"\s*-\w, ", before):
+    if is_option and not re.fullmatch(r"\s*-\w, ", before):
         return strength
-    if strength >= Strength.STRONG or (name.startswith("--") and strength is Strength.WEAK):
+    if (
+        strength >= Strength.STRONG
+        or name.lower() in ("pw", "pwd")
+        or (name.startswith("--") and strength is Strength.WEAK)
+    ):
         return Strength.WEAK
     return Strength.FAINT if name.lower().endswith(("token", "secret")) else Strength.NONE
 
@@ -276,12 +313,14 @@ def _phrase(text: str, word: Value) -> Value:
 
 def _nested_opening(text: str, start: int, end: int, link: re.Match[str] | None) -> re.Match[str] | None:
     """What opens the values of a name that has them in brackets or on the lines below."""
+    before = text[max(start - LONGEST_NAME, 0) : start]
     if link and link["sign"]:
+        if re.search(r"(?m)^[ \t]*+(?:if|elif|while|for|def|async|class|with|except|case|\) ->) .*\Z", before):
+            return None  # The colon opens a block of Python.
         opening = (
             r"(?:(?P<scalar>[|>][-+]?)|[\[{])?[ \t]*+\r?\n|(?P<inline>[\[{])(?=[ ]?[\w\"'][^\]}\n]{0,200}?[,\"':])"
         )
         return re.compile(opening).match(text, link.end())
-    before = text[max(start - LONGEST_NAME, 0) : start]
     if re.search(r"(?:\A|\n)(?:\[|(?:#{1,6} |\*\*)(?:[\w-]+ ){0,3})\Z", before):  # A section or a heading.
         return re.compile(r"(?:(?P<section>\])|\*\*)?[ \t]*+\r?\n").match(text, end)
     return None

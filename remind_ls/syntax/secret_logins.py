@@ -37,6 +37,8 @@ _COMMANDS = {
     "openssl": rf"openssl{_ARGUMENTS}-(?:k[ ]|pass(?:in|out)?[ ]pass:)",
     "curl": rf"curl{_ARGUMENTS}(?:-[a-zA-Z]{{0,3}}[uU][ ]*+|--(?:proxy-)?user[ =])[\"']?[^\s:\"']{{0,100}}+:",
     "ConvertTo-SecureString": r"ConvertTo-SecureString[ ](?:-String[ ])?(?=[\"'])",
+    "sudo -S": r"echo[ ](?=\S{1,200}+[ ]?\|[ ]?sudo[ ]-S)",
+    "chpasswd": r"echo[ ][\"']?\w{1,40}+:(?=\S{1,200}+[ ]?\|[ ]?(?:sudo[ ])?chpasswd)",
     "IDENTIFIED": r"IDENTIFIED(?:[ ]WITH[ ]\w++)?[ ]BY[ ]",
     "identified by '": r"identified[ ]by[ ](?=')",
 }
@@ -47,7 +49,7 @@ _PAIRS = {
     "uth": r"uth[ ]?=?[ ]?\([\"'][^\"'\n]{1,80}+[\"'],[ ]?",
     ":5432:": r":5432:[\w*-]++:[\w*-]++:",
 }
-COMMAND_SIGNS = (" -", " / ", "ogin", "uth=", "uth =", "uth(", ":5432:", "@tcp(", "-Secure", " BY ", "by '")
+COMMAND_SIGNS = (" -", " / ", "ogin", "uth=", "uth =", "uth(", ":5432:", "@tcp(", "-Secure", " BY ", "by '", "chpasswd")
 
 
 def database_addresses(text: str) -> Iterator[Span]:
@@ -63,8 +65,14 @@ def header_secrets(text: str) -> Iterator[Span]:
     for found in re.finditer(_AUTHORIZATION, text):
         value, scheme = found["value"].rstrip(".:"), (found["scheme"] or "").lower()
         is_base64 = scheme == "basic" and len(value) >= 4 and not (value.isalpha() and _is_plain_case(value))
+        is_word_token = scheme == "bearer" and len(value) >= 8 and is_secret(value, Strength.STRONG)
+        is_word_token = is_word_token and not re.search(r"(?i)token|auth|header|scheme|cred", value)
         is_own_kind = scheme == "bearer" and len(value) >= 20
-        if not is_own_kind and not is_placeholder(value) and (is_base64 or is_secret(value, Strength.WEAK)):
+        if (
+            not is_own_kind
+            and not is_placeholder(value)
+            and (is_base64 or is_word_token or is_secret(value, Strength.WEAK))
+        ):
             yield found.start("value"), found.start("value") + len(value)
     for found in re.finditer(r"Bearer[ ]([\w.~+/=-]{16,}+)", text):
         has_header = "authorization" in text[max(found.start() - 24, 0) : found.start()].lower()
@@ -90,6 +98,18 @@ def command_secrets(text: str) -> Iterator[Span]:
         for found in re.finditer(r"(?<=\w):([^\s:]{1,200})@tcp\(", text):
             if not is_placeholder(found[1]):
                 yield found.span(1)
+
+
+def recovery_secrets(text: str) -> Iterator[Span]:
+    """The words that restore a wallet, and the codes that stand in for a second factor."""
+    label = r"(?i:(?:seed|recovery|backup|mnemonic)[ _-]?(?:phrase|words|codes?)?)[\"'*]{0,2}+[ ]?[:=][\s\"'`*-]{1,20}+"
+    words = r"[a-z]{3,8}+(?:[ ][a-z]{3,8}+){11,23}+(?=[\"'`.]?[ ]*+(?:\r?\n|\Z))"
+    code = r"(?!\d{4}-\d\d-)(?=[\w-]{0,20}\d)[A-Za-z0-9]{4,12}+(?:-[A-Za-z0-9]{4,12}+){0,7}+"
+    for found in re.finditer(rf"(?P<label>{label})(?:(?P<words>{words})|{code}(?:[\s,*`-]{{1,9}}+{code})*+)", text):
+        is_codes = "code" in found["label"].lower()
+        is_words = found["words"] and {"the", "and", "with", "for"}.isdisjoint(found["words"].split())
+        if is_words or (is_codes and not found["words"]):
+            yield found.end("label"), found.end()
 
 
 def _values_after(pattern: str, text: str, strength: Strength) -> Iterator[Span]:

@@ -95,6 +95,10 @@ BUILT_IN = (
     Shape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), secret_logins.header_secrets),
     *BY_NAME,
     Shape("password", secret_logins.COMMAND_SIGNS, secret_logins.command_secrets),
+    Shape(
+        "password", ("eed", "EED", "ecovery", "ECOVERY", "ackup", "nemonic", "NEMONIC"), secret_logins.recovery_secrets
+    ),
+    _shape("db_connection_string", "jdbc:oracle:", r"jdbc:oracle:\w++:\w++/[^\s@]{1,200}+@[^\s\"'`<>]++"),
 )
 KINDS = tuple(dict.fromkeys(shape.kind for shape in BUILT_IN))
 

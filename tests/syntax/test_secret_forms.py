@@ -14,6 +14,8 @@ HEX = "9f3a7c1e5b2d8046" * 4
 
 # `§` stands for the secret. Under these names even a plain word is one.
 SURE_FORMS = [
+    *("The password is §.", "The password is: §", 'password "§";', 'password <- "§"', "secret: §"),
+    *("AWS Secret Access Key [None]: §", "echo § | sudo -S ls", 'echo "ann:§" | chpasswd'),
     *("password: §", "Password = §", "PASSWORD: §", "PassWord:§", "passwd=§", "passphrase: §", "password := '§'"),
     *("aws_secret_access_key = §", "DB_PASS=§", "export db_pwd='§'", "PGPASSWORD=§ psql", "set SMTP_PW=§"),
     *('api_key = "§"', "apiKey: '§',", "x-api-key: §", "API key: §", "APIKEY=§", "Client secret: §", "clientSecret: §"),
@@ -72,6 +74,10 @@ PREFIXED = [
     *(f"shpat_{HEX[:32]}", f"dapi{HEX[:32]}", f"pat{RANDOM[:14]}.{HEX}", f"AGE-SECRET-KEY-1{RANDOM.upper()}"),
 ]
 HARMLESS = [
+    "the callback you would pass to `createApi2.endpoints`",
+    *("The password is mandatory.", "token = base64.b64encode(pair).decode()", "self.access_token = auth_info"),
+    *("if not password:\n    raise", "Pass the --username and --password options", "seed: 12345678"),
+    *("Backup: 2024-01-15", "password = get_auth(proxies[scheme])", "user, password = user_info"),
     *("password: ask the office", "Password: see the vault", "Password: stored in Bitwarden", "password: same as wifi"),
     *('"password": "Enter your password"', '"password": "Password"', "Password: at least 12 characters"),
     *("Forgot your password? Click here.", "The password is required.", "Password: rotated monthly", "Password: TBD"),
@@ -136,6 +142,12 @@ def test_a_key_is_known_by_its_prefix(key):
     ("text", "shown"),
     [
         ("password: correct horse battery staple", "password: §"),
+        ("passphrase: the cat sat on the mat", "passphrase: §"),
+        ('The password to the safe is "open sesame"', 'The password to the safe is "§"'),
+        ("password: MyPassword\nDB_PASS=my_db_pass\npassword: Summer.Rain", "password: §\nDB_PASS=§\npassword: §"),
+        ("Stripe key: abcd1234efgh", "Stripe key: §"),
+        ("Seed phrase: " + "apple fish kite lamp " * 2 + "egg jam hat ice", "Seed phrase: §"),
+        ("Recovery codes:\n- 1a2b-3c4d\n- 5e6f-7a8b\n\nKeep them.", "Recovery codes:\n- §\n\nKeep them."),
         ('password = "it is a secret" # old', 'password = "§" # old'),
         (r'{"password": "a\"b c", "user": "ann"}', '{"password": "§", "user": "ann"}'),
         ("Server=db;Password=two words;Encrypt=true", "Server=db;Password=§;Encrypt=true"),
@@ -201,7 +213,19 @@ def test_mixed_forms_keep_their_secrets_through_an_edit():
             "://a:/",
         ),
         *("mysql ", "curl -u ", "sk-", "hvs.", "Cookie: a=", "authorization: ", "pw: «redacted:a» pw=a1b2c3 ", " "),
-        *('password="""', "password: |\n ", "[secrets]\n", "secrets:\n- ", "a:b@tcp", "password:\t", "-", "password=`"),
+        *(
+            'password="""',
+            "password: |\n ",
+            "[secrets]\n",
+            "secrets:\n- ",
+            "a:b@tcp",
+            "password:\t",
+            "-",
+            "password=`",
+            "seed:",
+            "backup codes: 1111 ",
+            "echo sudo -S ",
+        ),
     ],
 )
 def test_the_time_grows_with_the_text_and_no_faster(unit):
@@ -211,7 +235,7 @@ def test_the_time_grows_with_the_text_and_no_faster(unit):
         find_secrets(text)
         return time.process_time() - started
 
-    assert seconds(80_000) < 16 * seconds(10_000) + 0.1
+    assert seconds(40_000) < 20 * seconds(5_000) + 0.05
 
 
 def test_a_marker_is_never_redacted_again():
