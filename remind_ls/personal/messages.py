@@ -28,8 +28,10 @@ from remind_ls.syntax.queries import Query, parse_query
 from remind_ls.syntax.secrets import redact
 from remind_ls.syntax.snippets import snippet
 from remind_ls.syntax.text import well_formed
+from remind_ls.workspace.erasure import erase_everywhere
 from remind_ls.workspace.locations import find_root
-from remind_ls.workspace.upkeep import keep_up, scrub
+from remind_ls.workspace.upkeep import keep_up
+from remind_ls.workspace.workspace import Workspace
 
 Role = Literal["user", "assistant", "tool", "system", "other"]
 _LONGEST_MESSAGE = 200_000
@@ -65,21 +67,27 @@ def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
         one: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, one.split())) + r"(?!\w)", re.IGNORECASE)
         for one in sentences
     }
-    missing, changes = dict.fromkeys(sentences), []
-    with visiting(asker) as visit, visit.workspace.exclusive():
-        with visit.store.writing():
-            for message in visit.store.messages.from_source(_INGEST, _name(visit.caller.root)):
+    root = _name(caller_of(asker).root)
+
+    def strike(target: Workspace) -> None:
+        with target.store.writing():
+            changes = []
+            for message in target.store.messages.from_source(_INGEST, root):
                 text = message.content
-                for sentence, pattern in patterns.items():
-                    text, count = pattern.subn("[purged]", text)
-                    if count:
-                        missing.pop(sentence, None)
-                changes += [(message, text)] if text != message.content else []
+                for pattern in patterns.values():
+                    text = pattern.sub("[purged]", text)
+                if text != message.content:
+                    changes.append((message, text))
             if changes:
-                visit.store.messages.reword(changes)
-        if changes:
-            scrub(visit.workspace)
-    return list(missing)
+                target.store.messages.reword(changes)
+
+    with visiting(asker) as visit, visit.workspace.exclusive():
+        with visit.store.reading():
+            kept = [message.content for message in visit.store.messages.from_source(_INGEST, root)]
+        missing = [sentence for sentence, pattern in patterns.items() if not any(map(pattern.search, kept))]
+        if len(missing) < len(patterns):
+            erase_everywhere(visit.workspace, strike)
+    return missing
 
 
 def record_event(caller: Caller, event: HookEvent) -> None:
@@ -147,12 +155,16 @@ def import_messages(asker: Asker, paths: list[str], *, conversation: str | None 
 @on_its_own
 def purge_messages(asker: Asker, conversation: str) -> Json:
     """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
+
+    def erase(target: Workspace) -> int:
+        with target.store.writing():
+            return target.store.messages.erase(conversation)
+
     with visiting(asker) as visit, visit.workspace.exclusive():
-        with visit.store.writing():
-            if not (erased := visit.store.messages.erase(conversation)):
-                raise NotFoundError(f"there is no conversation {conversation!r}; `session-search` names them")
-        scrub(visit.workspace)
-    return {"erased": erased}
+        table = visit.store.messages
+        if not any(message.conversation == conversation for message in table.between(0, table.last_id())):
+            raise NotFoundError(f"there is no conversation {conversation!r}; `session-search` names them")
+        return {"erased": erase_everywhere(visit.workspace, erase)}
 
 
 @on_its_own
