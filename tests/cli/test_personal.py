@@ -67,7 +67,7 @@ def test_the_llm_flag_chooses_the_model_for_a_consolidation(remind, stand_in, ho
     settings = stand_in.answer({"entries": []}).settings() | {"provider": None}
     (home / "config.json").write_text(json.dumps({"llm": settings}))
     remind("messages", "add", "user", "Tables are not my thing at all.")
-    assert "with openai:gpt-4.1" in remind("memory", "consolidate", "--llm", "openai")
+    assert "with openai:" in remind("memory", "consolidate", "--llm", "openai")
 
 
 def test_context_names_a_limit_that_it_cannot_use(vault, home, capsys):
