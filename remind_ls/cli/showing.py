@@ -195,7 +195,7 @@ def _moved(result: Json, pen: Pen) -> Lines:
         f"{mended} {count(edits, 'edit')} to links in {pen.place(path)}" for path, edits in result["links"].items()
     )
     for path in result["unchecked"]:
-        yield f"{pen('check by hand:', 'yellow')} {pen.place(path)} is not indexed, so its links stay as they are"
+        yield f"{pen('check by hand:', 'yellow')} {pen.place(path)} may have links that were not mended"
 
 
 def _daily(result: Json, pen: Pen) -> Lines:

@@ -27,7 +27,7 @@ class Changes:
     moves: list[tuple[str, str]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
-    """Files whose links may now be broken: notes that could not be read, ignored notes, canvases and bases."""
+    """Files whose links may now be broken: notes that could not be read, and what `outside_links.py` finds."""
 
     def add(self, path: str, replacements: Iterable[Replacement]) -> "Changes":
         if new := sorted({*self.edits.get(path, ()), *replacements}):

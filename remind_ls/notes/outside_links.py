@@ -1,6 +1,6 @@
-"""Find the links that a rename breaks but cannot mend: those in ignored notes, canvases and bases.
+"""Find the links that a rename breaks but cannot mend: those in ignored notes, canvases, bases and web pages.
 
-History has no versions of those files, so a change to them could not be undone.
+History has no versions of most such files, so a change to them could not be undone.
 """
 
 import json
@@ -14,7 +14,7 @@ from remind_ls.errors import RemindError
 from remind_ls.limits import read_limited
 from remind_ls.store.moves import Move
 from remind_ls.syntax.encoding import read_text
-from remind_ls.syntax.names import fold, is_note, loose
+from remind_ls.syntax.names import fold, format_of, is_note, loose
 from remind_ls.syntax.note import Note
 from remind_ls.syntax.parser import parse
 from remind_ls.syntax.text import Text, well_formed
@@ -25,6 +25,7 @@ _OBSIDIAN_SUFFIXES = (".canvas", ".base")
 # A virtual environment, and a cache such as Cargo's `target/`. Nobody writes notes in those.
 _TOOL_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_HTML_ADDRESS = re.compile(r"""\b(?:href|src)=(?:"[^"<>\n]*"|'[^'<>\n]*')""")
 # A base names a file or a folder in `link("Note")`, `file.inFolder("Books")`, `file.path == "a.md"` and the like.
 _NAMED_IN_A_BASE = re.compile(
     r"""(?:\b(?:link|file|hasLink|linksTo|inFolder)\(|\bfile\.(?:name|basename|path|folder)(?:\.\w+\(|\s*[=!]=))
@@ -36,17 +37,19 @@ _NAMED_IN_A_BASE = re.compile(
 def files_with_broken_links(
     view: View, moves: Sequence[Move], keys: Collection[str], would_break: Callable[[str, Note], bool]
 ) -> Iterator[str]:
-    """The files that are not indexed and hold a link that `would_break`. `keys` are of the names that change."""
+    """The files whose links are not indexed, and that hold a link that `would_break`. `keys` are of the names that change."""
     workspace = view.workspace
     old_paths = [old for old, _ in moves]
     keys = {*keys, *(loose(posixpath.basename(old)) for old in old_paths)}
-    for path in _unindexed_files(view):
+    for path in _files_with_unknown_links(view):
         try:
             data = read_limited(workspace.root.path / path, workspace.settings.compile.max_file_size)
         except (OSError, RemindError):
             continue
         text = str(read_text(data))
-        if not is_note(path):
+        if format_of(path) == "html":
+            text = "\n\n".join(f"<a {attribute}>" for attribute in _HTML_ADDRESS.findall(text))
+        elif not is_note(path):
             named, text = _canvas_links(text) if path.lower().endswith(".canvas") else _base_links(text)
             if any(_is_in(fold(name.strip("/")), fold(old)) for name in named for old in old_paths):
                 yield path
@@ -57,7 +60,7 @@ def files_with_broken_links(
             yield path
 
 
-def _unindexed_files(view: View) -> Iterator[str]:
+def _files_with_unknown_links(view: View) -> Iterator[str]:
     root = view.workspace.root
     indexed = view.store.files.present().keys() | view.drafts.keys()
     for folder, folders, names in os.walk(root.path):
@@ -67,7 +70,10 @@ def _unindexed_files(view: View) -> Iterator[str]:
         prefix = os.path.relpath(folder, root.path).replace(os.sep, "/") + "/"
         for name in sorted(names):
             path = prefix.removeprefix("./") + name
-            is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or (is_note(name) and path not in indexed)
+            if path in indexed:
+                is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or format_of(name) == "html"
+            else:  # An ignored web page is a build's output.
+                is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or is_note(name)
             is_named_plainly = not name.startswith(".") and well_formed(path) == path
             if is_unread and is_named_plainly and not os.path.islink(os.path.join(folder, name)):
                 yield path

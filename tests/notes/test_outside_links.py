@@ -9,6 +9,8 @@ OUTSIDERS = {
     "drafts/wiki.md": "See [[Old plan]].\n",
     "drafts/path.md": "See [it](../work/Old%20plan.md).\n",
     "drafts/prose.md": "The old plan, `[[Old plan]]`, and [[Other]].\n",
+    "page.html": '<p>The <a href="work/Old%20plan.md">plan</a></p>',
+    "other.html": '<p>The old plan, and <a href="Other.md">another</a></p>',
     "file.canvas": canvas(type="file", file="work/Old plan.md"),
     "text.canvas": canvas(type="text", text="See [[Old plan]]."),
     "other.canvas": canvas(type="file", file="Other.md"),
@@ -23,9 +25,9 @@ OUTSIDERS = {
         (
             "work/Old plan.md",
             "work/New.md",
-            {"drafts/wiki.md", "drafts/path.md", "file.canvas", "text.canvas", "link.base"},
+            {"drafts/wiki.md", "drafts/path.md", "file.canvas", "text.canvas", "link.base", "page.html"},
         ),
-        ("work", "play", {"drafts/path.md", "file.canvas", "folder.base", "play/local.md"}),
+        ("work", "play", {"drafts/path.md", "file.canvas", "folder.base", "page.html", "play/local.md"}),
         ("Unlinked.md", "Still.md", set()),
     ],
 )
