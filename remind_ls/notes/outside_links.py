@@ -37,7 +37,7 @@ _NAMED_IN_A_BASE = re.compile(
 def files_with_broken_links(
     view: View, moves: Sequence[Move], keys: Collection[str], would_break: Callable[[str, Note], bool]
 ) -> Iterator[str]:
-    """The files whose links are not indexed, and that hold a link that `would_break`. `keys` are of the names that change."""
+    """The files with a link that the index lacks and that `would_break`. `keys` are of the names that change."""
     workspace = view.workspace
     old_paths = [old for old, _ in moves]
     keys = {*keys, *(loose(posixpath.basename(old)) for old in old_paths)}
