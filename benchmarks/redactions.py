@@ -4,7 +4,6 @@ python -m benchmarks.redactions
 """
 
 import time
-from pathlib import Path
 
 from benchmarks.driving import scratch
 from remind_ls.syntax.secrets import find_secrets, suspects
@@ -19,7 +18,7 @@ def main():
         for name in (*data.VAULTS, "sites"):
             for path in sorted(data.unpack(name, folder).rglob("*")):
                 if path.suffix in SUFFIXES and path.is_file():
-                    texts[Path(path).relative_to(folder)] = path.read_text("utf-8", "replace")
+                    texts[path.relative_to(folder)] = path.read_text("utf-8", "replace")
     count = 0
     for path, text in texts.items():
         for start, end, kind in find_secrets(text):

@@ -33,7 +33,8 @@ def column_secrets(text: str) -> Iterator[Span]:
         strengths = _column_strengths(head, separator) if separator else []
         if not separator or not any(strengths):
             continue
-        rows = re.compile(r"\n([^\n]++)")
+        # An empty line ends a Markdown table. In separated values it is only an empty row.
+        rows = re.compile(r"\n([^\n]++)" if separator in "|\t" else r"(?:\n[ \r]*+(?=\n))*+\n([^\n]++)")
         if separator == "|":
             rule = rows.match(text, reached)
             if rule is None or not re.fullmatch(_RULE, rule[1]):
@@ -41,7 +42,8 @@ def column_secrets(text: str) -> Iterator[Span]:
             reached = rule.end()
         while (row := rows.match(text, reached)) and separator in row[1]:
             cells = _cells(row[1], separator)
-            if separator in ",;" and len(cells) != len(strengths):
+            has_more = any(first < last for first, last in cells[len(strengths) :])
+            if separator in ",;" and (has_more or len(cells) < len(strengths) - 1):
                 break
             for (first, last), strength in zip(cells, strengths, strict=False):
                 if _is_secret_cell(row[1][first:last], strength):
@@ -54,7 +56,7 @@ def _column_strengths(head: str, separator: str) -> list[Strength]:
     if separator != "|":  # With no rule under it, only its plain names tell a header from a line of prose or code.
         names[0] = names[0].rpartition("{")[2]  # As TOON writes a header.
         names[-1] = names[-1].removesuffix("}:")
-        if not all(re.fullmatch(r"[\w-]+(?: [\w-]+)?", name) for name in names):
+        if not all(re.fullmatch(r"[\w-]+(?: [\w-]+)?", name) for name in filter(None, names)):
             return []
     return [
         strength_of(name) if len(name) <= LONGEST_NAME and name.count(" ") < _MOST_WORDS_IN_A_HEADER else Strength.NONE

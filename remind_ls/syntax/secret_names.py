@@ -97,8 +97,13 @@ def candidate_names(text: str) -> Iterator[tuple[int, int]]:
         yield start, found.start() + len(found[0].rstrip("_.-"))
 
 
-def names_a_secret(text: str) -> bool:
-    return any(strength_of(text[start:end][-LONGEST_NAME:]) for start, end in candidate_names(text))
+def names_a_secret(caption: str) -> bool:
+    """Whether a heading, a label or a cell of a header ends in such a name. `Key features` does not."""
+    ending = re.compile(r"[^\w|\t(]*+(?:[|\t(]|for |\Z)")
+    return any(
+        strength_of(caption[start:end][-LONGEST_NAME:]) and ending.match(caption, end)
+        for start, end in candidate_names(caption)
+    )
 
 
 def words_of(name: str) -> list[str]:

@@ -14,6 +14,7 @@ HEX = "9f3a7c1e5b2d8046" * 4
 
 # `§` stands for the secret. Under these names even a plain word is one.
 SURE_FORMS = [
+    *("site,password,\nmail,§,", "site;password\nbank;-\n\nmail;§;"),
     *("The password is §.", "The password is: §", 'password "§";', 'password <- "§"', "secret: §"),
     *("AWS Secret Access Key [None]: §", "echo § | sudo -S ls", 'echo "ann:§" | chpasswd'),
     *("password: §", "Password = §", "PASSWORD: §", "PassWord:§", "passwd=§", "passphrase: §", "password := '§'"),
