@@ -9,6 +9,7 @@ from typing import NamedTuple
 from remind_ls.syntax import secret_logins
 from remind_ls.syntax.secret_assignments import environment_secrets, named_secrets
 from remind_ls.syntax.secret_columns import column_secrets
+from remind_ls.syntax.secret_names import candidate_names
 from remind_ls.syntax.secret_prefixes import prefixed_keys
 from remind_ls.syntax.secret_values import has_key_like_word
 
@@ -42,12 +43,18 @@ def _key(kind: str, signs: str, pattern: str) -> Shape:
     return _shape(kind, signs, pattern)._replace(is_key=True)
 
 
+def _by_name(text: str) -> Iterator[tuple[int, int]]:
+    if any(candidate_names(text)):  # Few texts have one, so the others are read once and not twice.
+        yield from named_secrets(text)
+        yield from column_secrets(text)
+
+
 # Not `\b`, which would miss a key in `_emphasis_`. A key that is longer than usual goes whole.
 _A = r"(?<![A-Za-z0-9])"
 _PEM = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 _PEM_LINE = r"^[ \t>]*+[A-Za-z0-9+/=]++[ \t]*+\r?\n"
 
-BY_NAME = (Shape("password", ("",), named_secrets), Shape("password", ("\n",), column_secrets))
+BY_NAME = (Shape("password", ("",), _by_name),)
 """The shapes in which a name on one line can give away a secret on another."""
 BUILT_IN = (
     _key("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
@@ -96,7 +103,9 @@ BUILT_IN = (
     *BY_NAME,
     Shape("password", secret_logins.COMMAND_SIGNS, secret_logins.command_secrets),
     Shape(
-        "password", ("eed", "EED", "ecovery", "ECOVERY", "ackup", "nemonic", "NEMONIC"), secret_logins.recovery_secrets
+        "password",
+        ("seed", "Seed", "SEED", "ecovery", "ECOVERY", "ackup", "nemonic", "NEMONIC"),
+        secret_logins.recovery_secrets,
     ),
     _shape("db_connection_string", "jdbc:oracle:", r"jdbc:oracle:\w++:\w++/[^\s@]{1,200}+@[^\s\"'`<>]++"),
 )
