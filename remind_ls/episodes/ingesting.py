@@ -7,11 +7,13 @@ from remind_ls.episodes import consolidating, triage
 from remind_ls.episodes.checking import clean_entities, clean_text
 from remind_ls.episodes.finding import screened
 from remind_ls.episodes.recalling import recall
+from remind_ls.episodes.remembering import kept_private
 from remind_ls.episodes.shelves import Change, new_id, now_of
 from remind_ls.episodes.turns import runs_aside, turn
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.memory.session import Json, Session
 from remind_ls.models.chat import ModelError
+from remind_ls.personal.private_text import private_source
 from remind_ls.syntax.episodes import Entry
 from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.secrets import redact
@@ -26,12 +28,17 @@ _CONTEXT = 500
 def ingest(session: Session, content: str, *, source: str = "conversation") -> Json:
     """Buffer raw text, such as a conversation. A full buffer is read for what is worth remembering."""
     from remind_ls.personal.messages import record_ingested
+    from remind_ls.personal.withdrawn import note_database
 
     workspace = session.workspace
     shapes = Screen(workspace).shapes  # Nobody has chosen these words, so their secrets are never stored.
     text, source = (redact(one, shapes) for one in (clean_text(session, "content", content), source))
+    source = shorten(source) or "conversation"
+    if private_note := private_source(session, content):
+        return _ingest_privately(session, text, source) | {"private": True, "warning": kept_private(private_note)}
     with session.store.writing():
-        session.store.episodes.buffer(text, source := shorten(source) or "conversation", workspace.clock.now())
+        session.store.episodes.buffer(text, source, workspace.clock.now())
+    note_database(session)
     record_ingested(session, text, source)
     if buffered(session) < workspace.settings.episodes.ingest_buffer_size:
         return _result(session, [], 0)
@@ -85,6 +92,24 @@ def end_session(session: Session) -> Json:
 
 def buffered(session: Session) -> int:
     return session.store.episodes.buffered_characters()
+
+
+def _ingest_privately(session: Session, text: str, source: str) -> Json:
+    """At once and by rule, since the buffer is read by a model and a message by agents."""
+    workspace, entries = session.workspace, dict[str, Entry]()
+    for chunk in triage.chunks_of(text, workspace.settings.episodes.ingest_buffer_size):
+        density, kept = triage.by_rule(chunk)
+        for one in kept if density >= workspace.settings.episodes.ingest_min_density else ():
+            if not session.store.episodes.has_said(one.content, ()):
+                details = one.metadata | {"source": source, "triage_density": density}
+                entry = Entry(new_id(), one.content, now_of(session), one.type, (), 1, details)
+                entries.setdefault(one.content.lower(), entry)
+    workspace.tokens.load()
+    with workspace.exclusive():
+        change = Change(session)
+        change.add(entries.values(), private=True)
+        change.commit(f"ingest: {len(entries)} episodes")
+    return _result(session, [entry.id for entry in entries.values()], len(text))
 
 
 def _result(session: Session, ids: list[str], flushed: int) -> Json:

@@ -10,8 +10,10 @@ from remind_ls.episodes.shelves import Change, new_id, now_of
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.memory.own_folder import folder_name
 from remind_ls.memory.session import Json, Session
+from remind_ls.personal.private_text import private_source, refuse_private
 from remind_ls.syntax.episodes import Entry, Priority, TypeName
 from remind_ls.workspace.compiling import catch_up
+from remind_ls.workspace.screen import Screen
 
 NEXT = {
     "todo": ("in_progress", "blocked"),
@@ -43,17 +45,28 @@ def remember(
     check_choices(entry, entry.metadata)
     session.workspace.tokens.load()
     with session.workspace.exclusive():
+        source = private_source(session, entry.content)
         change = Change(session)
         if episode_type == "task":
             if entry.metadata.keys() - {"priority"}:
                 catch_up(session.workspace, [change.folder])
             with session.reading():
                 entry = replace(entry, metadata=entry.metadata | resolve_links(session, entry.id, entry.metadata))
-        change.add([entry])
-        return _described(session, entry.id, change.commit(f"remember:{entry.id}"))
+        change.add([entry], private=bool(source))
+        result = _described(session, entry.id, change.commit(f"remember:{entry.id}"))
+    if source:
+        session.workspace.listener.message("warning", kept_private(source))
+    return result | {"private": True} if source else result
 
 
 remember.catches_up_itself = True  # type: ignore[attr-defined]
+
+
+def kept_private(source: str) -> str:
+    return (
+        f"this text is from {source}, which is private, so it is kept in a private note of episodes; "
+        "to show it to agents, move it to another note"
+    )
 
 
 def update_episode(
@@ -78,6 +91,8 @@ def update_episode(
     with session.workspace.exclusive():
         old = (episode := current(session, episode_id)).entry
         text = old.content if content is None else clean_text(session, "content", content, old.content)
+        if text != old.content and not Screen(session.workspace).is_private(episode.row.path):
+            refuse_private(session, text)
         shown = screened(session.screen, old.metadata)
         given = {key: value for key, value in given.items() if key not in shown or value != shown[key]}
         new = replace(

@@ -23,6 +23,7 @@ from remind_ls.syntax.concepts import write_marks, write_state
 from remind_ls.syntax.encoding import read_text
 from remind_ls.syntax.episodes import ID_LENGTH, Entry, write_entry
 from remind_ls.syntax.parser import parse
+from remind_ls.syntax.privacy import says_private
 from remind_ls.workspace import git
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.recording import Recorder
@@ -181,7 +182,9 @@ class Change:
             # The last empty line keeps git from joining this with a change to the entry above into a conflict.
             data = source.with_lines(end, end, [*gap, *block, ""])
             is_sound = not any(map(_MAY_BE_OPEN.match, old)) or end + len(gap) in parse(read_text(data).lines).starts
-            if is_sound and not self._session.screen.hides(path):
+            # Somebody may have taken the flag off a note of private episodes.
+            keeps_privacy = says_private("\n".join(old)) or not says_private("\n".join(heading))
+            if is_sound and keeps_privacy and not self._session.screen.hides(path):
                 self._data[path] = data
                 return True
         return False

@@ -17,6 +17,7 @@ from remind_ls.workspace import git
 from remind_ls.workspace.naming import FOLDER_NOTES
 from remind_ls.workspace.reading import malformed_at
 from remind_ls.workspace.resolver import Target
+from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workers import read_notes
 
@@ -46,6 +47,7 @@ def check(
         linked = store.survey.linked_files(screen.hidden_file_ids()) if orphans else set()
 
     view, settings = _ScreenedView(session), workspace.settings
+    fresh_screen = Screen(workspace)  # A person's session may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
     orders = [workspace.order(name) for name in notes]
     malformed = {name: fault for name, file in files.items() if (fault := malformed_at(file.problem))}
@@ -60,7 +62,7 @@ def check(
                 workspace.check_running()
                 name = reading.path
                 note = view.drafts[name].note if name in view.drafts else reading.note
-                found = problems_in(view, name, note) if note else []
+                found = problems_in(view, name, note, screen=fresh_screen) if note else []
                 if orphans and files[name].id not in linked and name.lower() not in FOLDER_NOTES:
                     found.insert(0, Problem(_START, "orphan", "No note links to this one, and it links to none."))
                 if note and name in ages:

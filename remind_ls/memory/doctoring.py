@@ -6,6 +6,7 @@ from remind_ls.store.connection import SQLITE_VERSION
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.embedding import shortfall
 from remind_ls.workspace.locations import beside
+from remind_ls.workspace.screen import Screen
 
 _CURSOR_LENGTH = 16
 
@@ -53,7 +54,7 @@ def _checks(session: Session) -> list[Json]:
             ("head_cursor", "fail", no_cursor and "the latest snapshot has no cursor", "valid"),
             ("dangling_diffs", "fail", dangling and f"{dangling} changes have no snapshot or node", "none"),
             ("stale_compile_root", "warn", not root.is_dir() and f"{root} is gone", str(root)),
-            ("settings", "fail", "; ".join(workspace.config.problems), "all valid"),
+            ("settings", "fail", "; ".join([*workspace.config.problems, *_doubts_of_neighbours(session)]), "all valid"),
             ("remarks", "warn", "; ".join(workspace.remarks), "none"),
             ("files", "warn", "; ".join(skipped(session)), "all read"),
             (
@@ -68,4 +69,12 @@ def _checks(session: Session) -> list[Json]:
     return [
         {"name": name, "status": status if problem else "pass", "detail": session.screen.message(str(problem or fine))}
         for name, status, problem, fine in findings
+    ]
+
+
+def _doubts_of_neighbours(session: Session) -> list[str]:
+    return [
+        f"agents see nothing under {config.root} until this is mended: {config.doubts[0]}"
+        for config in Screen(session.workspace).neighbours
+        if config.doubts
     ]

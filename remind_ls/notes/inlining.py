@@ -20,6 +20,7 @@ from remind_ls.syntax.outline import Place
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.resolver import Target
+from remind_ls.workspace.screen import Screen
 
 _MARKER = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])[ \t]+")
 
@@ -38,6 +39,9 @@ def inlinings(at: Selection) -> Iterator[Action]:
         or all(one.front_matter for one in note.blocks)
     ):
         return
+    screen = Screen(at.view.workspace)
+    if screen.is_private(target.path) and not screen.is_private(at.path):
+        return  # It would show the text to agents.
     what = target.path if target.place.kind == "top" else f"this part of {target.path}"
     yield Action(
         f"Inline {what}", "refactor.inline", partial(_inline, at, followed, target, target.place, remove=False)

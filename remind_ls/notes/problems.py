@@ -1,5 +1,9 @@
-"""What is wrong with a note's links. A false alarm is a bug, so what may be meant otherwise is let pass."""
+"""What is wrong with a note's links, and why it is private where that may surprise.
 
+A false alarm is a bug, so what may be meant otherwise is let pass.
+"""
+
+import json
 import posixpath
 import re
 import unicodedata
@@ -12,8 +16,11 @@ from remind_ls.syntax.destinations import Destination
 from remind_ls.syntax.marks import Piece
 from remind_ls.syntax.names import fold, is_note
 from remind_ls.syntax.note import Note, NoteLink, label_key
-from remind_ls.syntax.positions import Span
+from remind_ls.syntax.positions import Point, Span
+from remind_ls.syntax.privacy import find_flag
+from remind_ls.workspace.exclusions import pattern_for
 from remind_ls.workspace.resolver import Target, join
+from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.settings import Settings
 from remind_ls.workspace.view import View
 
@@ -25,6 +32,10 @@ _ATTACHMENT = re.compile(
     re.IGNORECASE,
 )
 _BROKEN_HEADING = re.compile(r"^ {0,3}#{1,6}(\u00a0)", re.MULTILINE)
+_FLAG_IS_OFF = (
+    "This hides the note from agents, although it is not a proper flag. Write private: true in front matter that "
+    "starts on the first line, or put an example in backticks."
+)
 
 
 class Problem(NamedTuple):
@@ -39,10 +50,15 @@ def severity_of(settings: Settings, code: str) -> str:
     return str(getattr(settings.diagnostics, code.replace("-", "_")))
 
 
-def problems_in(view: View, path: str, note: Note, lines: range | None = None) -> list[Problem]:
-    """In order, without those that are switched off. With `lines`, only those that touch them."""
+def problems_in(
+    view: View, path: str, note: Note, lines: range | None = None, *, screen: Screen | None = None
+) -> list[Problem]:
+    """In order, without those that are switched off. With `lines`, only those that touch them.
+
+    A caller that checks many notes gives one `screen` for all.
+    """
     checker = _Checker(view, path, note)
-    found = list(checker.of_anchors())
+    found = [*checker.of_anchors(), *checker.of_privacy(screen or Screen(view.workspace))]
     for link in note.links:
         span = note.link_span(link)
         if lines is None or (span.start.line < lines.stop and span.end.line >= lines.start):
@@ -82,6 +98,26 @@ class _Checker:
                 span = note.span_of(index, Piece(found[1], found.start(1)))
                 if note.is_prose(span.start):
                     yield Problem(span, "broken-heading", "This is a no-break space, so the line is not a heading.")
+
+    def of_privacy(self, screen: Screen) -> Iterator[Problem]:
+        note = self._note
+        for index, block in enumerate(note.blocks):
+            starts_note = note.starts[index] == 0
+            flag = find_flag(block.text, starts_note=starts_note) if block.type != "code" or starts_note else None
+            if flag:
+                if not flag.is_proper:
+                    span = note.span_of(index, Piece(block.text[flag.start : flag.end], flag.start))
+                    yield Problem(span, "private-flag", _FLAG_IS_OFF)
+                return
+        if inheritance := screen.inheritance(self._path):
+            how = "looks like a copy of" if inheritance.way == "copy" else "came from"
+            pattern = pattern_for(self._path)
+            message = (
+                f"This note is hidden from agents, because it {how} {inheritance.origin}, which is private. "
+                f"Add {json.dumps('!' + pattern, ensure_ascii=False)} to agents.exclude to show it, "
+                "or the same without the ! to keep it hidden."
+            )
+            yield Problem(Span(Point(0), Point(0)), "private-origin", message)
 
     def of_link(self, found: NoteLink, span: Span) -> Iterator[Problem]:
         link, destination = found.link, found.destination

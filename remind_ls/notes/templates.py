@@ -1,21 +1,29 @@
 """Where a new note goes, and what it starts with."""
 
+import os
 import posixpath
 import re
 from datetime import date, datetime
+from operator import attrgetter
+from pathlib import Path
 from urllib.parse import unquote
 
 from remind_ls.errors import RemindError
+from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.notes.spelling import stem_of
 from remind_ls.syntax.dates import format_date
 from remind_ls.syntax.destinations import Destination
-from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.encoding import decode
 from remind_ls.syntax.names import is_network_path, is_note
+from remind_ls.syntax.privacy import says_private
+from remind_ls.syntax.text import Text
 from remind_ls.workspace import obsidian
 from remind_ls.workspace.resolver import is_explicit, join
+from remind_ls.workspace.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
 _PLAIN = "# {{title}}\n"
+_TEMPLATE_FOLDERS = (".remindb/templates/", ".foam/templates/")
 _VARIABLE = re.compile(
     r"\{\{\s*(title|date|time)\s*(?::([^{}]*))?\}\}|\$\{?FOAM_(TITLE|DATE_YEAR|DATE_MONTH|DATE_DATE)\b\}?"
 )
@@ -48,7 +56,7 @@ class DailyNotes:
         )
 
     def text(self, day: date) -> str:
-        template = _template(self._workspace, self._template, "daily-note")
+        template = _template(self._workspace, "daily.template", self._template, "daily-note", self.path(day))
         return _filled(template, stem_of(self.path(day)), datetime.combine(day, self.now.time()))
 
 
@@ -63,7 +71,7 @@ def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str,
         return daily.path(day), daily.text(day)
     else:
         path = name if "/" in name else posixpath.join(folder_for_new_notes(workspace, origin), name)
-    template = _template(workspace, workspace.settings.notes.template, "new-note")
+    template = _template(workspace, "notes.template", workspace.settings.notes.template, "new-note", path)
     return path, _filled(template, stem_of(path), daily.now)
 
 
@@ -77,23 +85,44 @@ def folder_for_new_notes(workspace: Workspace, origin: str) -> str:
     return obsidian.path_setting(theirs, "newFileFolderPath") if location == "folder" else ""
 
 
-def _template(workspace: Workspace, chosen: str | None, usual_name: str) -> str:
+def _template(workspace: Workspace, key: str, chosen: str | None, usual_name: str, destination: str) -> str:
     root = workspace.root.path
-    names = (
-        [chosen, f"{chosen}.md"]
-        if chosen
-        else [f"{folder}/templates/{usual_name}.md" for folder in (".remindb", ".foam")]
-    )
-    for location in (root / name for name in names if not is_network_path(name)):
-        if location.is_file() and location.resolve().is_relative_to(root):
-            try:
-                return _FOAM_HEADER.sub("", "\n".join(read_text(location.read_bytes()).lines), count=1)
-            except (OSError, RemindError) as error:
-                workspace.report_once("warning", [f"the template {location.name} was not read: {error}"])
-                return _PLAIN
+    names = [chosen, f"{chosen}.md"] if chosen else [f"{folder}{usual_name}.md" for folder in _TEMPLATE_FOLDERS]
+    is_users = workspace.config.is_users(key) and bool(chosen) and chosen == attrgetter(key)(workspace.settings)
+    for name in names:
+        if is_network_path(name) or not os.path.exists(root / name) or os.path.isdir(root / name):
+            continue
+        try:
+            real = workspace.root.relative(Path(os.path.realpath(root / name)))
+            if real is None:
+                raise RemindError("it leads outside the workspace")
+            text, _ = decode(read_limited(root / real, SETTINGS_FILE_LIMIT))
+            template = _FOAM_HEADER.sub("", "\n".join(Text.of(text).lines), count=1)
+            is_users_choice = is_users and real == name
+            if not is_users_choice and (objection := _objection(workspace, real, template, destination)):
+                raise RemindError(f"{objection}; to use it all the same, set {key} to {real} in your own config.json")
+        except (OSError, RemindError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            workspace.report_once("warning", [f"the template {name} was not used: {cause}"])
+            return _PLAIN
+        return template
     if chosen:
         workspace.report_once("warning", [f"the template {chosen} does not exist"])
     return _PLAIN
+
+
+def _objection(workspace: Workspace, path: str, template: str, destination: str) -> str:
+    """Why a cloned repository's settings must not have this file copied into a note that agents and git can see."""
+    # A name with a dot is a usual way to keep a template out of the notes, but `.env` has no variable.
+    is_tucked_away = "/." in f"/{path}" and _VARIABLE.search(template) is not None
+    if not is_tucked_away:
+        if not is_note(path):
+            return "it is not a Markdown note"
+        if not path.startswith(_TEMPLATE_FOLDERS) and not workspace.would_list(path):
+            return "it is ignored"
+    screen = Screen(workspace)
+    stays_private = says_private(template) or screen.is_excluded(destination)
+    return "it is private" if screen.is_private(path) and not stays_private else ""
 
 
 def _filled(template: str, title: str, moment: datetime) -> str:

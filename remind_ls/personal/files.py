@@ -6,7 +6,6 @@ from typing import Literal
 from remind_ls.errors import RemindError
 from remind_ls.limits import MEGABYTE, read_limited
 from remind_ls.syntax.encoding import decode
-from remind_ls.syntax.privacy import says_private
 
 Target = Literal["memory", "user"]
 TARGETS: tuple[Target, ...] = ("memory", "user")
@@ -38,11 +37,6 @@ def front_matter_lines(lines: list[str]) -> int:
     if first is None or (fence := lines[first].rstrip()) not in ("---", "+++"):
         return 0
     return next((at + 1 for at in range(first + 1, len(lines)) if lines[at].rstrip() in (fence, "...")), 0)
-
-
-def is_private(text: str) -> bool:
-    lines = text.split("\n")
-    return bool(length := front_matter_lines(lines)) and says_private("\n".join(lines[:length]))
 
 
 def percent(chars: int, limit: int) -> int:

@@ -21,6 +21,7 @@ from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.personal.transcripts import Transcript, Turn, last_gemini_command
 from remind_ls.personal.visiting import Asker, Caller, Visit, caller_of, lengthy, on_its_own, policy_for, visiting
+from remind_ls.personal.withdrawn import without_withdrawn
 from remind_ls.personal.wrappers import split_turn
 from remind_ls.store.messages import Message
 from remind_ls.syntax.matching import matches, passage
@@ -180,6 +181,7 @@ def session_search(asker: Asker, query: str, *, limit: int | None = None) -> Jso
         parsed = parse_query(query, visit.workspace.settings.search.language, filters=False)
         with visit.store.reading():
             found = visit.store.messages.search(parsed, most * 3) if parsed.terms else []
+        found = without_withdrawn(visit, found)
         # This workspace may know secrets that the one where it was said did not.
         shown = [one._replace(content=redact(one.content, policy.shapes)) for one in found]
         results = [_describe(one, parsed) for one in shown if matches(one.content, parsed)][:most]

@@ -1,6 +1,5 @@
 """What the settings allow in one workspace. `context` imports this, so it must import little."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -12,8 +11,10 @@ from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.safety import LOOSE_SHAPES
+from remind_ls.syntax.privacy import says_private
 from remind_ls.syntax.secrets import BUILT_IN, Shape, custom_shape
 from remind_ls.workspace.locations import personal_folder
+from remind_ls.workspace.settings_files import conflict_copies, read_settings_file
 
 if TYPE_CHECKING:
     from remind_ls.workspace.config import Config
@@ -48,17 +49,20 @@ class Policy(NamedTuple):
             raise RemindError(f"personal memory is off{where}: the setting memory.enabled is false")
 
     def hides(self, name: str, text: str) -> bool:
-        return name in self.excluded or files.is_private(text)
+        return name in self.excluded or says_private(text)
 
 
 def policy_of(here: "Config", own: "Config") -> Policy:
     """From the settings of the caller's workspace, and those of the personal one."""
     from remind_ls.syntax.names import fold
+    from remind_ls.workspace.neighbours import outer_configs
 
+    outer = outer_configs(here)
     local, general = here.settings, own.settings
     doubts = [*here.doubts, *own.doubts, *(one for one in here.problems if ": memory.enabled must" in one)]
+    doubts += (doubt for config in outer for doubt in config.doubts)
     allowed = general.redaction.disable_builtin_kinds
-    custom = dict.fromkeys((*general.redaction.custom, *local.redaction.custom))
+    custom = dict.fromkeys(shape for config in (own, here, *outer) for shape in config.settings.redaction.custom)
     return Policy(
         all(local.memory.enabled) and all(general.memory.enabled),
         local.memory.enabled.count(False) > general.memory.enabled.count(False),
@@ -88,14 +92,16 @@ def plain_policy(root: Path, home: Path) -> Policy | None:
     """What `policy_of` would give, or None where the files hold anything but the plainest settings."""
     folder = personal_folder(home)
     try:
-        user = _document(home / "config.json")
+        user = _document(home / "config.json", home)
         by_root = user.pop("workspaces", {})
         if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
             return None
         mine = {Path(os.path.expanduser(path)).resolve(): given for path, given in reversed(by_root.items())}
-        if folder in mine or _document(folder / ".remindb" / "config.json"):
+        if folder in mine or _document(folder / ".remindb" / "config.json", home):
             return None
-        layers = [user, _document(root / ".remindb" / "config.json"), mine.get(root, {})]
+        if any(above in mine or os.path.exists(above / ".remindb") for above in root.parents):
+            return None
+        layers = [user, _document(root / ".remindb" / "config.json", home), mine.get(root, {})]
         layers = list(map(_undotted, layers))
         general, *local = map(_memory_section, layers)
         allowed = _allowed_kinds(layers[0].get("redaction"))
@@ -112,11 +118,10 @@ def plain_policy(root: Path, home: Path) -> Policy | None:
     )
 
 
-def _document(path: Path) -> dict[str, Any]:
-    document = json.loads((files.read(path) or "").strip() or "{}")
-    if not isinstance(document, dict):
+def _document(path: Path, home: Path) -> dict[str, Any]:
+    if conflict_copies(path):
         raise ValueError
-    return document
+    return read_settings_file(path, home).document
 
 
 def _undotted(document: dict[str, Any]) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from remind_ls.store.connection import DamagedError
 from remind_ls.store.store import Store
 from remind_ls.workspace.compiling import catch_up
 from remind_ls.workspace.config import Config
-from remind_ls.workspace.disk import finish_interrupted_write
 from remind_ls.workspace.locations import Root, data_home, personal_folder
+from remind_ls.workspace.recovery import recover_interrupted_write
 from remind_ls.workspace.workspace import Listener, StoppedError, Workspace
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -124,7 +124,7 @@ def _prepare(own: Workspace) -> None:
     own.config.reload()
     if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
         with own.exclusive():
-            finish_interrupted_write(own)
+            recover_interrupted_write(own)
             create_files(folder)
     if own.store.get(LAST_RUN) is None:
         with own.store.writing():
@@ -137,7 +137,7 @@ def caught_up(visit: Visit) -> Iterator[None]:
     """Be the only writer, with edits by hand in history and a write that crashed mended."""
     workspace = visit.workspace
     with workspace.exclusive():
-        finish_interrupted_write(workspace)
+        recover_interrupted_write(workspace)
         settle_events(visit)
         catch_up(workspace)
         yield

@@ -152,6 +152,18 @@ class Episodes(Table):
     def has_said(self, content: str, hidden: Sequence[int]) -> bool:
         return bool(self._value(f"SELECT 1 FROM episodes e WHERE said = ? AND {_LIVE}", _said(content), each(hidden)))
 
+    def live_ids(self, hidden: Sequence[int]) -> set[str]:
+        return set(self._values(f"SELECT id FROM episodes e WHERE {_LIVE}", each(hidden)))
+
+    def sources_holding(self, text: str) -> list[str]:
+        """Of deleted and private episodes too."""
+        return self._values("SELECT source FROM episodes WHERE instr(source, ?)", text)
+
+    def last_created_before(self, time: float, *, holding: str) -> float:
+        """0 if no episode with this text in its source is that old."""
+        query = "SELECT created FROM episodes WHERE created < ? AND instr(source, ?) ORDER BY created DESC LIMIT 1"
+        return float(self._value(query, time, holding) or 0)
+
     def count_by_type(self, hidden: Sequence[int]) -> dict[str, int]:
         return dict(self._rows(f"SELECT type, count(*) FROM episodes e WHERE {_LIVE} GROUP BY 1", each(hidden)))
 

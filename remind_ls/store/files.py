@@ -1,11 +1,13 @@
 """The files of a workspace, and the names by which links find them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.store.connection import Table
+from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.words import SIZE_BITS
+from remind_ls.syntax.blocks import content_hash
 from remind_ls.syntax.outline import Outline, Place
 
 
@@ -32,6 +34,14 @@ class Name(NamedTuple):
     key: str
     kind: str
     name: str
+
+
+class Rename(NamedTuple):
+    snapshot_id: int
+    old: str
+    new: str
+    old_is_present: bool
+    """Another file has taken the old name since."""
 
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -68,15 +78,74 @@ class Files(Table):
         """Every file that is or was there, by id."""
         return dict(self._rows("SELECT id, path FROM files"))
 
-    def maybe_private(self) -> list[tuple[int, str, str]]:
-        """The id, path and opening text of each note that may call itself private, or did when it was emptied."""
+    def maybe_private(self) -> list[tuple[int, str, int, str]]:
+        """The file's id and path, and the line and text, of each block that may make its note private."""
         return self._rows(
-            """SELECT f.id, path, content FROM nodes n INDEXED BY nodes_maybe_private
-               CROSS JOIN files f ON f.id = n.file_id
-               WHERE line <= 2 AND instr(lower(content), 'private') AND type IN ('preamble', 'text', 'heading')
-               AND (removed_at IS NULL
-                    OR NOT EXISTS (SELECT 1 FROM nodes WHERE file_id = f.id AND removed_at IS NULL))"""
+            f"""SELECT f.id, path, line, content FROM (
+                    SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private' UNION
+                    SELECT key FROM nodes INDEXED BY nodes_maybe_private
+                    WHERE line <= 2 AND instr(lower(content), 'private'))
+                CROSS JOIN nodes ON key = found CROSS JOIN files f ON f.id = file_id
+                WHERE removed_at IS NULL AND (type != 'code' OR line = 0)"""
         )
+
+    def unread(self) -> list[tuple[int, str]]:
+        """The files that are too large, binary or unreadable, and have no nodes from before."""
+        query = "SELECT id, path FROM files WHERE problem != '' AND top_id IS NULL AND coalesce(hash, ?1) = ?1"
+        return self._rows(query, content_hash(b""))
+
+    def unparsed(self) -> list[tuple[int, str, int]]:
+        """The files whose last bytes gave no node, as in another encoding, each with the snapshot of those bytes."""
+        return self._rows(
+            """SELECT f.id, path, max(snapshot_id) FROM files f CROSS JOIN versions v ON v.file_id = f.id
+               WHERE top_id IS NULL AND hash IS NOT NULL AND data IS NOT NULL
+               AND (present OR NOT EXISTS (SELECT 1 FROM nodes WHERE file_id = f.id AND removed_at IS NOT NULL))
+               GROUP BY f.id"""
+        )
+
+    def blocks_with(self, words: Sequence[str]) -> dict[int, str]:
+        """The key and path of each block that has these folded words in a row."""
+        query = f"""SELECT key, path FROM words CROSS JOIN nodes ON key = words.rowid >> {SIZE_BITS}
+                    CROSS JOIN files f ON f.id = file_id WHERE words MATCH ?"""
+        return dict(self._rows(query, f'"{" ".join(words)}"'))
+
+    def all_renames(self) -> list[Rename]:
+        """Oldest first."""
+        rows = self._rows(
+            """SELECT snapshot_id, old.path, new.path, old.present FROM versions INDEXED BY versions_renamed
+               CROSS JOIN files old ON old.id = renamed_from CROSS JOIN files new ON new.id = file_id
+               WHERE renamed_from IS NOT NULL ORDER BY snapshot_id"""
+        )
+        return list(map(Rename._make, rows))
+
+    def renames_version(self) -> tuple[int, int]:
+        """Changes whenever `all_renames` does."""
+        query = (
+            "SELECT count(*), max(snapshot_id) FROM versions INDEXED BY versions_renamed WHERE renamed_from IS NOT NULL"
+        )
+        count, latest = self._rows(query)[0]
+        return count, latest
+
+    def had_any_under(self, folder: str, snapshot_id: int) -> bool:
+        """Whether a folder, written with a final slash, held a note as of a snapshot."""
+        return bool(
+            self._value(
+                """SELECT 1 FROM files f WHERE path >= ?1 || '/' AND path < ?1 || '0' AND (
+                       SELECT data IS NOT NULL FROM versions WHERE file_id = f.id AND snapshot_id <= ?2
+                       ORDER BY snapshot_id DESC LIMIT 1) LIMIT 1""",
+                folder.removesuffix("/"),
+                snapshot_id,
+            )
+        )
+
+    def texts_in(self, file_ids: Collection[int]) -> list[str]:
+        """What the blocks of these files say."""
+        return self._values(f"SELECT content FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL", each(file_ids))
+
+    def revised_texts_in(self, file_ids: Collection[int]) -> list[str]:
+        """What revisions say in the place of these files' blocks."""
+        query = f"SELECT content FROM overrides WHERE file_id IN {EACH} AND role = 'revised'"
+        return self._values(query, each(file_ids))
 
     def renames(self) -> list[tuple[int, int, str]]:
         """Each file that was once another, now gone: its id, and the other's id and path."""

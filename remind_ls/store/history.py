@@ -167,13 +167,41 @@ class History(Table):
         """Newest first."""
         return self._snapshots("ORDER BY id DESC LIMIT ?", limit)
 
-    def maybe_made_public(self) -> list[tuple[int, int, str]]:
-        """The file, snapshot and old text of each change to front matter that may have said `private`."""
+    def version(self) -> tuple[object, ...]:
+        """Changes whenever a node does, also between the batches of one snapshot."""
+        head = self.head()
+        return head and head.cursor_hash, self._value("SELECT max(id) FROM changes")
+
+    def maybe_made_public(self) -> list[tuple[int, str, int, str, int, bool]]:
+        """Each change to a block that may have made its note private, oldest first.
+
+        That is the file's id and path, the block's line and old text, the snapshot, and whether the file is empty now.
+        """
         return self._rows(
-            """SELECT c.file_id, snapshot_id, old_text FROM changes c INDEXED BY changes_maybe_private
-               CROSS JOIN nodes ON key = node_key WHERE instr(lower(old_text), 'private') AND NOT by_revision
-               AND (type = 'preamble' OR old_text GLOB '---*' OR old_text GLOB '+++*') ORDER BY snapshot_id"""
+            """SELECT f.id, path, n.line, old_text, snapshot_id,
+                      NOT EXISTS (SELECT 1 FROM nodes WHERE file_id = f.id AND removed_at IS NULL)
+               FROM changes c INDEXED BY changes_maybe_private
+               CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
+               WHERE instr(lower(old_text), 'private') AND NOT by_revision ORDER BY snapshot_id"""
         )
+
+    def concepts_citing(self, names: Iterable[str]) -> list[tuple[int, str, int | None]]:
+        """The id and path of each concept that links to an episode in a note of one of these names.
+
+        With it comes None if it still does, and else a snapshot that took such a link out.
+        """
+        cites = "EXISTS (SELECT 1 FROM json_each(?1) WHERE instr({}, '[[' || value || '#^'))"
+        return self._rows(
+            f"""WITH concept AS (SELECT id, path FROM files WHERE path GLOB '*/concepts/*')
+                SELECT concept.id, path, NULL FROM concept CROSS JOIN nodes ON file_id = concept.id
+                WHERE removed_at IS NULL AND {cites.format("content")} UNION
+                SELECT concept.id, path, snapshot_id FROM changes CROSS JOIN concept ON concept.id = file_id
+                WHERE old_hash IS NOT NULL AND {cites.format("old_text")}""",
+            each(names),
+        )
+
+    def old_texts_holding(self, text: str) -> list[str]:
+        return self._values("SELECT DISTINCT old_text FROM changes WHERE instr(old_text, ?)", text)
 
     def of_node(self, node_key: int, limit: int = -1, veils: Veils | None = None) -> list[Change]:
         """A node's latest changes, oldest first."""

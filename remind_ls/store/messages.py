@@ -103,6 +103,10 @@ class Messages(Table):
         query = f"SELECT {_COLUMNS} FROM messages WHERE source = ? AND workspace = ?"
         return list(map(Message._make, self._rows(query, source, workspace)))
 
+    def texts_during(self, source: str, workspace: str, start: float, end: float) -> list[str]:
+        query = "SELECT content FROM messages WHERE source = ? AND workspace = ? AND created_at >= ? AND created_at < ?"
+        return self._values(query, source, workspace, start, end)
+
     def reword(self, changes: Sequence[tuple[Message, str]]) -> None:
         """Give messages other texts, and keep no word of the old ones."""
         self._words.remove([(old.id, old.content) for old, _ in changes])

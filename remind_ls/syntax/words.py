@@ -59,6 +59,11 @@ def words_of(text: str) -> tuple[list[str], list[str]]:
     return _split(body.lower()), parts.lower().split()
 
 
+def sentences_of(text: str) -> list[str]:
+    """Cut at every line and every full stop, in any language, with no regard for abbreviations."""
+    return re.split(r"\n|(?<=[.!?])\s|(?<=[\u3002\uff01\uff1f])", text)
+
+
 def first_word(text: str) -> str:
     found = _FIRST.search(text)
     word = found[0] if found else ""

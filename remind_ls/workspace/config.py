@@ -5,18 +5,27 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from remind_ls.errors import RemindError, UsageError
-from remind_ls.syntax.encoding import read_text
 from remind_ls.workspace.patterns import Patterns, read_patterns
 from remind_ls.workspace.seeds import Seeds, read_heats
 from remind_ls.workspace.settings import DEFINITIONS, Scope, build_settings
+from remind_ls.workspace.settings_files import (
+    Document,
+    conflict_copies,
+    guards_in,
+    is_being_saved,
+    read_document,
+    read_settings_file,
+)
 from remind_ls.workspace.stamps import stamp_at
 
 T = TypeVar("T")
 _TRUST: tuple[Scope, ...] = ("editor", "workspace", "user")
+_LAYERS = ("user", "workspace", "user, here", "editor")
 _SECTIONS = {key[:at] for key in DEFINITIONS for at, letter in enumerate(key) if letter == "."}
 _GUARDS = ("agents", "redaction")
 _THRESHOLDS = ("temperature.hot_threshold", "temperature.cold_threshold")
@@ -25,10 +34,10 @@ _EDITOR = "the editor's settings"
 
 class Config:
     def __init__(self, root: Path, home: Path) -> None:
-        self._root = root
-        self._user_file = home / "config.json"
+        self.root, self.home = root, home
+        self.user_file = home / "config.json"
         self._folder = root / ".remindb"
-        self._stamps: list[str | None] | None = None
+        self._stamps: list[object] | None = None
         self._layers: dict[str, dict[str, object]] = {}
         self._merged: dict[str, object] = {}
         self._editor: object = None
@@ -38,6 +47,8 @@ class Config:
         self.settings = build_settings({})
         self.seeds = Seeds({})
         self.ignore: Patterns | None = None
+        self.named_roots: set[Path] = set()
+        """The folders for which the user's own file has settings."""
         self.problems: list[str] = []
         self.doubts: list[str] = []
         """The problems because of which a private note or a secret may not be known as one."""
@@ -73,11 +84,14 @@ class Config:
         names = ("config.json", "temperatures.json", "pinned", "ignore")
         config, heats, pins, ignore = paths = [self._folder / name for name in names]
         with self._lock:
-            stamps = [stamp_at(path, settled_only=False) for path in (self._user_file, *paths)]
+            copies = {file: conflict_copies(file) for file in (self.user_file, config)}
+            files = (self.user_file, *paths, *chain.from_iterable(copies.values()))
+            stamps: list[object] = [stamp_at(path, settled_only=False) for path in files]
+            stamps += map(is_being_saved, copies)
             if stamps == self._stamps:
                 return False
             self._stamps, self.problems = stamps, []
-            self._read_settings(config)
+            self._read_settings(config, copies)
             self.seeds = Seeds(
                 self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
                 self._patterns(pins, self.seeds.pins),
@@ -85,31 +99,25 @@ class Config:
             self.ignore = self._patterns(ignore, self.ignore)
             return True
 
-    def _read_settings(self, workspace_file: Path) -> None:
+    def _read_settings(self, workspace_file: Path, copies: dict[Path, list[Path]]) -> None:
         self._doubts = []
-        user = self._attempt(self._user_file, lambda: read_json(self._user_file), None)
-        self._doubts += self.problems if user is None else ()
-        if user is not None:
-            by_root = user.pop("workspaces", {})
-            if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
-                self.problems.append(f"{self._user_file}: workspaces must map folders to their settings")
-                self._doubts += self.problems[-1:]
-                by_root = {}
-            mine = [given for folder, given in by_root.items() if _names_folder(folder, self._root)]
-            self._read_layer("user", self._user_file, user, "user")
-            self._read_layer("user, here", self._user_file, mine[0] if mine else {}, "user")
-        shared = self._attempt(workspace_file, lambda: read_json(workspace_file), None)
-        if shared is not None:
+        self._layers = {name: layer for name, layer in self._layers.items() if name in _LAYERS}
+        if (user := self._document(self.user_file, "user")) is not None:
+            self.named_roots = set()
+            self._read_users_layers("user", self.user_file, user)
+        if (shared := self._document(workspace_file, "workspace")) is not None:
             self._read_layer("workspace", workspace_file, shared, "workspace")
-        else:
-            self._doubts += self.problems[-1:]
+        for copy in copies[self.user_file]:
+            self._read_users_layers(str(copy), copy, self._guards_of_copy(copy))
+        for copy in copies[workspace_file]:
+            self._read_layer(str(copy), copy, self._guards_of_copy(copy), "workspace")
         # Editors keep settings of their own in the same section.
         editor = self._editor if isinstance(self._editor, dict) else {}
         ours = {key: value for key, value in editor.items() if key.partition(".")[0] in _SECTIONS}
         self._read_layer("editor", _EDITOR, ours, "editor")
 
         merged: dict[str, Any] = {}
-        for layer in ("user", "workspace", "user, here", "editor"):
+        for layer in dict.fromkeys((*_LAYERS, *self._layers)):
             for key, value in self._layers.get(layer, {}).items():
                 merged[key] = merged.get(key, ()) + value if DEFINITIONS[key].adds else value
         merged |= self._overrides
@@ -123,6 +131,40 @@ class Config:
             merged |= {key: value for key, value in self._merged.items() if key in _THRESHOLDS}
         self._merged, self.settings, self.doubts = merged, build_settings(merged), self._doubts
 
+    def _document(self, path: Path, layer: str) -> Document | None:
+        """None if what was last read from the file stands."""
+        if layer in self._layers and not self.doubts and is_being_saved(path):
+            return None
+        found = self._attempt(path, lambda: read_settings_file(path, self.home), None)
+        if found is None:
+            self._doubts += self.problems[-1:]
+            return None
+        if found.remark:
+            self.problems.append(found.remark)
+        return found.document
+
+    def _guards_of_copy(self, copy: Path) -> Document:
+        document = self._attempt(copy, lambda: read_json(copy), None)
+        if document is None:
+            self._doubts += self.problems[-1:]
+            return {}
+        if guards := guards_in(document):
+            self.problems.append(
+                f"{copy} is a copy of config.json, and what it keeps from agents stays hidden; merge and delete it"
+            )
+        return guards
+
+    def _read_users_layers(self, layer: str, source: Path, document: Document) -> None:
+        by_root = document.pop("workspaces", {})
+        if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
+            self.problems.append(f"{source}: workspaces must map folders to their settings")
+            self._doubts += self.problems[-1:]
+            by_root = {}
+        named = {folder_named(name): given for name, given in reversed(by_root.items()) if "\0" not in name}
+        self.named_roots = self.named_roots | named.keys()
+        self._read_layer(layer, source, document, "user")
+        self._read_layer(f"{layer}, here", source, named.get(self.root, {}), "user")
+
     def _read_layer(self, layer: str, source: Path | str, document: dict[str, object], trust: Scope) -> None:
         previous, good = self._layers.get(layer, {}), {}
         for key, value in _flatten(document):
@@ -133,7 +175,7 @@ class Config:
                 problem = "must be an object" if key in _SECTIONS else f"is not a setting{hint}"
                 self.problems.append(f"{source}: {key} {problem}")
             elif _TRUST.index(trust) < _TRUST.index(definition.scope):
-                home = self._user_file if definition.scope == "user" else ".remindb/config.json"
+                home = self.user_file if definition.scope == "user" else ".remindb/config.json"
                 self.problems.append(f"{source}: {key} is ignored here; set it in {home}")
                 continue
             elif value is not None:
@@ -162,15 +204,8 @@ class Config:
         return otherwise
 
 
-def read_json(path: Path) -> dict[str, object]:
-    try:
-        text = "\n".join(read_text(path.read_bytes()).lines)
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    document = json.loads(text) if text.strip() else {}
-    if not isinstance(document, dict):
-        raise ValueError("it must hold a JSON object")
-    return document
+def read_json(path: Path) -> Document:
+    return read_document(path) or {}
 
 
 def _flatten(document: dict[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -182,5 +217,6 @@ def _flatten(document: dict[str, object], prefix: str = "") -> Iterator[tuple[st
             yield key, value
 
 
-def _names_folder(given: str, root: Path) -> bool:
-    return "\0" not in given and Path(os.path.expanduser(given)).resolve() == root
+def folder_named(given: str) -> Path:
+    """The folder that a key of `workspaces` stands for."""
+    return Path(os.path.expanduser(given)).resolve()

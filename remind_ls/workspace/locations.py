@@ -10,7 +10,7 @@ from xxhash import xxh64_hexdigest
 from remind_ls.errors import NotFoundError
 from remind_ls.store.connection import inspect_database
 
-_MARKERS = (".remindb", ".obsidian", ".git")
+MARKERS = (".remindb", ".obsidian", ".git")
 DATABASE_NAME = "memory.db"
 
 
@@ -49,7 +49,7 @@ def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
 def choose_root(folder: str | os.PathLike[str] | None, database: Path | None = None) -> Root:
     """The folder that was asked for, else the one that a given database is for, else the one around here."""
     if folder is None and database and (known := inspect_database(database)[1]) and os.path.isdir(known):
-        return Root(Path(known).resolve(), shallow=_too_wide(Path(known).resolve()))
+        return Root(Path(known).resolve(), shallow=is_too_wide(Path(known).resolve()))
     if folder is None:
         return find_root(Path.cwd())
     path = Path(folder).expanduser().resolve()
@@ -62,11 +62,11 @@ def find_root(folder: Path, *, lone_file: bool = False) -> Root:
     """The nearest marked folder upward, else this one. A home folder or a drive is never walked."""
     folder = folder.resolve()
     for candidate in (folder, *folder.parents):
-        if _too_wide(candidate):
+        if is_too_wide(candidate):
             break
-        if any(os.path.exists(candidate / marker) for marker in _MARKERS):
+        if any(os.path.exists(candidate / marker) for marker in MARKERS):
             return Root(candidate)
-    return Root(folder, shallow=lone_file or _too_wide(folder))
+    return Root(folder, shallow=lone_file or is_too_wide(folder))
 
 
 def database_path(root: Root, home: Path) -> Path:
@@ -85,5 +85,5 @@ def is_inside(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(folder)
 
 
-def _too_wide(folder: Path) -> bool:
+def is_too_wide(folder: Path) -> bool:
     return folder == folder.parent or Path(os.path.expanduser("~")).resolve().is_relative_to(folder)

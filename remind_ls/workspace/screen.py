@@ -1,39 +1,56 @@
 """What a caller may see of a workspace. A person sees all; an agent or a model no private note and no secret."""
 
+import posixpath
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from remind_ls.errors import RemindError
 from remind_ls.store.history import Snapshot, Veils
 from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax import credentials
+from remind_ls.syntax.copies import originals
 from remind_ls.syntax.formats.expanding import plain_data
 from remind_ls.syntax.labels import shorten
-from remind_ls.syntax.names import fold
-from remind_ls.syntax.privacy import says_private
+from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.secrets import BUILT_IN, Shape, find_secrets, redact, suspects
+from remind_ls.workspace.config import Config
+from remind_ls.workspace.exclusions import Exclusions, rules_of
+from remind_ls.workspace.neighbours import folders_of
+from remind_ls.workspace.parted_secrets import parted_shapes
+from remind_ls.workspace.private_files import Flags, Inheritance, PathPrivacy, read_flags
 from remind_ls.workspace.recording import FIRST_COMPILE
+from remind_ls.workspace.remembering import EPISODES
 from remind_ls.workspace.workspace import Workspace
 
+T = TypeVar("T")
 _FOREVER = 2**62
 _WORD = re.compile(r"[^\W_]+")
 
 
 class Screen:
-    """Make one for each call: it keeps the settings as they were at its first use."""
+    """Make one for each call: it keeps the settings that it has read until the next snapshot."""
 
     def __init__(self, workspace: Workspace, *, guarded: bool = False) -> None:
         self._workspace = workspace
         self.guarded = guarded
-        self._private: tuple[int, dict[str, int]] = (-1, {})
+        self._head, self._known = -1, dict[str, Any]()
         if guarded and (doubts := workspace.config.doubts):
             raise RemindError(f"nothing is shown to agents or models until the user mends this: {doubts[0]}")
 
-    @cached_property
+    @property
     def shapes(self) -> tuple[Shape, ...]:
         """The secrets that are kept from agents."""
-        settings = self._workspace.settings.redaction
-        return (*(one for one in BUILT_IN if one.kind not in settings.disable_builtin_kinds), *settings.custom)
+        return self._current(self._find_shapes)
+
+    @property
+    def neighbours(self) -> list[Config]:
+        """The settings of the workspaces above this one and inside it."""
+        return self._current(self._find_neighbours)
+
+    @property
+    def exclusions(self) -> Exclusions:
+        return self._current(self._find_exclusions)
 
     def hides(self, path: str) -> bool:
         """Whether a file is private, or was under a later name."""
@@ -44,24 +61,42 @@ class Screen:
         return path in self._hidden() or self.is_excluded(path)
 
     def is_excluded(self, path: str) -> bool:
-        workspace = self._workspace
-        names = {path, workspace.aliases.get(path, path)}
-        return any(patterns.verdict(fold(name)) for patterns in workspace.settings.agents.exclude for name in names)
+        """Whether a file at this path is private whatever it says."""
+        return path != "." and bool(self.exclusions.rules) and self._paths().is_excluded(path)
+
+    def inheritance(self, path: str) -> Inheritance | None:
+        """The private note that this one was moved or copied from, if that is why it is private."""
+        for original in originals(path, only_sure=True):
+            if self._is_copy_of_flagged(path, original, self._flags()):
+                return Inheritance("copy", original)
+        return self._paths().inheritance(path) if self.exclusions.rules else None
+
+    def credential_files(self) -> dict[str, int]:
+        """The path and id of each data file of which an agent sees only the keys."""
+        is_off = credentials.KIND in self._workspace.settings.redaction.disable_builtin_kinds
+        return {} if is_off else self._paths().credentials
+
+    def private_file_ids(self) -> list[int]:
+        """Whoever asks."""
+        return list(self._hidden().values())
 
     def hidden_file_ids(self) -> list[int]:
         """For leaving them out of a query."""
-        return list(self._hidden().values()) if self.guarded else []
+        return self.private_file_ids() if self.guarded else []
 
     def veils(self) -> Veils:
         """What was written while a note was private stays so after the note is made public."""
         if not self.guarded:
             return {}
         store = self._workspace.store
-        veils = {key: until for key, until, text in store.history.maybe_made_public() if says_private(text)}
+        veils = dict(self._flags().private_until)
+        for key, _, until in self._concepts_citing(self._hidden()):
+            veils[key] = max(until or _FOREVER, veils.get(key, 0))
         for later, earlier, _ in store.files.renames() if veils else ():
             if later in veils:
                 veils[earlier] = max(veils[later], veils.get(earlier, 0))
-        return veils | dict.fromkeys(self.hidden_file_ids(), _FOREVER)
+        # Only the present values of a file of credentials are known as secrets, so its history is left out.
+        return veils | dict.fromkeys((*self.hidden_file_ids(), *self.credential_files().values()), _FOREVER)
 
     def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
         """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
@@ -134,23 +169,103 @@ class Screen:
         hidden = self._hidden()
         return [self.node(node) for node in nodes if node.path not in hidden]
 
-    def _hidden(self) -> dict[str, int]:
-        workspace, store = self._workspace, self._workspace.store
-        if (head := store.history.head_id()) != self._private[0]:
-            hidden = {path: key for key, path, text in store.files.maybe_private() if says_private(text)}
-            if exclude := workspace.settings.agents.exclude:
-                version = (exclude, store.files.names_version(), dict(workspace.aliases))
-                hidden |= workspace.remembered("excluded", version, self._excluded)
-            if hidden:  # A concept quotes its episodes.
-                hidden |= store.episodes.concepts.quoting(hidden.values())
-            for later, earlier, path in store.files.renames() if hidden else ():
-                if later in hidden.values():
-                    hidden[path] = earlier
-            self._private = head, hidden
-        return self._private[1]
+    def _current(self, find: Callable[[], T]) -> T:
+        """What a method finds, kept until there is another snapshot."""
+        if (head := self._workspace.store.history.head_id()) != self._head:
+            self._head, self._known = head, {}
+        known = self._known
+        if find.__name__ not in known:
+            known[find.__name__] = find()
+        value: T = known[find.__name__]
+        return value
 
-    def _excluded(self) -> dict[str, int]:
-        """With each symlink to such a file that is gone, as its history is that file's."""
-        files, once = self._workspace.store.files, self._workspace.past_aliases()
-        gone = {link for link, real in once.items() if self.is_excluded(real) and not files.under(link)}
-        return {path: key for key, path in files.paths().items() if path in gone or self.is_excluded(path)}
+    def _hidden(self) -> dict[str, int]:
+        return self._current(self._find_hidden)
+
+    def _paths(self) -> PathPrivacy:
+        return self._current(self._find_paths)
+
+    def _find_shapes(self) -> tuple[Shape, ...]:
+        settings = self._workspace.settings.redaction
+        shapes = [shape for shape in BUILT_IN if shape.kind not in settings.disable_builtin_kinds]
+        shapes += settings.custom
+        for neighbour in self.neighbours:
+            shapes += neighbour.settings.redaction.custom
+        shapes += parted_shapes(self._workspace)
+        if self.guarded and (files := self.credential_files()):
+            store = self._workspace.store
+            texts = store.files.texts_in(files.values()), store.files.revised_texts_in(files.values())
+            shapes.append(self._workspace.remembered("credentials", texts, lambda: _credentials_shape(*texts)))
+        return tuple(shapes)
+
+    def _find_neighbours(self) -> list[Config]:
+        workspace, files = self._workspace, self._workspace.store.files
+        version = files.names_version()
+        folders = workspace.remembered("folders of files", version, lambda: folders_of(files.paths().values()))
+        return workspace.neighbours.configs(folders)
+
+    def _find_exclusions(self) -> Exclusions:
+        rules = tuple(rules_of(self._workspace.config, self.neighbours))
+        return self._workspace.remembered("exclusions", rules, lambda: Exclusions(rules))
+
+    def _find_paths(self) -> PathPrivacy:
+        workspace, store = self._workspace, self._workspace.store
+        exclusions, aliases = self.exclusions, dict(workspace.aliases)
+        version = (exclusions, aliases, store.files.names_version(), store.files.renames_version())
+        return workspace.remembered("private paths", version, lambda: PathPrivacy(store, exclusions, aliases))
+
+    def _find_hidden(self) -> dict[str, int]:
+        store, flags, paths = self._workspace.store, self._flags(), self._paths()
+        hidden = flags.private | paths.excluded | self._links_to_hidden(paths)
+        for copy, sources in paths.conflict_copies.items() if flags.private else ():
+            if any(self._is_copy_of_flagged(copy, original, flags) for original in sources):
+                hidden[copy] = paths.ids[copy]
+        # A note of which not even the bytes are known may have the flag.
+        hidden |= {path: key for key, path in store.files.unread() if is_note(path)}
+        # As a note or a page, a file of credentials is not cut into keys and values.
+        hidden |= {path: key for path, key in self.credential_files().items() if format_of(path) in (None, "html")}
+        if hidden:  # A concept quotes its episodes.
+            hidden |= store.episodes.concepts.quoting(hidden.values())
+            hidden |= {path: key for key, path, until in self._concepts_citing(hidden) if until is None}
+        keys = set(hidden.values())
+        for later, earlier, path in store.files.renames() if hidden else ():
+            if later in keys:
+                hidden[path] = earlier
+                keys.add(earlier)
+        return hidden
+
+    def _concepts_citing(self, hidden: Iterable[str]) -> list[tuple[int, str, int | None]]:
+        """A concept's quote outlasts the private episode, and its history outlasts the quote."""
+        history = self._workspace.store.history
+        names = sorted(posixpath.basename(path).removesuffix(".md") for path in hidden if f"/{EPISODES}/" in path)
+        if not names:
+            return []
+        version = names, history.version()
+        return self._workspace.remembered("concepts citing", version, lambda: history.concepts_citing(names))
+
+    def _links_to_hidden(self, paths: PathPrivacy) -> dict[str, int]:
+        """Each symlink that is gone and led to an excluded file or to credentials, as its history is that file's."""
+        files = self._workspace.store.files
+        return {
+            link: paths.ids[link]
+            for link, real in self._workspace.past_aliases().items()
+            if link in paths.ids
+            and (self.is_excluded(real) or credentials.holds_credentials(real))
+            and not files.under(link)
+        }
+
+    def _is_copy_of_flagged(self, path: str, original: str, flags: Flags) -> bool:
+        """One side of a conflict may be from before the flag was set."""
+        return original in flags.private and path not in flags.private and not self.exclusions.releases(path, original)
+
+    def _flags(self) -> Flags:
+        workspace, store = self._workspace, self._workspace.store
+        if workspace.buffers.drafts:  # The store may be pretending that they are saved.
+            return read_flags(store)
+        return workspace.remembered("private flags", store.history.version(), lambda: read_flags(store))
+
+
+def _credentials_shape(blocks: list[str], revised: list[str]) -> Shape:
+    """A compacted table is redacted in its plain form, and counts whole where it cannot be."""
+    tables = {block: plain for block in blocks if (plain := plain_data(block))}
+    return credentials.values_shape({*blocks, *tables.values()} - tables.keys(), {*revised, *tables})

@@ -19,6 +19,7 @@ from remind_ls.workspace.buffers import Buffers
 from remind_ls.workspace.config import Config
 from remind_ls.workspace.leases import Leases, file_lock
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
+from remind_ls.workspace.neighbours import Neighbours
 from remind_ls.workspace.reading import Order
 from remind_ls.workspace.scanning import Scanner
 from remind_ls.workspace.settings import Settings
@@ -79,6 +80,7 @@ class Workspace:
             database = None
         self.database = database or database_path(root, self.home)
         self.config = Config(root.path, self.home)
+        self.neighbours = Neighbours(self.config)
         self.tokens = token_counter(str(self.home))
         self.counts_later = False
         """A large compile only estimates tokens, and a service counts them afterwards. That halves its memory."""

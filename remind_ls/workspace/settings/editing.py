@@ -31,6 +31,12 @@ class Diagnostics:
     duplicate_block_id: str = _severity("warning", "A `^id` that the note has already.")
     duplicate_label: str = _severity("information", "A label or footnote that is defined again, differently.")
     broken_heading: str = _severity("warning", "A no-break space after `#`, which makes it no heading.")
+    private_flag: str = _severity(
+        "warning", "A `private: true` that is misplaced or misspelled. It counts all the same."
+    )
+    private_origin: str = _severity(
+        "information", "A note that is private as it was moved or copied from a private one."
+    )
     orphan: str = _severity("information", "With `check --orphans`: a note with no link to or from another.")
     stale_note: str = _severity("information", "With `check --stale`: a linked file changed in git after the note.")
     cold_node: str = _severity("hint", "Text that has gone cold.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from remind_ls.syntax import credentials
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.secrets import KINDS, Shape, custom_shape
 from remind_ls.workspace import values
@@ -22,8 +23,9 @@ def _patterns(value: object) -> tuple[Patterns, ...]:
 
 
 def _kinds(value: object) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(kind in KINDS for kind in value):
-        raise ValueError(f"a list out of {', '.join(KINDS)}")
+    kinds = (*KINDS, credentials.KIND)
+    if not isinstance(value, list) or not all(kind in kinds for kind in value):
+        raise ValueError(f"a list out of {', '.join(kinds)}")
     return tuple(value)
 
 

@@ -1,0 +1,111 @@
+"""A note stays hidden whatever slip its flag has."""
+
+import pytest
+
+from tests.support.seen import as_agent, seen
+
+SLIPS = {
+    "blank lines": "\n\n\n---\nprivate: true\n---\n",
+    "a stray line": "oops\n---\ntitle: A\ntags: b\nprivate: true\n---\n",
+    "a heading first": "# Title\n\nWords.\n\n---\nprivate: true\n---\n",
+    "a second block": "---\ntitle: A\n---\n---\nprivate: true\n---\n",
+    "after the block": "---\ntitle: A\n---\nprivate: true\n",
+    "unclosed": "---\ntitle: A\n\ntags:\n- b\nprivate: true\n",
+    "indented": "---\ntitle: A\n private: true\n---\n",
+    "indented by a tab": "---\ntitle: A\n\tprivate: true\n---\n",
+    "indented under a list": "---\ntags:\n  - a\n  private: true\n---\n",
+    "all indented": "    ---\n    private: true\n    ---\n",
+    "curly quotes": "---\nprivate: \u201ctrue\u201d\n---\n",
+    "a wide colon": "---\nprivate\uff1atrue\n---\n",
+    "no space": "---\nprivate:true\n---\n",
+    "an invisible space": "---\n\u200bprivate:\u00a0true\n---\n",
+    "misspelled": "---\nprivate: ture\n---\n",
+    "long dashes": "\u2014\ntitle: A\ndate: B\nprivate: true\n\u2014\n",
+    "toml": "\n\n\n+++\nprivate = true\n+++\n",
+}
+MENTIONS = [
+    "```yaml\n---\nprivate: true\n---\n```\n",
+    "# Title\n\nWrite:\n\n    ---\n    private: true\n    ---\n",
+    "1. Write:\n\n   ~~~\n   private: true\n   ~~~\n",
+    "Write `private: true` there.\n\n`private: true`\n",
+    "private: true keeps npm from publishing it.\n",
+    "# Title\n\nTo hide a note, put\nprivate: true\nin its front matter.\n",
+    "> private: true\n\n- private: true\n",
+    "<pre>\nprivate: true\n</pre>\n",
+    "---\nrepo:\n  private: true\nabout: |\n  private: true\n---\n",
+    "---\nprivate: false\n---\n",
+    '{\n  "name": "a",\n  "private": true,\n  "main": "b"\n}\n',
+]
+
+
+def problems(vault):
+    return [(problem["code"], problem["line"]) for problem in vault.memory.check()["problems"]]
+
+
+@pytest.mark.parametrize("opening", SLIPS.values(), ids=SLIPS)
+def test_a_flag_with_a_slip_hides_the_note_and_is_pointed_out(vault, opening):
+    vault.save({"a.md": f"{opening}\nHush words.\n", "b.md": "Shared words.\n"})
+    assert "hush" not in seen(vault) and "shared words" in seen(vault)
+    assert problems(vault) == [("private-flag", opening[: opening.index("private")].count("\n") + 1)]
+
+    vault.save({"a.md": "Now for all.\n"})
+    assert "hush" not in seen(vault) and "now for all" in seen(vault)
+
+
+def test_a_note_with_such_a_flag_stays_hidden_once_deleted(vault):
+    vault.save({"hush.md": SLIPS["a heading first"] + "\nHush.\n", "b.md": "Shared.\n"})
+    (vault.root / "hush.md").unlink()
+    assert "hush" not in seen(vault)
+
+
+@pytest.mark.parametrize("text", MENTIONS)
+def test_a_note_that_speaks_of_the_flag_is_shown(vault, text):
+    vault.save({"a.md": f"{text}\nShared words.\n"})
+    assert "shared words" in seen(vault)
+    assert problems(vault) == []
+
+
+def test_a_proper_flag_is_no_problem_and_data_is_not_flagged(vault):
+    vault.save({"a.md": "---\nprivate: true # why\n---\nHush.\n", "b.yaml": "private: true\nname: Shared name\n"})
+    assert "shared name" in seen(vault)
+    assert problems(vault) == []
+
+
+def test_a_page_with_a_stray_line_is_hidden(vault):
+    vault.save({"a.html": "oops\n\n\n---\ntitle: A\nprivate: true\n---\n<p>Hush</p>", "b.md": "B.\n"})
+    assert "hush" not in seen(vault)
+
+
+def test_a_private_note_in_another_encoding_is_not_named_even_once_deleted(vault):
+    vault.save({"hush.md": b"---\nprivate: true\n---\ncaf\xe9\n", "open.md": b"caf\xe9\n"})
+    assert {problem.split()[0] for problem in as_agent(vault.workspace, "compile")["problems"]} == {"open.md"}
+    (vault.root / "hush.md").unlink()
+    assert "hush" not in seen(vault)
+
+
+def test_a_note_that_is_too_large_to_be_read_is_not_named(vault):
+    vault.configure(compile={"max_file_size": "1KB"}).save({"hush.md": "---\nprivate: true\n---\n" + "Word. " * 999})
+    assert "hush" not in str(as_agent(vault.workspace, "compile"))
+    assert "hush.md was skipped" in str(vault.memory.compile())
+
+
+def test_the_side_of_a_conflict_that_lacks_the_flag_is_hidden_too(vault):
+    copy = "a.sync-conflict-20260302-101500-ABCDEFG.md"
+    vault.save({"a.md": "---\nprivate: true\n---\nHush.\n", copy: "Hush, earlier.\n", "a 2.md": "Shared words.\n"})
+    assert "hush" not in seen(vault) and "shared words" in seen(vault)
+    assert problems(vault) == [("private-origin", 1)]
+
+
+def test_an_editor_is_told_of_a_slip_as_it_is_typed(vault, editor):
+    vault.save({"a.md": "Words.\n"})
+    client = editor()
+    client.open("a.md", SLIPS["curly quotes"])
+    (found,) = client.wait_for_diagnostics("a.md", bool)
+    assert (found["code"], found["range"]["start"]["line"]) == ("private-flag", 1)
+
+
+@pytest.mark.parametrize("opening", SLIPS.values(), ids=SLIPS)
+def test_a_personal_note_with_a_slip_is_not_injected(vault, home, opening):
+    (home / "personal").mkdir()
+    (home / "personal" / "USER.md").write_text(f"{opening}\nHush words.\n", "utf-8")
+    assert vault.memory.context()["text"].endswith("(private)")
