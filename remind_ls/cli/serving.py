@@ -41,6 +41,8 @@ def _serve(arguments: list[str], _: Reporter) -> int:
             flags.rescan_interval,
             flags.insecure_public,
             flags.verbose,
+            flags.llm,
+            flags.embedding,
         )
     )
     return 0

@@ -16,8 +16,11 @@ from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.limits import MEGABYTE, LimitError
 
 logger = logging.getLogger(__name__)
+
+_MESSAGE_LIMIT = 256 * MEGABYTE
 
 
 class Protocol(LanguageServerProtocol):
@@ -159,10 +162,12 @@ class Protocol(LanguageServerProtocol):
 
 def _read_message(reader: BinaryIO) -> bytes | None:
     length = None
-    while line := reader.readline():
+    while line := reader.readline(_MESSAGE_LIMIT):
         name, _, value = line.partition(b":")
-        if name.strip().lower().endswith(b"content-length") and value.strip().isdigit() and len(value) < 14:
+        if name.strip().lower().endswith(b"content-length") and value.strip().isdigit() and len(value) < 100:
             length = int(value)
         elif not line.strip() and length is not None:
             return reader.read(length)
+        if len(line) == _MESSAGE_LIMIT or (length or 0) > _MESSAGE_LIMIT:
+            raise LimitError(f"a message on standard input is over the limit of {_MESSAGE_LIMIT // MEGABYTE} MB")
     return None

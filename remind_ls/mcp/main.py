@@ -14,6 +14,7 @@ from pathlib import Path
 import anyio
 from mcp.server.stdio import stdio_server
 
+from remind_ls.episodes.choosing import choose_embedding
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.mcp import http
@@ -21,6 +22,7 @@ from remind_ls.mcp.logs import Log
 from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.mcp.tool import Tool
+from remind_ls.workspace.chatting import choose_model
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.workspace import Level, Listener, Workspace
 
@@ -41,6 +43,8 @@ class Options:
     rescan_interval: str | None
     insecure_public: bool
     verbose: bool
+    llm: str | None
+    embedding: str | None
 
 
 class _Listener(Listener):
@@ -62,6 +66,8 @@ def serve(options: Options) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[log], force=True)  # Below that, libraries log payloads.
     logging.getLogger("remind_ls").setLevel(logging.DEBUG)
     try:
+        choose_embedding(workspace, options.embedding)
+        choose_model(workspace, options.llm)
         workspace.reload_settings()
         workspace.report_once("warning", workspace.remarks)
         interval = options.rescan_interval or os.environ.get("REMINDB_RESCAN_INTERVAL")

@@ -107,7 +107,7 @@ def stats(result: Json, _: Json) -> str:
 
 def wrote(result: Json, _: Json) -> str:
     node = result["node"]
-    return f"wrote node {node['id']} ({node['token_count']} tokens)\n{_whereabouts(node)}"
+    return f"wrote node {node['id']} ({node['token_count']} tokens)\n{_whereabouts(result)}"
 
 
 def summarized(result: Json, given: Json) -> str:
@@ -115,12 +115,12 @@ def summarized(result: Json, given: Json) -> str:
     if given.get("dry_run"):
         return f"would summarize node {node['id']} {sizes}\n{result['summary']}"
     written = "" if "summary" in given else f"\n{result['summary']}"
-    return f"summarized node {node['id']} {sizes}\n{_whereabouts(node)}{written}"
+    return f"summarized node {node['id']} {sizes}\n{_whereabouts(result)}{written}"
 
 
 def forgot(result: Json, given: Json) -> str:
     node, mode = result["node"], given.get("mode", "strict")
-    return f"forgot node {node['id']} (mode={mode}, {result['affected']} affected)\n{_whereabouts(node)}"
+    return f"forgot node {node['id']} (mode={mode}, {result['affected']} affected)\n{_whereabouts(result)}"
 
 
 def compiled(result: Json, _: Json) -> str:
@@ -141,8 +141,10 @@ def rolled_back(result: Json, given: Json) -> str:
         lines = [f"no rollback applied: nothing that can be restored differs from snapshot {target}"]
     if "pruned" in result:
         lines[0] += f"; pruned {result['pruned']} intermediate snapshot(s)"
+    if result.get("proposed"):
+        lines.append(f"proposed to the user for review: {_some(result['proposed'])}")
     if result["not_allowed"]:
-        lines.append(f"left, as only the user can roll back notes: {_some(result['not_allowed'])}")
+        lines.append(f"left, as only the user can undo the user's work: {_some(result['not_allowed'])}")
     if result["left"]:
         lines.append(f"left, as history lacks their text: {_some(result['left'])}")
     return "\n".join(filter(None, lines))
@@ -167,7 +169,11 @@ def unpinned(node: Json, _: Json) -> str:
 def moved(result: Json, _: Json) -> str:
     action = f"{'would move' if result['dry_run'] else 'moved'} {result['source']} to {result['destination']}"
     lines = [f"{action} ({sum(result['links'].values())} link edits in {len(result['links'])} notes)"]
-    return "\n".join(lines + [f"not checked, as unreadable: {_some(result['unchecked'])}"] * bool(result["unchecked"]))
+    if result["unchecked"]:
+        lines.append(f"links not checked or mended in: {', '.join(result['unchecked'])}")
+    if "note" in result:
+        lines.append(f"note: {result['note']}")
+    return "\n".join(lines)
 
 
 def _line(node: Json, facts: str = "", *, with_file: bool = True) -> str:
@@ -186,7 +192,12 @@ def _place(change: Json) -> str:
     return str(change["file"]) + (f":{change['line']}" if change["line"] else "")
 
 
-def _whereabouts(node: Json) -> str:
+def _whereabouts(result: Json) -> str:
+    node = result["node"]
+    if result.get("proposed"):
+        return (
+            "kept as a proposal for the user to review, as they have revised this themselves; nothing has changed yet"
+        )
     if "revision" in node:
         return f"kept as a revision of {_place(node)} for the user to review; the file is unchanged"
     return f"in {_place(node)}"

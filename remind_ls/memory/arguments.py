@@ -11,6 +11,10 @@ from remind_ls.syntax.labels import shorten
 from remind_ls.syntax.text import well_formed
 
 _NAMES: dict[object, str] = {str: "a string", int: "a whole number", float: "a number", bool: "true or false"}
+_MOST_ITEMS = 10_000
+_LONGEST_PHRASE = 100_000
+_PHRASES = ("query", "context", "entity", "target_label", "target_source", "message")
+"""Arguments that are a few words. Those that hold a note's text have their verbs' own limits."""
 
 
 def checked(verb: Callable[..., object], given: Mapping[str, object]) -> dict[str, object]:
@@ -59,6 +63,8 @@ def _read(name: str, value: object, kind: Any) -> object:
         expected = f"one of {', '.join(get_args(kind))}"
     elif get_origin(kind) is list:
         if isinstance(value, list | tuple):
+            if len(value) > _MOST_ITEMS:
+                raise UsageError(f"{name} has {len(value)} items, and the most is {_MOST_ITEMS}")
             return [_read(f"each of {name}", item, get_args(kind)[0]) for item in value]
         expected = "a list"
     elif get_origin(kind) is dict:
@@ -66,6 +72,8 @@ def _read(name: str, value: object, kind: Any) -> object:
             return value
         expected = "a JSON object"
     elif kind is str and isinstance(value, str):
+        if name in _PHRASES and len(value) > _LONGEST_PHRASE:
+            raise UsageError(f"{name} has {len(value)} characters, and the most is {_LONGEST_PHRASE}")
         return well_formed(value)
     elif kind is bool and isinstance(value, bool):
         return value

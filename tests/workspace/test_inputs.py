@@ -3,6 +3,7 @@ import os
 
 import pytest
 
+from remind_ls.errors import UsageError
 from tests.support.caps import huge_file, needs_caps, run_capped, run_python_capped
 
 pytestmark = needs_caps
@@ -20,6 +21,7 @@ pytestmark = needs_caps
         ("summarize a.md:1 -", "over the limit of 4 MB"),
         ("purge-all", "nothing was changed"),
         ("serve", "over the limit of 32 MB"),
+        ("--stdio", "over the limit of 256 MB"),
     ],
 )
 def test_endless_input_is_refused(vault, line, message):
@@ -47,6 +49,18 @@ except RemindError as error:
 def test_an_export_of_countless_tiny_values_is_refused(vault):
     export = '{"episodes": [' + "{}," * 20_000_000 + "{}]}"
     assert "8,000,000 JSON values" in run_capped("import", "-", cwd=vault.root, input=export).stderr
+
+
+def test_the_language_server_refuses_a_huge_content_length(vault):
+    done = run_capped("--stdio", cwd=vault.root, input="Content-Length: 99999999999\r\n\r\n{}")
+    assert "over the limit of 256 MB" in done.stderr
+
+
+def test_a_huge_query_or_list_is_refused(vault):
+    with pytest.raises(UsageError, match="query has 6000000 characters, and the most is 100000"):
+        vault.memory.recall("words " * 1_000_000)
+    with pytest.raises(UsageError, match="entities has 20000 items, and the most is 10000"):
+        vault.memory.remember("Many.", entities=[f"tool:t{n}" for n in range(20_000)])
 
 
 def test_an_export_can_come_through_a_named_pipe(vault):
