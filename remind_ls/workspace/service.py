@@ -19,7 +19,7 @@ from remind_ls.errors import RemindError
 from remind_ls.store.connection import SUSPECTED
 from remind_ls.syntax.text import well_formed
 from remind_ls.workspace.compiling import catch_up, recount_tokens, save_recorder
-from remind_ls.workspace.disk import finish_interrupted_write
+from remind_ls.workspace.recovery import recover_interrupted_write
 from remind_ls.workspace.scanning import IGNORE_FILES
 from remind_ls.workspace.ticking import Ticker, newly_cold
 from remind_ls.workspace.upkeep import keep_up
@@ -158,7 +158,7 @@ class Service:
             workspace.reload_settings()
             workspace.tokens.fetch_in_background()
             workspace.check_database()
-            finish_interrupted_write(workspace)
+            recover_interrupted_write(workspace)
             self._scan()
         finally:
             workspace.listed.set()
@@ -230,7 +230,7 @@ class Service:
             workspace.listener.changed()
         if (commits := workspace.store.foreign_commits()) != self._foreign_commits:
             self._foreign_commits = commits
-            finish_interrupted_write(workspace)
+            recover_interrupted_write(workspace)
             workspace.listener.changed()
         rescan, rest = workspace.settings.rescan, self._scan_seconds * _REST_PER_SCAN
         is_blind = self._watcher.failed or not workspace.folders  # With no folders, the root is missing.
