@@ -5,7 +5,7 @@ import posixpath
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.memory.carrying_out import carry_out
-from remind_ls.memory.exposing import changes_what_is_seen
+from remind_ls.memory.exposing import changes_what_is_seen, keep_excluded
 from remind_ls.memory.session import Json, Session
 from remind_ls.notes.backlinks import backlinks as find_backlinks
 from remind_ls.notes.changes import Changes
@@ -36,6 +36,7 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
         new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
     elif is_note(old) and not is_note(new) and (workspace.root.path / old).is_file():
         new += posixpath.splitext(old)[1]
+    kept_private: list[str] = []
     with workspace.exclusive():
         for attempts_left in reversed(range(_MOST_ATTEMPTS)):
             catch_up(workspace)
@@ -46,6 +47,8 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
                 raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
             view = View(workspace)
             changes = plan_checked_move(view, old, new)
+            if changes.moves and not dry_run:
+                kept_private += keep_excluded(workspace, changes.moves)
             try:
                 unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
                 break
@@ -65,6 +68,7 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
         "destination": new,
         "links": {path: len(edits) for path, edits in changes.edits.items() if not screen.hides(path)},
         "unchecked": unchecked,
+        "kept_private": kept_private,
         "unsaved": unsaved,
         "dry_run": dry_run,
     } | note

@@ -74,11 +74,13 @@ def check(
         workspace.listener.progress(len(orders) or 1, len(orders) or 1)
     problems = [problem for problem in problems if problem["severity"] != "off"]
     fails = any(_BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(fail_on) for problem in problems)
+    unchecked = sorted(name for name, file in files.items() if file.problem and name not in malformed)
+    workspace.report_once("warning", [f"{name} was skipped: {files[name].problem}" for name in unchecked])
     return {
         "status": "fail" if fails else "pass",
         "problems": problems,
         "notes": len(notes),
-        "unchecked": sorted(name for name, file in files.items() if file.problem and name not in malformed),
+        "unchecked": unchecked,
     }
 
 

@@ -60,7 +60,9 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
             f"node {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file"
         )
     store = session.store
-    source = now = source_of(session, node.path)
+    # A removed block's row names the note as it was called then.
+    file_id = node.file_id if node.removed_at is None else store.versions.latest_name(node.file_id, snapshot_id)
+    source = now = source_of(session, node.path if file_id == node.file_id else store.files.path(file_id))
     line, present = node.line, node.content if node.removed_at is None else None
     for command in store.history.commands_on(node.id, snapshot_id):
         previous = store.history.before(command)

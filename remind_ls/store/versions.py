@@ -101,6 +101,16 @@ class Versions(Table):
             found.append((file_id, until))
         return found
 
+    def latest_name(self, file_id: int, after: int) -> int:
+        """The id that a file has now, if it was renamed since a snapshot. Else its own."""
+        while rows := self._rows(
+            """SELECT file_id, snapshot_id FROM versions INDEXED BY versions_renamed
+               WHERE renamed_from IS NOT NULL AND renamed_from = ? AND snapshot_id > ? ORDER BY snapshot_id LIMIT 1""",
+            *(file_id, after),
+        ):
+            file_id, after = rows[0]
+        return file_id
+
     def drop(self, file_id: int, after: int, until: int) -> None:
         """Erase a file's versions in these snapshots, and keep the others readable."""
         rows = self._rows(

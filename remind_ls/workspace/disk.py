@@ -283,9 +283,3 @@ def _failure(path: str, error: Exception, left: Sequence[str]) -> RemindError:
     if isinstance(error, FileChangedError):
         return ConflictError(f"{path} changed on disk meanwhile; {outcome}, so try again", code=CHANGED_ON_DISK)
     return RemindError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}; {outcome}")
-
-
-def finish_interrupted_write(workspace: Workspace) -> None:
-    from remind_ls.workspace.recovery import recover_interrupted_write
-
-    recover_interrupted_write(workspace)

@@ -203,3 +203,12 @@ def test_purge_erases_a_notes_past_and_keeps_its_present(vault, memory, home):
 def test_refusals(memory, arguments, error, message):
     with pytest.raises(error, match=message):
         memory.rollback(**arguments)
+
+
+def test_a_deleted_block_comes_back_into_its_note_under_its_present_name(vault):
+    first = vault.save({"old.md": "Kept.\n\nDeleted later.\n\nEnd.\n"})
+    deleted = vault.id("Deleted later")
+    vault.save({"old.md": "Kept.\n\nEnd.\n"})
+    vault.memory.mv("old.md", "between.md"), vault.memory.mv("between.md", "new.md")
+    assert vault.memory.rollback(first, node_id=deleted)["files"] == ["new.md"]
+    assert vault.read("new.md") == "Kept.\n\nDeleted later.\n\nEnd.\n"

@@ -202,7 +202,8 @@ def test_a_note_in_a_legacy_encoding_is_a_target_that_is_named_and_never_written
     assert vault.memory.compile()["problems"] == [
         "legacy.md was skipped: it is not valid UTF-8 at line 1; save it as UTF-8"
     ]
-    assert vault.memory.check()["problems"] == []
+    checked = vault.shell("check")
+    assert "0 problems" in checked.stdout and "save it as UTF-8" in checked.stderr
     assert vault.memory.mv("old.md", "café.md")["unchecked"] == ["legacy.md"]
     assert vault.memory.mv("legacy.md", "kept.md")["unchecked"] == ["kept.md"]
     assert vault.files() == {"café.md": b"[[kept]]\n", "kept.md": legacy}
