@@ -46,7 +46,7 @@ def originals(path: str, *, only_sure: bool = False) -> list[str]:
 @lru_cache(maxsize=4096)
 def _unmarked(name: str, marks: tuple[str, ...]) -> list[str]:
     """The name, and then all that it becomes as marks are taken off its end. A copy can be copied again."""
-    any_mark = re.compile(rf"(?i)(?=(?:{'|'.join(marks)})\Z)")
+    any_mark = re.compile(rf"(?i)(?=[ (\[._-])(?=(?:{'|'.join(marks)})\Z)")
     names = [name]
     for known in names:
         for mark in any_mark.finditer(known, 1):

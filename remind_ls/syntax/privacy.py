@@ -22,7 +22,7 @@ _UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!(?:false|no|n|off|null|nil|none|public)
 
 _FLAG = rf"{_KEY}{_LEAD}{_YES}"
 _IN_FRONT_MATTER = rf"(?im){_FLAG}|{_KEY}{_UNCLEAR_WORD}(?={_END})"
-_ELSEWHERE = rf"(?im)(?:{_FLAG}|{{.*?\b{_FLAG}.*}})(?={_END})"
+_ELSEWHERE = rf"(?im)(?:{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _CODE_INDENT = 4
@@ -92,7 +92,7 @@ def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) ->
         line = lines[number]
         if code_closer:
             code_closer = "" if code_closer in line else code_closer
-        elif opener := re.match(r"[\s>*+-]*+(`{3,}(?!.*`)|~{3,}|<(?:pre|code)\b(?!.*</))", line):
+        elif opener := re.match(r"[\s>*+-]*+(`{3,}+(?!.*`)|~{3,}|<(?:pre|code)\b(?!.*</))", line):
             code_closer = "</" + opener[1][1:] if opener[1].startswith("<") else opener[1]
         elif not nesting.holds(line) and "private" in line.lower():
             found = re.compile(_ELSEWHERE).match(text, offset + _indent(line))

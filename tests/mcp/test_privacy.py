@@ -153,6 +153,28 @@ def test_a_secret_is_nowhere_not_even_in_part(vault, home, agent):
     assert TOKEN in vault.memory.fetch("open.md:1")["nodes"][0]["content"]
 
 
+def test_slips_copies_moves_and_credentials_show_through_no_tool(vault, home, agent):
+    allow_edits(home)
+    vault.configure(agents={"exclude": ["journal/", "/diary.md"]})
+    files = {
+        "slip.md": f"# Title\n\nWords.\n\n{PRIVATE}\nHush in a slip.\n",
+        "diary (conflicted copy 2026-03-02).md": "Hush in a copy.\n",
+        "journal/a.md": "Hush in a folder that moves.\n",
+        "credentials.json": {"login": "hush1", "rows": [{"a": f"hush{n}", "b": "hush"} for n in range(9)]},
+        "open.md": "Shared words.\n",
+    }
+    vault.save(files)
+    vault.save({"credentials.json": {"login": "hush2", "rows": files["credentials.json"]["rows"]}})
+    vault.memory.mv("journal", "Journals")
+    vault.memory.remember("Hush in a slip.")
+    ids = [node.id for node in vault.nodes()]
+    (vault.root / ".remindb/config.json").write_text("")
+
+    seen = everything(agent(), vault, ids) + agent.log.read_text()
+    assert "Shared words." in seen and "login: «redacted:credentials_file»" in seen
+    assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
+
+
 def test_a_marker_never_overwrites_a_secret(vault, home, agent):
     allow_edits(home)
     vault.save({"a.md": f"Old words.\nToken {TOKEN}\n"})
