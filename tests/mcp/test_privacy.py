@@ -220,7 +220,7 @@ def test_a_workspace_cannot_give_agents_more(vault, agent):
     assert "edit_notes" in me.refused("MemoryRollback", snapshot_id=1, drop_after=True)
     assert "settings turn MemoryMove off" in me.refused("MemoryMove", source="a.md", destination="b.md")
     me.call("MemoryWrite", payload="Mine.")
-    assert me.call("MemoryRollback", snapshot_id=1).endswith("only the user can roll back notes: a.md")
+    assert me.call("MemoryRollback", snapshot_id=1).endswith("only the user can undo the user's work: a.md")
     assert vault.files() == {"a.md": f"Two {TOKEN}\n".encode()}
 
 
