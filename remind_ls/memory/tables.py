@@ -5,7 +5,7 @@ import re
 from remind_ls.errors import UsageError
 from remind_ls.memory.session import Session
 from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.formats.compacting import compact_table
+from remind_ls.syntax.formats.compacting import CELL_BORDER, compact_table
 from remind_ls.syntax.formats.expanding import markdown_table
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.secrets import MARKER
@@ -26,8 +26,6 @@ class Tables:
         if first.id != node.id and (first.role or node.role):
             return None  # A revision may have made either something else.
         text = screen.node(node).shown_content
-        if MARKER.search(text):
-            return None  # A row gets its secret back only if it returns exactly as it is in the file.
         toon = compact_table(text, "" if first.id == node.id else screen.text(first.content))
         tokens.load()
         # Padding is cheap in tokens and quotes are not, so fewer bytes can be more tokens.
@@ -40,7 +38,7 @@ class Tables:
         if payload == self.compacted(node):
             return self._session.screen.node(node).shown_content
         if table := markdown_table(payload, with_head=self._first_part(node).id == node.id):
-            return table
+            return _with_rows_as_shown(table, self._session.screen.node(node).shown_content)
         raise UsageError("the payload starts like a TOON table but is not one; check its row count and its cells")
 
     def _first_part(self, node: NodeRow) -> NodeRow:
@@ -52,3 +50,19 @@ class Tables:
                 self._first_parts[one.id] = self._first_parts[above.id] if above and continues else one
                 above = one
         return self._first_parts.get(node.id, node)
+
+
+def _with_rows_as_shown(table: str, shown: str) -> str:
+    """TOON loses padding, and a row gets its secret back only if it returns exactly as it was shown."""
+
+    def cells(row: str) -> tuple[str, ...]:
+        return tuple(cell.strip() for cell in CELL_BORDER.split(row.strip().strip("|")))
+
+    redacted: dict[tuple[str, ...], list[str]] = {}
+    for row in filter(MARKER.search, shown.split("\n")):
+        redacted.setdefault(cells(row), []).append(row)
+    rows = []
+    for row in table.split("\n"):
+        same = redacted.get(cells(row))
+        rows.append(same.pop(0) if same else row)
+    return "\n".join(rows)

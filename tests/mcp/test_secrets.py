@@ -58,13 +58,16 @@ def test_an_edit_gets_named_secrets_back(vault, home, agent):
         f"| {name:<30} | zq{name:<30} |\n" for name in "abc"
     )
     vault.save({"a.md": f"- Old words\n- password: zqone\n- password: zqtwo\n\n{table}"})
-    before, me = vault.read("a.md"), agent()
-    for anchor, old, new in (("a.md:1", "Old words", "New words"), ("a.md:5", "Site   ", "Service")):
-        shown = me.call("MemoryFetch", anchor=anchor).partition(")\n")[2].rstrip("\n")
-        me.call("MemoryWrite", anchor=anchor, payload=shown.replace(old, new), apply=True)
-        assert vault.read("a.md") == (before := before.replace(old, new))
-    exposing = shown.replace("Password", "Colour")
+    me = agent()
+    shown = me.call("MemoryFetch", anchor="a.md:1").partition(")\n")[2].rstrip("\n")
+    me.call("MemoryWrite", anchor="a.md:1", payload=shown.replace("Old", "New"), apply=True)
+    assert vault.read("a.md") == f"- New words\n- password: zqone\n- password: zqtwo\n\n{table}"
+
+    toon = me.call("MemoryFetch", anchor="a.md:5").partition("format=toon)\n")[2]
+    exposing = toon.replace("Password", "Colour")
     assert "would replace a secret" in me.refused("MemoryWrite", anchor="a.md:5", payload=exposing, apply=True)
+    me.call("MemoryWrite", anchor="a.md:5", payload=toon.replace("Site", "Service"), apply=True)
+    assert vault.read("a.md").endswith(f"| Service | Password |\n| --- | --- |\n{rows}")
 
 
 def test_episodes_show_no_named_secret(vault, agent):
