@@ -117,6 +117,8 @@ def is_collection(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def strength_of(name: str) -> Strength:
+    if "«redacted:" in name:
+        return Strength.NONE
     if name.lower().rstrip("0123456789").endswith(_TRANSLATIONS):
         return Strength.STRONG
     words = words_of(name)

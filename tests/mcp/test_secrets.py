@@ -54,9 +54,8 @@ def test_named_secrets_are_nowhere_and_cannot_be_searched_for(vault, home, agent
 
 def test_an_edit_gets_named_secrets_back(vault, home, agent):
     allow_edits(home)
-    table = "| Site         | Password     |\n|---|---|\n" + "".join(
-        f"| {name:<30} | zq{name:<30} |\n" for name in "abc"
-    )
+    rows = "".join(f"| {name:<30} | zq{name:<30} |\n" for name in "abc")
+    table = f"| Site         | Password     |\n|---|---|\n{rows}"
     vault.save({"a.md": f"- Old words\n- password: zqone\n- password: zqtwo\n\n{table}"})
     me = agent()
     shown = me.call("MemoryFetch", anchor="a.md:1").partition(")\n")[2].rstrip("\n")

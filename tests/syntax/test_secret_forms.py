@@ -75,6 +75,7 @@ PREFIXED = [
     *(f"shpat_{HEX[:32]}", f"dapi{HEX[:32]}", f"pat{RANDOM[:14]}.{HEX}", f"AGE-SECRET-KEY-1{RANDOM.upper()}"),
 ]
 HARMLESS = [
+    *("A_KEY=&«redacted:jwt»", "| «redacted:password» | Note |\n|---|---|\n| mail | old |"),
     "the callback you would pass to `createApi2.endpoints`",
     *("The password is mandatory.", "token = base64.b64encode(pair).decode()", "self.access_token = auth_info"),
     *("if not password:\n    raise", "Pass the --username and --password options", "seed: 12345678"),
