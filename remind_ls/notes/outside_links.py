@@ -25,6 +25,7 @@ _OBSIDIAN_SUFFIXES = (".canvas", ".base")
 # A virtual environment, and a cache such as Cargo's `target/`. Nobody writes notes in those.
 _TOOL_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
+_CARD_FILE = re.compile(r'"file"\s*:\s*"([^"\n]+)"')
 _HTML_ADDRESS = re.compile(r"""\b(?:href|src)=(?:"[^"<>\n]*"|'[^'<>\n]*')""")
 # A base names a file or a folder in `link("Note")`, `file.inFolder("Books")`, `file.path == "a.md"` and the like.
 _NAMED_IN_A_BASE = re.compile(
@@ -84,7 +85,8 @@ def _canvas_links(text: str) -> tuple[list[str], str]:
     try:
         cards = [card for card in json.loads(text)["nodes"] if isinstance(card, dict)]
     except (ValueError, KeyError, TypeError, RecursionError):
-        return [], "\n\n".join(_WIKI_LINK.findall(text))
+        # One that is damaged, as by a merge conflict, will have these links once it is mended.
+        return _CARD_FILE.findall(text), "\n\n".join(_WIKI_LINK.findall(text))
     paths = [str(card[key]) for card in cards for key in ("file", "background") if key in card]
     sections = [f"[[{card['file']}{card['subpath']}]]" for card in cards if "file" in card and "subpath" in card]
     texts = [str(card["text"]) for card in cards if "text" in card]

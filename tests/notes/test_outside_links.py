@@ -12,6 +12,7 @@ OUTSIDERS = {
     "page.html": '<p>The <a href="work/Old%20plan.md">plan</a></p>',
     "other.html": '<p>The old plan, and <a href="Other.md">another</a></p>',
     "file.canvas": canvas(type="file", file="work/Old plan.md"),
+    "damaged.canvas": '{"nodes": [{"file": "work/Old plan.md"},]}',
     "text.canvas": canvas(type="text", text="See [[Old plan]]."),
     "other.canvas": canvas(type="file", file="Other.md"),
     "link.base": 'filters:\n  and:\n    - project == link("Old plan")\n',
@@ -25,9 +26,21 @@ OUTSIDERS = {
         (
             "work/Old plan.md",
             "work/New.md",
-            {"drafts/wiki.md", "drafts/path.md", "file.canvas", "text.canvas", "link.base", "page.html"},
+            {
+                "drafts/wiki.md",
+                "drafts/path.md",
+                "damaged.canvas",
+                "file.canvas",
+                "text.canvas",
+                "link.base",
+                "page.html",
+            },
         ),
-        ("work", "play", {"drafts/path.md", "file.canvas", "folder.base", "page.html", "play/local.md"}),
+        (
+            "work",
+            "play",
+            {"drafts/path.md", "damaged.canvas", "file.canvas", "folder.base", "page.html", "play/local.md"},
+        ),
         ("Unlinked.md", "Still.md", set()),
     ],
 )
