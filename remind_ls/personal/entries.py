@@ -15,6 +15,7 @@ from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
 from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.privacy import says_private
 from remind_ls.syntax.secrets import MARKER, find_secrets
 
 Action = Literal["add", "replace", "remove"]
@@ -129,6 +130,8 @@ def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
     objections = [f"credential ({one.kind})" for one in find_secrets(content, policy.shapes)]
     objections += ["credential (a redaction marker stands for one)"] * bool(MARKER.search(content))
     objections += filter(None, (objection(line, ()) for line in (*lines, " ".join(lines))))
+    if any(map(says_private, texts)):
+        objections.append(f"this line would make {files.NAMES[target]} private; put it in backticks")
     if objections:
         raise RemindError(f"Content rejected: {objections[0]}", code="rejected")
     return texts

@@ -87,6 +87,21 @@ def test_a_move_takes_its_pattern_along(vault, exclude, old, new, added):
     assert settings_of(vault) == {"agents": {"exclude": [exclude, *added]}, "budgets": {"search": 900}}
 
 
+def test_after_mv_the_notes_are_hidden_without_the_database_and_the_person_is_told(vault):
+    vault.configure(agents={"exclude": ["journal/"]}).write(NOTES)
+    assert "Journals/ stays hidden from agents" in vault.shell("mv", "journal", "Journals", "--db", "../own.db").stderr
+    assert_hidden(seen(vault))
+    assert "hush" not in seen_from(vault.root / "Journals")
+    assert vault.memory.check()["problems"] == []
+
+
+def test_showing_a_moved_folder_takes_one_character(vault):
+    vault.configure(agents={"exclude": ["journal/"]}).save(NOTES)
+    assert vault.memory.mv("journal", "Journals")["kept_private"] == ["/Journals/"]
+    vault.configure(agents={"exclude": ["journal/", "!/Journals/"]})
+    assert "the first entry" in seen(vault)
+
+
 def test_a_move_out_of_the_users_own_list_is_kept_there(vault, home):
     (home / "config.json").write_text(json.dumps({"agents": {"exclude": ["journal/"]}}))
     vault.save(NOTES)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from remind_ls import RemindError
 from tests.support.seen import as_agent, seen
 
 SLIPS = {
@@ -109,3 +110,10 @@ def test_a_personal_note_with_a_slip_is_not_injected(vault, home, opening):
     (home / "personal").mkdir()
     (home / "personal" / "USER.md").write_text(f"{opening}\nHush words.\n", "utf-8")
     assert vault.memory.context()["text"].endswith("(private)")
+
+
+def test_no_entry_or_text_of_an_agent_makes_a_note_private(vault):
+    with pytest.raises(RemindError, match=r"would make USER\.md private"):
+        as_agent(vault.workspace, "memory", action="add", target="user", content="private: true")
+    with pytest.raises(RemindError, match="for the user to decide"):
+        as_agent(vault.workspace, "write", payload="Words.\n\nMore words.\n\nprivate: true")
