@@ -84,6 +84,10 @@ def _dispatch(arguments: list[str], reporter: Reporter) -> int:
 
 def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
     verb = VERBS[name]
+    if name in ("rollback", "revert"):
+        from remind_ls.episodes import verbs as episodes  # Slow to import, so only for the verbs that it extends.
+
+        verb = episodes.VERBS[name]
     parser = verb_parser(dashed(name), verb)
     if name == "doctor":
         parser.add_argument("--moved-from", metavar="OLD", help="take over the database of the folder's old place")

@@ -15,10 +15,13 @@ from remind_ls.episodes import (
     tasks,
 )
 from remind_ls.episodes.entities import entities, inspect_entity
+from remind_ls.memory import restoring
 from remind_ls.memory.api import NoteMemory, method
 
 
 class EpisodeMemory(NoteMemory):
+    rollback = method(concepts.keeping_concepts_true(restoring.rollback))
+    revert = method(concepts.keeping_concepts_true(restoring.revert))
     remember = method(remembering.remember)
     recall = method(recalling.recall)
     ingest = method(ingesting.ingest)

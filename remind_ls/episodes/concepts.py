@@ -1,5 +1,9 @@
 """Describe a concept, and change one by hand."""
 
+import functools
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
 from remind_ls.episodes.answers import Fields
 from remind_ls.episodes.bench import Bench
 from remind_ls.episodes.checking import clean_text
@@ -22,6 +26,8 @@ from remind_ls.syntax.concepts import ConceptNote, Line
 from remind_ls.syntax.episodes import TEXT_MARK
 from remind_ls.syntax.quoting import to_line
 from remind_ls.workspace.compiling import catch_up
+
+P = ParamSpec("P")
 
 
 def update_concept(
@@ -81,6 +87,31 @@ def update_concept(
             draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
             change = bench.change()
         return described_after(session, concept.id, change.commit(f"update:{concept.id}")) | {"changed": list(given)}
+
+
+def keeping_concepts_true(verb: Callable[Concatenate[Session, P], Json]) -> Callable[Concatenate[Session, P], Json]:
+    """For a verb that takes text back: the episodes that it withdraws leave their concepts at once."""
+
+    @functools.wraps(verb)
+    def call(session: Session, /, *args: P.args, **kwargs: P.kwargs) -> Json:
+        before = _withdrawn(session)
+        result = verb(session, *args, **kwargs)
+        if _withdrawn(session) - before:
+            with session.workspace.exclusive():
+                session.workspace.tokens.load()
+                bench = Bench(session)
+                with session.reading():
+                    bench.review(sorted(_withdrawn(session) - before))
+                    change = bench.change()
+                change.commit("take undone episodes out of their concepts")
+        return result
+
+    return call
+
+
+def _withdrawn(session: Session) -> set[str]:
+    with session.reading() as store:
+        return set(store.episodes.concepts.withdrawn())
 
 
 def current_concept(session: Session, name: str, *, deleted: bool | None = False) -> Concept:

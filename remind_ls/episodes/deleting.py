@@ -15,9 +15,8 @@ from remind_ls.memory.own_folder import folder_name
 from remind_ls.memory.session import Json, Session
 from remind_ls.syntax.entities import speaker_of
 from remind_ls.workspace.compiling import catch_up
-from remind_ls.workspace.disk import read_bytes
+from remind_ls.workspace.erasure import erase_history_of
 from remind_ls.workspace.remembering import CONCEPTS
-from remind_ls.workspace.upkeep import scrub
 
 _MAY_REMAIN = (
     "the ingested text that this came from may still be among the messages, in other words;"
@@ -124,17 +123,8 @@ def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -
     change.commit("purge")
     ids = [one.entry.id for one in episodes]
     paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", ids) if ids else set()
-    with store.writing():
-        for file in filter(None, map(store.files.get, paths)):
-            for file_id in store.versions.lineage(file.id, 0)[1:]:
-                if (earlier := store.files.get(store.files.path(file_id))) and not earlier.present:
-                    store.erasing.file(file_id)
-            store.erasing.file(file.id)
-            # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
-            if file.present and (data := read_bytes(workspace, file.path)) is not None:
-                store.versions.add(file.id, 0, data)
     if paths:
-        scrub(workspace)
+        erase_history_of(workspace, paths)
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
 
 

@@ -16,6 +16,7 @@ from remind_ls.episodes import (
     remembering,
     tasks,
 )
+from remind_ls.memory import restoring
 from remind_ls.memory.verbs import Verb
 from remind_ls.workspace.service import Chore
 
@@ -55,6 +56,8 @@ VERBS: dict[str, Verb] = {
     "restoreConcept": deleting.restore_concept,
     "purgeConcept": deleting.purge_concept,
     "purgeAll": deleting.purge_all,
+    "rollback": concepts.keeping_concepts_true(restoring.rollback),
+    "revert": concepts.keeping_concepts_true(restoring.revert),
     "importMemory": importing.import_memory,
     **_READING,
 }

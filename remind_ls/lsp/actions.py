@@ -15,6 +15,7 @@ from remind_ls.lsp.server import Server
 from remind_ls.memory.carrying_out import carry_out
 from remind_ls.memory.session import Json
 from remind_ls.notes.actions import Action, Selection
+from remind_ls.notes.changes import Changes
 from remind_ls.notes.cold import cold_text
 from remind_ls.notes.offers import KINDS, offers
 from remind_ls.syntax.positions import Span
@@ -24,6 +25,7 @@ _COLD_FIXES = (("Pin", "pin"), ("Keep warm", "keepWarm"), ("Summarize", "summari
 _RUN = "remind.editor.runAction"
 # Not `source`, which VS Code leaves out of the menu at the cursor.
 _MEMORY = "refactor.memory"
+_BETWEEN_NOTES = ("refactor.extract", "refactor.inline")
 
 
 def register(server: Server) -> None:
@@ -44,7 +46,9 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
 
     def answer(view: View) -> list[lsp.CodeAction] | list[lsp.Command]:
         found = list(_cold_fixes(question, view, convert.to_lines(params.range))) if is_wanted("quickfix") else []
-        for action in offers(Selection(view, question.path, question.note, question.text, Span(start, end)), is_wanted):
+        selection = Selection(view, question.path, question.note, question.text, Span(start, end))
+        # An editor has only guessed at the text of a file that is not UTF-8, and saving it would spoil the file.
+        for action in offers(selection, is_wanted) if view.is_text(question.path) else ():
             found += _offered(ls, question, view, action, Span(start, end))
         if is_wanted(_MEMORY):
             fixes = [(one.command.command, one.command.arguments) for one in found if one.command]
@@ -72,7 +76,7 @@ def resolve(ls: Server, action: lsp.CodeAction) -> object:
 
 
 def run_action(ls: Server, arguments: Json) -> Future[None]:
-    """For an editor that cannot apply an action's edit itself."""
+    """For an action whose edit is not left to the editor."""
     question = question_in(ls, arguments)
 
     def job(view: View) -> None:
@@ -115,19 +119,29 @@ def _offered(ls: Server, question: Question, view: View, action: Action, span: S
         and isinstance(operations, list | tuple)
         and {"create", "delete"} <= set(operations)
     )
-    if is_lazy and action.kind in ("refactor.extract", "refactor.inline"):
+    if action.kind in _BETWEEN_NOTES and ls.wants("reloads"):
+        # As the editor's own edit, half of it would wait in a buffer, and undo would delete a note at once.
+        offer.command = lsp.Command(title=action.title, command=_RUN, arguments=[data])
+        return [offer]
+    if is_lazy and action.kind in _BETWEEN_NOTES:
         offer.data = data
     try:
         changes = None if offer.data else action.plan()
     except RemindError:
         return []
     if not ls.supports("text_document.code_action.code_action_literal_support") or (
-        changes and not can_apply(ls, changes)
+        changes and not _is_for_the_editor(ls, question, changes)
     ):
         offer.command = lsp.Command(title=action.title, command=_RUN, arguments=[data])
     elif changes:
         offer.edit = to_edit(ls, question.folder, view, changes)
     return [offer]
+
+
+def _is_for_the_editor(ls: Server, question: Question, changes: Changes) -> bool:
+    """An edit to the note in hand is like typing. One that reaches other notes is made on disk, where that can be."""
+    reaches_others = bool(changes.created or changes.removed or changes.edits.keys() - {question.path})
+    return can_apply(ls, changes) and not (reaches_others and ls.wants("reloads"))
 
 
 def _found_again(question: Question, view: View, data: Json) -> Action:

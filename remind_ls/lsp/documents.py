@@ -6,6 +6,7 @@ from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import path_of
+from remind_ls.memory.reviewing import end_saved_revisions
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.text import Text, well_formed
 
@@ -57,6 +58,7 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
         else:
             text = Text.of(new)
     workspace = document.folder.workspace
+    document.folder.linked_undo.typed(document.path, text)
     workspace.buffers.put(document.path, text, params.text_document.version)
     if document.path not in workspace.leases.held:
         document.folder.service.wake()
@@ -65,7 +67,10 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
 
 def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
     if document := ls.folders.documents.get(params.text_document.uri):
-        document.folder.service.saved(document.path)
+        folder, path = document
+        folder.service.saved(path)
+        folder.service.later(lambda: folder.linked_undo.saved(path))
+        folder.service.later(lambda: end_saved_revisions(folder.session))
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
@@ -74,6 +79,7 @@ def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
         folder.uris.pop(path, None)
         folder.workspace.buffers.close(path)
         folder.service.later(lambda: folder.workspace.save_messages.pop(path, None))
+        folder.service.later(lambda: folder.linked_undo.closed(path))
         ls.folders.close_unused()
         ls.diagnostics.refresh()
 

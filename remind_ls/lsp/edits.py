@@ -6,6 +6,7 @@ from lsprotocol import types as lsp
 
 from remind_ls.lsp import convert
 from remind_ls.notes.changes import Changes, Replacement, insertion
+from remind_ls.notes.phrases import some_of
 from remind_ls.syntax.positions import Point
 from remind_ls.workspace.view import View
 
@@ -16,9 +17,18 @@ if TYPE_CHECKING:
 
 def can_apply(server: "Server", changes: Changes) -> bool:
     """Whether the editor can make, move and remove files, as far as this needs it to."""
-    offered = server.capability("workspace.workspace_edit.resource_operations")
     needs = {"create": changes.created, "rename": changes.moves, "delete": changes.removed}
-    return all(isinstance(offered, list | tuple) and kind in offered for kind, some in needs.items() if some)
+    return all(can_operate(server, kind) for kind, some in needs.items() if some)
+
+
+def can_operate(server: "Server", kind: str) -> bool:
+    offered = server.capability("workspace.workspace_edit.resource_operations")
+    return isinstance(offered, list | tuple) and kind in offered
+
+
+def name_unchecked(folder: "Folder", changes: Changes) -> None:
+    if changes.unchecked:
+        folder.warn(f"Links in these files were not checked or mended: {some_of(changes.unchecked)}")
 
 
 def to_edit(
@@ -33,9 +43,7 @@ def to_edit(
         ]
         return folder.uri(path), draft.version if draft else None, edits
 
-    if changes.unchecked:
-        names = ", ".join(changes.unchecked[:10]) + ", …" * (len(changes.unchecked) > 10)
-        server.show(f"These could not be read, so their links were not checked: {names}", lsp.MessageType.Warning)
+    name_unchecked(folder, changes)
     filled = {path: [insertion(Point(0), text)] for path, text in changes.created.items() if text}
     documents = [text_edits(path, replacements) for path, replacements in (filled | changes.edits).items()]
     has_operations = not text_only and bool(changes.created or changes.moves or changes.removed)
@@ -49,5 +57,5 @@ def to_edit(
             *(lsp.RenameFile(folder.uri(old), folder.uri(new)) for old, new in changes.moves),
             *(lsp.DeleteFile(folder.uri(path)) for path in changes.removed),
         ]
-        folder.expect_moves(view, changes)
+        folder.moves.offer(view, changes)
     return edit

@@ -1,6 +1,7 @@
 """One workspace as this editor has it: its service, its open documents and how the editor spells them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,19 +10,26 @@ from lsprotocol import types as lsp
 
 from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
-from remind_ls.lsp.edits import can_apply, to_edit
+from remind_ls.lsp.edits import can_operate
+from remind_ls.lsp.linked_undo import LinkedUndo
+from remind_ls.lsp.moves import EditorMoves
 from remind_ls.lsp.reporting import Reporter
 from remind_ls.lsp.uris import uri_of
 from remind_ls.memory.session import Json, Session
-from remind_ls.notes.changes import Changes
 from remind_ls.notes.directory import directory, unwritten_names
+from remind_ls.notes.phrases import some_of
 from remind_ls.notes.subjects import Location
+from remind_ls.personal.files import NAMES
+from remind_ls.store.moves import Move
 from remind_ls.store.nodes import NodeRow
+from remind_ls.syntax.encoding import is_text, read_text
 from remind_ls.syntax.positions import Point, Span, span_in
 from remind_ls.syntax.text import Text, well_formed
 from remind_ls.verbs import CHORES
 from remind_ls.workspace.buffers import Draft
-from remind_ls.workspace.locations import Root, choose_database
+from remind_ls.workspace.disk import FileChange
+from remind_ls.workspace.leases import same_lines
+from remind_ls.workspace.locations import Root, choose_database, personal_folder
 from remind_ls.workspace.service import Service
 from remind_ls.workspace.view import View
 from remind_ls.workspace.workspace import Workspace
@@ -30,6 +38,7 @@ if TYPE_CHECKING:
     from remind_ls.lsp.server import Server
 
 _PATIENCE_SECONDS = 30
+_ECHO_SECONDS = 3.0
 _REMEMBERED_URIS = 16_384
 
 
@@ -41,8 +50,9 @@ class Folder:
         """The root as the editor writes it, which may be through a symlink."""
         self.uris: dict[str, str] = {}
         """Each open document's URI, by path."""
+        self.shown_revisions: dict[str, int] = {}
+        """For a node, the revision that the person was last shown."""
         self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
-        self._planned_moves: dict[tuple[str, str], tuple[str, int]] = {}
         self.reporter = reporter = Reporter(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
@@ -51,11 +61,27 @@ class Folder:
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         reporter.prepare = partial(_gather_all_names, self.workspace)
         self.session = Session(self.workspace, self)
-        self.service = Service(self.workspace, (*CHORES, _gather_names))
+        self._personal_stamps: list[str] | None = None
+        self.moves = EditorMoves(self.session, self.warn)
+        self.linked_undo = LinkedUndo(self.session, self.warn)
+        self.service = Service(self.workspace, (*CHORES, _gather_names, self._watch_personal_notes))
         self.service.start()
 
     def uri(self, path: str) -> str:
         return self.uris.get(path) or self._uri_of(path)
+
+    @property
+    def is_personal(self) -> bool:
+        return self.root.path == personal_folder(self.workspace.home)
+
+    @property
+    def edits_summaries(self) -> bool:
+        """Whether `remind.summarize` opens the summary for editing, as it does in our own clients."""
+        return self._server.wants("reloads")
+
+    def neighbours(self) -> list["Folder"]:
+        """The editor's other workspaces."""
+        return [folder for folder in self._server.folders.everything() if folder is not self]
 
     def knows(self, node_id: str) -> bool:
         return self.workspace.store.nodes.get(well_formed(node_id)) is not None or self.workspace.buffers.shows(node_id)
@@ -72,16 +98,62 @@ class Folder:
             end = Point(node.end_line + 1)
         return self.json_location(Location(node.path, Span(start, end)))
 
-    @property
-    def takes_edits(self) -> bool:
-        return self._server.supports("workspace.apply_edit")
+    def warn(self, message: str) -> None:
+        self._server.show(message, lsp.MessageType.Warning)
+
+    def modified(self, paths: Sequence[str]) -> set[str]:
+        if not self._server.wants("reloads"):
+            return set()
+        params = {"uris": [self.uri(path) for path in paths]}
+        try:
+            uris = self._server.protocol.ask("remind/modified", params).result(_PATIENCE_SECONDS)
+        except TimeoutError:
+            raise RemindError("the editor did not say which notes have unsaved changes") from None
+        return {path for path in paths if isinstance(uris, list) and self.uri(path) in uris}
 
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
-        server, drafts = self._server, self.workspace.buffers.drafts
-        names = ", ".join(draft.path for draft, _ in edits)
-        if not self.takes_edits:
+        names = some_of([draft.path for draft, _ in edits])
+        if not self._server.supports("workspace.apply_edit"):
             raise RemindError(f"this editor takes no edits from a server; save {names} and try again")
-        if any(drafts.get(draft.path) is not draft for draft, _ in edits):
+        self._edit_buffers(edits, label)
+        self.warn(f"You have unsaved text in {names}, so this change is not on disk until you save.")
+
+    def follow(self, changes: Sequence[FileChange], moves: Sequence[Move], behind: Sequence[Draft], label: str) -> None:
+        workspace, server = self.workspace, self._server
+        self.linked_undo.remember(changes, moves, workspace.buffers.drafts)
+        written = {change.path: change.after for change in changes}
+        removed = [draft for draft in behind if written[draft.path] is None]
+        texts = [(draft, read_text(data)) for draft in behind if (data := written[draft.path]) is not None]
+        outdated = [(draft, text) for draft, text in texts if not same_lines(draft.text, text)]
+        if server.wants("reloads") and behind:
+            params = {
+                "changed": [self.uri(draft.path) for draft, _ in texts],
+                "removed": [self.uri(draft.path) for draft in removed],
+            }
+            server.protocol.tell("remind/reload", params)
+            workspace.buffers.wait_for_edits([*removed, *(draft for draft, _ in outdated)], _ECHO_SECONDS)
+        elif server.supports("workspace.apply_edit"):
+            # The protocol cannot ask for a reload. The files are right whether or not the editor takes this edit.
+            edits = [(draft, text) for draft, text in outdated if is_text(written[draft.path])]
+            with suppress(RemindError):
+                self._edit_buffers(edits, label)
+        workspace.leases.renew(workspace.buffers.drafts, workspace.author, look_again=True)
+
+    @property
+    def moves_files(self) -> bool:
+        return self._server.supports("workspace.apply_edit") and can_operate(self._server, "rename")
+
+    def move(self, moves: Sequence[Move], label: str) -> None:
+        operations = [lsp.RenameFile(self.uri(old), self.uri(new)) for old, new in moves]
+        with self.moves.requesting(moves):
+            self._send(lsp.WorkspaceEdit(document_changes=operations), label, moves[0][0])
+
+    def _edit_buffers(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
+        if not edits:
+            return
+        server, buffers = self._server, self.workspace.buffers
+        names = some_of([draft.path for draft, _ in edits])
+        if any(buffers.drafts.get(draft.path) is not draft for draft, _ in edits):
             raise RemindError(f"{names} changed meanwhile; nothing was written, so try again")
         changes = [
             (self.uri(draft.path), draft.version, convert.to_text_edits(draft.text, text, server.encoding))
@@ -91,26 +163,15 @@ class Folder:
             changes, versioned=server.supports("workspace.workspace_edit.document_changes")
         )
         self._send(edit, label, names)
+        buffers.wait_for_edits([draft for draft, _ in edits], _ECHO_SECONDS)
 
-    def move(self, view: View, changes: Changes, label: str) -> bool:
-        server = self._server
-        if not (self.takes_edits and can_apply(server, changes)):
-            return False
-        self._send(to_edit(server, self, view, changes), label, changes.moves[0][0])
-        return True
-
-    def expect_moves(self, view: View, changes: Changes) -> None:
-        """VS Code asks `willRenameFiles` about our own moves too, after it has applied their edits."""
-        for move in changes.moves:
-            edited = next(iter(changes.edits), None)
-            if edited and (note := view.note(edited) or view.document(edited)):
-                self._planned_moves[move] = edited, note.digest
-
-    def was_mended(self, old: str, new: str) -> bool:
-        edited, digest = self._planned_moves.pop((old, new), ("", 0))
-        view = View(self.workspace)
-        note = (view.note(edited) or view.document(edited)) if edited else None
-        return note is not None and note.digest != digest
+    def _watch_personal_notes(self, workspace: Workspace) -> None:
+        """Agents' writes to them are in this workspace's review, whether or not they are open."""
+        folder = personal_folder(workspace.home)
+        stamps = [_stamp(folder / name) for name in NAMES.values()]
+        if self._personal_stamps not in (None, stamps):
+            workspace.listener.changed()
+        self._personal_stamps = stamps
 
     def _send(self, edit: lsp.WorkspaceEdit, label: str, names: str) -> None:
         try:
@@ -122,6 +183,14 @@ class Folder:
         if not isinstance(reply, dict) or not reply.get("applied"):
             reason = reply.get("failureReason") if isinstance(reply, dict) else None
             raise RemindError(f"the editor declined the edit to {names}: {reason or 'it gave no reason'}")
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def _gather_names(workspace: Workspace) -> None:

@@ -45,12 +45,27 @@ def node_command(question: Question, title: str, verb: str, node: NodeRow, **arg
 def revision_commands(
     question: Question, node: NodeRow, revision: Revision, *, is_stale: bool, brief: bool = False
 ) -> Iterator[lsp.Command]:
-    state = f"{_REVISION_NAMES.get(revision.kind, 'Forgotten')} by {shorten(revision.author, 30)}{', stale' * is_stale}"
+    """Each names the revision, so that one which takes its place meanwhile is not accepted unread."""
+    folder = question.folder
+
+    def command(title: str, verb: str) -> lsp.Command:
+        return node_command(question, title, verb, node, revision=revision.id)
+
+    if is_stale and revision.id in folder.workspace.store.browsing.awaiting_save():
+        yield command("Accepted, not saved yet", "editor.showRevision")
+        return
+    was_read = folder.shown_revisions.get(node.id, revision.id) == revision.id
+    is_replaced = not was_read and folder.workspace.store.revisions.predecessor(revision) is not None
+    state = f"{_REVISION_NAMES.get(revision.kind, 'Forgotten')} by {shorten(revision.author, 30)}"
+    if is_stale:
+        state += ", stale"
+    elif is_replaced:
+        state += ", changed since you read it"
     ending = "" if brief else " the revision"
-    yield node_command(question, f"{state}: show" if brief else "Show the revision", "editor.showRevision", node)
-    if not is_stale:
-        yield node_command(question, f"Accept{ending}", "accept", node)
-    yield node_command(question, f"Discard{ending}", "discard", node)
+    yield command(f"{state}: show" if brief else "Show the revision", "editor.showRevision")
+    if not is_stale and not is_replaced:
+        yield command(f"Accept{ending}", "accept")
+    yield command(f"Discard{ending}", "discard")
 
 
 def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Command]:
@@ -69,6 +84,8 @@ def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Comma
     size = sum(one.tokens for one in nodes[index + (what == "section") : question.note.section_end(index)])
     if not node.role and node.type != "preamble" and size >= _SMALLEST_SUMMARISED:
         yield node_command(question, f"Summarize this {what}", "summarize", node)
+    if revision and revision.kind == "summary" and question.folder.edits_summaries:
+        yield node_command(question, "Edit the summary", "summarize", owner)
     yield node_command(question, "Show the history of this block", "editor.showHistory", node)
     for text, snapshot in earlier_versions(view, node, _VERSIONS_OFFERED):
         title = f"Restore an earlier version of this block, from {when(snapshot.created_at)}: {shorten(text, 50)}"
@@ -104,7 +121,8 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
         listed: list[Json] = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
         if not listed:
             raise NotFoundError(f"node {node_id} has no revision")
-        revision = listed[0]
+        revision = next((one for one in listed if one["id"] == arguments.get("revision")), listed[0])
+        question.folder.shown_revisions[node_id] = revision["id"]
         original = "\n\n".join(
             one.content for one in revising.select(session, node_id, revision["kind"], even_hidden=True).span
         )

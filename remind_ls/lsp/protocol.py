@@ -6,6 +6,7 @@ which is answered when it is done and can be cancelled until it starts.
 
 import json
 import logging
+import secrets
 import threading
 from concurrent.futures import Future
 from typing import Any, BinaryIO
@@ -143,6 +144,13 @@ class Protocol(LanguageServerProtocol):
     def tell(self, method: str, params: object) -> None:
         """Send a notification that the protocol does not define."""
         self._send_data({"jsonrpc": "2.0", "method": method, "params": params})
+
+    def ask(self, method: str, params: object) -> Future[Any]:
+        """Send a request that the protocol does not define."""
+        request_id, future = secrets.token_hex(8), Future[Any]()
+        self._request_futures[request_id], self._result_types[request_id] = future, None
+        self._send_data({"jsonrpc": "2.0", "id": request_id, "method": method, "params": params})
+        return future
 
     def _send_data(self, data: Any) -> None:
         """Safe on any thread. A result that cannot be encoded raises, so that its request is answered."""

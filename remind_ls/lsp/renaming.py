@@ -9,19 +9,18 @@ from lsprotocol import types as lsp
 from remind_ls.errors import UsageError
 from remind_ls.lsp import convert
 from remind_ls.lsp.asking import ask_about
-from remind_ls.lsp.edits import can_apply, to_edit
+from remind_ls.lsp.edits import can_apply, name_unchecked, to_edit
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
 from remind_ls.memory.carrying_out import carry_out
+from remind_ls.memory.exposing import keep_excluded
 from remind_ls.notes.changes import Changes
 from remind_ls.notes.moving import plan_move
 from remind_ls.notes.relinking import moved_path
 from remind_ls.notes.renaming import renaming_at
 from remind_ls.store.moves import Move
 from remind_ls.syntax.text import well_formed
-from remind_ls.workspace.attachments import record_editors_moves
 from remind_ls.workspace.compiling import catch_up
-from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
 
 
@@ -54,7 +53,14 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
         found = renaming_at(view, question.path, question.point(params.position))
         if found is None:
             raise UsageError("there is no link, heading, tag, block id, footnote or label here to rename")
+        if not view.is_text(question.path):
+            raise UsageError(f"{question.path} is not UTF-8, so nothing in it can be renamed; save it as UTF-8 first")
         changes = found.plan(well_formed(params.new_name))
+        if ls.wants("renamesOnDisk"):
+            carry_out(folder.session, view, changes, _message(found.name, params.new_name, changes))
+            keep_excluded(folder.workspace, changes.moves)
+            name_unchecked(folder, changes)
+            return lsp.WorkspaceEdit(changes={})
         if can_apply(ls, changes):
             return to_edit(ls, folder, view, changes)
         # The editor cannot move a file, so that is done here, and it edits what it has open.
@@ -65,6 +71,7 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
         )
         old, new = changes.moves[0]
         carry_out(folder.session, view, changes, f"mv {old} {new}")
+        keep_excluded(folder.workspace, changes.moves)
         if old in view.drafts:
             ls.open_document(folder.uri(new), otherwise=f"{old} is now {new}. Open it under its new name.")
         return to_edit(ls, folder, view, theirs)
@@ -72,12 +79,20 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
     return question.when_complete(answer)
 
 
-def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.WorkspaceEdit | None]:
+def _message(old_name: str, new_name: str, changes: Changes) -> str:
+    if changes.moves:
+        return "mv {} {}".format(*changes.moves[0])
+    return f"rename {old_name} to {well_formed(new_name)}"
+
+
+def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.WorkspaceEdit | None] | None:
     moves = {
         folder: unmended
         for folder, asked in _moves_in(ls, params).items()
-        if (unmended := [move for move in asked if not folder.was_mended(*move)])
+        if (unmended := [move for move in asked if folder.moves.announce(move)])
     }
+    if ls.wants("reloads"):
+        return None  # Edits would wait in unsaved buffers. The links are mended on disk once the files have moved.
 
     def plan(folder: Folder) -> Future[lsp.WorkspaceEdit]:
         drafts = folder.workspace.buffers.drafts
@@ -87,7 +102,10 @@ def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.W
             if all(os.path.lexists(folder.root.path / old) for old, _ in moves[folder]):
                 catch_up(folder.workspace)
             view = View(folder.workspace, drafts)
-            return to_edit(ls, folder, view, plan_move(view, moves[folder]), text_only=True)
+            changes = plan_move(view, moves[folder])
+            if not folder.moves.leave_to_editor(moves[folder]):
+                return lsp.WorkspaceEdit()
+            return to_edit(ls, folder, view, changes, text_only=True)
 
         return folder.service.submit(job)
 
@@ -110,8 +128,8 @@ def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
     for folder, paths in touched.items():
         folder.service.files_changed(paths)
     for folder, moves in _moves_in(ls, params).items():
-        recorder = Recorder(folder.workspace, "files moved")
-        folder.service.later(partial(record_editors_moves, folder.workspace, moves, recorder))
+        folder.moves.report(moves)
+        folder.service.later(partial(folder.moves.mend, moves))
 
 
 def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Move]]:

@@ -7,7 +7,9 @@ from concurrent.futures import Future
 
 from lsprotocol import types as lsp
 
+from remind_ls.episodes.concepts import keeping_concepts_true
 from remind_ls.errors import UsageError
+from remind_ls.lsp import review
 from remind_ls.lsp.asking import question_in
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
@@ -19,7 +21,6 @@ from remind_ls.notes.actions import Selection
 from remind_ls.notes.referring import link_to, shown_links
 from remind_ls.syntax.positions import Point, Span
 from remind_ls.syntax.text import well_formed
-from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.view import View
 
 READING: dict[str, Verb] = {
@@ -31,17 +32,18 @@ READING: dict[str, Verb] = {
     "editor.backlinks": backlinks,
     "editor.versions": comparing.versions,
     "editor.changes": comparing.changes,
+    "editor.deleted": comparing.deleted,
     "editor.noteBetween": comparing.note_between,
     "editor.planRollback": comparing.plan_rollback,
     "editor.proposeSummary": comparing.propose_summary,
     "editor.snapshot": reviewing.snapshot_sides,
-    "editor.review": reviewing.review,
-    "editor.reviewItem": reviewing.review_item,
+    "editor.review": review.review,
+    "editor.reviewItem": review.review_item,
 }
 VIEWS: dict[str, Verb] = READING | {
-    "editor.rollback": comparing.rollback,
+    "editor.rollback": keeping_concepts_true(comparing.rollback),
     "editor.keepSummary": comparing.keep_summary,
-    "editor.decide": reviewing.decide,
+    "editor.decide": keeping_concepts_true(review.decide),
 }
 _MOST_PROBLEMS = 100
 
@@ -70,12 +72,11 @@ def status(ls: Server, _arguments: Json) -> Json:
         workspace = folder.workspace
         unreadable = [f"{path}: {problem}" for path, problem in workspace.store.files.problems()]
         failure = [] if folder.service.ready.is_set() else folder.reporter.errors[-1:]
-        is_personal = folder.root.path == personal_folder(workspace.home)
         return {
             "uri": folder.uri(""),
             "name": folder.root.path.name,
-            "is_own": folder in own and not folder.root.shallow and not is_personal,
-            "is_personal": is_personal,
+            "is_own": folder in own and not folder.root.shallow and not folder.is_personal,
+            "is_personal": folder.is_personal,
             "ready": folder.service.ready.is_set(),
             "problems": list(dict.fromkeys([*failure, *workspace.config.problems, *unreadable]))[:_MOST_PROBLEMS],
             "thresholds": browsing.thresholds(folder.session),

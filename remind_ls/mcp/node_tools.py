@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from remind_ls.episodes import verbs as episodes
 from remind_ls.mcp import wording
 from remind_ls.mcp.tool import Tool
 from remind_ls.memory.session import Json
@@ -84,7 +85,7 @@ TOOLS = (
         "history",
         "destroys",
         "Restore everything, a file or a node to a snapshot. The user's notes only if they allow it.",
-        VERBS["rollback"],
+        episodes.VERBS["rollback"],
         wording.rolled_back,
         {"drop_after": "Erase later history for good", "force": "Even across a git checkout"},
     ),

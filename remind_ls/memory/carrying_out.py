@@ -1,12 +1,16 @@
 """Carry out a planned change, where no editor will apply it itself."""
 
-from remind_ls.errors import ConflictError
+from remind_ls.errors import ConflictError, RemindError
 from remind_ls.memory.editing import Edit, Source, apply_edits, source_of
 from remind_ls.memory.session import Session
-from remind_ls.notes.changes import Changes, applied
+from remind_ls.notes.changes import Changes, Replacement, applied
 from remind_ls.notes.relinking import moved_path
+from remind_ls.store.moves import Move
 from remind_ls.syntax.encoding import read_text
+from remind_ls.syntax.text import Text
 from remind_ls.workspace.attachments import record_editors_moves
+from remind_ls.workspace.disk import CHANGED_ON_DISK
+from remind_ls.workspace.leases import same_lines
 from remind_ls.workspace.recording import Recorder
 from remind_ls.workspace.view import View
 
@@ -18,23 +22,39 @@ def carry_out(session: Session, view: View, changes: Changes, message: str) -> l
         for path, lease in workspace.leases.of_others().items():
             if moved_path(changes.moves, path) != path:
                 raise ConflictError(f"{path} has unsaved changes in {lease.author}; save or close it there first")
-        moving = {
-            path: draft for path, draft in workspace.buffers.drafts.items() if moved_path(changes.moves, path) != path
-        }
-        if moving and session.editor and session.editor.move(view, changes, message):
-            record_editors_moves(workspace, changes.moves, Recorder(workspace, message))
-            return sorted(moved_path(changes.moves, path) for path in changes.edits)
-        if unsaved := [path for path, draft in moving.items() if workspace.leases.is_unsaved(draft, look_again=True)]:
-            raise ConflictError(
-                f"this editor cannot move an open file, and {unsaved[0]} has unsaved changes; save it first"
-            )
-
+        moving = [path for path in workspace.buffers.drafts if moved_path(changes.moves, path) != path]
         edits = [Edit(Source(path, None, None), text.encode()) for path, text in changes.created.items()]
-        for path, replacements in changes.edits.items():
-            source, planned = source_of(session, path), view.text(path)
-            if source.data is None or planned is None or read_text(source.data).lines != planned.lines:
-                raise ConflictError(f"{path} changed meanwhile; nothing was written, so try again")
-            data = source.encode(str(applied(source.text(), replacements)))
-            edits.append(Edit(source._replace(draft=None) if path in moving else source, data))
+        edits += [planned_edit(session, path, view.text(path), some) for path, some in changes.edits.items()]
         edits += [Edit(source_of(session, path), None) for path in changes.removed]
-        return apply_edits(session, edits, Recorder(workspace, message), changes.moves)
+        recorder = Recorder(workspace, message)
+        if moving and session.editor and session.editor.moves_files:
+            return _move_through_editor(session, edits, changes.moves, recorder)
+        for path in moving:
+            if workspace.leases.is_unsaved(workspace.buffers.drafts[path], look_again=True):
+                raise ConflictError(
+                    f"this editor cannot move an open file, and {path} has unsaved changes; save it first"
+                )
+        edits = [Edit(source._replace(draft=None) if source.path in moving else source, data) for source, data in edits]
+        return apply_edits(session, edits, recorder, changes.moves)
+
+
+def planned_edit(session: Session, path: str, planned: Text | None, replacements: list[Replacement]) -> Edit:
+    """`planned` is the text that the replacements were worked out on."""
+    source = source_of(session, path)
+    if source.data is None or planned is None or not same_lines(read_text(source.data), planned):
+        raise ConflictError(f"{path} changed meanwhile; nothing was written, so try again", code=CHANGED_ON_DISK)
+    return Edit(source, source.encode(str(applied(source.text(), replacements))))
+
+
+def _move_through_editor(session: Session, edits: list[Edit], moves: list[Move], recorder: Recorder) -> list[str]:
+    """Only the editor can take a buffer along with its file."""
+    assert session.editor
+    unsaved = apply_edits(session, edits, recorder)
+    try:
+        session.editor.move(moves, recorder.message)
+    except RemindError:
+        back = [Edit(source_of(session, source.path), source.data) for source, _ in edits]
+        apply_edits(session, back, Recorder(session.workspace, f"take back {recorder.message}"))
+        raise
+    record_editors_moves(session.workspace, moves, recorder)
+    return sorted(moved_path(moves, path) for path in unsaved)

@@ -1,6 +1,7 @@
-"""Change notes on behalf of a verb: through the editor where they are open, else on disk."""
+"""Change notes on behalf of a verb: on disk, or in the buffer of a note that holds unsaved text."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from remind_ls.errors import ConflictError
@@ -16,11 +17,9 @@ from remind_ls.workspace.disk import FileChange, check_writable, read_bytes, wri
 from remind_ls.workspace.identity import Entry
 from remind_ls.workspace.recording import Recorder
 
-_ECHO_SECONDS = 1.0
-
 
 class Source(NamedTuple):
-    """A note as the person sees it now."""
+    """A note as it is now: its unsaved text if it has any, else its file."""
 
     path: str
     data: bytes | None
@@ -60,11 +59,14 @@ class Edit(NamedTuple):
 
 
 def source_of(session: Session, path: str) -> Source:
-    draft = session.workspace.buffers.drafts.get(path)
-    data = read_bytes(session.workspace, path)
+    workspace = session.workspace
+    draft = workspace.buffers.drafts.get(path)
+    data = read_bytes(workspace, path)
     on_disk = Source(path, data, draft)
+    if draft is None or not workspace.leases.is_unsaved(draft, look_again=True):
+        return on_disk  # A buffer that has yet to be reloaded must not bring its old text back.
     # An editor has only guessed at the text of a file that is not UTF-8, so its buffer does not stand for it.
-    if draft is None or not is_text(data) or (data is not None and on_disk.text().lines == draft.text.lines):
+    if not is_text(data) or (data is not None and on_disk.text().lines == draft.text.lines):
         return on_disk
     return Source(path, on_disk.encode(str(draft.text)), draft)
 
@@ -79,45 +81,94 @@ def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
 def apply_edits(
     session: Session, edits: Sequence[Edit], recorder: Recorder, moves: Sequence[tuple[str, str]] = ()
 ) -> list[str]:
-    """Make the edits, and return the paths whose change waits in a buffer. Call while `exclusive`."""
-    workspace = session.workspace
-    leases = workspace.leases.of_others()
-    in_editor, on_disk, unsaved = [], [], []
-    for source, data in edits:
-        _require_no_other_buffer(session, source.path, leases)
-        draft = source.draft
-        is_unsaved = draft is not None and workspace.leases.is_unsaved(draft, look_again=True)
-        # Old versions in a legacy encoding come back byte for byte, which no buffer can do.
-        is_legacy = draft is not None and not (is_text(source.data) and is_text(data))
-        if is_unsaved and is_legacy:
-            raise ConflictError(f"{source.path} is or was not UTF-8, so it cannot change while it is open; close it")
-        if is_unsaved:
-            unsaved.append(source)
-        # A buffer cannot be removed, nor be given other line ends. One that merely lags needs no edit.
-        is_editable = not is_legacy and (is_unsaved or bool(session.editor and session.editor.takes_edits))
-        if draft and is_editable and data is not None and (text := read_text(data)).lines != draft.text.lines:
-            in_editor.append((draft, text))
-            row = session.store.files.get(source.path)
-            if row and row.hash is not None and read_bytes(workspace, source.path) is None:
-                on_disk.append(FileChange(source.path, None, data))  # The file is gone from under its buffer.
-        elif not is_unsaved or data is None:
-            before = read_bytes(workspace, source.path) if draft else source.data
-            on_disk += [FileChange(source.path, before, data)] if before != data else []
+    """Make the edits, and return the paths whose change waits in a buffer. Call while `exclusive`.
 
-    check_writable(workspace, on_disk)
-    recorded = _record_unsaved(session, unsaved, recorder.message)
+    Only the person may save their own unsaved text, so a note that has some changes in its buffer. Every other note
+    changes on disk, and its buffer follows.
+    """
+    workspace, editor = session.workspace, session.editor
+    plan = _checked_plan(session, edits)
+    recorded = _record_unsaved(session, [edit.source for edit in plan.waiting], recorder.message)
     try:
-        if in_editor:
-            assert session.editor
-            session.editor.apply(in_editor, recorder.message)
-            workspace.save_messages.update((draft.path, recorder.message) for draft, _ in in_editor)
-            workspace.buffers.wait_for_edits([draft for draft, _ in in_editor], _ECHO_SECONDS)
-        if on_disk or moves:
-            write_files(workspace, on_disk, recorder, moves)
+        if plan.in_buffers:
+            assert editor
+            editor.apply(plan.in_buffers, recorder.message)
+            workspace.save_messages.update((draft.path, recorder.message) for draft, _ in plan.in_buffers)
+        if plan.on_disk or moves:
+            write_files(workspace, plan.on_disk, recorder, moves)
     finally:
         if recorded:
             catch_up(workspace, recorded, recorder)  # The index follows the files, not the buffers.
-    return [draft.path for draft, _ in in_editor]
+    if editor:
+        changes = [FileChange(source.path, source.data, data) for source, data in edits]
+        editor.follow(changes, moves, plan.behind, recorder.message)
+    return [edit.source.path for edit in plan.waiting]
+
+
+def check_editable(session: Session, edits: Sequence[Edit]) -> None:
+    """Raise what `apply_edits` would refuse these edits with."""
+    _checked_plan(session, edits)
+
+
+@dataclass
+class _Plan:
+    on_disk: list[FileChange] = field(default_factory=list)
+    behind: list[Draft] = field(default_factory=list)
+    """Buffers with no unsaved text, whose files change."""
+    in_buffers: list[tuple[Draft, Text]] = field(default_factory=list)
+    waiting: list[Edit] = field(default_factory=list)
+    """The edits that take effect when the person saves."""
+
+
+def _checked_plan(session: Session, edits: Sequence[Edit]) -> _Plan:
+    workspace, plan = session.workspace, _Plan()
+    leases = workspace.leases.of_others()
+    opened = [edit.source.path for edit in edits if edit.source.draft]
+    modified = session.editor.modified(opened) if session.editor and opened else set()
+    for edit in edits:
+        path, draft = edit.source.path, edit.source.draft
+        _require_no_other_buffer(session, path, leases)
+        if draft and (path in modified or workspace.leases.is_unsaved(draft, look_again=True)):
+            _plan_in_buffer(session, plan, edit, draft)
+            continue
+        if edit.source.data != edit.data:
+            plan.on_disk.append(FileChange(path, edit.source.data, edit.data))
+        if draft:
+            plan.behind.append(draft)
+    _require_text_to_stay_on_disk(plan)
+    check_writable(workspace, plan.on_disk)
+    return plan
+
+
+def _plan_in_buffer(session: Session, plan: _Plan, edit: Edit, draft: Draft) -> None:
+    path = draft.path
+    if edit.data is None:  # Its buffer would stay, and saving that would bring the note back.
+        raise ConflictError(f"this would delete {path}, which has unsaved changes; save or close it first")
+    if not (is_text(edit.source.data) and is_text(edit.data)):
+        # Old versions in a legacy encoding come back byte for byte, which no buffer can do.
+        raise ConflictError(f"{path} is or was not UTF-8, so it cannot change while it is open; close it")
+    text, saved = read_text(edit.data), read_bytes(session.workspace, path)
+    differs = text.lines != draft.text.lines
+    if differs:
+        plan.in_buffers.append((draft, text))
+    if differs or saved != edit.data:
+        plan.waiting.append(edit)
+    row = session.store.files.get(path)
+    if differs and saved is None and row and row.hash is not None:
+        plan.on_disk.append(FileChange(path, None, edit.data))  # The file is gone from under its buffer.
+
+
+def _require_text_to_stay_on_disk(plan: _Plan) -> None:
+    """Text that goes from a deleted note into a buffer would be in no file."""
+    deleted = [change for change in plan.on_disk if change.after is None]
+    for draft, text in plan.in_buffers if deleted else ():
+        gained = {line.strip() for line in text.lines} - {line.strip() for line in draft.text.lines} - {""}
+        for change in deleted:
+            if any(line.strip() in gained for line in read_text(change.before or b"").lines):
+                raise ConflictError(
+                    f"this would move the text of {change.path} into {draft.path}, which has unsaved changes; "
+                    "save it first"
+                )
 
 
 def _require_no_other_buffer(session: Session, path: str, leases: Mapping[str, Lease]) -> None:

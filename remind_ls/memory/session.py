@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
-from remind_ls.notes.changes import Changes
 from remind_ls.store.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
 from remind_ls.syntax.labels import shorten
@@ -17,6 +16,7 @@ from remind_ls.syntax.names import is_note
 from remind_ls.syntax.text import Text
 from remind_ls.workspace.buffers import Draft
 from remind_ls.workspace.committing import commit
+from remind_ls.workspace.disk import FileChange
 from remind_ls.workspace.linking import resolve_stale
 from remind_ls.workspace.locations import is_inside
 from remind_ls.workspace.screen import Screen
@@ -28,15 +28,23 @@ _PLACE = re.compile(r"(.+):(\d{1,9})")
 
 
 class Editor(Protocol):
-    @property
-    def takes_edits(self) -> bool:
-        """If not, a saved note is changed on disk even while it is open."""
+    def modified(self, paths: Sequence[str]) -> set[str]:
+        """Those of these open notes that the editor marks as modified, whatever their text."""
 
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
-        """Give open buffers new text, so that undo works. Raises if the editor declines."""
+        """Give new text to buffers that hold unsaved text. Raises if the editor declines."""
 
-    def move(self, view: View, changes: Changes, label: str) -> bool:
-        """Carry out a change that moves open files. False if this editor cannot."""
+    def follow(
+        self, changes: Sequence[FileChange], moves: Sequence[tuple[str, str]], behind: Sequence[Draft], label: str
+    ) -> None:
+        """Learn of a change that has been made, and bring the buffers that are now `behind` up to their files."""
+
+    @property
+    def moves_files(self) -> bool:
+        """Whether the editor can be asked to `move`."""
+
+    def move(self, moves: Sequence[tuple[str, str]], label: str) -> None:
+        """Move files whose links have been mended, with their buffers. Raises if the editor declines."""
 
     def locate(self, node: NodeRow) -> Json:
         """The fields that this editor needs in order to show a node."""

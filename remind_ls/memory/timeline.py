@@ -83,8 +83,11 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     return {"node_id": node_id, "changes": changes}
 
 
-def snapshots(session: Session, *, file: str | None = None, limit: int = 50) -> Json:
-    """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last."""
+def snapshots(session: Session, *, file: str | None = None, run: int | None = None, limit: int = 50) -> Json:
+    """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
+
+    With `run`, the id of any snapshot in one, each of its saves is listed.
+    """
     with (store := session.store).reading():
         file_ids = None
         if file:
@@ -92,7 +95,13 @@ def snapshots(session: Session, *, file: str | None = None, limit: int = 50) -> 
             if row is None or session.screen.hides(row.path):
                 raise NotFoundError(f"{file} is not in the workspace or its history")
             file_ids = store.versions.lineage(row.id, 0)
-        runs = store.history.runs(bounded(limit, 50, _LONGEST_PAGE), file_ids)
+        limit = bounded(limit, 50, _LONGEST_PAGE)
+        if run is None:
+            runs = store.history.runs(limit, file_ids)
+        elif saves := store.browsing.saves_of_run(run):
+            runs = [(save, 1) for save in map(store.history.get, saves[:limit]) if save]
+        else:
+            raise NotFoundError(f"snapshot {run} not found; the latest is {store.history.head_id()}")
         listed = [{"id": last.id, **_origin(session, last), "saves": length} for last, length in runs]
         return {"head": store.history.head_id(), "snapshots": listed}
 

@@ -37,7 +37,7 @@ class Browsing(Table):
         )
 
     def unreviewed(self, authors: str, scripts: tuple[str, str], folder: str) -> list[int]:
-        """The snapshots that changed files and that nobody has accepted or reverted, the newest first.
+        """The snapshots that changed files and that nobody has accepted or undone in a review, the newest first.
 
         Their author matches the pattern `authors`, or else is one of `scripts` and wrote under `folder`.
         """
@@ -46,10 +46,23 @@ class Browsing(Table):
                    SELECT 1 FROM versions v CROSS JOIN files f ON f.id = v.file_id WHERE snapshot_id = s.id
                    AND (author GLOB ?1 OR substr(path, 1, length(?4)) = ?4))
                AND NOT EXISTS (SELECT 1 FROM meta WHERE key = ?5 || s.id)
-               AND 'revert ' || id NOT IN (SELECT message FROM snapshots WHERE message GLOB 'revert *')
                ORDER BY id DESC""",
             *(authors, *scripts, folder + "/", _REVIEWED),
         )
+
+    def last_removals(self, limit: int) -> list[tuple[str, int]]:
+        """The id of each node that is in no note any more, with the snapshot that removed it, the latest first."""
+        return self._rows(
+            """SELECT n.id, max(snapshot_id) FROM nodes n CROSS JOIN changes c ON c.node_key = n.key
+               WHERE removed_at IS NOT NULL AND op = 'rem' AND NOT by_revision
+               GROUP BY n.key ORDER BY 2 DESC, n.file_id, n.line LIMIT ?""",
+            limit,
+        )
+
+    def saves_of_run(self, snapshot_id: int) -> list[int]:
+        """The snapshots in the same run of saves as this one, the newest first."""
+        query = "SELECT id FROM snapshots WHERE run_id = (SELECT run_id FROM snapshots WHERE id = ?) ORDER BY id DESC"
+        return self._values(query, snapshot_id)
 
     def set_reviewed(self, snapshot_id: int) -> None:
         self._rows("INSERT OR IGNORE INTO meta VALUES (?, 1)", f"{_REVIEWED}{snapshot_id}")
@@ -58,6 +71,9 @@ class Browsing(Table):
         """Mark revisions that were accepted into a buffer. They stay open until that is saved."""
         for revision_id in revision_ids:
             self._rows("INSERT OR IGNORE INTO meta VALUES (?, 1)", f"{_AWAITING_SAVE}{revision_id}")
+
+    def stop_awaiting_save(self, revision_id: int) -> None:
+        self._rows("DELETE FROM meta WHERE key = ?", f"{_AWAITING_SAVE}{revision_id}")
 
     def awaiting_save(self) -> set[int]:
         """The ids of the marked revisions that are still open."""

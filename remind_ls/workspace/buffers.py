@@ -57,12 +57,14 @@ class Buffers:
         return draft
 
     def wait_for_edits(self, old: Sequence[Draft], seconds: float) -> None:
-        """Wait until the editor has reported an edit to each of these."""
+        """Wait until the editor has reported an edit to each of these, or has closed it."""
         with self._edited:
             self._edited.wait_for(lambda: all(self.drafts.get(one.path) is not one for one in old), seconds)
 
     def close(self, path: str) -> None:
-        self.drafts = {other: draft for other, draft in self.drafts.items() if other != path}
+        with self._edited:
+            self.drafts = {other: draft for other, draft in self.drafts.items() if other != path}
+            self._edited.notify_all()
         self._parsers.pop(path, None)
         self._shown.pop(path, None)
 

@@ -59,6 +59,10 @@ def test_everyday_use(drive, autosave):
     drive("everyday", AUTOSAVE=autosave)
 
 
+def test_done_means_on_disk(drive):
+    drive("saving")
+
+
 def test_the_first_run(drive):
     require(WHEELS)
     drive("first-run", PIP_NO_INDEX="1", PIP_FIND_LINKS=str(WHEELS), PIP_COMPILE="0")

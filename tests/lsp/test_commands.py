@@ -41,11 +41,11 @@ def test_every_verb_is_a_command(vault, client):
     assert run("stats")["nodes"]["total"] == 5
 
 
-def test_an_open_note_changes_through_the_editor_and_is_snapshotted_when_saved(vault, client):
+def test_an_open_note_changes_on_disk_and_in_the_editor(vault, client):
     node_id = client.node("a.md", "Step 3")["id"]
     reply = client.command("summarize", node_id=node_id, summary="Trays.\n\n- out", apply=True)
-    assert (reply["snapshot_id"], reply["unsaved"], reply["node"]["label"]) == (1, ["a.md"], "Trays.")
-    assert (client.text("a.md"), vault.read("a.md")) == (NOTE.replace(LONG_TEXT, "Trays.\r\n\r\n- out"), NOTE)
+    assert (reply["snapshot_id"], reply["unsaved"], reply["node"]["label"]) == (2, [], "Trays.")
+    assert client.text("a.md") == vault.read("a.md") == NOTE.replace(LONG_TEXT, "Trays.\r\n\r\n- out")
     client.save("a.md")
     assert client.command("history", anchor=node_id)["changes"][-1]["message"] == f"summarize:{node_id}"
 
@@ -61,7 +61,7 @@ def test_a_rollback_records_unsaved_text_first(vault, client):
     recorded = client.command("snapshots")["snapshots"][1]
     assert recorded["message"] == "unsaved text before rollback to 1"
     client.command("rollback", snapshot_id=recorded["id"], file=client.uri("a.md"))
-    assert (client.text("a.md"), vault.read("a.md")) == (unsaved, NOTE)
+    assert client.text("a.md") == vault.read("a.md") == unsaved
 
 
 def test_a_rollback_reaches_the_file_behind_a_buffer_that_was_not_reloaded(vault, client):

@@ -41,7 +41,7 @@ def test_an_editor_remembers_recalls_and_moves_a_task_in_an_open_note(vault, edi
     fact = client.command("remember", content="The port is 80", episode_type="fact")
     assert f"^{fact['id']}" in vault.read(fact["file"]), "it is on disk, though today's note is open"
     assert client.command("recall", query="port", peek=True)["episodes"][0]["uri"] == client.uri(fact["file"])
-    assert client.command("taskUpdateStatus", task_id=task["id"], status="in_progress")["unsaved"] == [task["file"]]
+    assert client.command("taskUpdateStatus", task_id=task["id"], status="in_progress")["unsaved"] == []
     assert client.command("listTasks")["tasks"][0]["next_statuses"] == ["done", "blocked"]
     client.replace(task["file"], "[ ]", "[x]")
     assert client.command("listTasks")["tasks"] == []

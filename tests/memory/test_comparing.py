@@ -27,7 +27,8 @@ def test_changes_are_net_and_follow_a_renamed_note(vault, session):
     vault.save({"a.md": first.replace("One.", "One or three.")})
     vault.memory.mv("a.md", "c.md")
     found = comparing.changes(session, 1, file="c.md")
-    (change,) = (one for note in found["notes"] for one in note["changes"])
+    passing, change = (one for note in found["notes"] for one in note["changes"])
+    assert (passing["op"], passing["old"]) == ("added and removed", "Passing.")
     assert (change["old"], change["new"], change["place"]) == ("One.", "One or three.", {"file": "c.md", "line": 12})
     whole = comparing.note_between(session, "c.md", 1, found["until"])
     assert (whole["old"], whole["new"]) == (first, vault.read("c.md"))
@@ -65,3 +66,32 @@ def test_text_too_short_for_the_summariser_can_still_be_summarised_by_hand(sessi
     proposal = comparing.propose_summary(session, "b.md:1")
     assert (proposal["original"], proposal["summary"]) == ("B.", "")
     assert "too short" in proposal["refusal"]
+
+
+def test_a_summarised_section_is_one_change_and_its_paragraphs_are_not_removed(vault, session):
+    since = vault.save({"s.md": "# S\n\nFirst part.\n\nSecond part.\n"})
+
+    def listed():
+        notes = comparing.changes(session, since)["notes"]
+        return [(one["op"], one["old"], one["new"]) for note in notes for one in note["changes"]]
+
+    vault.memory.summarize("s.md:1", "Two parts.")
+    assert listed() == [("summarised", "First part.\n\nSecond part.", "Two parts.")]
+    assert comparing.propose_summary(session, "s.md:3")["summary"] == "Two parts."
+    vault.save({"s.md": "# S\n\nFirst part.\n\nSecond part, longer.\n"})
+    vault.memory.discard("s.md:1")
+    assert listed() == [("changed", "Second part.", "Second part, longer.")]
+
+
+def test_deleted_blocks_and_notes_are_listed_with_their_way_back(vault, session):
+    text = "# Gone\n\nWhole note.\n"
+    vault.save({"gone.md": text, "b.md": "B.\n\nPassing thought.\n"})
+    vault.save({"b.md": "B.\n"})
+    (vault.root / "gone.md").unlink()
+    vault.save({})
+    found = comparing.deleted(session)["items"]
+    assert [(one["kind"], one["label"]) for one in found] == [("note", "gone.md"), ("block", "Passing thought.")]
+    for one in found:
+        vault.memory.rollback(**{key: value for key, value in one["restore"].items() if key != "created_at"})
+    assert (vault.read("gone.md"), vault.read("b.md")) == (text, "B.\n\nPassing thought.\n")
+    assert comparing.deleted(session)["items"] == []

@@ -86,3 +86,14 @@ def test_a_revision_that_was_replaced_after_it_was_shown_is_not_accepted(vault, 
     with pytest.raises(ConflictError, match="meanwhile"):
         reviewing.decide(session, [shown["key"]], "accept")
     assert "One." in vault.read("a.md")
+
+
+def test_what_a_rollback_removed_leaves_the_review_until_that_is_undone(vault, session):
+    kept = acting_as(vault, "agent ada").write("Kept.")["snapshot_id"]
+    vault.memory.write("Dropped.")
+    last = vault.memory.write("Uno.", anchor="a.md:3", apply=True)["snapshot_id"]
+    everything = listed(session)
+    acting_as(vault, "an editor").rollback(kept)
+    assert listed(session) == [("agent ada", ["Kept."])]
+    vault.memory.rollback(last)
+    assert listed(session) == everything

@@ -30,6 +30,8 @@ CAPABILITIES = {
         "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
     },
 }
+RELOADING = CAPABILITIES | {"experimental": {"remind": {"changed": True, "reloads": True}}}
+"""As our own clients are: the server writes a saved note, and the editor loads it again."""
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LINE_END = re.compile(r"\r\n|\n|\r")
 
@@ -48,6 +50,7 @@ class Client:
         self.texts, self.versions, self.diagnostics = {}, {}, {}
         self.received = []
         self.accepts_edits = True
+        self.modified = set()
         self._replies = {}
         self._ids = itertools.count(1)
         self._news = threading.Condition()
@@ -186,11 +189,13 @@ class Client:
 
     def save(self, name):
         (self.root / name).write_bytes(self.text(name).encode())
+        self.modified.discard(self.uri(name))
         self.notify("textDocument/didSave", {"textDocument": {"uri": self.uri(name)}})
 
     def close(self, name):
         uri = self.uri(name)
         del self.texts[uri], self.versions[uri]
+        self.modified.discard(uri)
         self.notify("textDocument/didClose", {"textDocument": {"uri": uri}})
 
     def at(self, name, part, *, after=False):
@@ -293,9 +298,18 @@ class Client:
 
     def _changed(self, uri, text, changes):
         self.texts[uri] = text
+        self.modified.add(uri)
         self.versions[uri] += 1
         document = {"uri": uri, "version": self.versions[uri]}
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+    def _reload(self, changed, removed):
+        for uri in changed:
+            text = Path(url2pathname(urlsplit(uri).path)).read_bytes().decode("utf-8-sig")
+            self._changed(uri, text, [{"text": text}])
+            self.modified.discard(uri)
+        for uri in removed:
+            self.close(uri)
 
     def _read(self):
         output, length = self.process.stdout, 0
@@ -320,7 +334,11 @@ class Client:
                 result = {"applied": self.accepts_edits}
                 if self.accepts_edits:
                     self.apply(message["params"]["edit"])
+            if method == "remind/modified":
+                result = [uri for uri in message["params"]["uris"] if uri in self.modified]
             self.send({"id": message["id"], "result": result})
+        if method == "remind/reload":
+            self._reload(**message["params"])
         with self._news:
             if method is None:
                 self._replies[message["id"]] = message

@@ -4,8 +4,10 @@ import {
   type Disposable,
   EventEmitter,
   type ExtensionContext,
+  workspace as editorWorkspace,
   languages,
   Range,
+  TabInputText,
   type TextDocument,
   type TextDocumentShowOptions,
   type TextEditor,
@@ -34,14 +36,27 @@ export class App {
 
   constructor(readonly context: ExtensionContext) {
     this.server = new Server(context);
-    this.comparisons = new Comparisons();
+    this.comparisons = new Comparisons(context);
     const follow = (editor = window.activeTextEditor) => {
       if (editor && isNote(editor.document) && editor.document !== this.note) {
         this.note = editor.document;
         this.noteChanged.fire();
       }
     };
-    this.keep(this.server, this.comparisons, window.onDidChangeActiveTextEditor(follow));
+    // A closed note from outside the editor's folders must not go on choosing the workspace.
+    const forgetClosed = () => {
+      const { note } = this;
+      if (note && !editorWorkspace.getWorkspaceFolder(note.uri) && !hasTab(note)) {
+        this.note = undefined;
+        this.noteChanged.fire();
+      }
+    };
+    this.keep(
+      this.server,
+      this.comparisons,
+      window.onDidChangeActiveTextEditor(follow),
+      window.tabGroups.onDidChangeTabs(({ closed }) => closed.length && forgetClosed()),
+    );
     follow();
   }
 
@@ -51,12 +66,20 @@ export class App {
 
   /** The ids start with `remind-ls.`, because the server's own commands are registered under `remind.`. */
   command(name: string, handler: Handler): void {
-    this.keep(commands.registerCommand(`remind-ls.${name}`, (argument) => attempt(() => handler(argument))));
+    const run = async (argument: unknown) => {
+      if (this.server.phase === "idle") {
+        await this.server.wake();
+        await this.server.readStatus();
+      }
+      return handler(argument);
+    };
+    this.keep(commands.registerCommand(`remind-ls.${name}`, (argument) => attempt(() => run(argument))));
   }
 
-  /** The URI of the workspace of the note in hand, or else of the first. */
+  /** The URI of the workspace of the note in hand, or else of the first. The personal memory only if it is alone. */
   get workspace(): string | undefined {
-    return this.among(this.server.workspaces);
+    const { workspaces } = this.server;
+    return this.among(workspaces.filter((one) => !one.is_personal)) ?? workspaces[0]?.uri;
   }
 
   /** The same, among the editor's own folders. Episodes and tasks must not land beside a stray note. */
@@ -101,6 +124,11 @@ export class App {
 
 export function targetOf(node: Node): Target {
   return { node_id: node.id, workspace: node.uri };
+}
+
+function hasTab({ uri }: TextDocument): boolean {
+  const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.some(({ input }) => input instanceof TabInputText && input.uri.toString() === uri.toString());
 }
 
 export function isNote(document: TextDocument): boolean {

@@ -3,6 +3,7 @@ import { commands, ThemeColor, ThemeIcon } from "vscode";
 import { type App, open } from "./app";
 import { stop } from "./messages";
 import type { Change, Place } from "./protocol";
+import { restore } from "./rollback";
 import { noteRow, Row, Tree } from "./tree";
 import { baseName, shorten } from "./words";
 
@@ -13,10 +14,12 @@ interface Stretch {
   until?: number;
 }
 
-const LOOKS = {
+const REVISED = new ThemeIcon("fold", new ThemeColor("charts.purple"));
+const LOOKS: Record<string, ThemeIcon> = {
   added: new ThemeIcon("diff-added", new ThemeColor("charts.green")),
   changed: new ThemeIcon("diff-modified", new ThemeColor("charts.blue")),
   removed: new ThemeIcon("diff-removed", new ThemeColor("charts.red")),
+  "added and removed": new ThemeIcon("diff-ignored", new ThemeColor("charts.red")),
 };
 const MOST_NOTES_UNFOLDED = 10;
 
@@ -64,16 +67,19 @@ export class ChangesView {
   private row(id: string, { file }: Place, change: Change): Row {
     const { place } = change;
     const goThere = place ? () => open(place) : undefined;
+    const wayBack = change.restore;
+    const bringBack = wayBack ? () => restore(this.app, this.stretch?.workspace, wayBack) : undefined;
     return new Row(id, change.label, {
-      description: change.by_revision ? `${change.op} by a revision` : change.op,
-      iconPath: LOOKS[change.op],
+      description: change.op,
+      tooltip: change.by_revision ? `${change.label}\n${change.op}, which leaves the note as it is` : undefined,
+      iconPath: LOOKS[change.op] ?? REVISED,
       content: [change.old, change.new],
-      actions: { open: goThere },
+      actions: { open: goThere, restore: bringBack },
       onClick: () =>
         this.app.comparisons.show({
           title: `${baseName(file)}: “${shorten(change.label, 24)}” ${change.op}`,
           sides: [{ file, old: change.old, new: change.new }],
-          actions: { open: goThere },
+          actions: { open: goThere, restore: bringBack },
           preserveFocus: true,
         }),
     });

@@ -3,6 +3,7 @@ import {
   commands,
   Disposable,
   EventEmitter,
+  type ExtensionContext,
   type FileChangeEvent,
   FilePermission,
   type FileStat,
@@ -11,16 +12,18 @@ import {
   FileType,
   type Tab,
   TabInputTextDiff,
+  type TextDocument,
   Uri,
   window,
   workspace,
 } from "vscode";
+import { Drafts } from "./drafts";
 import { attempt } from "./messages";
 import type { Sides } from "./protocol";
 
 const SCHEME = "remind-diff";
 /** Each is a command `remind-ls.diff.…`, whose button shows while the active comparison has that action. */
-const ACTIONS = ["open", "restore", "rollBack", "keep", "replace", "accept", "undo", "discard"] as const;
+const ACTIONS = ["open", "restore", "rollBack", "keep", "replace", "accept", "edit", "undo", "discard"] as const;
 
 export interface Comparison {
   /** The right side as the person has edited it. */
@@ -31,7 +34,8 @@ export interface Comparison {
 export interface Spec {
   title: string;
   sides: Sides[];
-  editable?: boolean;
+  /** Makes the right side editable. The text is kept across a reload, along with this. */
+  draftOf?: unknown;
   preserveFocus?: boolean;
   actions?: Partial<Record<(typeof ACTIONS)[number], ((comparison: Comparison) => unknown) | false>>;
   /** Called when the person closes an editable comparison whose text they have changed and saved. */
@@ -39,13 +43,14 @@ export interface Spec {
 }
 
 class Texts implements FileSystemProvider {
-  readonly files = new Map<string, { data: Uint8Array; editable: boolean; mtime: number }>();
+  readonly files = new Map<string, { data: Uint8Array; editable: boolean }>();
   readonly onDidChangeFile = new EventEmitter<FileChangeEvent[]>().event;
 
   stat(uri: Uri): FileStat {
-    const { data, editable, mtime } = this.find(uri);
+    const { data, editable } = this.find(uri);
     const permissions = editable ? undefined : FilePermission.Readonly;
-    return { type: FileType.File, ctime: 0, mtime, size: data.length, permissions };
+    // With a time that never changes, VS Code sees no conflict between a restored tab and the draft behind it.
+    return { type: FileType.File, ctime: 0, mtime: 1, size: data.length, permissions };
   }
 
   readFile(uri: Uri): Uint8Array {
@@ -53,7 +58,7 @@ class Texts implements FileSystemProvider {
   }
 
   writeFile(uri: Uri, data: Uint8Array): void {
-    Object.assign(this.find(uri), { data, mtime: Date.now() });
+    this.find(uri).data = data;
   }
 
   watch = () => new Disposable(() => {});
@@ -85,23 +90,43 @@ export class Comparisons implements Disposable {
   private readonly texts = new Texts();
   private readonly shown = new Set<Shown>();
   private readonly disposables: Disposable[];
+  private readonly drafts: Drafts;
   private serial = Date.now();
 
-  constructor() {
+  constructor(context: ExtensionContext) {
+    this.drafts = new Drafts(context);
     this.disposables = [
       workspace.registerFileSystemProvider(SCHEME, this.texts, { isCaseSensitive: true }),
+      workspace.onDidChangeTextDocument(({ document }) => this.keepDraft(document)),
       window.tabGroups.onDidChangeTabs(() => this.followTabs()),
       window.tabGroups.onDidChangeTabGroups(() => this.followTabs()),
       ...ACTIONS.map((name) => commands.registerCommand(`remind-ls.diff.${name}`, () => this.act(name))),
     ];
-    // Tabs restored from an earlier window have lost their text.
-    void window.tabGroups.close(allTabs().filter((tab) => !tab.isDirty && modifiedOf(tab)?.scheme === SCHEME));
+  }
+
+  /** Call once, at the start. Takes up the drafts of an earlier window, and closes its other comparisons. */
+  async restore(specOf: (draftOf: unknown) => Spec): Promise<void> {
+    const restored = this.drafts.all().map(({ uris, text, origin }) => {
+      const shown = { spec: specOf(origin), uris: uris.map((uri) => Uri.parse(uri)), isActing: false };
+      this.texts.files.set(`${shown.uris[0]}`, { data: Buffer.from(shown.spec.sides[0]?.old ?? ""), editable: false });
+      this.texts.files.set(`${shown.uris[1]}`, { data: Buffer.from(text), editable: true });
+      return shown;
+    });
+    const isLost = (tab: Tab) => modifiedOf(tab)?.scheme === SCHEME && !restored.some((one) => shows(tab, one));
+    await window.tabGroups.close(allTabs().filter((tab) => !tab.isDirty && isLost(tab)));
+    for (const shown of restored) {
+      if (!allTabs().some((tab) => shows(tab, shown))) {
+        await commands.executeCommand("vscode.diff", ...shown.uris, shown.spec.title, { preview: false });
+      }
+      this.shown.add(shown);
+    }
+    this.showButtons();
   }
 
   async show(spec: Spec): Promise<void> {
     const pairs = spec.sides.map((side) => [
       this.store(side.file, side.old, false),
-      this.store(side.file, side.new, spec.editable === true),
+      this.store(side.file, side.new, spec.draftOf !== undefined),
     ]);
     if (pairs.length > 1) {
       // Of two tabs with one title, the buttons of the older would act on the newer's change.
@@ -113,7 +138,7 @@ export class Comparisons implements Disposable {
       });
       await commands.executeCommand("vscode.changes", spec.title, rows);
     } else {
-      const options = { preview: !spec.editable, preserveFocus: spec.preserveFocus };
+      const options = { preview: !spec.draftOf, preserveFocus: spec.preserveFocus };
       await commands.executeCommand("vscode.diff", ...pairs.flat(), spec.title, options);
     }
     this.shown.add({ spec, uris: pairs.flat(), isActing: false });
@@ -126,8 +151,20 @@ export class Comparisons implements Disposable {
 
   private store(file: string, text: string | null, editable: boolean): Uri {
     const uri = Uri.from({ scheme: SCHEME, path: `/${file.replace(/^\/+/, "")}`, query: `${this.serial++}` });
-    this.texts.files.set(uri.toString(), { data: Buffer.from(text ?? ""), editable, mtime: Date.now() });
+    this.texts.files.set(uri.toString(), { data: Buffer.from(text ?? ""), editable });
     return uri;
+  }
+
+  private keepDraft(document: TextDocument): void {
+    for (const { spec, uris } of this.shown) {
+      if (spec.draftOf && `${uris[1]}` === `${document.uri}`) {
+        this.drafts.keep(document.uri.query, {
+          uris: uris.map(String),
+          text: document.getText(),
+          origin: spec.draftOf,
+        });
+      }
+    }
   }
 
   private active(): Shown | undefined {
@@ -145,7 +182,7 @@ export class Comparisons implements Disposable {
     const text = async () => (await workspace.openTextDocument(right)).getText();
     const close = async () => {
       this.shown.delete(shown);
-      if (shown.spec.editable) {
+      if (shown.spec.draftOf) {
         await (await workspace.openTextDocument(right)).save(); // Or closing would ask.
       }
       await window.tabGroups.close(allTabs().filter((tab) => shows(tab, shown)));
@@ -173,6 +210,7 @@ export class Comparisons implements Disposable {
     this.shown.delete(shown);
     for (const uri of shown.uris) {
       this.texts.files.delete(uri.toString());
+      this.drafts.drop(uri.query);
     }
   }
 

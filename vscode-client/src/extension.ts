@@ -3,6 +3,7 @@ import { registerAgents } from "./agents";
 import { App } from "./app";
 import { registerBlocks } from "./blocks";
 import { registerEpisodes } from "./episodes";
+import { registerFinder } from "./finder";
 import { registerGraph } from "./graph";
 import { registerHeat } from "./heat";
 import { registerHistory } from "./history";
@@ -12,6 +13,7 @@ import { registerReview } from "./review";
 import { registerSearch } from "./search";
 import { followSettings } from "./server";
 import { registerSidebar } from "./sidebar";
+import { registerStarting } from "./starting";
 import { registerStatus } from "./status";
 import { registerSummarize } from "./summarize";
 import { registerTasks } from "./tasks";
@@ -23,6 +25,7 @@ export function activate(context: ExtensionContext) {
   app = new App(context);
   for (const register of [
     registerStatus,
+    registerFinder,
     registerSearch,
     registerBlocks,
     registerSummarize,
@@ -36,11 +39,12 @@ export function activate(context: ExtensionContext) {
     registerTasks,
     registerPersonal,
     registerAgents,
+    registerStarting,
   ]) {
     register(app);
   }
   app.keep(...followSettings(app.server));
-  void app.server.start(); // The Markdown preview waits for this function, and must not wait for the server.
+  // The Markdown preview waits for this function, so nothing here may wait for the server.
   return { extendMarkdownIt: wikiLinks(app) };
 }
 

@@ -1,10 +1,14 @@
 // A quick pick that asks the server as you type, previews the place in hand, and can insert a link to it.
 import {
+  commands,
+  type Position,
   type QuickPickItem,
   Range,
+  Selection,
   type Tab,
   TabInputText,
   type TextDocument,
+  type TextDocumentShowOptions,
   type TextEditor,
   TextEditorRevealType,
   ThemeColor,
@@ -36,6 +40,8 @@ export interface Finder {
   items: Found[] | ((query: string, remark: (text?: string) => void) => Promise<Found[]>);
 }
 
+const FINDING = "remind.finding";
+const MOST_INSERTIONS = 20;
 const LINK = { iconPath: new ThemeIcon("link"), tooltip: "Insert a Link" };
 
 /** With what the server says of its answer, such as that it corrected a spelling. */
@@ -45,6 +51,13 @@ export function titled(title: string, remark?: string): string {
 
 /** The last finder putting the editor back. Until then the active editor may be one of its previews. */
 let tidying = Promise.resolve();
+
+/** Ends the open finder, as Escape does. */
+let leave = () => {};
+
+export function registerFinder(app: App): void {
+  app.command("leaveFinder", () => leave());
+}
 
 export async function find(app: App, { title, placeholder, value, items }: Finder): Promise<void> {
   await tidying;
@@ -67,18 +80,33 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   const finish = (kept: string | undefined, outcome: () => Promise<unknown>) => {
     if (!isDone) {
       isDone = true;
-      pick.dispose();
+      void commands.executeCommand("setContext", FINDING, false);
       tidying = attempt(async () => {
         await previews.end();
-        await outcome().finally(() => previews.closeAllBut(kept));
+        await outcome().finally(() => {
+          pick.dispose();
+          return previews.closeAllBut(kept);
+        });
       });
     }
   };
-  // Taking the focus would close a palette that was opened over this picker.
-  const goBack = async () =>
-    origin && previews.hasShown
-      ? window.showTextDocument(origin.document.uri, { viewColumn: origin.viewColumn, selection, preserveFocus: true })
-      : origin;
+  const showOrigin = (options: TextDocumentShowOptions) =>
+    origin && window.showTextDocument(origin.document.uri, { viewColumn: origin.viewColumn, ...options });
+  const goBack = async () => (previews.hasShown ? showOrigin({ selection, preserveFocus: true }) : origin);
+  // The picker stays open until the note has the focus again, so that no key can land in a preview or nowhere.
+  // What is typed into it meanwhile is meant for the note.
+  const returnToNote = (insert?: (editor: TextEditor) => Promise<unknown>) => {
+    const query = pick.value;
+    finish(undefined, async () => {
+      const editor = await goBack();
+      await (editor && insert?.(editor));
+      const cursor = editor?.selection.active;
+      await showOrigin({});
+      const typed = pick.value.startsWith(query) ? pick.value.slice(query.length) : "";
+      await (editor && cursor && typed && insertAt(editor.document, cursor, typed));
+    });
+  };
+  leave = returnToNote;
   const accept = ({ place, onOpen }: Partial<Found> = {}) =>
     place &&
     finish(Uri.parse(place.uri).toString(), async () => {
@@ -93,6 +121,9 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   } else {
     const ask = paced(60, async () => {
       const query = pick.value;
+      if (isDone) {
+        return;
+      }
       const problem = (error: unknown) => [{ label: `$(warning) ${plain(messageOf(error))}` }];
       let heading = title;
       const remark = (text?: string) => {
@@ -114,30 +145,42 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
     pick.onDidChangeValue(onType);
     onType();
   }
-  pick.onDidChangeActive(([active]) => previews.show(active?.place));
+  pick.onDidChangeActive(([active]) => isDone || previews.show(active?.place));
   pick.onDidAccept(() => {
     // Enter straight after typing means the best hit for those words, not one that is still on the screen.
     wantsFirst = !Array.isArray(items) && answered !== pick.value;
     wantsFirst || accept(pick.activeItems[0]);
   });
   pick.onDidTriggerItemButton(({ item }) =>
-    finish(undefined, async () => {
-      const editor = await goBack();
-      await (editor && spot && item.place && insertLink(app, editor.document, spot, item.place, item.link));
-    }),
+    returnToNote(async (editor) => spot && item.place && insertLink(app, editor, spot, item.place, item.link)),
   );
+  // Something else has taken the focus, such as the palette, and must keep it.
   pick.onDidHide(() => finish(undefined, goBack));
+  void commands.executeCommand("setContext", FINDING, true);
   pick.show();
+}
+
+/** An edit is refused if the person types while it is on its way, so it is tried again. */
+async function insertAt(document: TextDocument, position: Position, text: string): Promise<void> {
+  for (let attempts = 0; attempts < MOST_INSERTIONS; attempts++) {
+    const edit = new WorkspaceEdit();
+    edit.insert(document.uri, position, text);
+    if (await workspace.applyEdit(edit)) {
+      return;
+    }
+  }
+  stop(`This could not be inserted: ${text}`);
 }
 
 /** `text` is the note as it was when `selection` was made. */
 async function insertLink(
   app: App,
-  document: TextDocument,
+  editor: TextEditor,
   { selection, text }: { selection: Range; text: string },
   place: Place,
   given?: string,
 ): Promise<void> {
+  const { document } = editor;
   const words = document.getText(selection);
   const canLabel = !given && !/[\n[\]|]/.test(words);
   const link =
@@ -153,8 +196,11 @@ async function insertLink(
     stop(`The note changed meanwhile, so ${link} was not inserted.`);
   }
   const edit = new WorkspaceEdit();
-  edit.replace(document.uri, canLabel ? selection : new Range(selection.end, selection.end), link);
+  const replaced = canLabel ? selection : new Range(selection.end, selection.end);
+  edit.replace(document.uri, replaced, link);
   await workspace.applyEdit(edit);
+  const end = replaced.start.translate(0, link.length);
+  editor.selection = new Selection(end, end);
 }
 
 class Previews {

@@ -1,16 +1,19 @@
 // The commands that start from a list of versions: history, rollback and "What changed since".
 
-import { ThemeIcon, Uri } from "vscode";
+import { ThemeIcon, Uri, window } from "vscode";
 import type { App, Target } from "./app";
 import { ChangesView } from "./changes";
 import type { Comparison } from "./comparisons";
+import { stop } from "./messages";
 import type { Version } from "./protocol";
-import { rollBackTo } from "./rollback";
+import { restore, rollBackTo } from "./rollback";
 import { Row, Tree } from "./tree";
 import { nameOf, pickVersion, type Scope } from "./versions";
-import { baseName, time } from "./words";
+import { baseName, plain, time } from "./words";
 
 const SNAPSHOTS_LISTED = 100;
+const SAVES_LISTED = 1000;
+const DELETED_LISTED = 4000;
 
 export function registerHistory(app: App): void {
   const changes = new ChangesView(app);
@@ -54,14 +57,17 @@ export function registerHistory(app: App): void {
     await showSince(workspace, await pickVersion(app, "What Changed Since…", { workspace }, 1));
   });
 
-  new Tree(app, "remind.snapshots", async () => {
-    const { workspace } = app;
-    const { versions } = await app.server.call("editor.versions", { workspace, limit: SNAPSHOTS_LISTED });
+  app.command("restoreDeleted", () => restoreDeleted(app));
+
+  const snapshotRows = async (workspace: string | undefined, run?: number): Promise<Row[]> => {
+    const limit = run ? SAVES_LISTED : SNAPSHOTS_LISTED;
+    const { versions } = await app.server.call("editor.versions", { workspace, run, limit });
     return versions.map(
       (version) =>
-        new Row(`${workspace} ${version.snapshot_id}`, version.title, {
+        new Row(`${workspace} ${run ? "save" : "run"} ${version.snapshot_id}`, version.title, {
           description: `${time(version.created_at)} · ${version.author}`,
           iconPath: new ThemeIcon(version.author.startsWith("agent ") ? "hubot" : "git-commit"),
+          children: version.saves > 1 ? () => snapshotRows(workspace, version.snapshot_id) : undefined,
           onClick: () => showSnapshot(workspace, version),
           actions: {
             since: () => showSince(workspace, version),
@@ -69,7 +75,26 @@ export function registerHistory(app: App): void {
           },
         }),
     );
-  });
+  };
+  new Tree(app, "remind.snapshots", () => snapshotRows(app.workspace));
+}
+
+async function restoreDeleted(app: App): Promise<void> {
+  // From MEMORY.md or USER.md, what was deleted there is meant.
+  const workspace = app.note && !app.note.isUntitled ? app.note.uri.toString() : app.workspace;
+  const { items } = await app.server.call("editor.deleted", { workspace, limit: DELETED_LISTED });
+  const choices = items.map((item) => ({
+    label: `$(${item.kind === "note" ? "note" : "symbol-key"}) ${plain(item.label)}`,
+    description: plain(`${item.kind === "note" ? "the whole note" : item.file} · ${time(item.created_at)}`),
+    detail: plain(item.text),
+    item,
+  }));
+  if (!choices.length) {
+    stop("Nothing has been deleted.");
+  }
+  const options = { title: "Restore Deleted Text…", matchOnDescription: true, matchOnDetail: true };
+  const { item } = (await window.showQuickPick(choices, options)) ?? stop();
+  await restore(app, workspace, item.restore);
 }
 
 async function showVersion(app: App, scope: Scope, version: Version): Promise<void> {
@@ -77,13 +102,14 @@ async function showVersion(app: App, scope: Scope, version: Version): Promise<vo
   const sides = scope.node_id
     ? { file: name, old: version.old ?? null, new: version.new ?? null }
     : await app.server.call("editor.noteBetween", { ...scope, since: version.previous, until: version.snapshot_id });
-  const restore = async (comparison: Comparison) => {
-    await rollBackTo(app, scope, version);
+  const restoreVersion = async (comparison: Comparison) => {
+    // The version that removed something holds nothing to restore, so the one before it is meant.
+    await rollBackTo(app, scope, sides.new === null ? { ...version, snapshot_id: version.previous } : version);
     await comparison.close();
   };
   await app.comparisons.show({
     title: `${name}: before ↔ ${time(version.created_at)}`,
     sides: [sides],
-    actions: { restore },
+    actions: { restore: restoreVersion },
   });
 }

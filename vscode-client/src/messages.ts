@@ -32,6 +32,11 @@ export function mention(message: string): void {
   window.setStatusBarMessage(plain(message), 8000);
 }
 
+/** Says that a change is done, unless it waits for a save. The server then says so itself, and names the notes. */
+export function report(done: string, { unsaved }: { unsaved: string[] }): void {
+  mention(unsaved.length ? "The change is not saved yet" : done);
+}
+
 /** Dismissing the box ends the command, unless the answer `isOptional` and is merely empty. */
 export async function askFor(title: string, placeHolder: string, isOptional = false): Promise<string> {
   const answer = (await window.showInputBox({ title, placeHolder, ignoreFocusOut: true }))?.trim();

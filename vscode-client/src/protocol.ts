@@ -58,6 +58,7 @@ export interface Sides {
 export interface Version {
   snapshot_id: number;
   previous: number;
+  saves: number;
   title: string;
   author: string;
   created_at: number;
@@ -65,8 +66,31 @@ export interface Version {
   new?: string | null;
 }
 
+/** The rollback that brings back a block or a note. */
+export interface WayBack {
+  snapshot_id: number;
+  created_at: number;
+  file?: string;
+  node_id?: string;
+}
+
+export interface Deleted {
+  kind: "note" | "block";
+  file: string;
+  label: string;
+  text: string;
+  created_at: number;
+  restore: WayBack;
+}
+
+/** The notes in which a change waits for the person to save their own text. */
+interface Outcome {
+  unsaved: string[];
+}
+
 export interface Change {
-  op: "added" | "changed" | "removed";
+  op: string;
+  restore: WayBack | null;
   label: string;
   old: string | null;
   new: string | null;
@@ -79,6 +103,8 @@ export interface ReviewItem {
   kind: string;
   is_revision: boolean;
   stale: boolean;
+  awaits_save: string | null;
+  node_id?: string;
   label: string;
   author: string;
   created_at: number;
@@ -143,7 +169,7 @@ export interface Results {
   consolidate: Consolidation;
   taskAdd: Episode;
   listTasks: { tasks: Task[]; checkboxes: (Place & { content: string })[]; omitted: number };
-  taskUpdateStatus: Episode;
+  taskUpdateStatus: Episode & Outcome;
   openPersonal: { files: { uri: string }[] };
   nodeAt: Node | null;
   fetchBatch: unknown;
@@ -152,7 +178,7 @@ export interface Results {
   unpin: Node;
   keepWarm: Node;
   daily: unknown;
-  revert: unknown;
+  revert: Outcome;
   "editor.status": { workspaces: Workspace[] };
   "editor.heat": { blocks: { first: number; last: number; step: number; pinned: boolean; revised: boolean }[] };
   "editor.folder": { folders: { name: string; prefix: string; notes: number; temperature: number }[]; notes: Note[] };
@@ -166,6 +192,7 @@ export interface Results {
   "editor.versions": Page & { versions: Version[] };
   "editor.changes": Page & { notes: (Place & { changes: Change[] })[]; until: number };
   "editor.snapshot": { sides: Sides[]; created_at: number };
+  "editor.deleted": Page & { items: Deleted[] };
   "editor.noteBetween": Sides;
   "editor.planRollback": {
     sides: (Sides & Place)[];
@@ -176,8 +203,15 @@ export interface Results {
     seen: string;
   };
   "editor.rollback": { files: string[]; unsaved: string[]; undo: number };
-  "editor.proposeSummary": { original: string; tokens: number; label: string; summary: string; refusal?: string };
-  "editor.keepSummary": { node: Node | null; tokens_before: number; tokens_after: number };
+  "editor.proposeSummary": {
+    node_id: string;
+    original: string;
+    tokens: number;
+    label: string;
+    summary: string;
+    refusal?: string;
+  };
+  "editor.keepSummary": Outcome & { node: Node | null; tokens_before: number; tokens_after: number };
   "editor.review": Page & { groups: { author: string; created_at: number; items: ReviewItem[] }[]; count: number };
   "editor.reviewItem": ReviewItem & { sides: Sides[] };
   "editor.decide": { done: number; refused: string[]; unsaved: string[]; waiting: number };

@@ -2,8 +2,8 @@
 import { commands, ThemeIcon } from "vscode";
 import { type App, open } from "./app";
 import type { Comparison } from "./comparisons";
-import { confirm, mention, stop, warn } from "./messages";
-import type { ReviewItem } from "./protocol";
+import { confirm, report, stop, warn } from "./messages";
+import type { Place, ReviewItem } from "./protocol";
 import { acrossCheckouts } from "./rollback";
 import { Row, Tree } from "./tree";
 import { baseName, count, sentence, time } from "./words";
@@ -41,10 +41,15 @@ export function registerReview(app: App): void {
     await commands.executeCommand("remind.review.focus");
     await first?.onClick?.();
   });
-  app.server.takenOver.set("remind.editor.showRevision", ({ node_id, uri }) => show(app, uri, { node_id }));
+  app.server.takenOver.set("remind.editor.showRevision", ({ node_id, uri, revision }) =>
+    show(app, uri, revision ? { key: `revision ${revision}` } : { node_id }),
+  );
 }
 
 function kindOf(item: ReviewItem): string {
+  if (item.awaits_save) {
+    return `${item.kind} (accepted, not saved yet)`;
+  }
   return item.kind + (item.stale ? " (stale)" : "");
 }
 
@@ -74,10 +79,15 @@ async function show(app: App, workspace: string | undefined, which: { key: strin
     sides: item.sides,
     actions: {
       accept: !item.stale && deciding("accept"),
+      edit: item.kind === "Summary" && place !== null && (() => editSummary(item, place)),
       [item.is_revision ? "discard" : "undo"]: deciding("undo"),
       open: place !== null && (() => open(place)),
     },
   });
+}
+
+function editSummary(item: ReviewItem, place: Place): Thenable<unknown> {
+  return commands.executeCommand("remind-ls.summarize", { node_id: item.node_id, workspace: place.uri });
 }
 
 async function decide(app: App, workspace: string | undefined, items: ReviewItem[], decision: Decision) {
@@ -89,16 +99,16 @@ async function decide(app: App, workspace: string | undefined, items: ReviewItem
     void warn(`${result.refused.length} of ${count(keys.length, "change")} stayed. ${sentence(result.refused[0])}`);
   }
   const rest = result.waiting ? `, with ${result.waiting} more to review` : "";
-  mention(`${decision === "accept" ? "Accepted" : "Undid"} ${count(result.done, "change")}${rest}`);
+  report(`${decision === "accept" ? "Accepted" : "Undid"} ${count(result.done, "change")}${rest}`, result);
 }
 
 /** What one snapshot that the person asked for did to the notes, with a button to take it back. */
 export async function showOwnChange(app: App, workspace: string, snapshot_id: number, title: string): Promise<void> {
   const { sides, created_at } = await app.server.call("editor.snapshot", { workspace, snapshot_id });
   const undo = async (comparison: Comparison) => {
-    await acrossCheckouts((force) => app.server.call("revert", { workspace, snapshot_id, force }));
+    const result = await acrossCheckouts((force) => app.server.call("revert", { workspace, snapshot_id, force }));
     await comparison.close();
-    mention(`Undid the ${title.toLowerCase()}`);
+    report(`Undid the ${title.toLowerCase()}`, result);
   };
   await app.comparisons.show({ title: `${title}, ${time(created_at)}`, sides, actions: { undo } });
 }

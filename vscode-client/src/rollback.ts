@@ -2,8 +2,8 @@
 import { Uri, workspace } from "vscode";
 import { type App, open } from "./app";
 import type { Comparison } from "./comparisons";
-import { attempt, confirm, mention, refusalOf, stop, tell, warn } from "./messages";
-import type { Results } from "./protocol";
+import { attempt, confirm, refusalOf, report, stop, tell, warn } from "./messages";
+import type { Results, WayBack } from "./protocol";
 import { nameOf, type Scope } from "./versions";
 import { baseName, count, time } from "./words";
 
@@ -14,6 +14,11 @@ const MOST_OPENED = 20;
 
 export function rollBackTo(app: App, scope: Scope, version: { snapshot_id: number; created_at: number }) {
   return preview(app, scope, version.snapshot_id, time(version.created_at));
+}
+
+/** Brings back a block or a note that is gone. */
+export function restore(app: App, workspace: string | undefined, { file, node_id, ...version }: WayBack) {
+  return rollBackTo(app, { workspace, file, node_id }, version);
 }
 
 async function preview(app: App, scope: Scope, snapshot_id: number, when: string): Promise<void> {
@@ -39,8 +44,9 @@ async function preview(app: App, scope: Scope, snapshot_id: number, when: string
       void warn("The notes changed meanwhile, so nothing was done. This is the new diff.");
       return preview(app, scope, snapshot_id, when);
     }
-    await (opened[0] && open(opened[0], { preview: false }));
-    report(app, scope, `Rolled the ${nameOf(scope)} back to ${when}.`, plan, result);
+    const shown = opened[0] ?? (plan.sides.length === 1 ? plan.sides.find((side) => side.new !== null) : undefined);
+    await (shown && open(shown, { preview: false }));
+    offerUndo(app, scope, `Rolled the ${nameOf(scope)} back to ${when}.`, plan, result);
   };
 
   const [first, second] = plan.sides;
@@ -79,14 +85,16 @@ export async function acrossCheckouts<T>(goBack: (force: boolean) => Promise<T>)
   }
 }
 
-function report(app: App, scope: Scope, done: string, plan: Plan, result: Results["editor.rollback"]): void {
-  if (result.unsaved.length === result.files.length && !goesBeyondText(plan)) {
-    mention(`${done} Undo brings the text back.`);
+/** The editor's own Undo reaches only one note, and no revision. */
+function offerUndo(app: App, scope: Scope, done: string, plan: Plan, result: Results["editor.rollback"]): void {
+  const [only, second] = plan.sides;
+  if (only && only.old !== null && only.new !== null && !second && !goesBeyondText(plan)) {
+    report(`${done} Undo brings the text back.`, result);
     return;
   }
-  // The editor's own Undo does not reach files on disk, or revisions.
+  const outcome = result.unsaved.length ? `${done.slice(0, -1)}, except in notes that are not saved yet.` : done;
   void attempt(async () => {
-    if (await tell(done, "Undo…")) {
+    if (await tell(outcome, "Undo…")) {
       await preview(app, scope, result.undo, "before the rollback");
     }
   });

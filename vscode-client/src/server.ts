@@ -6,26 +6,30 @@ import {
   type Disposable,
   EventEmitter,
   type ExtensionContext,
+  type FileRenameEvent,
   window,
   workspace,
 } from "vscode";
 import {
   type ClientCapabilities,
+  DidRenameFilesNotification,
   ExecuteCommandRequest,
   LanguageClient,
   Message,
   State,
 } from "vscode-languageclient/node";
+import { followDisk } from "./disk";
 import { PrivateCopy } from "./installing";
 import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
 import { paced } from "./pacing";
 import type { Thresholds } from "./palette";
 import { configuredProgram, onPath } from "./program";
 import type { Results, Workspace } from "./protocol";
+import { finalRenames } from "./renaming";
 import { serverSettings } from "./settings";
 import { plain } from "./words";
 
-export type Phase = "starting" | "running" | "missing" | "failed";
+export type Phase = "idle" | "starting" | "running" | "missing" | "failed";
 // biome-ignore lint/suspicious/noExplicitAny: each command's argument has a shape of its own.
 export type Handler = (argument: any) => unknown;
 
@@ -35,7 +39,7 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {
     super.fillInitializeParams(params);
     const capabilities: ClientCapabilities = params.capabilities;
-    capabilities.experimental = { remind: { changed: true, indexing: true, ownOutline: true } };
+    capabilities.experimental = { remind: { changed: true, indexing: true, ownOutline: true, reloads: true } };
   }
 }
 
@@ -53,7 +57,7 @@ export class Server implements Disposable {
   readonly takenOver = new Map<string, Handler>();
   /** Those of the workspaces that are being compiled, by name. */
   readonly indexing = new Map<string, { done: number; total: number }>();
-  phase: Phase = "starting";
+  phase: Phase = "idle";
   failure = "";
   program?: string;
   workspaces: Workspace[] = [];
@@ -74,6 +78,9 @@ export class Server implements Disposable {
 
   /** Starts it, or starts it again. With `install`, the private copy is made if no other is found. */
   start(install = false): Promise<void> {
+    if (this.phase === "idle") {
+      this.enter("starting");
+    }
     this.started = this.started.then(async () => {
       await this.stop();
       this.enter("starting");
@@ -87,8 +94,23 @@ export class Server implements Disposable {
     return this.started;
   }
 
+  /** Starts it, unless that has been done or tried. */
+  wake(): Promise<void> {
+    return this.phase === "idle" ? this.start() : this.started;
+  }
+
+  /** The server then mends the links, however long it has yet to take over its first compile. */
+  async reportMoves(moves: FileRenameEvent["files"]): Promise<void> {
+    await this.wake();
+    if (!this.client || this.phase !== "running") {
+      stop("remind-ls is not running, so links to what was moved were not mended.");
+    }
+    const files = moves.map(({ oldUri, newUri }) => ({ oldUri: oldUri.toString(), newUri: newUri.toString() }));
+    await this.client.sendNotification(DidRenameFilesNotification.type, { files });
+  }
+
   async call<Name extends keyof Results>(name: Name, argument: object = {}): Promise<Results[Name]> {
-    await this.started;
+    await this.wake();
     if (!this.client || this.phase !== "running") {
       stop(this.failure || "remind-ls is not running. Click Remind in the status bar to see why.");
     }
@@ -140,7 +162,7 @@ export class Server implements Disposable {
 
   private async launch(command: string): Promise<void> {
     this.log.info(`Starting ${command}`);
-    const client = new Client(
+    const client: Client = new Client(
       "remind",
       "Remind",
       { command, args: ["--stdio"], options: { cwd: homedir() } },
@@ -151,7 +173,11 @@ export class Server implements Disposable {
         initializationFailedHandler: () => false,
         connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(withPlainError(message)) } },
         middleware: {
-          workspace: { configuration: ({ items }) => items.map(serverSettings) },
+          ...finalRenames(() => client),
+          workspace: {
+            configuration: ({ items }) => items.map(serverSettings),
+            didRenameFiles: async () => {}, // `reportMoves` does this, also for moves made before the server ran.
+          },
           // Every block has actions, so without this a light bulb would cover text wherever the cursor rests.
           provideCodeActions: (document, range, context, token, next) => {
             const isIdle = context.triggerKind === CodeActionTriggerKind.Automatic && range.isEmpty;
@@ -164,6 +190,7 @@ export class Server implements Disposable {
         },
       },
     );
+    followDisk(client);
     client.onNotification("remind/changed", this.refresh);
     client.onNotification("remind/indexing", ({ name, done, total }) => {
       done < total ? this.indexing.set(name, { done, total }) : this.indexing.delete(name);
@@ -188,8 +215,12 @@ export class Server implements Disposable {
     }
   }
 
-  private readonly refresh = paced(150, async () => {
+  async readStatus(): Promise<void> {
     this.workspaces = (await this.peek("editor.status"))?.workspaces ?? [];
+  }
+
+  private readonly refresh = paced(150, async () => {
+    await this.readStatus();
     const isReady = this.phase === "running" && this.workspaces.every((one) => one.ready);
     void commands.executeCommand("setContext", "remind.ready", isReady);
     this.statusChanged.fire();
@@ -222,12 +253,14 @@ export function openSetting(): Thenable<unknown> {
 export function followSettings(server: Server): Disposable[] {
   return [
     workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration("remind.path")) {
+      if (event.affectsConfiguration("remind.path") && server.phase !== "idle") {
         void server.start();
       } else if (event.affectsConfiguration("remind")) {
         server.sendSettings();
       }
     }),
-    workspace.onDidGrantWorkspaceTrust(() => workspace.getConfiguration("remind").get("path") && server.start()),
+    workspace.onDidGrantWorkspaceTrust(
+      () => server.phase !== "idle" && workspace.getConfiguration("remind").get("path") && server.start(),
+    ),
   ];
 }

@@ -13,6 +13,7 @@ export function registerStatus(app: App): void {
     const { text, tooltip, alarm } = describe(server);
     item.text = text;
     item.tooltip = tooltip;
+    server.phase === "idle" ? item.hide() : item.show();
     item.backgroundColor = alarm && new ThemeColor(`statusBarItem.${alarm}Background`);
   };
   app.keep(item, server.onDidChangeStatus(draw));
@@ -21,7 +22,6 @@ export function registerStatus(app: App): void {
   app.command("install", () => server.start(true));
   app.command("showLog", () => server.log.show());
   draw();
-  item.show();
 }
 
 function problemsOf(server: Server): string[] {

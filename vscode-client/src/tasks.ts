@@ -1,7 +1,7 @@
 // The task list: a view of the side bar, and pickers for the keyboard.
 import { ThemeColor, ThemeIcon, window } from "vscode";
 import { type App, open } from "./app";
-import { askFor, mention, stop } from "./messages";
+import { askFor, mention, report, stop } from "./messages";
 import type { Status, Task } from "./protocol";
 import { Row, Tree } from "./tree";
 import { baseName, count, plain, shorten } from "./words";
@@ -86,6 +86,7 @@ function taskRow(app: App, workspace: string, task: Task): Row {
 
 async function move(app: App, workspace: string, task: Task, status: Status): Promise<void> {
   const reason = status === "blocked" ? await askFor("Block the Task", "Why (optional)", true) : "";
-  await app.server.call("taskUpdateStatus", { workspace, task_id: task.id, status, reason: reason || undefined });
-  mention(`“${shorten(task.content, 40)}” is ${STATUSES[status].name}`);
+  const request = { workspace, task_id: task.id, status, reason: reason || undefined };
+  const result = await app.server.call("taskUpdateStatus", request);
+  report(`“${shorten(task.content, 40)}” is ${STATUSES[status].name}`, result);
 }

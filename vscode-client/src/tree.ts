@@ -23,6 +23,7 @@ const ACTIONS = [
   "undo",
   "since",
   "rollBack",
+  "restore",
   "todo",
   "in_progress",
   "blocked",
@@ -85,7 +86,10 @@ export class Tree implements TreeDataProvider<Row> {
     let workspace = app.workspace;
     const refresh = paced(100, async () => {
       workspace = app.workspace;
-      if (this.view.visible || evenHidden) {
+      if (this.view.visible) {
+        void app.server.wake();
+      }
+      if (this.view.visible || (evenHidden && app.server.phase !== "idle")) {
         await this.reload();
       }
     });

@@ -18,28 +18,42 @@ export function nameOf(scope: Scope): "block" | "note" | "workspace" {
 
 const PAGE = 100;
 
-/** `skip` leaves out that many of the newest. */
-export async function pickVersion(app: App, title: string, scope: Scope, skip = 0): Promise<Version> {
+interface Choice extends QuickPickItem {
+  version?: Version;
+  /** The run of saves that this choice opens. */
+  run?: number;
+}
+
+/** `skip` leaves out that many of the newest. With `run`, the saves of that run are offered. */
+export async function pickVersion(app: App, title: string, scope: Scope, skip = 0, run?: number): Promise<Version> {
   for (let limit = PAGE; ; limit *= 5) {
-    const { versions, has_more } = await app.server.call("editor.versions", { ...scope, limit });
-    if (versions.length <= skip) {
+    const { versions, has_more } = await app.server.call("editor.versions", { ...scope, run, limit });
+    const items = versions.flatMap((version, at): Choice[] => {
+      const choice = {
+        label: plain(version.title),
+        description: plain(`${time(version.created_at)} · ${version.author}`),
+        detail: scope.node_id && plain(shorten(version.new ?? "(removed)", 160)),
+        version,
+      };
+      const opener = { label: `$(list-tree) Each of the ${version.saves} saves…`, run: version.snapshot_id };
+      return [...(at < skip ? [] : [choice]), ...(version.saves > 1 ? [opener] : [])];
+    });
+    if (!items.length) {
       stop(versions.length ? "There is no earlier version yet." : `This ${nameOf(scope)} has not been saved yet.`);
     }
-    const items: (QuickPickItem & { version?: Version })[] = versions.slice(skip).map((version) => ({
-      label: plain(version.title),
-      description: plain(`${time(version.created_at)} · ${version.author}`),
-      detail: scope.node_id && plain(shorten(version.new ?? "(removed)", 160)),
-      version,
-    }));
-    const chosen = await window.showQuickPick(has_more ? [...items, { label: "$(history) Older…" }] : items, {
+    const older: Choice[] = has_more ? [{ label: "$(history) Older…" }] : [];
+    const options = {
       title,
       placeHolder: "Filter by message, time or author",
       matchOnDescription: true,
       matchOnDetail: true,
-    });
-    const { version } = chosen ?? stop();
-    if (version) {
-      return version;
+    };
+    const chosen = (await window.showQuickPick([...items, ...older], options)) ?? stop();
+    if (chosen.run) {
+      return pickVersion(app, title, scope, 0, chosen.run);
+    }
+    if (chosen.version) {
+      return chosen.version;
     }
   }
 }

@@ -34,13 +34,19 @@ inOneWindow(async () => {
   return { file: "day.md", settings, path: dirname(server) + delimiter + process.env.PATH };
 });
 
-/** Checks that the note in the editor has this text, and who saves it: the editor, or else only the person. */
-async function changedTo(name, text) {
+/** For what is like typing, which only autosave or the person saves. */
+async function typedTo(name, text) {
   await sees(user.note, text);
   if (!autosaves) {
     assert.notEqual(user.file(name), `${text}\n`);
     await user.run("File: Save All Files");
   }
+  await changedTo(name, text);
+}
+
+/** Checks that the note has this text, in the editor and on disk. */
+async function changedTo(name, text) {
+  await sees(user.note, text);
   await sees(() => user.file(name), `${text}\n`);
   await sees(() => user.page.locator(".tab.dirty").count(), 0);
 }
@@ -117,7 +123,7 @@ step("search previews, warms only what is opened, and inserts a link", async () 
   await user.press("Escape");
   await search("summer", /^plan.*Summer/);
   await user.choiceButton("Summer", "Insert a Link");
-  await changedTo("day.md", `${DAY} Unsaved medlars, [[plan#Summer]]`);
+  await typedTo("day.md", `${DAY} Unsaved medlars, [[plan#Summer]]`);
 });
 
 step("delta lists the changed blocks, each with its diff", async () => {
@@ -146,7 +152,7 @@ step("a block is rolled back after its diff, and Ctrl+Z undoes that", async () =
   await changedTo("plan.md", PLAN);
   await user.open("plan.md");
   await user.press("Control+z");
-  await changedTo("plan.md", PLAN.replace("Forty", "Sixty"));
+  await typedTo("plan.md", PLAN.replace("Forty", "Sixty"));
 });
 
 step("a note's history shows a version, and restores it", async () => {
@@ -207,10 +213,6 @@ step("the workspace is rolled back, open notes and closed ones", async () => {
   // Buttons could not tell two tabs of that title apart.
   assert.equal((await user.tabs()).filter((tab) => tab.startsWith("3 notes")).length, 1);
   await user.button("Roll Back");
-  if (!autosaves) {
-    // A changed note that had no tab gets one a moment later, and Save All reaches only those with a tab.
-    await sees(() => user.page.locator(".tab.dirty").count(), 3);
-  }
   await changedTo("autumn.md", `# Autumn\n\n${long("autumn")}`);
   await sees(() => user.file("day.md"), `${DAY}\n`);
   await sees(() => user.file("spring.md"), `# Spring\n\n${long("spring")}\n`);
@@ -318,7 +320,7 @@ stepIf(autosaves)("similar notes are offered, and become a link", async () => {
   await user.picker(/^Notes Like “Boil quinces/);
   await sees(async () => (await user.choices())[0], /^shed.*Quinces keep/);
   await user.choiceButton("Quinces keep", "Insert a Link");
-  await changedTo("jelly.md", "# Jelly\n\nBoil quinces from the shelf with sugar.[[shed]]");
+  await typedTo("jelly.md", "# Jelly\n\nBoil quinces from the shelf with sugar.[[shed]]");
 });
 
 stepIf(autosaves)("a link does not replace a selection whose text has moved", async () => {

@@ -82,9 +82,12 @@ export class Window {
     this.page.setDefaultTimeout(PATIENCE_MS);
     const address = /listening on http:\/\/(127\.0\.0\.1:\d+)/;
     const [, host] = address.exec(await sees(() => output, address));
-    const payload = JSON.stringify([["openFile", `vscode-remote://${host}${join(folder, file)}`]]);
+    const payload = JSON.stringify(file ? [["openFile", `vscode-remote://${host}${join(folder, file)}`]] : []);
     await this.page.goto(`http://${host}/?${new URLSearchParams({ folder, payload })}`);
-    await this.page.locator(".view-line").first().waitFor();
+    await this.page
+      .locator(file ? ".view-line" : ".explorer-folders-view .monaco-list-row")
+      .first()
+      .waitFor();
   }
 
   async stop() {

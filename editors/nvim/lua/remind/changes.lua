@@ -1,6 +1,5 @@
 -- What changed: since a snapshot (delta), or in one (history).
 local diff = require("remind.diff")
-local nodes = require("remind.nodes")
 local rollback = require("remind.rollback")
 local task = require("remind.task")
 local ui = require("remind.ui")
@@ -9,34 +8,25 @@ local words = require("remind.words")
 
 local M = {}
 
-local OPERATIONS = { add = "added", mod = "changed", rem = "removed" }
-
-local function by_note(changes)
-  local notes, named = {}, {}
-  for _, change in ipairs(changes) do
-    if not named[change.file] then
-      named[change.file] = { file = change.file, changes = {} }
-      notes[#notes + 1] = named[change.file]
-    end
-    table.insert(named[change.file].changes, change)
-  end
-  return notes
-end
-
-local function go_to_first(context, changes)
-  for _, change in ipairs(changes) do
-    local node = change.new and nodes.find(context, change.node_id)
-    if node then
-      return ui.open(node)
+local function go_to_first(context, note)
+  for _, change in ipairs(note.changes) do
+    if change.place then
+      return ui.open(change.place)
     end
   end
-  local tree = context:try("tree", { file = changes[1].file, depth = 1 })
+  local tree = context:try("tree", { file = note.file, depth = 1 })
   ui.open(tree and tree.roots[1] or task.stop("That note is gone or empty."))
 end
 
+local function restore_one(context, removed)
+  local is_whole_note = removed[1].restore.file ~= nil
+  local change = (#removed == 1 or is_whole_note) and removed[1]
+    or ui.pick("Restore", removed, function(one) return { one.old } end)
+  rollback.bring_back(context, change.restore)
+end
+
 --- Shows the changed blocks of one note, and first asks which if there are several.
-local function browse(context, changes, before, after)
-  local notes = by_note(changes)
+local function browse(context, notes, before, after)
   if #notes == 0 then
     task.stop("No text changed.")
   end
@@ -46,39 +36,43 @@ local function browse(context, changes, before, after)
     end)
   local left, right = {}, {}
   for index, change in ipairs(note.changes) do
-    if change.op ~= "mod" and index > 1 and note.changes[index - 1].op == change.op then
+    if (change.op == "added" or change.op == "removed") and index > 1 and note.changes[index - 1].op == change.op then
       table.insert(change.old and left or right, "") -- One title serves a run of added or removed blocks.
     else
-      diff.divide(left, right, OPERATIONS[change.op])
+      diff.divide(left, right, change.op)
     end
     vim.list_extend(left, diff.lines(change.old))
     vim.list_extend(right, diff.lines(change.new))
   end
   local function go(view)
     view.close()
-    go_to_first(context, note.changes)
+    go_to_first(context, note)
   end
   local function back(view)
     view.close()
-    browse(context, changes, before, after)
+    browse(context, notes, before, after)
   end
+  local removed = vim.tbl_filter(function(change) return change.restore ~= nil end, note.changes)
+  local function restore(view)
+    view.close()
+    restore_one(context, removed)
+  end
+  local actions = { { "Go to the note", go } }
+  actions[#actions + 1] = #removed > 0 and { "Restore what was removed", restore } or nil
+  actions[#actions + 1] = #notes > 1 and { "Choose another note", back } or nil
   diff.show({
     left = { title = before, lines = left },
     right = { title = after .. ": " .. note.file, lines = right },
     hint = "go to…",
     prompt = note.file,
-    actions = { { "Go to the note", go }, #notes > 1 and { "Choose another note", back } or nil },
+    actions = actions,
   })
 end
 
-local function between(context, from, to)
-  return context:call("diff", { from_snapshot_id = from, to_snapshot_id = to }).changes
-end
-
 function M.delta(context)
-  local since = versions.of_notes(context, "What changed since", nil, 1)
-  local head = context:call("snapshots", { limit = 1 }).head
-  browse(context, between(context, since.id, head), words.time(since.created_at), "Now")
+  local since = versions.of_notes(context:outside_personal(), "What changed since", nil, 1)
+  local notes = context:call("editor.changes", { since = since.snapshot_id }).notes
+  browse(context, notes, words.time(since.created_at), "Now")
 end
 
 function M.block_history(context, node_id)
@@ -105,17 +99,12 @@ function M.history(context, scope)
     return M.block_history(context, context:node().id)
   end
   local uri = scope == "note" and context:note() or nil
-  local snapshot = versions.of_notes(context, "History of this " .. scope, uri)
-  local changes = between(context, snapshot.previous, snapshot.id)
-  if uri then
-    -- By id as well as by name, since the note may have been renamed.
-    local own, file = {}, nil
-    for _, node in ipairs(nodes.all(context, uri)) do
-      own[node.id], file = true, node.file
-    end
-    changes = vim.tbl_filter(function(change) return own[change.node_id] or change.file == file end, changes)
+  if not uri then
+    context:outside_personal()
   end
-  browse(context, changes, "Before", words.time(snapshot.created_at))
+  local version = versions.of_notes(context, "History of this " .. scope, uri)
+  local stretch = { since = version.previous, ["until"] = version.snapshot_id, file = uri }
+  browse(context, context:call("editor.changes", stretch).notes, "Before", words.time(version.created_at))
 end
 
 return M

@@ -1,4 +1,5 @@
 -- Configures the language server, and finds or starts the one that a command should talk to.
+local disk = require("remind.disk")
 local task = require("remind.task")
 
 local M = { name = "remind" }
@@ -59,8 +60,22 @@ function M.setup(options, commands, on_change)
     settings = settings,
     init_options = settings, -- So that the first diagnostics obey them too.
     commands = commands,
-    capabilities = { experimental = { remind = { changed = true } } },
-    handlers = { ["remind/changed"] = on_change },
+    capabilities = {
+      -- File explorers report their moves to the servers that ask for that.
+      workspace = { fileOperations = { willRename = true, didRename = true } },
+      experimental = { remind = { changed = true, reloads = true, renamesOnDisk = true } },
+    },
+    handlers = {
+      ["remind/changed"] = on_change,
+      ["remind/modified"] = disk.modified,
+      ["remind/reload"] = disk.reload,
+      -- The server has made the rename, or else says why not.
+      ["textDocument/rename"] = function(problem)
+        if problem then
+          vim.notify(problem.message, vim.log.levels.WARN)
+        end
+      end,
+    },
   })
   vim.lsp.enable(M.name)
 end
@@ -100,7 +115,13 @@ function M.find()
   if is_note(buffer) then
     return M.attached_to(buffer) or start(root_of(folder_of(buffer)), buffer), buffer
   end
-  local notes = vim.tbl_filter(function(one) return M.attached_to(one.bufnr) ~= nil end, vim.fn.getbufinfo())
+  -- Once it is hidden, a note that is in no workspace does not count.
+  local function is_in_use(info)
+    local attached = M.attached_to(info.bufnr)
+    local root = attached and attached.root_dir
+    return attached ~= nil and (#info.windows > 0 or root ~= nil)
+  end
+  local notes = vim.tbl_filter(is_in_use, vim.fn.getbufinfo())
   table.sort(notes, function(a, b) return a.lastused > b.lastused end)
   if notes[1] then
     return M.attached_to(notes[1].bufnr), notes[1].bufnr

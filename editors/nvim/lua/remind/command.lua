@@ -22,6 +22,7 @@ local SUBCOMMANDS = {
   { "delta", "See what changed since a snapshot", module = "changes" },
   { "history", "See earlier versions", module = "changes", choices = SCOPES },
   { "rollback", "Go back to an earlier version", module = "rollback", choices = SCOPES, asks = true },
+  { "restore", "Bring back a deleted block or note", module = "rollback" },
   { "remember", "Keep a line or the selection as an episode", module = "episodes", text = {} },
   { "recall", "Find concepts and episodes", module = "episodes", text = {} },
   { "consolidate", "Turn new episodes into concepts", module = "episodes" },
@@ -71,7 +72,8 @@ end
 
 local function on_node(module, name)
   return function(command)
-    task.run(function() require(module)[name](Context.here(), command.arguments[1].node_id) end)
+    local argument = command.arguments[1]
+    task.run(function() require(module)[name](Context.here(), argument.node_id, argument.revision) end)
   end
 end
 
@@ -79,6 +81,7 @@ end
 M.for_code_actions = {
   ["remind.editor.showHistory"] = on_node("remind.changes", "block_history"),
   ["remind.editor.showRevision"] = on_node("remind.review", "show"),
+  ["remind.summarize"] = on_node("remind.summarize", "of_node"),
 }
 
 return M

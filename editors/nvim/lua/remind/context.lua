@@ -25,7 +25,7 @@ function Context.here(command)
   local above = vim.fn.prevnonblank(start)
   local line = above > 0 and above or math.max(vim.fn.nextnonblank(start), 1)
   local found, note = client.find()
-  return setmetatable({
+  local context = setmetatable({
     client = found,
     workspace = note and vim.uri_from_bufnr(note),
     buffer = note == buffer and buffer or nil,
@@ -33,6 +33,8 @@ function Context.here(command)
     line = line,
     selection = selection,
   }, Context)
+  -- MEMORY.md may have been the note last used, long after it was closed.
+  return note and note ~= buffer and context:outside_personal() or context
 end
 
 -- JSON's null would otherwise be `vim.NIL`, which counts as true.
@@ -87,6 +89,11 @@ end
 function Context:in_current_folder()
   self.client, self.workspace, self.buffer = client.of_folder(), nil, nil
   return self
+end
+
+--- "The workspace" is never the personal memory, unless that is the current folder.
+function Context:outside_personal()
+  return self:status().is_personal and self:in_current_folder() or self
 end
 
 --- Episodes and tasks must not land beside a stray note or in the personal memory. From those, the current folder is meant.

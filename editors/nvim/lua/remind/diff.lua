@@ -27,6 +27,22 @@ local function fill(window, side, name)
   return buffer
 end
 
+--- The buffer has no file, so `:edit!` would leave it empty.
+local function keep_across_reloads(buffer)
+  local lines
+  local function remember() lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false) end
+  local function put_back()
+    vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+    vim.schedule(function()
+      if vim.api.nvim_buf_is_loaded(buffer) then
+        vim.bo[buffer].modified = true
+      end
+    end)
+  end
+  vim.api.nvim_create_autocmd("BufUnload", { buffer = buffer, callback = remember })
+  vim.api.nvim_create_autocmd("BufReadCmd", { buffer = buffer, callback = put_back })
+end
+
 ---@class remind.Side
 ---@field title string
 ---@field lines string[]
@@ -81,6 +97,9 @@ function M.show(spec)
     vim.keymap.set("n", "<CR>", function() task.run(choose) end, { buffer = buffer, desc = spec.hint })
     vim.keymap.set("n", "q", function() task.run(leave) end, { buffer = buffer, nowait = true, desc = "close" })
     vim.api.nvim_create_autocmd("BufWipeout", { buffer = buffer, callback = vim.schedule_wrap(close_the_rest) })
+  end
+  if spec.right.editable then
+    keep_across_reloads(buffers[2])
   end
   vim.api.nvim_create_autocmd("BufWriteCmd", { buffer = buffers[2], callback = function() task.run(choose) end })
 end

@@ -91,8 +91,7 @@ end
 
 function M.today(context, date)
   ui.leave_list() -- First, because the server opens the note too.
-  context = context:status().is_personal and context:in_current_folder() or context
-  ui.open(context:call("daily", { date = date }))
+  ui.open(context:outside_personal():call("daily", { date = date }))
 end
 
 return M

@@ -7,6 +7,9 @@ local words = require("remind.words")
 local M = {}
 
 local function kind(item)
+  if item.awaits_save then
+    return item.kind .. " (accepted, not saved yet)"
+  end
   return item.kind .. (item.stale and " (stale)" or "")
 end
 
@@ -26,6 +29,13 @@ local function show(context, which)
   local actions = item.is_revision
       and { { "Accept it into the note", decide("accept", "Accepted") }, { "Discard it", decide("undo", "Discarded") } }
     or { { "Accept it", decide("accept", "Accepted") }, { "Undo it", decide("undo", "Undone") } }
+  if item.kind == "Summary" and item.place then
+    local function edit(view)
+      view.close()
+      require("remind.summarize").of_node(context, item.node_id)
+    end
+    table.insert(actions, { "Edit it", edit })
+  end
   local title = ("%s by %s, %s"):format(kind(item), item.author, words.time(item.created_at))
   local left, right = diff.of_notes(item.sides)
   local before = not item.is_revision and "Before" or item.sides[1].old and "In the note" or "No longer in the note"
@@ -38,11 +48,12 @@ local function show(context, which)
   })
 end
 
-function M.show(context, node_id)
-  show(context, { node_id = node_id })
+function M.show(context, node_id, revision)
+  show(context, revision and { key = "revision " .. revision } or { node_id = node_id })
 end
 
 function M.review(context)
+  context:outside_personal() -- Each workspace's review has the personal memory's too.
   local items = {}
   for _, group in ipairs(context:call("editor.review").groups) do
     vim.list_extend(items, group.items)

@@ -62,6 +62,23 @@ function M.preview(context, scope, arguments, seconds)
   })
 end
 
+--- `way_back` is the `restore` of a deleted block or note.
+function M.bring_back(context, way_back)
+  local arguments = { snapshot_id = way_back.snapshot_id, file = way_back.file, node_id = way_back.node_id }
+  M.preview(context, way_back.file and "note" or "block", arguments, way_back.created_at)
+end
+
+function M.restore(context)
+  local items = context:call("editor.deleted").items
+  if #items == 0 then
+    task.stop("Nothing has been deleted.")
+  end
+  local chosen = ui.pick("Restore", items, function(one)
+    return { words.time(one.created_at), words.path(one.file, 32), one.kind, one.text }
+  end)
+  M.bring_back(context, chosen.restore)
+end
+
 function M.rollback(context, scope)
   scope = scope or ui.pick("Roll back", { "block", "note", "workspace" }, function(one) return { "This " .. one } end)
   local prompt = ("Roll the %s back to"):format(scope)
@@ -71,8 +88,11 @@ function M.rollback(context, scope)
     return M.preview(context, scope, { snapshot_id = change.snapshot_id, node_id = id }, change.created_at)
   end
   local file = scope == "note" and context:note() or nil
+  if not file then
+    context:outside_personal()
+  end
   local snapshot = versions.of_notes(context, prompt, file)
-  M.preview(context, scope, { snapshot_id = snapshot.id, file = file }, snapshot.created_at)
+  M.preview(context, scope, { snapshot_id = snapshot.snapshot_id, file = file }, snapshot.created_at)
 end
 
 return M

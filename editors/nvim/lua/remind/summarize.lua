@@ -7,11 +7,15 @@ local words = require("remind.words")
 local M = {}
 
 function M.summarize(context)
-  local node = context:node()
-  local proposal = context:call("editor.proposeSummary", { node_id = node.id })
+  M.of_node(context, context:node().id)
+end
+
+--- A summary that the node has already is offered for editing.
+function M.of_node(context, node_id)
+  local proposal = context:call("editor.proposeSummary", { node_id = node_id })
 
   local function keep(view, apply)
-    local request = { node_id = node.id, summary = table.concat(view.lines(), "\n"), apply = apply }
+    local request = { node_id = proposal.node_id, summary = table.concat(view.lines(), "\n"), apply = apply }
     local result, problem, refusal =
       context:try("editor.keepSummary", vim.tbl_extend("force", request, { original = proposal.original }))
     if refusal == "changed" then
@@ -34,7 +38,7 @@ function M.summarize(context)
       editable = true,
     },
     hint = "keep…",
-    prompt = "Summary of " .. words.quoted(node),
+    prompt = "Summary of " .. words.quoted(proposal),
     actions = {
       { "Keep it as a revision, and leave the note as it is", function(view) keep(view, false) end },
       { "Replace the text in the note", function(view) keep(view, true) end },

@@ -11,10 +11,13 @@ function M.say(message, level)
   vim.notify(message, level)
 end
 
---- Says what a command did, and whether the change still waits in a buffer.
+--- Says what a command did, unless the change still waits in buffers with unsaved text.
 function M.done(message, result)
-  local unsaved = #(result.unsaved or {})
-  M.say(message .. (unsaved == 0 and "." or unsaved == 1 and ". :w saves it, u undoes it." or ". :wall saves it."))
+  local unsaved = result.unsaved or {}
+  if #unsaved == 0 then
+    return M.say(message .. ".")
+  end
+  M.say(("Not on disk until you save %s."):format(table.concat(unsaved, ", ")), vim.log.levels.WARN)
 end
 
 --- Asks for one of `items`, which `cells` turns into columns. Dismissing the list ends the task.

@@ -9,28 +9,38 @@ local PAGE = 20
 local OLDER = {}
 local DEEPEST_HISTORY = 128
 
---- A snapshot of a note, or with no URI of the workspace. It gains `previous`, the id of the entry before it.
---- `skip` leaves out that many of the newest.
-function M.of_notes(context, prompt, uri, skip)
-  local first = (skip or 0) + 1
+local function cells(one)
+  if one == OLDER then
+    return { "Older…" }
+  elseif one.run then
+    return { "", "", ("  each of the %d saves…"):format(one.saves) }
+  end
+  return { words.time(one.created_at), one.author, one.title }
+end
+
+--- A snapshot of a note, or with no URI of the workspace. Its change is the one since `previous`.
+--- `skip` leaves out that many of the newest. With `run`, the saves of that run are offered.
+function M.of_notes(context, prompt, uri, skip, run)
+  local first = 1
   while true do
-    local last = first + PAGE - 1
-    local snapshots = context:call("snapshots", { file = uri, limit = last + 1 }).snapshots
-    for index, snapshot in ipairs(snapshots) do
-      snapshot.previous = snapshots[index + 1] and snapshots[index + 1].id or 0
+    local result = context:call("editor.versions", { file = uri, run = run, limit = first + PAGE - 1 })
+    local page = {}
+    for index = first, #result.versions do
+      local version = result.versions[index]
+      page[#page + 1] = index > (skip or 0) and version or nil
+      page[#page + 1] = version.saves > 1 and { run = version.snapshot_id, saves = version.saves } or nil
     end
-    local page = vim.list_slice(snapshots, first, last)
     if #page == 0 then
       task.stop("There is no earlier snapshot yet.")
     end
-    page[#page + 1] = snapshots[last + 1] and OLDER
-    local chosen = ui.pick(prompt, page, function(one)
-      return one == OLDER and { "Older…" } or { words.time(one.created_at), one.author, words.message(one) }
-    end)
-    if chosen ~= OLDER then
+    page[#page + 1] = result.has_more and OLDER or nil
+    local chosen = ui.pick(prompt, page, cells)
+    if chosen.run then
+      return M.of_notes(context, prompt, uri, 0, chosen.run)
+    elseif chosen ~= OLDER then
       return chosen
     end
-    first = last + 1
+    first = first + PAGE
   end
 end
 

@@ -67,8 +67,7 @@ end
 
 --- A snapshot's message, without the node id or snapshot number that means nothing to a reader.
 function M.message(snapshot)
-  local message = snapshot.message:gsub("(%l):" .. ("%w"):rep(11) .. "$", "%1"):gsub("rollback to %d+$", "rollback")
-  return (snapshot.saves or 1) > 1 and ("%s (%d saves)"):format(message, snapshot.saves) or message
+  return (snapshot.message:gsub("(%l):" .. ("%w"):rep(11) .. "$", "%1"):gsub("rollback to %d+$", "rollback"))
 end
 
 return M
