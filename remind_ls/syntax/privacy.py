@@ -50,8 +50,10 @@ def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
     if "private" not in text.lower():
         return None
     lines = text.split("\n")
-    if starts_note and lines[0].startswith("--- ") and page_says_private(lines[0]):
-        return Flag(0, len(lines[0]), is_proper=False)
+    opening = text.lstrip("\n").partition("\n")[0]
+    if opening.startswith("--- ") and page_says_private(opening):
+        start = text.index(opening)
+        return Flag(start, start + len(opening), is_proper=False)
     height = _front_matter_height(lines)
     front_matter = "\n".join(lines[:height])
     if flag := _flag_in_front_matter(front_matter):
@@ -98,7 +100,8 @@ def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) ->
             found = re.compile(_ELSEWHERE).match(text, offset + _indent(line))
             above, below = lines[number - 1] if number else "", "".join(lines[number + 1 : number + 2])
             is_code = _width(line) - margin >= _CODE_INDENT and not _is_entry(above)
-            is_in_sentence = _is_prose(above) and _is_prose(below) and not (starts_note and number == 1)
+            goes_on = _is_prose(below) and below.lstrip()[0].islower()
+            is_in_sentence = _is_prose(above) and goes_on and not (starts_note and number == 1)
             if found and not is_code and not is_in_sentence:
                 return Flag(*found.span(), is_proper=False)
         offset += len(line) + 1

@@ -10,6 +10,8 @@ SLIPS = {
     "a stray line": "oops\n---\ntitle: A\ntags: b\nprivate: true\n---\n",
     "a heading first": "# Title\n\nWords.\n\n---\nprivate: true\n---\n",
     "a second block": "---\ntitle: A\n---\n---\nprivate: true\n---\n",
+    "between two lines": "# Title\n\nA stray line\nprivate: true\nToday it rained.\n",
+    "on one line": "\n--- private: true ---\n",
     "after the block": "---\ntitle: A\n---\nprivate: true\n",
     "unclosed": "---\ntitle: A\n\ntags:\n- b\nprivate: true\n",
     "indented": "---\ntitle: A\n private: true\n---\n",
