@@ -191,3 +191,13 @@ def test_a_file_of_settings_or_a_template_without_an_end_is_named(vault, name, m
     for command in ("daily", "context") if "config" in name else ("daily",):
         said = run_capped(command, cwd=vault.root).stderr
         assert name in said and any(cause in said for cause in ("not a regular file", "over 1 MB", "leads outside"))
+
+
+def test_an_editors_rename_takes_the_pattern_along(vault, editor):
+    vault.configure(agents={"exclude": ["journal/"]}).save(NOTES)
+    client = editor()
+    (vault.root / "journal").rename(vault.root / "Journals")
+    moved = {"oldUri": client.uri("journal"), "newUri": client.uri("Journals")}
+    client.notify("workspace/didRenameFiles", {"files": [moved]})
+    client.wait_for_message("Journals/ stays hidden from agents")
+    assert settings_of(vault)["agents"]["exclude"] == ["journal/", "/Journals/"]
