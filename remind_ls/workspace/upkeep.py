@@ -39,13 +39,3 @@ def back_up(workspace: Workspace) -> None:
 def _is_due(workspace: Workspace) -> bool:
     last = workspace.store.get("upkeep")
     return last is None or abs(workspace.clock.now() - last) >= _DAY
-
-
-def scrub(workspace: Workspace) -> None:
-    import shutil
-
-    from remind_ls.workspace.erasure import erase_everywhere
-
-    shutil.rmtree(beside(workspace.database, "backups"), ignore_errors=True)
-    erase_everywhere(workspace, lambda _: None)
-    back_up(workspace)

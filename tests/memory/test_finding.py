@@ -11,7 +11,7 @@ from remind_ls import RemindError
 from remind_ls.memory.retrieval import index
 from remind_ls.memory.searching import search
 from remind_ls.memory.session import Session
-from remind_ls.workspace.upkeep import scrub
+from remind_ls.workspace.erasure import erase_everywhere
 from tests.support.vault import LONG_TEXT, Vault
 
 FILLER = {f"filler{number}.md": f"Unrelated line {number}.\n" for number in range(20)}
@@ -239,7 +239,7 @@ def test_an_index_that_followed_edits_ranks_like_one_written_anew(vault):
         return replies, store.words.totals(), store.words.beginning_with(""), store.titles.beginning_with("")
 
     before = state()
-    scrub(vault.workspace)
+    erase_everywhere(vault.workspace, lambda _: None)
     assert state() == before and all(reply["hits"] for reply in before[0])
 
 
