@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from remind_ls.syntax.formats.document import MalformedError
-from remind_ls.syntax.formats.parsing import parse_document
+from remind_ls.syntax.formats.parser import parse_document
 
 
 def repeated(piece: str, before: str = "", after: str = "") -> Callable[[int], str]:

@@ -6,7 +6,7 @@ python -m benchmarks.redactions
 import time
 
 from benchmarks.driving import scratch
-from remind_ls.syntax.secrets import find_secrets, suspects
+from remind_ls.syntax.secrets.detector import find_secrets, suspects
 from tests.support import data
 
 SUFFIXES = (".md", ".mdx", ".markdown", ".yml", ".yaml", ".toml")

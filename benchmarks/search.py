@@ -21,10 +21,10 @@ from pathlib import Path
 
 from benchmarks import search_data
 from remind_ls import Memory
-from remind_ls.memory.searching import search
-from remind_ls.memory.session import Session
-from remind_ls.memory.suggesting import similar
-from remind_ls.workspace.ticking import Ticker
+from remind_ls.search.search import search
+from remind_ls.search.similar import similar
+from remind_ls.verbs.session import Session
+from remind_ls.workspace.service.ticker import Ticker
 from tests.support import data
 from tests.support.client import Client
 from tests.support.vault import StillClock

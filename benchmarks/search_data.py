@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from remind_ls import Memory
 from remind_ls.syntax.names import is_note
-from remind_ls.workspace.reading import parse_note
-from remind_ls.workspace.view import View
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.reader import parse_note
 from tests.support import data
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n|\|")

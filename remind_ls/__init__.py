@@ -10,8 +10,8 @@ from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageErr
 
 if TYPE_CHECKING:
     from remind_ls.api import Memory
-    from remind_ls.episodes.interface import MemoryInterface, create_memory
-    from remind_ls.episodes.records import (
+    from remind_ls.compat.remind.interface import MemoryInterface, create_memory
+    from remind_ls.compat.remind.records import (
         Concept,
         Entity,
         EntityType,
@@ -40,11 +40,11 @@ __all__ = [
     "UsageError",
     "create_memory",
 ]
-_MODULES = {"Memory": "api", "MemoryInterface": "episodes.interface", "create_memory": "episodes.interface"}
+_MODULES = {"Memory": "api", "MemoryInterface": "compat.remind.interface", "create_memory": "compat.remind.interface"}
 
 
 def __getattr__(name: str) -> object:
     # Loaded on demand, so that a parsing process does not import the database.
     if name in __all__:
-        return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'episodes.records')}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'compat.remind.records')}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

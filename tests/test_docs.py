@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from remind_ls.memory.arguments import parameter_names
-from remind_ls.memory.verbs import VERBS
+from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.parameters import parameter_names
 from scripts import settings_reference
 from tests.support.data import REPOSITORY
 

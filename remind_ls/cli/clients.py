@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.cli.client_environment import fixed_values, key_names, passed_names
+from remind_ls.cli.command import Command, print_result
 from remind_ls.cli.hook_commands import posix_command, powershell_command
 from remind_ls.cli.options import common_parser, parse
-from remind_ls.cli.running import Command, print_result
 from remind_ls.cli.terminal import Reporter, safe
 from remind_ls.errors import ConflictError, UsageError
-from remind_ls.memory.session import Json
+from remind_ls.verbs.session import Json
 from remind_ls.workspace.locations import choose_database, choose_root
 
 _CONFIG = "Print what to add to an agent's settings"

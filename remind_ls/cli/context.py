@@ -46,6 +46,6 @@ def print_context(arguments: list[str]) -> int:
 
 
 def _say(level: str, text: str) -> None:
-    from remind_ls.syntax.text import printable
+    from remind_ls.text.lines import printable
 
     print(f"{level}: {printable(text)}", file=sys.stderr)

@@ -9,22 +9,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from remind_ls.cli.command import Command, opened, print_result
 from remind_ls.cli.options import common_parser, parse, summary_of
-from remind_ls.cli.running import Command, opened, print_result
 from remind_ls.cli.terminal import Reporter, safe
-from remind_ls.episodes import exporting, importing, ingesting, overview, remembering, wording
-from remind_ls.episodes.checking import read_json
+from remind_ls.compat.remind import replies
+from remind_ls.episodes import export, imports, ingest, listings, remember
 from remind_ls.episodes.entities import entities, inspect_entity
+from remind_ls.episodes.storage.validation import read_json
 from remind_ls.episodes.verbs import VERBS
 from remind_ls.errors import RemindError, UsageError
-from remind_ls.memory.arguments import checked, parameters_of
-from remind_ls.memory.session import Json, Session
-from remind_ls.memory.verbs import Verb, call_once
-from remind_ls.syntax.entities import EntityTypeName
-from remind_ls.syntax.episodes import TYPES
-from remind_ls.workspace.chatting import chat_model
-from remind_ls.workspace.embedding import embed_now, shortfall
-from remind_ls.workspace.inputs import TEXT_LIMIT, read_named_file, read_standard_input
+from remind_ls.syntax.memory_notes.entities import EntityTypeName
+from remind_ls.syntax.memory_notes.episodes import TYPES
+from remind_ls.verbs.dispatch import Verb, call_once
+from remind_ls.verbs.parameters import checked, parameters_of
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.chat_model import chat_model
+from remind_ls.workspace.compile.embeddings import embed_now, shortfall
+from remind_ls.workspace.files.inputs import TEXT_LIMIT, read_named_file, read_standard_input
 
 Flag = tuple[str, dict[str, Any]]
 
@@ -107,7 +108,7 @@ class _Line:
             given["content"] = read_standard_input().replace("\r\n", "\n").removesuffix("\n")
         given |= {name: read_json(name, given[name]) for name in _JSON_ARGUMENTS if name in given}
         if "data" in given:
-            given["data"] = importing.parse_export(given["data"], _read(given["data"], importing.EXPORT_LIMIT))
+            given["data"] = imports.parse_export(given["data"], _read(given["data"], imports.EXPORT_LIMIT))
         if "answer" in given:
             given["answer"] = read_json(given["answer"], _read(given["answer"], TEXT_LIMIT)) or {}
         if "tags" in given:
@@ -150,15 +151,13 @@ def _in_background(session: Session, options: argparse.Namespace, *arguments: st
 
 
 def _ingest(session: Session, given: Json, options: argparse.Namespace) -> Json | None:
-    result = call_once(session, ingesting.ingest, given)
-    return (
-        ingesting.flush_ingest(session) if options.foreground and result and result["buffered_characters"] else result
-    )
+    result = call_once(session, ingest.ingest, given)
+    return ingest.flush_ingest(session) if options.foreground and result and result["buffered_characters"] else result
 
 
 def _end_session(session: Session, given: Json, options: argparse.Namespace) -> Json | None:
     if options.foreground or chat_model(session.workspace) is None:
-        return call_once(session, ingesting.end_session, given)
+        return call_once(session, ingest.end_session, given)
     _in_background(session, options, "end-session", "--foreground")
     return None
 
@@ -170,7 +169,7 @@ def _recall(session: Session, given: Json, options: argparse.Namespace) -> Json 
 
 
 def _update_task(session: Session, given: Json, _: argparse.Namespace) -> Json | None:
-    call_once(session, remembering.require_task, {"task_id": given["episode_id"]})
+    call_once(session, remember.require_task, {"task_id": given["episode_id"]})
     return call_once(session, VERBS["updateEpisode"], given)
 
 
@@ -183,7 +182,7 @@ def _export(arguments: list[str], reporter: Reporter) -> int:
     if (file := options.words[0]) == "-":
         print(json.dumps(data))
         return 0
-    counts = exporting.write_export(data, Path(file))
+    counts = export.write_export(data, Path(file))
     print_result(
         options, counts, [f"Exported {counts['episodes']} episodes and {counts['concepts']} concepts to {safe(file)}."]
     )
@@ -201,13 +200,13 @@ def _task(arguments: list[str], reporter: Reporter) -> int:
 
 
 def _moving(name: str, status: str, usage: str = "task_id") -> _Line:
-    return _Line(f"task {name}", VERBS["taskUpdateStatus"], wording.task_moved, usage, (), {"status": status})
+    return _Line(f"task {name}", VERBS["taskUpdateStatus"], replies.task_moved, usage, (), {"status": status})
 
 
 def _of_type(kind: str) -> _Line:
     fixed = {"episode_type": kind, "limit": 20}
     return _Line(
-        f"{kind}s", VERBS["listEpisodes"], wording.episodes, "", (_LIMIT, _ENTITY), fixed, f"The latest {kind}s"
+        f"{kind}s", VERBS["listEpisodes"], replies.episodes, "", (_LIMIT, _ENTITY), fixed, f"The latest {kind}s"
     )
 
 
@@ -231,11 +230,11 @@ def _entities(
 
 
 _TASK = {
-    "add": _Line("task add", VERBS["taskAdd"], wording.task_created, "content", (_ENTITIES, _PRIORITY, *_LINKS)),
+    "add": _Line("task add", VERBS["taskAdd"], replies.task_created, "content", (_ENTITIES, _PRIORITY, *_LINKS)),
     "update": _Line(
         "task update",
         VERBS["updateEpisode"],
-        wording.updated,
+        replies.updated,
         "episode_id",
         (_CONTENT, _ENTITIES, _PRIORITY, *_LINKS),
         call=_update_task,
@@ -278,14 +277,14 @@ _LINES = (
     _Line(
         "remember",
         VERBS["remember"],
-        wording.remembered,
+        replies.remembered,
         "content",
         (_TYPE, _ENTITIES, _METADATA, _CONFIDENCE, _NO_EMBED),
     ),
     _Line(
         "recall",
         VERBS["recall"],
-        wording.recalled,
+        replies.recalled,
         "[query]",
         _RECALL,
         summary="What is remembered about a query or an entity",
@@ -294,24 +293,24 @@ _LINES = (
     _Line(
         "ingest",
         VERBS["ingest"],
-        wording.ingested,
+        replies.ingested,
         "[content]",
         (_flag("-s --source", "source", "where the text is from"), _FOREGROUND),
         call=_ingest,
     ),
-    _Line("flush-ingest", VERBS["flushIngest"], wording.ingested, "", (_FOREGROUND,)),
+    _Line("flush-ingest", VERBS["flushIngest"], replies.ingested, "", (_FOREGROUND,)),
     _Line(
         "consolidate",
         VERBS["consolidate"],
-        wording.consolidated,
+        replies.consolidated,
         "",
         (_flag("-f --force", "force", "even fewer than three episodes", bool), _DRY_RUN, _BACKGROUND),
     ),
-    _Line("end-session", VERBS["endSession"], wording.consolidated, "", (_FOREGROUND,), call=_end_session),
+    _Line("end-session", VERBS["endSession"], replies.consolidated, "", (_FOREGROUND,), call=_end_session),
     _Line(
         "reconsolidate",
         VERBS["reconsolidate"],
-        wording.consolidated,
+        replies.consolidated,
         "",
         (_YES, _DRY_RUN),
         question="Drop the concepts and build them anew?",
@@ -322,23 +321,23 @@ _LINES = (
     _Line(
         "apply-consolidation",
         VERBS["applyConsolidation"],
-        wording.consolidated,
+        replies.consolidated,
         "batch answer",
         (_DRY_RUN,),
         summary="Apply the JSON file that answers a batch of pending work",
     ),
-    _Line("status", overview.episode_stats, wording.status, summary="Whether work is running, and how much waits"),
+    _Line("status", listings.episode_stats, replies.status, summary="Whether work is running, and how much waits"),
     _Line(
         "entities",
         _entities,
-        lambda one: (wording.entity if "id" in one else wording.entities)(one),
+        lambda one: (replies.entity if "id" in one else replies.entities)(one),
         "[entity_id]",
         (_flag("-t --type", "entity_type", "only of this type"), _LIMIT),
     ),
     _Line(
         "mentions",
         VERBS["inspectEntity"],
-        wording.episodes,
+        replies.episodes,
         "entity_id",
         (_LIMIT,),
         {"show_relations": False},
@@ -347,14 +346,14 @@ _LINES = (
     _Line(
         "entity-relations",
         VERBS["inspectEntity"],
-        wording.entity_relations,
+        replies.entity_relations,
         "entity_id",
         summary="How an entity is related to others",
     ),
     _Line(
         "extract-relations",
         VERBS["extractRelations"],
-        wording.extracted,
+        replies.extracted,
         "",
         (
             _flag("--batch-size", "batch_size", "episodes in one request to a model", int),
@@ -370,47 +369,47 @@ _LINES = (
     ),
     _of_type("decision"),
     _of_type("question"),
-    _Line("specs", VERBS["listSpecs"], wording.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
-    _Line("plans", VERBS["listPlans"], wording.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
-    _Line("tasks", VERBS["listTasks"], wording.tasks, "", _TASKS),
+    _Line("specs", VERBS["listSpecs"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
+    _Line("plans", VERBS["listPlans"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
+    _Line("tasks", VERBS["listTasks"], replies.tasks, "", _TASKS),
     _Line(
         "update-episode",
         VERBS["updateEpisode"],
-        wording.updated,
+        replies.updated,
         "episode_id",
         (_CONTENT, _TYPE, _ENTITIES, _METADATA, _PRIORITY, *_LINKS),
     ),
     _Line(
         "supersede",
         VERBS["supersede"],
-        wording.superseded,
+        replies.superseded,
         "episode_id by",
         summary="Mark an episode as outdated by another",
     ),
-    _Line("update-concept", VERBS["updateConcept"], wording.updated, "concept_id", _CONCEPT),
+    _Line("update-concept", VERBS["updateConcept"], replies.updated, "concept_id", _CONCEPT),
     *(
         line
         for kind in ("episode", "concept")
         for line in (
-            _Line(f"delete-{kind}", VERBS[f"delete{kind.title()}"], wording.deleted, f"{kind}_id", (_YES,)),
-            _Line(f"restore-{kind}", VERBS[f"restore{kind.title()}"], wording.restored, f"{kind}_id"),
+            _Line(f"delete-{kind}", VERBS[f"delete{kind.title()}"], replies.deleted, f"{kind}_id", (_YES,)),
+            _Line(f"restore-{kind}", VERBS[f"restore{kind.title()}"], replies.restored, f"{kind}_id"),
             _Line(
-                f"purge-{kind}", VERBS[f"purge{kind.title()}"], wording.purged, f"{kind}_id", (_YES,), question=_ERASE
+                f"purge-{kind}", VERBS[f"purge{kind.title()}"], replies.purged, f"{kind}_id", (_YES,), question=_ERASE
             ),
         )
     ),
-    _Line("purge-all", VERBS["purgeAll"], wording.purged, "", (_YES,), question="Erase all that is deleted for good?"),
+    _Line("purge-all", VERBS["purgeAll"], replies.purged, "", (_YES,), question="Erase all that is deleted for good?"),
     _Line(
         "deleted",
         VERBS["listDeleted"],
-        wording.deleted_items,
+        replies.deleted_items,
         "",
         (_flag("-t --type", "item_type", "episodes or concepts"), _LIMIT),
     ),
     _Line(
         "import",
         VERBS["importMemory"],
-        wording.imported,
+        replies.imported,
         "data",
         summary="Add the episodes and concepts of an export file, ours or Remind's",
     ),

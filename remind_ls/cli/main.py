@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from remind_ls import __version__
-from remind_ls.cli import clients, episodes, inspecting, personal, serving
+from remind_ls.admin import databases
+from remind_ls.cli import clients, episodes, inspect, personal, serve
+from remind_ls.cli.command import Command, opened, pen_for, print_result
+from remind_ls.cli.help import overview
 from remind_ls.cli.options import common_parser, dashed, parse, parse_flags, summary_of, verb_arguments, verb_parser
-from remind_ls.cli.overview import overview
-from remind_ls.cli.running import Command, opened, pen_for, print_result
-from remind_ls.cli.showing import show
+from remind_ls.cli.output import show
 from remind_ls.cli.terminal import Pen, Reporter
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.lsp.arguments import OTHER_TRANSPORTS
-from remind_ls.memory import databases
-from remind_ls.memory.arguments import checked
-from remind_ls.memory.verbs import VERBS, call_once
 from remind_ls.store.connection import check_sqlite
+from remind_ls.verbs.dispatch import VERBS, call_once
+from remind_ls.verbs.parameters import checked
 from remind_ls.workspace.locations import Root, choose_root, find_root
 
 _WORKSPACES = "List the workspaces that have a database, or remove one's"
@@ -135,4 +135,4 @@ def _from_here(given: dict[str, Any], root: Root) -> dict[str, Any]:
 
 
 _COMMANDS = {"workspaces": Command(_WORKSPACES, _workspaces)}
-_COMMANDS |= serving.COMMANDS | clients.COMMANDS | inspecting.COMMANDS | episodes.COMMANDS | personal.COMMANDS
+_COMMANDS |= serve.COMMANDS | clients.COMMANDS | inspect.COMMANDS | episodes.COMMANDS | personal.COMMANDS

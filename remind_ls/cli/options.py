@@ -6,11 +6,11 @@ import re
 from types import NoneType, UnionType
 from typing import Any, Literal, NoReturn, get_args, get_origin, get_type_hints
 
-from remind_ls.episodes.choosing import named_memory
+from remind_ls.compat.remind.options import named_memory
 from remind_ls.errors import UsageError
-from remind_ls.memory.verbs import Verb
-from remind_ls.syntax.text import printable
-from remind_ls.workspace.inputs import read_standard_input
+from remind_ls.text.lines import printable
+from remind_ls.verbs.dispatch import Verb
+from remind_ls.workspace.files.inputs import read_standard_input
 
 # `--root` and `--source` are the workspace in every command.
 _RENAMED = {"root": "--node", "source": "--from"}

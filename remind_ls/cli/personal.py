@@ -7,18 +7,19 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import get_args
 
 from remind_ls.cli import context
+from remind_ls.cli.command import Command, print_result
 from remind_ls.cli.options import common_parser, parse, parse_flags
-from remind_ls.cli.running import Command, print_result
 from remind_ls.cli.terminal import Pen, Reporter
 from remind_ls.errors import UsageError
-from remind_ls.memory.arguments import checked
-from remind_ls.memory.session import Json
-from remind_ls.notes.phrases import count
-from remind_ls.personal import entries, files, messages
-from remind_ls.personal.consolidating import consolidate_memory
+from remind_ls.personal import entries, files
+from remind_ls.personal.consolidation.run import consolidate_memory
 from remind_ls.personal.hooks import read_event
-from remind_ls.personal.visiting import caller_at, policy_for
-from remind_ls.workspace.inputs import read_standard_input
+from remind_ls.personal.messages import record
+from remind_ls.personal.mount import caller_at, policy_for
+from remind_ls.text.display import count
+from remind_ls.verbs.parameters import checked
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.files.inputs import read_standard_input
 from remind_ls.workspace.locations import choose_root
 
 Show = Callable[[Json, Pen], Iterator[str]]
@@ -66,10 +67,10 @@ def _messages(arguments: list[str], reporter: Reporter) -> int:
     if action == "hook":
         return _record_hook(reporter)
     if action == "add":
-        return _run(messages.record_message, named | _named(words, ["role", "content"]), options, reporter, _recorded)
+        return _run(record.record_message, named | _named(words, ["role", "content"]), options, reporter, _recorded)
     if action == "import":
-        return _run(messages.import_messages, named | {"paths": words}, options, reporter, _imported)
-    return _run(messages.purge_messages, named | _named(words, ["conversation"]), options, reporter, _erased)
+        return _run(record.import_messages, named | {"paths": words}, options, reporter, _imported)
+    return _run(record.purge_messages, named | _named(words, ["conversation"]), options, reporter, _erased)
 
 
 def _record_hook(reporter: Reporter) -> int:
@@ -80,7 +81,7 @@ def _record_hook(reporter: Reporter) -> int:
     if not any(policy.opted_out for policy in policies):
         for policy in policies:
             policy.require_certain()
-        messages.record_event(caller, event)
+        record.record_event(caller, event)
     print("{}")
     return 0
 
@@ -90,7 +91,7 @@ def _session_search(arguments: list[str], reporter: Reporter) -> int:
     parser.add_argument("--limit", type=int, help="the most messages to list")
     options = parse(parser, arguments)
     given = {"query": " ".join(options.words), "limit": options.limit}
-    return _run(messages.session_search, given, options, reporter, _results)
+    return _run(record.session_search, given, options, reporter, _results)
 
 
 def _events(arguments: list[str], reporter: Reporter) -> int:

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from remind_ls.syntax.text import printable
+from remind_ls.text.lines import printable
 from remind_ls.workspace.workspace import Level, Listener
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ import math
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from remind_ls.episodes.concepts import related
+from remind_ls.english.noun_phrases import stem_set, stems_in
+from remind_ls.episodes.concepts.update import related
 from remind_ls.episodes.entities import entity_rows
-from remind_ls.episodes.finding import Concept, hidden_from
-from remind_ls.episodes.language.phrases import stem_set, stems_in
-from remind_ls.memory.finding import find
-from remind_ls.memory.session import Session
-from remind_ls.store.episodes import EntityRow
+from remind_ls.episodes.storage.reader import Concept, hidden_from
+from remind_ls.search.relevance import find
+from remind_ls.store.episodes.episodes import EntityRow
+from remind_ls.verbs.session import Session
 
 _WEIGHTS = {"implies": 0.9, "specializes": 0.85, "generalizes": 0.85, "part_of": 0.8, "causes": 0.7}
 _WEIGHTS |= {"context_of": 0.7, "correlates": 0.6, "contradicts": 0.3}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from remind_ls.episodes.finding import (
+from remind_ls.episodes.storage.reader import (
     describe_episode,
     entity_id_of,
     entity_ids_of,
@@ -13,12 +13,12 @@ from remind_ls.episodes.finding import (
     local_time,
 )
 from remind_ls.errors import NotFoundError
-from remind_ls.memory.arguments import bounded
-from remind_ls.memory.session import Json, Session
-from remind_ls.store.episodes import EntityRow
-from remind_ls.syntax.entities import EntityTypeName, entity_named
-from remind_ls.syntax.entities import entity_type as type_of
-from remind_ls.syntax.episodes import Entry
+from remind_ls.store.episodes.episodes import EntityRow
+from remind_ls.syntax.memory_notes.entities import EntityTypeName, entity_named
+from remind_ls.syntax.memory_notes.entities import entity_type as type_of
+from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
 
 _READ_FOR_RELATIONS = 1000
 _VERB = re.compile(

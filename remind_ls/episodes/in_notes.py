@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remind_ls.episodes.finding import episodes_of
-from remind_ls.notes.fuzzy import best_first
-from remind_ls.notes.phrases import count
-from remind_ls.notes.subjects import Location
-from remind_ls.notes.suggestions import Suggestion
-from remind_ls.store.episodes import EntityRow
-from remind_ls.syntax.bookkeeping import DELETED
-from remind_ls.syntax.entities import TYPED, WRITTEN, entity_named
-from remind_ls.syntax.episodes import Entry
-from remind_ls.syntax.positions import Point, Span, span_in
-from remind_ls.workspace.view import View
+from remind_ls.episodes.storage.reader import episodes_of
+from remind_ls.notes.completion.suggestions import Suggestion
+from remind_ls.notes.queries.fuzzy import best_first
+from remind_ls.notes.queries.subjects import Location
+from remind_ls.store.episodes.episodes import EntityRow
+from remind_ls.syntax.memory_notes.boilerplate import DELETED
+from remind_ls.syntax.memory_notes.entities import TYPED, WRITTEN, entity_named
+from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.text.display import count
+from remind_ls.text.positions import Point, Span, span_in
+from remind_ls.workspace.buffers.view import View
 
 _LOOK_BACK = 200
 _MOST_REFERENCES = 5000

@@ -3,8 +3,8 @@
 import re
 from typing import Literal, get_args
 
-from remind_ls.episodes.checking import linked_ids
-from remind_ls.episodes.finding import (
+from remind_ls.episodes.remember import NEXT, current, remember, rewrite, with_status
+from remind_ls.episodes.storage.reader import (
     Episode,
     describe_episode,
     entity_id_of,
@@ -14,11 +14,11 @@ from remind_ls.episodes.finding import (
     live_episodes,
     place_of,
 )
-from remind_ls.episodes.remembering import NEXT, current, remember, rewrite, with_status
-from remind_ls.memory.arguments import bounded
-from remind_ls.memory.session import Json, Session
-from remind_ls.syntax.episodes import Priority, Status
-from remind_ls.syntax.inlines import opaque_ranges
+from remind_ls.episodes.storage.validation import linked_ids
+from remind_ls.syntax.markdown.inlines import opaque_ranges
+from remind_ls.syntax.memory_notes.episodes import Priority, Status
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
 
 _BOX = re.compile(r"^[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+(\[([ xX/])\])[ \t]+(\S.*)", re.MULTILINE)
 _BOXES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}

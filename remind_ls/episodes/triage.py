@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remind_ls.episodes.language.cues import is_action, kind_of, outcome_in, result_of
-from remind_ls.episodes.language.gist import FIRST_PERSON, is_news
-from remind_ls.episodes.language.lexicon import FUNCTION_WORDS, VERBS
-from remind_ls.episodes.language.phrases import sentences_in, stems_in
-from remind_ls.episodes.prompting import closed, some, text
-from remind_ls.memory.session import Json
-from remind_ls.syntax.entities import speaker_of
-from remind_ls.syntax.episodes import TYPES
-from remind_ls.workspace.chatting import ScreenedModel
+from remind_ls.english.cues import is_action, kind_of, outcome_in, result_of
+from remind_ls.english.gist import FIRST_PERSON, is_news
+from remind_ls.english.lexicon import FUNCTION_WORDS, VERBS
+from remind_ls.english.noun_phrases import sentences_in, stems_in
+from remind_ls.episodes.consolidation.prompts import closed, some, text
+from remind_ls.syntax.memory_notes.entities import speaker_of
+from remind_ls.syntax.memory_notes.episodes import TYPES
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.chat_model import ScreenedModel
 
 _USER, _ASSISTANT = "user", "assistant"
 _PRONOUN = re.compile(r"^(?:It|They) ")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 
-from remind_ls.syntax.differences import hunks
-from remind_ls.syntax.positions import Encoding, Point, Span
-from remind_ls.syntax.text import Text, printable
+from remind_ls.text.diff import hunks
+from remind_ls.text.lines import Text, printable
+from remind_ls.text.positions import Encoding, Point, Span
 
 SEVERITIES = {
     "error": lsp.DiagnosticSeverity.Error,

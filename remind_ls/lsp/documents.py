@@ -3,12 +3,12 @@
 from lsprotocol import types as lsp
 
 from remind_ls.errors import RemindError
+from remind_ls.history.review import end_saved_revisions
 from remind_ls.lsp import convert
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import path_of
-from remind_ls.memory.reviewing import end_saved_revisions
 from remind_ls.syntax.names import format_of, is_note
-from remind_ls.syntax.text import Text, well_formed
+from remind_ls.text.lines import Text, well_formed
 
 
 def register(server: Server) -> None:

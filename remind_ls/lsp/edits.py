@@ -6,9 +6,9 @@ from lsprotocol import types as lsp
 
 from remind_ls.lsp import convert
 from remind_ls.notes.changes import Changes, Replacement, insertion
-from remind_ls.notes.phrases import some_of
-from remind_ls.syntax.positions import Point
-from remind_ls.workspace.view import View
+from remind_ls.text.display import some_of
+from remind_ls.text.positions import Point
+from remind_ls.workspace.buffers.view import View
 
 if TYPE_CHECKING:
     from remind_ls.lsp.folder import Folder

@@ -8,30 +8,30 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
+from remind_ls.all_verbs import CHORES
 from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
 from remind_ls.lsp.edits import can_operate
-from remind_ls.lsp.linked_undo import LinkedUndo
-from remind_ls.lsp.moves import EditorMoves
-from remind_ls.lsp.reporting import Reporter
+from remind_ls.lsp.features.linked_undo import LinkedUndo
+from remind_ls.lsp.features.moves import EditorMoves
+from remind_ls.lsp.messages import Reporter
 from remind_ls.lsp.uris import uri_of
-from remind_ls.memory.session import Json, Session
-from remind_ls.notes.directory import directory, unwritten_names
-from remind_ls.notes.phrases import some_of
-from remind_ls.notes.subjects import Location
+from remind_ls.notes.queries.name_index import directory, unwritten_names
+from remind_ls.notes.queries.subjects import Location
 from remind_ls.personal.files import NAMES
-from remind_ls.store.moves import Move
-from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.encoding import is_text, read_text
-from remind_ls.syntax.positions import Point, Span, span_in
-from remind_ls.syntax.text import Text, well_formed
-from remind_ls.verbs import CHORES
-from remind_ls.workspace.buffers import Draft
-from remind_ls.workspace.disk import FileChange
-from remind_ls.workspace.leases import same_lines
+from remind_ls.store.history.moves import Move
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.text.display import some_of
+from remind_ls.text.encoding import is_text, read_text
+from remind_ls.text.lines import Text, well_formed
+from remind_ls.text.positions import Point, Span, span_in
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.buffers.drafts import Draft
+from remind_ls.workspace.buffers.leases import same_lines
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.files.batch import FileChange
 from remind_ls.workspace.locations import Root, choose_database, personal_folder
-from remind_ls.workspace.service import Service
-from remind_ls.workspace.view import View
+from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
 
 if TYPE_CHECKING:

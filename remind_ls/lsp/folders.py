@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from remind_ls.errors import NotFoundError
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.uris import path_of
-from remind_ls.workspace.buffers import Draft
+from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.locations import Root, data_home, find_root
 
 if TYPE_CHECKING:

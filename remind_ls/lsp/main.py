@@ -6,21 +6,9 @@ import os
 import sys
 
 from remind_ls.limits import LimitError
-from remind_ls.lsp import (
-    actions,
-    commands,
-    completion,
-    documents,
-    hierarchy,
-    lenses,
-    lifecycle,
-    navigation,
-    node_commands,
-    personal,
-    renaming,
-    structure,
-    views,
-)
+from remind_ls.lsp import documents, lifecycle
+from remind_ls.lsp.commands import execute, nodes, personal, views
+from remind_ls.lsp.features import actions, completion, hierarchy, lenses, navigation, rename, structure
 from remind_ls.lsp.server import Server
 
 
@@ -31,15 +19,15 @@ def create_server() -> Server:
         documents,
         navigation,
         completion,
-        renaming,
+        rename,
         structure,
         hierarchy,
         lenses,
         actions,
-        node_commands,
+        nodes,
         personal,
         views,
-        commands,
+        execute,
     ):
         feature.register(server)
     return server

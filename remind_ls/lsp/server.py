@@ -10,11 +10,11 @@ from pygls.lsp.server import LanguageServer
 
 from remind_ls import __version__
 from remind_ls.lsp.convert import notice
-from remind_ls.lsp.diagnostics import Publisher
+from remind_ls.lsp.features.diagnostics import Publisher
 from remind_ls.lsp.folders import Folders
 from remind_ls.lsp.protocol import Protocol
-from remind_ls.memory.session import Json
-from remind_ls.syntax.positions import Encoding
+from remind_ls.text.positions import Encoding
+from remind_ls.verbs.session import Json
 
 
 class Server(LanguageServer):

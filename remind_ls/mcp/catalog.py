@@ -1,12 +1,15 @@
 """Everything that the server can offer, and the groups by which tools are chosen."""
 
+from remind_ls.compat.reeboot import tools as personal_tools
+from remind_ls.compat.remind import tools as episode_tools
+from remind_ls.compat.remindb import resources
+from remind_ls.compat.remindb import tools as node_tools
 from remind_ls.errors import UsageError
-from remind_ls.mcp import episode_tools, node_resources, node_tools, personal_tools
 from remind_ls.mcp.tool import Tool
 from remind_ls.workspace.workspace import Workspace
 
 TOOLS = (*node_tools.TOOLS, *episode_tools.TOOLS, *personal_tools.TOOLS)
-RESOURCES = (*node_resources.RESOURCES, *personal_tools.RESOURCES)
+RESOURCES = (*resources.RESOURCES, *personal_tools.RESOURCES)
 PROMPTS = personal_tools.PROMPTS
 
 GROUPS: dict[str, tuple[str, ...]] = {tool.group: (tool.group,) for tool in TOOLS}

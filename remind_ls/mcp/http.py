@@ -13,8 +13,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from remind_ls.errors import RemindError, UsageError
+from remind_ls.mcp.clients import IDLE_SECONDS
 from remind_ls.mcp.server import SESSION_HEADER, AgentServer
-from remind_ls.mcp.visitors import IDLE_SECONDS
 
 _ADDRESS = re.compile(r"(?:\[([0-9A-Fa-f:.]+)\]|([^:\s]*)):([0-9]{1,5})")
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")

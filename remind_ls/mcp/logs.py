@@ -13,10 +13,10 @@ from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.limits import LimitError
 from remind_ls.mcp.records import append, read_records, record_path, rotated
 from remind_ls.mcp.tool import Resource
-from remind_ls.memory.session import Json, Session
-from remind_ls.syntax.secrets import redact
-from remind_ls.syntax.text import printable
-from remind_ls.workspace.screen import Screen
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.text.lines import printable
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
 _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO, "warn": logging.WARNING, "error": logging.ERROR}

@@ -14,7 +14,7 @@ from pathlib import Path
 import anyio
 from mcp.server.stdio import stdio_server
 
-from remind_ls.episodes.choosing import choose_embedding
+from remind_ls.compat.remind.options import choose_embedding
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.mcp import http
@@ -22,7 +22,7 @@ from remind_ls.mcp.logs import Log
 from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.mcp.tool import Tool
-from remind_ls.workspace.chatting import choose_model
+from remind_ls.workspace.chat_model import choose_model
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.workspace import Level, Listener, Workspace
 

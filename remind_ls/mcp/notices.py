@@ -1,7 +1,7 @@
 """Tell an agent which nodes have gone cold, once."""
 
-from remind_ls.memory.session import Json, Session
-from remind_ls.workspace.ticking import newly_cold
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.service.ticker import newly_cold
 from remind_ls.workspace.workspace import Workspace
 
 _NAMED_IN_A_RESULT = 3

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, NotFoundError
 from remind_ls.models.tokens import TokenCounter
-from remind_ls.workspace.screen import Screen
+from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
 MOST_TOKENS = 12_000

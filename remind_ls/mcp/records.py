@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from remind_ls.limits import MEGABYTE, read_limited
-from remind_ls.memory.session import Json
+from remind_ls.verbs.session import Json
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.workspace import Workspace
 

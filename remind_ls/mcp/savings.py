@@ -8,12 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from remind_ls.compat.remindb.tools import TOOLS
 from remind_ls.errors import RemindError
-from remind_ls.mcp.node_tools import TOOLS
-from remind_ls.memory.session import Json, Session
-from remind_ls.store.nodes import NodeRow
-from remind_ls.syntax.encoding import read_text
-from remind_ls.workspace.compiling import catch_up
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.text.encoding import read_text
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.workspace import Workspace
 

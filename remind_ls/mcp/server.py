@@ -17,19 +17,19 @@ from mcp.shared.uri_template import UriTemplate
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from remind_ls import __version__
+from remind_ls.all_verbs import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
-from remind_ls.mcp import calling, catalog, notices
-from remind_ls.mcp.changes import Changes
+from remind_ls.mcp import calls, catalog, notices
+from remind_ls.mcp.clients import Visitor, Visitors
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
+from remind_ls.mcp.subscriptions import Changes
 from remind_ls.mcp.tool import Resource, Tool
-from remind_ls.mcp.visitors import Visitor, Visitors
-from remind_ls.memory.session import Json
-from remind_ls.syntax.labels import shorten
-from remind_ls.syntax.text import printable, well_formed
-from remind_ls.verbs import CHORES
-from remind_ls.workspace.service import Service
-from remind_ls.workspace.settings.serving import SUBSCRIBABLE
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.text.lines import printable, well_formed
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.service.loop import Service
+from remind_ls.workspace.settings.sections.agents import SUBSCRIBABLE
 from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -125,7 +125,7 @@ class AgentServer(Server[Any]):
             if not tool.offered(self._workspace.settings):
                 raise RemindError(f"the user's settings turn {tool.name} off; ask them to do this, or to allow it")
             given = params.arguments or {}
-            return calling.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
+            return calls.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
 
         try:
             text, failed = await self._work(call, aside=getattr(tool.verb, "runs_aside", False)), False
@@ -160,7 +160,7 @@ class AgentServer(Server[Any]):
 
     async def _read(self, name: str, reader: Callable[..., object], variables: Json) -> str:
         try:
-            return well_formed(await self._work(lambda: calling.read(self._workspace, name, reader, variables)))
+            return well_formed(await self._work(lambda: calls.read(self._workspace, name, reader, variables)))
         except RemindError as error:
             code = types.INVALID_PARAMS if isinstance(error, UsageError | NotFoundError) else types.INTERNAL_ERROR
             raise MCPError(code, str(error)) from None

@@ -7,9 +7,9 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from remind_ls.errors import UsageError
-from remind_ls.memory.arguments import checked, parameters_of
-from remind_ls.memory.session import Json, Session
-from remind_ls.syntax.labels import shorten
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.verbs.parameters import checked, parameters_of
+from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.settings import Settings
 from remind_ls.workspace.workspace import Workspace
 

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from remind_ls.errors import RemindError
 from remind_ls.models.chat_providers import Endpoint, Reply, Request, RequestError, Schema, connect, sdk_for, send
-from remind_ls.syntax.secrets import redact
-from remind_ls.syntax.text import well_formed
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.text.lines import well_formed
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 20

@@ -14,8 +14,8 @@ from xxhash import xxh64
 
 from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.models.model_files import ModelFiles
-from remind_ls.syntax.text import well_formed
-from remind_ls.syntax.words import says_something, without_addresses
+from remind_ls.text.lines import well_formed
+from remind_ls.text.words import says_something, without_addresses
 
 Vector = NDArray[np.float32]
 

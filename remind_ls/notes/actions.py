@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from remind_ls.notes.changes import Changes
-from remind_ls.notes.problems import Problem
-from remind_ls.notes.spelling import Writer
+from remind_ls.notes.diagnostics.problems import Problem
+from remind_ls.notes.link_text import Writer
 from remind_ls.notes.style import style_of
-from remind_ls.syntax.note import Note
-from remind_ls.syntax.positions import Span
-from remind_ls.syntax.text import Text
-from remind_ls.workspace.view import View
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.text.lines import Text
+from remind_ls.text.positions import Span
+from remind_ls.workspace.buffers.view import View
 
 
 class Action(NamedTuple):

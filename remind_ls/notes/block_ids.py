@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from xxhash import xxh64_hexdigest
 
-from remind_ls.notes.backlinks import links_into
 from remind_ls.notes.changes import Replacement, insertion
-from remind_ls.syntax.blocks import Block
-from remind_ls.syntax.inlines import opaque_ranges
-from remind_ls.syntax.note import Note
-from remind_ls.syntax.parser import parse
-from remind_ls.syntax.positions import Point
-from remind_ls.syntax.segments import Kind
-from remind_ls.workspace.view import View
+from remind_ls.notes.queries.backlinks import links_into
+from remind_ls.syntax.markdown.blocks import Block
+from remind_ls.syntax.markdown.inlines import opaque_ranges
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.syntax.markdown.segments import Kind
+from remind_ls.text.positions import Point
+from remind_ls.workspace.buffers.view import View
 
 _MARKER = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 # An item's first paragraph.

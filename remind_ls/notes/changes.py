@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.note import Note
-from remind_ls.syntax.parser import parse
-from remind_ls.syntax.positions import Point, Span
-from remind_ls.syntax.text import Text
-from remind_ls.workspace.view import View
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.text.lines import Text
+from remind_ls.text.positions import Point, Span
+from remind_ls.workspace.buffers.view import View
 
 
 class Replacement(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.syntax.names import fold, is_note, slug, without_suffix
-from remind_ls.workspace import obsidian
-from remind_ls.workspace.view import View
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.settings import obsidian
 
 _SAMPLE = 300
 _ENOUGH_TO_INSIST = 10

@@ -10,16 +10,16 @@ from urllib.parse import unquote
 
 from remind_ls.errors import RemindError
 from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
-from remind_ls.notes.spelling import stem_of
-from remind_ls.syntax.dates import format_date
-from remind_ls.syntax.destinations import Destination
-from remind_ls.syntax.encoding import decode
+from remind_ls.notes.link_text import stem_of
+from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.syntax.names import is_network_path, is_note
-from remind_ls.syntax.privacy import says_private
-from remind_ls.syntax.text import Text
-from remind_ls.workspace import obsidian
-from remind_ls.workspace.resolver import is_explicit, join
-from remind_ls.workspace.screen import Screen
+from remind_ls.text.dates import format_date
+from remind_ls.text.encoding import decode
+from remind_ls.text.lines import Text
+from remind_ls.workspace.links.resolver import is_explicit, join
+from remind_ls.workspace.privacy.screen import Screen
+from remind_ls.workspace.settings import obsidian
 from remind_ls.workspace.workspace import Workspace
 
 _PLAIN = "# {{title}}\n"

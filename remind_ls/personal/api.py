@@ -1,7 +1,9 @@
 """This package's verbs as methods."""
 
-from remind_ls.memory.api import NoteMemory, method
-from remind_ls.personal import consolidating, entries, messages
+from remind_ls.api_base import NoteMemory, method
+from remind_ls.personal import entries
+from remind_ls.personal.consolidation import run
+from remind_ls.personal.messages import record
 
 
 class PersonalMemory(NoteMemory):
@@ -11,8 +13,8 @@ class PersonalMemory(NoteMemory):
     personal_files = method(entries.personal_files)
     context = method(entries.context)
     events = method(entries.events)
-    record_message = method(messages.record_message)
-    import_messages = method(messages.import_messages)
-    purge_messages = method(messages.purge_messages)
-    session_search = method(messages.session_search)
-    consolidate_memory = method(consolidating.consolidate_memory)
+    record_message = method(record.record_message)
+    import_messages = method(record.import_messages)
+    purge_messages = method(record.purge_messages)
+    session_search = method(record.session_search)
+    consolidate_memory = method(run.consolidate_memory)

@@ -6,7 +6,7 @@ from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
-from remind_ls.syntax.secrets import redact
+from remind_ls.syntax.secrets.detector import redact
 from remind_ls.workspace.locations import personal_folder
 
 _RULE = "═" * 46

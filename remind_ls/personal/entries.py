@@ -3,20 +3,20 @@
 from typing import Literal
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
-from remind_ls.memory.arguments import bounded
-from remind_ls.memory.session import Json
 from remind_ls.personal import files
 from remind_ls.personal.block import block, screened
-from remind_ls.personal.changing import Change, changing
+from remind_ls.personal.change import Change, changing
 from remind_ls.personal.files import Target
-from remind_ls.personal.messages import local_time
+from remind_ls.personal.messages.record import local_time
+from remind_ls.personal.mount import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
 from remind_ls.personal.pages import Entry, Page, as_entry, comparable, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
-from remind_ls.personal.visiting import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
-from remind_ls.syntax.labels import shorten
-from remind_ls.syntax.privacy import says_private
-from remind_ls.syntax.secrets import MARKER, find_secrets
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.private_flag import says_private
+from remind_ls.syntax.secrets.detector import MARKER, find_secrets
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json
 
 Action = Literal["add", "replace", "remove"]
 EventType = Literal["add", "replace", "remove", "pin", "unpin", "consolidation", "auto-capacity"]

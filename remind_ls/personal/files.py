@@ -5,7 +5,7 @@ from typing import Literal
 
 from remind_ls.errors import RemindError
 from remind_ls.limits import MEGABYTE, read_limited
-from remind_ls.syntax.encoding import decode
+from remind_ls.text.encoding import decode
 
 Target = Literal["memory", "user"]
 TARGETS: tuple[Target, ...] = ("memory", "user")

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.syntax.stems import stems_of
-from remind_ls.syntax.words import words_of
+from remind_ls.text.stems import stems_of
+from remind_ls.text.words import words_of
 
 _NEGATION = re.compile(r"\b(?:never|not|no longer|no|stop(?:ped)?|avoids?|without|dislikes?|hates?|dont)\b|n't\b")
 _FILLER = re.compile(

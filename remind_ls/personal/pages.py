@@ -4,9 +4,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from remind_ls.memory.editing import Edit, Source
 from remind_ls.personal.files import front_matter_lines
-from remind_ls.syntax.text import well_formed
+from remind_ls.text.lines import well_formed
+from remind_ls.verbs.edits import Edit, Source
 
 _MARKER = re.compile(r"[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)?")
 _BULLET = re.compile(r"[-+*][ \t]+")

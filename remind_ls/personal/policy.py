@@ -11,13 +11,13 @@ from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.safety import LOOSE_SHAPES
-from remind_ls.syntax.privacy import says_private
-from remind_ls.syntax.secrets import BUILT_IN, Shape, custom_shape
+from remind_ls.syntax.markdown.private_flag import says_private
+from remind_ls.syntax.secrets.detector import BUILT_IN, Shape, custom_shape
 from remind_ls.workspace.locations import personal_folder
-from remind_ls.workspace.settings_files import conflict_copies, read_settings_file
+from remind_ls.workspace.settings.files import conflict_copies, read_settings_file
 
 if TYPE_CHECKING:
-    from remind_ls.workspace.config import Config
+    from remind_ls.workspace.settings.config import Config
 
 _LIMITS: dict[Target, tuple[str, int]] = {"memory": ("memoryCharLimit", 2200), "user": ("userCharLimit", 1375)}
 _NOTES = (*files.NAMES.values(), files.ARCHIVE)
@@ -55,7 +55,7 @@ class Policy(NamedTuple):
 def policy_of(here: "Config", own: "Config") -> Policy:
     """From the settings of the caller's workspace, and those of the personal one."""
     from remind_ls.syntax.names import fold
-    from remind_ls.workspace.neighbours import outer_configs
+    from remind_ls.workspace.privacy.nested_workspaces import outer_configs
 
     outer = outer_configs(here)
     local, general = here.settings, own.settings
@@ -77,7 +77,7 @@ def read_policy(root: Path, home: Path, warn: Callable[[str], None] = lambda _: 
     """For a process that has no settings loaded. Loading them takes longer than all the rest of `context`."""
     if (policy := plain_policy(root, home)) is not None:
         return policy
-    from remind_ls.workspace.config import Config
+    from remind_ls.workspace.settings.config import Config
 
     here, own = Config(root, home), Config(personal_folder(home), home)
     here.reload()

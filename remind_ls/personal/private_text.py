@@ -4,13 +4,13 @@ It goes by the words, since a shell or an editor does not say where a selection 
 """
 
 from remind_ls.errors import ConflictError
-from remind_ls.memory.session import Session
 from remind_ls.personal import files
-from remind_ls.personal.visiting import caller_of, policy_for
-from remind_ls.syntax.words import is_unspaced, sentences_of, words_of
-from remind_ls.workspace.compiling import catch_up
+from remind_ls.personal.mount import caller_of, policy_for
+from remind_ls.text.words import is_unspaced, sentences_of, words_of
+from remind_ls.verbs.session import Session
+from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.locations import personal_folder
-from remind_ls.workspace.screen import Screen
+from remind_ls.workspace.privacy.screen import Screen
 
 # A shorter sentence may be anywhere by chance, so it counts only if all the others are private too.
 _TELLING_WORDS = 5

@@ -8,8 +8,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from remind_ls.syntax.secret_values import random_runs
-from remind_ls.syntax.secrets import Shape, find_secrets
+from remind_ls.syntax.secrets.detector import Shape, find_secrets
+from remind_ls.syntax.secrets.values import random_runs
 
 _INJECTIONS = (
     (

@@ -1,10 +1,11 @@
 """This package's verbs by their public names, and its work for an idle server."""
 
-from remind_ls.memory.verbs import Verb
-from remind_ls.personal import entries, messages
-from remind_ls.personal.consolidating import consolidate_memory
-from remind_ls.personal.scheduling import consolidate_when_due
-from remind_ls.workspace.service import Chore
+from remind_ls.personal import entries
+from remind_ls.personal.consolidation.run import consolidate_memory
+from remind_ls.personal.consolidation.schedule import consolidate_when_due
+from remind_ls.personal.messages import record
+from remind_ls.verbs.dispatch import Verb
+from remind_ls.workspace.service.loop import Chore
 
 VERBS: dict[str, Verb] = {
     "memory": entries.memory,
@@ -13,10 +14,10 @@ VERBS: dict[str, Verb] = {
     "personalFiles": entries.personal_files,
     "context": entries.context,
     "events": entries.events,
-    "recordMessage": messages.record_message,
-    "importMessages": messages.import_messages,
-    "purgeMessages": messages.purge_messages,
-    "sessionSearch": messages.session_search,
+    "recordMessage": record.record_message,
+    "importMessages": record.import_messages,
+    "purgeMessages": record.purge_messages,
+    "sessionSearch": record.session_search,
     "consolidateMemory": consolidate_memory,
 }
 READ_ONLY = frozenset({"personalFiles", "context", "events", "sessionSearch"})

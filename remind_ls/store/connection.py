@@ -13,7 +13,7 @@ from typing import Any
 
 from remind_ls.errors import RemindError
 from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS
-from remind_ls.syntax.positions import Point, Span
+from remind_ls.text.positions import Point, Span
 
 _SPAN = struct.Struct("<8I")
 _BUSY_SECONDS = 60

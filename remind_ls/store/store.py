@@ -5,27 +5,27 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from remind_ls.store.browsing import Browsing
-from remind_ls.store.census import Census
 from remind_ls.store.connection import CACHE_KB, Table, connect, copy_database, explained
-from remind_ls.store.episodes import Episodes
-from remind_ls.store.erasing import Erasing
-from remind_ls.store.files import Files
-from remind_ls.store.heat import Heat
-from remind_ls.store.history import History
-from remind_ls.store.messages import Messages
-from remind_ls.store.moves import Moves
-from remind_ls.store.nodes import Nodes
-from remind_ls.store.places import Places
-from remind_ls.store.relations import Relations
-from remind_ls.store.revisions import Revisions
-from remind_ls.store.survey import Survey
-from remind_ls.store.tags import Tags
-from remind_ls.store.titles import Titles
-from remind_ls.store.vectors import Vectors
-from remind_ls.store.versions import Versions
-from remind_ls.store.words import Words
-from remind_ls.store.writes import Writes
+from remind_ls.store.episodes.episodes import Episodes
+from remind_ls.store.history.erasure import Erasing
+from remind_ls.store.history.journal import Writes
+from remind_ls.store.history.moves import Moves
+from remind_ls.store.history.revisions import Revisions
+from remind_ls.store.history.snapshots import History
+from remind_ls.store.history.versions import Versions
+from remind_ls.store.nodes.counts import Census
+from remind_ls.store.nodes.file_summaries import Survey
+from remind_ls.store.nodes.files import Files
+from remind_ls.store.nodes.heat import Heat
+from remind_ls.store.nodes.listings import Browsing
+from remind_ls.store.nodes.nodes import Nodes
+from remind_ls.store.nodes.relations import Relations
+from remind_ls.store.nodes.tags import Tags
+from remind_ls.store.personal.messages import Messages
+from remind_ls.store.search.places import Places
+from remind_ls.store.search.titles import Titles
+from remind_ls.store.search.vectors import Vectors
+from remind_ls.store.search.words import Words
 
 
 class Store(Table):

@@ -14,15 +14,15 @@ from remind_ls.errors import RemindError
 from remind_ls.models.tokens import token_counter
 from remind_ls.store.connection import SUSPECTED, DamagedError, inspect_database
 from remind_ls.store.store import Store
-from remind_ls.workspace.backups import mend, was_emptied
-from remind_ls.workspace.buffers import Buffers
-from remind_ls.workspace.config import Config
-from remind_ls.workspace.leases import Leases, file_lock
+from remind_ls.workspace.buffers.drafts import Buffers
+from remind_ls.workspace.buffers.leases import Leases, file_lock
+from remind_ls.workspace.compile.reader import Order
+from remind_ls.workspace.database.backups import mend, was_emptied
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
-from remind_ls.workspace.neighbours import Neighbours
-from remind_ls.workspace.reading import Order
-from remind_ls.workspace.scanning import Scanner
+from remind_ls.workspace.privacy.nested_workspaces import Neighbours
+from remind_ls.workspace.scan.scanner import Scanner
 from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.config import Config
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from remind_ls.cli.main import run
-from remind_ls.memory.verbs import VERBS
+from remind_ls.verbs.dispatch import VERBS
 from tests.support.vault import LONG_TEXT
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from remind_ls.cli import main
-from remind_ls.cli.overview import GROUPS
+from remind_ls.cli.help import GROUPS
 from remind_ls.workspace.locations import personal_folder
 from tests.support.vault import LONG_TEXT
 

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from remind_ls.syntax.parser import parse
-from remind_ls.syntax.text import Text
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.text.lines import Text
 from tests.support.vault import until
-from tests.syntax.test_parser import FRAGMENTS
+from tests.syntax.markdown.test_parser import FRAGMENTS
 
 NOTE = "# Plan\n\nShip on Fridays.\n\nTest the release first.\n"
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.support.client import ResponseError
-from tests.syntax.test_parser import FRAGMENTS
+from tests.syntax.markdown.test_parser import FRAGMENTS
 
 AT_A_PLACE = (
     "hover",

@@ -4,7 +4,7 @@ import re
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from remind_ls.mcp import node_tools
+from remind_ls.compat.remindb import tools
 from tests.support.agent import WAYS
 from tests.support.vault import LONG_TEXT, until
 
@@ -122,7 +122,7 @@ def test_every_tool_answers_as_remindb_does(vault, home, agent, era, transport):
             tool,
             reply,
         )
-    assert {step[0] for step in steps} == {tool.name for tool in node_tools.TOOLS} <= me.tools().keys()
+    assert {step[0] for step in steps} == {tool.name for tool in tools.TOOLS} <= me.tools().keys()
     assert "[[go#Deploy]]" in vault.read("notes.md")
     assert vault.memory.snapshots()["snapshots"][0]["author"] == "agent tester"
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from remind_ls.notes.templates import new_note
-from remind_ls.syntax.destinations import wiki_destination
+from remind_ls.syntax.markdown.destinations import wiki_destination
 
 HIDDEN = [".env", "keys.txt", "ignored.md", ".claude/notes.md", "diary/a.md"]
 

@@ -6,7 +6,7 @@ import pytest
 
 from remind_ls import RemindError
 from remind_ls.personal.policy import plain_policy, policy_of, read_policy
-from remind_ls.workspace.config import Config
+from remind_ls.workspace.settings.config import Config
 from tests.support.personal import KEY
 
 RULE = "═" * 46
@@ -104,6 +104,11 @@ def test_the_command_loads_nothing_heavy_and_writes_nothing(vault, home):
     command = [sys.executable, "-c", script, "context", "--json"]
     done = subprocess.run(command, cwd=vault.root, capture_output=True, text=True, check=True)
     assert "# USER PROFILE" in json.loads(done.stdout)["text"]
-    heavy = ("remind_ls.workspace.config", "remind_ls.store.store", "remind_ls.syntax.parser", "dataclasses")
+    heavy = (
+        "remind_ls.workspace.settings.config",
+        "remind_ls.store.store",
+        "remind_ls.syntax.markdown.parser",
+        "dataclasses",
+    )
     assert [name for name in heavy if repr(name) in done.stderr] == []
     assert list(home.iterdir()) == []

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from remind_ls import ConflictError, NotFoundError, RemindError, UsageError
-from remind_ls.personal import changing
+from remind_ls.personal import change
 from tests.support.personal import KEY
 
 BY_HAND = """---
@@ -126,7 +126,7 @@ def test_a_write_that_fails_leaves_no_event(personal, monkeypatch):
         raise RemindError("the disk is full")
 
     personal.add("Likes tea")
-    monkeypatch.setattr(changing, "apply_edits", fail)
+    monkeypatch.setattr(change, "apply_edits", fail)
     with pytest.raises(RemindError, match="disk is full"):
         personal.add("Has a cat")
     assert [event["payload"]["content"] for event in personal.events()] == ["Likes tea"]

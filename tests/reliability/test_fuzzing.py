@@ -5,10 +5,10 @@ import random
 import pytest
 
 from remind_ls import RemindError
-from remind_ls.syntax.destinations import markdown_destination, wiki_destination
-from remind_ls.syntax.parser import parse
-from remind_ls.syntax.secrets import redact
-from remind_ls.syntax.text import Text
+from remind_ls.syntax.markdown.destinations import markdown_destination, wiki_destination
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.text.lines import Text
 from tests.support.client import ResponseError
 from tests.support.data import LONG_RUN
 

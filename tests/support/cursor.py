@@ -1,10 +1,10 @@
 """Notes with `‸` for the cursor, or two of them around a selection."""
 
-from remind_ls.memory.carrying_out import carry_out
 from remind_ls.notes.actions import Selection
-from remind_ls.notes.offers import offers
-from remind_ls.syntax.positions import Point, Span
-from remind_ls.workspace.view import View
+from remind_ls.notes.code_actions import offers
+from remind_ls.text.positions import Point, Span
+from remind_ls.verbs.planned_edits import carry_out
+from remind_ls.workspace.buffers.view import View
 
 
 def load(vault, files):

@@ -4,9 +4,9 @@ import json
 from contextlib import closing, suppress
 
 from remind_ls import Memory, RemindError
-from remind_ls.memory.session import Session
-from remind_ls.memory.verbs import call_once
-from remind_ls.verbs import VERBS
+from remind_ls.all_verbs import VERBS
+from remind_ls.verbs.dispatch import call_once
+from remind_ls.verbs.session import Session
 
 
 def as_agent(workspace, verb, **arguments):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from remind_ls import Memory
 from remind_ls.clock import Clock
-from remind_ls.workspace.ticking import Ticker
+from remind_ls.workspace.service.ticker import Ticker
 
 LONG_TEXT = " ".join(f"Step {n} of the spring plan moves tray {n} to the cold frame by the wall." for n in range(16))
 

@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from remind_ls.verbs import CHORES
+from remind_ls.all_verbs import CHORES
 from remind_ls.workspace.locations import Root
-from remind_ls.workspace.service import Service
+from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
 from tests.support.agent import serve_command
 from tests.support.chat import HANG

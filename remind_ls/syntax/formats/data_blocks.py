@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from remind_ls.syntax.blocks import Block
-from remind_ls.syntax.formats.compacting import compact_list, header_of
-from remind_ls.syntax.formats.cutting import parts
 from remind_ls.syntax.formats.document import Document, derived_block
-from remind_ls.syntax.formats.plain import entry_text, item_text, scalar_text
+from remind_ls.syntax.formats.parts import parts
+from remind_ls.syntax.formats.toon_writer import compact_list, header_of
 from remind_ls.syntax.formats.values import Value
-from remind_ls.syntax.grouping import BLOCK_BYTES
-from remind_ls.syntax.labels import LONGEST, shorten
+from remind_ls.syntax.formats.yaml_writer import entry_text, item_text, scalar_text
+from remind_ls.syntax.markdown.block_groups import BLOCK_BYTES
+from remind_ls.syntax.markdown.blocks import Block
+from remind_ls.syntax.markdown.labels import LONGEST, shorten
 
 _ENTRIES_OF_A_CHILD = 5
 _Placed = Iterator[tuple[int, Block]]

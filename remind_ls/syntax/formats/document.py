@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.blocks import Block, NodeType, content_hash
-from remind_ls.syntax.labels import shorten
-from remind_ls.syntax.marks import NO_MARKS, Marks
-from remind_ls.syntax.note import Note
-from remind_ls.syntax.outline import Outline, Place
-from remind_ls.syntax.segments import Kind
+from remind_ls.syntax.markdown.blocks import Block, NodeType, content_hash
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.marks import NO_MARKS, Marks
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.segments import Kind
 
 DEEPEST = 200
 TOO_DEEP = f"it is nested more than {DEEPEST} levels deep"

@@ -4,18 +4,18 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from remind_ls.syntax import labels
-from remind_ls.syntax.blocks import NodeType
-from remind_ls.syntax.formats.compacting import LEAST_SAVING
-from remind_ls.syntax.formats.cutting import parts
 from remind_ls.syntax.formats.document import Document, derived_block
 from remind_ls.syntax.formats.html_text import APART, EMBEDS, Knowledge, Passage, embed_parts, embed_text
 from remind_ls.syntax.formats.html_tree import BLOCKS, HEADINGS, ITEMS, LISTS, Element, Words, read_tree
 from remind_ls.syntax.formats.mathml import to_latex
-from remind_ls.syntax.headings import rendered
-from remind_ls.syntax.marks import Link, Marks, Piece
-from remind_ls.syntax.outline import Place
-from remind_ls.syntax.positions import Span, points_in
+from remind_ls.syntax.formats.parts import parts
+from remind_ls.syntax.formats.toon_writer import LEAST_SAVING
+from remind_ls.syntax.markdown import labels
+from remind_ls.syntax.markdown.blocks import NodeType
+from remind_ls.syntax.markdown.headings import rendered
+from remind_ls.syntax.markdown.marks import Link, Marks, Piece
+from remind_ls.syntax.markdown.outline import Place
+from remind_ls.text.positions import Span, points_in
 
 
 class _Row(NamedTuple):

@@ -5,7 +5,7 @@ import re
 
 from remind_ls.syntax.formats.document import DEEPEST, TOO_DEEP, MalformedError
 from remind_ls.syntax.formats.values import Bare, Value, put, value_of
-from remind_ls.syntax.text import well_formed
+from remind_ls.text.lines import well_formed
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\n\[\]{}]|[^\s,:\[\]{}]++')
 _JUDGE = json.JSONDecoder(parse_int=str, parse_float=str)

@@ -3,8 +3,8 @@
 import html
 import re
 
-from remind_ls.syntax.destinations import wiki_destination, without_parameters
 from remind_ls.syntax.formats.html_tree import ATTRIBUTE, read_tree
+from remind_ls.syntax.markdown.destinations import wiki_destination, without_parameters
 
 _NAME = len("<knowledge")
 

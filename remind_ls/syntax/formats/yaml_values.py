@@ -5,9 +5,9 @@ from bisect import bisect_left
 from typing import Any, NamedTuple
 
 from remind_ls.syntax.formats.document import DEEPEST, TOO_DEEP, MalformedError
-from remind_ls.syntax.formats.plain import YAML_BARE, one_line
 from remind_ls.syntax.formats.values import NULL, Bare, Value, put, value_of
-from remind_ls.syntax.text import well_formed
+from remind_ls.syntax.formats.yaml_writer import YAML_BARE, one_line
+from remind_ls.text.lines import well_formed
 
 _MOST_FROM_ALIASES = 2**19
 _STANDARD_TAG = "tag:yaml.org,2002:"

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from remind_ls.workspace.settings.defining import Scope, build, definitions_in
-from remind_ls.workspace.settings.editing import Daily, Diagnostics, Display, Links, Notes
-from remind_ls.workspace.settings.episodes import Episodes
-from remind_ls.workspace.settings.formats import Formats
-from remind_ls.workspace.settings.models import Chat
-from remind_ls.workspace.settings.nodes import Budgets, Compile, Rescan, Temperature
-from remind_ls.workspace.settings.personal import Personal
-from remind_ls.workspace.settings.search import Search
-from remind_ls.workspace.settings.serving import Agents, Redaction, Server
+from remind_ls.workspace.settings.sections.agents import Agents, Redaction, Server
+from remind_ls.workspace.settings.sections.declaration import Scope, build, definitions_in
+from remind_ls.workspace.settings.sections.editor import Daily, Diagnostics, Display, Links, Notes
+from remind_ls.workspace.settings.sections.episodes import Episodes
+from remind_ls.workspace.settings.sections.formats import Formats
+from remind_ls.workspace.settings.sections.models import Chat
+from remind_ls.workspace.settings.sections.nodes import Budgets, Compile, Rescan, Temperature
+from remind_ls.workspace.settings.sections.personal import Personal
+from remind_ls.workspace.settings.sections.search import Search
 
 __all__ = ["DEFINITIONS", "Scope", "Settings", "Temperature", "build_settings"]
 

@@ -4,7 +4,7 @@ import pytest
 import toon_format
 
 from remind_ls.syntax.formats.document import MalformedError
-from remind_ls.syntax.formats.parsing import parse_document
+from remind_ls.syntax.formats.parser import parse_document
 
 PORTS = [{"port": 80 + n, "name": f"web{n}"} for n in range(5)]
 PORTS_TOON = "ports[5]{name,port}:\n" + "\n".join(f"  web{n},{80 + n}" for n in range(5))

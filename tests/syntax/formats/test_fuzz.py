@@ -8,10 +8,10 @@ import pytest
 import toon_format
 import yaml
 
-from remind_ls.syntax.formats.compacting import compact_table
 from remind_ls.syntax.formats.document import MalformedError
-from remind_ls.syntax.formats.expanding import markdown_table
-from remind_ls.syntax.formats.parsing import parse_document
+from remind_ls.syntax.formats.parser import parse_document
+from remind_ls.syntax.formats.toon_tables import markdown_table
+from remind_ls.syntax.formats.toon_writer import compact_table
 
 WORDS = ["", "a", "web", "true", "null", "05", "12", "-1", "1.10", "1e3", "x y", " ", "é北🎉", "<<", "~", "---", "..."]
 MARKS = [*",:\"'\\#-[]{}|>&*!%@`?", ": ", " #", "- ", "\u00a0"]

@@ -1,7 +1,7 @@
 import pytest
 
 from remind_ls.syntax.formats.knowledge import retargeted
-from remind_ls.syntax.formats.parsing import parse_document
+from remind_ls.syntax.formats.parser import parse_document
 
 
 def parse(text):

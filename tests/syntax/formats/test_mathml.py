@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from remind_ls.syntax.formats.parsing import parse_document
+from remind_ls.syntax.formats.parser import parse_document
 from tests.support.data import LONG_RUN
 
 SEEDS = range(30 if LONG_RUN else 2)

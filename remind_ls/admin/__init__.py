@@ -1,0 +1,1 @@
+"""The verbs on the workspace and its database."""

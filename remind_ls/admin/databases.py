@@ -1,0 +1,61 @@
+"""The databases in the data folder: list them, remove one, or follow a workspace that has moved."""
+
+import os
+import shutil
+from contextlib import closing, suppress
+from pathlib import Path
+
+from remind_ls.errors import ConflictError, NotFoundError, RemindError
+from remind_ls.store.store import Store
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.locations import DATABASE_NAME, Root, data_home, database_path
+
+
+def list_workspaces() -> Json:
+    listed = []
+    for database in sorted(data_home().glob(f"workspaces/*/{DATABASE_NAME}")):
+        root = ""
+        with suppress(RemindError), closing(Store(database)) as store:
+            root = store.get("root") or ""
+        size = sum(file.stat().st_size for file in database.parent.rglob("*") if file.is_file())
+        listed.append({"root": root, "exists": os.path.isdir(root), "db_path": str(database), "bytes": size})
+    return {"workspaces": listed}
+
+
+def remove_workspace(root: str) -> Json:
+    """Delete a workspace's database, with its history and backups. No note is touched."""
+    databases = _databases_of(root)
+    for database in databases:
+        _require_idle(database)
+        shutil.rmtree(database.parent)
+    return {"removed": [str(database) for database in databases]}
+
+
+def follow_move(old_root: str, new_root: Root) -> None:
+    """Give a moved workspace its database back. One made at the new place meanwhile is set aside."""
+    old, new = _databases_of(old_root)[0], database_path(new_root, data_home())
+    if old == new:
+        return
+    _require_idle(old)
+    if new.exists():
+        _require_idle(new)
+        aside = data_home() / "set-aside"
+        aside.mkdir(exist_ok=True)
+        new.parent.rename(aside / f"{new.parent.name}-{len(os.listdir(aside)) + 1}")
+    old.parent.rename(new.parent)
+
+
+def _databases_of(root: str) -> list[Path]:
+    folder = Path(root).expanduser().resolve()
+    found = [path for shallow in (False, True) if (path := database_path(Root(folder, shallow), data_home())).exists()]
+    if not found:
+        raise NotFoundError(f"there is no database for {root}; `workspaces` lists them")
+    return found
+
+
+def _require_idle(database: Path) -> None:
+    with suppress(RemindError):
+        Store(database).close()
+    # The last connection to close removes the log.
+    if database.with_name(f"{database.name}-wal").exists():
+        raise ConflictError(f"{database} is in use; close the editors and agents on that workspace first")

@@ -1,0 +1,132 @@
+"""Verbs about the workspace as a whole: compile it, count it, and erase from it."""
+
+from statistics import fmean, median
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.syntax.names import FORMATS, format_of, is_note
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.embeddings import embed_now
+from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
+from remind_ls.workspace.database.erasure import erase_history_of
+
+
+def compile_notes(
+    session: Session,
+    path: str | None = None,
+    *,
+    message: str | None = None,
+    reseed_temperatures: bool = False,
+    reseed_pinned: bool = False,
+) -> Json:
+    """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
+    workspace, store = session.workspace, session.store
+    inner = session.path_of(path) if path else "."
+    location = workspace.root.path / inner
+    inside = store.files.under(inner)
+    is_hidden = session.screen.hides(inner) or (inside and all(map(session.screen.hides, inside)) and inner != ".")
+    if is_hidden or not (location.exists() or inside):
+        raise NotFoundError(f"{path} does not exist")
+    if location.is_file() and not (is_note(inner) or format_of(inner)):
+        raise UsageError(f"{path} is not Markdown, nor any of {', '.join(FORMATS)}")
+    timeout = workspace.settings.compile.wall_clock_timeout
+    author = OUTSIDE if session.screen.guarded else None  # An agent may be recording the person's changes.
+    recorder = Recorder(workspace, session.screen.incoming(message), author) if message else None
+    deadline = workspace.clock.uptime() + timeout if timeout else None
+    # A first snapshot of only some notes would make a rollback to it remove the others.
+    whole = inner == "." or not store.history.head_id()
+    compiled = catch_up(workspace, None if whole else [inner], recorder, deadline=deadline)
+    if inner in compiled.declined:
+        raise UsageError(f"{path} is not indexed: {compiled.declined[inner]}")
+
+    seeds = workspace.config.seeds
+    if reseed_temperatures or reseed_pinned:
+        with store.writing():
+            for name in store.files.present() if inner == "." else store.files.under(inner):
+                ids = [node.id for node in store.nodes.in_file(name)]
+                if reseed_temperatures and (heat := seeds.heat(name)) is not None:
+                    store.heat.set((node_id, heat) for node_id in ids)
+                if reseed_pinned and seeds.pinned(name):
+                    store.heat.set_pinned(ids, True)
+    embed_now(workspace)
+    made = compiled.snapshot_id or 0
+    counts = store.history.tally(made - 1, made, session.screen.veils())
+    return {
+        "snapshot_id": store.history.head_id(),
+        "files": compiled.read,
+        "added": counts.get("add", 0),
+        "modified": counts.get("mod", 0),
+        "removed": counts.get("rem", 0),
+        "problems": [*map(session.screen.message, compiled.problems), *skipped(session)],
+    }
+
+
+def stats(session: Session) -> Json:
+    """Counts of nodes, snapshots, heat and relations."""
+    workspace = session.workspace
+    limits = workspace.settings.temperature
+    with session.reading() as store:
+        hidden, head = session.screen.hidden_file_ids(), store.history.head()
+        types, relations = store.census.by_type(hidden), store.census.by_origin(hidden)
+        states = store.census.heat(hidden)
+        temperatures = [temperature for temperature, _ in states]
+        pending = relations.pop("pending", 0)
+        return {
+            "root": str(workspace.root.path),
+            "db_path": str(workspace.database),
+            "db_bytes": store.size(),
+            "nodes": {
+                "total": sum(count for _, count, _ in types),
+                "by_type": {name: count for name, count, _ in types},
+                "tokens": sum(tokens for _, _, tokens in types),
+                "tokens_estimated": not workspace.tokens.available,
+            },
+            "snapshots": {
+                "count": store.history.count(),
+                "head_id": head.id if head else 0,
+                "cursor_hash": head.cursor_hash if head else "",
+                "latest_message": session.screen.titles([head])[0] if head else "",
+                "latest_age_s": max(int(workspace.clock.now() - head.created_at), 0) if head else 0,
+            },
+            "temperature": {
+                "avg": round(fmean(temperatures or [0]), 4),
+                "median": round(median(temperatures or [0]), 4),
+                "hot": sum(temperature >= limits.hot_threshold for temperature in temperatures),
+                "cold": sum(temperature < limits.cold_threshold for temperature in temperatures),
+                "pinned": sum(pinned for _, pinned in states),
+                "cold_threshold": limits.cold_threshold,
+                "hot_threshold": limits.hot_threshold,
+            },
+            "relations": {"total": sum(relations.values()), "by_origin": relations, "pending": pending},
+            "fts_rows": search_rows(session),
+            "notes": sum(is_note(path) and not session.screen.hides(path) for path in store.files.present()),
+            "problems": [*workspace.remarks, *workspace.config.problems, *skipped(session)],
+        }
+
+
+def files(session: Session) -> Json:
+    """Each file that has nodes, with their number and tokens."""
+    with session.reading() as store:
+        rows = store.census.by_file(session.screen.hidden_file_ids())
+    return {"files": [{"path": path, "nodes": nodes, "tokens": tokens} for path, nodes, tokens in rows]}
+
+
+def purge(session: Session, path: str) -> Json:
+    """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
+    workspace, store = session.workspace, session.store
+    with workspace.exclusive():
+        catch_up(workspace)
+        files = store.files.under(session.path_of(path), present_only=False)
+        if not files:
+            raise NotFoundError(f"{path} is not in the workspace or its history")
+        return {"files": erase_history_of(workspace, files.keys())}
+
+
+def search_rows(session: Session) -> int:
+    store = session.store
+    return store.words.count() - store.census.texts_in(session.screen.hidden_file_ids())
+
+
+def skipped(session: Session) -> list[str]:
+    screen, problems = session.screen, session.store.files.problems()
+    return [screen.text(f"{path} was skipped: {problem}") for path, problem in problems if not screen.hides(path)]

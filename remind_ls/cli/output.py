@@ -1,0 +1,303 @@
+"""Each verb's result as lines for a person."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from remind_ls.cli.terminal import Pen
+from remind_ls.syntax.query.snippets import pieces
+from remind_ls.text import display
+from remind_ls.text.display import when
+from remind_ls.verbs.session import Json
+
+Lines = Iterator[str]
+count = partial(display.count, grouped=True)
+_OPS = {"add": "green", "mod": "yellow", "rem": "red"}
+
+
+def show(verb: str, result: Json | None, pen: Pen) -> Lines:
+    if result is None:
+        yield "no node there"
+        return
+    yield from _SHOWN.get(verb, _changed_node)(result, pen)
+    if result.get("omitted"):
+        yield pen(f"{result['omitted']} more left out", "dim")
+    if result.get("note"):
+        yield pen(f"note: {result['note']}", "dim")
+
+
+def _facts(node: Json, pen: Pen) -> str:
+    flags = ["pinned"] * node["pinned"] + ([node["revision"]["effect"]] if "revision" in node else [])
+    rest = " ".join([f"{node['token_count']}t", *flags])
+    return f"{pen(node['id'], 'dim')} {pen.heat(node['temperature'])} {pen(rest, 'dim')}"
+
+
+def _line(node: Json, pen: Pen) -> str:
+    return f"{pen.place(node['file'], node['line'])}  {pen(node['label'], 'bold')}  {_facts(node, pen)}"
+
+
+def _or_else(lines: Iterable[str], nothing: str) -> list[str]:
+    return list(lines) or [nothing]
+
+
+def _indented(text: str, pen: Pen, prefix: str = "    ", style: str = "") -> Lines:
+    return (pen(prefix + line, style) for line in text.split("\n"))
+
+
+def _patch(text: str, pen: Pen) -> Lines:
+    for line in text.split("\n"):
+        yield pen(line, {"+": "green", "-": "red", "@": "cyan"}.get(line[:1], ""))
+
+
+def _node(result: Json, pen: Pen) -> Lines:
+    yield _line(result, pen)
+
+
+def _search(result: Json, pen: Pen) -> Lines:
+    for hit in result["hits"]:
+        link = f"{pen(hit['link'], 'cyan')}  " if "link" in hit else ""
+        yield f"{pen.place(hit['file'], hit['line'])}  {link}{_facts(hit, pen)}"
+        marked = pieces(hit["snippet"], hit["marks"])
+        yield "    " + "".join(pen(piece, "bold" if is_match else "") for piece, is_match in marked)
+    if not result["hits"] and not result["omitted"]:
+        yield "no results"
+
+
+def _fetch(result: Json, pen: Pen) -> Lines:
+    for node in result["nodes"]:
+        yield f"{pen.place(node['file'], node['line'])}  {_facts(node, pen)}"
+        yield from _indented(node["content"], pen)
+    for key in ("not_found", "over_budget"):
+        if result.get(key):
+            yield pen(f"{key.replace('_', ' ')}: {', '.join(result[key])}", "yellow")
+
+
+def _tree(result: Json, pen: Pen) -> Lines:
+    def branch(node: Json, depth: int) -> Lines:
+        label = pen(node["label"], "bold" if node["type"] == "heading" else "")
+        yield f"{pen(format(node['line'], '>5'), 'magenta')} {'  ' * depth}{label}  {_facts(node, pen)}"
+        for child in node["children"]:
+            yield from branch(child, depth + 1)
+
+    file = None
+    for node in result["roots"]:
+        if node["file"] != file:
+            yield pen.place(file := node["file"], node["line"])
+        yield from branch(node, 0)
+    if file is None and not result["omitted"]:
+        yield "empty tree"
+
+
+def _related(result: Json, pen: Pen) -> Lines:
+    lines = (f"{_line(node, pen)}  hop {node['hop']}, weight {node['weight']:.2f}" for node in result["nodes"])
+    yield from _or_else(lines, "no related nodes")
+
+
+def _relate(result: Json, pen: Pen) -> Lines:
+    target = result["target_id"] or "a target that does not exist yet"
+    yield f"edge from {result['source_id']} to {target}, weight {result['weight']:.2f}"
+
+
+def _unrelate(result: Json, _pen: Pen) -> Lines:
+    yield f"removed {count(result['removed'], 'edge')} from {result['source_id']}"
+
+
+def _changed_node(result: Json, pen: Pen) -> Lines:
+    if result["node"]:
+        yield _line(result["node"], pen)
+    if "summary" in result:
+        yield from _indented(result["summary"], pen)
+        yield f"{result['tokens_before']} → {result['tokens_after']} tokens"
+    if "affected" in result:
+        yield f"forgot it, {count(result['affected'], 'node')} affected"
+    yield f"at snapshot {result['snapshot_id']}"
+
+
+def _revisions(result: Json, pen: Pen) -> Lines:
+    for revision in result["revisions"]:
+        stale = pen(" (stale)", "yellow") if revision["stale"] else ""
+        what = f"proposed {revision['kind']}" if revision["proposed"] else revision["kind"]
+        yield _line(revision["node"], pen)
+        origin = f"{pen(revision['author'])}, {when(revision['created_at'])}"
+        yield f"    revision {revision['id']}: {what} by {origin}{stale}"
+        if revision["kind"] == "rollback":
+            yield "    it would give the whole note this text:" if revision["text"] else "    it would remove the note"
+        yield from _indented(revision["text"], pen, "    + ", "green") if revision["text"] else ()
+    if not result["revisions"]:
+        yield "no revisions"
+
+
+def _change(change: Json, pen: Pen) -> str:
+    op, node_id = pen(change["op"], _OPS[change["op"]]), pen(change["node_id"], "dim")
+    return f"#{change['snapshot_id']} {op} {pen.place(change['file'])}  {pen(change['label'])}  {node_id}"
+
+
+def _delta(result: Json, pen: Pen) -> Lines:
+    yield from _or_else((_change(change, pen) for change in result["changes"]), "no changes")
+
+
+def _diff(result: Json, pen: Pen) -> Lines:
+    lines = (line for change in result["changes"] for line in (_change(change, pen), *_patch(change["diff"], pen)))
+    yield from _or_else(lines, "no changes")
+
+
+def _history(result: Json, pen: Pen) -> Lines:
+    for change in result["changes"]:
+        origin = pen(f"{when(change['created_at'])}, {change['author']}: {change['message']}")
+        yield f"#{change['snapshot_id']} {pen(change['op'], _OPS[change['op']])} {pen.place(change['file'])}  {origin}"
+        for side, sign, style in (("old", "-", "red"), ("new", "+", "green")):
+            if change[side] is not None and change["old"] != change["new"]:
+                yield from _indented(change[side], pen, f"    {sign} ", style)
+    if not result["changes"]:
+        yield f"no history for {result['node_id']}"
+
+
+def _snapshots(result: Json, pen: Pen) -> Lines:
+    def line(one: Json) -> str:
+        saves = f" ({one['saves']} saves)" if one["saves"] > 1 else ""
+        return f"#{one['id']:<5} {when(one['created_at'])}  {pen(one['author'], 'cyan')}  {pen(one['message'])}{saves}"
+
+    yield from _or_else(map(line, result["snapshots"]), "no snapshots")
+
+
+def _restored(result: Json, pen: Pen) -> Lines:
+    dry_run = "diff" in result
+    yield from _patch(result["diff"], pen) if result.get("diff") else ()
+    for path in result["files"]:
+        verb = "remove" if path in result["removed"] else "restore"
+        yield f"{f'would {verb}' if dry_run else f'{verb}d'} {pen.place(path)}"
+    for path, origin in result["moved"].items():
+        yield f"{'would move' if dry_run else 'moved'} {pen.place(path)} back to {pen.place(origin)}"
+    for path in result["left"]:
+        yield f"left {pen.place(path)}: history lacks what it holds or held then, or its old place is taken"
+    if result["revisions"]:
+        yield f"{'would change' if dry_run else 'changed'} the revisions of {count(result['revisions'], 'node')}"
+    if "pruned" in result:
+        yield f"erased {count(result['pruned'], 'snapshot')}"
+    if not (result["files"] or result["revisions"] or result["moved"]):
+        yield "nothing to restore"
+    elif not dry_run:
+        yield f"at snapshot {result['snapshot_id']}"
+
+
+def _checked(result: Json, pen: Pen) -> Lines:
+    for one in result["problems"]:
+        severity = pen(one["severity"], {"error": "red", "warning": "yellow"}.get(one["severity"], "blue"))
+        code = pen(f"[{one['code']}]", "dim")
+        yield f"{pen.place(one['file'], one['line'])}: {severity}: {pen(one['message'])} {code}"
+    yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result["unchecked"])
+    yield f"{count(len(result['problems']), 'problem')} in {count(result['notes'], 'note')}"
+
+
+def _moved(result: Json, pen: Pen) -> Lines:
+    moved, mended = ("would move", "would make") if result["dry_run"] else ("moved", "made")
+    yield f"{moved} {pen.place(result['source'])} to {pen.place(result['destination'])}"
+    yield from (
+        f"{mended} {count(edits, 'edit')} to links in {pen.place(path)}" for path, edits in result["links"].items()
+    )
+    for path in result["unchecked"]:
+        yield f"{pen('check by hand:', 'yellow')} {pen.place(path)} may have links that were not mended"
+
+
+def _daily(result: Json, pen: Pen) -> Lines:
+    yield pen.place(result["file"])
+
+
+def _backlinks(result: Json, pen: Pen) -> Lines:
+    for key, name in (("links", "backlink"), ("mentions", "unlinked mention")):
+        yield pen(count(len(result[key]), name), "bold")
+        yield from (f"{pen.place(one['file'], one['line'])}  {pen(one['text'])}" for one in result[key])
+
+
+def _compiled(result: Json, _pen: Pen) -> Lines:
+    added, modified, removed = result["added"], result["modified"], result["removed"]
+    yield f"compiled: {added} added, {modified} modified, {removed} removed ({added + modified + removed} ops)"
+
+
+def _stats(result: Json, pen: Pen) -> Lines:
+    nodes, snapshots, heat, links = (result[key] for key in ("nodes", "snapshots", "temperature", "relations"))
+
+    def parts(counts: Json) -> str:
+        return ", ".join(f"{number:,} {name}" for name, number in counts.items())
+
+    estimated = " (estimated: the cl100k_base vocabulary is not downloaded yet)" * nodes["tokens_estimated"]
+    latest = f", latest #{snapshots['head_id']}: {snapshots['latest_message']}" * bool(snapshots["count"])
+    states = parts({key: heat[key] for key in ("hot", "cold", "pinned")})
+    rows = {
+        "Root": f"{result['root']} ({count(result['notes'], 'note')})",
+        "Database": f"{result['db_path']} ({result['db_bytes'] / 2**20:.1f} MB)",
+        "Nodes": f"{nodes['total']:,}" + f" ({parts(nodes['by_type'])})" * bool(nodes["total"]),
+        "Tokens": f"{nodes['tokens']:,}{estimated}",
+        "Snapshots": f"{snapshots['count']:,}{latest}",
+        "Temperature": f"average {heat['avg']:.2f}, median {heat['median']:.2f} ({states})",
+        "Relations": parts(links["by_origin"] | {"pending": links["pending"]}),
+    }
+    yield from (f"{pen(format(name + ':', '<13'), 'bold')}{pen(value)}" for name, value in rows.items())
+
+
+def _doctor(result: Json, pen: Pen) -> Lines:
+    for check in result["checks"]:
+        status = pen(check["status"], {"pass": "green", "warn": "yellow", "fail": "red"}[check["status"]])
+        yield f"{status} {check['name']}: {pen(check['detail'])}"
+    if "backup" in result:
+        yield f"fixed {', '.join(result['fixed']) or 'nothing'}; the database as it was is in {pen(result['backup'])}"
+
+
+def _backed_up(result: Json, pen: Pen) -> Lines:
+    yield f"copied the database, at snapshot {result['snapshot_id']}, to {pen(result['backup'])}"
+
+
+def _database_restored(result: Json, pen: Pen) -> Lines:
+    yield f"restored {pen(result['restored'])}"
+    yield f"the database as it was is in {pen(result['backup'])}"
+
+
+def _purged(result: Json, pen: Pen) -> Lines:
+    return (f"erased the history of {pen.place(path)}" for path in result["files"])
+
+
+def _shared(result: Json, pen: Pen) -> Lines:
+    yield f"{pen.place(result['folder'])} is no longer hidden from git"
+
+
+def _workspaces(result: Json, pen: Pen) -> Lines:
+    def line(one: Json) -> str:
+        state = "" if one["exists"] else pen(" (gone)", "yellow")
+        return f"{pen(one['root'] or one['db_path'], 'magenta')}{state}  {one['bytes'] / 2**20:.1f} MB"
+
+    removed = [f"removed {pen(path)}" for path in result.get("removed", ())]
+    yield from removed or _or_else(map(line, result["workspaces"]), "no workspaces")
+
+
+_SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
+    "search": _search,
+    "similar": _search,
+    "nodeAt": _node,
+    "pin": _node,
+    "unpin": _node,
+    "keepWarm": _node,
+    "fetch": _fetch,
+    "fetchBatch": _fetch,
+    "tree": _tree,
+    "related": _related,
+    "relate": _relate,
+    "unrelate": _unrelate,
+    "revisions": _revisions,
+    "delta": _delta,
+    "diff": _diff,
+    "history": _history,
+    "snapshots": _snapshots,
+    "rollback": _restored,
+    "revert": _restored,
+    "check": _checked,
+    "mv": _moved,
+    "daily": _daily,
+    "backlinks": _backlinks,
+    "compile": _compiled,
+    "stats": _stats,
+    "doctor": _doctor,
+    "backup": _backed_up,
+    "restore": _database_restored,
+    "purge": _purged,
+    "share": _shared,
+    "workspaces": _workspaces,
+}

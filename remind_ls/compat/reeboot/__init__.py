@@ -1,0 +1,1 @@
+"""Reeboot's MCP tools for personal memory."""

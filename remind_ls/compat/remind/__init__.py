@@ -1,0 +1,1 @@
+"""Remind's commands, MCP tools and Python interface."""

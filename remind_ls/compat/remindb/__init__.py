@@ -1,0 +1,1 @@
+"""remindb's MCP tools and resources."""

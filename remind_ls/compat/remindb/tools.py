@@ -1,0 +1,156 @@
+"""remindb's tools, and two more."""
+
+from collections.abc import Callable
+
+from remind_ls.compat.remindb import replies
+from remind_ls.episodes import verbs as episodes
+from remind_ls.mcp.tool import Tool
+from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.settings import Settings
+
+_BUDGET = {"budget": "Most tokens in the reply"}
+_APPLY = {"apply": "Edit the file, if the user allows that"}
+_TARGET = {"target_label": "Or a note or heading", "target_source": "The file with that heading"}
+
+
+def _may_be_blank(*names: str) -> Callable[[Json, Settings], Json]:
+    """remindb takes an empty string for an argument that was left out."""
+    return lambda given, _: {name: value for name, value in given.items() if value != "" or name not in names}
+
+
+def _with_tree_budget(given: Json, settings: Settings) -> Json:
+    budget = given.get("budget")
+    is_unset = budget is None or (isinstance(budget, int | float) and budget <= 0)
+    return given | {"budget": settings.budgets.tree} if is_unset else given
+
+
+def _with_any_direction(given: Json, _: Settings) -> Json:
+    return given if given.get("direction") in ("in", "out") else given | {"direction": "both"}
+
+
+TOOLS = (
+    Tool(
+        "MemoryTree",
+        "read",
+        "reads",
+        "Outline of the notes, a file or a node. A budget goes to the warm branches.",
+        VERBS["tree"],
+        replies.tree,
+        _BUDGET | {"root": "Node id"},
+        adapt=_with_tree_budget,
+    ),
+    Tool(
+        "MemorySearch",
+        "read",
+        "reads",
+        'Find nodes, best first. Plain words, "phrases", AND/OR/NOT, path:, tag:, type:. Then fetch by id.',
+        VERBS["search"],
+        replies.search,
+        _BUDGET | {"peek": "Do not warm the hits", "rerank": "Slower, better order"},
+        switches=("snippets",),
+    ),
+    Tool(
+        "MemoryFetch",
+        "read",
+        "reads",
+        "A node's text, with its ancestors and descendants.",
+        VERBS["fetch"],
+        replies.fetch,
+        _BUDGET | {"anchor": "Node id or file:line"},
+    ),
+    Tool(
+        "MemoryFetchBatch",
+        "read",
+        "reads",
+        "The text of up to 256 nodes, without context.",
+        VERBS["fetchBatch"],
+        replies.fetch,
+    ),
+    Tool(
+        "MemoryRelated",
+        "read",
+        "reads",
+        "Nodes linked to or from a node.",
+        VERBS["related"],
+        replies.related,
+        adapt=_with_any_direction,
+    ),
+    Tool("MemoryStats", "read", "reads", "Counts, heat and the latest snapshot.", VERBS["stats"], replies.stats),
+    Tool("MemoryDelta", "history", "reads", "Which nodes changed after a snapshot.", VERBS["delta"], replies.delta),
+    Tool("MemoryDiff", "history", "reads", "Net text changes between two snapshots.", VERBS["diff"], replies.diff),
+    Tool("MemoryHistory", "history", "reads", "A node's latest changes.", VERBS["history"], replies.history),
+    Tool(
+        "MemoryRollback",
+        "history",
+        "destroys",
+        "Restore everything, a file or a node to a snapshot. The user's notes only if they allow it.",
+        episodes.VERBS["rollback"],
+        replies.rolled_back,
+        {"drop_after": "Erase later history for good", "force": "Even across a git checkout"},
+    ),
+    Tool(
+        "MemoryWrite",
+        "write",
+        "destroys",
+        "Save a new note, or with an anchor replace that node's text as a revision for the user to review.",
+        VERBS["write"],
+        replies.wrote,
+        _APPLY,
+        adapt=_may_be_blank("anchor"),
+    ),
+    Tool(
+        "MemorySummarize",
+        "write",
+        "destroys",
+        "Let a shorter text stand for a node, or a heading's section, as a revision. Keep its links.",
+        VERBS["summarize"],
+        replies.summarized,
+    ),
+    Tool(
+        "MemoryForget",
+        "write",
+        "destroys",
+        "Hide a node, as a revision. With children, use mode cascade or reparent.",
+        VERBS["forget"],
+        replies.forgot,
+        adapt=_may_be_blank("mode"),
+    ),
+    Tool("MemoryRelate", "write", "sets", "Add an edge between nodes.", VERBS["relate"], replies.edge_made, _TARGET),
+    Tool(
+        "MemoryUnrelate",
+        "write",
+        "destroys",
+        "Remove an edge that MemoryRelate made.",
+        VERBS["unrelate"],
+        replies.edge_removed,
+    ),
+    Tool(
+        "MemoryPin",
+        "write",
+        "sets",
+        "Keep a node from cooling.",
+        VERBS["pin"],
+        replies.pinned,
+        {"temperature": "0 to 1"},
+    ),
+    Tool("MemoryUnpin", "write", "sets", "Let a node cool again.", VERBS["unpin"], replies.unpinned),
+    Tool(
+        "MemoryCompile",
+        "write",
+        "sets",
+        "Index changed files now. Changes are also picked up unasked.",
+        VERBS["compile"],
+        replies.compiled,
+        withheld=("reseed_temperatures", "reseed_pinned"),
+    ),
+    Tool(
+        "MemoryMove",
+        "write",
+        "destroys",
+        "Move or rename a note or folder, and mend its links.",
+        VERBS["mv"],
+        replies.moved,
+        offered=lambda settings: settings.agents.edit_notes,
+    ),
+)

@@ -1,0 +1,228 @@
+"""Where concepts are changed. Nothing reaches a note until `change`, which keeps each true to its sources."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from remind_ls.english.gist import Gist, title_for
+from remind_ls.episodes.concepts.drafts import Draft, Relation, item, lines_of
+from remind_ls.episodes.concepts.statements import derive, relation_line, statement_lines
+from remind_ls.episodes.storage.reader import Concept, Episode, episodes_of, name_of
+from remind_ls.episodes.storage.writer import Change, now_of
+from remind_ls.errors import RemindError
+from remind_ls.store.episodes.episodes import EpisodeRow
+from remind_ls.syntax.memory_notes.concepts import RELATIONS, ConceptNote, line_hash, read_concept
+from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, Entry
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.text.encoding import read_text
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.episode_index import CONCEPTS, SET_ASIDE, shelf_of
+from remind_ls.workspace.privacy.screen import Screen
+
+_LONGEST_SLUG = 48
+
+
+class Bench:
+    """It sees private notes too, whoever asks. Call while `reading`."""
+
+    def __init__(self, session: Session, earlier: "Bench | None" = None) -> None:
+        """What an `earlier` one has read from an episode need not be read again."""
+        self.session, self.now = session, now_of(session)
+        self._table = session.store.episodes.concepts
+        self._change = Change(session)
+        self._drafts: dict[str, Draft | None] = {}
+        self._episodes: dict[str, Episode | None] = {}
+        self._gists: dict[str, Gist] = earlier._gists if earlier else {}
+        self._shapes = Screen(session.workspace).shapes
+        self.edited: dict[str, Draft] = {}
+        self.removed: dict[str, Draft] = {}
+        self.aside: dict[str, str] = {}
+        """The marks of the episodes that are consolidated, but into no concept."""
+
+    def draft(self, concept_id: str) -> Draft | None:
+        if concept_id not in self._drafts:
+            rows = self._table.by_ids([concept_id], ())
+            self._drafts[concept_id] = Draft.of(Concept(rows[0]).note, rows[0].path) if rows else None
+        return self._drafts[concept_id]
+
+    def drafts(self) -> list[Draft]:
+        """Those that are not deleted."""
+        return [draft for draft in self._all_drafts.values() if draft and not draft.deleted]
+
+    @cached_property
+    def _all_drafts(self) -> dict[str, Draft | None]:
+        for row in self._table.live(()):
+            if row.id not in self._drafts:
+                self._drafts[row.id] = Draft.of(Concept(row).note, row.path)
+        return self._drafts
+
+    def edit(self, concept_id: str) -> Draft:
+        if concept_id not in self.edited:
+            draft = self.draft(concept_id)
+            assert draft
+            for line in draft.note.of("relation"):
+                if line.ours and (target := self._table.id_named(line.target)):
+                    draft.relations[line.label, target] = Relation(line.strength, line.text)
+            waiting = draft.note.state.get("waiting")
+            for one in waiting if isinstance(waiting, list) else ():
+                match one:
+                    case [str(kind), str(target), float(strength), str(context)] if kind in RELATIONS:
+                        draft.relations[kind, target] = Relation(strength, context)
+            self.edited[concept_id] = draft
+        return self.edited[concept_id]
+
+    def create(self, concept_id: str) -> Draft:
+        self._drafts[concept_id] = self.edited[concept_id] = draft = Draft(concept_id, ConceptNote(concept_id))
+        return draft
+
+    def remove(self, concept_id: str) -> None:
+        self.removed[concept_id] = draft = self.edit(concept_id)
+        self.aside |= draft.marks
+        self._drafts[concept_id] = None
+        del self.edited[concept_id]
+
+    def know(self, episodes: Iterable[Episode]) -> None:
+        for episode in episodes:
+            self._episodes.setdefault(episode.entry.id, episode)
+
+    def gists(self, ids: Iterable[str]) -> list[Gist]:
+        """Of those that exist and are not deleted, the oldest first."""
+        ids = list(ids)
+        if unknown := [one for one in ids if one not in self._episodes]:
+            self.know(episodes_of(self.session.store.episodes.by_ids(unknown, ())))
+        found = [one for one in map(self._episodes.get, ids) if one and not one.entry.deleted]
+        found.sort(key=lambda one: (one.entry.created, len(one.row.path), one.row.path, one.row.line))
+        for entry, _ in found:
+            if (known := self._gists.get(entry.id)) is None or (known.entry is not entry and known.entry != entry):
+                self._gists[entry.id] = Gist(entry, redact(entry.content, self._shapes))
+        return [self._gists[one.entry.id] for one in found]
+
+    def change_episode(self, old: Episode, new: Entry | None, *, settled: bool = False) -> None:
+        """None erases it."""
+        self._change.replace(old.row, new)
+        self._episodes[old.entry.id] = Episode(new, old.row) if new else None
+        self.review([old.entry.id], settled=settled)
+
+    def add_episodes(self, entries: list[Entry], *, private: bool = False) -> None:
+        self._change.add(entries, private=private)
+        for line, entry in enumerate(entries):
+            row = EpisodeRow(entry.id, self._change.places[entry.id], line, "", 0, False, "")
+            self._episodes[entry.id] = Episode(entry, row)
+
+    def amend_episode(self, episode_id: str, found: Json) -> None:
+        """Add what a model made of it. One that was written by hand gets its signature, so that links reach it."""
+        episode = self._episodes[episode_id]
+        assert episode
+        if (entry := replace(episode.entry, found=episode.entry.found | found, signed=True)) != episode.entry:
+            self._change.replace(episode.row, entry)
+            self._episodes[episode_id] = Episode(entry, episode.row)
+
+    def review(self, episode_ids: list[str], *, settled: bool = False) -> None:
+        """Bring the concepts that were built on these episodes up to date with them."""
+        entries = {gist.id: gist.entry for gist in self.gists(episode_ids)}
+        reviewed = set(episode_ids)
+        for row in self._table.built_on(episode_ids):
+            draft = self.edit(row.id)
+            for episode_id in reviewed & {*draft.marks, *draft.sources}:
+                entry, mark = entries.get(episode_id), draft.marks.get(episode_id, "")
+                if entry is None or (entry.type == "task" and entry.status != "done"):
+                    draft.sources.pop(episode_id, None)
+                elif mark == entry.mark or (settled and mark):
+                    draft.marks[episode_id] = entry.mark
+                    continue
+                draft.marks.pop(episode_id, None)
+                if draft.authored and (entry is None or mark[:TEXT_MARK] not in ("", entry.mark[:TEXT_MARK])):
+                    # Nobody can tell which of a model's words came from it, so all go, and are written anew.
+                    draft.summary, draft.doubts, draft.authored, draft.marks = "", [], False, {}
+                    draft.tags = draft.tags if "tags" in draft.fixed else ()
+                    draft.relations = {key: Relation(one.strength) for key, one in draft.relations.items()}
+
+    def tidy_merged(self) -> None:
+        """Git has put two branches' lines one after the other, and neither has seen what the other contradicts."""
+        for row in self._table.merged():
+            self.edit(row.id)
+
+    def start_over(self, private: set[str]) -> None:
+        """Forget all that was consolidated. A concept that somebody has written in stays, with its sources."""
+        for draft in self.drafts():
+            if draft.path not in private and not draft.is_written_in() and not draft.fixed:
+                self.remove(draft.id)
+        self.aside.clear()
+        for path in self.session.store.files.present():
+            if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and shelf_of(path):
+                self._change.put(path, None)
+
+    def change(self) -> Change:
+        for draft in list(self.edited.values()):
+            self._settle(draft)
+        for draft in [*self.edited.values(), *self.removed.values()]:
+            changed = draft.id in self.removed or (draft.title, draft.deleted) != (draft.note.title, draft.note.deleted)
+            if changed and draft.note.lines:
+                waiting = self._table.mentioning(f'"{draft.id}", ', ()) if draft.note.deleted else []
+                for row in self._table.linking_to(draft.id, ()) + waiting:
+                    if self.draft(row.id):
+                        self.edit(row.id)
+        for draft in self.removed.values():
+            for path in self._table.paths(draft.id):
+                self._change.put(path, None)
+        for draft in self.edited.values():
+            self._write(draft)
+        taken = {episode_id for draft in self.edited.values() for episode_id in draft.marks}
+        self._change.set_aside({key: mark for key, mark in self.aside.items() if key not in taken})
+        return self._change
+
+    def _gone(self, gists: list[Gist]) -> set[str]:
+        """The successors of these episodes that no longer exist."""
+        named = {one for gist in gists if isinstance(one := gist.entry.metadata.get("superseded_by"), str)}
+        return named - {gist.id for gist in self.gists(named)}
+
+    def _settle(self, draft: Draft) -> None:
+        gists = self.gists(draft.sources)
+        if not gists and not draft.authored and not draft.is_written_in():
+            self.remove(draft.id)
+            return
+        draft.marks = {key: mark for key, mark in draft.marks.items() if key in draft.sources or self.gists([key])}
+        if not draft.authored:
+            derive(draft, gists, self._gone(gists))
+        if not draft.has_own_title and not (draft.authored and draft.title):
+            draft.title = title_for(draft.topic, gists) if gists else "Untitled"
+        if not draft.path:
+            slug = (
+                re.sub(r"[\W_]+", "-", draft.title.lower()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
+            )
+            draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}.md"
+
+    def _write(self, draft: Draft) -> None:
+        old = read_text(self._change.source(draft.path).data or b"").lines
+        if draft.note.lines and any(old):  # The index lacks the note's rules.
+            draft.note = read_concept("\n".join(old), name_of(draft.path))
+        gists = self.gists(draft.sources)
+        items = statement_lines(draft, gists, self._citation, self._gone(gists))
+        items += [item("Applies when", draft.conditions)] if draft.conditions else []
+        items += [item("Except", one) for one in draft.exceptions]
+        items += [item("Contradiction", one) for one in draft.doubts]
+        waiting: list[list[object]] = []
+        for (kind, target_id), (strength, context) in draft.relations.items():
+            if (target := self.draft(target_id)) and target.deleted:
+                waiting.append([kind, target_id, float(strength), context])
+            elif target:
+                items.append(relation_line(kind, name_of(target.path), target.title, strength, context))
+        items = list(dict.fromkeys(items))
+        if draft.note.updated and [*lines_of(draft, items, waiting, draft.note.updated), ""] == old:
+            return
+        lines = lines_of(draft, items, waiting, self.now)
+        # A formatter may have respelled one of our lines, and a person may have made a paragraph of one.
+        written = set(map(line_hash, lines))
+        meant = [*lines, *(one for one in items if line_hash(one) in written)]
+        said = [line.text for line in read_concept("\n".join(meant), "").lines if line.role != "title"]
+        for gist in gists:
+            if gist.entry.type == "fact" and not any(gist.entry.content.strip() in text for text in said):
+                raise RemindError(f"{draft.path} would not hold fact {gist.id} word for word, so nothing was written")
+        self._change.put(draft.path, lines)
+
+    def _citation(self, episode_id: str) -> str:
+        episode = self._episodes[episode_id]
+        assert episode
+        entry, row = episode
+        return f"[[{name_of(row.path)}#^{entry.id}|{entry.created.date()}]]"

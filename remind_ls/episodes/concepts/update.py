@@ -1,0 +1,201 @@
+"""Describe a concept, and change one by hand."""
+
+import functools
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
+from remind_ls.episodes.concepts.drafts import Relation, item, paragraph
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.statements import CONTRADICTED, SUPERSEDED
+from remind_ls.episodes.consolidation.answers import Fields
+from remind_ls.episodes.storage.reader import (
+    Concept,
+    entity_ids_of,
+    find_concept,
+    hidden_from,
+    live_episodes,
+    local_time,
+    place_of,
+    screened,
+)
+from remind_ls.episodes.storage.validation import clean_text
+from remind_ls.errors import UsageError
+from remind_ls.syntax.memory_notes.concepts import ConceptNote, Line
+from remind_ls.syntax.memory_notes.episodes import TEXT_MARK
+from remind_ls.syntax.memory_notes.quotes import to_line
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+
+P = ParamSpec("P")
+
+
+def update_concept(
+    session: Session,
+    concept_id: str,
+    *,
+    title: str | None = None,
+    summary: str | None = None,
+    confidence: float | None = None,
+    conditions: str | None = None,
+    exceptions: list[str] | None = None,
+    tags: list[str] | None = None,
+    relations: list[Json] | None = None,
+) -> Json:
+    """Change a concept. Consolidation leaves alone what is set here. A list replaces the old one."""
+    given: Json = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
+    given = {
+        key: one
+        for key, one in (given | {"exceptions": exceptions, "tags": tags, "relations": relations}).items()
+        if one is not None
+    }
+    if not given:
+        raise UsageError(
+            "nothing to change; give a title, summary, confidence, conditions, exceptions, tags or relations"
+        )
+    fields = Fields(session, "concept", given, None)
+    with session.workspace.exclusive():
+        concept, bench = current_concept(session, concept_id), Bench(session)
+        with session.reading():
+            draft = bench.edit(concept.id)
+            if title is not None:
+                draft.title = " ".join(clean_text(session, "title", title, draft.title).split())
+                draft.given["title"] = [f"# {to_line(draft.title)}"]
+            if summary is not None:
+                old = "\n".join(line.text for line in concept.note.of("summary", "statement"))
+                draft.summary, draft.given["summary"] = "", [paragraph(clean_text(session, "summary", summary, old))]
+            if confidence is not None:
+                draft.confidence = round(fields.number("confidence", 0), 4)
+            if conditions is not None:
+                text = fields.text("conditions")
+                draft.conditions, draft.given["condition"] = "", [item("Applies when", text)] if text else []
+            if exceptions is not None:
+                draft.exceptions, draft.given["exception"] = (
+                    [],
+                    [item("Except", one) for one in fields.texts("exceptions")],
+                )
+            if tags is not None:
+                draft.tags = tuple(fields.texts("tags"))
+            if relations is not None:
+                links = [
+                    (link, find_concept(session, link.target).id) for link in fields.links("relations", concept.id)
+                ]
+                if any(target == concept.id for _, target in links):
+                    raise UsageError("a concept cannot be related to itself")
+                draft.relations = {(link.type, target): Relation(link.strength, link.context) for link, target in links}
+                draft.given["relation"] = []
+            draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
+            change = bench.change()
+        return described_after(session, concept.id, change.commit(f"update:{concept.id}")) | {"changed": list(given)}
+
+
+def keeping_concepts_true(verb: Callable[Concatenate[Session, P], Json]) -> Callable[Concatenate[Session, P], Json]:
+    """For a verb that takes text back: the episodes that it withdraws leave their concepts at once."""
+
+    @functools.wraps(verb)
+    def call(session: Session, /, *args: P.args, **kwargs: P.kwargs) -> Json:
+        before = _withdrawn(session)
+        result = verb(session, *args, **kwargs)
+        if _withdrawn(session) - before:
+            with session.workspace.exclusive():
+                session.workspace.tokens.load()
+                bench = Bench(session)
+                with session.reading():
+                    bench.review(sorted(_withdrawn(session) - before))
+                    change = bench.change()
+                change.commit("take undone episodes out of their concepts")
+        return result
+
+    return call
+
+
+def _withdrawn(session: Session) -> set[str]:
+    with session.reading() as store:
+        return set(store.episodes.concepts.withdrawn())
+
+
+def current_concept(session: Session, name: str, *, deleted: bool | None = False) -> Concept:
+    """A concept as its note has it this instant, which a server's watcher may not have reported yet."""
+    session.workspace.tokens.load()
+    catch_up(session.workspace, [folder_name(session)])
+    with session.reading():
+        return find_concept(session, name, deleted=deleted)
+
+
+def described_after(session: Session, concept_id: str, outcome: Json) -> Json:
+    with session.reading() as store:
+        rows = store.episodes.concepts.by_ids([concept_id], hidden_from(session))
+        return (describe_concept(session, Concept(rows[0])) if rows else {"id": concept_id}) | outcome
+
+
+def related(session: Session, concept: Concept) -> list[tuple[Line, Concept]]:
+    """Its relations that lead to a concept which the caller may see."""
+    table, lines = session.store.episodes.concepts, concept.note.of("relation")
+    ids = [table.id_named(line.target) or "" for line in lines]
+    targets = {row.id: Concept(row) for row in table.by_ids(ids, hidden_from(session))} if ids else {}
+    pairs = {(line.label, one): line for line, one in zip(lines, ids, strict=True) if one in targets}
+    return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].row.deleted]
+
+
+def describe_concept(session: Session, concept: Concept) -> Json:
+    """Until the next consolidation, a quote of an episode that was edited or removed by hand is left out."""
+    note, row, marks = concept.note, concept.row, concept.note.marks
+    episodes = live_episodes(session, note.sources)
+    true = {key for key, one in episodes.items() if marks.get(key, "")[:TEXT_MARK] in ("", one.entry.mark[:TEXT_MARK])}
+    lines = [line for line in note.of("statement") if not line.ours or true.intersection(line.cited)]
+    is_whole = true.issuperset(one for line in note.lines if line.ours for one in line.cited)
+    lead = "\n".join(line.text for line in note.of("summary") if is_whole or not line.ours)
+    said = {
+        "title": note.title,
+        "summary": _summary(note, lead, lines),
+        "lead": lead,
+        "statements": [{"label": line.label, "text": line.text, "episode_ids": list(line.cited)} for line in lines],
+        "conditions": "; ".join(line.text for line in note.of("condition")) or None,
+        "exceptions": [line.text for line in note.of("exception")],
+        "contradictions": contradictions_in(note, lines),
+        "tags": list(note.tags),
+        "relations": [
+            {"type": line.label, "target_id": target.id, "target_title": target.note.title}
+            | {"strength": line.strength, "context": line.text or None}
+            for line, target in related(session, concept)
+        ],
+    }
+    entities = (name for one in episodes.values() for name in entity_ids_of(session.screen, one.entry))
+    file = session.store.files.get(row.path)
+    top = session.store.nodes.get(file.top_id or "") if file else None
+    return {
+        "id": concept.id,
+        **{key: screened(session.screen, value) for key, value in said.items()},
+        "confidence": note.confidence,
+        "instance_count": max(len(episodes), 1),
+        "source_episodes": list(episodes),
+        "entity_ids": list(dict.fromkeys(entities)),
+        "decay_factor": row.decay,
+        "access_count": row.access_count,
+        "last_accessed": local_time(row.last_accessed),
+        "created_at": local_time(note.created),
+        "updated_at": local_time(note.updated),
+        "deleted_at": local_time(note.deleted),
+        **place_of(session, row.path, top.line if top else 0, top.id if top else None),
+    }
+
+
+def contradictions_in(note: ConceptNote, statements: list[Line]) -> list[Json]:
+    found: list[Json] = []
+    newer = None
+    for line in statements:
+        if line.label == CONTRADICTED and newer:
+            evidence = f'"{newer.text}" contradicts the earlier "{line.text}"'
+            ids = {"newer_id": newer.cited[-1], "older_id": line.cited[-1]} if newer.cited and line.cited else {}
+            found.append({"concept_id": note.id, "evidence": evidence} | ids)
+        elif line.label != SUPERSEDED:
+            newer = line
+    return found + [{"concept_id": note.id, "evidence": line.text} for line in note.of("doubt")]
+
+
+def _summary(note: ConceptNote, lead: str, statements: list[Line]) -> str:
+    if lead and "summary" in note.state.get("fixed", ()):
+        return lead
+    marked = (CONTRADICTED, SUPERSEDED)
+    rest = (f"{line.label}: " * (line.label in marked) + line.text for line in statements if line.text not in lead)
+    return "\n".join(filter(None, [lead, *rest]))

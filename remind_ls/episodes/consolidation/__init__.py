@@ -1,0 +1,1 @@
+"""Gathering episodes into concepts: by rule, with a model, or by the calling agent."""

@@ -1,0 +1,105 @@
+"""The one way in which an answer becomes concepts, whoever gave it."""
+
+from collections.abc import Collection, Sequence
+
+from remind_ls.episodes.concepts.drafts import Relation
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.consolidation.answers import Answer, Thought
+from remind_ls.episodes.storage.reader import Episode
+from remind_ls.errors import UsageError
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.verbs.session import Json
+
+_LEAST_CONFIDENCE = 0.3
+_CHOICES_SHOWN = 25
+
+
+def check(
+    bench: Bench, answer: Answer, batch: Sequence[Episode], hidden: Sequence[int], *, loose: bool = False
+) -> None:
+    """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
+    store, ids = bench.session.store, [one.entry.id for one in batch]
+    others = {one for thought in answer.thoughts for one in thought.sources}.difference(ids)
+    known = {row.id for row in store.episodes.by_ids(others, hidden)}
+    usable = {gist.id for gist in bench.gists(known) if gist.entry.type != "task" or gist.entry.status == "done"}
+    if wrong := sorted(others - usable) + sorted(answer.found.keys() - set(ids)):
+        raise UsageError(f"{shorten(wrong[0])!r} is not an episode to consolidate; these are {_some(ids)}")
+
+    new = {thought.id for thought in answer.thoughts if thought.is_new}
+    named = [thought.id for thought in answer.thoughts]
+    named += (
+        [] if loose else [end for link in answer.links for end in link[:2]] + [one.concept_id for one in answer.doubts]
+    )
+    private = set(map(store.files.path, hidden))
+    for concept_id in named:
+        draft = None if concept_id in new else bench.draft(concept_id)
+        if concept_id not in new and (draft is None or draft.deleted or draft.path in private):
+            choices = _some([draft.id for draft in bench.drafts() if draft.path not in private])
+            raise UsageError(f"{shorten(concept_id)!r} is neither a temp_id nor a concept; the concepts are {choices}")
+
+
+def apply(bench: Bench, answer: Answer, batch: Sequence[Episode]) -> None:
+    """Call `check` first."""
+    bench.know(batch)
+    for entry, _ in batch:
+        if (found := _allowed(answer.found.get(entry.id, {}), bench, entry.id)) or not entry.signed:
+            bench.amend_episode(entry.id, found)
+        bench.aside[entry.id] = entry.mark
+    pending = {one.entry.id for one in batch}
+    for draft in bench.edited.values():
+        if kept := pending.intersection(draft.sources):
+            draft.marks |= {one: bench.aside[one] for one in sorted(kept)}
+    for thought in sorted(answer.thoughts, key=lambda thought: thought.is_new):
+        if not thought.is_new or thought.confidence >= _LEAST_CONFIDENCE:
+            _think(bench, thought)
+    for link in answer.links:
+        if link.source != link.target and all((one := bench.draft(end)) and not one.deleted for end in link[:2]):
+            bench.edit(link.source).relations[link.type, link.target] = Relation(link.strength, link.context)
+    for concept_id, evidence, resolution in answer.doubts:
+        if bench.draft(concept_id):
+            draft = bench.edit(concept_id)
+            draft.doubts = _united(draft.doubts, [f"{evidence} ({resolution})" if resolution else evidence])
+
+
+def _allowed(found: Json, bench: Bench, episode_id: str) -> Json:
+    """What the user chose is not up to a model, and nor is making a task."""
+    if not found:
+        return found
+    entry = bench.gists([episode_id])[0].entry
+    barred = {
+        "type": entry.chosen_type or found.get("type") in ("task", "observation"),
+        "entities": entry.given_entities,
+    }
+    return {key: value for key, value in found.items() if not barred.get(key)}
+
+
+def _think(bench: Bench, thought: Thought) -> None:
+    draft = bench.create(thought.id) if thought.is_new else bench.edit(thought.id)
+    if thought.is_new:
+        draft.topic, draft.confidence = thought.topic, 0
+    for episode_id in thought.dropped:
+        draft.sources.pop(episode_id, None)
+        draft.marks.pop(episode_id, None)
+    for gist in bench.gists(thought.sources):
+        draft.sources[gist.id], draft.marks[gist.id] = None, gist.entry.mark
+        if gist.entry.type == "fact":
+            draft.fixed.discard("summary")
+    draft.authored |= bool(thought.summary or thought.title or thought.exceptions)
+    if thought.confidence and not thought.is_new:
+        draft.fixed.add("confidence")
+    if thought.title and not draft.has_own_title:
+        draft.title = shorten(thought.title, 200)
+    draft.summary = thought.summary or draft.summary
+    draft.conditions = thought.conditions or draft.conditions
+    draft.exceptions = _united(draft.exceptions, thought.exceptions)
+    if "tags" not in draft.fixed:
+        draft.tags = tuple(_united(draft.tags, ["-".join(tag.lstrip("#").split()) for tag in thought.tags]))
+    draft.confidence = round(min(max(draft.confidence + thought.confidence, 0), 1), 4)
+
+
+def _united(old: Collection[str], new: Collection[str]) -> list[str]:
+    return list(dict.fromkeys([*old, *filter(None, new)]))
+
+
+def _some(ids: Sequence[str]) -> str:
+    return ", ".join(ids[:_CHOICES_SHOWN]) + ", ..." * (len(ids) > _CHOICES_SHOWN) or "none"

@@ -1,0 +1,244 @@
+"""A run of consolidation: think with no lock held, then apply every answer as one snapshot."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from xxhash import xxh32_hexdigest
+
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.statements import CONTRADICTED
+from remind_ls.episodes.concepts.update import contradictions_in
+from remind_ls.episodes.consolidation import prompts, topics
+from remind_ls.episodes.consolidation.answers import Answer
+from remind_ls.episodes.consolidation.apply import apply, check
+from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.storage.reader import Episode, episodes_of, name_of, screened
+from remind_ls.errors import RemindError, UsageError
+from remind_ls.history.rollback import diff_of
+from remind_ls.models.chat import ModelError
+from remind_ls.syntax.memory_notes.concepts import read_concept
+from remind_ls.text.encoding import read_text
+from remind_ls.verbs.edits import Edit
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.chat_model import ScreenedModel, chat_model
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.privacy.screen import Screen
+
+BUILT_IN = "built-in"
+LAST_BATCH = "last batch"
+# Writing the notes holds up other snapshots, so a server takes a backlog in several runs.
+MOST_UNASKED = 250
+_FEWEST = 3
+_SECOND_CHANCES = 500
+
+
+class Step(NamedTuple):
+    answer: Answer
+    batch: list[Episode]
+
+
+@runs_aside
+def consolidate(session: Session, *, force: bool = False, dry_run: bool = False) -> Json:
+    """Turn the pending episodes into concepts, as one snapshot. Fewer than three wait, unless this is forced."""
+    return run(session, least=1 if force else _FEWEST, dry_run=dry_run)
+
+
+@runs_aside
+def reconsolidate(session: Session, *, dry_run: bool = False) -> Json:
+    """Build the concepts anew from all episodes. Those that somebody has written in stay."""
+    return run(session, least=1, dry_run=dry_run, anew=True)
+
+
+def run(session: Session, *, least: int, most: int = -1, dry_run: bool = False, anew: bool = False) -> Json:
+    with turn(session.workspace, "consolidating"):
+        model, work = chat_model(session.workspace), Run(session, anew=anew)
+        batch = work.pending(most)
+        if len(batch) < least:
+            return work.finish([], BUILT_IN, dry_run=dry_run)
+        if model is None:
+            with work.looking():
+                step = work.by_rule(work.bench(), batch)
+            return work.finish([step], BUILT_IN, dry_run=dry_run, again=work.by_rule)
+        steps: list[Step] = []
+        try:
+            steps.extend(work.by_model(model, batch))
+        except ModelError as error:
+            if anew or not steps:
+                raise ModelError(f"{error}; nothing was changed", code=error.code) from None
+            warning = f"{error}; the other episodes stay pending"
+            return work.finish(steps, model.name, dry_run=dry_run) | {"warning": warning}
+        return work.finish(steps, model.name, dry_run=dry_run)
+
+
+class Run:
+    """Private episodes are left out whoever asks, since agents read the concepts."""
+
+    def __init__(self, session: Session, *, anew: bool = False) -> None:
+        self._session, self._anew = session, anew
+        self.screen = Screen(session.workspace, guarded=True)
+        self._bench: Bench | None = None
+        session.workspace.tokens.load()
+        catch_up(session.workspace, [folder_name(session)])
+
+    @contextmanager
+    def looking(self) -> Iterator[None]:
+        """Seeing unsaved text takes SQLite's write lock, which is too much for long work unless it matters."""
+        session, folder = self._session, folder_name(self._session) + "/"
+        is_open = any(path.startswith(folder) for path in list(session.workspace.buffers.drafts))
+        with session.reading() if is_open else session.store.reading():
+            yield
+
+    def pending(self, most: int = -1) -> list[Episode]:
+        """The oldest first."""
+        table = self._session.store.episodes
+        with self.looking():
+            hidden = self.screen.hidden_file_ids()
+            return episodes_of(table.consolidable(hidden) if self._anew else table.pending(hidden, most))
+
+    def bench(self) -> Bench:
+        """With every concept true to what its sources are now. Call while `looking`."""
+        self._bench = bench = Bench(self._session, self._bench)
+        bench.review(self._session.store.episodes.concepts.withdrawn())
+        bench.tidy_merged()
+        if self._anew:
+            bench.start_over(self.private_paths())
+        return bench
+
+    def private_paths(self) -> set[str]:
+        return set(map(self._session.store.files.path, self.screen.hidden_file_ids()))
+
+    def by_rule(self, bench: Bench, batch: list[Episode]) -> Step:
+        table, hidden = self._session.store.episodes, self.screen.hidden_file_ids()
+        earlier = [] if self._anew else episodes_of(table.set_aside(hidden, _SECOND_CHANCES))
+        bench.know([*batch, *earlier])
+        fresh, old = (bench.gists(one.entry.id for one in some) for some in (batch, earlier))
+        return Step(topics.think(bench, fresh, old, self.private_paths()), batch)
+
+    def by_model(self, model: ScreenedModel, pending: list[Episode]) -> Iterator[Step]:
+        """Each batch is shown with the concepts that those before it gave."""
+        with self.looking():
+            bench = self.bench()
+        episodes, concepts = prompts.BATCH, self._session.workspace.settings.episodes.consolidation_concepts_per_pass
+        while batch := prompts.first_batch(pending, episodes):
+            with self.looking():
+                work = prompts.work_on(bench, batch, self.screen, concepts)
+            try:
+                step = Step(prompts.ask(self._session, model, work), batch)
+            except ModelError as error:
+                if error.code != "model-too-long" or (len(batch) == 1 and not work["concepts"]):
+                    raise
+                episodes, concepts = max(len(batch) // 2, 1), len(work["concepts"]) // 2
+                continue
+            with self.looking():
+                try:
+                    check(bench, *step, self.screen.hidden_file_ids(), loose=True)
+                except UsageError as error:
+                    raise prompts.unusable(model, error) from None
+                apply(bench, *step)
+            yield step
+            pending = pending[len(batch) :]
+
+    def finish(
+        self,
+        steps: Sequence[Step],
+        thinker: str,
+        *,
+        dry_run: bool = False,
+        again: Callable[[Bench, list[Episode]], Step] | None = None,
+    ) -> Json:
+        """A step that no longer fits the notes is thought `again`, or else its episodes stay pending."""
+        session, done = self._session, []
+        with session.workspace.exclusive():
+            catch_up(session.workspace, [folder_name(session)])
+            with self.looking():
+                bench = self.bench()
+                for step in steps:
+                    batch = self._unchanged(step.batch)
+                    if len(batch) == len(step.batch) and self._fits(bench, step.answer, batch):
+                        apply(bench, step.answer, batch)
+                    elif again:
+                        apply(bench, *again(bench, batch))
+                    else:
+                        continue
+                    done += batch
+                if thinker != BUILT_IN and (left := _owed(bench, done)):
+                    apply(bench, topics.think(bench, bench.gists(left), [], self.private_paths()), [])
+                change = bench.change()
+            edits = [edit for edit in change.edits() if not session.screen.hides(edit.source.path)]
+            result = _report(bench, edits) | {"episodes_processed": len(done), "thinker": thinker}
+            if dry_run:
+                result |= {
+                    "snapshot_id": None,
+                    "unsaved": [],
+                    "diff": "\n".join(diff_of(session, edit) for edit in edits),
+                }
+            else:
+                result |= change.commit(f"{'re' * self._anew}consolidate: {len(done)} episodes, {thinker}")
+                with session.store.writing(durable=False):
+                    session.store.set(
+                        LAST_BATCH, batch_name(done[:MOST_UNASKED]) if done else session.store.get(LAST_BATCH)
+                    )
+        result["pending"] = session.store.episodes.count_pending(self.screen.hidden_file_ids())
+        shown: Json = screened(session.screen, result)
+        return shown
+
+    def _unchanged(self, batch: list[Episode]) -> list[Episode]:
+        """Each where it is now."""
+        before = {one.entry.id: one for one in batch}
+        rows = self._session.store.episodes.by_ids(before, self.screen.hidden_file_ids())
+        return [Episode(before[row.id].entry, row) for row in rows if row.source == before[row.id].row.source]
+
+    def _fits(self, bench: Bench, answer: Answer, batch: list[Episode]) -> bool:
+        with suppress(RemindError):
+            check(bench, answer, batch, self.screen.hidden_file_ids(), loose=True)
+            return True
+        return False
+
+
+def batch_name(batch: Sequence[Episode]) -> str:
+    """The same for as long as its episodes are."""
+    return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"
+
+
+def _owed(bench: Bench, batch: list[Episode]) -> list[str]:
+    """The facts that an answer put into no concept, and the outcomes of which it made no cause."""
+    cited = {one for draft in bench.edited.values() for one in draft.sources}
+    causal: set[str] = set()
+    for draft in bench.edited.values():
+        for target in (bench.draft(target) for kind, target in draft.relations if kind == "causes"):
+            causal.update(draft.sources, target.sources if target else ())
+    held = {"fact": cited, "outcome": causal}
+    gists = bench.gists(one.entry.id for one in batch)
+    return [gist.id for gist in gists if gist.entry.type in held and gist.id not in held[gist.entry.type]]
+
+
+def _report(bench: Bench, edits: list[Edit]) -> Json:
+    by_path = {edit.source.path: edit for edit in edits}
+    concepts, contradictions = [], []
+    for draft in bench.edited.values():
+        if (edit := by_path.get(draft.path)) and not draft.deleted:
+            is_new = edit.source.data is None
+            concepts.append({"id": draft.id, "title": draft.title, "file": draft.path, "created": is_new})
+            known = _contradictions(draft.path, edit.source.data)
+            contradictions += [one for one in _contradictions(draft.path, edit.data) if one not in known]
+    created, updated = ([one["id"] for one in concepts if one["created"] == wanted] for wanted in (True, False))
+    return {
+        "concepts_created": len(created),
+        "concepts_updated": len(updated),
+        "concepts_removed": sum(bool(draft.path) for draft in bench.removed.values()),
+        "contradictions_found": len(contradictions),
+        "created_concept_ids": created,
+        "updated_concept_ids": updated,
+        "contradiction_details": contradictions,
+        "concepts": concepts,
+    }
+
+
+def _contradictions(path: str, data: bytes | None) -> list[Json]:
+    text = "\n".join(read_text(data or b"").lines)
+    if CONTRADICTED not in text and "Contradiction:" not in text:
+        return []
+    note = read_concept(text, name_of(path))
+    return contradictions_in(note, note.of("statement"))

@@ -1,0 +1,149 @@
+"""Delete episodes and concepts, bring them back, or erase them for good."""
+
+from dataclasses import replace
+from typing import Literal
+
+from remind_ls.english.noun_phrases import sentences_in
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
+from remind_ls.episodes.remember import current, rewrite
+from remind_ls.episodes.storage.reader import Concept, Episode, describe_episode, episodes_of, hidden_from
+from remind_ls.episodes.storage.writer import now_of
+from remind_ls.errors import ConflictError
+from remind_ls.syntax.memory_notes.entities import speaker_of
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.episode_index import CONCEPTS
+from remind_ls.workspace.database.erasure import erase_history_of
+
+_MAY_REMAIN = (
+    "the ingested text that this came from may still be among the messages, in other words;"
+    " `session-search` finds its conversation, and `messages purge` erases that"
+)
+
+
+def delete_episode(session: Session, episode_id: str) -> Json:
+    """Take an episode out of every search and every concept. `restore-episode` brings it back."""
+    with session.workspace.exclusive():
+        episode, now = current(session, episode_id), now_of(session)
+        copies = [one for one in _copies(session, episode) if not one.entry.deleted]
+        return rewrite(session, [(one, replace(one.entry, deleted=now)) for one in copies], f"delete:{episode.row.id}")
+
+
+def restore_episode(session: Session, episode_id: str) -> Json:
+    """Bring back a deleted episode, with its entities."""
+    with session.workspace.exclusive():
+        episode = current(session, episode_id, deleted=True)
+        return rewrite(session, [(episode, replace(episode.entry, deleted=None))], f"restore:{episode.row.id}")
+
+
+def delete_concept(session: Session, concept_id: str) -> Json:
+    """Take a concept out of every search. Its episodes stay, and are not consolidated again."""
+    return _set_deleted(session, concept_id, deleted=True)
+
+
+def restore_concept(session: Session, concept_id: str) -> Json:
+    """Bring back a deleted concept, with the relations to it."""
+    return _set_deleted(session, concept_id, deleted=False)
+
+
+def list_deleted(
+    session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20
+) -> Json:
+    """What was deleted and can be restored, the latest first."""
+    limit = bounded(limit, 20, 10**9)
+    with session.reading() as store:
+        hidden = hidden_from(session)
+        episodes = episodes_of(store.episodes.deleted(hidden, limit)) if item_type != "concepts" else []
+        concepts = store.episodes.concepts.deleted(hidden, limit) if item_type != "episodes" else []
+        return {
+            "episodes": [describe_episode(session, one) for one in episodes],
+            "concepts": [describe_concept(session, Concept(row)) for row in concepts],
+        }
+
+
+def purge_episode(session: Session, episode_id: str) -> Json:
+    """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
+    with session.workspace.exclusive():
+        episode = current(session, episode_id, deleted=None)
+        result = {"id": episode.entry.id} | _purge(session, [episode], [])
+    return result | _purge_ingested(session, [episode])
+
+
+def purge_concept(session: Session, concept_id: str) -> Json:
+    """Erase a concept and its history for good. Its episodes stay."""
+    with session.workspace.exclusive():
+        concept = current_concept(session, concept_id, deleted=None)
+        return {"id": concept.id} | _purge(session, [], [concept])
+
+
+def purge_all(session: Session) -> Json:
+    """Erase every deleted episode and concept for good."""
+    with session.workspace.exclusive():
+        catch_up(session.workspace, [folder_name(session)])
+        with session.reading() as store:
+            episodes = episodes_of(store.episodes.deleted(hidden_from(session)))
+            concepts = list(map(Concept, store.episodes.concepts.deleted(hidden_from(session))))
+        result = _purge(session, episodes, concepts)
+    return result | _purge_ingested(session, episodes)
+
+
+def _copies(session: Session, episode: Episode) -> list[Episode]:
+    with session.reading() as store:
+        rows = store.episodes.copies(episode.entry.id)
+        return episodes_of(row for row in rows if not session.screen.hides(row.path))
+
+
+def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Json:
+    with session.workspace.exclusive():
+        concept, bench = current_concept(session, concept_id, deleted=not deleted), Bench(session)
+        with session.reading():
+            bench.edit(concept.id).deleted = bench.now if deleted else None
+            change = bench.change()
+        return described_after(session, concept.id, change.commit(f"{'delete' if deleted else 'restore'}:{concept.id}"))
+
+
+def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -> Json:
+    session.require_edit_notes("purging")
+    workspace, store, bench = session.workspace, session.store, Bench(session)
+    copies = [copy for episode in episodes for copy in _copies(session, episode)]
+    with session.reading():
+        for copy in copies:
+            bench.change_episode(copy, None)
+        for concept in concepts:
+            bench.remove(concept.id)
+        change = bench.change()
+        paths = {copy.row.path for copy in copies}
+        paths.update(path for concept in concepts for path in store.episodes.concepts.paths(concept.id))
+    edited = {edit.source.path for edit in change.edits()}
+    if opened := sorted(edited & workspace.buffers.drafts.keys()):
+        raise ConflictError(f"{opened[0]} is open, and its editor would keep the text; close it first")
+    change.commit("purge")
+    ids = [one.entry.id for one in episodes]
+    paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", ids) if ids else set()
+    if paths:
+        erase_history_of(workspace, paths)
+    return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
+
+
+def _purge_ingested(session: Session, episodes: list[Episode]) -> Json:
+    """`ingest` has kept the raw text as a message too. Call with no lock held, since that is another workspace's."""
+    from remind_ls.personal.messages.record import strike_ingested
+
+    texts = (one.entry.content for one in episodes if "triage_density" in one.entry.metadata)
+    # Triage names the speaker, and joins sentences that were apart.
+    said = (text[len(name) + 2 :] if (name := speaker_of(text)) else text for text in texts)
+    sentences = [words for text in said for one in sentences_in(text) if (words := one.rstrip(".!?"))]
+    if sentences and strike_ingested(session, sentences):
+        return {"warning": _MAY_REMAIN}
+    return {}
+
+
+def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:
+    """The concepts, gone or not, whose history quotes one of these episodes, or names a concept that did."""
+    table = session.store.episodes.concepts
+    citing = {path for one in ids for path in table.once_holding(folder, f"#^{one}")}
+    names = (path.rpartition("/")[2].removesuffix(".md") for path in citing)
+    return citing | {path for name in names for path in table.once_holding(folder, f"[[{name}|")}

@@ -1,0 +1,81 @@
+"""All episodes and concepts as one JSON object, in version 3 of Remind's format."""
+
+import json
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from remind_ls.episodes.concepts.drafts import own_head
+from remind_ls.episodes.concepts.update import describe_concept
+from remind_ls.episodes.entities import describe_entity, entity_rows, relations_in
+from remind_ls.episodes.listings import episode_stats
+from remind_ls.episodes.storage.reader import Concept, describe_episode, episodes_of, hidden_from, local_time, screened
+from remind_ls.episodes.storage.writer import now_of
+from remind_ls.errors import RemindError
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.files.safe_write import patiently
+from remind_ls.workspace.privacy.screen import Screen
+
+VERSION = 3
+OURS = "remind_ls"
+"""The key, in a record, of what Remind's format has no field for."""
+_LOCAL = ("file", "line", "node_id", "uri", "range", "statements", "lead", "contradictions")
+
+
+def export_memory(session: Session) -> Json:
+    """Every episode and concept, deleted ones too, as Remind exports them."""
+    with session.reading() as store:
+        hidden, table = hidden_from(session), store.episodes.concepts
+        found = episodes_of(store.episodes.everything(hidden))
+        episodes, concepts = [], []
+        private = set(map(session.store.files.path, Screen(session.workspace, guarded=True).hidden_file_ids()))
+        for episode in found:
+            entry = episode.entry
+            ours: Json = {
+                "chosen_type": entry.chosen_type,
+                "given_entities": entry.given_entities,
+                "found": entry.found,
+            }
+            ours |= {"created": entry.created.isoformat(), "private": episode.row.path in private}
+            episodes.append(_record(session, describe_episode(session, episode), ours))
+        for concept in map(Concept, table.live(hidden) + table.deleted(hidden)):
+            note, described = concept.note, describe_concept(session, concept)
+            ours = {key: note.state.get(key) for key in ("topic", "authored", "fixed")}
+            ours["lead"] = "\n".join(line.text for line in note.of("summary") if line.ours)
+            head = ["---", *own, "---"] if (own := own_head(note)) else []
+            body = [line.source for line in note.lines if not line.ours and line.role != "head"]
+            ours["theirs"] = "\n".join([*head, *body]).strip()
+            concepts.append(_record(session, described, ours))
+        live = [one for one in episodes if not one["deleted_at"]]
+        exported = {
+            "version": VERSION,
+            "exported_at": local_time(now_of(session)),
+            "concepts": concepts,
+            "episodes": episodes,
+            "entities": list(map(describe_entity, entity_rows(session))),
+            "mentions": [{"episode_id": one["id"], "entity_id": name} for one in live for name in one["entity_ids"]],
+            "entity_relations": relations_in(session, [one.entry for one in found if not one.entry.deleted]),
+        }
+    plain: Json = json.loads(json.dumps(exported))
+    return plain | {"stats": episode_stats(session)}
+
+
+def write_export(data: Json, file: Path) -> Json:
+    """An older export stays whole until this one is."""
+    if (file := file.expanduser().resolve()).exists() and not file.is_file():
+        raise RemindError(f"cannot write {file}: it is not an ordinary file")
+    try:
+        with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=".remind-", delete=False) as new:
+            try:
+                json.dump(data, new, ensure_ascii=False, indent=1)
+                new.close()
+                patiently(lambda: os.replace(new.name, file))
+            finally:
+                Path(new.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise RemindError(f"cannot write {file}: {error.strerror}") from None
+    return {"file": str(file), "episodes": len(data["episodes"]), "concepts": len(data["concepts"])}
+
+
+def _record(session: Session, described: Json, ours: Json) -> Json:
+    return {key: one for key, one in described.items() if key not in _LOCAL} | {OURS: screened(session.screen, ours)}

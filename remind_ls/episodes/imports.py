@@ -1,0 +1,177 @@
+"""Take in an export, ours or Remind's, all or nothing."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+from typing import Any, get_args
+
+from xxhash import xxh64_hexdigest
+
+from remind_ls.english.gist import clip
+from remind_ls.episodes.concepts.drafts import Draft, Relation
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.consolidation.answers import Fields
+from remind_ls.episodes.export import OURS, VERSION
+from remind_ls.episodes.locks import runs_aside
+from remind_ls.episodes.storage.validation import clean_entities, clean_metadata, clean_text, read_json
+from remind_ls.errors import UsageError
+from remind_ls.limits import MEGABYTE, LimitError
+from remind_ls.syntax.memory_notes.concepts import RELATIONS, Line, read_concept
+from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, Entry, Priority, Status, read_time
+from remind_ls.text.lines import well_formed
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+
+EXPORT_LIMIT = 128 * MEGABYTE
+_MOST_VALUES = 8_000_000
+
+
+def parse_export(name: str, text: str) -> Any:
+    # A file of tiny values takes over twenty times its size in memory, so their number has a limit too.
+    if sum(text.count(mark) for mark in ",:[{") > _MOST_VALUES:
+        raise LimitError(f"cannot read {name}: it is over the limit of {_MOST_VALUES:,} JSON values")
+    return read_json(name, text) or {}
+
+
+@runs_aside
+def import_memory(session: Session, data: Json) -> Json:
+    """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
+    top = Fields(session, "export", data, None)
+    if "episodes" not in data and "concepts" not in data:
+        raise UsageError("this is not an export: it has neither episodes nor concepts")
+    if data.get("version", VERSION) not in range(1, VERSION + 1):
+        raise top.wrong("version", f"from 1 to {VERSION}")
+    workspace, table = session.workspace, session.store.episodes
+    workspace.tokens.load()
+    with workspace.exclusive():
+        catch_up(workspace, [folder_name(session)])
+        bench, extras = Bench(session), _Extras(top)
+        episodes = {entry.id: (entry, one) for one in top.objects("episodes") for entry in [_entry(bench, one, extras)]}
+        concepts = {_id_of(one, "summary"): one for one in top.objects("concepts")}
+        with session.reading():
+            known = {row.id for row in table.by_ids(episodes, ())}
+            known |= {row.id for row in table.concepts.by_ids(concepts, ())}
+            entries = sorted((entry for key, (entry, _) in episodes.items() if key not in known), key=_day)
+            private = {key for key, (_, one) in episodes.items() if one.part(OURS).value.get("private")}
+            bench.add_episodes([one for one in entries if one.id not in private])
+            bench.add_episodes([one for one in entries if one.id in private], private=True)
+            bench.aside |= {one.id: one.mark for one in entries if episodes[one.id][1].value.get("consolidated")}
+            drafts = {key: _draft(bench, key, one) for key, one in concepts.items() if key not in known}
+            for key, draft in drafts.items():
+                _relate(bench, draft, concepts[key])
+            uses = [(key, *_use(concepts[key])) for key in drafts]
+            change = bench.change()
+        outcome = change.commit(f"import: {len(entries)} episodes, {len(drafts)} concepts")
+        with session.store.writing():
+            for use in uses:
+                table.concepts.set_use(*use)
+    made = sum(key in bench.edited for key in drafts)
+    return {"episodes_imported": len(entries), "concepts_imported": made, "skipped": len(known)} | outcome
+
+
+class _Extras:
+    """What Remind keeps beside an episode, and we keep in it."""
+
+    def __init__(self, top: Fields) -> None:
+        self.spellings = {one.text("id"): one.text("display_name") for one in top.objects("entities")}
+        self.mentions: dict[str, list[str]] = defaultdict(list)
+        self.relations: dict[str, list[list[object]]] = defaultdict(list)
+        for one in top.objects("mentions"):
+            self.mentions[one.text("episode_id")].append(one.text("entity_id"))
+        for one in top.objects("entity_relations"):
+            relation = [one.text(key, needed=True) for key in ("source_id", "target_id", "relation_type")]
+            for episode_id in one.texts("source_episode_ids") or [one.text("source_episode_id")]:
+                self.relations[episode_id].append([*relation, one.number("strength", 0.5)])
+
+    def spelled(self, entity_id: str) -> str:
+        (kind, _, name), spelling = entity_id.partition(":"), self.spellings.get(entity_id, "")
+        written = f"{kind}:{spelling}" if spelling and spelling.lower() == name.lower() else entity_id
+        return written.replace(",", " ")
+
+
+def _day(entry: Entry) -> tuple[object, ...]:
+    return entry.created.date(), entry.created
+
+
+def _id_of(one: Fields, text_key: str) -> str:
+    """The same at each import, so that a second one adds nothing."""
+    return _usable(one.text("id") or f"{one.value.get(text_key)} {one.value.get('created_at')}")
+
+
+def _usable(given: str) -> str:
+    return given if re.fullmatch(ID, given) else xxh64_hexdigest(well_formed(given).encode())[:ID_LENGTH]
+
+
+def _time(one: Fields, *keys: str) -> datetime | None:
+    key = next((key for key in keys if one.value.get(key)), None)
+    if key and (time := read_time(one.text(key))) is None:
+        raise one.wrong(key, "a time such as 2026-03-02T09:15:00")
+    return time if key else None
+
+
+def _entry(bench: Bench, one: Fields, extras: _Extras) -> Entry:
+    session, content, ours = bench.session, one.value.get("content"), one.part(OURS)
+    if not isinstance(content, str) or not content.strip():
+        raise one.wrong("content", "a string that is not empty")
+    kind: str | None = one.choice("episode_type", TYPES) if one.value.get("episode_type") else None
+    names = [extras.spelled(name) for name in one.texts("entity_ids") + extras.mentions[one.text("id")]]
+    found = {"title": one.text("title"), "relations": extras.relations[one.text("id")]}
+    if ours.value:
+        kind = kind if ours.value.get("chosen_type") else None
+        names, found = ours.texts("given_entities"), ours.part("found").value
+    created = _time(ours, "created") or _time(one, "created_at", "timestamp") or bench.now
+    entry = Entry(
+        _id_of(one, "content"),
+        clean_text(session, "content", well_formed(content)),
+        created,
+        kind,
+        clean_entities(session, names),
+        one.number("confidence", 1.0),
+        clean_metadata(session, one.part("metadata").value),
+        clean_metadata(session, {key: value for key, value in found.items() if value}),
+        None if one.text("updated_at") == one.text("created_at") else _time(one, "updated_at"),
+        _time(one, "deleted_at"),
+    )
+    if kind != "task":
+        return entry
+    task = Fields(session, f"task {entry.id}", {"status": "todo", "priority": "p1"} | entry.metadata, None)
+    state = {"status": task.choice("status", get_args(Status)), "priority": task.choice("priority", get_args(Priority))}
+    return replace(entry, metadata=entry.metadata | state)
+
+
+def _draft(bench: Bench, concept_id: str, one: Fields) -> Draft:
+    draft, ours = bench.create(concept_id), one.part(OURS)
+    if theirs := ours.text("theirs"):
+        draft.note = read_concept(theirs, "")
+        draft.note.lines[:0] = [] if draft.note.of("title") else [Line("", "title", ours=True)]
+    draft.note.created, draft.deleted = _time(one, "created_at"), _time(one, "deleted_at")
+    draft.title, draft.summary = (
+        " ".join(one.text("title").split()),
+        ours.text("lead") if ours.value else one.text("summary", needed=True),
+    )
+    draft.authored = bool(ours.value.get("authored")) if ours.value else True
+    draft.topic, draft.fixed = tuple(ours.texts("topic")), set(ours.texts("fixed"))
+    draft.confidence, draft.tags = one.number("confidence", 0.5), tuple(one.texts("tags"))
+    own = {line.text for line in draft.theirs()}
+    draft.conditions = "" if one.text("conditions") in own else one.text("conditions")
+    draft.exceptions = [text for text in one.texts("exceptions") if text not in own]
+    for gist in bench.gists(map(_usable, one.texts("source_episodes"))):
+        draft.sources[gist.id], draft.marks[gist.id] = None, gist.entry.mark
+    draft.title = draft.title or ("" if draft.sources else clip(" ".join(draft.summary.split()), 60))
+    return draft
+
+
+def _relate(bench: Bench, draft: Draft, one: Fields) -> None:
+    for link in one.objects("relations"):
+        key = link.choice("type", RELATIONS), _usable(link.text("target_id", needed=True))
+        if key[1] != draft.id and bench.draft(key[1]):
+            draft.relations[key] = Relation(link.number("strength", 0.5), link.text("context"))
+
+
+def _use(one: Fields) -> tuple[float, int, float | None]:
+    count, last = one.value.get("access_count") or 0, _time(one, "last_accessed")
+    if type(count) is not int or not 0 <= count < 2**62:
+        raise one.wrong("access_count", "a whole number")
+    return one.number("decay_factor", 1.0), count, last.timestamp() if last else None

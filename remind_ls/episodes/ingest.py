@@ -1,0 +1,140 @@
+"""Collect raw text in a buffer that outlasts a crash, and turn what matters in it into episodes."""
+
+from contextlib import suppress
+from itertools import groupby
+
+from remind_ls.episodes import triage
+from remind_ls.episodes.consolidation import run
+from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.recall import recall
+from remind_ls.episodes.remember import kept_private
+from remind_ls.episodes.storage.reader import screened
+from remind_ls.episodes.storage.validation import clean_entities, clean_text
+from remind_ls.episodes.storage.writer import Change, new_id, now_of
+from remind_ls.errors import RemindError, UsageError
+from remind_ls.models.chat import ModelError
+from remind_ls.personal.private_text import private_source
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.chat_model import chat_model
+from remind_ls.workspace.privacy.screen import Screen
+
+_KEPT_ON_FAILURE = 2000
+_CONTEXT = 500
+
+
+@runs_aside
+def ingest(session: Session, content: str, *, source: str = "conversation") -> Json:
+    """Buffer raw text, such as a conversation. A full buffer is read for what is worth remembering."""
+    from remind_ls.personal.messages.record import record_ingested
+    from remind_ls.personal.messages.withdrawn import note_database
+
+    workspace = session.workspace
+    shapes = Screen(workspace).shapes  # Nobody has chosen these words, so their secrets are never stored.
+    text, source = (redact(one, shapes) for one in (clean_text(session, "content", content), source))
+    source = shorten(source) or "conversation"
+    if private_note := private_source(session, content):
+        return _ingest_privately(session, text, source) | {"private": True, "warning": kept_private(private_note)}
+    with session.store.writing():
+        session.store.episodes.buffer(text, source, workspace.clock.now())
+    note_database(session)
+    record_ingested(session, text, source)
+    if buffered(session) < workspace.settings.episodes.ingest_buffer_size:
+        return _result(session, [], 0)
+    with suppress(ModelError):
+        if session.screen.guarded and chat_model(workspace, for_ingest=True):
+            return _result(session, [], 0) | {"started": True}  # Its server takes over, so that an agent need not wait.
+    return flush_ingest(session)
+
+
+@runs_aside
+def flush_ingest(session: Session) -> Json:
+    """Read what is in the buffer now, however little it is."""
+    workspace, warnings = session.workspace, set[str]()
+    settings, screen = workspace.settings.episodes, Screen(workspace, guarded=True)
+    with turn(workspace, "ingesting"):
+        size, pieces, entries = buffered(session), session.store.episodes.buffered(), dict[str, Entry]()
+        for source, group in groupby(pieces, lambda piece: piece.source):
+            for chunk in triage.chunks_of("\n".join(piece.text for piece in group), settings.ingest_buffer_size):
+                density, kept = _triage(session, chunk, warnings)
+                for one in kept if density >= settings.ingest_min_density else ():
+                    content = screen.text(one.content)
+                    details = (one.metadata if one.type == "outcome" else {}) | {"source": source}
+                    details = screened(screen, details) | {"triage_density": density}
+                    if not session.store.episodes.has_said(content, screen.hidden_file_ids()):
+                        entry = Entry(new_id(), content, now_of(session), one.type, _entities(session, one), 1, details)
+                        entries.setdefault(content.lower(), entry)
+        workspace.tokens.load()
+        with workspace.exclusive():
+            (change := Change(session)).add(entries.values())
+            change.commit(f"ingest: {len(entries)} episodes")
+        # After a crash between these two the text is read again, and what it said is known by then.
+        if pieces:
+            with session.store.writing():
+                session.store.episodes.drop_buffered(pieces[-1].id)
+    result = _result(session, [entry.id for entry in entries.values()], size)
+    if entries and settings.auto_consolidate:
+        try:
+            result["consolidation"] = run.consolidate(session, force=True)
+        except RemindError as error:
+            warnings.add(f"the new episodes are not consolidated yet: {error}")
+    return result | ({"warning": "; ".join(sorted(warnings))} if warnings else {})
+
+
+@runs_aside
+def end_session(session: Session) -> Json:
+    """Read the buffer, and consolidate all that is pending."""
+    flushed = flush_ingest(session)
+    result = flushed.get("consolidation") or run.consolidate(session, force=True)
+    return result | {key: flushed[key] for key in ("ids", "warning") if key in flushed}
+
+
+def buffered(session: Session) -> int:
+    return session.store.episodes.buffered_characters()
+
+
+def _ingest_privately(session: Session, text: str, source: str) -> Json:
+    """At once and by rule, since the buffer is read by a model and a message by agents."""
+    workspace, entries = session.workspace, dict[str, Entry]()
+    for chunk in triage.chunks_of(text, workspace.settings.episodes.ingest_buffer_size):
+        density, kept = triage.by_rule(chunk)
+        for one in kept if density >= workspace.settings.episodes.ingest_min_density else ():
+            if not session.store.episodes.has_said(one.content, ()):
+                details = one.metadata | {"source": source, "triage_density": density}
+                entry = Entry(new_id(), one.content, now_of(session), one.type, (), 1, details)
+                entries.setdefault(one.content.lower(), entry)
+    workspace.tokens.load()
+    with workspace.exclusive():
+        change = Change(session)
+        change.add(entries.values(), private=True)
+        change.commit(f"ingest: {len(entries)} episodes")
+    return _result(session, [entry.id for entry in entries.values()], len(text))
+
+
+def _result(session: Session, ids: list[str], flushed: int) -> Json:
+    size = session.workspace.settings.episodes.ingest_buffer_size
+    return {"ids": ids, "flushed_characters": flushed, "buffered_characters": buffered(session), "buffer_size": size}
+
+
+def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
+    workspace = session.workspace
+    workspace.check_running()
+    try:
+        if (model := chat_model(workspace, for_ingest=True)) is None or not chunk.strip():
+            return triage.by_rule(chunk)
+        near = recall(Session(workspace, for_agent=True), chunk[:_CONTEXT], k=5, episode_k=0, peek=True)
+        return triage.by_model(model, chunk, [one["summary"][:_CONTEXT] for one in near["concepts"]])
+    except ModelError as error:
+        workspace.check_running()
+        warnings.add(f"the text was read without the model: {error}")
+    verdict = triage.by_rule(chunk)
+    whole = triage.Kept(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})
+    return verdict if verdict.kept or not whole.content else triage.Verdict(0.5, [whole])
+
+
+def _entities(session: Session, kept: triage.Kept) -> tuple[str, ...]:
+    with suppress(UsageError):
+        return clean_entities(session, kept.entities)
+    return ()

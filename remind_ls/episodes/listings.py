@@ -1,0 +1,120 @@
+"""Look over what is remembered, without searching."""
+
+from datetime import timedelta
+
+from remind_ls.admin import overview
+from remind_ls.episodes.concepts.update import describe_concept
+from remind_ls.episodes.entities import entity_rows
+from remind_ls.episodes.locks import is_under_way
+from remind_ls.episodes.storage.reader import (
+    Concept,
+    describe_episode,
+    entity_id_of,
+    episodes_of,
+    find_concept,
+    hidden_from,
+    live_episodes,
+)
+from remind_ls.errors import UsageError
+from remind_ls.syntax.memory_notes.entities import entity_type
+from remind_ls.syntax.memory_notes.episodes import TypeName, read_time
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
+
+RECALLS = "recalls"
+
+
+def list_episodes(
+    session: Session,
+    *,
+    episode_type: TypeName | None = None,
+    entity: str | None = None,
+    pending: bool = False,
+    start_date: str | None = None,
+    end_date: str | None = None,
+    limit: int = 10,
+) -> Json:
+    """The latest episodes. An `end_date` without a time includes its day."""
+    since, until, limit = _time("start_date", start_date), _time("end_date", end_date), bounded(limit, 10, 10**9)
+    with session.reading() as store:
+        hidden, about = hidden_from(session), entity_id_of(session, entity) if entity else None
+        rows = store.episodes.newest(
+            hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending
+        )
+        return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
+
+
+def list_concepts(session: Session, *, limit: int = 10) -> Json:
+    """The concepts that changed last."""
+    with session.reading() as store:
+        table, hidden = store.episodes.concepts, hidden_from(session)
+        rows = table.live(hidden, bounded(limit, 10, 10**9))
+        return {"concepts": [describe_concept(session, Concept(row)) for row in rows], "total": table.count(hidden)}
+
+
+def inspect_concept(session: Session, concept_id: str) -> Json:
+    """A concept in full, with the episodes that it was built on."""
+    with session.reading():
+        concept = describe_concept(session, find_concept(session, concept_id))
+        sources = live_episodes(session, concept["source_episodes"]).values()
+        return concept | {"episodes": [describe_episode(session, one) for one in sources]}
+
+
+def inspect(
+    session: Session,
+    concept_id: str | None = None,
+    *,
+    show_episodes: bool = False,
+    limit: int = 10,
+    start_date: str | None = None,
+    end_date: str | None = None,
+) -> Json:
+    """Remind's one way in to the three above."""
+    if concept_id:
+        return inspect_concept(session, concept_id)
+    if show_episodes or start_date or end_date:
+        return list_episodes(session, start_date=start_date, end_date=end_date, limit=limit)
+    return list_concepts(session, limit=limit)
+
+
+def episode_stats(session: Session) -> Json:
+    """Counts of episodes, concepts and entities, and of the work that is pending."""
+    settings = session.workspace.settings.episodes
+    with session.reading() as store:
+        table, hidden = store.episodes, hidden_from(session)
+        types, relations = table.count_by_type(hidden), table.concepts.count_links(hidden)
+        entities, pending, recalls = entity_rows(session), table.count_pending(hidden), store.get(RECALLS) or 0
+        kinds = [entity_type(row.id) for row in entities]
+        return {
+            "episodes": sum(types.values()),
+            "episode_types": types,
+            "unconsolidated_episodes": pending,
+            "should_consolidate": pending >= settings.consolidation_threshold,
+            "concepts": table.concepts.count(hidden),
+            "relations": sum(relations.values()),
+            "relation_types": relations,
+            "entities": len(entities),
+            "entity_types": {kind: kinds.count(kind) for kind in sorted(set(kinds))},
+            "mentions": sum(row.mentions for row in entities),
+            "buffered_characters": table.buffered_characters(),
+            "consolidating": is_under_way(session.workspace, "consolidating"),
+            "ingesting": is_under_way(session.workspace, "ingesting"),
+            "recall_count": recalls,
+            "next_decay_at": (recalls // settings.decay.decay_interval + 1) * settings.decay.decay_interval
+            if settings.decay.enabled
+            else None,
+        }
+
+
+def stats(session: Session) -> Json:
+    """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""
+    return overview.stats(session) | {"memory": episode_stats(session)}
+
+
+def _time(name: str, text: str | None) -> float | None:
+    if not text:
+        return None
+    if (time := read_time(text)) is None:
+        raise UsageError(f"{name} must be a date such as 2026-03-02 or 2026-03-02T09:15, not {text!r}")
+    whole = timedelta(days=1) if len(text.strip()) <= 10 else timedelta(seconds=1)
+    return time.timestamp() + (whole.total_seconds() if name == "end_date" else 0)

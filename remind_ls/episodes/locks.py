@@ -1,0 +1,38 @@
+"""Long work takes turns across processes, and keeps out of a server's way."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal, TypeVar
+
+from remind_ls.workspace.buffers.leases import file_lock
+from remind_ls.workspace.locations import beside
+from remind_ls.workspace.workspace import Workspace
+
+Work = Literal["consolidating", "ingesting"]
+V = TypeVar("V")
+
+
+def runs_aside(verb: V) -> V:
+    """A server runs this verb on a thread of its own, and answers other requests meanwhile."""
+    verb.runs_aside = True  # type: ignore[attr-defined]
+    return verb
+
+
+@contextmanager
+def turn(workspace: Workspace, work: Work) -> Iterator[None]:
+    """Wait until nobody else is at this work. Take it before `exclusive`, which it does not hold up."""
+    lock = file_lock(beside(workspace.database, work))
+    while not lock.is_locked:
+        workspace.check_running()
+        with suppress(TimeoutError):
+            lock.acquire(timeout=0.25, poll_interval=0.02)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_under_way(workspace: Workspace, work: Work) -> bool:
+    with suppress(TimeoutError), file_lock(beside(workspace.database, work)).acquire(timeout=0):
+        return False
+    return True

@@ -1,0 +1,222 @@
+"""Recall: the episodes and concepts that bear on a query, or all about an entity, within a budget."""
+
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from remind_ls.english.gist import Gist, clip
+from remind_ls.english.noun_phrases import sentences_in, stem_set, stems_in
+from remind_ls.episodes.activation import Active, activate, matched_entities
+from remind_ls.episodes.concepts.statements import contradicted
+from remind_ls.episodes.concepts.update import describe_concept, related
+from remind_ls.episodes.entities import describe_entity, entity_rows
+from remind_ls.episodes.listings import RECALLS
+from remind_ls.episodes.storage.reader import (
+    Concept,
+    Episode,
+    describe_episode,
+    entity_id_of,
+    episodes_of,
+    hidden_from,
+    live_episodes,
+)
+from remind_ls.errors import UsageError
+from remind_ls.search.relevance import find, prepare
+from remind_ls.store.episodes.episodes import EntityRow, EpisodeRow
+from remind_ls.syntax.query.matches import matches
+from remind_ls.verbs.budgets import choose_budget, cost
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
+
+_MOST = 200
+_SPARE_CANDIDATES = 40
+_CONTEXT_WEIGHT = 0.3
+_OVERTAKEN_WEIGHT = 0.6
+_OF_AN_ENTITY = 10
+_SOURCES_SHOWN = 3
+_RELATIONS_SHOWN = 5
+_SHORTER = (1200, 400, 160)
+_SPARED_SECONDS = 60
+_GAIN = 0.3
+_READ = 1000
+_TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my|we|you|your)\b", re.IGNORECASE)
+
+
+class _Hit(NamedTuple):
+    episode: Episode
+    score: float
+    overtaken_by: str | None
+
+
+class _Item(NamedTuple):
+    section: str
+    """`episodes`, `concepts`, or the id of the entity that it is listed under."""
+    record: Json
+
+
+def recall(
+    session: Session,
+    query: str | None = None,
+    *,
+    k: int = 3,
+    episode_k: int = 5,
+    context: str | None = None,
+    entity: str | None = None,
+    budget: int | None = None,
+    peek: bool = False,
+) -> Json:
+    """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
+    query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST), min(max(episode_k, 0), _MOST)
+    if not query and not entity:
+        raise UsageError("a query or an entity is needed")
+    if not entity:
+        prepare(session)
+    notes: list[str] = []
+    with session.reading():
+        about = entity_id_of(session, entity) if entity else None
+        if about:
+            named = entity_rows(session, [about])
+            items = list(_about(session, named, 4 * k, set()))
+        else:
+            hits = _search(session, query, context, episode_k, notes)
+            relevance, matched = {key: hit.score for key, hit in hits.items()}, matched_entities(session, query)
+            found = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
+            shown = {item.record["id"] for item in found}
+            active = activate(session, f"{query} {context or ''}".strip(), relevance, matched, k)
+            concepts = [_Item("concepts", _recalled(session, one, relevance, shown)) for one in active]
+            items = [item for pair in zip_longest(found, concepts) for item in pair if item]
+            named = [row for row, _ in matched if episode_k]
+            items += _about(session, named, _OF_AN_ENTITY, shown)
+
+    def reply(taken: list[_Item]) -> Json:
+        def of(section: str) -> list[Json]:
+            return [item.record for item in taken if item.section == section]
+
+        entities = [describe_entity(row) | {"episodes": of(row.id)} for row in named if of(row.id)]
+        sections: Json = {"episodes": of("episodes"), "concepts": of("concepts"), "entities": entities}
+        sections |= {"note": notes[0]} if notes else {}
+        return (
+            sections | {"omitted": len(items) - len(taken)} | ({"entity": session.screen.text(about)} if about else {})
+        )
+
+    # A program that asks for JSON gets what it asked for. Text goes to a reader, whose patience is limited.
+    budget = choose_budget(budget, session.workspace.settings.episodes.recall_budget if session.wording else None)
+    taken = items
+    if budget is not None and cost(session, reply(items)) > budget:
+        taken, wanted = [], set(stems_in(query))
+        for item in items:
+            forms = (form for form in _forms(item, wanted, budget) if cost(session, reply([*taken, form])) <= budget)
+            taken += filter(None, [next(forms, None)])
+    if not peek:
+        _use(session, taken)
+    return reply(taken)
+
+
+def _search(session: Session, query: str, context: str | None, most: int, notes: list[str]) -> dict[str, _Hit]:
+    """The matching episodes by id, best first. Of two that match alike, the newer leads."""
+    table, scores, rows = session.store.episodes, dict[str, float](), dict[str, EpisodeRow]()
+    files, direct, by_meaning = table.file_ids(), set[str](), session.workspace.settings.search.semantic
+    for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
+        if not text or not files:
+            continue
+        found = find(session, text, most + _SPARE_CANDIDATES, files=files)
+        notes += [found.note] if found.note else []
+        for node, relevance in found.matches:
+            together = table.between(node.file_id, node.line, node.end_line)
+            if len(together) > 1:  # A list that was written by hand is one node.
+                together = [row for row in together if stem_set(text) & stem_set(row.source)] or together
+            is_direct = by_meaning or not found.query.terms or matches(f"{node.path} {node.content}", found.query)
+            for row in together:
+                rows[row.id], scores[row.id] = row, scores.get(row.id, 0) + weight * relevance
+                direct |= {row.id} if is_direct else set()
+    episodes = episodes_of(sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line)))
+    episodes = _without_bystanders(episodes, direct)
+    older = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
+    for key, newer in older.items():
+        # What has been overtaken never comes before what overtook it.
+        scores[key] = min(scores[key], scores.get(newer, scores[key] * _OVERTAKEN_WEIGHT))
+    best = max(scores.values(), default=1)
+    hits = (_Hit(one, round(scores[one.entry.id] / best, 4), older.get(one.entry.id)) for one in reversed(episodes))
+    return {hit.episode.entry.id: hit for hit in sorted(hits, key=lambda hit: (-hit.score, bool(hit.overtaken_by)))}
+
+
+def _without_bystanders(episodes: list[Episode], direct: set[str]) -> list[Episode]:
+    """Search lends a node its neighbours' words. That finds the answer in a talk, but also whatever was noted next."""
+    if not direct:
+        return episodes
+    near = set[str]().union(*(stem_set(one.entry.content[:_READ]) for one in episodes if one.entry.id in direct))
+    return [
+        one
+        for one in episodes
+        if one.entry.id in direct
+        or (not one.entry.chosen_type and _TALK.search(one.entry.content[:_READ]))
+        or near & stem_set(one.entry.content[:_READ])
+    ]
+
+
+def _scored(session: Session, hit: _Hit) -> Json:
+    doubt = {"contradicted_by": hit.overtaken_by} if "superseded_by" not in hit.episode.entry.metadata else {}
+    return describe_episode(session, hit.episode) | {"score": hit.score} | (doubt if hit.overtaken_by else {})
+
+
+def _about(session: Session, entities: list[EntityRow], most: int, shown: set[str]) -> Iterator[_Item]:
+    for entity in entities:
+        rows = session.store.episodes.newest(hidden_from(session), most + len(shown), entity=entity.id)
+        for episode in episodes_of([row for row in rows if row.id not in shown][:most]):
+            shown.add(episode.entry.id)
+            yield _Item(entity.id, describe_episode(session, episode))
+
+
+def _recalled(session: Session, active: Active, relevance: dict[str, float], shown: set[str]) -> Json:
+    concept = describe_concept(session, active.concept)
+    lead, quoted = concept.pop("lead"), {one for line in concept.pop("statements") for one in line["episode_ids"]}
+    unquoted = [one for one in reversed(concept["source_episodes"]) if lead and one not in quoted | shown]
+    sources = live_episodes(session, sorted(unquoted, key=lambda one: -relevance.get(one, 0))[:_SOURCES_SHOWN])
+    against = [one for one in concept["relations"] if one["type"] == "contradicts"]
+    others = sorted((one for one in concept["relations"] if one not in against), key=lambda one: -one["strength"])
+    opposed = {one["target_id"]: one["target_title"] for one in against}
+    for other in map(Concept, session.store.episodes.concepts.linking_to(active.concept.id, hidden_from(session))):
+        targets = (target.id for line, target in related(session, other) if line.label == "contradicts")
+        if not other.row.deleted and "ontradicts:" in other.row.source and active.concept.id in targets:
+            opposed[other.id] = session.screen.text(other.note.title)
+    return concept | {
+        "relations": others[:_RELATIONS_SHOWN],
+        "contradictions": concept["contradictions"]
+        + [{"concept_id": key, "evidence": one} for key, one in opposed.items()],
+        "episodes": [describe_episode(session, one) for one in sources.values()],
+        "activation": round(active.activation, 4),
+        "source": active.source,
+        "hops": active.hops,
+    }
+
+
+def _forms(item: _Item, wanted: set[str], budget: int) -> Iterator[_Item]:
+    """The item, then ever shorter forms of it. None takes much more than half of the budget."""
+    key = "summary" if item.section == "concepts" else "content"
+    text = item.record[key]
+    if len(text) <= max(budget * 2, _SHORTER[-1]):
+        yield item
+    for longest in (one for one in _SHORTER if one < len(text) and one <= max(budget * 2, _SHORTER[-1])):
+        parts = text.split("\n") if key == "summary" else sentences_in(text) or [text]
+        chosen, room = dict[int, str](), longest
+        for at in sorted(range(len(parts)), key=lambda at: -len(wanted.intersection(stems_in(parts[at])))):
+            if len(parts[at]) <= room or not chosen:
+                chosen[at] = clip(parts[at], room)
+                room -= len(chosen[at])
+        short = ("\n" if key == "summary" else " … ").join([*map(chosen.__getitem__, sorted(chosen)), "(shortened)"])
+        yield _Item(
+            item.section, item.record | {key: short, "shortened": True} | ({"episodes": []} if key == "summary" else {})
+        )
+
+
+def _use(session: Session, taken: list[_Item]) -> None:
+    store, now, decay = session.store, session.workspace.clock.now(), session.workspace.settings.episodes.decay
+    session.warm({item.record["node_id"] for item in taken if item.section in ("episodes", "concepts")} - {None})
+    with store.writing(durable=False):
+        store.episodes.concepts.use(
+            {one["id"]: _GAIN * one["activation"] for kind, one in taken if kind == "concepts"}, now
+        )
+        store.set(RECALLS, count := (store.get(RECALLS) or 0) + 1)
+        if decay.enabled and count % decay.decay_interval == 0:
+            store.episodes.concepts.fade(decay.decay_rate, now - _SPARED_SECONDS)

@@ -1,0 +1,185 @@
+"""Remember an episode, and change one. What was built on it changes in the same snapshot."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.storage.reader import (
+    Episode,
+    describe_episode,
+    find_episode,
+    live_episodes,
+    local_time,
+    screened,
+)
+from remind_ls.episodes.storage.validation import (
+    check_choices,
+    clean_entities,
+    clean_metadata,
+    clean_text,
+    resolve_links,
+)
+from remind_ls.episodes.storage.writer import Change, new_id, now_of
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.personal.private_text import private_source, refuse_private
+from remind_ls.syntax.memory_notes.episodes import Entry, Priority, TypeName
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.privacy.screen import Screen
+
+NEXT = {
+    "todo": ("in_progress", "blocked"),
+    "in_progress": ("done", "blocked"),
+    "blocked": ("todo",),
+    "done": (),
+}
+
+
+def remember(
+    session: Session,
+    content: str,
+    *,
+    episode_type: TypeName | None = None,
+    entities: list[str] | None = None,
+    metadata: Json | None = None,
+    confidence: float = 1.0,
+) -> Json:
+    """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
+    entry = Entry(
+        new_id(),
+        clean_text(session, "content", content),
+        now_of(session),
+        episode_type,
+        clean_entities(session, entities or ()),
+        min(max(confidence, 0.0), 1.0),
+        clean_metadata(session, metadata or {}),
+    )
+    check_choices(entry, entry.metadata)
+    session.workspace.tokens.load()
+    with session.workspace.exclusive():
+        source = private_source(session, entry.content)
+        change = Change(session)
+        if episode_type == "task":
+            if entry.metadata.keys() - {"priority"}:
+                catch_up(session.workspace, [change.folder])
+            with session.reading():
+                entry = replace(entry, metadata=entry.metadata | resolve_links(session, entry.id, entry.metadata))
+        change.add([entry], private=bool(source))
+        result = _described(session, entry.id, change.commit(f"remember:{entry.id}"))
+    if source:
+        session.workspace.listener.message("warning", kept_private(source))
+    return result | {"private": True} if source else result
+
+
+remember.catches_up_itself = True  # type: ignore[attr-defined]
+
+
+def kept_private(source: str) -> str:
+    return (
+        f"this text is from {source}, which is private, so it is kept in a private note of episodes; "
+        "to show it to agents, move it to another note"
+    )
+
+
+def update_episode(
+    session: Session,
+    episode_id: str,
+    *,
+    content: str | None = None,
+    episode_type: TypeName | None = None,
+    entities: list[str] | None = None,
+    metadata: Json | None = None,
+    plan_id: str | None = None,
+    spec_ids: list[str] | None = None,
+    depends_on: list[str] | None = None,
+    priority: Priority | None = None,
+) -> Json:
+    """Change an episode, which is then consolidated anew. Metadata merges by key, and null removes a key."""
+    named = {"plan_id": plan_id, "spec_ids": spec_ids, "depends_on": depends_on, "priority": priority}
+    given = clean_metadata(session, metadata or {})
+    given |= {key: value or None for key, value in named.items() if value is not None}
+    if content is None and episode_type is None and entities is None and not given:
+        raise UsageError("nothing to change; give content, a type, entities, metadata, a priority or a link")
+    with session.workspace.exclusive():
+        old = (episode := current(session, episode_id)).entry
+        text = old.content if content is None else clean_text(session, "content", content, old.content)
+        if text != old.content and not Screen(session.workspace).is_private(episode.row.path):
+            refuse_private(session, text)
+        shown = screened(session.screen, old.metadata)
+        given = {key: value for key, value in given.items() if key not in shown or value != shown[key]}
+        new = replace(
+            old,
+            content=text,
+            chosen_type=episode_type or old.chosen_type,
+            given_entities=old.given_entities if entities is None else clean_entities(session, entities),
+            found=old.found if text == old.content else {},
+            metadata={key: one for key, one in (old.metadata | given).items() if one is not None or key not in given},
+        )
+        check_choices(new, given if new.type == old.type else new.metadata)
+        if new.type == "task" or any(named.values()):
+            with session.reading():
+                new = replace(new, metadata=new.metadata | resolve_links(session, new.id, given))
+        if new.type == old.type == "task" and "status" in given:
+            new = with_status(session, replace(new, metadata=new.metadata | {"status": old.status}), given["status"])
+        fields = {"content": "content", "chosen_type": "episode_type", "given_entities": "entities"}
+        changed = [name for field, name in fields.items() if getattr(old, field) != getattr(new, field)]
+        changed += [key for key in given if old.metadata.get(key) != new.metadata.get(key)]
+        return rewrite(session, [(episode, new)], f"update:{new.id}") | {"changed": changed}
+
+
+def supersede(session: Session, episode_id: str, by: str) -> Json:
+    """Settle a contradiction: the first episode stays as history, and the second is what holds."""
+    with session.workspace.exclusive():
+        old, new = current(session, episode_id), current(session, by).entry
+        if new.id == old.entry.id or new.metadata.get("superseded_by"):
+            why = "itself" if new.id == old.entry.id else f"{new.id}, which is superseded itself"
+            raise UsageError(f"{old.entry.id} cannot be superseded by {why}")
+        entry = replace(old.entry, metadata=old.entry.metadata | {"superseded_by": new.id})
+        return rewrite(session, [(old, entry)], f"supersede:{entry.id}", settled=True)
+
+
+def require_task(session: Session, task_id: str) -> None:
+    with session.reading():
+        find_episode(session, task_id, of_type="task")
+
+
+def with_status(session: Session, task: Entry, status: str | None, reason: str | None = None) -> Entry:
+    if status != task.status and status not in NEXT[task.status]:
+        allowed = " or ".join(NEXT[task.status])
+        way = f"it can go to {allowed}" if allowed else "untick it in its note to open it again"
+        raise ConflictError(f"task {task.id} is {task.status}, so it cannot become {status}; {way}")
+    metadata = task.metadata | {"status": status}
+    if status != "blocked":
+        metadata.pop("blocked_reason", None)
+    elif reason and reason.strip():
+        metadata["blocked_reason"] = clean_text(session, "reason", reason)
+    if status != task.status and (stamp := {"in_progress": "started_at", "done": "completed_at"}.get(status or "")):
+        metadata[stamp] = local_time(now_of(session))
+    return replace(task, metadata=metadata)
+
+
+def current(session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None) -> Episode:
+    """An episode as its note has it this instant, which a server's watcher may not have reported yet."""
+    catch_up(session.workspace, [folder_name(session)])
+    with session.reading():
+        return find_episode(session, name, deleted=deleted, of_type=of_type)
+
+
+def rewrite(session: Session, pairs: Sequence[tuple[Episode, Entry]], message: str, *, settled: bool = False) -> Json:
+    """Describes the first. What is `settled` does not wait to be consolidated again."""
+    session.workspace.tokens.load()
+    bench = Bench(session)
+    with session.reading():
+        for old, new in pairs:
+            if new != old.entry:
+                bench.change_episode(old, replace(new, updated=bench.now), settled=settled)
+        change = bench.change()
+    return _described(session, pairs[0][1].id, change.commit(message))
+
+
+def _described(session: Session, episode_id: str, outcome: Json) -> Json:
+    with session.reading():
+        found = live_episodes(session, [episode_id], even_deleted=True).get(episode_id)
+        # An agent may write to a folder that it may not read.
+        return (describe_episode(session, found) if found else {"id": episode_id}) | outcome

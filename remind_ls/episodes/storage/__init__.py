@@ -1,0 +1,1 @@
+"""Reading and writing episodes and concepts in the memory folder."""

@@ -1,0 +1,187 @@
+"""Find stored episodes and concepts, and describe them as every front end shows them. Call while `reading`."""
+
+import posixpath
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.store.episodes.concepts import ConceptRow
+from remind_ls.store.episodes.episodes import EpisodeRow
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
+from remind_ls.syntax.memory_notes.entities import entity_named
+from remind_ls.syntax.memory_notes.episodes import Entry, read_entry
+from remind_ls.syntax.secrets.detector import MARKER
+from remind_ls.syntax.secrets.names import DESCRIPTIONS, is_collection, strength_of
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.privacy.screen import Screen
+
+_SHORTEST_PREFIX = 6
+
+
+class Episode(NamedTuple):
+    entry: Entry
+    row: EpisodeRow
+
+
+class Concept:
+    def __init__(self, row: ConceptRow) -> None:
+        self.id, self.row = row.id, row
+
+    @cached_property
+    def note(self) -> ConceptNote:
+        return read_concept(self.row.source, name_of(self.row.path))
+
+
+def name_of(path: str) -> str:
+    return posixpath.basename(path).removesuffix(".md")
+
+
+def hidden_from(session: Session) -> list[int]:
+    return session.screen.hidden_file_ids()
+
+
+def episodes_of(rows: Iterable[EpisodeRow]) -> list[Episode]:
+    return [Episode(read_entry(row.source, row.id, row.created), row) for row in rows]
+
+
+def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = False) -> dict[str, Episode]:
+    found = episodes_of(session.store.episodes.by_ids(ids, hidden_from(session)))
+    return {one.entry.id: one for one in found if even_deleted or not one.entry.deleted}
+
+
+def find_episode(session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None) -> Episode:
+    """By its id, the start of that, its node's id or its place. `deleted` is the state that it must be in."""
+    table, hidden, what = session.store.episodes, hidden_from(session), of_type or "episode"
+    rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
+    if not rows and (node := _node(session, name)):
+        rows = table.between(node.file_id, node.line, node.end_line)
+        rows = rows if len(rows) == 1 else []
+    if not rows:
+        lists = {"task": "tasks", "plan": "plans", "spec": "specs"}.get(what, "inspect --episodes")
+        raise NotFoundError(f"{what} {shorten(name)} not found; `{'deleted' if deleted else lists}` lists the ids")
+    (found,) = episodes_of(rows)
+    _check_state(what, found.entry.id, bool(found.entry.deleted), deleted, "episode")
+    if of_type and found.entry.type != of_type:
+        raise UsageError(f"{found.entry.id} is not a {of_type}: its type is {found.entry.type}")
+    return found
+
+
+def find_concept(session: Session, name: str, *, deleted: bool | None = False) -> Concept:
+    table, hidden = session.store.episodes.concepts, hidden_from(session)
+    rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
+    if not rows and (node := _node(session, name)):
+        rows = table.by_files([node.file_id], hidden)
+    if not rows:
+        raise NotFoundError(f"concept {shorten(name)} not found; `{'deleted' if deleted else 'inspect'}` lists the ids")
+    found = Concept(rows[0])
+    _check_state("concept", found.id, bool(found.note.deleted), deleted, "concept")
+    return found
+
+
+def entity_id_of(session: Session, written: str) -> str:
+    """A bare name stands for the entity of that name, if there is no such subject."""
+    if (named := entity_named(written)) is None:
+        raise UsageError(f"{written!r} is not an entity; write it as type:name, such as tool:redis")
+    table = session.store.episodes
+    same = [] if ":" in written else [one for one in table.entity_ids() if one.lower().endswith(named.id[7:])]
+    known = [one.id for one in table.entities(hidden_from(session), same)]
+    return named.id if named.id in known or not known else known[0]
+
+
+def local_time(time: datetime | float | None) -> str | None:
+    if time is None:
+        return None
+    local = time.astimezone().replace(tzinfo=None) if isinstance(time, datetime) else datetime.fromtimestamp(time)
+    return local.isoformat(timespec="seconds")
+
+
+def screened(screen: Screen, value: Any) -> Any:
+    """Any JSON value without its secrets. A key helps to tell one, as in `{"DB_PASSWORD": "hunter22"}`."""
+    if not screen.guarded:
+        return value
+    if isinstance(value, dict):
+        return {screen.text(key): _screened_under(screen, key, item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [screened(screen, item) for item in value]
+    return screen.text(value) if isinstance(value, str) else value
+
+
+def describe_episode(session: Session, episode: Episode) -> Json:
+    entry, row = episode
+    title = entry.found.get("title")
+    said = {
+        "content": entry.content,
+        "title": title if isinstance(title, str) else None,
+        "entity_ids": entity_ids_of(session.screen, entry),
+        "metadata": entry.metadata,
+    }
+    return {
+        "id": entry.id,
+        "episode_type": entry.type,
+        **{key: screened(session.screen, value) for key, value in said.items()},
+        "confidence": entry.confidence,
+        "consolidated": bool(row.consolidated),
+        "created_at": local_time(entry.created),
+        "updated_at": local_time(entry.updated or entry.created),
+        "deleted_at": local_time(entry.deleted),
+        **place_of(session, row.path, row.line, row.node_id),
+    }
+
+
+def entity_ids_of(screen: Screen, entry: Entry) -> list[str]:
+    """Without those that were taken from a secret, or are one."""
+    if not screen.guarded:
+        return [one.id for one in entry.entities]
+    shown = screen.text(entry.content)
+    safe = (one for one in entry.entities if one.name in shown or one.name not in entry.content)
+    return [one.id for one in safe if screen.text(one.name) == one.name]
+
+
+def place_of(session: Session, path: str, line: int, node_id: str | None) -> Json:
+    node = session.store.nodes.get(node_id) if session.editor and node_id else None
+    located = session.editor.locate(node) if session.editor and node else {}
+    return {"file": path, "line": line + 1, "node_id": node_id} | located
+
+
+def _screened_under(screen: Screen, key: str, item: Any) -> Any:
+    if isinstance(item, list | tuple):
+        return [_screened_under(screen, key, member) for member in item]
+    if isinstance(item, dict) and is_collection(key):
+        return {
+            screen.text(name): _screened_under(screen, name if _is_described(name) else key, member)
+            for name, member in item.items()
+        }
+    shown = screened(screen, item)
+    if type(item) in (str, int) and shown == item and screen.text(key) == key:
+        for together in (f'{key} = "{item}"', f'"{key}": "{item}"'):
+            if (redacted := screen.text(together)) != together and (marker := MARKER.search(redacted)):
+                return marker[0]
+    return shown
+
+
+def _is_described(name: str) -> bool:
+    """Whether a key in a map of secrets says by itself what its value is."""
+    return name.lower() in DESCRIPTIONS or bool(strength_of(name))
+
+
+def _only(prefix: str, ids: list[str]) -> list[str]:
+    if len(prefix) >= _SHORTEST_PREFIX and len(ids) > 1:
+        raise UsageError(f"{prefix} starts several ids: {', '.join(ids)}")
+    return ids if len(prefix) >= _SHORTEST_PREFIX else []
+
+
+def _node(session: Session, name: str) -> NodeRow | None:
+    with suppress(RemindError):
+        return session.find(name)
+    return None
+
+
+def _check_state(what: str, found_id: str, is_deleted: bool, wanted: bool | None, kind: str) -> None:
+    if wanted is not None and is_deleted != wanted:
+        state = f"was deleted; `restore-{kind}` brings it back" if is_deleted else "is not deleted"
+        raise NotFoundError(f"{what} {found_id} {state}")

@@ -1,0 +1,1 @@
+"""The verbs that read history, review it and go back in it."""

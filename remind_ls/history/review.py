@@ -1,0 +1,308 @@
+"""What waits for a person's review: revisions, and what agents and scripts wrote into files.
+
+Each has a key, `revision N` or `snapshot N`. A revision that is replaced gets a new one, so what is
+accepted is always what was shown.
+"""
+
+import re
+from collections import Counter
+from typing import Literal
+
+from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
+from remind_ls.history import rollback
+from remind_ls.history.comparisons import source_text, text_of, title_of
+from remind_ls.history.undo import undone_keeping_title
+from remind_ls.nodes import revisions
+from remind_ls.store.history.revisions import Revision
+from remind_ls.store.history.snapshots import Change, Snapshot
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.text.display import count
+from remind_ls.verbs.edits import Edit, apply_edits, source_of
+from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.overrides import span_hash, span_of
+from remind_ls.workspace.compile.recorder import Recorder
+
+_AGENT = "agent "
+_SCRIPTS = ("python", "command line")
+_KINDS = {"summary": "Summary", "write": "Rewrite", "rollback": "Rollback"}
+# Any other message may be that of a `compile`, which records what a person wrote.
+_EDITS_NOTES = re.compile(r"(?:write|summarize|forget|accept|personal):|(?:rollback to|revert|mv|daily) ")
+_KEY = re.compile(r"(revision|snapshot) (\d{1,15})")
+_PAUSE_SECONDS = 30 * 60
+_MOST_WRITES = 300
+_MOST_COMPARED = 2000
+_ARCHIVE = "ARCHIVE.md"
+
+
+def review(session: Session) -> Json:
+    """The newest first, in groups: one author's work without a pause of half an hour."""
+    end_saved_revisions(session)
+    with session.store.reading():  # What is undone only in a buffer still waits.
+        writes = _writes(session, _MOST_WRITES + 1)
+        items = [_write_item(session, snapshot) for snapshot in writes[:_MOST_WRITES]]
+    with session.reading() as store:
+        items += (_revision_item(session, revision) for revision in store.revisions.open())
+    return {"groups": grouped(items), "count": len(items), "has_more": len(writes) > _MOST_WRITES}
+
+
+def grouped(items: list[Json]) -> list[Json]:
+    groups: list[Json] = []
+    latest: dict[str, Json] = {}
+    for item in sorted(items, key=lambda one: (-one["created_at"], -one["snapshot_id"])):
+        group = latest.get(item["author"])
+        if group is None or group["items"][-1]["created_at"] - item["created_at"] > _PAUSE_SECONDS:
+            group = latest[item["author"]] = {"author": item["author"], "created_at": item["created_at"], "items": []}
+            groups.append(group)
+        group["items"].append(item)
+    return groups
+
+
+def end_saved_revisions(session: Session) -> None:
+    """A revision that was accepted into a buffer ends once its text has been replaced on disk."""
+    workspace, store = session.workspace, session.store
+    if not (awaiting := store.browsing.awaiting_save()):
+        return
+    with workspace.exclusive():
+        for revision in store.revisions.open():
+            if revision.id in awaiting:
+                _end_if_saved(session, revision)
+
+
+def _end_if_saved(session: Session, revision: Revision) -> None:
+    store = session.store
+    path = store.nodes.by_ids([revision.node_id])[revision.node_id].path
+    if not _is_saved(session, path):
+        return
+    catch_up(session.workspace, [path])
+    nodes = store.nodes.in_file(path)
+    index = next((index for index, node in enumerate(nodes) if node.id == revision.node_id), None)
+    with store.writing():
+        if index is not None and span_hash(span_of(nodes, index, revision.kind)) == revision.base_hash:
+            store.browsing.stop_awaiting_save(revision.id)  # The buffer was closed unsaved.
+        else:
+            store.revisions.end([revision.id], store.history.head_id())
+
+
+def _is_saved(session: Session, path: str) -> bool:
+    workspace = session.workspace
+    draft = workspace.buffers.drafts.get(path)
+    if draft and workspace.leases.is_unsaved(draft, look_again=True):
+        return False
+    return path not in workspace.leases.of_others()
+
+
+def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> Json:
+    """One item, by its key or as a node's revision, with the `old` and `new` text of each note that it touches."""
+    with session.reading() as store:
+        found = _find(session, key) if key else next(iter(store.revisions.open_on([node_id or ""])), None)
+        if found is None:
+            raise NotFoundError("that block has no revision any more")
+        if isinstance(found, Revision):
+            node, span = revisions.select(session, found.node_id, found.kind, even_hidden=True)
+            sides = [{"file": node.path, "old": source_text(span) if span else None, "new": found.text}]
+            return _revision_item(session, found) | {"sides": sides}
+        return _write_item(session, found) | snapshot_sides(session, found.id)
+
+
+def snapshot_sides(session: Session, snapshot_id: int) -> Json:
+    """The `old` and `new` text of each note that one snapshot changed."""
+    with (store := session.store).reading():
+        if (snapshot := store.history.get(snapshot_id)) is None:
+            raise NotFoundError("that change is no longer in history")
+        previous = store.history.before(snapshot_id)
+        sides = [
+            {"file": path, "old": text_of(store.versions.at(file, previous))}
+            | {"new": text_of(store.versions.at(file, snapshot_id))}
+            for path, file in store.versions.changed(previous, snapshot_id).items()
+        ]
+    return {"sides": sides, "created_at": int(snapshot.created_at)}
+
+
+def decide(
+    session: Session,
+    keys: list[str],
+    decision: Literal["accept", "undo"],
+    *,
+    force: bool = False,
+    goes_on: bool = False,
+) -> Json:
+    """Accept or undo items. With several, or with `goes_on`, one that is refused is listed and the rest go ahead.
+
+    An item whose change waits in a buffer is not `done`, and stays in the review until that is saved.
+    """
+    done, unsaved, refused = 0, [], []
+    with session.workspace.exclusive():
+        for key in keys:
+            try:
+                waiting = _decide(session, _find(session, key), decision == "accept", force)
+            except RemindError as error:
+                if len(keys) == 1 and not goes_on:
+                    raise
+                refused.append(str(error))
+                continue
+            unsaved += waiting
+            if not waiting:
+                done += 1
+    return {"done": done, "refused": refused, "unsaved": sorted(set(unsaved)), "waiting": review(session)["count"]}
+
+
+def _decide(session: Session, found: Revision | Snapshot, accept: bool, force: bool) -> list[str]:
+    if isinstance(found, Revision):
+        if accept and (path := awaited_save(session, found)):
+            return [path]
+        verb = revisions.accept if accept else revisions.discard
+        return list(verb(session, found.node_id, revision=found.id)["unsaved"])
+    unsaved = [] if accept else _undo(session, found, force)
+    if not unsaved:
+        with session.store.writing():
+            session.store.browsing.set_reviewed(found.id)
+    return unsaved
+
+
+def awaited_save(session: Session, revision: Revision) -> str | None:
+    """The note in whose buffer a revision has been accepted, if that is still to be saved."""
+    if revision.id not in session.store.browsing.awaiting_save():
+        return None
+    node, span = revisions.select(session, revision.node_id, revision.kind, even_hidden=True)
+    return node.path if span_hash(span) != revision.base_hash else None
+
+
+def _undo(session: Session, snapshot: Snapshot, force: bool) -> list[str]:
+    store = session.store
+    previous = store.history.before(snapshot.id)
+    try:
+        if previous:
+            return list(rollback.revert(session, snapshot.id, force=force)["unsaved"])
+    except ConflictError as error:
+        if error.code or any(one.made_in == snapshot.id for one in store.revisions.open_at(snapshot.id)):
+            raise
+    edits = []
+    for path, file in store.versions.changed(previous, snapshot.id).items():
+        before, after = (store.versions.at(file, one) for one in (previous, snapshot.id))
+        source = source_of(session, path)
+        edits.append(Edit(source, undone_keeping_title(path, before, after, source.data)))
+    return apply_edits(session, edits, Recorder(session.workspace, f"revert {snapshot.id}"))
+
+
+def _find(session: Session, key: str) -> Revision | Snapshot:
+    if not (parts := _KEY.fullmatch(key)):
+        raise UsageError("key must be that of an item to review")
+    found: Revision | Snapshot | None
+    if parts[1] == "revision":
+        found = next((one for one in session.store.revisions.open() if one.id == int(parts[2])), None)
+    else:
+        found = session.store.history.get(int(parts[2])) if int(parts[2]) in _unreviewed(session) else None
+    if found is None:
+        raise ConflictError("that change was replaced or reviewed meanwhile, so nothing was done", code="changed")
+    return found
+
+
+def _unreviewed(session: Session) -> list[int]:
+    return session.store.browsing.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session))
+
+
+def _writes(session: Session, limit: int) -> list[Snapshot]:
+    store, own = session.store, folder_name(session) + "/"
+    found = []
+    for snapshot in filter(None, map(store.history.get, _unreviewed(session))):
+        if snapshot.message == "first compile":
+            continue
+        paths = store.versions.changed(snapshot.id - 1, snapshot.id)
+        is_agents_edit = _EDITS_NOTES.match(snapshot.message) or all(path.startswith(own) for path in paths)
+        if is_agents_edit and _is_in_effect(session, snapshot):
+            found.append(snapshot)
+        if len(found) == limit:
+            break
+    return found
+
+
+def _is_in_effect(session: Session, snapshot: Snapshot) -> bool:
+    """Whether the files still show any of what a snapshot did. If not, it was undone, rolled back or written over."""
+    store = session.store
+    changes = _text_changes(session, snapshot)
+    nodes = store.nodes.by_ids(change.node_id for change in changes)
+    # The title of a note that the snapshot began stays for what others have added.
+    telling = [one for one in changes if one.op != "add" or nodes[one.node_id].type not in ("heading", "preamble")]
+    for change in telling or changes:
+        node = nodes[change.node_id]
+        present = _lines(node.content if node.removed_at is None else None)
+        old, new = _lines(change.old_text), _lines(change.new_text)
+        if new - old:
+            stands = bool((new - old) & (present - old))
+        elif old - new:
+            stands = bool((old - new) & (old - present))
+        else:  # It was moved, or its lines were reordered.
+            stands = (node.path, node.content, node.removed_at) == (change.path, change.new_text, None)
+        if stands:
+            return True
+    return not changes or len(changes) == _MOST_COMPARED
+
+
+def _text_changes(session: Session, snapshot: Snapshot) -> list[Change]:
+    changes = session.store.history.changes(snapshot.id - 1, snapshot.id, limit=_MOST_COMPARED, texts=True)
+    return [change for change in changes if not change.by_revision]
+
+
+def _lines(text: str | None) -> Counter[str]:
+    return Counter(line.strip() for line in (text or "").split("\n") if line.strip())
+
+
+def _personal_label(changes: list[Change]) -> tuple[str, str] | None:
+    """The kind and the label of a write to the personal memory, whose entries are lines of one block."""
+    added, removed = Counter[str](), Counter[str]()
+    for change in changes:
+        if change.path != _ARCHIVE:
+            added += _lines(change.new_text)
+            removed += _lines(change.old_text)
+    added, removed = added - removed, removed - added
+    entry = next((line for line in (*added, *removed) if not line.startswith("#")), None)
+    if entry is None:
+        return None
+    return "Edit" if added and removed else "Addition" if added else "Removal", shorten(entry.removeprefix("- "))
+
+
+def _revision_item(session: Session, revision: Revision) -> Json:
+    node = session.find(revision.node_id, even_hidden=True)
+    awaited = awaited_save(session, revision)
+    return {
+        "key": f"revision {revision.id}",
+        "kind": _KINDS.get(revision.kind, "Removal"),
+        "is_revision": True,
+        "revision": revision.id,
+        "node_id": node.id,
+        "stale": awaited is None and revisions.is_stale(session, revision),
+        "awaits_save": awaited,
+        "label": node.label,
+        "author": revision.author,
+        "created_at": int(revision.created_at),
+        "snapshot_id": revision.made_in,
+        "place": {"file": node.path, "line": node.line + 1} if node.removed_at is None else None,
+    }
+
+
+def _write_item(session: Session, snapshot: Snapshot) -> Json:
+    store = session.store
+    paths = store.versions.changed(snapshot.id - 1, snapshot.id)
+    changes = store.history.changes(snapshot.id - 1, snapshot.id, limit=20)
+    nodes = store.nodes.by_ids(change.node_id for change in changes)
+    # A new note starts with its title, which says less than its first words.
+    telling = min(nodes.values(), key=lambda node: (node.type in ("heading", "preamble"), node.line), default=None)
+    is_addition = bool(changes) and all(change.op == "add" for change in changes)
+    label = telling.label if telling and is_addition else title_of(session, snapshot)
+    kind = "Addition" if is_addition else "Edit"
+    if snapshot.message.startswith("personal:"):
+        kind, label = _personal_label(_text_changes(session, snapshot)) or (kind, label)
+    return {
+        "key": f"snapshot {snapshot.id}",
+        "kind": kind,
+        "is_revision": False,
+        "stale": False,
+        "awaits_save": None,
+        "label": label + f" ({count(len(paths), 'note')})" * (len(paths) > 1),
+        "author": snapshot.author,
+        "created_at": int(snapshot.created_at),
+        "snapshot_id": snapshot.id,
+        "place": {"file": telling.path, "line": telling.line + 1} if telling and telling.removed_at is None else None,
+    }

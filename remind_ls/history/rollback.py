@@ -1,0 +1,233 @@
+"""Go back: to a snapshot, or past one snapshot alone."""
+
+import posixpath
+from collections.abc import Sequence
+
+from remind_ls.errors import ConflictError, NotFoundError, UsageError
+from remind_ls.history.rollback_plan import RollbackPlan, permitted, propose_rollbacks
+from remind_ls.history.timeline import unified
+from remind_ls.history.undo import history_lacks, node_as_it_was, undone
+from remind_ls.nodes.revisions import exchange_revisions, meaning
+from remind_ls.store.history.revisions import Revision
+from remind_ls.store.history.snapshots import Snapshot
+from remind_ls.text.encoding import read_text
+from remind_ls.verbs.edits import Edit, apply_edits, source_of
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace import git
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.database.erasure import erase_everywhere, erase_past_entries
+from remind_ls.workspace.files.attachments import remove_emptied_folders, ways_back
+from remind_ls.workspace.workspace import Workspace
+
+
+def rollback(
+    session: Session,
+    snapshot_id: int,
+    *,
+    file: str | None = None,
+    node_id: str | None = None,
+    dry_run: bool = False,
+    drop_after: bool = False,
+    force: bool = False,
+) -> Json:
+    """Restore the workspace, a note or a node, byte for byte, as a new snapshot.
+
+    `drop_after` also erases the snapshots in between. `force` is needed across a git checkout.
+    """
+    if file and node_id:
+        raise UsageError("give file or node_id, not both")
+    if file == "" or node_id == "":
+        raise UsageError(f"{'file' if file == '' else 'node_id'} is empty; leave it out to roll back everything")
+    if drop_after and (file or node_id):
+        raise UsageError("drop_after works on the whole workspace; `purge` erases one note's history")
+    if drop_after:
+        session.require_edit_notes("drop_after")
+    workspace, store = session.workspace, session.store
+    with workspace.exclusive():
+        catch_up(workspace)
+        target = _snapshot(session, snapshot_id)
+        if not (force or dry_run):
+            _refuse_across_checkout(session, target)
+        plan = permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
+        if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
+            raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
+        recorder = Recorder(workspace, f"rollback to {snapshot_id}")
+        result = _carry_out(session, plan, recorder, dry_run)
+        if drop_after and not dry_run and store.history.head_id() > snapshot_id:
+            result["pruned"] = _drop_after(workspace, target, recorder)
+            result["snapshot_id"] = recorder.made
+        return result
+
+
+def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> Json:
+    """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
+    store = session.store
+    with session.workspace.exclusive():
+        catch_up(session.workspace)
+        _snapshot(session, snapshot_id)
+        if not (previous := store.history.before(snapshot_id)):
+            raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
+        if not (force or dry_run) and store.versions.changed(previous, snapshot_id):
+            _refuse_across_checkout(session, _snapshot(session, previous))
+        plan = RollbackPlan()
+        for path, file_id in store.versions.changed(previous, snapshot_id).items():
+            before, after = store.versions.at(file_id, previous), store.versions.at(file_id, snapshot_id)
+            _restore(session, plan, path, undone(path, before, after, source_of(session, path).data), previous)
+        _move_attachments_back(session, plan, previous, snapshot_id)
+        then, before_then = store.revisions.open_at(snapshot_id), store.revisions.open_at(previous)
+        made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
+        places = {(revision.node_id, revision.proposed) for revision in (*made, *plan.add)}
+        plan.end = [revision for revision in store.revisions.open() if (revision.node_id, revision.proposed) in places]
+        if later := _missing_from(made, plan.end):
+            raise ConflictError(f"node {later[0].node_id} was revised again after snapshot {snapshot_id}")
+        plan = permitted(session, plan, previous)
+        return _carry_out(session, plan, Recorder(session.workspace, f"revert {snapshot_id}"), dry_run)
+
+
+def _drop_after(workspace: Workspace, target: Snapshot, recorder: Recorder) -> int:
+    """Fold all that came after a snapshot into the rollback's own, and return how many snapshots that was."""
+    in_force = set(map(meaning, workspace.store.revisions.open()))
+
+    def erase(database: Workspace) -> int:
+        store = database.store
+        if store.history.head_id() <= target.id:
+            return 0
+        own_recorder = recorder
+        if database is not workspace:  # A backup has yet to see the files as they are now.
+            catch_up(database, store.versions.changed(target.id, store.history.head_id()).keys() | rewritten)
+            own_recorder = Recorder(database, recorder.message)
+            later = [revision for revision in store.revisions.open() if revision.made_in > target.id]
+            dropped = [revision for revision in later if meaning(revision) not in in_force]
+            exchange_revisions(Session(database), own_recorder, end=dropped)
+        with store.writing():
+            touched = store.erasing.nodes_changed(target.id)
+            pruned = store.erasing.squash(target.id, own_recorder.snapshot())
+            store.erasing.removed_nodes_since(target.created_at, touched)
+        erase_past_entries(database, target.id)
+        return pruned
+
+    rewritten = workspace.store.versions.changed(target.id, workspace.store.history.head_id()).keys()
+    return erase_everywhere(workspace, erase)
+
+
+def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
+    history = session.store.history
+    if snapshot := history.get(snapshot_id):
+        return snapshot
+    raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
+
+
+def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
+    if git.checked_out_since(session.workspace.root.path, since.git_head, since.created_at):
+        raise ConflictError(
+            f"git has checked out other files since snapshot {since.id}; use force to go back across that",
+            code="git-checkout",
+        )
+
+
+def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> RollbackPlan:
+    store, plan = session.store, RollbackPlan()
+    then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
+    revised = store.nodes.by_ids(one.node_id for one in (*then, *now))
+    if node_id:
+        with session.reading():
+            node = session.find(node_id, even_hidden=True)
+        if (veils := session.screen.veils()) and any(
+            change.snapshot_id > snapshot_id and change not in store.history.of_node(node.key, veils=veils)
+            for change in store.history.of_node(node.key)
+        ):
+            raise NotFoundError(f"node {node_id} has no history that far back")
+        plan.node, plan.edits = node, node_as_it_was(session, node, snapshot_id)
+        in_scope = {node.id}
+    elif file:
+        path = session.path_of(file)
+        if (row := store.files.get(path)) is None or row.hash is None or session.screen.hides(path):
+            raise NotFoundError(f"{file} is not a note of the workspace or its history")
+        _restore(
+            session,
+            plan,
+            path,
+            store.versions.at(store.versions.lineage(row.id, snapshot_id)[-1], snapshot_id),
+            snapshot_id,
+        )
+        in_scope = {node.id for node in revised.values() if node.path == path}
+    else:
+        files = store.versions.changed(snapshot_id, store.history.head_id())
+        opened = (store.files.get(path) for path in session.workspace.buffers.drafts)
+        for path, file_id in sorted((files | {row.path: row.id for row in opened if row and row.present}).items()):
+            _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
+        _move_attachments_back(session, plan, snapshot_id, store.history.head_id())
+        in_scope = set(revised)
+    plan.end = [one for one in _missing_from(then, now) if one.node_id in in_scope]
+    plan.add = [one for one in _missing_from(now, then) if one.node_id in in_scope]
+    return plan
+
+
+def _move_attachments_back(session: Session, plan: RollbackPlan, after: int, until: int) -> None:
+    if not session.screen.guarded:  # A picture may belong to a private note, and nothing on it says so.
+        plan.moves, stuck = ways_back(session.workspace, after, until, {edit.source.path for edit in plan.edits})
+        moving = dict(plan.moves)
+        plan.left = [path for path in dict.fromkeys(plan.left + stuck) if path not in moving]
+
+
+def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None, snapshot_id: int) -> None:
+    row = session.store.files.get(path)
+    on_disk = (session.workspace.root.path / path).exists()
+    was_unseen = row and data is None and on_disk and _was_unseen(session, row.id, snapshot_id)
+    if row and (history_lacks(session, row) or was_unseen or (on_disk and not row.present)):
+        plan.left.append(path)
+        return
+    source = source_of(session, path)
+    lags = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
+    if (source.data != data or lags) and (on_disk or data is not None):
+        plan.edits.append(Edit(source, data))
+
+
+def _was_unseen(session: Session, file_id: int, snapshot_id: int) -> bool:
+    """Whether a file may have been there then, under its name of that time, without history knowing."""
+    store = session.store
+    row = store.files.get(store.files.path(store.versions.lineage(file_id, snapshot_id)[-1]))
+    return row is not None and snapshot_id <= row.unseen_until
+
+
+def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[Revision]:
+    present = set(map(meaning, have))
+    return [revision for revision in wanted if meaning(revision) not in present]
+
+
+def _carry_out(session: Session, plan: RollbackPlan, recorder: Recorder, dry_run: bool) -> Json:
+    result: Json = {
+        "files": [edit.source.path for edit in plan.edits],
+        "removed": [edit.source.path for edit in plan.edits if edit.data is None],
+        "moved": dict(plan.moves),
+        "left": plan.left,
+        "not_allowed": plan.not_allowed,
+        "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
+    }
+    if dry_run:
+        result["diff"] = "\n".join(diff_of(session, edit) for edit in plan.edits)
+    else:
+        result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
+        remove_emptied_folders(session.workspace, [*result["moved"], *_gone_home(plan)])
+        exchange_revisions(session, recorder, end=plan.end, add=plan.add)
+        if plan.proposals:
+            result["proposed"] = propose_rollbacks(session, plan, recorder)
+        made = recorder.made or 0
+        result["affected"] = sum(session.store.history.tally(made - 1, made).values())
+    return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
+
+
+def _gone_home(plan: RollbackPlan) -> list[str]:
+    """The notes that are removed from one folder and come back in another."""
+    returning = {posixpath.basename(edit.source.path) for edit in plan.edits if edit.source.data is None}
+    removed = (edit.source.path for edit in plan.edits if edit.data is None)
+    return [path for path in removed if posixpath.basename(path) in returning]
+
+
+def diff_of(session: Session, edit: Edit) -> str:
+    sides = (edit.source.data, edit.data)
+    old_name, new_name = ("/dev/null" if data is None else edit.source.path for data in sides)
+    texts = (session.screen.text("\n".join(read_text(data or b"").lines)) for data in sides)
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
+    return f"--- {old_name}\n+++ {new_name}\n{unified(old, new) or '(only line ends or the encoding differ)'}"

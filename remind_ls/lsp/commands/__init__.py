@@ -1,0 +1,1 @@
+"""`workspace/executeCommand`: the verbs, and the commands behind our own editor clients."""

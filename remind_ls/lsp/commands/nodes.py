@@ -1,0 +1,202 @@
+"""What can be done to a node from a lens or a code action, and the commands that show things about one."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.history import timeline
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.queries import Question, question_in
+from remind_ls.lsp.server import Server
+from remind_ls.nodes import revisions as revising
+from remind_ls.notes.queries.annotations import earlier_versions, revisions_on
+from remind_ls.notes.queries.backlinks import links_into
+from remind_ls.notes.queries.subjects import Location
+from remind_ls.store.history.revisions import Revision
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.text.display import when
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.locations import beside
+
+_VERSIONS_OFFERED = 3
+_MOST_CHOICES = 20
+_SMALLEST_SUMMARISED = 40
+_REVISION_NAMES = {"summary": "Summarised", "write": "Rewritten"}
+
+
+def register(server: Server) -> None:
+    server.editor_commands["remind.editor.showHistory"] = show_history
+    server.editor_commands["remind.editor.showRevision"] = show_revision
+    server.editor_commands["remind.editor.showBacklinks"] = show_backlinks
+
+
+def node_command(question: Question, title: str, verb: str, node: NodeRow, **arguments: object) -> lsp.Command:
+    where = "uri" if verb.startswith("editor.") else "workspace"
+    return lsp.Command(
+        title=title, command=f"remind.{verb}", arguments=[{"node_id": node.id, where: question.uri, **arguments}]
+    )
+
+
+def revision_commands(
+    question: Question, node: NodeRow, revision: Revision, *, is_stale: bool, brief: bool = False
+) -> Iterator[lsp.Command]:
+    """Each names the revision, so that one which takes its place meanwhile is not accepted unread."""
+    folder = question.folder
+
+    def command(title: str, verb: str) -> lsp.Command:
+        return node_command(question, title, verb, node, revision=revision.id)
+
+    if is_stale and revision.id in folder.workspace.store.browsing.awaiting_save():
+        yield command("Accepted, not saved yet", "editor.showRevision")
+        return
+    was_read = folder.shown_revisions.get(node.id, revision.id) == revision.id
+    is_replaced = not was_read and folder.workspace.store.revisions.predecessor(revision) is not None
+    state = f"{_REVISION_NAMES.get(revision.kind, 'Forgotten')} by {shorten(revision.author, 30)}"
+    if is_stale:
+        state += ", stale"
+    elif is_replaced:
+        state += ", changed since you read it"
+    ending = "" if brief else " the revision"
+    yield command(f"{state}: show" if brief else "Show the revision", "editor.showRevision")
+    if not is_stale and not is_replaced:
+        yield command(f"Accept{ending}", "accept")
+    yield command(f"Discard{ending}", "discard")
+
+
+def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Command]:
+    index = question.note.block_at(line)
+    if index is None:
+        return
+    nodes = view.nodes(question.path)
+    node, revisions = nodes[index], revisions_on(view, nodes)
+    what = "section" if node.type == "heading" else "block"
+    if revision := revisions.get(node.id) or revisions.get(node.owner_id or ""):
+        owner = next(one for one in nodes if one.id == revision.node_id)
+        yield from revision_commands(question, owner, revision, is_stale=owner.revision_id != revision.id)
+    if node.role != "forgotten":
+        verb = "unpin" if node.pinned else "pin"
+        yield node_command(question, f"{verb.capitalize()} this {'heading' if what == 'section' else what}", verb, node)
+    size = sum(one.tokens for one in nodes[index + (what == "section") : question.note.section_end(index)])
+    if not node.role and node.type != "preamble" and size >= _SMALLEST_SUMMARISED:
+        yield node_command(question, f"Summarize this {what}", "summarize", node)
+    if revision and revision.kind == "summary" and question.folder.edits_summaries:
+        yield node_command(question, "Edit the summary", "summarize", owner)
+    yield node_command(question, "Show the history of this block", "editor.showHistory", node)
+    for text, snapshot in earlier_versions(view, node, _VERSIONS_OFFERED):
+        title = f"Restore an earlier version of this block, from {when(snapshot.created_at)}: {shorten(text, 50)}"
+        yield node_command(question, title, "rollback", node, snapshot_id=snapshot.id, force=True)
+
+
+def show_history(ls: Server, arguments: Json) -> Future[Json]:
+    question, node_id = question_in(ls, arguments), _node_id(arguments)
+
+    def job(_view: View) -> Json:
+        result = timeline.history(question.folder.session, node_id, depth=128)
+        entries = [
+            f"snapshot {one['snapshot_id']}, {when(one['created_at'])}, {one['author']}: {one['message']}\n"
+            f"{_diff(one['old'], one['new'])}"
+            for one in reversed(result["changes"])
+        ]
+        _show(
+            ls,
+            question.folder,
+            f"history-{result['node_id']}",
+            "\n\n".join(entries) or "This block has not been saved yet.",
+        )
+        return result
+
+    return question.when_complete(job)
+
+
+def show_revision(ls: Server, arguments: Json) -> Future[Json]:
+    question, node_id = question_in(ls, arguments), _node_id(arguments)
+
+    def job(_view: View) -> Json:
+        session = question.folder.session
+        listed: list[Json] = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
+        if not listed:
+            raise NotFoundError(f"node {node_id} has no revision")
+        revision = next((one for one in listed if one["id"] == arguments.get("revision")), listed[0])
+        question.folder.shown_revisions[node_id] = revision["id"]
+        original = "\n\n".join(
+            one.content for one in revising.select(session, node_id, revision["kind"], even_hidden=True).span
+        )
+        heading = f"{revision['kind']} by {revision['author']}, {when(revision['created_at'])}"
+        heading += " (stale)" * revision["stale"]
+        _show(ls, question.folder, f"revision-{node_id}", f"{heading}\n{_diff(original, revision['text'])}")
+        return revision | {"original": original}
+
+    return question.when_complete(job)
+
+
+def show_backlinks(ls: Server, arguments: Json) -> Future[list[lsp.Location]]:
+    """The protocol cannot open an editor's own list of references, so this offers a choice and goes there."""
+    question, position = question_in(ls, arguments), arguments.get("position")
+    if not isinstance(position, dict) or not isinstance(line := position.get("line"), int):
+        raise UsageError("position must be an object with a line")
+
+    def job(view: View) -> list[lsp.Location]:
+        node_id = view.node_id_at(question.path, line)
+        is_top = line == question.note.outline.top.line
+        links = (
+            one for one in links_into(view, question.path) if is_top or (one.node_id == node_id and one.kind != "top")
+        )
+        found = sorted(
+            Location(one.mention.path, one.mention.span) for one in links if one.mention.style != "definition"
+        )
+        choices = {
+            f"{one.path}:{one.span.start.line + 1}": question.folder.location(one) for one in found[:_MOST_CHOICES]
+        }
+        if not arguments.get("quiet"):  # Else the client shows the result itself.
+            cut = f", the first {_MOST_CHOICES}" * (len(found) > _MOST_CHOICES)
+            _choose(ls, choices, f"{len(found)} backlinks{cut}")
+        return [question.folder.location(one) for one in found]
+
+    return question.when_complete(job)
+
+
+def _choose(ls: Server, choices: dict[str, lsp.Location], prompt: str) -> None:
+    def go(title: object) -> None:
+        if isinstance(title, str) and title in choices:
+            ls.open_document(choices[title].uri, choices[title].range, otherwise=title)
+
+    def answered(reply: Future[Any]) -> None:
+        with suppress(RemindError):
+            go(chosen.get("title") if isinstance(chosen := reply.result(), dict) else None)
+
+    if len(choices) == 1:
+        go(next(iter(choices)))
+    elif choices and ls.supports("window.show_document.support"):
+        actions = [lsp.MessageActionItem(title) for title in choices]
+        ls.window_show_message_request(
+            lsp.ShowMessageRequestParams(lsp.MessageType.Info, prompt, actions)
+        ).add_done_callback(answered)
+    else:
+        ls.show(f"{prompt}: {', '.join(choices)}")
+
+
+def _show(ls: Server, folder: Folder, name: str, text: str) -> None:
+    """In a file of its own where the editor can open one, and else as a message."""
+    if not ls.supports("window.show_document.support"):
+        ls.show(text)
+        return
+    page = beside(folder.workspace.database, "pages") / f"{name}.diff"
+    page.parent.mkdir(mode=0o700, exist_ok=True)
+    page.write_text(text + "\n", "utf-8")
+    ls.open_document(page.as_uri(), otherwise=text)
+
+
+def _diff(old: str | None, new: str | None) -> str:
+    return timeline.unified(old.split("\n") if old else [], new.split("\n") if new else []) or "(moved)"
+
+
+def _node_id(arguments: Json) -> str:
+    if not isinstance(node_id := arguments.get("node_id"), str) or not (node_id.isascii() and node_id.isalnum()):
+        raise UsageError("node_id must be a node's id")
+    return node_id

@@ -1,0 +1,73 @@
+"""MEMORY.md and USER.md in the editor: the command that opens them, and their lenses."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Literal
+
+from lsprotocol import types as lsp
+
+from remind_ls.errors import NotFoundError
+from remind_ls.lsp.messages import Reporter
+from remind_ls.lsp.queries import Question
+from remind_ls.lsp.server import Server
+from remind_ls.lsp.uris import uri_of
+from remind_ls.personal import files
+from remind_ls.personal.entries import personal_files
+from remind_ls.personal.mount import caller_at
+from remind_ls.personal.pages import entries_in
+from remind_ls.verbs.parameters import checked
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.locations import data_home, personal_folder
+
+_OPEN = "remind.openPersonal"
+
+
+def register(server: Server) -> None:
+    server.editor_commands[_OPEN] = _open_soon
+
+
+def _open_soon(ls: Server, given: Json) -> Future[Json]:
+    """It needs no open workspace, and waits for no compile."""
+    arguments: Json = checked(_open, given)
+    return ls.pool.submit(_open, ls, **arguments)
+
+
+def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None, show: bool = True) -> Json:
+    result = personal_files(caller_at(personal_folder(data_home()), ls.client_name, Reporter(ls, "personal")))
+    paths = {one["target"]: one["path"] for one in result["files"]}
+    if target == "archive" and not result["archive"]:
+        raise NotFoundError("there is no archive yet: it is made when MEMORY.md or USER.md is full")
+    for path in [(paths | {"archive": result["archive"]})[target]] if target else paths.values():
+        if show:
+            ls.open_document(uri_of(Path(path)), otherwise=f"{Path(path).name} is at {path}")
+    for one in result["files"]:
+        one["uri"] = uri_of(Path(one["path"]))
+    return result | {"archive": result["archive"] and uri_of(Path(result["archive"]))}
+
+
+def lenses(question: Question, view: View) -> Iterator[tuple[int, lsp.Command]]:
+    """How full the file is, unsaved text included, and its pinned entries."""
+    workspace = view.workspace
+    target = next((one for one, name in files.NAMES.items() if name == question.path), None)
+    if target is None or workspace.root.path != personal_folder(workspace.home):
+        return
+    settings, lines = workspace.settings.memory, list(question.text.lines)
+    chars, limit = len("\n".join(lines)), settings.memoryCharLimit if target == "memory" else settings.userCharLimit
+    title = f"{files.percent(chars, limit)}% full: {chars}/{limit} characters"
+    title += "; the next write moves the least used to the archive" * (chars > limit)
+    title += "; personal memory is off" * (not all(settings.enabled))
+    other: files.Target = "user" if target == "memory" else "memory"
+    yield 0, lsp.Command(title=title, command=_OPEN, arguments=[{"target": target}])
+    yield 0, lsp.Command(title=f"Open {files.NAMES[other]}", command=_OPEN, arguments=[{"target": other}])
+    if (workspace.root.path / files.ARCHIVE).exists():
+        yield 0, lsp.Command(title="Open the archive", command=_OPEN, arguments=[{"target": "archive"}])
+    pinned = {row.text for row in view.store.messages.entries.all() if row.pinned and row.target == target}
+    for entry in entries_in(lines) if pinned else ():
+        if entry.text in pinned:
+            arguments = {"target": target, "old_text": entry.text, "workspace": question.uri}
+            yield (
+                entry.line,
+                lsp.Command(title="Pinned entry: unpin", command="remind.unpinEntry", arguments=[arguments]),
+            )

@@ -1,0 +1,83 @@
+"""The review of a workspace together with that of the personal memory, which has a history of its own."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from remind_ls.errors import RemindError
+from remind_ls.history import review as reviewing
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.uris import uri_of
+from remind_ls.personal.mount import caught_up, visiting
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.locations import personal_folder
+
+_PERSONAL = "personal "
+"""Starts the key of an item in the personal memory."""
+
+
+def review(session: Session) -> Json:
+    result = reviewing.review(session)
+    if not _has_personal_beside(session):
+        return result
+    try:
+        personal = _in_personal(session, reviewing.review)
+    except RemindError as error:
+        session.workspace.report_once("warning", [f"the personal memory is missing from the review: {error}"])
+        return result
+    for group in personal["groups"]:
+        group["items"] = [_marked(session, item) for item in group["items"]]
+    items = [item for part in (result, personal) for group in part["groups"] for item in group["items"]]
+    return {
+        "groups": reviewing.grouped(items),
+        "count": len(items),
+        "has_more": result["has_more"] or personal["has_more"],
+    }
+
+
+def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> Json:
+    if key and key.startswith(_PERSONAL):
+        own_key = key.removeprefix(_PERSONAL)
+        return _marked(session, _in_personal(session, lambda personal: reviewing.review_item(personal, key=own_key)))
+    item = reviewing.review_item(session, key=key, node_id=node_id)
+    if item["is_revision"] and isinstance(session.editor, Folder):
+        session.editor.shown_revisions[item["node_id"]] = item["revision"]
+    return item
+
+
+def decide(session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False) -> Json:
+    """Accept or undo items. With several, one that is refused is listed and the rest go ahead."""
+
+    def decide_on(some: list[str], owner: Session) -> Json:
+        return reviewing.decide(owner, some, decision, force=force, goes_on=len(keys) > 1)
+
+    result = decide_on([key for key in keys if not key.startswith(_PERSONAL)], session)
+    if personal_keys := [key.removeprefix(_PERSONAL) for key in keys if key.startswith(_PERSONAL)]:
+        personal = _in_personal(session, lambda owner: decide_on(personal_keys, owner))
+        for field in ("done", "refused", "unsaved"):
+            result[field] += personal[field]
+    return result | {"waiting": review(session)["count"]}
+
+
+def _folder(session: Session) -> Path:
+    return personal_folder(session.workspace.home)
+
+
+def _has_personal_beside(session: Session) -> bool:
+    return session.workspace.root.path != _folder(session) and _folder(session).is_dir()
+
+
+def _in_personal(session: Session, job: Callable[[Session], Json]) -> Json:
+    """If the editor has a personal note open, the job must see its buffer."""
+    assert isinstance(session.editor, Folder)
+    opened = next((folder for folder in session.editor.neighbours() if folder.is_personal), None)
+    if opened:
+        return opened.service.submit(lambda: job(opened.session)).result()
+    with visiting(session) as visit, caught_up(visit):
+        return job(Session(visit.workspace))
+
+
+def _marked(session: Session, item: Json) -> Json:
+    for place in filter(None, [item["place"], *item.get("sides", ())]):
+        place["uri"] = uri_of(_folder(session) / place["file"])
+    return item | {"key": _PERSONAL + item["key"]}

@@ -1,0 +1,114 @@
+"""The `remind.editor.*` commands behind our own clients' lists, pictures and diffs.
+
+They are checked and routed as verbs are, but they are not public: they change with the clients.
+"""
+
+from concurrent.futures import Future
+
+from lsprotocol import types as lsp
+
+from remind_ls.episodes.concepts.update import keeping_concepts_true
+from remind_ls.errors import UsageError
+from remind_ls.history import comparisons
+from remind_ls.history import review as reviewing
+from remind_ls.lsp.commands import review
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.queries import question_in
+from remind_ls.lsp.server import Server
+from remind_ls.nodes import listings
+from remind_ls.notebook.notes import backlinks
+from remind_ls.notes.actions import Selection
+from remind_ls.notes.queries.editor_links import link_to, shown_links
+from remind_ls.text.lines import well_formed
+from remind_ls.text.positions import Point, Span
+from remind_ls.verbs.dispatch import Verb
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.view import View
+
+READING: dict[str, Verb] = {
+    "editor.heat": listings.heat,
+    "editor.folder": listings.folder,
+    "editor.cold": listings.cold,
+    "editor.pinned": listings.pinned,
+    "editor.graph": listings.graph,
+    "editor.backlinks": backlinks,
+    "editor.versions": comparisons.versions,
+    "editor.changes": comparisons.changes,
+    "editor.deleted": comparisons.deleted,
+    "editor.noteBetween": comparisons.note_between,
+    "editor.planRollback": comparisons.plan_rollback,
+    "editor.proposeSummary": comparisons.propose_summary,
+    "editor.snapshot": reviewing.snapshot_sides,
+    "editor.review": review.review,
+    "editor.reviewItem": review.review_item,
+}
+VIEWS: dict[str, Verb] = READING | {
+    "editor.rollback": keeping_concepts_true(comparisons.rollback),
+    "editor.keepSummary": comparisons.keep_summary,
+    "editor.decide": keeping_concepts_true(review.decide),
+}
+_MOST_PROBLEMS = 100
+
+
+def register(server: Server) -> None:
+    server.editor_commands["remind.editor.status"] = status
+    server.editor_commands["remind.editor.linkTo"] = link_text
+    server.editor_commands["remind.editor.shownLinks"] = links_for_preview
+
+
+def add_uris(folder: Folder, value: object) -> None:
+    """Give whatever names a `file` its `uri`, so that no client has to join paths."""
+    if isinstance(value, dict):
+        if isinstance(value.get("file"), str) and "uri" not in value:
+            value["uri"] = folder.uri(value["file"])
+        value = list(value.values())
+    for inner in value if isinstance(value, list) else ():
+        add_uris(folder, inner)
+
+
+def status(ls: Server, _arguments: Json) -> Json:
+    """Each open workspace, the editor's own first. It answers at once, even during a first compile."""
+    own = ls.folders.main()
+
+    def describe(folder: Folder) -> Json:
+        workspace = folder.workspace
+        unreadable = [f"{path}: {problem}" for path, problem in workspace.store.files.problems()]
+        failure = [] if folder.service.ready.is_set() else folder.reporter.errors[-1:]
+        return {
+            "uri": folder.uri(""),
+            "name": folder.root.path.name,
+            "is_own": folder in own and not folder.root.shallow and not folder.is_personal,
+            "is_personal": folder.is_personal,
+            "ready": folder.service.ready.is_set(),
+            "problems": list(dict.fromkeys([*failure, *workspace.config.problems, *unreadable]))[:_MOST_PROBLEMS],
+            "thresholds": listings.thresholds(folder.session),
+        }
+
+    return {"workspaces": [describe(folder) for folder in dict.fromkeys([*own, *ls.folders.everything()])]}
+
+
+def link_text(ls: Server, arguments: Json) -> Future[str]:
+    """A link to line `target_line` of `target`, in the style for line `line` of `uri`. Lines count from 1."""
+    question = question_in(ls, arguments)
+    line, target_line, label = arguments.get("line"), arguments.get("target_line"), arguments.get("label", "")
+    if not (isinstance(line, int) and isinstance(target_line, int) and isinstance(label, str)):
+        raise UsageError("line and target_line must be whole numbers, and label a string")
+    target = ls.folders.find(uri) if isinstance(uri := arguments.get("target"), str) else None
+    if target is None or target.folder is not question.folder:
+        raise UsageError("a link cannot lead out of this note's workspace")
+
+    def job(view: View) -> str:
+        start = question.point(lsp.Position(min(max(line - 1, 0), len(question.text.lines)), 0))
+        at = Selection(view, question.path, question.note, question.text, Span(start, Point(start.line)))
+        return link_to(at, target.path, target_line - 1, well_formed(label))
+
+    return question.when_complete(job)
+
+
+def links_for_preview(ls: Server, arguments: Json) -> Future[Json]:
+    question = question_in(ls, arguments)
+    return question.when_complete(
+        lambda view: {
+            source: link._asdict() for source, link in shown_links(view, question.path, question.note).items()
+        }
+    )

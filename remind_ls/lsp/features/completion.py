@@ -1,0 +1,118 @@
+"""Completion, with a preview on resolve."""
+
+from concurrent.futures import Future
+
+from lsprotocol import types as lsp
+
+from remind_ls.episodes.in_notes import complete_entity
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.lsp import convert
+from remind_ls.lsp.features.hover import describe_target, markup
+from remind_ls.lsp.queries import Question, ask_about, question_in
+from remind_ls.lsp.server import Server
+from remind_ls.notes.block_ids import addressable
+from remind_ls.notes.changes import Changes, source
+from remind_ls.notes.completion.candidates import complete
+from remind_ls.notes.completion.suggestions import Suggestion
+from remind_ls.syntax.markdown.outline import Place
+from remind_ls.text.positions import Point, span_in
+from remind_ls.verbs.planned_edits import carry_out
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.links.resolver import Target
+
+_ADD_BLOCK_ID = "remind.editor.addBlockId"
+_KINDS = {
+    "note": lsp.CompletionItemKind.File,
+    "file": lsp.CompletionItemKind.File,
+    "alias": lsp.CompletionItemKind.Enum,
+    "date": lsp.CompletionItemKind.Event,
+    "heading": lsp.CompletionItemKind.Field,
+    "tag": lsp.CompletionItemKind.Keyword,
+    "keyword": lsp.CompletionItemKind.Keyword,
+    "unwritten": lsp.CompletionItemKind.Text,
+}
+
+
+def register(server: Server) -> None:
+    options = lsp.CompletionOptions(trigger_characters=["[", "#", "^", "(", "/", "!", ":"], resolve_provider=True)
+    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, options)(completion)
+    server.feature(lsp.COMPLETION_ITEM_RESOLVE)(resolve)
+    server.editor_commands[_ADD_BLOCK_ID] = add_block_id
+
+
+def completion(ls: Server, params: lsp.CompletionParams) -> object:
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+    point = question.point(params.position)
+
+    def answer(view: View) -> Json:
+        line = question.text.lines[point.line]
+        found = complete(view, question.path, point) or complete_entity(view, line, point)
+        ranges = {
+            ends: convert.to_json_range(span_in(line, *ends, point.line), question.encoding)
+            for ends in {(one.start, one.end) for one in found}
+        }
+        items = [_item(question, point, one, rank, ranges[one.start, one.end]) for rank, one in enumerate(found)]
+        # Ranked and capped here, so the editor must ask again for each letter.
+        return {"isIncomplete": bool(items), "items": items}
+
+    return question.when_listed(answer, ls.pool)
+
+
+def resolve(ls: Server, item: lsp.CompletionItem) -> lsp.CompletionItem:
+    match item.data:
+        case {"uri": str(uri), "line": int() | None as line} if document := ls.folders.find(uri):
+            folder, path = document
+            view = View(folder.workspace)
+            place = (
+                None
+                if line is None
+                else next((one for one in view.outline(path).headings if one.line == line), Place("line", line))
+            )
+            if view.note(path) or view.store.files.get(path):
+                description = describe_target(folder, view, Target(path, place or view.outline(path).top, "path"))
+                item.documentation = markup(
+                    ls, description, "text_document.completion.completion_item.documentation_format"
+                )
+    return item
+
+
+def add_block_id(ls: Server, arguments: Json) -> Future[None]:
+    """Run after a block of another note is chosen: a completion can edit its own document only."""
+    question, wanted = question_in(ls, arguments), arguments.get("id")
+    if not isinstance(wanted, str):
+        raise UsageError("id must be a string")
+
+    def job(view: View) -> None:
+        block = next((one for one in addressable(source(view, question.path)[0]) if one.id == wanted), None)
+        if block is None:
+            raise ConflictError(f"the block in {question.path} has changed, so it did not get the id ^{wanted}")
+        if block.edit:
+            carry_out(question.folder.session, view, Changes().add(question.path, [block.edit]), f"add ^{wanted}")
+
+    return question.when_complete(job)
+
+
+def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Json) -> Json:
+    typed = question.text.lines[point.line][one.start : point.column]
+    item: Json = {
+        "label": one.label,
+        "kind": _KINDS.get(one.kind, lsp.CompletionItemKind.Reference).value,
+        "sortText": f"{rank:04}",
+        # It starts with what was typed, or the editor's own filter would drop aliases, dates and loose matches.
+        "filterText": one.label if one.label.startswith(typed) else f"{typed} {one.label}",
+        "textEdit": {"range": replaced, "newText": one.text},
+    }
+    if one.detail:
+        item["detail"] = one.detail
+    if one.path:
+        item["data"] = {"uri": question.folder.uri(one.path), "line": one.place.line if one.place else None}
+    if one.needs_id and (edit := one.needs_id.edit):
+        if one.path == question.path:
+            new = edit.text.replace("\n", question.text.newline)
+            item["additionalTextEdits"] = [lsp.TextEdit(question.range(edit.span), new)]
+        else:
+            arguments = [{"uri": question.folder.uri(one.path), "id": one.needs_id.id}]
+            item["command"] = lsp.Command(title="Add the block id", command=_ADD_BLOCK_ID, arguments=arguments)
+    return item

@@ -1,0 +1,117 @@
+"""Publish diagnostics for the open documents, off the thread that takes keystrokes."""
+
+import logging
+import threading
+from typing import TYPE_CHECKING
+
+from lsprotocol import types as lsp
+
+from remind_ls.lsp import convert
+from remind_ls.notes.diagnostics.cold import Cold, cold_text
+from remind_ls.notes.diagnostics.problems import Problem, problems_in, severity_of
+from remind_ls.text.positions import Encoding, span_in
+from remind_ls.workspace.buffers.view import View
+
+if TYPE_CHECKING:
+    from remind_ls.lsp.server import Server
+
+logger = logging.getLogger(__name__)
+
+SOURCE = "remind-ls"
+_PAUSE_SECONDS = 0.15
+_MOST_PAUSES = 10
+_MOST_PROBLEMS = 1000
+_REFRESHES = {
+    "code_lens": lsp.WORKSPACE_CODE_LENS_REFRESH,
+    "inlay_hint": lsp.WORKSPACE_INLAY_HINT_REFRESH,
+    "semantic_tokens": lsp.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+}
+
+
+class Publisher:
+    def __init__(self, server: "Server") -> None:
+        self._server = server
+        self._wanted = threading.Event()
+        self._typing = False
+        self._outdated = False
+        self._closed = threading.Event()
+        self._published: dict[str, tuple[object, list[lsp.Diagnostic]]] = {}
+        self._thread = threading.Thread(target=self._run, name="diagnostics", daemon=True)
+        self._thread.start()
+
+    def refresh(self, *, after_typing: bool = False) -> None:
+        self._typing = self._typing or after_typing
+        self._outdated = self._outdated or not after_typing
+        self._wanted.set()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._wanted.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while self._wanted.wait() and not self._closed.wait(0.02):
+            for _ in range(_MOST_PAUSES):  # Wait for a pause in the typing, but not for ever.
+                if not self._typing:
+                    break
+                self._typing = False
+                self._closed.wait(_PAUSE_SECONDS)
+            self._wanted.clear()
+            is_outdated, self._outdated = self._outdated, False
+            if self._closed.is_set():
+                return
+            documents = dict(self._server.folders.documents)
+            for uri in self._published.keys() - documents.keys():
+                del self._published[uri]
+                self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+            views = {folder: None for folder, _ in documents.values() if folder.service.ready.is_set()}
+            for folder in views:
+                try:
+                    view = View(folder.workspace)
+                    for path in view.drafts:
+                        self._publish(view, path, folder.uris.get(path))
+                except Exception:
+                    if not folder.workspace.stopping.is_set():
+                        logger.exception("Diagnostics failed")
+            if is_outdated and self._server.wants("changed"):
+                self._server.protocol.tell("remind/changed", {})
+            if views and is_outdated:
+                # An editor asks again by itself after typing, but not after a change elsewhere.
+                for feature, method in _REFRESHES.items():
+                    if self._server.supports(f"workspace.{feature}.refresh_support"):
+                        self._server.protocol.send_request(method)
+
+    def _publish(self, view: View, path: str, uri: str | None) -> None:
+        if uri is None:
+            return
+        version, encoding = view.drafts[path].version, self._server.encoding
+        problems = problems_in(view, path, view.drafts[path].note)[:_MOST_PROBLEMS]
+        found = [problem_diagnostic(view, problem, encoding) for problem in problems]
+        found += [cold_diagnostic(view, cold, encoding) for cold in cold_text(view, path)]
+        if self._published.get(uri) != (version, found):
+            self._published[uri] = version, found
+            self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
+
+
+def problem_diagnostic(view: View, problem: Problem, encoding: Encoding) -> lsp.Diagnostic:
+    return lsp.Diagnostic(
+        range=convert.to_range(problem.span, encoding),
+        message=problem.message,
+        severity=convert.SEVERITIES.get(severity_of(view.workspace.settings, problem.code)),
+        code=problem.code,
+        source=SOURCE,
+    )
+
+
+def cold_diagnostic(view: View, cold: Cold, encoding: Encoding) -> lsp.Diagnostic:
+    node = cold.node
+    first_line = node.content.partition("\n")[0]
+    what = "section" if node.type == "heading" else "block"
+    return lsp.Diagnostic(
+        range=convert.to_range(span_in(first_line, 0, len(first_line), node.line), encoding),
+        message=f"This {what} has gone cold: {cold.tokens} tokens at temperature {cold.temperature:.2f}.",
+        severity=convert.SEVERITIES[view.workspace.settings.diagnostics.cold_node],
+        code="cold-node",
+        source=SOURCE,
+        data={"node_id": node.id},
+    )

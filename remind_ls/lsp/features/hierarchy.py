@@ -1,0 +1,65 @@
+"""The call hierarchy as the link graph: incoming calls are backlinks, and outgoing calls are links."""
+
+from lsprotocol import types as lsp
+
+from remind_ls.lsp import convert
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.queries import ask_about
+from remind_ls.lsp.server import Server
+from remind_ls.notes.queries import graph
+from remind_ls.workspace.buffers.view import View
+
+
+def register(server: Server) -> None:
+    server.feature(lsp.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)(prepare)
+    server.feature(lsp.CALL_HIERARCHY_INCOMING_CALLS)(incoming_calls)
+    server.feature(lsp.CALL_HIERARCHY_OUTGOING_CALLS)(outgoing_calls)
+
+
+def prepare(ls: Server, params: lsp.CallHierarchyPrepareParams) -> object:
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+
+    def answer(view: View) -> list[lsp.CallHierarchyItem] | None:
+        vertex = graph.vertex_at(view, question.path, question.point(params.position))
+        return [_item(question.folder, vertex)] if vertex else None
+
+    return question.when_complete(answer)
+
+
+def incoming_calls(ls: Server, params: lsp.CallHierarchyIncomingCallsParams) -> object:
+    return _calls(ls, params.item, outward=False)
+
+
+def outgoing_calls(ls: Server, params: lsp.CallHierarchyOutgoingCallsParams) -> object:
+    return _calls(ls, params.item, outward=True)
+
+
+def _calls(ls: Server, item: lsp.CallHierarchyItem, *, outward: bool) -> object:
+    if (document := ls.folders.find(item.uri)) is None:
+        return None
+    folder, path = document
+    step, call = (
+        (graph.outgoing, lsp.CallHierarchyOutgoingCall) if outward else (graph.incoming, lsp.CallHierarchyIncomingCall)
+    )
+
+    def answer() -> list[object]:
+        view = View(folder.workspace)
+        vertex = graph.find_vertex(
+            view, path, item.name if item.kind == lsp.SymbolKind.String else None, item.range.start.line
+        )
+        found = step(view, vertex).items()
+        return [
+            call(_item(folder, other), [convert.to_range(span, ls.encoding) for span in spans])
+            for other, spans in found
+        ]
+
+    return folder.service.submit(answer)
+
+
+def _item(folder: Folder, vertex: graph.Vertex) -> lsp.CallHierarchyItem:
+    start = lsp.Position(vertex.heading.line if vertex.heading else 0, 0)
+    kind, place = lsp.SymbolKind.String if vertex.heading else lsp.SymbolKind.File, lsp.Range(start, start)
+    return lsp.CallHierarchyItem(
+        vertex.name or vertex.path, kind, folder.uri(vertex.path), place, place, detail=vertex.path
+    )

@@ -1,0 +1,93 @@
+"""The words of a hover."""
+
+from typing import NamedTuple
+
+from lsprotocol import types as lsp
+
+from remind_ls.episodes.in_notes import entity_at, summary_of
+from remind_ls.lsp import convert
+from remind_ls.lsp.folder import Folder
+from remind_ls.lsp.server import Server
+from remind_ls.notes.queries.annotations import last_changes
+from remind_ls.notes.queries.backlinks import pending_mentions
+from remind_ls.notes.queries.preview import clip, describe_heat, preview
+from remind_ls.notes.queries.subjects import Followed, place_at
+from remind_ls.notes.queries.tags import tag_uses
+from remind_ls.notes.refactor.transfer import definition_span
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.note import Note, label_key
+from remind_ls.text.display import count, when
+from remind_ls.text.positions import Point, Span
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.links.resolver import Target
+
+_CHANGES_SHOWN = 3
+_EPISODES_SHOWN = 5
+
+
+class Description(NamedTuple):
+    """`quoted`, `name` and `listed` come from notes, and are shown as plain text."""
+
+    quoted: str = ""
+    name: str = ""
+    facts: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+
+
+def describe_target(folder: Folder, view: View, target: Target) -> Description:
+    found = preview(view, target)
+    facts = [] if target.place else ["the heading or block is missing"]
+    if found.node:
+        heat = describe_heat(found.node, found.temperature, view.workspace.settings.temperature)
+        facts += [f"temperature {found.temperature:.2f} ({heat})", count(found.tokens, "token")]
+    facts.append(count(found.backlinks, "backlink") + ("" if folder.service.ready.is_set() else " so far"))
+    return Description(found.text, f"{found.path}:{found.line + 1}" if found.node else found.path, tuple(facts))
+
+
+def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> Description | None:
+    if followed.target:
+        return describe_target(folder, view, followed.target)
+    if link := followed.destination:
+        backlinks = count(len(pending_mentions(view, link, path)), "backlink")
+        return Description("", link.source or link.name or link.node_id, ("not written yet", backlinks))
+    if local := followed.local_definition:
+        start, end = definition_span(followed.note, label_key(local.link))
+        lines = followed.note.blocks[local.block].text[local.link.start :].split("\n")
+        return Description(clip("\n".join(lines[: end.line - start.line + 1])))
+    return None
+
+
+def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
+    """A tag, an entity, or a heading with what memory knows about it."""
+    if tagged := note.tag_at(point):
+        uses = tag_uses(view, tagged[1].text)
+        facts = (count(len(uses), "use"), count(len({use.path for use in uses}), "note"))
+        return Description("", f"#{tagged[1].text}", facts), note.span_of(*tagged)
+    written = entity_at(text.lines[point.line], point) if (text := view.text(path)) else None
+    if written and (known := summary_of(view, written[0], _EPISODES_SHOWN)):
+        facts = (count(known.entity.mentions, "episode"), count(known.concepts, "concept"))
+        latest = (
+            f"{one.created.date()} {one.type}: {shorten(' '.join(one.content.split()), 120)}" for one in known.latest
+        )
+        return Description("", known.entity.id, facts, tuple(latest)), written[1]
+    index = note.block_at(point.line)
+    if index is None or not note.blocks[index].level:
+        return None
+    node = view.nodes(path)[index]
+    changes = tuple(
+        f"{when(snapshot.created_at)}  {change.op}  by {snapshot.author} (snapshot {snapshot.id})"
+        for change, snapshot in last_changes(view, node, _CHANGES_SHOWN)
+    )
+    facts_now = describe_target(folder, view, Target(path, place_at(note, point), "own")).facts
+    return Description("", node.id, facts_now, changes), note.span_of(index)
+
+
+def markup(ls: Server, description: Description, capability: str) -> lsp.MarkupContent:
+    quoted, name, facts, listed = description
+    formats = ls.capability(capability)
+    plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
+    if not plain:
+        quoted, name = quoted and convert.code_block(quoted), name and convert.code_span(name)
+    lines = "\n".join(f"- {line if plain else convert.code_span(line)}" for line in listed)
+    text = "\n\n".join(filter(None, [quoted, " · ".join(filter(None, [name, *facts])), lines]))
+    return lsp.MarkupContent(lsp.MarkupKind.PlainText if plain else lsp.MarkupKind.Markdown, text)

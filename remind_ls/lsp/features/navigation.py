@@ -1,0 +1,94 @@
+"""Definition, hover and references."""
+
+from collections.abc import Callable
+
+from lsprotocol import types as lsp
+
+from remind_ls.episodes.in_notes import entity_at, entity_references
+from remind_ls.lsp.features.hover import Description, describe_link, describe_spot, markup
+from remind_ls.lsp.queries import Question, ask_about
+from remind_ls.lsp.server import Server
+from remind_ls.nodes.gestures import visit
+from remind_ls.notes.queries import navigation
+from remind_ls.notes.queries.subjects import Followed, follow
+from remind_ls.text.positions import Point, Span
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.view import View
+
+
+def register(server: Server) -> None:
+    server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(definition)
+    server.feature(lsp.TEXT_DOCUMENT_HOVER)(hover)
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES)(references)
+
+
+def definition(ls: Server, params: lsp.DefinitionParams) -> object:
+    def answer(question: Question, _view: View, followed: Followed) -> list[Json] | None:
+        found = navigation.definition(question.path, followed)
+        return [question.folder.json_location(found)] if found else None
+
+    return _follow_link(ls, params.text_document, params.position, answer)
+
+
+def hover(ls: Server, params: lsp.HoverParams) -> object:
+    def shown(question: Question, description: Description, span: Span) -> lsp.Hover:
+        return lsp.Hover(markup(ls, description, "text_document.hover.content_format"), question.range(span))
+
+    def on_link(question: Question, view: View, followed: Followed) -> lsp.Hover | None:
+        description = describe_link(question.folder, view, question.path, followed)
+        return shown(question, description, followed.note.link_span(followed.link)) if description else None
+
+    def elsewhere(question: Question, view: View, point: Point) -> lsp.Hover | None:
+        found = describe_spot(question.folder, view, question.path, question.note, point)
+        return shown(question, *found) if found else None
+
+    return _follow_link(ls, params.text_document, params.position, on_link, elsewhere)
+
+
+def references(ls: Server, params: lsp.ReferenceParams) -> object:
+    if (question := ask_about(ls, params.text_document)) is None:
+        return None
+
+    def answer(view: View) -> list[Json]:
+        point, with_declaration = question.point(params.position), params.context.include_declaration
+        if not question.note.link_at(point) and (entity := entity_at(question.text.lines[point.line], point)):
+            found = entity_references(view, entity[0])
+        else:
+            found = navigation.references(view, question.path, point, with_declaration=with_declaration)
+        return [question.folder.json_location(location) for location in found]
+
+    return question.when_complete(answer)
+
+
+def _follow_link(
+    ls: Server,
+    document: lsp.TextDocumentIdentifier,
+    position: lsp.Position,
+    on_link: Callable[[Question, View, Followed], object],
+    elsewhere: Callable[[Question, View, Point], object] | None = None,
+) -> object:
+    """Answer as early as the answer is sure: at once, when the files are listed, or when all are read."""
+    if (question := ask_about(ls, document)) is None:
+        return None
+    point, folder = question.point(position), question.folder
+
+    def attempt(view: View, otherwise: Callable[[], object] | None = None) -> object:
+        followed = follow(view, question.path, point)
+        if followed is None:
+            if elsewhere and otherwise and not folder.service.ready.is_set():
+                return when_complete()
+            return elsewhere(question, view, point) if elsewhere else None
+        if followed.depends_on_other_notes and otherwise:
+            return otherwise()
+        answer = on_link(question, view, followed)  # First, so that it shows the heat from before this visit.
+        if target := followed.target:
+            folder.service.in_passing(lambda: visit(folder.session, target))
+        return answer
+
+    def when_complete() -> object:
+        return question.when_complete(attempt)
+
+    def when_listed() -> object:
+        return question.when_listed(lambda view: attempt(view, when_complete), ls.pool)
+
+    return attempt(question.view(), when_complete if folder.workspace.listed.is_set() else when_listed)

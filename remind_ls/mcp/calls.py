@@ -1,0 +1,95 @@
+"""Run a tool or read a resource for an agent, on the workspace's thread."""
+
+import json
+import logging
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.mcp import notices
+from remind_ls.mcp.clients import Visitor
+from remind_ls.mcp.pages import Pages, shortened
+from remind_ls.mcp.tool import CONTINUATION, Tool
+from remind_ls.text.lines import well_formed
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.privacy.screen import Screen
+from remind_ls.workspace.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_LEAST_BUDGET_FOR_A_NOTICE = 300
+_AS_TOOLS = {"`history`": "MemoryHistory", "`discard`": "the user's discard", "`purge`": "the user's purge"}
+_AS_TOOLS |= {f"`{name}`": f"list_{name}" for name in ("tasks", "plans", "specs", "deleted")}
+_AS_TOOLS |= {f"`restore-{name}`": f"restore_{name}" for name in ("episode", "concept")}
+_AS_TOOLS |= {"`inspect --episodes`": "inspect with show_episodes"}
+_ADVICE = (
+    (re.compile("^node not found|^there is no node at"), "get an id from MemorySearch or MemoryTree"),
+    (re.compile("is not in the workspace$|does not exist$"), "give a path from the root, as MemoryTree shows them"),
+    (re.compile("^apply needs"), "call it without apply to leave a revision"),
+    (re.compile("unsaved changes in"), "ask the user to, then try again"),
+    (re.compile(" bytes, and the most is"), "write it in parts"),
+    (re.compile("^(payload|summary) is empty"), "give the text, or use MemoryForget to remove a node"),
+    (re.compile("outside the workspace"), "give a path inside it"),
+)
+
+
+def call_tool(
+    workspace: Workspace, visitor: Visitor, pages: Pages, tool: Tool, given: Json, *, with_notice: bool
+) -> str:
+    budget = given.get("budget")
+    if with_notice and not (isinstance(budget, int | float) and 0 < budget < _LEAST_BUDGET_FOR_A_NOTICE):
+        visitor.untold = visitor.untold or notices.cold_nodes(workspace, visitor.author)
+    else:
+        with_notice = False
+    started, author, fields = workspace.clock.uptime(), workspace.author, {"tool": tool.name}
+    workspace.author = visitor.author
+    try:
+        postscript = notices.as_postscript(visitor.untold) if with_notice else ""
+        asked = json.dumps(given, ensure_ascii=False)
+        text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, postscript))
+    except RemindError as error:
+        fields["error"] = type(error).__name__  # Its message may repeat an argument.
+        raise
+    finally:
+        workspace.author = author
+        elapsed = round((workspace.clock.uptime() - started) * 1000)
+        logger.debug("tool call", extra={"visitor": visitor.id, "fields": fields | {"elapsed_ms": elapsed}})
+    visitor.untold = [] if with_notice else visitor.untold
+    return text
+
+
+def _one_part(workspace: Workspace, pages: Pages, tool: Tool, given: Json, postscript: str) -> str:
+    if continuation := given.get(CONTINUATION):
+        return pages.next(str(continuation), given.get("budget"), postscript)
+    # The verb leaves room for the postscript in its budget, but it goes with the first part.
+    text = tool.call(workspace, given, postscript=postscript).removesuffix(postscript)
+    return pages.first(well_formed(text), given.get("budget"), postscript)
+
+
+def read(workspace: Workspace, uri: str, reader: Callable[..., object], variables: Json) -> str:
+    result = _guarded(workspace, uri, lambda: reader(Session(workspace, for_agent=True), **variables))
+    return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+
+
+def _guarded(workspace: Workspace, asked: str, job: Callable[[], T]) -> T:
+    """Every failure becomes an error that names no private note and says what to do."""
+    try:
+        return job()
+    except RemindError as error:
+        message = str(error)
+        for ours, theirs in _AS_TOOLS.items():
+            message = message.replace(ours, theirs)
+        message += next((f"; {advice}" for pattern, advice in _ADVICE if pattern.search(message)), "")
+        with suppress(RemindError):  # Then this is the screen's own refusal.
+            message = Screen(workspace, guarded=True).message(message, known=asked)
+        kind = next((one for one in (UsageError, NotFoundError) if isinstance(error, one)), RemindError)
+        raise kind(shortened(message)) from None
+    except Exception as error:
+        logger.exception("A call failed")
+        raise RemindError(
+            f"internal error ({type(error).__name__}); tell the user, who can see the server's log"
+        ) from None

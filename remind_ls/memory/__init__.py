@@ -1,1 +1,0 @@
-"""The verbs. Each is a function of a `Session` and its arguments that returns one JSON result."""

@@ -1,0 +1,1 @@
+"""The verbs on nodes: read, pin, relate, rewrite, summarise and forget them."""

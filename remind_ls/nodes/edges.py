@@ -1,0 +1,148 @@
+"""Follow edges between nodes, and add or remove one by hand."""
+
+from typing import Literal
+
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
+from remind_ls.verbs.budgets import choose_budget, fit
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.links.relations import resolve_stale
+
+Direction = Literal["out", "in", "both"]
+_MOST_NODES = 100
+
+
+def related(
+    session: Session,
+    anchor: str,
+    *,
+    direction: Direction = "both",
+    depth: int = 1,
+    budget: int | None = None,
+    weight_min: float = 0.0,
+) -> Json:
+    """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
+    with session.reading() as store:
+        start = session.find(anchor).id
+        reached: dict[str, tuple[int, float]] = {}
+        for outward in {"out": [True], "in": [False], "both": [True, False]}[direction]:
+            _walk(session, start, reached, outward=outward, depth=bounded(depth, 1, 5), weight_min=weight_min)
+        clock = store.heat.clock()
+        nodes = [node for node in store.nodes.by_ids(reached).values() if node.role != "forgotten"]
+        nodes.sort(key=lambda node: (-reached[node.id][1], -node.temperature(clock), node.path, node.line))
+
+        def reply(kept: list[Json]) -> Json:
+            return {"nodes": kept, "omitted": len(nodes) - len(kept)}
+
+        # A caller who gives a budget decides by it how many there are, so that the rest can be had.
+        listed = nodes if choose_budget(budget, None) else nodes[:_MOST_NODES]
+        described = (session.describe(node, hop=reached[node.id][0], weight=reached[node.id][1]) for node in listed)
+        kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
+    session.warm(node["id"] for node in kept)
+    return reply(kept)
+
+
+def relate(
+    session: Session,
+    source_id: str,
+    *,
+    target_id: str | None = None,
+    target_label: str | None = None,
+    target_source: str | None = None,
+    weight: float = 1.0,
+) -> Json:
+    """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
+    source, target, link = _edge(session, source_id, target_id, target_label, target_source)
+    link = link._replace(weight=weight or 1.0)
+    with (store := session.store).writing():
+        for node in filter(None, (source, target)):
+            session.hold(node)
+        store.relations.add_manual(source.id, link)
+        resolve_stale(store)
+        *earlier, new = store.relations.manual_from(source.id)
+        store.relations.delete(row.id for row in earlier if _aim(row.destination) == _aim(new.destination))
+    found = _seen_target(session, new.destination)
+    return {"source_id": source.id, "target_id": found, "weight": link.weight, "resolved": found is not None}
+
+
+def unrelate(
+    session: Session,
+    source_id: str,
+    *,
+    target_id: str | None = None,
+    target_label: str | None = None,
+    target_source: str | None = None,
+) -> Json:
+    """Remove a manual edge, named as when it was added. A link in a note goes by editing the note."""
+    source, _, link = _edge(session, source_id, target_id, target_label, target_source, even_hidden=True)
+    with (store := session.store).writing():
+        edges = store.relations.manual_from(source.id)
+        gone = [edge for edge in edges if _aim(link) in (_aim(edge.destination), _label(edge.destination))]
+        if not gone:
+            raise NotFoundError(f"node {source_id} has no manual edge to {target_id or target_label}")
+        store.relations.delete(edge.id for edge in gone)
+    return {"source_id": source.id, "target_id": _seen_target(session, gone[0].destination), "removed": len(gone)}
+
+
+def _edge(
+    session: Session,
+    source_id: str,
+    target_id: str | None,
+    label: str | None,
+    note: str | None,
+    *,
+    even_hidden: bool = False,
+) -> tuple[NodeRow, NodeRow | None, Destination]:
+    if not target_id and not (label and label.strip()):
+        raise UsageError("target_id or target_label is needed")
+    with session.reading():
+        source = session.find(source_id)
+        target = session.find(target_id, even_hidden=even_hidden) if target_id else None
+    if target:
+        return source, target, Destination(True, target.label, node_id=target.id)
+    link = wiki_destination(session.screen.incoming(label or ""))
+    return source, None, link._replace(source=link.source or session.screen.incoming(note or ""))
+
+
+def _seen_target(session: Session, link: Destination) -> str | None:
+    node = session.store.nodes.get(link.node_id)
+    return node.id if node and not session.screen.hides(node.path) else None
+
+
+def _aim(link: Destination) -> object:
+    return link.node_id or _label(link)
+
+
+def _label(link: Destination) -> object:
+    return link.name.casefold(), link.fragment, link.source
+
+
+def _walk(
+    session: Session,
+    start: str,
+    reached: dict[str, tuple[int, float]],
+    *,
+    outward: bool,
+    depth: int,
+    weight_min: float,
+) -> None:
+    """Note each node's shortest distance and heaviest path. A path never visits a node twice."""
+    frontier: dict[str, tuple[float, tuple[str, ...]]] = {start: (0.0, (start,))}
+    for hop in range(1, depth + 1):
+        further: dict[str, tuple[float, tuple[str, ...]]] = {}
+        edges = session.store.relations.edges(frontier, outward=outward, weight_min=weight_min)
+        if session.screen.hidden_file_ids():
+            ends = session.store.nodes.by_ids(end for edge in edges for end in edge[:2]).values()
+            hidden = {node.id for node in ends if session.screen.hides(node.path)}
+            edges = [edge for edge in edges if hidden.isdisjoint(edge[:2])]
+        for edge in edges:
+            here, there = (edge.source_id, edge.target_id) if outward else (edge.target_id, edge.source_id)
+            weight, path = frontier[here]
+            if there not in path and (there not in further or weight + edge.weight > further[there][0]):
+                further[there] = weight + edge.weight, (*path, there)
+        for node_id, (weight, _) in further.items():
+            nearest, heaviest = reached.get(node_id, (hop, weight))
+            reached[node_id] = min(nearest, hop), max(heaviest, weight)
+        frontier = further

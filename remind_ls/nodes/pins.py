@@ -1,0 +1,41 @@
+"""Set a node's heat by hand."""
+
+from remind_ls.verbs.parameters import check_temperature
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.compile.overrides import subtree
+
+
+def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Json:
+    """Stop a node from cooling, at its present temperature or the one given."""
+    check_temperature(temperature)
+    return _set_pinned(session, node_id, True, temperature)
+
+
+def unpin(session: Session, node_id: str) -> Json:
+    """Let a node cool again."""
+    return _set_pinned(session, node_id, False, None)
+
+
+def keep_warm(session: Session, node_id: str) -> Json:
+    """Bring a node, and all under it, back up to `temperature.summarize_rebound`."""
+    rebound = session.workspace.settings.temperature.summarize_rebound
+    with session.reading() as store:
+        node = session.find(node_id)
+        nodes = store.nodes.in_file(node.path)
+        cooler = [one for one in subtree(nodes, nodes.index(node)) if one.temperature(store.heat.clock()) < rebound]
+    with store.writing():
+        for one in cooler:
+            session.hold(one)
+        store.heat.set((one.id, rebound) for one in cooler)
+    return session.current(node.id)
+
+
+def _set_pinned(session: Session, node_id: str, pinned: bool, temperature: float | None) -> Json:
+    with session.reading() as store:
+        node = session.find(node_id)
+    with store.writing():
+        session.hold(node)
+        store.heat.set_pinned([node.id], pinned)
+        if temperature is not None:
+            store.heat.set([(node.id, temperature)])
+    return session.current(node.id)

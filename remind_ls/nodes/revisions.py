@@ -1,0 +1,287 @@
+"""Keep a change to a node as a revision, or put it into the file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from remind_ls.errors import ConflictError, NotFoundError, UsageError
+from remind_ls.notes.block_ids import with_linked_ids
+from remind_ls.store.history.revisions import Revision, RevisionKind
+from remind_ls.store.history.snapshots import NewChange, Op
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.syntax.names import format_of
+from remind_ls.syntax.secrets.detector import with_secrets_back
+from remind_ls.verbs.authorship import is_agents_snapshot
+from remind_ls.verbs.edits import Edit, Source, apply_edits, keep_id, source_of
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.overrides import refresh_overrides, span_hash, span_of
+from remind_ls.workspace.compile.recorder import Recorder, is_agent
+
+_LAST_LISTED = "last revision listed"
+
+
+class Selection(NamedTuple):
+    node: NodeRow
+    span: Sequence[NodeRow]
+    """The nodes whose text the change stands for."""
+
+
+def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bool = False) -> Selection:
+    with session.reading() as store:
+        node = session.find(anchor, even_hidden=even_hidden)
+        nodes = store.nodes.in_file(node.path)
+    return Selection(node, span_of(nodes, nodes.index(node), kind) if node in nodes else [])
+
+
+def revisions(session: Session) -> Json:
+    """The revisions that wait for review. A stale one's text has been edited since, and it has no effect."""
+    with session.reading() as store:
+        open_revisions = store.revisions.open()
+        nodes = store.nodes.by_ids(revision.node_id for revision in open_revisions)
+        listed = [
+            {
+                "id": revision.id,
+                "kind": revision.kind,
+                "text": session.screen.text(revision.text),
+                "author": revision.author,
+                "created_at": int(revision.created_at),
+                "snapshot_id": revision.made_in,
+                "stale": is_stale(session, revision),
+                "proposed": bool(revision.proposed),
+                "node": session.describe(nodes[revision.node_id]),
+            }
+            for revision in open_revisions
+            if not session.screen.hides(nodes[revision.node_id].path)
+        ]
+    if open_revisions and not session.screen.guarded and open_revisions[-1].id != store.get(_LAST_LISTED):
+        with store.writing(durable=False):
+            store.set(_LAST_LISTED, open_revisions[-1].id)
+    return {"revisions": listed}
+
+
+def accept(session: Session, node_id: str, *, revision: int | None = None) -> Json:
+    """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
+    with session.workspace.exclusive():
+        found = _open_revision(session, node_id, revision)
+        if revision is None and _took_anothers_place_unseen(session, found):
+            raise ConflictError(
+                f"an agent has replaced the revision of {node_id}; read the new one with `revisions`, then accept it",
+                code="changed",
+            )
+        selection = select(session, found.node_id, found.kind, even_hidden=True)
+        if span_hash(selection.span) != found.base_hash:
+            raise ConflictError(f"the revision of {node_id} is stale, as its text was edited since; discard it")
+        recorder = Recorder(session.workspace, f"accept:{found.node_id}")
+        if found.kind == "rollback":
+            unsaved = _replace_note(session, selection, found.text, recorder)
+        else:
+            unsaved = rewrite(session, selection, found.kind, found.text, recorder)
+        if found.proposed:
+            _close(session, selection.node, [found], recorder, unsaved)
+        return outcome(session, found.node_id, recorder, unsaved)
+
+
+def discard(session: Session, node_id: str, *, revision: int | None = None) -> Json:
+    """Drop a node's revision, so that memory shows the file's text again."""
+    with session.workspace.exclusive():
+        found = _open_revision(session, node_id, revision)
+        recorder = Recorder(session.workspace, f"discard:{found.node_id}")
+        exchange_revisions(session, recorder, end=[found])
+        return outcome(session, found.node_id, recorder)
+
+
+def is_stale(session: Session, revision: Revision) -> bool:
+    """Whether the text that it stands for has been edited since."""
+    with session.reading():
+        if revision.proposed:
+            selection = select(session, revision.node_id, revision.kind, even_hidden=True)
+            return span_hash(selection.span) != revision.base_hash
+        return session.find(revision.node_id, even_hidden=True).revision_id != revision.id
+
+
+def outcome(session: Session, node_id: str, recorder: Recorder, unsaved: Sequence[str] = ()) -> Json:
+    """The reply of a verb that changes one node. With no new snapshot, `snapshot_id` is the latest."""
+    try:
+        node = session.current(node_id)
+    except NotFoundError:
+        node = None  # It was never saved, and is gone.
+    return {
+        "snapshot_id": recorder.made or session.store.history.head_id(),
+        "node": node,
+        "unsaved": list(unsaved),
+    }
+
+
+def revise(session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder) -> bool:
+    """Store a revision in place of any that the node has. True if it is only a proposal.
+
+    That is what an agent's revision is where it would replace or cover one that a person made.
+    """
+    node, store = selection.node, session.store
+    if node.role == "covered" and not kind.startswith("forget"):
+        raise ConflictError(f"node {node.id} lies under the summary of {node.owner_id}; discard that first")
+    affected = store.revisions.open_on([node.id, *(inner.id for inner in selection.span)])
+    proposed = kind == "rollback" or (
+        session.screen.guarded and not all(is_agent(revision.author) for revision in affected)
+    )
+    base_hash = span_hash(selection.span)
+    new = Revision(0, node.id, kind, text, base_hash, recorder.author, recorder.now, 0, None, proposed)
+    earlier = store.revisions.proposed_for([node.id]) if proposed else store.revisions.open_on([node.id])
+    if [meaning(revision) for revision in earlier] != [meaning(new)]:
+        with store.writing():
+            session.hold(node)
+            exchange_revisions(session, recorder, end=earlier, add=[new])
+    return proposed
+
+
+def meaning(revision: Revision) -> tuple[str, str, str, int, bool]:
+    """What makes two revisions the same, whenever they were made."""
+    return revision.node_id, revision.kind, revision.text, revision.base_hash, bool(revision.proposed)
+
+
+def exchange_revisions(
+    session: Session, recorder: Recorder, *, end: Sequence[Revision] = (), add: Sequence[Revision] = ()
+) -> None:
+    """End some revisions and add others, and record how that changes what memory shows."""
+    if not end and not add:
+        return
+    workspace, store = session.workspace, session.store
+    with store.writing():
+        nodes = store.nodes.by_ids(revision.node_id for revision in (*end, *add))
+        files = {node.path: node.file_id for node in nodes.values()}
+        before = _nodes_in(session, files)
+        snapshot = recorder.snapshot()
+        store.revisions.end((revision.id for revision in end), snapshot)
+        for revision in add:
+            store.revisions.add(revision._replace(made_in=snapshot, ended_in=None))
+        refresh_overrides(store, workspace.tokens, files)
+        after = _nodes_in(session, files)
+        store.history.record(snapshot, _differences(before, after, store.nodes.by_ids(after)))
+
+
+def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
+    """Put a change into the file, and return the paths whose change waits in a buffer."""
+    node, span = selection
+    if format_of(node.path):
+        raise UsageError(
+            f"node {node.id} is derived from {node.path}, so a change to it can only be a revision; "
+            f"to change the file, edit it at line {node.line + 1}"
+        )
+    source = _source_as_selected(session, selection)
+    lines = source.text().lines
+    original = "\n".join(one.content for one in span)
+    if (true_text := with_secrets_back(text, original, session.screen.shapes)) is None:
+        raise ConflictError(
+            f"a redaction marker would replace a secret in {node.path}; keep each line that has one exactly as it is"
+        )
+    text = true_text
+    first, last = span[0].line, span[-1].end_line + 1
+    if kind.startswith("forget"):
+        edit = Edit(source, source.with_lines(*with_spacing(lines, first, last), []))
+    else:
+        new = with_linked_ids(View(session.workspace), node.path, original, text).split("\n")
+        # Text that touched its neighbours may run into them once it is another kind of block.
+        kinds = {block.type for block in parse(new).blocks}
+        fits = len(span) == 1 and kinds == {span[0].type} and (span[0].type != "table" or "|" in text)
+        fits = fits or (span[0].type == "table" and all("|" in line for line in new))
+        above = [""] if not fits and first and lines[first - 1].strip() and span[0] == node else []
+        below = [""] if not fits and last < len(lines) and lines[last].strip() else []
+        edit = Edit(source, source.with_lines(first, last, above + new + below))
+        if span[0] == node:
+            keep_id(session, edit, first + len(above), node.id)
+    unsaved = apply_edits(session, [edit], recorder)
+    replaced = session.store.revisions.open_on([node.id])
+    if session.screen.guarded:  # A person's own revision goes stale instead, and so is still theirs to read.
+        replaced = [revision for revision in replaced if is_agent(revision.author)]
+    _close(session, node, replaced, recorder, unsaved)
+    return unsaved
+
+
+def _replace_note(session: Session, selection: Selection, text: str, recorder: Recorder) -> list[str]:
+    """Carry out a proposed rollback. With no text, the note was not there then."""
+    source = _source_as_selected(session, selection)
+    return apply_edits(session, [Edit(source, source.encode(text) if text else None)], recorder)
+
+
+def _source_as_selected(session: Session, selection: Selection) -> Source:
+    source = source_of(session, selection.node.path)
+    lines = source.text().lines
+    for node in selection.span:
+        if "\n".join(lines[node.line : node.end_line + 1]) != node.content:
+            raise ConflictError(f"{source.path} changed meanwhile; nothing was written, so try again")
+    return source
+
+
+def _close(
+    session: Session, node: NodeRow, finished: Sequence[Revision], recorder: Recorder, unsaved: Sequence[str]
+) -> None:
+    """End revisions whose node has been rewritten. While that is only in a buffer, they wait for its save."""
+    if not finished:
+        return
+    store, ids = session.store, [revision.id for revision in finished]
+    with store.writing():
+        if unsaved:
+            store.browsing.await_save(ids)
+        else:
+            store.revisions.end(ids, recorder.snapshot())
+            refresh_overrides(store, session.workspace.tokens, {node.path: store.files.ensure(node.path)})
+
+
+def with_spacing(lines: Sequence[str], first: int, last: int) -> tuple[int, int]:
+    """Lines to remove, widened by the blank lines that would otherwise pile up."""
+    end = last
+    while end < len(lines) - 1 and not lines[end].strip():
+        end += 1
+    at_end = not any(line.strip() for line in lines[end : end + 1])
+    if not at_end:
+        return (first, end) if not first or not lines[first - 1].strip() else (first, last)
+    while first and not lines[first - 1].strip():
+        first -= 1
+    return first, end
+
+
+def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Revision:
+    """The one with that id. Without an id, the one in force comes before a proposal."""
+    with session.reading() as store:
+        node = session.find(anchor, even_hidden=True)
+        found = [
+            *store.revisions.open_on([node.id]),
+            *store.revisions.open_on([node.owner_id or ""]),
+            *store.revisions.proposed_for([node.id]),
+        ]
+    if not found:
+        raise NotFoundError(f"node {anchor} has no revision")
+    for revision in found:
+        if revision_id in (None, revision.id):
+            return revision
+    raise ConflictError(f"revision {revision_id} was replaced or reviewed meanwhile; nothing was done", code="changed")
+
+
+def _took_anothers_place_unseen(session: Session, revision: Revision) -> bool:
+    """Whether the person may have read an earlier revision, which an agent has since exchanged for this one."""
+    store = session.store
+    if not is_agent(revision.author) or revision.id <= (store.get(_LAST_LISTED) or 0):
+        return False
+    earlier = store.revisions.predecessor(revision)
+    return earlier is not None and is_agents_snapshot(session, earlier.ended_in)
+
+
+def _nodes_in(session: Session, paths: Iterable[str]) -> dict[str, NodeRow]:
+    view = View(session.workspace)
+    return {node.id: node for path in paths for node in view.nodes(path)}
+
+
+def _differences(
+    before: dict[str, NodeRow], after: dict[str, NodeRow], stored: dict[str, NodeRow]
+) -> Iterator[NewChange]:
+    def shown(node: NodeRow | None) -> str | None:
+        return None if node is None or node.role in ("covered", "forgotten") else node.shown_content
+
+    for node in after.values():
+        old, new = shown(before.get(node.id)), shown(node)
+        parent = node.parent_id or ""
+        reparented = new is not None and (shown(before.get(parent)) is None) != (shown(after.get(parent)) is None)
+        if (old != new or reparented) and (row := stored.get(node.id)):
+            op: Op = "add" if old is None else "rem" if new is None else "mod"
+            yield NewChange(row.key, op, row.file_id, node.shown_label, None, old, True, new)

@@ -1,0 +1,147 @@
+"""Summarize, write and forget. Unless told to `apply`, they leave a person's note as it is."""
+
+from typing import Literal
+
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.nodes.model_summary import model_summary
+from remind_ls.nodes.revisions import Selection, outcome, revise, rewrite, select
+from remind_ls.nodes.summariser import summarise
+from remind_ls.nodes.tables import Tables
+from remind_ls.store.history.revisions import RevisionKind
+from remind_ls.syntax.markdown.private_flag import says_private
+from remind_ls.syntax.names import format_of
+from remind_ls.text.lines import Text
+from remind_ls.verbs.authorship import is_agents_text
+from remind_ls.verbs.memory_folder import add_entry, is_own
+from remind_ls.verbs.parameters import check_temperature
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.locations import personal_folder
+
+ForgetMode = Literal["strict", "cascade", "reparent"]
+_FORGETTING: dict[ForgetMode, RevisionKind] = {
+    "strict": "forget:strict",
+    "cascade": "forget:cascade",
+    "reparent": "forget:reparent",
+}
+_LARGEST_PAYLOAD = 2**20
+
+
+def summarize(
+    session: Session,
+    node_id: str,
+    summary: str | None = None,
+    *,
+    apply: bool = False,
+    temperature: float | None = None,
+    dry_run: bool = False,
+) -> Json:
+    """Let a summary stand for a block, or for a heading's section. Without one, one is written."""
+    check_temperature(temperature)
+    workspace = session.workspace
+    workspace.tokens.load()
+    offered = model_summary(session, node_id) if summary is None else None
+    with workspace.exclusive():
+        node, span = selection = select(session, node_id, "summary")
+        if not span or node.type == "preamble":
+            what = "is front matter" if span else "is a heading with nothing under it"
+            raise UsageError(f"node {node_id} {what}, which cannot be summarised")
+        summary = offered.text_for(span) if offered else summary
+        if summary is None:
+            note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
+            screen = session.screen
+            remembered = [
+                block._replace(content=screen.text(block.content), label=screen.label(block.label, block.content))
+                for block in remembered
+            ]
+            summary = summarise(remembered, workspace.tokens.count, note.definitions if note else ())
+        summary = session.screen.incoming(_clean("summary", summary))
+        sizes = {
+            "tokens_before": sum(one.tokens for one in span),
+            "tokens_after": workspace.tokens.count(summary),
+        }
+        recorder = Recorder(workspace, f"summarize:{node.id}")
+        result = {} if dry_run else _change(session, selection, "summary", summary, recorder, apply=apply)
+        if not dry_run and not result.get("proposed"):
+            heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
+            with session.store.writing():
+                session.store.heat.set([(node.id, heat)])
+        origin = offered.report() if offered else {}
+        result |= outcome(session, node.id, recorder, result.get("unsaved", ()))  # With its new temperature.
+        return result | {"summary": summary} | sizes | origin
+
+
+def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
+    """Add text to the memory's own notes, or with an anchor give that node new text."""
+    payload = _clean("payload", payload)
+    workspace = session.workspace
+    workspace.tokens.load()
+    with workspace.exclusive():
+        recorder = Recorder(workspace, "write")
+        if anchor is None:
+            _refuse_making_private(session, payload)
+            node, unsaved = add_entry(session, session.screen.incoming(payload), recorder)
+            return outcome(session, node.id, recorder, unsaved)
+        selection = select(session, anchor, "write")
+        node = selection.node
+        recorder.message = f"write:{node.id}"
+        with session.reading():
+            payload = session.screen.incoming(Tables(session).restored(node, payload))
+        if payload == session.screen.text(node.content) and not node.role:
+            return outcome(session, node.id, recorder)
+        return _change(session, selection, "write", payload, recorder, apply=apply)
+
+
+def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> Json:
+    """Take a node out of memory: a leaf, a whole subtree (`cascade`), or a heading alone (`reparent`)."""
+    with session.workspace.exclusive():
+        node, below = select(session, node_id, "forget:cascade")
+        children = sum(one.parent_id == node.id and one.role != "forgotten" for one in below)
+        if children and mode == "strict":
+            raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
+        recorder = Recorder(session.workspace, f"forget:{mode}:{node.id}")
+        selection = Selection(node, below if mode == "cascade" else [node])
+        result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
+        affected = len(selection.span) + (children if mode == "reparent" else 0)
+        return result | {"affected": affected}
+
+
+def _change(
+    session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
+) -> Json:
+    node = selection.node
+    # Agents are given the personal notes as files, so a revision there would change nothing for them.
+    apply |= session.may_edit_notes and session.workspace.root.path == personal_folder(session.workspace.home)
+    if not _may_rewrite_unasked(session, selection):
+        if not apply:
+            proposed = revise(session, selection, kind, text, recorder)
+            return outcome(session, node.id, recorder) | ({"proposed": True} if proposed else {})
+        session.require_edit_notes("apply")
+    _refuse_making_private(session, text)
+    return outcome(session, node.id, recorder, rewrite(session, selection, kind, text, recorder))
+
+
+def _may_rewrite_unasked(session: Session, selection: Selection) -> bool:
+    """So it is in the memory folder, except that an agent may not change what a person wrote there."""
+    path = selection.node.path
+    if not is_own(session, path) or format_of(path):
+        return False
+    return session.may_edit_notes or all(is_agents_text(session, node) for node in selection.span)
+
+
+def _refuse_making_private(session: Session, text: str) -> None:
+    if session.screen.guarded and says_private(text):
+        raise UsageError(
+            "that would make the note private, which is for the user to decide; put the line in a code block"
+        )
+
+
+def _clean(name: str, text: str) -> str:
+    if not text.strip():
+        raise UsageError(f"{name} is empty")
+    if "\0" in text:
+        raise UsageError(f"{name} holds a NUL character")
+    if (size := len(text.encode())) > _LARGEST_PAYLOAD:
+        raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST_PAYLOAD}")
+    return "\n".join(Text.of(text).lines).strip("\n")

@@ -1,0 +1,1 @@
+"""The verbs on whole notes: check, move and make them."""

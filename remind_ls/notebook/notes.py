@@ -1,0 +1,117 @@
+"""Verbs about whole notes: move them, make the day's, and see what leads to one."""
+
+import os
+import posixpath
+
+from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
+from remind_ls.notebook.private_moves import changes_what_is_seen, keep_excluded
+from remind_ls.notes.changes import Changes
+from remind_ls.notes.queries.backlinks import backlinks as find_backlinks
+from remind_ls.notes.queries.mentions import unlinked_mentions
+from remind_ls.notes.queries.subjects import Location
+from remind_ls.notes.refactor.move import check_new_path, plan_checked_move
+from remind_ls.notes.templates import DailyNotes
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.names import format_of, is_note
+from remind_ls.text.dates import parse_day
+from remind_ls.verbs.planned_edits import carry_out
+from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.files.batch import CHANGED_ON_DISK
+
+_LEAD_CHARACTERS = 20
+_MOST_ATTEMPTS = 3
+
+
+def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
+    """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
+    session.require_edit_notes("moving a note")
+    workspace, screen = session.workspace, session.screen
+    if not source or not destination:
+        raise UsageError(f"{'destination' if source else 'source'} is empty")
+    old, new = session.path_of(source), session.path_of(destination)
+    only_case_differs = old.lower() == new.lower()
+    if destination.endswith(("/", os.sep)) or ((workspace.root.path / new).is_dir() and not only_case_differs):
+        new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
+    elif is_note(old) and not is_note(new) and (workspace.root.path / old).is_file():
+        new += posixpath.splitext(old)[1]
+    kept_private: list[str] = []
+    with workspace.exclusive():
+        for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+            catch_up(workspace)
+            # Settings, ignore files and ignored files are not in the workspace, and so not an agent's to move.
+            if screen.guarded and all(map(screen.hides, session.store.files.under(old))):
+                raise NotFoundError(f"{source} is not in the workspace")
+            if screen.guarded and changes_what_is_seen(session, old, new):
+                raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
+            view = View(workspace)
+            changes = plan_checked_move(view, old, new)
+            if changes.moves and not dry_run:
+                kept_private += keep_excluded(workspace, changes.moves)
+            try:
+                unsaved = [] if dry_run or not changes.moves else carry_out(session, view, changes, f"mv {old} {new}")
+                break
+            except ConflictError as error:
+                # Somebody saved a note meanwhile. The move was taken back, and is planned again on their text.
+                if error.code != CHANGED_ON_DISK or not attempts_left:
+                    raise
+    unchecked, note = changes.unchecked, {}
+    if screen.guarded:  # An ignored note's name is not for agents either.
+        indexed = session.store.files.present()
+        if any(path not in indexed and not screen.hides(path) for path in unchecked):
+            note = {"note": "files that are not indexed link to it, and were not mended; tell the user"}
+        unchecked = [path for path in unchecked if path in indexed and not screen.hides(path)]
+    return {
+        "snapshot_id": session.store.history.head_id(),
+        "source": old,
+        "destination": new,
+        "links": {path: len(edits) for path, edits in changes.edits.items() if not screen.hides(path)},
+        "unchecked": unchecked,
+        "kept_private": kept_private,
+        "unsaved": unsaved,
+        "dry_run": dry_run,
+    } | note
+
+
+def daily(session: Session, date: str = "today") -> Json:
+    """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
+    workspace = session.workspace
+    notes = DailyNotes(workspace)
+    day = parse_day(date or "today", notes.now.date())
+    if day is None:
+        raise UsageError(f"{date!r} is not a day; try today, tomorrow, next friday, in 3 days, -1 or 2026-05-03")
+    path = notes.path(day)
+    with workspace.exclusive():
+        is_new = not os.path.lexists(workspace.root.path / path) and path not in workspace.buffers.drafts
+        if is_new:
+            check_new_path(view := View(workspace), path)
+            carry_out(session, view, Changes(created={path: notes.text(day)}), f"daily {day}")
+    return {"file": path, "date": day.isoformat(), "created": is_new}
+
+
+def backlinks(session: Session, file: str) -> Json:
+    """The links to a file, and the places that mention it without a link."""
+    view, path = View(session.workspace), session.path_of(file)
+    if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
+        raise NotFoundError(f"{file} is not in the workspace")
+
+    def describe(location: Location) -> Json:
+        index, start = view.index_at(location.path, location.span.start.line), location.span.start
+        node = None if index is None else view.nodes(location.path)[index]
+        line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""
+        if format_of(location.path) and (source := view.text(location.path)):
+            line = "".join(source.lines[start.line :][:1])
+        text = shorten(_from_just_before(line, start.column), 160)
+        return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
+
+    links = [describe(Location(one.path, one.span)) for one in find_backlinks(view, path)]
+    return {"links": links, "mentions": [describe(one) for one in unlinked_mentions(view, path)]}
+
+
+def _from_just_before(line: str, column: int) -> str:
+    """A few whole words lead up to the place, so that it still shows in a narrow list."""
+    if (first := column - _LEAD_CHARACTERS) <= 0:
+        return line
+    space = line.find(" ", first - 1, column)
+    return "…" + line[space + 1 if space >= 0 else first :]

@@ -1,0 +1,161 @@
+"""Write a link to a place. Whatever is written has been checked to lead there."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from remind_ls.notes.style import Form, Style
+from remind_ls.syntax.markdown.destinations import markdown_destination, wiki_destination
+from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.names import is_note, slug, without_suffix
+from remind_ls.workspace.links.resolver import Resolver
+
+_NOT_IN_WIKI_NAME = re.compile(r"[#|\[\]^`$]|;(?=\s*\w+\s*=)")
+_NOT_IN_WIKI_FRAGMENT = re.compile(r"[\s#|\[\]^`\\]+|;(?=\s*\w+\s*=)")
+_NOT_IN_ANGLES = re.compile(r"[#?<>\\|\"]|%(?=[0-9A-Fa-f]{2})|&(?=#?\w+;)|:")
+_NOT_IN_PATH = re.compile(rf"[\s()]|{_NOT_IN_ANGLES.pattern}")
+
+
+def wiki_escaped(name: str) -> str:
+    """Percent-encode what would end the name. A lone backtick or dollar does no harm."""
+    harmless = "".join(mark for mark in "`$" if name.count(mark) < 2)
+    return _NOT_IN_WIKI_NAME.sub(lambda found: quote(found[0], safe=harmless), name)
+
+
+def quote_escaped(text: str, before: str) -> str:
+    """In front matter, the quote that is open on the line must not occur in a link."""
+    mark = '"' if before.count('"') % 2 else "'" if before.count("'") % 2 else ""
+    return text.replace(mark, quote(mark)) if mark else text
+
+
+def markdown_escaped(path: str, *, in_angles: bool = False) -> str:
+    return (_NOT_IN_ANGLES if in_angles else _NOT_IN_PATH).sub(lambda found: quote(found[0]), path)
+
+
+def spellings(form: Form, origin: str, path: str, *, wiki: bool, segments: int = 1) -> Iterator[str]:
+    """Ways to name a path from a note: in the wanted form first, and then ever more explicit."""
+    if is_note(path) and (form.suffix != ".md"):
+        path = without_suffix(path) + form.suffix
+    relative = relative_path(origin, path)
+    dotted = relative if relative.startswith("../") or relative in (".", "..") else f"./{relative}"
+    parts = path.split("/")
+    if form.path == "shortest":
+        yield from ("/".join(parts[-count:]) for count in range(min(segments, len(parts)), len(parts) + 1))
+    elif form.path != "rooted":
+        yield {"absolute": path, "relative": relative, "dotted": dotted}[form.path]
+    yield "/" + path if form.path == "rooted" or (wiki and form.path in ("shortest", "absolute")) else dotted
+
+
+def relative_path(origin: str, path: str) -> str:
+    here, there = origin.split("/")[:-1], path.split("/") if path else []
+    while here and there and here[0] == there[0]:
+        here, there = here[1:], there[1:]
+    return "/".join([".."] * len(here) + there) or "."
+
+
+def file_name(resolver: Resolver, form: Form, origin: str, path: str, *, wiki: bool, segments: int = 1) -> str:
+    """The first spelling that finds the file and no other, not yet escaped."""
+    name = path
+    for attempt in (form, form._replace(suffix=".md")):
+        for name in spellings(attempt, origin, path, wiki=wiki, segments=segments):
+            link = wiki_destination(wiki_escaped(name)) if wiki else markdown_destination(markdown_escaped(name))
+            found = resolver.file_for(link, origin)
+            ending = "/".join(path.split("/")[-name.count("/") - 1 :])
+            is_clear = form.path != "shortest" or ending == path or resolver.namesakes(ending) == 1
+            if found and found.path == path and not found.rivals and is_clear:
+                return name
+    return name
+
+
+def fragments(outline: Outline, place: Place, *, as_slug: bool) -> Iterator[str]:
+    """Ways to name a place in a note, not yet escaped: the plainest first."""
+    if place.kind != "heading":
+        yield f"^{place.name}" if place.kind == "block" else place.name
+        return
+    if not as_slug:
+        yield (name := heading_words(place.name))
+        for parent in outline.parents(place):
+            yield (name := f"{heading_words(parent.name)}#{name}")
+    yield outline.slug_of(place)
+    yield heading_words(place.name)
+
+
+def fragment_for(outline: Outline, place: Place, *, as_slug: bool) -> str | None:
+    if place.kind in ("top", "line", "node"):
+        return f"L{place.line + 1}" if place.kind == "line" else ""
+    candidates = fragments(outline, place, as_slug=as_slug)
+    return next((name for name in candidates if name and same_place(outline.find(name), place)), None)
+
+
+def heading_words(name: str) -> str:
+    """A heading's text as a wiki link can hold it. Resolving forgives the missing marks."""
+    return _NOT_IN_WIKI_FRAGMENT.sub(" ", name).strip()
+
+
+def same_place(one: Place | None, other: Place | None) -> bool:
+    return one is not None and other is not None and (one.line, one.kind == "top") == (other.line, other.kind == "top")
+
+
+class Writer:
+    """Writes links from one note, in the workspace's style."""
+
+    def __init__(
+        self, resolver: Resolver, style: Style, origin: str, *, in_table: bool = False, label_first: bool = False
+    ) -> None:
+        self._resolver, self.style, self._origin = resolver, style, origin
+        self._pipe = "\\|" if in_table else "|"
+        self._label_first = label_first
+
+    def wiki_name(self, path: str, title: str = "") -> str:
+        if self.style.name != "file" and is_note(path):
+            words = title or without_suffix(posixpath.basename(path))
+            name = wiki_escaped(slug(words) if self.style.name == "slug" else words)
+            found = self._resolver.file_for(wiki_destination(name), self._origin) if name else None
+            if found and found.path == path and not found.rivals:
+                return name
+        return wiki_escaped(file_name(self._resolver, self.style.wiki, self._origin, path, wiki=True))
+
+    def markdown_path(self, path: str, *, in_angles: bool = False) -> str:
+        name = file_name(self._resolver, self.style.markdown, self._origin, path, wiki=False)
+        return markdown_escaped(name, in_angles=in_angles)
+
+    def fragment(self, path: str, place: Place | None, *, wiki: bool) -> str:
+        """With its `#`, or empty for the whole note."""
+        as_slug = not wiki or self.style.name == "slug"
+        name = fragment_for(self._resolver.outline(path), place, as_slug=as_slug) if place else ""
+        return f"#{name if wiki else markdown_escaped(name)}" if name else ""
+
+    def labelled(self, target: str, label: str) -> str:
+        """What stands between a wiki link's brackets."""
+        if not label or label == target:
+            return target
+        return self._pipe.join((label, target) if self._label_first else (target, label))
+
+    def wiki_link(self, path: str, place: Place | None = None, label: str = "") -> str:
+        fragment = self.fragment(path, place, wiki=True)
+        name = "" if fragment and path == self._origin else self.wiki_name(path)
+        return f"[[{self.labelled(name + fragment, label)}]]"
+
+    def address(self, path: str, place: Place | None = None) -> str:
+        fragment = self.fragment(path, place, wiki=False)
+        if fragment and path == self._origin:
+            return fragment
+        in_angles = self.style.angle_brackets and " " in path
+        address = self.markdown_path(path, in_angles=in_angles) + fragment
+        return f"<{address}>" if in_angles else address
+
+    def markdown_link(self, path: str, place: Place | None = None, label: str = "") -> str:
+        shown = label or bracket_escaped(place.name if place and place.kind == "heading" else stem_of(path))
+        return f"[{shown}]({self.address(path, place)})"
+
+    def link(self, path: str, place: Place | None = None, label: str = "") -> str:
+        return (self.wiki_link if self.style.prefers_wiki else self.markdown_link)(path, place, label)
+
+
+def stem_of(path: str) -> str:
+    return without_suffix(posixpath.basename(path))
+
+
+def bracket_escaped(text: str) -> str:
+    return re.sub(r"([\\\[\]|<*`])", r"\\\1", text)

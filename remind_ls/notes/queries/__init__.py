@@ -1,0 +1,1 @@
+"""The questions that an editor asks about a note."""

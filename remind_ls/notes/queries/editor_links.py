@@ -1,0 +1,59 @@
+"""Links for an editor to insert, and for its preview to show."""
+
+import posixpath
+from typing import NamedTuple
+from urllib.parse import quote
+
+from remind_ls.notes.actions import Selection
+from remind_ls.notes.link_text import relative_path
+from remind_ls.notes.queries.highlights import targets
+from remind_ls.syntax.markdown.destinations import without_parameters
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.names import is_note
+from remind_ls.workspace.buffers.view import View
+
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
+
+
+class ShownLink(NamedTuple):
+    text: str
+    href: str | None
+    """Relative to the note. None if the link leads nowhere."""
+    is_image: bool
+
+
+def link_to(at: Selection, path: str, line: int, label: str = "") -> str:
+    """A link to the block on a line: by its id if it has one, else to its section. The target is not edited."""
+    view = at.view
+    outline, index = view.outline(path), view.index_at(path, line)
+    node = None if index is None else view.nodes(path)[index]
+    ids = [one for one in outline.places if one.kind == "block" and node and node.line <= one.line <= node.end_line]
+    place = ids[0] if len(ids) == 1 and node and node.type != "list" else _heading_over(outline, line)
+    is_title = place is not None and place.level == 1 and place.line == outline.top.line
+    return at.writer(at.span.start.line).link(path, None if is_title else place, label)
+
+
+def shown_links(view: View, path: str, note: Note) -> dict[str, ShownLink]:
+    """Each wiki link by its source text. A table's escaped pipes are plain ones there, as a renderer meets them."""
+    found = {}
+    for one, _, target in targets(view, path, note):
+        link = one.link
+        if link.style != "wiki":
+            continue
+        name = " › ".join(filter(None, without_parameters(link.target.text).split("#")))
+        href = None
+        if target:
+            outline = view.outline(target.path) if target.place and is_note(target.path) else None
+            is_inside = outline and target.place and target.place.kind != "top"
+            heading = _heading_over(outline, target.place.line) if is_inside and outline and target.place else None
+            fragment = f"#{quote(outline.slug_of(heading))}" if outline and heading else ""
+            href = fragment if fragment and target.path == path else quote(relative_path(path, target.path)) + fragment
+        is_image = bool(link.embed and target and posixpath.splitext(target.path)[1].lower() in _IMAGES)
+        source = note.blocks[one.block].text[link.start : link.end].replace("\\|", "|")
+        found[source] = ShownLink(link.label.text.strip() or name, href, is_image)
+    return found
+
+
+def _heading_over(outline: Outline, line: int) -> Place | None:
+    return next((heading for heading in reversed(outline.headings) if heading.line <= line), None)

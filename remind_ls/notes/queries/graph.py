@@ -1,0 +1,59 @@
+"""The link graph, one step at a time. Its vertices are notes and headings."""
+
+from typing import NamedTuple
+
+from remind_ls.notes.link_text import stem_of
+from remind_ls.notes.queries.backlinks import backlinks
+from remind_ls.notes.queries.highlights import targets
+from remind_ls.notes.queries.subjects import follow, place_at
+from remind_ls.syntax.markdown.outline import Place
+from remind_ls.text.positions import Point, Span
+from remind_ls.workspace.buffers.view import View
+
+
+class Vertex(NamedTuple):
+    path: str
+    heading: Place | None = None
+
+    @property
+    def name(self) -> str:
+        return self.heading.name or "#" if self.heading else stem_of(self.path)
+
+
+def vertex_at(view: View, path: str, point: Point) -> Vertex | None:
+    """What a link under the cursor leads to, else the heading there, else the note."""
+    if (followed := follow(view, path, point)) and followed.target:
+        return _vertex(followed.target.path, followed.target.place)
+    note = view.note(path)
+    return _vertex(path, place_at(note, point)) if note else None
+
+
+def find_vertex(view: View, path: str, name: str | None, line: int) -> Vertex:
+    """A vertex that was handed out earlier, although the note may have been edited since."""
+    headings = [one for one in view.outline(path).headings if one.name == name]
+    return Vertex(path, min(headings, key=lambda one: abs(one.line - line), default=None))
+
+
+def incoming(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:
+    """Each note that links here, with where in it."""
+    found: dict[Vertex, list[Span]] = {}
+    for mention in backlinks(view, vertex.path, vertex.heading):
+        found.setdefault(Vertex(mention.path), []).append(mention.span)
+    return found
+
+
+def outgoing(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:
+    """What a note or a section links to, with where it does."""
+    note, heading = view.note(vertex.path), vertex.heading
+    if note is None:
+        return {}
+    lines = range(heading.line, int(min(note.outline.section_end(heading), 2**31))) if heading else None
+    found: dict[Vertex, list[Span]] = {}
+    for link, span, target in targets(view, vertex.path, note, lines):
+        if target and link.link.style != "definition":
+            found.setdefault(_vertex(target.path, target.place), []).append(span)
+    return found
+
+
+def _vertex(path: str, place: Place | None) -> Vertex:
+    return Vertex(path, place if place and place.kind == "heading" else None)

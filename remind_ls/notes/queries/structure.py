@@ -1,0 +1,118 @@
+"""A note's shape: its sections, what folds, and what a selection grows to."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from remind_ls.syntax.markdown.marks import Piece
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.segments import Kind
+from remind_ls.text.lines import Text
+from remind_ls.text.positions import Point, Span
+
+_ITEM = re.compile(r"([ \t]*)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
+_REGION = re.compile(r"\s*<!--\s*#?(end)?region\b.*-->\s*")
+
+
+class Section(NamedTuple):
+    name: str
+    level: int
+    span: Span
+    heading: Span
+    children: list["Section"]
+
+
+class Fold(NamedTuple):
+    first: int
+    last: int
+    kind: str | None = None
+
+
+def sections(note: Note) -> list[Section]:
+    roots: list[Section] = []
+    by_index: dict[int, Section] = {}
+    for index, block in enumerate(note.blocks):
+        if block.level:
+            name = block.marks.anchors[0].name or "#" * block.level
+            by_index[index] = section = Section(name, block.level, _section_span(note, index), note.span_of(index), [])
+            parent = note.parents[index]
+            (roots if parent is None else by_index[parent].children).append(section)
+    return roots
+
+
+def folds(note: Note, text: Text) -> list[Fold]:
+    """One for each line at most, as editors require: the longest that starts there."""
+    found = list(items(note, text))
+    regions = []
+    for index, block in enumerate(note.blocks):
+        first, end = note.starts[index], note.section_end(index) - 1
+        while (
+            block.kind is Kind.TABLE_HEAD and end + 1 < len(note.blocks) and note.blocks[end + 1].kind is Kind.TABLE_ROW
+        ):
+            end += 1
+        if block.type != "list" and block.kind is not Kind.TABLE_ROW:
+            kind = "comment" if block.text.lstrip().startswith(("<!--", "%%")) else None
+            found.append(Fold(first, note.starts[end] + note.blocks[end].height - 1, kind))
+        if marker := _REGION.fullmatch(block.text):
+            if not marker[1]:
+                regions.append(first)
+            elif regions:
+                found.append(Fold(regions.pop(), first, "region"))
+    longest = {fold.first: fold for fold in sorted(found, key=lambda fold: fold[:2]) if fold.last > fold.first}
+    return list(longest.values())
+
+
+def enclosing(note: Note, text: Text, point: Point) -> list[Span]:
+    """Ever larger spans around a point, from its word to the whole note."""
+    line = text.lines[point.line]
+    start, end = (
+        len(re.split(r"\W", line[: point.column])[-1]),
+        len(re.split(r"\W", line[point.column :], maxsplit=1)[0]),
+    )
+    word = Point(point.line).after(line[: point.column - start])
+    spans = [
+        Span(word, word.after(line[point.column - start : point.column + end])),
+        Span(Point(point.line), text.end_of(point.line)),
+    ]
+    if found := note.link_at(point):
+        link = found.link
+        inside = Piece(
+            note.blocks[found.block].text[link.start + link.embed + 2 : link.end - 2], link.start + link.embed + 2
+        )
+        pieces = (link.target, link.label, *([inside] if link.style == "wiki" else []))
+        spans += [note.link_span(found), *(note.span_of(found.block, piece) for piece in pieces if piece.text)]
+    spans += [
+        Span(Point(one.first), text.end_of(one.last))
+        for one in items(note, text)
+        if one.first <= point.line <= one.last
+    ]
+    index = note.block_at(point.line)
+    while index is not None:
+        spans += [note.span_of(index), _section_span(note, index)]
+        index = note.parents[index]
+    spans.append(Span(Point(0), text.end_of(len(text.lines) - 1)))
+
+    chain: list[Span] = []
+    for span in sorted(set(spans), key=lambda one: (one.end, -one.start.line, -one.start.column)):
+        if span.start <= (chain[-1].start if chain else point) and point <= span.end:
+            chain.append(span)
+    return chain
+
+
+def _section_span(note: Note, index: int) -> Span:
+    return Span(Point(note.starts[index]), note.span_of(note.section_end(index) - 1).end)
+
+
+def items(note: Note, text: Text) -> Iterator[Fold]:
+    """Each list item with all that is indented under it."""
+    for first, block in zip(note.starts, note.blocks, strict=True):
+        opened: list[tuple[int, int]] = []
+        last = first
+        for number in range(first, first + block.height) if block.type == "list" else ():
+            if item := _ITEM.match(text.lines[number]):
+                indent = len(item[1].expandtabs(4))
+                while opened and opened[-1][0] >= indent:
+                    yield Fold(opened.pop()[1], last)
+                opened.append((indent, number))
+            last = number if text.lines[number].strip() else last
+        yield from (Fold(line, last) for _, line in opened)

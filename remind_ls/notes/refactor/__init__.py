@@ -1,0 +1,1 @@
+"""Plans for moves, renames and other edits. Planning writes nothing."""

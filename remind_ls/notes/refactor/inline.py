@@ -1,0 +1,182 @@
+"""Replace a link with the note, section or block that it leads to."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+
+from remind_ls.errors import ConflictError
+from remind_ls.notes.actions import Action, Selection
+from remind_ls.notes.changes import Changes, Replacement, appended, applied, insertion, reparsed, source, within
+from remind_ls.notes.queries.backlinks import links_into
+from remind_ls.notes.queries.structure import items
+from remind_ls.notes.queries.subjects import Followed, follow
+from remind_ls.notes.refactor.relink import Rehearsal, Relinker, linking_notes
+from remind_ls.notes.refactor.transfer import carried, definitions_needed, outdented, relevelled
+from remind_ls.syntax.markdown.marks import Piece
+from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
+from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.names import is_note
+from remind_ls.text.lines import Text
+from remind_ls.text.positions import Point, Span
+from remind_ls.workspace.links.resolver import Target
+from remind_ls.workspace.privacy.screen import Screen
+
+_MARKER = re.compile(r"[ \t]*(?:[-+*]|\d{1,9}[.)])[ \t]+")
+
+
+def inlinings(at: Selection) -> Iterator[Action]:
+    followed = follow(at.view, at.path, at.span.start)
+    if not followed or followed.link.link.style not in ("wiki", "inline", "reference"):
+        return
+    target = followed.target
+    if not target or not target.place or target.path == at.path or not is_note(target.path):
+        return
+    note = at.view.note(target.path)
+    if (
+        at.note.blocks[followed.link.block].type not in ("text", "list")
+        or not note
+        or all(one.front_matter for one in note.blocks)
+    ):
+        return
+    screen = Screen(at.view.workspace)
+    if screen.is_private(target.path) and not screen.is_private(at.path):
+        return  # It would show the text to agents.
+    what = target.path if target.place.kind == "top" else f"this part of {target.path}"
+    yield Action(
+        f"Inline {what}", "refactor.inline", partial(_inline, at, followed, target, target.place, remove=False)
+    )
+    # Only where nothing would be lost: no other link, no front matter and no unsaved text.
+    is_spare = (
+        not note.blocks[0].front_matter and target.rule != "unindexed" and target.path not in at.view.changed_drafts
+    )
+    if (
+        target.place.kind == "top"
+        and is_spare
+        and sum(one.mention.path != target.path for one in links_into(at.view, target.path)) == 1
+    ):
+        plan = partial(_inline, at, followed, target, target.place, remove=True)
+        yield Action(f"Inline {what} and delete it", "refactor.inline", plan)
+
+
+def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, remove: bool) -> Changes:
+    view = at.view
+    note, text = source(view, target.path)
+    span = _named_span(note, text, place)
+    borrowed = definitions_needed(note, [found for found in note.links if within(note.link_span(found), span)], span)
+    travelling = [
+        found for found in note.links if any(within(note.link_span(found), part) for part in (span, *borrowed))
+    ]
+    anchors = zip(note.anchors(), note.outline.places, strict=True)
+    arriving = {place: note.span_of(index, anchor.written) for (index, anchor), place in anchors}
+    arriving = {place: written for place, written in arriving.items() if within(written, span)}
+
+    levels = [place.level for place in arriving if place.level]
+    owner = at.note.parents[followed.link.block]
+    fitting = relevelled(note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1))
+    fitting += outdented(note, text, span) + _labels_kept_apart(at.note, note, travelling)
+    if not remove:  # A copy does not take the original's block ids.
+        fitting += [_without_id(text, arriving.pop(place)) for place in list(arriving) if place.kind == "block"]
+
+    def host_edits(edits: list[Replacement]) -> list[Replacement]:
+        body = carried(text, span, fitting + edits).rstrip()
+        is_prose = span.start.column or note.blocks[note.block_at(span.start.line) or 0].type == "text"
+        *earlier, last = _put_in(at, followed, body, bool(is_prose) and "\n" not in body and not body.startswith(">"))
+        if not borrowed:
+            return [*earlier, last]
+        at_end = appended(at.text, "\n\n".join(carried(text, part, fitting + edits) for part in borrowed))
+        joined = last.span.end == at_end.span.start
+        return [*earlier, *([Replacement(last.span, last.text + at_end.text)] if joined else [last, at_end])]
+
+    host = reparsed(view, applied(at.text, host_edits([])))
+    places = _new_places(at, followed, host, target.path, list(arriving))
+    rehearsal = Rehearsal(view, {}, {at.path: host}, [target.path] * remove)
+
+    def follow_target(old: Target) -> Target:
+        if old.path == at.path or (remove and old.path == target.path):
+            return old._replace(path=at.path, place=places.get((old.path, old.place), old.place and host.outline.top))
+        return old
+
+    relinker, changes = Relinker(view, rehearsal, follow_target, {}), Changes(removed=[target.path] * remove)
+    changes.add(at.path, host_edits(relinker.mend(target.path, note, travelling, at.path)))
+    for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - set(changes.removed) | {at.path}:
+        if linking := view.note(other):
+            links = [found for found in linking.links if (other, found) != (at.path, followed.link)]
+            changes.add(other, relinker.mend(other, linking, links, other))
+        else:
+            changes.add(other, relinker.mend_page(other, other))
+    return changes
+
+
+def _new_places(
+    at: Selection, followed: Followed, host: Note, path: str, arriving: list[Place]
+) -> dict[tuple[str, Place | None], Place]:
+    """Where the places of both notes are in the host afterwards."""
+    block = at.note.span_of(followed.link.block)
+    own = [(at.path, place) for place in at.note.outline.places]
+    above = sum(at.note.span_of(index, anchor.written).end <= block.end for index, anchor in at.note.anchors())
+    order = own[:above] + [(path, place) for place in arriving] + own[above:]
+    ids = [place.name.lower() for _, place in order if place.kind == "block"]
+    taken = {place.name.lower() for place in arriving if place.kind == "block" and ids.count(place.name.lower()) > 1}
+    if taken or [place.kind for _, place in order] != [place.kind for place in host.outline.places]:
+        raise ConflictError(f"{path} cannot go there without changing a heading or a block id")
+    return dict(zip(order, host.outline.places, strict=True))
+
+
+def _labels_kept_apart(host: Note, note: Note, links: list[NoteLink]) -> list[Replacement]:
+    edits = []
+    for index, link, _ in links:
+        if link.has_label and host.mentions_label(key := label_key(link)):
+            names = ((key[0], f"{key[1]}-{number}") for number in count(2))
+            free = next(name for name in names if not host.mentions_label(name) and not note.mentions_label(name))
+            shows_label = link.style == "reference" and link.label.start - link.start <= 2
+            edits.append(_relabelled(note, index, link.label, free[1], shows_label=shows_label))
+    return edits
+
+
+def _without_id(text: Text, written: Span) -> Replacement:
+    before = text.lines[written.start.line][: written.start.column - 1].rstrip()
+    return Replacement(Span(Point(written.start.line).after(before), written.end), "")
+
+
+def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: bool) -> Replacement:
+    if not shows_label:
+        return Replacement(note.span_of(index, label), new)
+    rest = "][" if note.blocks[index].text.startswith("][]", label.end) else ""
+    return Replacement(note.span_of(index, Piece(rest, label.end)), f"][{new}")
+
+
+def _named_span(note: Note, text: Text, place: Place) -> Span:
+    index = note.block_at(place.line) or 0
+    names_an_item = note.blocks[index].type == "list" and any(
+        one.name == place.name for one in note.blocks[index].marks.anchors
+    )
+    if names_an_item:
+        first, last, _ = max(
+            (one for one in items(note, text) if one.first <= place.line <= one.last), key=lambda one: one.first
+        )
+        # An item of one line is its words. A longer one stays an item.
+        marker = _MARKER.match(text.lines[first]) if first == last else None
+        return Span(Point(first).after(marker[0] if marker else ""), text.end_of(last))
+    last = len(note.blocks) if place.kind == "top" else note.section_end(index)
+    return Span(Point(note.starts[index]), note.span_of(last - 1).end)
+
+
+def _put_in(at: Selection, followed: Followed, body: str, is_phrase: bool) -> list[Replacement]:
+    """In the link's place where it fits, and else below the block, with the link's words left behind."""
+    index, link, destination = followed.link
+    span, block = at.note.link_span(followed.link), at.note.span_of(index)
+    if is_phrase:
+        return [Replacement(span, body)]
+    above, below = (
+        at.text.lines[line].strip() if 0 <= line < len(at.text.lines) else ""
+        for line in (span.start.line - 1, block.end.line + 1)
+    )
+    ending = "\n" * bool(below)
+    if at.source(block).strip() == at.source(span):
+        return [Replacement(block, "\n" * bool(above) + body + ending)]
+    words = link.label.text if link.style != "reference" else at.source(span)[link.embed + 1 :].partition("]")[0]
+    words = words or (destination.name or destination.fragment if destination else "")
+    if span.end == block.end:
+        return [Replacement(span, f"{words}\n\n{body}{ending}")]
+    return [Replacement(span, words), insertion(block.end, f"\n\n{body}{ending}")]

@@ -1,0 +1,1 @@
+"""Turning what the user said in conversations into entries."""

@@ -1,0 +1,118 @@
+"""Read the messages since the last consolidation. This can take long, so it holds no lock and writes nothing."""
+
+from collections import deque
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.personal import files
+from remind_ls.personal.consolidation.model_statements import BATCH, statements_by
+from remind_ls.personal.consolidation.own_words import own_sentences
+from remind_ls.personal.consolidation.statements import Statement, located, statements_in
+from remind_ls.personal.files import Target
+from remind_ls.personal.likeness import telling_words
+from remind_ls.personal.mount import Visit
+from remind_ls.personal.pages import entries_in
+from remind_ls.personal.policy import read_policy
+from remind_ls.personal.safety import objection
+from remind_ls.store.personal.messages import Message
+from remind_ls.syntax.secrets.detector import MARKER
+from remind_ls.workspace.chat_model import chat_model
+from remind_ls.workspace.settings import DEFINITIONS
+from remind_ls.workspace.settings.config import Config
+
+# The rules read everything. This bounds what a model costs after a large import.
+_MOST_FOR_A_MODEL = 2000
+_SHORTEST_ECHO = 6
+
+
+class Finding(NamedTuple):
+    statement: Statement
+    message: Message
+    """Without its content."""
+
+
+class Gleaning:
+    def __init__(self, visit: Visit, after: int, last: int) -> None:
+        self._visit = visit
+        self.findings: list[Finding] = []
+        self.mentions: dict[tuple[Target, str, str], float] = {}
+        """When the user last touched on an entry, by its target, its text and the conversation."""
+        self.messages = 0
+        self.conversations: set[str] = set()
+        self.model: str | None = None
+        self.warning: str | None = None
+        self._is_welcome = cache(self._has_not_opted_out)
+        self._allows_a_model = cache(self._has_not_refused_models)
+        self._entries = list(self._words_of_entries())
+        self._undecided: deque[tuple[str, Message]] = deque(maxlen=_MOST_FOR_A_MODEL)
+        for message in visit.store.messages.between(after, last):
+            visit.check_running()
+            self.messages += 1
+            self.conversations.add(message.conversation)
+            if message.role == "user" and self._is_welcome(message.workspace):
+                self._read(message)
+        self._ask_the_model()
+
+    def _read(self, message: Message) -> None:
+        sentences, project = own_sentences(message.content), PurePath(message.workspace).name
+        origin = message._replace(content="")
+        for sentence, statement in zip(sentences, statements_in(sentences, project), strict=True):
+            if MARKER.search(sentence):
+                continue
+            if statement:
+                self._keep(statement, sentence, origin)
+            elif (placed := located(sentence, project)) and (len(placed) > 12 or not placed.isascii()):
+                self._undecided.append((placed, origin))
+        words = telling_words(" ".join(sentences)) if self._entries else set()
+        for target, text, telling in self._entries:
+            if len(telling & words) >= max(min(2, len(telling)), len(telling) / 2):
+                self.mentions[target, text, message.conversation] = message.created_at
+
+    def _keep(self, statement: Statement, sentence: str, message: Message) -> None:
+        """A sentence that a tool or the assistant had just said was pasted from there."""
+        words = sentence.rstrip(".!")
+        if not self._visit.store.messages.others_said(words, message, tools_only=len(words.split()) < _SHORTEST_ECHO):
+            self.findings.append(Finding(statement, message))
+
+    def _ask_the_model(self) -> None:
+        workspace, config = self._visit.workspace, self._visit.caller.config
+        for key in DEFINITIONS:
+            if key.startswith("llm.") and config.is_overridden(key):
+                workspace.config.override(key, config.overriding(key))
+        workspace.config.reload()
+        try:
+            if not self._undecided or (model := chat_model(workspace)) is None:
+                return
+            model.stopping = self._visit.caller.stopping or model.stopping
+            shapes = self._visit.policy.shapes
+            waiting = [one for one in self._undecided if self._allows_a_model(one[1].workspace)]
+            waiting = [one for one in waiting if not objection(one[0], shapes)]
+            for start in range(0, len(waiting), BATCH):
+                batch = waiting[start : start + BATCH]
+                for at, statement in statements_by(model, [sentence for sentence, _ in batch]):
+                    self._keep(statement, *batch[at])
+                self.model = model.name
+        except RemindError as error:
+            self._visit.check_running()
+            self.warning = f"the rules alone were used{' for the rest' * bool(self.model)}: {error}"
+
+    def _words_of_entries(self) -> Iterator[tuple[Target, str, set[str]]]:
+        for target, name in files.NAMES.items():
+            for entry in entries_in((files.read(self._visit.workspace.root.path / name) or "").split("\n")):
+                if telling := telling_words(entry.text):
+                    yield target, entry.text, telling
+
+    def _has_not_opted_out(self, root: str) -> bool:
+        return not root or not read_policy(Path(root), self._visit.caller.home).opted_out
+
+    def _has_not_refused_models(self, root: str) -> bool:
+        if not root:
+            return True
+        (config := Config(Path(root), self._visit.caller.home)).reload()
+        is_refused = config.settings.llm.provider == "none" and not self._visit.caller.config.is_overridden(
+            "llm.provider"
+        )
+        return not is_refused and not config.doubts

@@ -1,0 +1,118 @@
+"""The sentences of a message that its sender wrote, as against pasted, quoted or added by a program.
+
+Nothing marks a paste for certain, so whatever looks like one is left out.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from remind_ls.personal.messages.wrappers import split_turn
+
+_LONGEST_SENTENCE = 300
+# People seldom type this much into a chat, so of a longer message only the first and last lines can be theirs.
+_MOST_TYPED = 2000
+_SPANS = re.compile(
+    r"(?P<fence>```+|~~~+|\"\"\").*?(?:(?P=fence)|\Z)|<!--.*?(?:-->|\Z)"
+    r"|<(?P<tag>[A-Za-z][\w:-]*)[^<>\n]{0,200}>.*?(?:</(?P=tag)>|\Z)",
+    re.DOTALL,
+)
+_QUOTATION = re.compile(
+    r"\"[^\"]*(?:\"|\Z)|“[^”]*(?:”|\Z)|„[^“”]*(?:[“”]|\Z)|«[^»]*(?:»|\Z)|「[^」]*(?:」|\Z)|`[^`\n]*`"
+    r"|(?<!\w)['‘](?=\w)(?:[^'’]|['’](?=\w)){1,2000}+['’]"
+)
+_MOST_WORDS_QUOTED = 3
+_GAP = "\ufffc"
+_NOT_TYPED = re.compile(r"\t| {4}|\s*(?:[>|$#+{}\[]|//|\d{2,4}[-:/]\d\d|[A-Z]{4,}:)")
+_SPEAKER = re.compile(r"\s*(?:\[[^\]]{1,30}\] ?)?(?:[A-Z][\w.-]* ){0,2}(?:[A-Z][\w.-]*|user|assistant|human): ")
+_OWN_LABEL = re.compile(
+    r"\W*(?:(?:please|and|also|ok),? )*(?:remember(?: this| that| these)?|note|keep in mind|from now on|going forward"
+    r"|in (?:the )?future|correction|important|fyi|btw|p\.?s\.?|reminder|rule|also|one more thing|for the record"
+    r"|(?:my|a few|some|two|three) (?:\w+ )?(?:rules|preferences)|about me) ?:",
+    re.IGNORECASE,
+)
+# After one of these, the rest of the message is someone else's.
+_HANDS_OVER = re.compile(
+    r"\b(?:says?|said|wrote|writes|reads|replied|sent(?: me)?|states?|printed|returned|outputs?|quote|quoting)"
+    r"(?: (?:this|the following|back))? ?[:,]"
+    r"|\b(?:here(?:'s| is| are)|below is|this is|that's) (?:what|an?|the|his|her|their)\b[^.!?\n]{0,80}"
+    r"\b(?:e-?mail|message|text|output|log|page|file|readme|prompt|letter|transcript|reply|comment|said|wrote|says)s?\b"
+    r"|\b(?:the following|pasted|pasting|forwarded message|original message)\b"
+    r"|^\W*(?:(?:please|can you|could you) )*"
+    r"(?:translate|summari[sz]e|proofread|rewrite|paraphrase|pretend|role-?play|imagine|act as|continue the"
+    r"|you are an? |(?:write|draft|compose) (?:me )?(?:an?|the|some) (?:\S+ ){0,2}?(?:prompt|monologue|dialogue|scene"
+    r"|story|poem|speech|letter|e-?mail|post|essay|article|guide|policy|ad|slogan|song|\S+\.md))\b",
+    re.IGNORECASE,
+)
+# A line with one of these speaks of the lines under it.
+_POINTS_DOWN = re.compile(
+    r"\b(?:below|(?:of|at|about|on|with|check|review|read|edit|fix|improve|shorten|is|does) (?:this|these)"
+    r"|feedback|thoughts|grammar|typos)\b",
+    re.IGNORECASE,
+)
+# A closing question with one of these speaks of what came before it.
+_POINTS_BACK = re.compile(
+    r"\b(?:thoughts|agree|what do you think|(?:is|does|was|are|do) (?:this|that|these|those)"
+    r"(?! (?:ok|okay|clear|make)\b)"
+    r"|(?:of|about|with) (?:this|that|these)(?=\?)|the above)\b[^.!?]{0,80}\?\W*\Z",
+    re.IGNORECASE,
+)
+_RULER = re.compile(r"\s*[-=_*]{3,}")
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[DM]r)(?<!\bMs)[.!?]+(?:\s+|$)|[。！？]"
+    r"|, (?=(?:what|how|which|why|can|could|should|would)\b[^.!?]{0,200}\?)"
+)
+_BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
+
+
+def own_sentences(message: str) -> list[str]:
+    # `record_message` keeps a turn as it is given, and so did the hooks of earlier versions.
+    message = split_turn(message).get("user", "")
+    text = _QUOTATION.sub(_unless_a_name, _SPANS.sub(_GAP + "\n", unicodedata.normalize("NFC", message)))
+    lines = text.replace("’", "'").strip("\n").split("\n")
+    is_long = len(text) > _MOST_TYPED
+    if _GAP not in text and _POINTS_BACK.search(lines[-1][-_LONGEST_SENTENCE:]):
+        return list(_sentences(lines[-1]))[-1:]
+    sentences = [
+        sentence
+        for at, sentence in _until_a_paste(lines)
+        if not is_long or (at in (0, len(lines) - 1) and len(lines[at]) <= _LONGEST_SENTENCE)
+    ]
+    return [one for one in sentences if _GAP not in one and len(one) <= _LONGEST_SENTENCE]
+
+
+def _unless_a_name(quotation: re.Match[str]) -> str:
+    """A short one, as in `pnpm` or "Sam", is part of its sentence."""
+    quoted, text, start = quotation[0], quotation.string, quotation.start()
+    is_inside = bool(re.search(r"[\w,] ?\Z", text[max(start - 2, 0) : start]))
+    is_name = len(quoted.split()) <= _MOST_WORDS_QUOTED and not re.search(r"[.!?]\s|\n", quoted)
+    return quoted if is_inside and is_name else _GAP + "." * bool(re.search(r"[.!?].\Z", quoted))
+
+
+def _until_a_paste(lines: list[str]) -> Iterator[tuple[int, str]]:
+    for at, line in enumerate(lines):
+        if _RULER.match(line) or (_SPEAKER.match(line) and not _OWN_LABEL.match(line)) or line.startswith("# "):
+            return
+        if _NOT_TYPED.match(line):
+            continue
+        following = next((one for one in lines[at + 1 : at + 4] if one.strip()), "")
+        for sentence in _sentences(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line):
+            introduces = re.search(r":(?: |$)", sentence) and not _OWN_LABEL.match(sentence)
+            if not (introduces or _HANDS_OVER.search(sentence)):
+                yield at, sentence
+            elif not (_GAP in sentence or (sentence.endswith(":") and following.lstrip().startswith((_GAP, ">")))):
+                return  # Where the quotation is not marked, nothing shows its end.
+        is_marked = _GAP in line or following.lstrip().startswith((_GAP, ">"))
+        is_caption = at == 0 and " " in line and line[-1].isalnum() and len(list(_sentences(following))) > 1
+        if (is_caption or _POINTS_DOWN.search(line)) and not (
+            is_marked or _BULLET.match(line) or _OWN_LABEL.match(line)
+        ):
+            return
+
+
+def _sentences(line: str) -> Iterator[str]:
+    at = 0
+    for end in [found.end() for found in _SENTENCE_END.finditer(line)] + [len(line)]:
+        if sentence := " ".join(line[at:end].split()):
+            yield sentence
+        at = end

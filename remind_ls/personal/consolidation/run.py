@@ -1,0 +1,172 @@
+"""Turn what the user said in past conversations into entries."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from remind_ls.errors import ConflictError, RemindError
+from remind_ls.personal.change import Change, changing
+from remind_ls.personal.consolidation.extract import Finding, Gleaning
+from remind_ls.personal.entries import checked_entries
+from remind_ls.personal.files import Target
+from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
+from remind_ls.personal.mount import LAST_RUN, Asker, Visit, lengthy, visiting
+from remind_ls.personal.pages import Entry
+from remind_ls.store.personal.messages import Sighting
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.buffers.leases import file_lock
+from remind_ls.workspace.locations import beside
+
+_READ_UP_TO = "consolidated up to"
+# Beyond the free room, one run may claim this much of a file. Or importing years of chat would push out all else.
+_SHARE_OF_A_RUN = 0.25
+_MOST_SOURCES = 5
+
+
+@lengthy
+def consolidate_memory(asker: Asker) -> Json:
+    """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
+    with visiting(asker) as visit, only_run(visit) as is_mine:
+        visit.policy.require_enabled()
+        if not is_mine:
+            raise ConflictError("another process is consolidating personal memory; `events` will show its result")
+        return consolidate(visit, scheduled=False)
+
+
+@contextmanager
+def only_run(visit: Visit) -> Iterator[bool]:
+    """False if another is at it. The lock ends with its process, so a killed run is done again."""
+    lock = file_lock(beside(visit.workspace.database, "consolidating"))
+    try:
+        lock.acquire(timeout=0)
+    except TimeoutError:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+def consolidate(visit: Visit, *, scheduled: bool) -> Json:
+    """Call within `only_run`."""
+    visit.policy.require_certain()
+    store = visit.store
+    last = store.messages.last_id()
+    gleaning = Gleaning(visit, int(store.get(_READ_UP_TO) or 0), last)
+    with changing(visit) as change:
+        for (target, text, _), when in gleaning.mentions.items():
+            if any(entry.text == text for entry in change.pages[target].entries):
+                change.ledger.use(target, text, when)
+        judge = _Judge(change, gleaning.findings)
+        report: Json = {
+            "trigger": "schedule" if scheduled else "demand",
+            "messages_read": gleaning.messages,
+            "sessions_processed": len(gleaning.conversations),
+            "ops_applied": len(judge.changes),
+            "changes": judge.changes,
+            "skipped": dict(judge.skipped),
+            "model": gleaning.model,
+        } | ({"warning": gleaning.warning} if gleaning.warning else {})
+        snapshot = change.commit("consolidation", report)
+        # After the files: a crash in between has the same messages read again, and they add nothing twice.
+        with store.writing():
+            for key, sightings in judge.sightings.items():
+                for sighting in sightings.values():
+                    store.messages.add_sighting(key, sighting)
+            store.set(_READ_UP_TO, last)
+            if scheduled:
+                store.set(LAST_RUN, visit.now())
+    return report | {"archived": change.archived, "snapshot_id": snapshot}
+
+
+class _Judge:
+    """Decides on each finding, newest first, so that the user's last word stands."""
+
+    def __init__(self, change: Change, findings: list[Finding]) -> None:
+        self._change, self._visit = change, change.visit
+        self.changes: list[Json] = []
+        self.skipped: Counter[str] = Counter()
+        self.sightings: dict[str, dict[str, Sighting]] = {}
+        self._added: set[str] = set()
+        self._shelved = {entry.text for entry in change.archive.entries}
+        limits, hides = self._visit.policy.limits, self._visit.policy.hides
+        self._open = [target for target, page in change.pages.items() if not hides(page.source.path, page.text)]
+        self._room = {
+            target: max(limits[target] - page.chars, 0) + limits[target] * _SHARE_OF_A_RUN
+            for target, page in change.pages.items()
+        }
+        latest: dict[str, Finding] = {}
+        # Of one message's sentences too, the later comes later.
+        for finding in sorted(findings, key=lambda one: (one.message.created_at, one.message.id)):
+            if checked := self._checked(finding):
+                key = recurrence_key(checked.statement.text)
+                earlier = latest.pop(key, None)
+                if earlier and checked.statement.kind == "fact":
+                    checked = checked._replace(statement=checked.statement._replace(kind=earlier.statement.kind))
+                latest[key] = checked
+                self._note(key, checked)
+        for key, finding in reversed(latest.items()):
+            if reason := self._apply(finding, list(self.sightings[key].values())):
+                self.skipped[reason] += 1
+
+    def _checked(self, finding: Finding) -> Finding | None:
+        statement = finding.statement
+        try:
+            (text,) = checked_entries(statement.text, statement.target, self._visit.policy)
+        except RemindError:
+            self.skipped["refused"] += 1
+            return None
+        return finding._replace(statement=statement._replace(text=text))
+
+    def _note(self, key: str, finding: Finding) -> None:
+        if key not in self.sightings:
+            self.sightings[key] = {one.conversation: one for one in self._visit.store.messages.sightings(key)}
+        said = finding.message
+        self.sightings[key][said.conversation] = Sighting(said.conversation, said.workspace, said.created_at)
+
+    def _apply(self, finding: Finding, sightings: list[Sighting]) -> str | None:
+        """Returns why nothing was written, if so."""
+        (kind, target, text), said_at = finding.statement, finding.message.created_at
+        change, ledger = self._change, self._change.ledger
+        if target not in self._open:
+            return "private"
+        entries = [(one, entry) for one in self._open for entry in change.pages[one].entries]
+        if any(says_all_of(entry.text, text) for _, entry in entries):
+            return "known"
+        rivals = [(one, entry) for one, entry in entries if overturns(text, entry.text) or overturns(entry.text, text)]
+        if any(entry.text in self._added or ledger.said_at(one, entry.text) > said_at for one, entry in rivals):
+            return "outdated"
+        if any(ledger.is_pinned(one, entry.text) for one, entry in rivals):
+            return "pinned"
+        # What the user removed comes back only if they say it anew.
+        withdrawn = ledger.withdrawn_at(text)
+        if not (sightings := [one for one in sightings if one.said_at > withdrawn]):
+            return "withdrawn"
+        if kind == "fact" and len(sightings) < 2 and not rivals:
+            return "said once"
+        newest = sorted(sightings, key=lambda one: -one.said_at)[:_MOST_SOURCES]
+        source = {"kind": kind, "conversations": [one.conversation for one in newest], "message_id": finding.message.id}
+        if rivals:
+            self._replace(rivals, text, said_at, source)
+        elif len(text) < self._room[target]:
+            self._room[target] -= len(text) + 1
+            change.add(target, text, said_at)
+            self.changes.append({"action": "add", "target": target, "content": text} | source)
+        elif text in self._shelved:
+            return "known"
+        else:
+            change.keep_in_archive(target, text, "no room")
+            self.changes.append({"action": "archive", "target": target, "content": text} | source)
+        self._added.add(text)
+        return None
+
+    def _replace(self, rivals: list[tuple[Target, Entry]], text: str, said_at: float, source: Json) -> None:
+        for at, (target, entry) in reversed(list(enumerate(rivals))):
+            self._change.keep_in_archive(target, entry.text, "superseded", entry)
+            if at:
+                self._change.remove(target, entry)
+            else:
+                self._change.replace(target, entry, [text], said_at)
+            done = {"action": "remove"} if at else {"action": "replace", "content": text}
+            self.changes.append(done | {"target": target, "old_text": entry.text} | source)

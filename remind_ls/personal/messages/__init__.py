@@ -1,0 +1,1 @@
+"""Recording, importing and searching the messages of conversations."""

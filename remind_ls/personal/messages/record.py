@@ -1,0 +1,348 @@
+"""Record the messages of conversations, from every workspace in one table, and search them."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.limits import MEGABYTE
+from remind_ls.personal import files
+from remind_ls.personal.block import screened
+from remind_ls.personal.hooks import HookEvent
+from remind_ls.personal.messages.gemini_projects import GeminiProjects
+from remind_ls.personal.messages.json_lines import VALUE_LIMIT, JsonLines, UnreadableError
+from remind_ls.personal.messages.transcripts import Transcript, Turn, last_gemini_command
+from remind_ls.personal.messages.withdrawn import without_withdrawn
+from remind_ls.personal.messages.wrappers import split_turn
+from remind_ls.personal.mount import Asker, Caller, Visit, caller_of, lengthy, on_its_own, policy_for, visiting
+from remind_ls.personal.pages import entries_in
+from remind_ls.personal.policy import Policy, read_policy
+from remind_ls.store.personal.messages import Message
+from remind_ls.syntax.query.matches import matches, passage
+from remind_ls.syntax.query.parser import Query, parse_query
+from remind_ls.syntax.query.snippets import snippet
+from remind_ls.syntax.secrets.detector import redact
+from remind_ls.text.lines import well_formed
+from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.session import Json
+from remind_ls.workspace.database.erasure import erase_everywhere
+from remind_ls.workspace.database.upkeep import keep_up
+from remind_ls.workspace.locations import find_root
+from remind_ls.workspace.workspace import Workspace
+
+Role = Literal["user", "assistant", "tool", "system", "other"]
+_LONGEST_MESSAGE = 200_000
+_LONGEST_NAME = 200
+_BATCH = 1000
+_BATCH_CHARACTERS = 10_000_000
+_MOST_PROBLEMS_SHOWN = 10
+_RECENT_MESSAGES = 200
+_INGEST = "ingest"
+
+
+@on_its_own
+def record_message(asker: Asker, role: Role, content: str, *, conversation: str | None = None) -> Json:
+    """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
+    if not content.strip():
+        raise UsageError("content is empty")
+    return record(caller_of(asker), role, content, conversation)
+
+
+def record_ingested(asker: Asker, text: str, source: str) -> None:
+    """For `ingest`. Nobody can tell who wrote its text, so that is searched but never becomes an entry."""
+    caller = caller_of(asker)
+    try:
+        if text.strip():
+            record(caller._replace(author=_INGEST), "other", text, _todays(caller, source))
+    except RemindError as error:
+        caller.listener.message("warning", f"the text was not kept as a message: {error}")
+
+
+def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
+    """Erase sentences from what `ingest` has kept for this workspace. Returns those that were not there."""
+    patterns = {
+        one: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, one.split())) + r"(?!\w)", re.IGNORECASE)
+        for one in sentences
+    }
+    root = _name(caller_of(asker).root)
+
+    def strike(target: Workspace) -> None:
+        with target.store.writing():
+            changes = []
+            for message in target.store.messages.from_source(_INGEST, root):
+                text = message.content
+                for pattern in patterns.values():
+                    text = pattern.sub("[purged]", text)
+                if text != message.content:
+                    changes.append((message, text))
+            if changes:
+                target.store.messages.reword(changes)
+
+    with visiting(asker) as visit, visit.workspace.exclusive():
+        with visit.store.reading():
+            kept = [message.content for message in visit.store.messages.from_source(_INGEST, root)]
+        missing = [sentence for sentence, pattern in patterns.items() if not any(map(pattern.search, kept))]
+        if len(missing) < len(patterns):
+            erase_everywhere(visit.workspace, strike)
+    return missing
+
+
+def record_event(caller: Caller, event: HookEvent) -> None:
+    """For a hook. Files and output that came with a prompt are not kept: a file may be a private note."""
+    texts = split_turn(event.text).items() if event.role == "user" else [(event.role, event.text)]
+    for role, text in texts:
+        if role != "tool" and text.strip():
+            record(caller, role, text, event.conversation)
+    if os.path.isfile(event.geminis_transcript):
+        _restore_typed_command(caller, event)
+
+
+def _restore_typed_command(caller: Caller, event: HookEvent) -> None:
+    """Gemini CLI gives a hook the text of a custom command as the prompt. Only its transcript tells what was typed."""
+    policy = policy_for(caller)
+    command = None if policy.opted_out else last_gemini_command(JsonLines(Path(event.geminis_transcript)))
+    if command is None:
+        return
+    sent, typed = command
+    recorded = event.conversation, "user", _cleaned(split_turn(sent).get("user", ""), policy)
+    with visiting(caller) as visit, visit.store.writing():
+        table = visit.store.messages
+        recent = table.between(table.last_id() - _RECENT_MESSAGES, table.last_id())
+        wrong = [message for message in recent if (message.conversation, message.role, message.content) == recorded]
+        if wrong:
+            table.reword([(wrong[-1], _cleaned(typed, policy))])
+
+
+def record(caller: Caller, role: Role, content: str, conversation: str | None) -> Json:
+    policy = policy_for(caller)
+    name = _cleaned(conversation or "", policy)[:_LONGEST_NAME] or _todays(caller, caller.author)
+    if policy.opted_out:
+        return {"id": None, "conversation": name}
+    policy.require_certain()
+    message = Message(name, role, _cleaned(content, policy), caller.clock.now(), caller.author, _name(caller.root))
+    with visiting(caller) as visit:
+        keep_up(visit.workspace)  # No file holds a message, and with only hooks nothing else would back them up.
+        with visit.store.writing():
+            return {"id": visit.store.messages.add(message), "conversation": name}
+
+
+@lengthy
+def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
+    """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
+    if not paths:
+        raise UsageError("a file or a folder to import is needed")
+    found = [file for path in paths for file in _transcripts_at(Path(path).expanduser())]
+    with visiting(asker) as visit:
+        visit.policy.require_certain()
+        if visit.policy.opted_out:
+            raise RemindError("this workspace has opted out of recording; import from another folder")
+        run = _Import(visit, conversation)
+        for file in found:
+            run.add_file(file)
+        keep_up(visit.workspace)
+    if len(run.failures) == len(found):
+        raise RemindError(run.failures[0])
+    result: Json = {"files": len(found), **run.counts}
+    if run.problems:
+        shown, rest = list(run.problems)[:_MOST_PROBLEMS_SHOWN], len(run.problems) - _MOST_PROBLEMS_SHOWN
+        result["warning"] = ". ".join([*shown, f"And {rest} more"] if rest > 0 else shown)
+    return result
+
+
+@on_its_own
+def purge_messages(asker: Asker, conversation: str) -> Json:
+    """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
+
+    def erase(target: Workspace) -> int:
+        with target.store.writing():
+            return target.store.messages.erase(conversation)
+
+    with visiting(asker) as visit, visit.workspace.exclusive():
+        table = visit.store.messages
+        if not any(message.conversation == conversation for message in table.between(0, table.last_id())):
+            raise NotFoundError(f"there is no conversation {conversation!r}; `session-search` names them")
+        return {"erased": erase_everywhere(visit.workspace, erase)}
+
+
+@on_its_own
+def session_search(asker: Asker, query: str, *, limit: int | None = None) -> Json:
+    """Search past conversations from every workspace, and the archive of personal memory."""
+    if not query.strip():
+        raise UsageError("query is empty")
+    most = bounded(limit, 10, 100)
+    with visiting(asker) as visit:
+        policy = visit.policy
+        if visit.caller.is_agent:
+            policy.require_certain()
+        parsed = parse_query(query, visit.workspace.settings.search.language, filters=False)
+        with visit.store.reading():
+            found = visit.store.messages.search(parsed, most * 3) if parsed.terms else []
+        found = without_withdrawn(visit, found)
+        # This workspace may know secrets that the one where it was said did not.
+        shown = [one._replace(content=redact(one.content, policy.shapes)) for one in found]
+        results = [_describe(one, parsed) for one in shown if matches(one.content, parsed)][:most]
+        return {"results": results, "archived": _archived(visit, parsed)[:most] if policy.enabled else []}
+
+
+def local_time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).astimezone().isoformat(" ", "seconds")
+
+
+class _Import:
+    """One call of `import_messages`."""
+
+    def __init__(self, visit: Visit, conversation: str | None) -> None:
+        self.counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
+        self.failures: list[str] = []
+        """For each file that had nothing to give, why."""
+        self.problems: dict[str, None] = {}
+        """What was left out without anybody having asked for that, each once and in order."""
+        self._visit = visit
+        self._conversation = conversation
+        self._projects = GeminiProjects(visit.caller.root, visit.caller.home)
+        self._workspaces = {"": ("", visit.policy)}
+        self._refused: dict[str, str] = {}
+        """For each conversation that is left out, the count that it goes to."""
+
+    def add_file(self, path: Path) -> None:
+        self._visit.check_running()
+        try:
+            transcript = Transcript(JsonLines(path), self._projects)
+            self._add_turns(transcript)
+        except UnreadableError as error:
+            self.failures.append(str(error))
+            self.problems[str(error)] = None
+            return
+        self.counts["skipped"] += transcript.skipped
+        cause = f"{path} has no line that is a JSON object with a role and content"
+        if transcript.file.long_lines:
+            cause = f"{path} has a line of over {VALUE_LIMIT // MEGABYTE} MB, which was left out"
+            self.problems[cause] = None
+        elif transcript.file.size > VALUE_LIMIT:
+            cause += f", and a value that spans lines is read only up to {VALUE_LIMIT // MEGABYTE} MB"
+            if not transcript.known:
+                self.problems[cause] = None
+        if transcript.skipped and not transcript.known:
+            self.failures.append(cause)
+
+    def _add_turns(self, transcript: Transcript) -> None:
+        visit, file = self._visit, transcript.file
+        seen: Counter[tuple[str, int]] = Counter()
+        batch: list[tuple[Message, int, bool]] = []
+        characters = 0
+        for turn in transcript.turns():
+            # An agent may step out of its project, and go on about it.
+            key = turn.conversation or str(file.path)
+            if refusal := self._refused.get(key) or self._refusal(turn, file.path):
+                self._refused[key] = refusal
+                self.counts[refusal] += 1
+                continue
+            root, policy = self._workspace_at(turn.folder or "")
+            name = _cleaned(self._conversation or turn.conversation or file.path.stem, policy)[:_LONGEST_NAME]
+            content = _cleaned(turn.content, policy if policy is visit.policy else _joined(policy, visit.policy))
+            said_at = min(file.modified if turn.time is None else turn.time, visit.now())
+            message = Message(name, turn.role, content, said_at, "import", root)
+            # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
+            seen[name, message.hash] += 1
+            # A renamed file or a forked session repeats its messages with their very times.
+            may_be_copy = turn.time is not None and (not turn.conversation or turn.time % 1 > 0)
+            batch.append((message, seen[name, message.hash], may_be_copy))
+            characters += len(content)
+            if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
+                _add_new(visit, batch, self.counts)
+                characters = 0
+        _add_new(visit, batch, self.counts)
+
+    def _refusal(self, turn: Turn, path: Path) -> str | None:
+        """The count that a turn goes to if it may not be recorded."""
+        if turn.folder is None:
+            problem = (
+                f"the project of the Gemini CLI transcripts in {path.parent} is not known, and may have opted out;"
+                " to import them, give the folder that Gemini CLI ran in as --root"
+            )
+            self.problems[problem] = None
+            return "in_doubt"
+        for folder in (turn.folder, *turn.added_folders):
+            _, policy = self._workspace_at(folder)
+            if policy.opted_out:
+                return "opted_out"
+            if policy.doubt:
+                self.problems[f"it is not known whether {well_formed(folder)} has opted out: {policy.doubt}"] = None
+                return "in_doubt"
+        return None
+
+    def _workspace_at(self, folder: str) -> tuple[str, Policy]:
+        """Its name and its policy."""
+        if folder not in self._workspaces:
+            try:
+                root = find_root(Path(folder)).path
+            except (ValueError, OSError, RuntimeError):  # Characters that no path has, or a loop of links.
+                self._workspaces[folder] = "", self._visit.policy._replace(doubt="that folder cannot be reached")
+            else:
+                self._workspaces[folder] = _name(root), read_policy(root, self._visit.caller.home)
+        return self._workspaces[folder]
+
+
+def _add_new(visit: Visit, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
+    visit.check_running()
+    messages = visit.store.messages
+    with visit.store.writing():
+        for message, occurrence, may_be_copy in batch:
+            if messages.copies(message) >= occurrence or (may_be_copy and messages.is_elsewhere(message)):
+                counts["duplicates"] += 1
+            else:
+                messages.add(message)
+                counts["imported"] += 1
+    batch.clear()
+
+
+def _joined(one: Policy, other: Policy) -> Policy:
+    return one._replace(shapes=tuple(dict.fromkeys((*one.shapes, *other.shapes))))
+
+
+def _transcripts_at(path: Path) -> list[Path]:
+    if not os.path.exists(path):
+        raise NotFoundError(f"there is no file {path}")
+    if not path.is_dir():
+        return [path]
+    # Earlier versions of Gemini CLI kept each session as one JSON value.
+    found = sorted(file for name in ("*.jsonl", "session-*.json") for file in path.rglob(name) if file.is_file())
+    if not found:
+        raise NotFoundError(f"there is no .jsonl file under {path}")
+    return found
+
+
+def _cleaned(text: str, policy: Policy) -> str:
+    text = well_formed(text).replace("\0", " ").replace("\r\n", "\n").strip()
+    return redact(text[: _LONGEST_MESSAGE * 2], policy.shapes)[:_LONGEST_MESSAGE]
+
+
+def _name(root: Path) -> str:
+    return well_formed(str(root))
+
+
+def _todays(caller: Caller, speaker: str) -> str:
+    return well_formed(f"{speaker} in {caller.root.name}, {datetime.fromtimestamp(caller.clock.now()):%Y-%m-%d}")
+
+
+def _describe(message: Message, query: Query) -> Json:
+    return {
+        "id": message.id,
+        "conversation": message.conversation,
+        "workspace": message.workspace or None,
+        "role": message.role,
+        "created_at": local_time(message.created_at),
+        "excerpt": snippet(message.content, query, ellipsis="...").marked("[", "]"),
+    }
+
+
+def _archived(visit: Visit, query: Query) -> list[str]:
+    text = files.read(visit.workspace.root.path / files.ARCHIVE) or ""
+    if visit.caller.is_agent:
+        text = "" if visit.policy.hides(files.ARCHIVE, text) else screened(text, visit.policy)
+    lines = dict.fromkeys(entry.text for entry in reversed(entries_in(text.split("\n"))) if matches(entry.text, query))
+    return sorted(lines, key=lambda line: -sum(bool(passage(line, query.language).places(t)) for t in query.terms))

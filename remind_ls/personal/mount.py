@@ -1,0 +1,149 @@
+"""Open the personal workspace on behalf of a caller who works in another."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from remind_ls.clock import Clock
+from remind_ls.errors import RemindError
+from remind_ls.personal import files
+from remind_ls.personal.policy import Policy, policy_of
+from remind_ls.store.connection import DamagedError
+from remind_ls.store.store import Store
+from remind_ls.verbs.session import Session
+from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.files.recovery import recover_interrupted_write
+from remind_ls.workspace.locations import Root, data_home, personal_folder
+from remind_ls.workspace.settings.config import Config
+from remind_ls.workspace.workspace import Listener, StoppedError, Workspace
+
+F = TypeVar("F", bound=Callable[..., object])
+
+SNAPSHOT_PREFIX = "personal:"
+LAST_RUN = "consolidated at"
+
+
+class Caller(NamedTuple):
+    """It needs no database of its own, so a hook that runs in any folder leaves none behind."""
+
+    root: Path
+    home: Path
+    config: Config
+    author: str
+    clock: Clock
+    listener: Listener
+    is_agent: bool = False
+    stopping: threading.Event | None = None
+
+
+Asker = Session | Caller
+
+
+class Visit(NamedTuple):
+    caller: Caller
+    workspace: Workspace
+    """The personal one."""
+    policy: Policy
+
+    @property
+    def store(self) -> Store:
+        return self.workspace.store
+
+    def now(self) -> float:
+        return self.caller.clock.now()
+
+    def check_running(self) -> None:
+        if self.caller.stopping and self.caller.stopping.is_set():
+            raise StoppedError("the workspace is closing")
+
+
+def on_its_own(verb: F) -> F:
+    """Marks a verb that needs nothing from the caller's notes, so that no call waits for them to compile."""
+    verb.__dict__["catches_up_itself"] = True
+    return verb
+
+
+def lengthy(verb: F) -> F:
+    """Marks one that can take minutes, so that a server goes on answering meanwhile."""
+    verb.__dict__["runs_aside"] = True
+    return on_its_own(verb)
+
+
+def caller_at(root: Path, author: str, listener: Listener) -> Caller:
+    home = data_home()
+    (config := Config(root, home)).reload()
+    for problem in config.problems:
+        listener.message("error", problem)
+    return Caller(root, home, config, author, Clock(), listener)
+
+
+def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
+    workspace.reload_settings()
+    place = workspace.root.path, workspace.home, workspace.config
+    return Caller(*place, workspace.author, workspace.clock, workspace.listener, is_agent, workspace.stopping)
+
+
+def caller_of(asker: Asker) -> Caller:
+    return asker if isinstance(asker, Caller) else caller_in(asker.workspace, is_agent=asker.screen.guarded)
+
+
+def policy_for(caller: Caller) -> Policy:
+    (own := Config(personal_folder(caller.home), caller.home)).reload()
+    return policy_of(caller.config, own)
+
+
+def create_files(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / ".remindb").mkdir(exist_ok=True)  # So that an editor or a shell takes it for a workspace.
+        for target in files.TARGETS:
+            with suppress(FileExistsError), open(folder / files.NAMES[target], "xb") as file:
+                file.write(files.new_text(target).encode())
+    except OSError as error:
+        raise RemindError(f"cannot create the personal notes in {folder}: {error.strerror}") from error
+
+
+@contextmanager
+def visiting(asker: Asker) -> Iterator[Visit]:
+    caller = caller_of(asker)
+    folder = personal_folder(caller.home)
+    with closing(Workspace(Root(folder), author=caller.author, clock=caller.clock, listener=caller.listener)) as own:
+        try:
+            _prepare(own)
+            yield Visit(caller, own, policy_of(caller.config, own.config))
+        except DamagedError as error:
+            # Mended now, since the next visit may be by another process, which knows nothing of the damage.
+            own.check_database()
+            raise RemindError(f"{error}. That is mended now, but this call may not have been carried out") from error
+
+
+def _prepare(own: Workspace) -> None:
+    folder = own.root.path
+    own.config.reload()
+    if not all(path.exists() for path in (folder / ".remindb", *(folder / name for name in files.NAMES.values()))):
+        with own.exclusive():
+            recover_interrupted_write(own)
+            create_files(folder)
+    if own.store.get(LAST_RUN) is None:
+        with own.store.writing():
+            own.store.set(LAST_RUN, own.clock.now())
+            own.store.set("root", str(folder))
+
+
+@contextmanager
+def caught_up(visit: Visit) -> Iterator[None]:
+    """Be the only writer, with edits by hand in history and a write that crashed mended."""
+    workspace = visit.workspace
+    with workspace.exclusive():
+        recover_interrupted_write(workspace)
+        settle_events(visit)
+        catch_up(workspace)
+        yield
+
+
+def settle_events(visit: Visit) -> None:
+    if visit.store.messages.events.has_pending():
+        with visit.store.writing():
+            visit.store.messages.events.settle(SNAPSHOT_PREFIX)

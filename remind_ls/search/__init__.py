@@ -1,0 +1,1 @@
+"""The verbs `search` and `similar`, and the ranker."""

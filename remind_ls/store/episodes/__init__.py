@@ -1,0 +1,1 @@
+"""The index of episodes and concepts."""

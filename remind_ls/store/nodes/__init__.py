@@ -1,0 +1,1 @@
+"""The tables of files, nodes, links, tags and heat."""

@@ -1,0 +1,207 @@
+"""The relations table: one row for each occurrence of a link, and one for each manual edge."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from remind_ls.store.connection import EACH, Table, each, pack_span, unpack_span
+from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.text.positions import Span
+
+
+class Occurrence(NamedTuple):
+    source_id: str
+    style: str
+    span: Span | None
+    """With lines counted from the source node's first, so a shift rewrites nothing. None if manual."""
+    destination: Destination
+
+
+class Aim(NamedTuple):
+    """Where a link leads. It is pending while `kind` is None, even if its file is known."""
+
+    file_id: int | None = None
+    node_id: str | None = None
+    kind: str | None = None
+    name: str = ""
+
+
+class RelationRow(NamedTuple):
+    id: int
+    path: str
+    line: int
+    """Of the source node."""
+    occurrence: Occurrence
+    aim: Aim
+
+
+class StaleRow(NamedTuple):
+    id: int
+    path: str
+    manual: bool
+    destination: Destination
+
+
+class ManualEdge(NamedTuple):
+    id: int
+    destination: Destination
+
+
+class Edge(NamedTuple):
+    source_id: str
+    target_id: str
+    weight: float
+
+
+_WIKI_STYLES = ("wiki", "manual")
+_FROM = """FROM relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
+           CROSS JOIN files f ON f.id = n.file_id"""
+_OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source"
+# The uses of a `[label]: path` are the links. Its own row is there for renames.
+_COUNTS = "style != 'definition'"
+
+
+def _occurrence(row: Any) -> Occurrence:
+    source_id, style, packed, *destination = row
+    return Occurrence(
+        source_id, style, packed and unpack_span(packed), Destination(style in _WIKI_STYLES, *destination)
+    )
+
+
+class Relations(Table):
+    def _relations(self, condition: str, *parameters: object) -> list[RelationRow]:
+        rows = self._rows(
+            f"""SELECT r.id, path, line, target_file_id, target_id, target_kind, target_name, {_OCCURRENCE}
+                {_FROM} WHERE {condition}""",
+            *parameters,
+        )
+        return [RelationRow(row[0], row[1], row[2], _occurrence(row[7:]), Aim(*row[3:7])) for row in rows]
+
+    def set_parsed(self, file_id: int, occurrences: Iterable[Occurrence]) -> None:
+        """Make these a file's links. Rows that did not change are left alone."""
+        rows = self._rows(f"SELECT id, {_OCCURRENCE} FROM relations WHERE file_id = ?", file_id)
+        gone = {_occurrence(row[1:]): row[0] for row in rows}
+        new = [occurrence for occurrence in dict.fromkeys(occurrences) if gone.pop(occurrence, None) is None]
+        if gone:
+            self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(gone.values()))
+        self._insert("parsed", file_id, new)
+
+    def add_manual(self, source_id: str, destination: Destination) -> None:
+        self._insert("manual", None, [Occurrence(source_id, "manual", None, destination)])
+
+    def _insert(self, origin: str, file_id: int | None, occurrences: list[Occurrence]) -> None:
+        self._db.executemany(
+            f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 11})",
+            [
+                (
+                    origin,
+                    file_id,
+                    source,
+                    style,
+                    span and pack_span(span),
+                    *to[1:],
+                    to.key,
+                    to.possible_id,
+                )
+                for source, style, span, to in occurrences
+            ],
+        )
+
+    def delete(self, relation_ids: Iterable[int]) -> None:
+        self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(relation_ids))
+
+    def mark_stale(self, keys: Iterable[str], node_ids: Iterable[str]) -> None:
+        """Have the links resolved again that could mean one of these names or nodes."""
+        self._rows(f"UPDATE relations SET stale = 1 WHERE key IN {EACH} AND NOT stale", each(keys))
+        self._rows(
+            f"UPDATE relations SET stale = 1 WHERE possible_id != '' AND possible_id IN {EACH}",
+            each(node_ids),
+        )
+
+    def mark_stale_into(self, file_id: int, *, whole_note_too: bool) -> None:
+        update = "UPDATE relations SET stale = 1 WHERE target_file_id = ?"
+        # Three ranges of the index, so that a note's many plain backlinks are not even looked at.
+        others = (" AND target_kind < 'top'", " AND target_kind > 'top'", " AND target_kind IS NULL")
+        for condition in ("",) if whole_note_too else others:
+            self._rows(update + condition, file_id)
+
+    def stale(self, limit: int) -> list[StaleRow]:
+        # A manual edge's source may be removed for now; its row stays stale until that comes back.
+        rows = self._rows(
+            f"SELECT r.id, path, style, name, fragment, weight, node_id, source {_FROM} WHERE stale LIMIT ?", limit
+        )
+        return [
+            StaleRow(row[0], row[1], row[2] == "manual", Destination(row[2] in _WIKI_STYLES, *row[3:])) for row in rows
+        ]
+
+    def aim(self, aims: Iterable[tuple[int, Aim]]) -> None:
+        self._db.executemany(
+            """UPDATE relations SET target_file_id = ?, target_id = ?, target_kind = ?, target_name = ?, stale = 0
+               WHERE id = ?""",
+            [(*aim, relation_id) for relation_id, aim in aims],
+        )
+
+    def fasten(self, relation_id: int, node_id: str) -> None:
+        """Tie a manual edge to the node that its label found, so it follows that node from now on."""
+        self._rows("UPDATE relations SET node_id = ?1, possible_id = ?1 WHERE id = ?2", node_id, relation_id)
+
+    def everything(self) -> list[RelationRow]:
+        return self._relations("1")
+
+    def manual_from(self, source_id: str) -> list[ManualEdge]:
+        rows = self._rows(
+            f"SELECT id, {_OCCURRENCE} FROM relations WHERE source_id = ? AND origin = 'manual' ORDER BY id",
+            source_id,
+        )
+        return [ManualEdge(row[0], _occurrence(row[1:]).destination) for row in rows]
+
+    def into_file(self, file_id: int) -> list[RelationRow]:
+        return self._relations("target_file_id = ?", file_id)
+
+    def with_keys(self, keys: Iterable[str]) -> list[RelationRow]:
+        return self._relations(f"r.key IN {EACH}", each(keys))
+
+    def pending_with(self, part: str) -> list[RelationRow]:
+        """The links that reach no indexed file, and have this in their path."""
+        return self._relations("target_file_id IS NULL AND instr(name, ?)", part)
+
+    def unwritten(self) -> list[str]:
+        """The names of wiki links that reach nothing."""
+        source = """(SELECT DISTINCT name FROM relations
+            WHERE target_file_id IS NULL AND style = 'wiki' AND NOT stale AND node_id = '' AND source = '')"""
+        return [name for (name,) in self._at_once("name", source)]
+
+    def examples(self, limit: int) -> list[tuple[str, str, str, str]]:
+        """The style, name, note and target of the latest links from one note to another file."""
+        return self._at_once(
+            "style, name, origin, target",
+            """(SELECT style, name, f.path AS origin, t.path AS target
+               FROM relations r CROSS JOIN files f ON f.id = r.file_id
+               CROSS JOIN files t ON t.id = +target_file_id WHERE name != '' AND style IN ('wiki', 'inline')
+               AND node_id = '' AND source = '' AND (fragment != '' OR +target_kind = 'top')
+               ORDER BY r.id DESC LIMIT ?)""",
+            limit,
+        )
+
+    def linked_files(self) -> set[int]:
+        """The files that link to another, or that another links to."""
+        rows = self._rows("SELECT DISTINCT file_id, target_file_id FROM relations WHERE target_file_id != file_id")
+        return {file_id for row in rows for file_id in row}
+
+    def count_into_file(self, file_id: int) -> int:
+        return int(
+            self._value(
+                f"""SELECT count(*) FROM relations
+                    WHERE target_file_id = ? AND origin = 'parsed' AND {_COUNTS}""",
+                file_id,
+            )
+        )
+
+    def edges(self, node_ids: Iterable[str], *, outward: bool, weight_min: float) -> list[Edge]:
+        rows = self._rows(
+            f"""SELECT source_id, target_id, max(weight) {_FROM}
+                WHERE {"source_id" if outward else "target_id"} IN {EACH} AND target_id IS NOT NULL
+                AND weight >= ? AND {_COUNTS} GROUP BY source_id, target_id""",
+            each(node_ids),
+            weight_min,
+        )
+        return [Edge(*row) for row in rows]

@@ -1,0 +1,1 @@
+"""The tables of messages, personal entries and audit events."""

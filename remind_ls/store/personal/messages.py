@@ -1,0 +1,125 @@
+"""The messages of conversations, and what personal memory keeps beside them."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from xxhash import xxh64_intdigest
+
+from remind_ls.store.connection import Table
+from remind_ls.store.personal.entries import Entries, Events
+from remind_ls.store.search.fulltext import FullText
+from remind_ls.syntax.query.parser import Query
+
+_COLUMNS = "conversation, role, content, created_at, source, workspace, id"
+_PAGE = 500
+_LOOK_BACK = 200
+
+
+class Message(NamedTuple):
+    conversation: str
+    role: str
+    content: str
+    created_at: float
+    source: str
+    workspace: str
+    id: int = 0
+
+    @property
+    def hash(self) -> int:
+        return xxh64_intdigest(f"{self.role == 'assistant'} {self.content}".encode()) >> 1
+
+
+class Sighting(NamedTuple):
+    conversation: str
+    workspace: str
+    said_at: float
+
+
+class Messages(Table):
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db)
+        self._words = FullText(db, "message_words")
+        self.entries = Entries(db)
+        self.events = Events(db)
+
+    def add(self, message: Message) -> int:
+        insert = f"INSERT INTO messages ({_COLUMNS}, hash) VALUES (?, ?, ?, ?, ?, ?, NULL, ?)"
+        key = self._db.execute(insert, (*message[:-1], message.hash)).lastrowid
+        assert key
+        self._words.add([(key, message.content)])
+        return key
+
+    def copies(self, message: Message) -> int:
+        """How often its conversation holds the same words from the same side."""
+        query = "SELECT count(*) FROM messages WHERE hash = ? AND conversation = ?"
+        return int(self._value(query, message.hash, message.conversation))
+
+    def is_elsewhere(self, message: Message) -> bool:
+        """Whether another conversation holds it with the very same time."""
+        query = "SELECT 1 FROM messages WHERE hash = ? AND created_at = ? AND conversation != ? LIMIT 1"
+        return bool(self._value(query, message.hash, message.created_at, message.conversation))
+
+    def last_id(self) -> int:
+        return int(self._value("SELECT coalesce(max(id), 0) FROM messages"))
+
+    def between(self, after: int, last: int) -> Iterator[Message]:
+        """In pages, so that no cursor stays open while the caller works."""
+        query = f"SELECT {_COLUMNS} FROM messages WHERE id > ? AND id <= ? ORDER BY id LIMIT {_PAGE}"
+        while rows := self._rows(query, after, last):
+            yield from map(Message._make, rows)
+            after = rows[-1][-1]
+
+    def others_said(self, words: str, before: Message, *, tools_only: bool) -> bool:
+        """Whether these words came up shortly before a message, from someone who is not the user."""
+        query = f"""SELECT 1 FROM (SELECT role, content FROM messages WHERE conversation = ? AND id < ?
+                                   ORDER BY id DESC LIMIT {_LOOK_BACK})
+                    WHERE role NOT IN ('user', ?) AND instr(lower(content), lower(?)) LIMIT 1"""
+        return bool(self._value(query, before.conversation, before.id, "assistant" if tools_only else "", words))
+
+    def search(self, query: Query, limit: int) -> list[Message]:
+        """Best first. What was said counts for more than what a tool printed."""
+        rows = self._rows(
+            f"""SELECT {_COLUMNS} FROM message_words JOIN messages ON id = message_words.rowid
+                WHERE message_words MATCH ?
+                ORDER BY bm25(message_words) * iif(role IN ('tool', 'system'), 0.5, 1), created_at DESC LIMIT ?""",
+            *(self._words.expression(query), limit),
+        )
+        return list(map(Message._make, rows))
+
+    def erase(self, conversation: str) -> int:
+        rows = self._rows("DELETE FROM messages WHERE conversation = ? RETURNING id, content", conversation)
+        self._words.remove(rows)
+        self._rows("INSERT INTO message_words (message_words) VALUES ('optimize')")  # Or the words would stay.
+        self._rows("DELETE FROM sightings WHERE conversation = ?", conversation)
+        return len(rows)
+
+    def rebuild_words(self) -> None:
+        self._words.clear()
+        for message in self.between(0, self.last_id()):
+            self._words.add([(message.id, message.content)])
+
+    def from_source(self, source: str, workspace: str) -> list[Message]:
+        query = f"SELECT {_COLUMNS} FROM messages WHERE source = ? AND workspace = ?"
+        return list(map(Message._make, self._rows(query, source, workspace)))
+
+    def texts_during(self, source: str, workspace: str, start: float, end: float) -> list[str]:
+        query = "SELECT content FROM messages WHERE source = ? AND workspace = ? AND created_at >= ? AND created_at < ?"
+        return self._values(query, source, workspace, start, end)
+
+    def reword(self, changes: Sequence[tuple[Message, str]]) -> None:
+        """Give messages other texts, and keep no word of the old ones."""
+        self._words.remove([(old.id, old.content) for old, _ in changes])
+        for old, text in changes:
+            self._rows(
+                "UPDATE messages SET content = ?, hash = ? WHERE id = ?", text, old._replace(content=text).hash, old.id
+            )
+        self._words.add([(old.id, text) for old, text in changes])
+        self._rows("INSERT INTO message_words (message_words) VALUES ('optimize')")
+
+    def sightings(self, key: str) -> list[Sighting]:
+        query = "SELECT conversation, workspace, said_at FROM sightings WHERE key = ?"
+        return list(map(Sighting._make, self._rows(query, key)))
+
+    def add_sighting(self, key: str, sighting: Sighting) -> None:
+        self._rows("INSERT OR REPLACE INTO sightings VALUES (?, ?, ?, ?)", key, *sighting)

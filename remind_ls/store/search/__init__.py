@@ -1,0 +1,1 @@
+"""The full-text and vector indexes."""

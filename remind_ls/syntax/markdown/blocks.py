@@ -1,0 +1,86 @@
+"""Compile one block. The result depends on its text alone, so it is reused wherever that text recurs."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from xxhash import xxh64_intdigest
+
+from remind_ls.syntax.markdown import labels
+from remind_ls.syntax.markdown.front_matter import FrontMatter, read_front_matter
+from remind_ls.syntax.markdown.headings import heading_anchors
+from remind_ls.syntax.markdown.inlines import find_marks
+from remind_ls.syntax.markdown.marks import NO_MARKS, Link, Marks
+from remind_ls.syntax.markdown.segments import Kind
+from remind_ls.text.positions import Span, points_in
+
+NodeType = Literal["heading", "text", "list", "table", "code", "preamble", "kv", "embed"]
+_LONGEST_CACHED = 1000
+_MARKED_UP = re.compile(r"[\[#^<$%]")
+
+
+class Block(NamedTuple):
+    kind: Kind
+    type: NodeType
+    text: str
+    """In Markdown, whole lines of the source, joined by LF. In the other formats, text made from the source."""
+    hash: int
+    label: str
+    level: int
+    """A heading's level or the depth of data, and else 0. A block owns those after it, up to one of its level."""
+    marks: Marks
+    front_matter: FrontMatter | None = None
+    format: str = "plain"
+    source_height: int = 0
+    """How many lines derived text was made from, and 0 for Markdown."""
+
+    @property
+    def height(self) -> int:
+        return self.source_height or self.text.count("\n") + 1
+
+
+def content_hash(content: str | bytes) -> int:
+    """xxhash64, as the signed integer that SQLite can hold."""
+    digest = xxh64_intdigest(content.encode() if isinstance(content, str) else content)
+    return digest - (digest >> 63 << 64)
+
+
+def compile_block(kind: Kind, text: str) -> Block:
+    # Notes made from a template repeat most of their blocks.
+    return _compile_cached(kind, text) if len(text) <= _LONGEST_CACHED else _compile(kind, text)
+
+
+def _compile(kind: Kind, text: str) -> Block:
+    node_type: NodeType
+    level, front_matter = 0, None
+    if kind is Kind.FRONT_MATTER:
+        front_matter, marks = read_front_matter(text)
+        node_type, label = "preamble", labels.shorten(f"Preamble: {', '.join(front_matter.keys)}")
+    elif kind is Kind.CODE or kind is Kind.INDENTED:
+        marks = NO_MARKS
+        node_type, label = "code", labels.code_label(text, fenced=kind is Kind.CODE)
+    elif kind is Kind.TABLE_HEAD or kind is Kind.TABLE_ROW:
+        marks = find_marks(text, table=True)
+        node_type, label = "table", labels.table_label(text, has_head=kind is Kind.TABLE_HEAD)
+    elif kind is Kind.HEADING:
+        own = heading_anchors(text)
+        marks = find_marks(text) if _MARKED_UP.search(text.lstrip("# ")) else NO_MARKS
+        others = [anchor for anchor in marks.anchors if anchor.kind != "heading" and anchor not in own]
+        marks = marks._replace(anchors=(*own, *others))
+        node_type, label, level = "heading", labels.shorten(own[0].name), own[0].level
+    elif kind is Kind.ITEM:
+        node_type, label, marks = "list", labels.list_label(text), find_marks(text)
+    else:
+        node_type, label, marks = "text", labels.text_label(text), find_marks(text)
+    return Block(kind, node_type, text, content_hash(text), label, level, _located(text, marks), front_matter)
+
+
+_compile_cached = lru_cache(maxsize=2048)(_compile)
+
+
+def _located(text: str, marks: Marks) -> Marks:
+    if not marks.links:
+        return marks
+    points = points_in(text, {offset for link in marks.links for offset in (link.start, link.end)})
+    links = tuple(Link(*link[:7], Span(points[link.start], points[link.end])) for link in marks.links)
+    return Marks(links, *marks[1:])

@@ -1,0 +1,257 @@
+"""Find the links, anchors and tags in one block.
+
+pulldown-cmark says where code, math, HTML and CommonMark links are. The conventions of note-taking
+tools are then matched in what is left.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+
+from remind_ls.syntax.markdown.destinations import is_external
+from remind_ls.syntax.markdown.headings import heading_anchors
+from remind_ls.syntax.markdown.marks import NO_MARKS, NOTHING, Anchor, Link, Marks, Piece
+
+_OPTIONS = pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
+# Where none of these occur, pulldown-cmark has nothing to add: a bracket that closes neither a wiki link
+# nor a link to the web, a `#` that could start a tag or a heading, a setext underline, an HTML attribute.
+_NEEDS_COMMONMARK = re.compile(
+    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|[-=][ \t]*$|=(?<=[cdefCDEF\s]=)", re.MULTILINE
+)
+_MAY_HIDE_MARKS = re.compile(r"[`$<\t]|~~~|    |\]\][(\[]")
+_MAY_HOLD_MARKS = re.compile(r"\[[\[^]|\^|%%|\$\$")
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+_PRICE = re.compile(r"(?<=[^\s$(\[])\$(?=\d)")
+_WIKI = re.compile(r"\[\[(?!\[)((?:[^\[\]\n]|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
+_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]++)\](:?)")
+_DEFINITION = re.compile(
+    r"^[ \t>]*+(?:[-+*] +)?(\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:\s*+(?:<([^<>\n]*+)>|(\S++)))"
+    r"""(?:[ \t]++(?:"[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*$""",
+    re.MULTILINE,
+)
+_BLOCK_ID = re.compile(r"\^(?<![^\s\]]\^)([A-Za-z0-9-]++)[ \t]*$", re.MULTILINE)
+_TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])++)")
+_FENCE = re.compile(r"%%|\$\$")
+_HTML_PART = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|(</?[A-Za-z][^<>]*+>)",
+    re.DOTALL | re.IGNORECASE,
+)
+_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.IGNORECASE)
+_DESTINATION = re.compile(r"\]\(\s*+(?:(?<=\s)>\s*+)*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
+_PARENTHESES = re.compile(r"\\.|[()]")
+
+
+def find_marks(text: str, *, table: bool = False) -> Marks:
+    if _NEEDS_COMMONMARK.search(text):
+        return _scan(text, table).finish()
+    if not _MAY_HOLD_MARKS.search(text):
+        return NO_MARKS
+    return (_scan(text, table) if _MAY_HIDE_MARKS.search(text) else _Scan(text)).finish()
+
+
+def inline_links(text: str, *, table: bool = False) -> list[Link]:
+    """Every `[text](destination)` in a block, those to the web too."""
+    return [link for link in _scan(text, table, with_web=True).links if link.style == "inline"]
+
+
+def opaque_ranges(text: str, *, table: bool = False) -> list[tuple[int, int]]:
+    """Where a block holds no prose: code, math, comments, HTML tags and the addresses of links."""
+    scan = _scan(text, table)
+    return sorted(scan.opaque + scan.addresses)
+
+
+def _scan(text: str, table: bool, *, with_web: bool = False) -> "_Scan":
+    scan = _Scan(text, with_web=with_web)
+    # With one byte for each character, pulldown-cmark's offsets are ours.
+    source = text if text.isascii() and "\0" not in text else _NOT_ASCII.sub("x", text)
+    # A price cannot close math, which pulldown-cmark would allow: `$5, or [[more]] at US$7`.
+    source = _PRICE.sub("x", source) if "$" in source else source
+    # A backtick in one row of a table has no partner in the next.
+    offset = 0
+    for part in source.split("\n") if table else [source]:
+        scan.read_commonmark(part, offset)
+        offset += len(part) + 1
+    return scan
+
+
+def wiki_links(text: str) -> Iterator[Link]:
+    for found in _WIKI.finditer(text):
+        inside, start = found[1], found.start(1)
+        target, pipe, label = inside.partition("|")
+        shown = Piece(label, start + len(target) + 1) if pipe else NOTHING
+        target = target.removesuffix("\\") if pipe else target
+        embed = text[start - 3 : start - 2] == "!"
+        if target.strip():
+            yield Link("wiki", found.start() - embed, found.end(), Piece(target, start), shown, embed)
+
+
+class _Scan:
+    def __init__(self, text: str, *, with_web: bool = False) -> None:
+        self.text = text
+        self.with_web = with_web
+        self.links: list[Link] = []
+        self.anchors: list[Anchor] = []
+        self.opaque: list[tuple[int, int]] = []
+        self.html: list[tuple[int, int]] = []
+        self.addresses: list[tuple[int, int]] = []
+
+    def read_commonmark(self, source: str, offset: int) -> None:
+        opened: list[tuple[int, Any, bool]] = []
+        reached = 0
+
+        def undefined(reference: Any) -> None:
+            # Its definition may be in another block, so whether it is a link is decided later.
+            where = reference["span"]
+            self._add_reference(reference["link_type"], offset + where["start"], offset + where["end"])
+
+        events: Any = pyromark.events_with_range(source, options=_OPTIONS, broken_link_callback=undefined)
+        for event, where in events:
+            start, end = offset + where["start"], offset + where["end"]
+            if type(event) is not dict or "Text" in event:
+                reached = end
+                continue
+            ((name, value),) = event.items()
+            if name == "Start":
+                tag, details = next(iter(value.items())) if type(value) is dict else (value, None)
+                if tag in ("Link", "Image"):
+                    opened.append((start, details, tag == "Image"))
+                    reached = start + 1
+                elif tag == "CodeBlock":
+                    self.opaque.append((start, end))
+                elif tag == "HtmlBlock":
+                    self.html.append((start, end))
+                    self._read_html(start, end)
+                elif tag == "Heading":
+                    self.anchors += heading_anchors(self.text[start:end].rstrip("\n"), start)
+                continue
+            if name == "End" and value in ("Link", "Image"):
+                self._add_link(*opened.pop(), text_end=reached, end=end)
+            elif name in ("Code", "InlineMath", "DisplayMath"):
+                self.opaque.append((start, end))
+            elif name == "InlineHtml":
+                self._read_html(start, end)
+            reached = end
+
+    def _add_link(self, start: int, details: dict[str, Any], embed: bool, *, text_end: int, end: int) -> None:
+        text, kind = self.text, details["link_type"]
+        if kind == "Inline" and not self.with_web and is_external(details["dest_url"]):
+            self.addresses.append((text_end, end))
+        elif kind == "Inline":
+            found = _DESTINATION.search(text, text_end, end)
+            if found:
+                group = 1 if found[1] is not None else 2
+                target = Piece(found[1] if group == 1 else _balanced(found[2]), found.start(group))
+                self.addresses.append((found.start(), end))
+                shown = Piece(text[start + embed + 1 : found.start()], start + embed + 1)
+                self.links.append(Link("inline", start, end, target, shown, embed))
+        elif kind in ("Autolink", "Email"):
+            self.addresses.append((start, end))
+        else:
+            self._add_reference(kind, start, end)
+
+    def _add_reference(self, kind: str, start: int, end: int) -> None:
+        text = self.text
+        if self.links and self.links[-1].style == "reference" and self.links[-1].end == end:
+            return  # The label of `[text][label]`, read again as a link of its own.
+        embed, collapsed = text[start] == "!", kind == "Collapsed"
+        opening = text.rindex("[", start, end) if kind == "Reference" else start + embed
+        if collapsed and not text.endswith("[]", start, end):
+            end += 2
+        label = Piece(text[opening + 1 : end - (3 if collapsed else 1)], opening + 1)
+        if label.text.strip() and not label.text.startswith("^"):
+            self.links.append(Link("reference", start, end, NOTHING, label, embed, quiet=kind == "Shortcut"))
+
+    def _read_html(self, start: int, end: int) -> None:
+        for part in _HTML_PART.finditer(self.text, start, end):
+            self.opaque.append(part.span())
+            for found in _ATTRIBUTE.finditer(self.text, *part.span()) if part[2] else ():
+                group = found.lastindex or 0
+                value, attribute = Piece(found[group], found.start(group)), found[1].lower()
+                if attribute in ("id", "name"):
+                    self.anchors.append(Anchor("id", value.text, value))
+                else:
+                    # In HTML a bare fragment is as often a hook for a script as a place in the page.
+                    is_embed, is_quiet = attribute == "src", value.text.startswith("#")
+                    self.links.append(Link("html", value.start, value.end, value, NOTHING, is_embed, is_quiet))
+
+    def finish(self) -> Marks:
+        text = self.text
+        self.opaque.sort()
+        wiki = [
+            link._replace(quiet=True) if _inside(self.html, link.start) else link
+            for link in (wiki_links(text) if "[[" in text else ())
+            if self._is_prose(link.start + link.embed) and not _inside(self.opaque, link.end - 1)
+        ]
+        taken = [(link.start, link.end) for link in wiki]
+        links = [link for link in self.links if not _inside(taken, link.start)]
+        # `[[1]](notes.md)` is a markdown link whose text is `[1]`.
+        whole = {link.start: link for link in self.links if link.style == "inline" and link.target.text}
+        links += [whole.get(link.start, link) for link in wiki]
+        if "]:" in text:
+            links += self._definitions()
+        if "[^" in text:
+            links += (link for link in self._footnotes() if not _inside(taken, link.start))
+
+        covered = sorted(taken + self.addresses) if "#" in text else []
+        tags = [
+            Piece(found[1], found.start(1))
+            for found in _TAG.finditer(text)
+            if not found[1].isdigit() and self._is_prose(found.start()) and not _inside(covered, found.start())
+        ]
+        self.anchors += (
+            Anchor("block", found[1], Piece(found[1], found.start(1)))
+            for found in _BLOCK_ID.finditer(text)
+            if self._is_prose(found.start())
+        )
+        fences = [Piece(found[0], found.start()) for found in _FENCE.finditer(text)]
+        return Marks(
+            tuple(sorted(filter(_is_local, links), key=lambda link: link.start)),
+            tuple(self.anchors),
+            tuple(tags),
+            tuple(fence for fence in fences if self._is_prose(fence.start)),
+        )
+
+    def _definitions(self) -> Iterator[Link]:
+        for found in _DEFINITION.finditer(self.text):
+            if self._is_prose(found.start(1)) and found[2].strip():
+                group = 3 if found[3] is not None else 4
+                target, label = Piece(found[group], found.start(group)), Piece(found[2], found.start(2))
+                yield Link("definition", *found.span(1), target, label)
+
+    def _footnotes(self) -> Iterator[Link]:
+        for found in _FOOTNOTE.finditer(self.text):
+            start = found.start()
+            if self._is_prose(start):
+                defines = found[2] and not self.text[max(start - 8, 0) : start].rpartition("\n")[2].strip(" >")
+                label = Piece(found[1], found.start(1))
+                yield Link("footnote definition" if defines else "footnote", start, label.end + 1, NOTHING, label)
+
+    def _is_prose(self, offset: int) -> bool:
+        before = offset
+        while before and self.text[before - 1] == "\\":
+            before -= 1
+        return (offset - before) % 2 == 0 and not _inside(self.opaque, offset)
+
+
+def _is_local(link: Link) -> bool:
+    if link.style in ("inline", "html"):
+        return bool(link.target.text) and not is_external(link.target.text)
+    return True
+
+
+def _inside(ranges: list[tuple[int, int]], offset: int) -> bool:
+    index = bisect_right(ranges, offset, key=lambda found: found[0])
+    return index > 0 and offset < ranges[index - 1][1]
+
+
+def _balanced(destination: str) -> str:
+    """A destination up to the parenthesis that closes its link."""
+    depth = 0
+    for found in _PARENTHESES.finditer(destination):
+        depth += {"(": 1, ")": -1}.get(found[0], 0)
+        if depth < 0:
+            return destination[: found.start()]
+    return destination

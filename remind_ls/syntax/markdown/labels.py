@@ -1,0 +1,59 @@
+"""The one-line label of each type of block."""
+
+import re
+
+from remind_ls.syntax.markdown.headings import rendered
+from remind_ls.syntax.memory_notes.boilerplate import DELETED, without_bookkeeping
+
+LONGEST = 80
+_ENOUGH_SOURCE = 400
+_LEAD = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])(?:[ \t]+|$))?(?:\[![\w-]+\][+-]?[ \t]*|#{1,6} )?", re.MULTILINE)
+_TAG = re.compile(r"</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>|<!--|-->")
+_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]")
+_ITEM = re.compile(r"( *)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_OPENING_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*([^\s,{]*)")
+
+
+def shorten(text: str, longest: int = LONGEST) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= longest else line[: longest - 3] + "..."
+
+
+def text_label(text: str) -> str:
+    if text and not (text := without_bookkeeping(whole := text)):
+        return "Deleted" if whole.startswith(DELETED) else "Bookkeeping"
+    source = text[:_ENOUGH_SOURCE]
+    if len(text) > _ENOUGH_SOURCE and (cut := source.rfind("[")) > max(source.rfind(")"), source.rfind("]]"), 0):
+        source = source[:cut]  # Half a link would show its address.
+    if source.startswith("<"):
+        source = _TAG.sub("", source).strip() or source
+    words = rendered(_LEAD.sub("", source).strip()) or source
+    end = _SENTENCE_END.search(words)
+    return shorten(words[: end.end()] if end else words)
+
+
+def list_label(text: str) -> str:
+    lines = text.split("\n")
+    items, content_column = 0, len(lines[0]) + 1
+    for line in lines:
+        item = _ITEM.match(line)
+        if item and len(item[1]) < content_column:
+            items, content_column = items + 1, max(item.end(), len(item[1]) + 2)
+    first = without_bookkeeping(lines[0])[:_ENOUGH_SOURCE]
+    return shorten(f"{items}-item list: {rendered(_LEAD.sub('', first))}")
+
+
+def table_label(text: str, *, has_head: bool) -> str:
+    """A later part of a long table has no header, and is named for its first row."""
+    first = text.partition("\n")[0][:_ENOUGH_SOURCE]
+    cells = filter(None, (rendered(cell.strip()) for cell in _CELL_BORDER.split(first)))
+    count = f" ({text.count(chr(10)) + (-1 if has_head else 1)} rows)"
+    return shorten(f"Table: {', '.join(cells)}", LONGEST - len(count)) + count
+
+
+def code_label(text: str, *, fenced: bool) -> str:
+    lines = text[:_ENOUGH_SOURCE].split("\n")
+    fence = _OPENING_FENCE.match(lines[0]) if fenced else None
+    code = (line for line in lines[1 if fence else 0 :] if line.strip(" \t`~"))
+    return shorten(f"Code{f' ({fence[1]})' if fence and fence[1] else ''}: {next(code, '')}")

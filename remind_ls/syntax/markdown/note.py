@@ -1,0 +1,209 @@
+"""A parsed note: its blocks, and what can only be known from all of them together."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from remind_ls.syntax.markdown.blocks import Block, content_hash
+from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, wiki_destination
+from remind_ls.syntax.markdown.front_matter import FrontMatter
+from remind_ls.syntax.markdown.inlines import opaque_ranges
+from remind_ls.syntax.markdown.marks import Anchor, Link, Piece
+from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.names import fold
+from remind_ls.text.positions import Point, Span, offset_in, points_in, span_in
+
+_Offset = tuple[int, int]
+"""A block's index and an offset in it."""
+
+
+class NoteLink(NamedTuple):
+    block: int
+    link: Link
+    destination: Destination | None
+    """None for a footnote, an outside address and a reference with no definition."""
+
+
+def label_key(link: Link) -> tuple[bool, str]:
+    """What a reference or footnote shares with its definition."""
+    return link.style.startswith("footnote"), fold(" ".join(link.label.text.split()))
+
+
+@dataclass(frozen=True)
+class Note:
+    blocks: list[Block]
+    starts: list[int]
+    """The line on which each block starts."""
+    label_first: bool = False
+    """Wiki links are written `[[text|target]]`, as Dendron has them."""
+    may_have_fences: bool = field(default=True, compare=False)
+    """False if no block has a `%%` or `$$`, which spares each keystroke a look at them all."""
+
+    @cached_property
+    def digest(self) -> int:
+        """Equal for notes with the same blocks on the same lines."""
+        return content_hash(array("q", [block.hash for block in self.blocks] + self.starts).tobytes())
+
+    @cached_property
+    def parents(self) -> list[int | None]:
+        """For each block, the heading that owns it."""
+        parents: list[int | None] = []
+        open_headings: list[int] = []
+        for index, block in enumerate(self.blocks):
+            while block.level and open_headings and self.blocks[open_headings[-1]].level >= block.level:
+                open_headings.pop()
+            parents.append(open_headings[-1] if open_headings else None)
+            if block.level:
+                open_headings.append(index)
+        return parents
+
+    def section_end(self, index: int) -> int:
+        """The index after the last block that this one owns."""
+        level = self.blocks[index].level
+        index += 1
+        while level and index < len(self.blocks) and not 0 < self.blocks[index].level <= level:
+            index += 1
+        return index
+
+    def block_at(self, line: int) -> int | None:
+        index = bisect_right(self.starts, line) - 1
+        return index if index >= 0 and line < self.starts[index] + self.blocks[index].height else None
+
+    def offset_at(self, point: Point) -> _Offset | None:
+        index = self.block_at(point.line)
+        if index is None:
+            return None
+        return index, offset_in(self.blocks[index].text, point.line - self.starts[index], point.column)
+
+    def span_of(self, index: int, piece: Piece | None = None) -> Span:
+        """Where a block is, or a piece of it."""
+        text = self.blocks[index].text
+        start, end = (piece.start, piece.end) if piece else (0, len(text))
+        return span_in(text, start, end, self.starts[index])
+
+    def link_span(self, found: NoteLink) -> Span:
+        return found.link.span.shifted(self.starts[found.block])
+
+    @property
+    def front_matter(self) -> FrontMatter:
+        return (self.blocks[0].front_matter if self.blocks else None) or FrontMatter()
+
+    @cached_property
+    def title(self) -> str:
+        headings = (block.marks.anchors[0].name for block in self.blocks if block.level == 1)
+        return self.front_matter.title or next(headings, "")
+
+    @cached_property
+    def outline(self) -> Outline:
+        places = []
+        for index, block in enumerate(self.blocks):
+            anchors = block.marks.anchors
+            points = (
+                points_in(block.text, [one.written.start for one in anchors]) if anchors and not block.level else {}
+            )
+            for anchor in anchors:
+                line = self.starts[index]
+                if anchor.kind == "block" and index and len(anchors) == 1 and block.text.strip() == f"^{anchor.name}":
+                    line = self.starts[index - 1]  # An id on a line of its own names the block above.
+                elif not block.level:
+                    line += points[anchor.written.start].line
+                written = "" if anchor.written.text == anchor.name else anchor.written.text
+                places.append(Place(anchor.kind, line, anchor.name, written, anchor.level))
+        first = 1 if len(self.blocks) > 1 and self.blocks[0].front_matter else 0
+        return Outline(Place("top", self.starts[first] if self.blocks else 0), tuple(places))
+
+    @cached_property
+    def links(self) -> list[NoteLink]:
+        return [
+            found
+            for index, block in enumerate(self.blocks)
+            for link in block.marks.links
+            if (found := self._in_context(index, link))
+        ]
+
+    def link_at(self, point: Point) -> NoteLink | None:
+        """The innermost link under the cursor, or else the one that ends just before it."""
+        if (at := self.offset_at(point)) is None:
+            return None
+        index, offset = at
+        touching = (link for link in reversed(self.blocks[index].marks.links) if link.start <= offset <= link.end)
+        return next(filter(None, (self._in_context(index, link) for link in touching)), None)
+
+    @cached_property
+    def definitions(self) -> dict[tuple[bool, str], tuple[int, Link]]:
+        """The first definition of each reference label and footnote, with its block."""
+        found: dict[tuple[bool, str], tuple[int, Link]] = {}
+        for index, block in enumerate(self.blocks):
+            for link in block.marks.links if "]:" in block.text else ():
+                if link.style.endswith("definition"):
+                    found.setdefault(label_key(link), (index, link))
+        return found
+
+    def mentions_label(self, key: tuple[bool, str]) -> bool:
+        """Whether a label is defined, or stands in brackets that defining it would turn into a link."""
+        return any(link.has_label and label_key(link) == key for block in self.blocks for link in block.marks.links)
+
+    def tags(self) -> Iterator[tuple[int, Piece]]:
+        for index, block in enumerate(self.blocks):
+            yield from ((index, tag) for tag in block.marks.tags if not self.enclosed("$$", index, tag.start))
+
+    def tag_at(self, point: Point) -> tuple[int, Piece] | None:
+        if (at := self.offset_at(point)) is None:
+            return None
+        index, offset = at
+        return next(((index, tag) for tag in self.blocks[index].marks.tags if tag.start - 1 <= offset <= tag.end), None)
+
+    def anchors(self) -> Iterator[tuple[int, Anchor]]:
+        """With its block, the anchor behind each of the outline's places, in their order."""
+        return ((index, anchor) for index, block in enumerate(self.blocks) for anchor in block.marks.anchors)
+
+    def is_prose(self, point: Point) -> bool:
+        """Whether a link or a tag could start here."""
+        if (at := self.offset_at(point)) is None:
+            return True
+        block, offset = self.blocks[at[0]], at[1]
+        if block.type == "code" or self.enclosed("$$", *at):
+            return False
+        hidden = () if block.front_matter else opaque_ranges(block.text, table=block.type == "table")
+        return not any(start <= offset < end for start, end in hidden)
+
+    def enclosed(self, fence: str, index: int, offset: int) -> bool:
+        """Whether a place lies in a `%%` comment, or in `$$` math that spans blocks."""
+        bounds = self._fences[fence] if self.may_have_fences else ()
+        passed = bisect_right(bounds, (index, offset))
+        return passed % 2 == 1 and passed < len(bounds)
+
+    @cached_property
+    def _fences(self) -> dict[str, list[_Offset]]:
+        fences: dict[str, list[_Offset]] = {"%%": [], "$$": []}
+        for index, block in enumerate(self.blocks):
+            for fence in block.marks.fences:
+                opens = len(fences[fence.text]) % 2 == 0
+                # "It costs $$" opens no math: a display that spans blocks starts its line.
+                if fence.text == "%%" or not opens or _starts_line(block.text, fence.start):
+                    fences[fence.text].append((index, fence.start))
+        return fences
+
+    def _in_context(self, index: int, link: Link) -> NoteLink | None:
+        if self.enclosed("$$", index, link.start):
+            return None
+        if link.style == "wiki":
+            if self.label_first and link.label.text:
+                link = link._replace(target=link.label, label=link.target)
+            if self.label_first and ":#" in link.target.text:  # Dendron's `#start:#end` leads to its start.
+                link = link._replace(target=Piece(link.target.text.partition(":#")[0], link.target.start))
+            return NoteLink(index, link, wiki_destination(link.target.text))
+        target = link.target.text
+        if link.style == "reference":
+            definition = self.definitions.get(label_key(link))
+            if definition is None and link.quiet:
+                return None  # Just words in brackets.
+            target = definition[1].target.text if definition else ""
+        return NoteLink(index, link, markdown_destination(target) if target and not is_external(target) else None)
+
+
+def _starts_line(text: str, offset: int) -> bool:
+    return not text[max(offset - 16, 0) : offset].rpartition("\n")[2].strip(" \t>")

@@ -1,0 +1,1 @@
+"""How episodes and concepts are written in the notes of the memory folder."""

@@ -1,0 +1,1 @@
+"""The search query language, and where a text matches a query."""

@@ -1,0 +1,1 @@
+"""Finding secrets in text. `detector.py` is the way in, and the other modules hold its rules."""

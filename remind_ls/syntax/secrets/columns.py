@@ -1,0 +1,88 @@
+"""Find the secrets in a table's column whose header names them. A table is Markdown, or rows of separated values."""
+
+import re
+from collections.abc import Iterator
+
+from remind_ls.syntax.secrets.names import LONGEST_NAME, Strength, candidate_names, strength_of
+from remind_ls.syntax.secrets.values import is_secret, looks_chosen
+
+Span = tuple[int, int]
+
+_CELLS = {
+    "|": r"((?:[^|\\]|\\.?)*+)(?:\||\Z)",
+    "\t": r"([^\t]*+)(?:\t|\Z)",
+    ",": r'([ ]*+"[^"]*+"|[^,]*+)(?:,|\Z)',
+    ";": r'([ ]*+"[^"]*+"|[^;]*+)(?:;|\Z)',
+}
+_RULE = r"[ \t>|:]*+-[ \t|:-]*+\r?"
+_MOST_WORDS_IN_A_HEADER = 4
+
+
+def column_secrets(text: str) -> Iterator[Span]:
+    if "\n" not in text or not any(map(text.__contains__, _CELLS)):
+        return
+    reached = 0
+    for start, end in candidate_names(text):
+        if start < reached or not strength_of(text[start:end][-LONGEST_NAME:]):
+            continue
+        head_start, reached = text.rfind("\n", 0, start) + 1, text.find("\n", start)
+        if reached < 0:
+            return
+        head = text[head_start:reached]
+        separator = next((sign for sign in _CELLS if sign in head), None)
+        strengths = _column_strengths(head, separator) if separator else []
+        if not separator or not any(strengths):
+            continue
+        # An empty line ends a Markdown table. In separated values it is only an empty row.
+        rows = re.compile(r"\n([^\n]++)" if separator in "|\t" else r"(?:\n[ \r]*+(?=\n))*+\n([^\n]++)")
+        if separator == "|":
+            rule = rows.match(text, reached)
+            if rule is None or not re.fullmatch(_RULE, rule[1]):
+                continue
+            reached = rule.end()
+        while (row := rows.match(text, reached)) and separator in row[1]:
+            cells = _cells(row[1], separator)
+            has_more = any(first < last for first, last in cells[len(strengths) :])
+            if separator in ",;" and (has_more or len(cells) < len(strengths) - 1):
+                break
+            for (first, last), strength in zip(cells, strengths, strict=False):
+                if _is_secret_cell(row[1][first:last], strength):
+                    yield row.start(1) + first, row.start(1) + last
+            reached = row.end()
+
+
+def _column_strengths(head: str, separator: str) -> list[Strength]:
+    names = [head[start:end].strip("\"'`*_ ") for start, end in _cells(head, separator)]
+    if separator != "|":  # With no rule under it, only its plain names tell a header from a line of prose or code.
+        names[0] = names[0].rpartition("{")[2]  # As TOON writes a header.
+        names[-1] = names[-1].removesuffix("}:")
+        if not all(re.fullmatch(r"[\w-]+(?: [\w-]+)?", name) for name in filter(None, names)):
+            return []
+    return [
+        strength_of(name) if len(name) <= LONGEST_NAME and name.count(" ") < _MOST_WORDS_IN_A_HEADER else Strength.NONE
+        for name in names
+    ]
+
+
+def _cells(line: str, separator: str) -> list[Span]:
+    """Without their padding."""
+    start = 0
+    if separator == "|":
+        start = len(line) - len(line.lstrip(" \t>").removeprefix("|"))
+    cells = []
+    for cell in re.compile(_CELLS[separator]).finditer(line, start):
+        first = cell.end(1) - len(cell[1].lstrip())
+        cells.append((first, first + len(cell[1].strip())))
+        if cell.end(1) == len(line):
+            break
+    return cells
+
+
+def _is_secret_cell(cell: str, strength: Strength) -> bool:
+    if not strength:
+        return False
+    value = cell.strip('`"*')
+    if is_secret(value, strength, quoted=cell.startswith(("`", '"'))):
+        return True
+    first_word = value.partition(" ")[0].strip("`")
+    return looks_chosen(first_word) and is_secret(first_word, strength)

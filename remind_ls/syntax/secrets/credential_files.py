@@ -1,0 +1,54 @@
+"""Data files whose name says that they hold credentials. Each value in one is a secret, whatever its key."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from remind_ls.syntax.names import format_of
+from remind_ls.syntax.secrets.detector import Shape
+
+KIND = "credentials_file"
+
+_WORD = r"(?:credentials?|creds|secrets?|passwords?|passwd|api[-_ ]?keys?|service[-_ ]?account(?:[-_ ]?keys?)?)"
+_STAGE = r"(?:dev|development|local|test|testing|stage|staging|prod|production|live|old|new|backup|copy|\d.*|\(.*)"
+_NAME = re.compile(
+    rf"(?i)(?:^|[-_. ]|(?-i:(?<=[a-z])(?=[A-Z]))){_WORD}(?:[-_ ]+{_STAGE})?\.|^(?:auth|token|vault)\.|-adminsdk-"
+)
+_FOLDER = re.compile(r"(?i)(?:^|/)(?:credentials|secrets)/")
+# As `formats/plain.py` writes data: the dashes of lists, a key if there is one, and then the value.
+_LINE = re.compile(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)*?):(?: |$))?(.*)""")
+
+
+def holds_credentials(path: str) -> bool:
+    if format_of(path) in (None, "html"):
+        return False
+    return bool(_NAME.search(path.rpartition("/")[2]) or _FOLDER.search(path))
+
+
+def values_shape(data: Collection[str], prose: Collection[str]) -> Shape:
+    """Finds the values in each of these blocks of data, and all of each of these other texts."""
+
+    def find(text: str) -> Iterator[tuple[int, int]]:
+        if text in data:
+            yield from _values_in(text)
+        elif text in prose:
+            yield 0, len(text)
+
+    return Shape(KIND, ("",), find)
+
+
+def _values_in(text: str) -> Iterator[tuple[int, int]]:
+    offset = 0
+    long_value_indent: int | None = None
+    for line in text.split("\n"):
+        indent = len(line) - len(line.lstrip(" "))
+        if long_value_indent is not None and (not line or indent >= long_value_indent):
+            yield offset + indent, offset + len(line)
+        else:
+            parts = _LINE.fullmatch(line)
+            assert parts
+            long_value_indent = None
+            if parts[3] in ("|", "|-"):
+                long_value_indent = parts.end(1) + (2 if parts[2] else 0)
+            else:
+                yield offset + parts.start(3), offset + len(line)
+        offset += len(line) + 1

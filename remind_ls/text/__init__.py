@@ -1,0 +1,1 @@
+"""Text as such: bytes, lines, positions, differences, words and dates. It knows nothing of Markdown."""

@@ -1,0 +1,184 @@
+"""What every verb works with: a workspace, and whoever is asking."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol
+
+from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.store.nodes.nodes import NodeRow, NodeText
+from remind_ls.store.store import Store
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.names import is_note
+from remind_ls.text.lines import Text
+from remind_ls.workspace.buffers.drafts import Draft
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.commit import commit
+from remind_ls.workspace.files.batch import FileChange
+from remind_ls.workspace.links.relations import resolve_stale
+from remind_ls.workspace.locations import is_inside
+from remind_ls.workspace.privacy.screen import Screen
+from remind_ls.workspace.workspace import Workspace
+
+Json = dict[str, Any]
+_PLACE = re.compile(r"(.+):(\d{1,9})")
+
+
+class Editor(Protocol):
+    def modified(self, paths: Sequence[str]) -> set[str]:
+        """Those of these open notes that the editor marks as modified, whatever their text."""
+
+    def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
+        """Give new text to buffers that hold unsaved text. Raises if the editor declines."""
+
+    def follow(
+        self, changes: Sequence[FileChange], moves: Sequence[tuple[str, str]], behind: Sequence[Draft], label: str
+    ) -> None:
+        """Learn of a change that has been made, and bring the buffers that are now `behind` up to their files."""
+
+    @property
+    def moves_files(self) -> bool:
+        """Whether the editor can be asked to `move`."""
+
+    def move(self, moves: Sequence[tuple[str, str]], label: str) -> None:
+        """Move files whose links have been mended, with their buffers. Raises if the editor declines."""
+
+    def locate(self, node: NodeRow) -> Json:
+        """The fields that this editor needs in order to show a node."""
+
+
+class Session:
+    def __init__(
+        self,
+        workspace: Workspace,
+        editor: Editor | None = None,
+        peers: Sequence["Session"] = (),
+        *,
+        for_agent: bool = False,
+        wording: Callable[[Json], str] | None = None,
+    ) -> None:
+        self.workspace = workspace
+        self.editor = editor
+        self.peers = peers
+        """The editor's other roots, which a search covers too."""
+        self.screen = Screen(workspace, guarded=for_agent)
+        self.may_edit_notes = not for_agent or workspace.settings.agents.edit_notes
+        """Whether the caller may change files outside the memory folder, and erase history."""
+        self.wording = wording
+        """How the reply will be put into text, if not as JSON. A budget is counted on that."""
+
+    @property
+    def store(self) -> Store:
+        return self.workspace.store
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """The store as it would be if every open buffer were saved.
+
+        The buffers are compiled into a transaction that is rolled back, so each verb sees unsaved text
+        through its ordinary queries, and nothing of it stays.
+        """
+        store = self.store
+        entries = View(self.workspace).unsaved_entries()
+        with store.pretending() if entries else store.reading():
+            if entries:
+                commit(self.workspace, entries, None)
+                resolve_stale(store)
+            yield store
+
+    def find(self, anchor: str, *, even_hidden: bool = False) -> NodeRow:
+        """The node with this id, or at this `file:line`. Call while `reading`."""
+        if not anchor:
+            raise UsageError("a node id, or a place such as notes.md:12, is needed")
+        place = _PLACE.fullmatch(anchor)
+        node = self.node_at(place[1], int(place[2])) if place else self.store.nodes.get(anchor)
+        if node is None and is_note(anchor):
+            raise NotFoundError(f"{anchor} names no node; add a line, as in {anchor}:1")
+        if node is None or self.screen.hides(node.path):
+            raise NotFoundError(f"there is no node at {anchor}" if place else f"node not found: {anchor}")
+        if not even_hidden and node.removed_at is not None:
+            raise NotFoundError(f"node {anchor} was removed from {node.path}; `history` shows when")
+        if not even_hidden and node.role == "forgotten":
+            raise NotFoundError(f"node {anchor} was forgotten; `discard` on {node.owner_id} brings it back")
+        return node
+
+    def node_at(self, file: str, line: int) -> NodeRow | None:
+        path = self.path_of(file)
+        row = self.store.files.get(path)
+        if row is None or not row.present or self.screen.hides(path):
+            raise NotFoundError(f"{file} is not in the workspace")
+        node = self.store.nodes.get(self.store.nodes.id_at(row.id, line - 1) or "")
+        while node and line - 1 > node.end_line:  # A map's lines go on below those of its children.
+            node = self.store.nodes.get(node.parent_id or "")
+        return node
+
+    def path_of(self, file: str) -> str:
+        """A path from the root, or an absolute one, as the workspace names it."""
+        if file in self.workspace.buffers.drafts:
+            return file
+        root = self.workspace.root
+        if not file or "\0" in file or any(len(part.encode()) > 255 for part in re.split(r"[\\/]", file)):
+            raise UsageError(f"{shorten(file)!r} is not a path")
+        location = Path(os.path.normpath(root.path / file))
+        path = root.relative(location) or root.relative(location.parent.resolve() / location.name)
+        if path is None:
+            raise UsageError(f"{file} is outside the workspace {root.path}")
+        if not (self.workspace.settings.compile.follow_symlinks or is_inside(root.path / path, root.path)):
+            raise UsageError(f"{file} leads outside the workspace {root.path}, through a symlink")
+        return posixpath.normpath(path)
+
+    def describe(self, node: NodeRow, **extra: object) -> Json:
+        """A node as every front end shows it. Its temperature is from before this call warms it."""
+        seen = self.screen.node(node)
+        described: Json = {
+            "id": node.id,
+            "parent_id": node.parent_id,
+            "type": node.type,
+            "format": "plain" if seen.role == "revised" else seen.format,
+            "label": seen.shown_label,
+            "file": node.path,
+            "line": node.line + 1,
+            "token_count": seen.shown_tokens,
+            "temperature": round(node.temperature(self.store.heat.clock()), 4),
+            "pinned": bool(node.pinned),
+        }
+        if node.role:
+            described["revision"] = {"effect": node.role, "node_id": node.owner_id}
+        return described | extra | (self.editor.locate(node) if self.editor else {})
+
+    def current(self, node_id: str) -> Json:
+        with self.reading():
+            return self.describe(self.find(node_id, even_hidden=True))
+
+    def warm(self, node_ids: Iterable[str]) -> None:
+        if ids := list(node_ids):
+            workspace = self.workspace
+            with self.store.writing(durable=False):
+                self.store.heat.warm(ids, workspace.settings.temperature.access_boost, workspace.clock.now())
+
+    def require_edit_notes(self, action: str) -> None:
+        if not self.may_edit_notes:
+            raise RemindError(f"{action} needs the setting agents.edit_notes, which only the user can turn on")
+
+    def hold(self, node: NodeRow) -> None:
+        """Give an unsaved node a row that can carry a pin, an edge or a revision until it is saved."""
+        store = self.store
+        if store.nodes.get(node.id) is None:
+            place = (store.files.ensure(node.path), node.parent_id, node.depth, node.line)
+            text = NodeText(
+                store.nodes.next_key(),
+                node.id,
+                *place,
+                node.type,
+                node.label,
+                node.hash,
+                node.tokens,
+                True,
+                node.content,
+            )
+            store.nodes.insert(
+                [(text, node.heat, node.pinned)], node.heat_clock, self.workspace.clock.now(), live=False
+            )

@@ -1,0 +1,1 @@
+"""Unsaved text: an editor's open notes, laid over the store."""

@@ -1,0 +1,114 @@
+"""The notes that an editor has open.
+
+One thread edits them. Each edit makes a new `Draft`, which never changes, so any thread can work on one.
+"""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from remind_ls.store.nodes.files import Name
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.parser import NoteParser
+from remind_ls.syntax.names import name_key
+from remind_ls.text.lines import Text
+from remind_ls.workspace.compile.alignment import Alignment, Known
+from remind_ls.workspace.compile.names import names_of
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    path: str
+    """From the root; for a buffer with no file, its URI."""
+    text: Text
+    note: Note
+    version: int | None
+
+    @cached_property
+    def key(self) -> str:
+        return name_key(self.path)
+
+    @cached_property
+    def names(self) -> set[Name]:
+        return names_of(self.path, self.note)
+
+
+Drafts = Mapping[str, Draft]
+_MOST_EXPECTED = 64
+
+
+class Buffers:
+    def __init__(self) -> None:
+        self.drafts: Drafts = {}
+        self._parsers: dict[str, NoteParser] = {}
+        self._shown: dict[str, tuple[Note, Sequence[str]]] = {}
+        self._expected: dict[tuple[str, int], Mapping[int, str]] = {}
+        self._edited = threading.Condition()
+
+    def put(self, path: str, text: Text, version: int | None, *, label_first: bool = False) -> Draft:
+        """Open a note, or change it."""
+        if path not in self._parsers:
+            self._parsers[path] = NoteParser(label_first=label_first)
+        draft = Draft(path, text, self._parsers[path].update(text.lines), version)
+        with self._edited:
+            self.drafts = {**self.drafts, path: draft}
+            self._edited.notify_all()
+        return draft
+
+    def wait_for_edits(self, old: Sequence[Draft], seconds: float) -> None:
+        """Wait until the editor has reported an edit to each of these, or has closed it."""
+        with self._edited:
+            self._edited.wait_for(lambda: all(self.drafts.get(one.path) is not one for one in old), seconds)
+
+    def close(self, path: str) -> None:
+        with self._edited:
+            self.drafts = {other: draft for other, draft in self.drafts.items() if other != path}
+            self._edited.notify_all()
+        self._parsers.pop(path, None)
+        self._shown.pop(path, None)
+
+    def remember_ids(self, path: str, note: Note, ids: Sequence[str]) -> None:
+        if path in self.drafts:
+            self._shown[path] = note, ids
+
+    def shows(self, node_id: str) -> bool:
+        return any(node_id in ids for _, ids in list(self._shown.values()))
+
+    def expect(self, path: str, note: Note, ids: Mapping[int, str]) -> None:
+        """An edit may soon give a path this note, whose blocks at these indexes must then have these ids."""
+        with self._edited:
+            self._expected.pop((path, note.digest), None)
+            self._expected[path, note.digest] = ids
+            if len(self._expected) > _MOST_EXPECTED:
+                del self._expected[next(iter(self._expected))]
+
+    def expecting(self, node_ids: set[str]) -> list[tuple[str, int, set[int]]]:
+        """The path, digest and block indexes of each expected note that is to hold some of these nodes."""
+        with self._edited:
+            found = [
+                (path, digest, {index for index, one in ids.items() if one in node_ids})
+                for (path, digest), ids in self._expected.items()
+            ]
+        return [one for one in found if one[2]]
+
+    def hints(self, path: str, note: Note) -> Sequence[str | None]:
+        """The ids last shown for a buffer, carried over to its present blocks, or those expected."""
+        hints = self._carried_over(path, note)
+        expected = self._expected.get((path, note.digest)) if self._expected else None
+        if not expected:
+            return hints
+        taken = set(expected.values())
+        others = [None if hint in taken else hint for hint in hints] or [None] * len(note.blocks)
+        return [expected.get(index, hint) for index, hint in enumerate(others)]
+
+    def _carried_over(self, path: str, note: Note) -> Sequence[str | None]:
+        before, ids = self._shown.get(path, (None, ()))
+        if before is None or before is note:
+            return ids
+        old = [Known(one, block.type, block.hash, block.text) for one, block in zip(ids, before.blocks, strict=True)]
+        alignment = Alignment(old, note.blocks, set())
+        alignment.match_equal()
+        alignment.match_similar()
+        alignment.match_position()
+        return alignment.ids

@@ -1,0 +1,1 @@
+"""From changed files to nodes and history in the store."""

@@ -1,0 +1,67 @@
+"""Work out what the open revisions do to a note's nodes."""
+
+from collections.abc import Sequence
+
+from remind_ls.models.tokens import TokenCounter
+from remind_ls.store.history.revisions import Override, Revision, RevisionKind, Role
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.store.store import Store
+from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.syntax.markdown.labels import shorten
+
+
+def subtree(nodes: Sequence[NodeRow], index: int) -> Sequence[NodeRow]:
+    """A node and all under it, out of its note's nodes in order."""
+    end = index + 1
+    while end < len(nodes) and nodes[end].depth > nodes[index].depth:
+        end += 1
+    return nodes[index:end]
+
+
+def span_of(nodes: Sequence[NodeRow], index: int, kind: RevisionKind) -> Sequence[NodeRow]:
+    """The nodes whose text a revision stands for. A heading's summary stands for its section's body."""
+    if kind == "rollback":
+        return nodes
+    if kind == "summary" and nodes[index].type == "heading":
+        return subtree(nodes, index)[1:]
+    return subtree(nodes, index) if kind == "forget:cascade" else nodes[index : index + 1]
+
+
+def span_hash(span: Sequence[NodeRow]) -> int:
+    return content_hash(" ".join(str(node.hash) for node in span))
+
+
+def revised_text(node: NodeRow, kind: RevisionKind, text: str) -> str:
+    return f"{node.content}\n\n{text}" if kind == "summary" and node.type == "heading" else text
+
+
+def overrides_for(nodes: Sequence[NodeRow], revisions: list[Revision], tokens: TokenCounter) -> dict[str, Override]:
+    """By node id. A stale revision does nothing, and forgetting outranks every other."""
+    by_node = {revision.node_id: revision for revision in revisions}
+    overrides: dict[str, Override] = {}
+    for index, node in enumerate(nodes):
+        revision = by_node.get(node.id)
+        if not revision or span_hash(span := span_of(nodes, index, revision.kind)) != revision.base_hash:
+            continue
+        role: Role = "forgotten" if revision.kind.startswith("forget") else "covered"
+        if role == "covered" and node.id in overrides:
+            continue
+        overrides.update((one.id, Override(one.key, revision.id, role, node.id)) for one in span)
+        if role == "covered":
+            content = revised_text(node, revision.kind, revision.text)
+            label = revision.text.strip().partition("\n")[0]
+            if revision.kind == "summary":
+                label = node.label if node.type == "heading" else f"Summary: {label}"
+            shown = (shorten(label), tokens.count(content), content)
+            overrides[node.id] = Override(node.key, revision.id, "revised", node.id, *shown)
+    return overrides
+
+
+def refresh_overrides(store: Store, tokens: TokenCounter, files: dict[str, int]) -> None:
+    """Store the overrides of these files, given by path with their ids."""
+    for file_id in files.values():
+        store.revisions.clear_overrides(file_id)
+    for path, file_id in files.items() if store.revisions.any_open() else ():
+        nodes = store.nodes.in_file(path)
+        if revisions := store.revisions.open_on(node.id for node in nodes):
+            store.revisions.add_overrides(file_id, list(overrides_for(nodes, revisions, tokens).values()))

@@ -1,0 +1,121 @@
+"""Read and parse one file. Runs in worker processes too, so it knows nothing of the database."""
+
+import os
+import re
+import time
+from typing import NamedTuple
+
+from remind_ls.limits import LimitError, read_limited
+from remind_ls.models.tokens import token_counter
+from remind_ls.syntax.formats.document import MalformedError
+from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.parser import parse
+from remind_ls.syntax.names import format_of
+from remind_ls.text.encoding import EncodingError, decode
+from remind_ls.text.lines import Text
+from remind_ls.workspace.compile.ids import birth_ids
+from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+
+_WRITING_SECONDS = 0.3
+_ATTEMPTS = 20
+
+
+class Order(NamedTuple):
+    root: str
+    path: str
+    known_hash: int | None
+    max_size: int
+    label_first: bool
+    prepare_with: str = ""
+    """The data folder, if the note is new and its ids and token counts should be worked out too."""
+    estimate: bool = False
+
+
+class Prepared(NamedTuple):
+    """What a new note's nodes need, one for each block. The one process that writes has enough to do."""
+
+    ids: list[str]
+    tokens: list[int]
+    estimated: bool
+
+
+class Reading(NamedTuple):
+    path: str
+    stamp: str = UNSETTLED
+    note: Note | None = None
+    """None if what is stored stands: the file is unchanged, is malformed, or cannot be read just now."""
+    data: bytes | None = None
+    problem: str = ""
+    missing: bool = False
+    prepared: Prepared | None = None
+    mode: int = 0
+
+
+def malformed_at(problem: str) -> tuple[int, str] | None:
+    """The line, counted from 1, and the fault, if a file's problem is that it is not valid in its format."""
+    found = re.fullmatch(r"line (\d+): (.*)", problem, re.DOTALL)
+    return (int(found[1]), found[2]) if found else None
+
+
+def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> Reading:
+    """`parsed` is an open buffer, which spares parsing a file that equals it."""
+    path, location = order.path, os.path.join(order.root, order.path)
+    try:
+        status = os.stat(location)
+        if (stamp := stamp_of(status)) == ONLINE_ONLY:
+            return Reading(path, stamp, problem="it is online-only")
+        if status.st_size > order.max_size:
+            limit = f"{order.max_size / 2**20:.3g} MB"
+            return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
+        data = read_limited(location, order.max_size)
+        is_unchanged = content_hash(data) == order.known_hash
+        if attempts and order.known_hash is not None and not is_unchanged and _is_being_written(location, status, data):
+            time.sleep(_WRITING_SECONDS / _ATTEMPTS)
+            return read_note(order, parsed, attempts - 1)
+    except (FileNotFoundError, NotADirectoryError):
+        folder, name = os.path.split(location)
+        if os.path.lexists(os.path.join(folder, f".{name}.icloud")):
+            return Reading(path, ONLINE_ONLY, problem="it is online-only")
+        return Reading(path, missing=True)
+    except OSError as error:
+        return Reading(path, problem=str(error.strerror))
+    except LimitError as error:  # It has grown, or was replaced, since it was listed.
+        return Reading(path, problem=str(error))
+    if is_unchanged:
+        return Reading(path, stamp, mode=status.st_mode)
+    reading, prepared = parse_note(path, data, order.label_first, parsed), None
+    if order.prepare_with and (note := reading.note):
+        tokens = token_counter(order.prepare_with)
+        estimated = not (tokens.exact if order.estimate else tokens.load())
+        prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
+    return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
+
+
+def _is_being_written(location: str, before: os.stat_result, data: bytes) -> bool:
+    """Most editors save by emptying the file and then filling it, and history must not have the step between."""
+    if not data:
+        return abs(time.time() - os.stat(location).st_mtime) < _WRITING_SECONDS
+    return not before.st_size == len(data) == os.stat(location).st_size
+
+
+def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> Reading:
+    try:
+        lines = Text.of(decode(data)[0]).lines
+        if kind := format_of(path):
+            from remind_ls.syntax.formats.parser import parse_document
+
+            note: Note = parse_document(kind, lines)
+        elif parsed and parsed[0].lines == lines:
+            note = parsed[1]
+        else:
+            note = parse(lines, label_first=label_first)
+        _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
+    except EncodingError as error:
+        # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.
+        return Reading(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))
+    except MalformedError as error:
+        return Reading(path, data=data, problem=str(error))
+    except Exception as error:  # One note must never stop the others.
+        return Reading(path, problem=f"the parser failed on it, which is a bug: {error!r}")
+    return Reading(path, note=note, data=data)

@@ -1,0 +1,1 @@
+"""Looking after the database: connections, backups, erasing and daily upkeep."""

@@ -1,0 +1,1 @@
+"""Changing the user's files safely, and reading those that a caller names."""

@@ -1,0 +1,1 @@
+"""Where a link leads, and the table of links."""

@@ -1,0 +1,83 @@
+"""Keep the relations table in step with the notes."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from remind_ls.store.nodes.files import FileRow
+from remind_ls.store.nodes.relations import Aim, Occurrence
+from remind_ls.store.store import Store
+from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.names import format_of
+from remind_ls.workspace.compile.names import keys_of, names_of
+from remind_ls.workspace.links.resolver import Catalog, Resolver
+
+_BATCH = 30_000
+
+
+def occurrences(note: Note, ids: Sequence[str]) -> list[Occurrence]:
+    return [
+        Occurrence(ids[found.block], found.link.style, found.link.span, found.destination)
+        for found in note.links
+        if found.destination
+    ]
+
+
+def register_files(store: Store, added: Iterable[str], removed: Iterable[str]) -> None:
+    """Make files findable by name before they are read, or unfindable."""
+    changed = set()
+    for path in added:
+        store.files.set_present(file_id := store.files.ensure(path))
+        changed |= store.files.set_names(file_id, names_of(path))
+    for path in removed:
+        store.files.set_removed(file_id := store.files.ensure(path))
+        changed |= store.files.set_names(file_id, ())
+    store.relations.mark_stale(keys_of(changed), ())
+
+
+def resolve_stale(store: Store) -> None:
+    """Resolve the rows that are new, or that a changed name, heading or node may have redirected."""
+    while store.relations.stale(1):
+        with store.writing(durable=False):
+            _resolve_batch(store)
+
+
+def _resolve_batch(store: Store) -> None:
+    resolver = Resolver(Catalog(store))
+
+    file_row = cache(store.files.get)
+
+    @cache
+    def headings_in(path: str) -> dict[tuple[int, str], str]:
+        return {(node.line, node.label): node.id for node in store.nodes.in_file(path)[::-1] if node.type == "heading"}
+
+    def node_id(file: FileRow, place: Place) -> str | None:
+        """In HTML and data, a line alone may not tell one node from another."""
+        if place.kind == "node":
+            return place.name
+        if place.kind == "top" and format_of(file.path):
+            return file.top_id
+        if place.kind == "heading" and format_of(file.path):
+            return headings_in(file.path).get((place.line, shorten(place.name)))
+        return store.nodes.id_at(file.id, place.line)
+
+    def aim_at(link: Destination, origin: str) -> Aim:
+        whole = resolver.file_for(link, origin) if link.is_plain else None
+        target = whole or resolver.resolve(link, origin)
+        file = file_row(target.path) if target else None
+        if file and whole:
+            return Aim(file.id, file.top_id, "top")
+        if not target or not file or not target.place:
+            return Aim(file.id if file else None)
+        return Aim(file.id, node_id(file, target.place), target.place.kind, target.place.name)
+
+    aims = []
+    for row in store.relations.stale(_BATCH):
+        aim = aim_at(row.destination, row.path)
+        if row.manual and aim.node_id:
+            store.relations.fasten(row.id, aim.node_id)
+            aim = aim._replace(kind="node", name=aim.node_id)
+        aims.append((row.id, aim))
+    store.relations.aim(aims)

@@ -1,0 +1,1 @@
+"""What is kept from agents and models. `screen.py` is the way in."""

@@ -1,0 +1,104 @@
+"""The secrets whose name stands in an earlier block than they do, such as those far down a long table.
+
+Blocks are screened one at a time. So a file with a caption that names a secret is also read whole, in every
+version that history has, and each line that holds a secret there is known by its text from then on.
+"""
+
+import re
+import threading
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import partial
+from textwrap import indent
+
+from remind_ls.store.store import Store
+from remind_ls.syntax.formats.document import MalformedError
+from remind_ls.syntax.formats.parser import parse_document
+from remind_ls.syntax.formats.toon_tables import plain_data
+from remind_ls.syntax.names import format_of
+from remind_ls.syntax.secrets.detector import BY_NAME, Shape, find_secrets
+from remind_ls.syntax.secrets.names import STEMS, names_a_secret
+from remind_ls.text.encoding import read_text
+from remind_ls.workspace.workspace import Workspace
+
+Span = tuple[int, int]
+Lines = dict[str, set[Span]]
+"""Lines without their margins, and where the secrets are in each."""
+_LINE = r"\S[^\n]*"
+
+
+def parted_shapes(workspace: Workspace) -> tuple[Shape, ...]:
+    if "password" in workspace.settings.redaction.disable_builtin_kinds:
+        return ()
+    return workspace.remembered("parted secrets", None, PartedSecrets).shapes(workspace.store)
+
+
+class PartedSecrets:
+    """Keep one for each workspace. It reads only what was recorded since it was last asked."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._head: tuple[int, str] = (0, "")
+        self._file_ids: set[int] = set()
+        self._lines: Lines = {}
+        self._shapes: tuple[Shape, ...] = ()
+
+    def shapes(self, store: Store) -> tuple[Shape, ...]:
+        """None or one. It is the same object for as long as no new secret is learnt, so that caches stay good."""
+        with self._lock:
+            head = store.history.head()
+            if head and (head.id, head.cursor_hash) != self._head:
+                # After history was cut back, the same ids can stand for other snapshots.
+                self._learn(store, self._head[0] - 1 if head.id > self._head[0] > 0 else 0, head.id)
+                self._head = head.id, head.cursor_hash
+            return self._shapes
+
+    def _learn(self, store: Store, after: int, until: int) -> None:
+        changed = list(store.versions.changed(after, until).values()) if after else None
+        # SQLite folds only ASCII, and a first letter may be a capital.
+        words = [stem if stem[0].isascii() or len(stem) < 6 else stem[1:] for stem in STEMS]
+        file_ids = {file_id for file_id, caption in store.survey.captions(words, changed) if names_a_secret(caption)}
+        lines = {line: set(spans) for line, spans in self._lines.items()}
+        for file_id in file_ids:
+            kind = format_of(store.files.path(file_id))
+            for data in store.survey.file_versions(file_id, after if file_id in self._file_ids else 0):
+                for line, span in _secret_lines(_whole_text(data, kind)):
+                    lines.setdefault(line, set()).add(span)
+        self._file_ids |= file_ids
+        if lines != self._lines:
+            self._lines = lines
+            self._shapes = (Shape("password", ("",), partial(_find, lines)),)
+
+
+def _whole_text(data: bytes, kind: str | None) -> str:
+    """In the lines that its blocks have."""
+    lines = read_text(data).lines
+    if not kind:
+        return "\n".join(lines)
+    try:
+        blocks = parse_document(kind, list(lines)).blocks
+    except MalformedError:
+        return ""
+    if kind == "html":
+        return "\n".join(f"# {block.text}" if block.type == "heading" else block.text for block in blocks)
+    # The root of data has no key, so its children start at the margin too.
+    return "\n".join(indent(plain_data(block.text) or block.text, "  " * (block.level - 2)) for block in blocks)
+
+
+def _secret_lines(text: str) -> Iterator[tuple[str, Span]]:
+    """Each secret that its line alone does not give away."""
+    secrets = find_secrets(text, BY_NAME)
+    starts = [secret.start for secret in secrets]
+    for found in re.finditer(_LINE, text) if secrets else ():
+        own = secrets[bisect_left(starts, found.start()) : bisect_left(starts, found.end())]
+        line = found[0].rstrip()
+        spans = {(start - found.start(), min(end - found.start(), len(line))) for start, end, _ in own}
+        if spans:
+            for span in spans - {(start, end) for start, end, _ in find_secrets(line, BY_NAME)}:
+                yield line, span
+
+
+def _find(lines: Lines, text: str) -> Iterator[Span]:
+    for line in re.finditer(_LINE, text):
+        for start, end in lines.get(line[0].rstrip(), ()):
+            yield line.start() + start, line.start() + end

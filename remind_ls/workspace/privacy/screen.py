@@ -1,0 +1,271 @@
+"""What a caller may see of a workspace. A person sees all; an agent or a model no private note and no secret."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from remind_ls.errors import RemindError
+from remind_ls.store.history.snapshots import Snapshot, Veils
+from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.conflict_copies import originals
+from remind_ls.syntax.formats.toon_tables import plain_data
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.secrets import credential_files as credentials
+from remind_ls.syntax.secrets.detector import BUILT_IN, Shape, find_secrets, redact, suspects
+from remind_ls.workspace.compile.episode_index import EPISODES
+from remind_ls.workspace.compile.recorder import FIRST_COMPILE
+from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
+from remind_ls.workspace.privacy.nested_workspaces import folders_of
+from remind_ls.workspace.privacy.parted_secrets import parted_shapes
+from remind_ls.workspace.privacy.private_files import Flags, Inheritance, PathPrivacy, read_flags
+from remind_ls.workspace.settings.config import Config
+from remind_ls.workspace.workspace import Workspace
+
+T = TypeVar("T")
+_FOREVER = 2**62
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Screen:
+    """Make one for each call: it keeps the settings that it has read until the next snapshot."""
+
+    def __init__(self, workspace: Workspace, *, guarded: bool = False) -> None:
+        self._workspace = workspace
+        self.guarded = guarded
+        self._head, self._known = -1, dict[str, Any]()
+        if guarded and (doubts := workspace.config.doubts):
+            raise RemindError(f"nothing is shown to agents or models until the user mends this: {doubts[0]}")
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        """The secrets that are kept from agents."""
+        return self._current(self._find_shapes)
+
+    @property
+    def neighbours(self) -> list[Config]:
+        """The settings of the workspaces above this one and inside it."""
+        return self._current(self._find_neighbours)
+
+    @property
+    def exclusions(self) -> Exclusions:
+        return self._current(self._find_exclusions)
+
+    def hides(self, path: str) -> bool:
+        """Whether a file is private, or was under a later name."""
+        return self.guarded and self.is_private(path)
+
+    def is_private(self, path: str) -> bool:
+        """Whether it is hidden from agents, whoever asks."""
+        return path in self._hidden() or self.is_excluded(path)
+
+    def is_excluded(self, path: str) -> bool:
+        """Whether a file at this path is private whatever it says."""
+        return path != "." and bool(self.exclusions.rules) and self._paths().is_excluded(path)
+
+    def inheritance(self, path: str) -> Inheritance | None:
+        """The private note that this one was moved or copied from, if that is why it is private."""
+        for original in originals(path, only_sure=True):
+            if self._is_copy_of_flagged(path, original, self._flags()):
+                return Inheritance("copy", original)
+        return self._paths().inheritance(path) if self.exclusions.rules else None
+
+    def credential_files(self) -> dict[str, int]:
+        """The path and id of each data file of which an agent sees only the keys."""
+        is_off = credentials.KIND in self._workspace.settings.redaction.disable_builtin_kinds
+        return {} if is_off else self._paths().credentials
+
+    def private_file_ids(self) -> list[int]:
+        """Whoever asks."""
+        return list(self._hidden().values())
+
+    def hidden_file_ids(self) -> list[int]:
+        """For leaving them out of a query."""
+        return self.private_file_ids() if self.guarded else []
+
+    def veils(self) -> Veils:
+        """What was written while a note was private stays so after the note is made public."""
+        if not self.guarded:
+            return {}
+        store = self._workspace.store
+        veils = dict(self._flags().private_until)
+        for key, _, until in self._concepts_citing(self._hidden()):
+            veils[key] = max(until or _FOREVER, veils.get(key, 0))
+        for later, earlier, _ in store.files.renames() if veils else ():
+            if later in veils:
+                veils[earlier] = max(veils[later], veils.get(earlier, 0))
+        # Only the present values of a file of credentials are known as secrets, so its history is left out.
+        return veils | dict.fromkeys((*self.hidden_file_ids(), *self.credential_files().values()), _FOREVER)
+
+    def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
+        """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
+        veils, store = self.veils(), self._workspace.store
+
+        def is_veiled(snapshot: Snapshot) -> bool:
+            files = store.versions.changed(snapshot.id - 1, snapshot.id).values() if veils else ()
+            moves = store.moves.between(snapshot.id - 1, snapshot.id) if self.guarded else ()
+            return any(snapshot.id <= veils.get(file, 0) for file in files) or any(
+                self.is_excluded(path) for move in moves for path in (move.source, move.destination)
+            )
+
+        return [
+            "changes" if one.message != FIRST_COMPILE and is_veiled(one) else self.message(one.message)
+            for one in snapshots
+        ]
+
+    def message(self, text: str, *, known: str = "") -> str:
+        """A sentence of ours, without the names of private notes, except those that the caller gave in `known`."""
+        name, skipped, cause = text.partition(" was skipped: ")  # The store has no row for such a file.
+        if skipped and name not in known and self.hides(name):
+            text = f"a private note{skipped}{cause}"
+        for path in (
+            sorted((path for path in self._hidden() if path in text), key=len, reverse=True) if self.guarded else ()
+        ):
+            if path not in known:
+                text = re.sub(rf"(?<![\w.-]){re.escape(path)}(?![\w-])", "a private note", text)
+        return self.text(text)
+
+    def text(self, text: str) -> str:
+        if not self.guarded:
+            return text
+        # In TOON a value is apart from its key and touches the next, so a pattern would take too little or too much.
+        if (plain := plain_data(text)) and (redacted := redact(plain, self.shapes)) != plain:
+            return redacted
+        return redact(text, self.shapes)
+
+    def altered(self, texts: Iterable[str]) -> dict[str, str]:
+        """Those of many texts that `text` changes, each with what is shown."""
+        distinct = set(texts) if self.guarded else set()
+        doubtful = suspects(distinct, self.shapes).union(filter(plain_data, distinct)) if distinct else ()
+        return {text: shown for text in doubtful if (shown := self.text(text)) != text}
+
+    def incoming(self, text: str) -> str:
+        """What the caller gives, as it may be stored."""
+        return self.text(text)
+
+    def label(self, label: str, content: str) -> str:
+        """A label was cut from its node's text, perhaps in the middle of a secret or without its name."""
+        secrets = find_secrets(content, self.shapes) if self.guarded else []
+        words = {word for start, end, _ in secrets for word in _WORD.findall(content[start:end])}
+        if any(word.startswith(part) for part in _WORD.findall(label) for word in words):
+            return shorten(next(line for line in self.text(content).split("\n") if line.strip(" `~-+")))
+        return self.text(label)
+
+    def node(self, node: NodeRow) -> NodeRow:
+        """The node with the `shown_` fields that the caller may see. Its `content` and `label` stay true."""
+        if not self.guarded or (content := self.text(node.shown_content)) == node.shown_content:
+            return node
+        label = self.label(node.shown_label, node.shown_content)
+        self._workspace.tokens.load()
+        tokens = self._workspace.tokens.count(content)
+        text_format = "plain" if node.format == "toon" else node.format
+        return node._replace(shown_content=content, shown_label=label, shown_tokens=tokens, format=text_format)
+
+    def nodes(self, nodes: Iterable[NodeRow]) -> list[NodeRow]:
+        """Those that are not private, each as `node` gives it."""
+        if not self.guarded:
+            return list(nodes)
+        hidden = self._hidden()
+        return [self.node(node) for node in nodes if node.path not in hidden]
+
+    def _current(self, find: Callable[[], T]) -> T:
+        """What a method finds, kept until there is another snapshot."""
+        if (head := self._workspace.store.history.head_id()) != self._head:
+            self._head, self._known = head, {}
+        known = self._known
+        if find.__name__ not in known:
+            known[find.__name__] = find()
+        value: T = known[find.__name__]
+        return value
+
+    def _hidden(self) -> dict[str, int]:
+        return self._current(self._find_hidden)
+
+    def _paths(self) -> PathPrivacy:
+        return self._current(self._find_paths)
+
+    def _find_shapes(self) -> tuple[Shape, ...]:
+        settings = self._workspace.settings.redaction
+        shapes = [shape for shape in BUILT_IN if shape.kind not in settings.disable_builtin_kinds]
+        shapes += settings.custom
+        for neighbour in self.neighbours:
+            shapes += neighbour.settings.redaction.custom
+        shapes += parted_shapes(self._workspace)
+        if self.guarded and (files := self.credential_files()):
+            store = self._workspace.store
+            texts = store.files.texts_in(files.values()), store.files.revised_texts_in(files.values())
+            shapes.append(self._workspace.remembered("credentials", texts, lambda: _credentials_shape(*texts)))
+        return tuple(shapes)
+
+    def _find_neighbours(self) -> list[Config]:
+        workspace, files = self._workspace, self._workspace.store.files
+        version = files.names_version()
+        folders = workspace.remembered("folders of files", version, lambda: folders_of(files.paths().values()))
+        return workspace.neighbours.configs(folders)
+
+    def _find_exclusions(self) -> Exclusions:
+        rules = tuple(rules_of(self._workspace.config, self.neighbours))
+        return self._workspace.remembered("exclusions", rules, lambda: Exclusions(rules))
+
+    def _find_paths(self) -> PathPrivacy:
+        workspace, store = self._workspace, self._workspace.store
+        exclusions, aliases = self.exclusions, dict(workspace.aliases)
+        version = (exclusions, aliases, store.files.names_version(), store.files.renames_version())
+        return workspace.remembered("private paths", version, lambda: PathPrivacy(store, exclusions, aliases))
+
+    def _find_hidden(self) -> dict[str, int]:
+        store, flags, paths = self._workspace.store, self._flags(), self._paths()
+        hidden = flags.private | paths.excluded | self._links_to_hidden(paths)
+        for copy, sources in paths.conflict_copies.items() if flags.private else ():
+            if any(self._is_copy_of_flagged(copy, original, flags) for original in sources):
+                hidden[copy] = paths.ids[copy]
+        # A note of which not even the bytes are known may have the flag.
+        hidden |= {path: key for key, path in store.files.unread() if is_note(path)}
+        # As a note or a page, a file of credentials is not cut into keys and values.
+        hidden |= {path: key for path, key in self.credential_files().items() if format_of(path) in (None, "html")}
+        if hidden:  # A concept quotes its episodes.
+            hidden |= store.episodes.concepts.quoting(hidden.values())
+            hidden |= {path: key for key, path, until in self._concepts_citing(hidden) if until is None}
+        keys = set(hidden.values())
+        for later, earlier, path in store.files.renames() if hidden else ():
+            if later in keys:
+                hidden[path] = earlier
+                keys.add(earlier)
+        return hidden
+
+    def _concepts_citing(self, hidden: Iterable[str]) -> list[tuple[int, str, int | None]]:
+        """A concept's quote outlasts the private episode, and its history outlasts the quote."""
+        history = self._workspace.store.history
+        names = sorted(posixpath.basename(path).removesuffix(".md") for path in hidden if f"/{EPISODES}/" in path)
+        if not names:
+            return []
+        version = names, history.version()
+        return self._workspace.remembered("concepts citing", version, lambda: history.concepts_citing(names))
+
+    def _links_to_hidden(self, paths: PathPrivacy) -> dict[str, int]:
+        """Each symlink that is gone and led to an excluded file or to credentials, as its history is that file's."""
+        files = self._workspace.store.files
+        return {
+            link: paths.ids[link]
+            for link, real in self._workspace.past_aliases().items()
+            if link in paths.ids
+            and (self.is_excluded(real) or credentials.holds_credentials(real))
+            and not files.under(link)
+        }
+
+    def _is_copy_of_flagged(self, path: str, original: str, flags: Flags) -> bool:
+        """One side of a conflict may be from before the flag was set."""
+        return original in flags.private and path not in flags.private and not self.exclusions.releases(path, original)
+
+    def _flags(self) -> Flags:
+        workspace, store = self._workspace, self._workspace.store
+        if workspace.buffers.drafts:  # The store may be pretending that they are saved.
+            return read_flags(store)
+        return workspace.remembered("private flags", store.history.version(), lambda: read_flags(store))
+
+
+def _credentials_shape(blocks: list[str], revised: list[str]) -> Shape:
+    """A compacted table is redacted in its plain form, and counts whole where it cannot be."""
+    tables = {block: plain for block in blocks if (plain := plain_data(block))}
+    return credentials.values_shape({*blocks, *tables.values()} - tables.keys(), {*revised, *tables})

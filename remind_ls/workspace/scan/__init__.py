@@ -1,0 +1,1 @@
+"""Which files belong to a workspace, and whether they may have changed."""

@@ -1,0 +1,296 @@
+"""List the files that belong to a workspace."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from remind_ls.errors import RemindError
+from remind_ls.syntax.names import format_of, is_note
+from remind_ls.text.lines import well_formed
+from remind_ls.workspace import git
+from remind_ls.workspace.locations import Root
+from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED, is_build_folder
+from remind_ls.workspace.scan.format_filter import Chooser
+from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+from remind_ls.workspace.settings.patterns import Patterns, read_patterns
+from remind_ls.workspace.settings.sections.formats import Formats
+
+IGNORE_FILES = (".gitignore", ".ignore")
+MEMORY_MARKER = ".remind-memory"
+_RULE_SOURCES = (".git", *IGNORE_FILES)
+"""What in a folder brings ignore rules. Each outranks those before it."""
+
+
+class _IgnoreFile(NamedTuple):
+    patterns: Patterns
+    folder: str
+    """Where its patterns count from."""
+    way_down: str = ""
+    """For a file above the root, the path from its folder down to the root."""
+
+
+_Rules = tuple[_IgnoreFile, ...]
+"""The ignore files in force. The first outranks the others."""
+
+
+@dataclass
+class Listing:
+    files: dict[str, str] = field(default_factory=dict)
+    """Each file's stamp, by path. Only those that are compiled have one."""
+    declined: dict[str, str] = field(default_factory=dict)
+    """The HTML and data files that are not compiled, each with the reason."""
+    folders: list[str] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+    """Folders that could not be listed. What is known of their files stands."""
+    problems: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    """All that decided which files were listed. When it differs, a new file may only have come into view."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """For each note that is a symlink, the file in the workspace that it stands for."""
+
+    def compiles(self, path: str) -> bool:
+        return is_note(path) or (path not in self.declined and format_of(path) is not None)
+
+
+class Scanner:
+    """One look at the disk. A folder is written as its path with a final slash, and the root as ''."""
+
+    def __init__(
+        self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool, formats: Formats | None = None
+    ) -> None:
+        self._chooser = Chooser(root, formats or Formats())
+        self._root = root
+        self._ignore = ignore
+        self._follow_symlinks = follow_symlinks
+        self._rules: dict[str, _Rules | None] = {}
+        self._followed: set[str] = set()
+        self._listing = Listing()
+
+    def everything(self) -> Listing:
+        git.exclude_files.cache_clear()  # Git's settings may have changed.
+        self._walk("", self._rules_above())
+        own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines)
+        self._listing.rules = sorted([*self._listing.rules, *self._listing.unreadable, repr(own)])
+        return self._listing
+
+    def only(self, paths: Iterable[str]) -> Listing:
+        """What is at these paths, and inside those that are folders."""
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            folder += "/" if folder else ""
+            rules = self._rules_in(folder)
+            if rules is None:
+                continue
+            location = self._root.path / path
+            if is_spelled_so(location):
+                if (inner := self._visit(folder, name, location, rules)) is not None:
+                    self._walk(path + "/", inner)
+            elif os.path.lexists(location.with_name(f".{name}.icloud")):
+                self._list_online_only(path)
+        return self._listing
+
+    def would_list(self, path: str, *, is_folder: bool) -> bool:
+        """Whether something put at this path would be part of the workspace."""
+        *folders, name = path.split("/")
+        if is_folder:
+            folders.append(name)
+        if name.startswith(".") or (folders and self._root.shallow):
+            return False
+        folder, rules = "", self._add_rules("", self._rules_above(), _RULE_SOURCES)
+        for part in folders:
+            if part.startswith(".") or self._is_generated(folder, part):
+                return False
+            folder += part + "/"
+            if os.path.exists(self._root.path / folder / MEMORY_MARKER):
+                rules = ()
+            if self._ignored(folder, rules):
+                return False
+            rules = self._add_rules(folder, rules, _RULE_SOURCES)
+        return is_folder or not self._ignored(path, rules)
+
+    def _walk(self, start: str, outer: _Rules) -> None:
+        pending = [(start, outer)]
+        while pending:
+            folder, rules = pending.pop()
+            try:
+                with os.scandir(self._root.path / folder) as found:
+                    entries = {entry.name: entry for entry in found}
+            except OSError as error:
+                if not folder or not isinstance(error, FileNotFoundError):
+                    self._listing.unreadable.append(folder)
+                    self._listing.problems.append(f"{folder or self._root.path} was not read: {error.strerror}")
+                continue
+            self._listing.folders.append(folder)
+            rules = self._add_rules(folder, rules, [name for name in _RULE_SOURCES if name in entries])
+            for name, entry in entries.items():
+                if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
+                    if not self._ignored(folder + name[1:-7], rules):
+                        self._list_online_only(folder + name[1:-7])
+                elif (inner := self._visit(folder, name, entry, rules)) is not None:
+                    pending.append((f"{folder}{name}/", inner))
+
+    def _visit(self, folder: str, name: str, entry: os.DirEntry[str] | Path, rules: _Rules) -> _Rules | None:
+        """List a file, or return the rules with which to enter a folder."""
+        path = folder + name
+        if name.startswith("."):
+            return None
+        try:
+            is_folder = entry.is_dir()
+            if is_folder and (self._root.shallow or self._is_generated(folder, name)):
+                return None
+            if is_folder and not folder and os.path.exists(os.path.join(entry, MEMORY_MARKER)):
+                rules = ()  # The memory folder keeps itself out of git, not out of the index.
+            if self._ignored(path + "/" if is_folder else path, rules):
+                return None
+            if well_formed(name) != name:
+                if is_folder or is_note(name):
+                    self._listing.problems.append(f"{well_formed(path)} was skipped: its name is not UTF-8")
+                return None
+            if entry.is_symlink() and not self._may_follow(path, is_folder):
+                return None
+            if is_folder:
+                return rules
+            if format_of(name):
+                self._list_other_format(path, entry)
+            elif not is_note(name):
+                self._listing.files[path] = ""
+            elif stat.S_ISREG((status := entry.stat()).st_mode):
+                self._listing.files[path] = stamp_of(status)
+        except FileNotFoundError:
+            pass
+        except OSError:
+            if is_note(name) or format_of(name):
+                self._listing.files[path] = UNSETTLED  # Reading it will say what is wrong.
+        return None
+
+    def _list_other_format(self, path: str, entry: os.DirEntry[str] | Path) -> None:
+        stamp, objection = "", self._chooser.objection_to_path(path)
+        if not objection:
+            stamp = stamp_of(status := entry.stat())
+            is_file = stat.S_ISREG(status.st_mode)
+            objection = self._chooser.objection_to_file(path, status) if is_file else "it is not a regular file"
+        self._listing.files[path] = "" if objection else stamp
+        if objection:
+            self._listing.declined[path] = objection
+
+    def _list_online_only(self, path: str) -> None:
+        self._listing.files[path] = ONLINE_ONLY
+        if format_of(path) and (objection := self._chooser.objection_to_path(path)):
+            self._listing.declined[path] = objection
+
+    def _may_follow(self, path: str, is_folder: bool) -> bool:
+        real = Path(os.path.realpath(self._root.path / path))
+        if real.is_relative_to(self._root.path):
+            if is_folder or not (is_note(path) or format_of(path)):
+                return not is_folder  # A folder is indexed once, under its own name.
+            target = real.relative_to(self._root.path).as_posix()
+            if not self._follow_symlinks and not self._is_in_view(target):
+                self._listing.problems.append(
+                    f"{path} was skipped: it links to a hidden or ignored file, and compile.follow_symlinks is off"
+                )
+                return False
+            self._listing.aliases[path] = target
+            return True
+        if not self._follow_symlinks:
+            # A cloned repository must not be able to pull the user's other files into the index.
+            if is_folder or is_note(path):
+                self._listing.problems.append(
+                    f"{path} was skipped: it links out of the root, and compile.follow_symlinks is off"
+                )
+            return False
+        if is_folder and (str(real) in self._followed or self._root.path.is_relative_to(real)):
+            return False
+        self._followed.add(str(real))
+        return True
+
+    def _is_in_view(self, path: str) -> bool:
+        """Asked of another scanner, since the rules that it reads on the way are not part of this listing."""
+        return Scanner(Root(self._root.path), self._ignore, follow_symlinks=False).would_list(path, is_folder=False)
+
+    def _is_generated(self, folder: str, name: str) -> bool:
+        if name in ALWAYS_GENERATED:
+            return True
+        if not is_build_folder(self._root.path, folder, name):
+            return False
+        is_asked_for = self._ignore is not None and self._ignore.verdict(f"{folder}{name}/") is False
+        return not is_asked_for
+
+    def _ignored(self, path: str, rules: _Rules) -> bool:
+        if self._ignore and (verdict := self._ignore.verdict(path)) is not None:
+            return verdict
+        return _verdict(path, rules)
+
+    def _add_rules(self, folder: str, rules: _Rules, names: Iterable[str]) -> _Rules:
+        location = self._root.path / folder
+        for patterns in self._read_rules(location, names):
+            if not (location / MEMORY_MARKER).exists():
+                rules = (_IgnoreFile(patterns, folder), *rules)
+                self._listing.rules.append(repr((folder, patterns.lines)))
+        return rules
+
+    def _rules_above(self) -> _Rules:
+        """Those of the git repository that the root lies in.
+
+        Where they ignore the root itself, that repository has no say in it, as with notes kept beside some code.
+        """
+        root, top = self._root.path, git.work_tree(self._root.path)
+        rules: _Rules = ()
+        if top is None or top == root or Path(os.path.expanduser("~")).resolve().is_relative_to(top):
+            return rules
+        steps = root.relative_to(top).parts
+        for depth in range(len(steps)):
+            way_down = "/".join(steps[depth:]) + "/"
+            for patterns in self._read_rules(top.joinpath(*steps[:depth]), _RULE_SOURCES):
+                rules = (_IgnoreFile(patterns, "", way_down), *rules)
+        if _verdict("", rules):
+            return ()
+        self._listing.rules += [repr((rule.way_down, rule.patterns.lines)) for rule in rules]
+        return rules
+
+    def _read_rules(self, folder: Path, names: Iterable[str]) -> Iterator[Patterns]:
+        files: list[Path] = []
+        for name in names:
+            if name != ".git":
+                files.append(folder / name)
+            elif os.path.lexists(folder / name):
+                files += git.exclude_files(folder)
+        for file in files:
+            try:
+                patterns = read_patterns(file)
+            except RemindError as error:
+                self._listing.problems.append(f"{self._root.relative(file) or file} was not read: {error}")
+                continue
+            if patterns and not patterns.is_empty:
+                yield patterns
+
+    def _rules_in(self, folder: str) -> _Rules | None:
+        """The rules for a folder's entries, or None if the folder is not part of the workspace."""
+        if folder not in self._rules:
+            outer: _Rules | None = None if folder else self._rules_above()
+            if folder:
+                parent, _, name = folder[:-1].rpartition("/")
+                parent += "/" if parent else ""
+                outer = self._rules_in(parent)
+                location = self._root.path / folder
+                is_open = outer is not None and os.path.isdir(location)
+                outer = self._visit(parent, name, location, outer or ()) if is_open else None
+            self._rules[folder] = None if outer is None else self._add_rules(folder, outer, _RULE_SOURCES)
+        return self._rules[folder]
+
+
+def _verdict(path: str, rules: _Rules) -> bool:
+    for patterns, folder, way_down in rules:
+        if (verdict := patterns.verdict(way_down + path[len(folder) :])) is not None:
+            return verdict
+    return False
+
+
+def is_spelled_so(path: Path) -> bool:
+    """Whether a path exists in this very case: after `mv a.md A.md` some systems still find `a.md`."""
+    if not os.path.lexists(path):
+        return False
+    other = path.with_name(path.name.swapcase())
+    return other.name == path.name or not os.path.lexists(other) or path.name in os.listdir(path.parent)

@@ -1,0 +1,1 @@
+"""What keeps a workspace current while a server runs."""

@@ -1,0 +1,1 @@
+"""The declaration of each setting, by subject."""

@@ -1,0 +1,29 @@
+import pytest
+
+from remind_ls.syntax.secrets.credential_files import holds_credentials
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "credentials.json",
+        "a/Secrets.YML",
+        "secrets.prod.yaml",
+        "db-passwords.jsonl",
+        "client_secret_123-abc.apps.googleusercontent.com.json",
+        "serviceAccountKey.json",
+        "awsCredentials.json",
+        "credentials (1).json",
+        "secrets/db.yaml",
+        "token.json",
+    ],
+)
+def test_names_of_credentials(path):
+    assert holds_credentials(path)
+
+
+@pytest.mark.parametrize(
+    "path", ["secrets.md", "Credentials.md", "secrets.html", "secret-santa.json", "secretary.yaml", "tokens.json"]
+)
+def test_other_names(path):
+    assert not holds_credentials(path)
