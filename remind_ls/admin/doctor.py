@@ -20,8 +20,8 @@ def doctor(session: Session, *, fix: bool = False) -> Json:
             failed = [check["name"] for check in _checks(session) if check["status"] == "fail"]
             store.copy_to(backup := beside(workspace.database, f"bak.{int(workspace.clock.now() * 1e9)}"))
             with store.writing():
-                store.census.mend()
-                store.erasing.rebuild_words()
+                store.counts.mend()
+                store.erasure.rebuild_words()
                 store.messages.rebuild_words()
                 if "orphan_parent_id" in failed:
                     store.files.require_compile()
@@ -38,7 +38,7 @@ def _checks(session: Session) -> list[Json]:
     workspace, root = session.workspace, session.workspace.root.path
     with (store := session.store).reading():
         rows, wanted = store.words.count(), store.nodes.count_live() + store.revisions.count_overrides("revised")
-        orphans, dangling, head = store.census.orphans(), store.census.dangling_changes(), store.history.head()
+        orphans, dangling, head = store.counts.orphans(), store.counts.dangling_changes(), store.history.head()
         no_cursor = head and len(head.cursor_hash) != _CURSOR_LENGTH
         estimated = not workspace.tokens.available
         findings = [
@@ -54,7 +54,12 @@ def _checks(session: Session) -> list[Json]:
             ("head_cursor", "fail", no_cursor and "the latest snapshot has no cursor", "valid"),
             ("dangling_diffs", "fail", dangling and f"{dangling} changes have no snapshot or node", "none"),
             ("stale_compile_root", "warn", not root.is_dir() and f"{root} is gone", str(root)),
-            ("settings", "fail", "; ".join([*workspace.config.problems, *_doubts_of_neighbours(session)]), "all valid"),
+            (
+                "settings",
+                "fail",
+                "; ".join([*workspace.config.problems, *_privacy_errors_of_neighbours(session)]),
+                "all valid",
+            ),
             ("remarks", "warn", "; ".join(workspace.remarks), "none"),
             ("files", "warn", "; ".join(skipped(session)), "all read"),
             (
@@ -72,9 +77,9 @@ def _checks(session: Session) -> list[Json]:
     ]
 
 
-def _doubts_of_neighbours(session: Session) -> list[str]:
+def _privacy_errors_of_neighbours(session: Session) -> list[str]:
     return [
-        f"agents see nothing under {config.root} until this is mended: {config.doubts[0]}"
+        f"agents see nothing under {config.root} until this is mended: {config.privacy_errors[0]}"
         for config in Screen(session.workspace).neighbours
-        if config.doubts
+        if config.privacy_errors
     ]

@@ -50,7 +50,7 @@ def compile_notes(
                     store.heat.set_pinned(ids, True)
     embed_now(workspace)
     made = compiled.snapshot_id or 0
-    counts = store.history.tally(made - 1, made, session.screen.veils())
+    counts = store.history.tally(made - 1, made, session.screen.hidden_history())
     return {
         "snapshot_id": store.history.head_id(),
         "files": compiled.read,
@@ -67,8 +67,8 @@ def stats(session: Session) -> Json:
     limits = workspace.settings.temperature
     with session.reading() as store:
         hidden, head = session.screen.hidden_file_ids(), store.history.head()
-        types, relations = store.census.by_type(hidden), store.census.by_origin(hidden)
-        states = store.census.heat(hidden)
+        types, relations = store.counts.by_type(hidden), store.counts.by_origin(hidden)
+        states = store.counts.heat(hidden)
         temperatures = [temperature for temperature, _ in states]
         pending = relations.pop("pending", 0)
         return {
@@ -107,7 +107,7 @@ def stats(session: Session) -> Json:
 def files(session: Session) -> Json:
     """Each file that has nodes, with their number and tokens."""
     with session.reading() as store:
-        rows = store.census.by_file(session.screen.hidden_file_ids())
+        rows = store.counts.by_file(session.screen.hidden_file_ids())
     return {"files": [{"path": path, "nodes": nodes, "tokens": tokens} for path, nodes, tokens in rows]}
 
 
@@ -124,7 +124,7 @@ def purge(session: Session, path: str) -> Json:
 
 def search_rows(session: Session) -> int:
     store = session.store
-    return store.words.count() - store.census.texts_in(session.screen.hidden_file_ids())
+    return store.words.count() - store.counts.texts_in(session.screen.hidden_file_ids())
 
 
 def skipped(session: Session) -> list[str]:

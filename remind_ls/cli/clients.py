@@ -15,7 +15,7 @@ from remind_ls.cli.client_environment import fixed_values, key_names, passed_nam
 from remind_ls.cli.command import Command, print_result
 from remind_ls.cli.hook_commands import posix_command, powershell_command
 from remind_ls.cli.options import common_parser, parse
-from remind_ls.cli.terminal import Reporter, safe
+from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.locations import choose_database, choose_root
@@ -68,7 +68,7 @@ def this_program() -> list[str]:
     return [script] if script else [sys.executable, "-P", "-m", "remind_ls"]
 
 
-def _mcp_config(arguments: list[str], reporter: Reporter) -> int:
+def _mcp_config(arguments: list[str], reporter: TerminalListener) -> int:
     parser = common_parser("mcp-config", "CLIENT", f"{_CONFIG}. CLIENT is one of {', '.join(_CLIENTS)}.")
     parser.add_argument("--tools", metavar="NAMES", help="pass this on to serve")
     options = parse(parser, arguments)
@@ -165,7 +165,7 @@ def _toml(section: str, server: Json) -> list[str]:
     return [f"[{section}.{_NAME}]", *(f"{key} = {value(given)}" for key, given in server.items())]
 
 
-def _skill_install(arguments: list[str], _: Reporter) -> int:
+def _skill_install(arguments: list[str], _: TerminalListener) -> int:
     parser = common_parser("skill-install", "[NAME]", f"{_SKILL}. There is one, named {_NAME}.")
     parser.add_argument("--to", metavar="DIR", default=".claude/skills", help="another agent's folder of skills")
     parser.add_argument("--force", action="store_true", help="replace a copy that differs")

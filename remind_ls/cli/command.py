@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
-from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.cli.terminal import Pen, TerminalListener
 from remind_ls.compat.remind.options import choose_embedding
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.chat_model import choose_model
@@ -19,12 +19,12 @@ class Command(NamedTuple):
     """A command whose line is not simply a verb's signature."""
 
     summary: str
-    run: Callable[[list[str], Reporter], int]
+    run: Callable[[list[str], TerminalListener], int]
     """Takes the arguments after the command's name, and returns the exit code."""
 
 
 @contextmanager
-def opened(options: argparse.Namespace, reporter: Reporter, root: Root | None = None) -> Iterator[Session]:
+def opened(options: argparse.Namespace, reporter: TerminalListener, root: Root | None = None) -> Iterator[Session]:
     """A session on the workspace that the options of `common_parser` name."""
     root, database = root or choose_root(options.workspace), choose_database(options.db)
     with closing(Workspace(root, author="command line", database=database, listener=reporter)) as workspace:

@@ -11,7 +11,7 @@ from typing import Any
 
 from remind_ls.cli.command import Command, opened, print_result
 from remind_ls.cli.options import common_parser, parse, summary_of
-from remind_ls.cli.terminal import Reporter, safe
+from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.compat.remind import replies
 from remind_ls.episodes import export, imports, ingest, listings, remember
 from remind_ls.episodes.entities import entities, inspect_entity
@@ -59,7 +59,7 @@ _LONGEST_ANSWER = 100
 
 
 @dataclass(frozen=True)
-class _Line:
+class _VerbCommand:
     """A command that calls one verb."""
 
     name: str
@@ -74,7 +74,7 @@ class _Line:
     """What to ask before something that is hard to undo."""
     call: Callable[[Session, Json, argparse.Namespace], Json | None] | None = None
 
-    def run(self, arguments: list[str], reporter: Reporter) -> int:
+    def run(self, arguments: list[str], reporter: TerminalListener) -> int:
         parser = common_parser(self.name, self.usage.upper(), self.summary or self.verb.__doc__ or "")
         for names, details in self.flags:  # `ingest` takes over --source, which elsewhere is the workspace.
             parser.add_argument(*names.split(), **details)
@@ -173,7 +173,7 @@ def _update_task(session: Session, given: Json, _: argparse.Namespace) -> Json |
     return call_once(session, VERBS["updateEpisode"], given)
 
 
-def _export(arguments: list[str], reporter: Reporter) -> int:
+def _export(arguments: list[str], reporter: TerminalListener) -> int:
     options = parse(common_parser("export", "FILE", VERBS["exportMemory"].__doc__ or ""), arguments)
     if len(options.words) != 1:
         raise UsageError("one file is needed, or - for standard output")
@@ -189,7 +189,7 @@ def _export(arguments: list[str], reporter: Reporter) -> int:
     return 0
 
 
-def _task(arguments: list[str], reporter: Reporter) -> int:
+def _task(arguments: list[str], reporter: TerminalListener) -> int:
     at = next((index for index, word in enumerate(arguments) if word in _TASK), None)
     if at is not None:
         return _TASK[arguments[at]].run(arguments[:at] + arguments[at + 1 :], reporter)
@@ -199,13 +199,13 @@ def _task(arguments: list[str], reporter: Reporter) -> int:
     return 0
 
 
-def _moving(name: str, status: str, usage: str = "task_id") -> _Line:
-    return _Line(f"task {name}", VERBS["taskUpdateStatus"], replies.task_moved, usage, (), {"status": status})
+def _moving(name: str, status: str, usage: str = "task_id") -> _VerbCommand:
+    return _VerbCommand(f"task {name}", VERBS["taskUpdateStatus"], replies.task_moved, usage, (), {"status": status})
 
 
-def _of_type(kind: str) -> _Line:
+def _of_type(kind: str) -> _VerbCommand:
     fixed = {"episode_type": kind, "limit": 20}
-    return _Line(
+    return _VerbCommand(
         f"{kind}s", VERBS["listEpisodes"], replies.episodes, "", (_LIMIT, _ENTITY), fixed, f"The latest {kind}s"
     )
 
@@ -230,8 +230,8 @@ def _entities(
 
 
 _TASK = {
-    "add": _Line("task add", VERBS["taskAdd"], replies.task_created, "content", (_ENTITIES, _PRIORITY, *_LINKS)),
-    "update": _Line(
+    "add": _VerbCommand("task add", VERBS["taskAdd"], replies.task_created, "content", (_ENTITIES, _PRIORITY, *_LINKS)),
+    "update": _VerbCommand(
         "task update",
         VERBS["updateEpisode"],
         replies.updated,
@@ -274,14 +274,14 @@ _CONCEPT = (
 _NO_EMBED = _flag("--no-embed", "no_embed", "for Remind's scripts: this command never embeds", bool)
 _ERASE = "Erase it for good, with the history of its note?"
 _LINES = (
-    _Line(
+    _VerbCommand(
         "remember",
         VERBS["remember"],
         replies.remembered,
         "content",
         (_TYPE, _ENTITIES, _METADATA, _CONFIDENCE, _NO_EMBED),
     ),
-    _Line(
+    _VerbCommand(
         "recall",
         VERBS["recall"],
         replies.recalled,
@@ -290,7 +290,7 @@ _LINES = (
         summary="What is remembered about a query or an entity",
         call=_recall,
     ),
-    _Line(
+    _VerbCommand(
         "ingest",
         VERBS["ingest"],
         replies.ingested,
@@ -298,16 +298,16 @@ _LINES = (
         (_flag("-s --source", "source", "where the text is from"), _FOREGROUND),
         call=_ingest,
     ),
-    _Line("flush-ingest", VERBS["flushIngest"], replies.ingested, "", (_FOREGROUND,)),
-    _Line(
+    _VerbCommand("flush-ingest", VERBS["flushIngest"], replies.ingested, "", (_FOREGROUND,)),
+    _VerbCommand(
         "consolidate",
         VERBS["consolidate"],
         replies.consolidated,
         "",
         (_flag("-f --force", "force", "even fewer than three episodes", bool), _DRY_RUN, _BACKGROUND),
     ),
-    _Line("end-session", VERBS["endSession"], replies.consolidated, "", (_FOREGROUND,), call=_end_session),
-    _Line(
+    _VerbCommand("end-session", VERBS["endSession"], replies.consolidated, "", (_FOREGROUND,), call=_end_session),
+    _VerbCommand(
         "reconsolidate",
         VERBS["reconsolidate"],
         replies.consolidated,
@@ -315,10 +315,10 @@ _LINES = (
         (_YES, _DRY_RUN),
         question="Drop the concepts and build them anew?",
     ),
-    _Line(
+    _VerbCommand(
         "pending-work", VERBS["pendingWork"], lambda work: json.dumps(work, ensure_ascii=False, indent=1), "", (_LIMIT,)
     ),
-    _Line(
+    _VerbCommand(
         "apply-consolidation",
         VERBS["applyConsolidation"],
         replies.consolidated,
@@ -326,15 +326,17 @@ _LINES = (
         (_DRY_RUN,),
         summary="Apply the JSON file that answers a batch of pending work",
     ),
-    _Line("status", listings.episode_stats, replies.status, summary="Whether work is running, and how much waits"),
-    _Line(
+    _VerbCommand(
+        "status", listings.episode_stats, replies.status, summary="Whether work is running, and how much waits"
+    ),
+    _VerbCommand(
         "entities",
         _entities,
         lambda one: (replies.entity if "id" in one else replies.entities)(one),
         "[entity_id]",
         (_flag("-t --type", "entity_type", "only of this type"), _LIMIT),
     ),
-    _Line(
+    _VerbCommand(
         "mentions",
         VERBS["inspectEntity"],
         replies.episodes,
@@ -343,14 +345,14 @@ _LINES = (
         {"show_relations": False},
         "The episodes that mention an entity",
     ),
-    _Line(
+    _VerbCommand(
         "entity-relations",
         VERBS["inspectEntity"],
         replies.entity_relations,
         "entity_id",
         summary="How an entity is related to others",
     ),
-    _Line(
+    _VerbCommand(
         "extract-relations",
         VERBS["extractRelations"],
         replies.extracted,
@@ -360,7 +362,7 @@ _LINES = (
             _flag("-f --force", "force", "also those that a model has read", bool),
         ),
     ),
-    _Line(
+    _VerbCommand(
         "embed-episodes",
         _embed,
         lambda one: f"{one['vectors']} texts have a vector.",
@@ -369,44 +371,46 @@ _LINES = (
     ),
     _of_type("decision"),
     _of_type("question"),
-    _Line("specs", VERBS["listSpecs"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
-    _Line("plans", VERBS["listPlans"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
-    _Line("tasks", VERBS["listTasks"], replies.tasks, "", _TASKS),
-    _Line(
+    _VerbCommand("specs", VERBS["listSpecs"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
+    _VerbCommand("plans", VERBS["listPlans"], replies.with_statuses, "", (_LIMIT, _ENTITY, _STATUS)),
+    _VerbCommand("tasks", VERBS["listTasks"], replies.tasks, "", _TASKS),
+    _VerbCommand(
         "update-episode",
         VERBS["updateEpisode"],
         replies.updated,
         "episode_id",
         (_CONTENT, _TYPE, _ENTITIES, _METADATA, _PRIORITY, *_LINKS),
     ),
-    _Line(
+    _VerbCommand(
         "supersede",
         VERBS["supersede"],
         replies.superseded,
         "episode_id by",
         summary="Mark an episode as outdated by another",
     ),
-    _Line("update-concept", VERBS["updateConcept"], replies.updated, "concept_id", _CONCEPT),
+    _VerbCommand("update-concept", VERBS["updateConcept"], replies.updated, "concept_id", _CONCEPT),
     *(
         line
         for kind in ("episode", "concept")
         for line in (
-            _Line(f"delete-{kind}", VERBS[f"delete{kind.title()}"], replies.deleted, f"{kind}_id", (_YES,)),
-            _Line(f"restore-{kind}", VERBS[f"restore{kind.title()}"], replies.restored, f"{kind}_id"),
-            _Line(
+            _VerbCommand(f"delete-{kind}", VERBS[f"delete{kind.title()}"], replies.deleted, f"{kind}_id", (_YES,)),
+            _VerbCommand(f"restore-{kind}", VERBS[f"restore{kind.title()}"], replies.restored, f"{kind}_id"),
+            _VerbCommand(
                 f"purge-{kind}", VERBS[f"purge{kind.title()}"], replies.purged, f"{kind}_id", (_YES,), question=_ERASE
             ),
         )
     ),
-    _Line("purge-all", VERBS["purgeAll"], replies.purged, "", (_YES,), question="Erase all that is deleted for good?"),
-    _Line(
+    _VerbCommand(
+        "purge-all", VERBS["purgeAll"], replies.purged, "", (_YES,), question="Erase all that is deleted for good?"
+    ),
+    _VerbCommand(
         "deleted",
         VERBS["listDeleted"],
         replies.deleted_items,
         "",
         (_flag("-t --type", "item_type", "episodes or concepts"), _LIMIT),
     ),
-    _Line(
+    _VerbCommand(
         "import",
         VERBS["importMemory"],
         replies.imported,

@@ -6,7 +6,7 @@ from remind_ls.admin import overview
 from remind_ls.cli.command import Command, opened, pen_for, print_result
 from remind_ls.cli.options import common_parser, parse, parse_flags
 from remind_ls.cli.output import show
-from remind_ls.cli.terminal import Reporter, safe
+from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.compat.remind import replies
 from remind_ls.episodes import listings as remembered
 from remind_ls.errors import UsageError
@@ -17,7 +17,7 @@ _INSPECT = "Show the counts and the latest concepts, or a concept, the episodes,
 _STATS = "Count nodes, snapshots, heat, relations, episodes and concepts"
 
 
-def _inspect(arguments: list[str], reporter: Reporter) -> int:
+def _inspect(arguments: list[str], reporter: TerminalListener) -> int:
     parser = common_parser("inspect", "[CONCEPT]", _INSPECT + ".")
     parser.add_argument("-e", "--episodes", action="store_true", help="the latest episodes")
     parser.add_argument("-n", "--limit", type=int, help="how many concepts or episodes; 10 by default")
@@ -44,7 +44,7 @@ def _inspect(arguments: list[str], reporter: Reporter) -> int:
     return 0
 
 
-def _stats(arguments: list[str], reporter: Reporter) -> int:
+def _stats(arguments: list[str], reporter: TerminalListener) -> int:
     options = parse_flags(common_parser("stats", "", _STATS + "."), arguments)
     with opened(options, reporter) as session:
         result, lines = _counts(session)

@@ -15,7 +15,7 @@ from remind_ls.cli.command import Command, opened, pen_for, print_result
 from remind_ls.cli.help import overview
 from remind_ls.cli.options import common_parser, dashed, parse, parse_flags, summary_of, verb_arguments, verb_parser
 from remind_ls.cli.output import show
-from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.cli.terminal import Pen, TerminalListener
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.lsp.arguments import OTHER_TRANSPORTS
 from remind_ls.store.connection import check_sqlite
@@ -34,7 +34,7 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    reporter = Reporter()
+    reporter = TerminalListener()
     try:
         status = _dispatch(arguments, reporter)
         sys.stdout.flush()
@@ -55,7 +55,7 @@ def summaries() -> dict[str, str]:
     return verbs | {name: command.summary for name, command in _COMMANDS.items()}
 
 
-def _dispatch(arguments: list[str], reporter: Reporter) -> int:
+def _dispatch(arguments: list[str], reporter: TerminalListener) -> int:
     words = (
         index
         for index, word in enumerate(arguments)
@@ -82,7 +82,7 @@ def _dispatch(arguments: list[str], reporter: Reporter) -> int:
     return _verb(names[command], rest, reporter)
 
 
-def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
+def _verb(name: str, arguments: list[str], reporter: TerminalListener) -> int:
     verb = VERBS[name]
     if name in ("rollback", "revert"):
         from remind_ls.episodes import verbs as episodes  # Slow to import, so only for the verbs that it extends.
@@ -110,7 +110,7 @@ def _verb(name: str, arguments: list[str], reporter: Reporter) -> int:
     return 1 if result and result.get("status") == "fail" else 0
 
 
-def _workspaces(arguments: list[str], _reporter: Reporter) -> int:
+def _workspaces(arguments: list[str], _reporter: TerminalListener) -> int:
     parser = common_parser("workspaces", "", _WORKSPACES + ".")
     parser.add_argument("--remove", metavar="DIR", help="delete this workspace's database and history, not its notes")
     options = parse_flags(parser, arguments)

@@ -9,7 +9,7 @@ from typing import get_args
 from remind_ls.cli import context
 from remind_ls.cli.command import Command, print_result
 from remind_ls.cli.options import common_parser, parse, parse_flags
-from remind_ls.cli.terminal import Pen, Reporter
+from remind_ls.cli.terminal import Pen, TerminalListener
 from remind_ls.errors import UsageError
 from remind_ls.personal import entries, files
 from remind_ls.personal.consolidation.run import consolidate_memory
@@ -42,7 +42,7 @@ _MEMORY_ACTIONS: dict[str, tuple[Callable[..., Json], tuple[str, ...]]] = {
 _MESSAGE_ACTIONS = {"add": "ROLE CONTENT", "import": "PATH...", "purge": "CONVERSATION", "hook": ""}
 
 
-def _memory(arguments: list[str], reporter: Reporter) -> int:
+def _memory(arguments: list[str], reporter: TerminalListener) -> int:
     forms = {action: " ".join(names).upper() for action, (_, names) in _MEMORY_ACTIONS.items()}
     parser = _parser_with_actions("memory", forms, f"{_MEMORY}. TARGET is memory or user. CONTENT may be - for stdin.")
     for flag in ("--target", "--content", "--old-text"):
@@ -58,7 +58,7 @@ def _memory(arguments: list[str], reporter: Reporter) -> int:
     return _run(verb, given, options, reporter, show)
 
 
-def _messages(arguments: list[str], reporter: Reporter) -> int:
+def _messages(arguments: list[str], reporter: TerminalListener) -> int:
     parser = _parser_with_actions("messages", _MESSAGE_ACTIONS, f"{_MESSAGES}. hook reads an agent's hook event.")
     parser.add_argument("--conversation", metavar="NAME", help="what to call the conversation")
     options = parse(parser, arguments)
@@ -73,7 +73,7 @@ def _messages(arguments: list[str], reporter: Reporter) -> int:
     return _run(record.purge_messages, named | _named(words, ["conversation"]), options, reporter, _erased)
 
 
-def _record_hook(reporter: Reporter) -> int:
+def _record_hook(reporter: TerminalListener) -> int:
     """It never raises a UsageError: to an agent, exit code 2 means "block this prompt"."""
     event = read_event()
     caller, *others = (caller_at(root, "hook", reporter) for root in event.roots)
@@ -86,7 +86,7 @@ def _record_hook(reporter: Reporter) -> int:
     return 0
 
 
-def _session_search(arguments: list[str], reporter: Reporter) -> int:
+def _session_search(arguments: list[str], reporter: TerminalListener) -> int:
     parser = common_parser("session-search", "QUERY", _SEARCH + ".")
     parser.add_argument("--limit", type=int, help="the most messages to list")
     options = parse(parser, arguments)
@@ -94,7 +94,7 @@ def _session_search(arguments: list[str], reporter: Reporter) -> int:
     return _run(record.session_search, given, options, reporter, _results)
 
 
-def _events(arguments: list[str], reporter: Reporter) -> int:
+def _events(arguments: list[str], reporter: TerminalListener) -> int:
     parser = common_parser("events", "", _EVENTS + ".")
     parser.add_argument("--type", choices=get_args(entries.EventType), help="only these")
     parser.add_argument("--limit", type=int, help="the most events to list")
@@ -120,7 +120,9 @@ def _named(words: list[str], names: list[str]) -> Json:
     return dict(zip(names, words, strict=False))
 
 
-def _run(verb: Callable[..., Json], given: Json, options: argparse.Namespace, reporter: Reporter, show: Show) -> int:
+def _run(
+    verb: Callable[..., Json], given: Json, options: argparse.Namespace, reporter: TerminalListener, show: Show
+) -> int:
     if given.get("content") == "-":
         given["content"] = read_standard_input()
     arguments = checked(verb, given)

@@ -4,7 +4,7 @@ import os
 
 from remind_ls.cli.command import Command, opened, print_result
 from remind_ls.cli.options import common_parser, parse_flags
-from remind_ls.cli.terminal import Reporter, safe
+from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.errors import UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.verbs.dispatch import VERBS, call_once
@@ -15,7 +15,7 @@ _SUMMARY = "Give agents this memory over MCP"
 _BENCH = "Measure the tokens that the tools save against reading files"
 
 
-def _serve(arguments: list[str], _: Reporter) -> int:
+def _serve(arguments: list[str], _: TerminalListener) -> int:
     from remind_ls.mcp import catalog
 
     parser = common_parser("serve", "", _SUMMARY + ".")
@@ -48,7 +48,7 @@ def _serve(arguments: list[str], _: Reporter) -> int:
     return 0
 
 
-def _bench(arguments: list[str], reporter: Reporter) -> int:
+def _bench(arguments: list[str], reporter: TerminalListener) -> int:
     from remind_ls.mcp.savings import measure
 
     parser = common_parser("bench", "", _BENCH + ". It changes and warms nothing.")

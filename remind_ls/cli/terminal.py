@@ -43,7 +43,7 @@ class Pen:
         return self(f"{temperature:.2f}", "red" if temperature >= hot else "blue" if temperature < cold else "yellow")
 
 
-class Reporter(Listener):
+class TerminalListener(Listener):
     def __init__(self) -> None:
         self._bar: Progress | None = None
         self.said: set[str] = set()

@@ -69,7 +69,7 @@ _CONDITION = re.compile(
 _EXCEPTION = re.compile(r"\b(?:except(?: for| in| on)?|unless|apart from) ((?:[^,.;()]|\.(?=\w)){3,80})", re.IGNORECASE)
 
 
-class Outcome(NamedTuple):
+class ActionOutcome(NamedTuple):
     strategy: str
     effect: str
     result: str
@@ -77,13 +77,13 @@ class Outcome(NamedTuple):
     surprising: bool
 
 
-def outcome_in(text: str) -> Outcome | None:
+def outcome_in(text: str) -> ActionOutcome | None:
     """An action, and what came of it."""
     found = next(filter(None, (pattern.fullmatch(text) for pattern in _PAIRS)), None) if len(text) < 600 else None
     if found is None:
         return None
     action, effect = (found[part].strip(" .!,") for part in ("action", "effect"))
-    return Outcome(action, effect, result_of(effect), bool(_SURPRISE.search(text)))
+    return ActionOutcome(action, effect, result_of(effect), bool(_SURPRISE.search(text)))
 
 
 def is_action(sentence: str) -> bool:

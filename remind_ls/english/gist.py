@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from remind_ls.english.claims import Claim, choice_in, claim_in
-from remind_ls.english.cues import Outcome, kind_of, outcome_in, result_of
+from remind_ls.english.cues import ActionOutcome, kind_of, outcome_in, result_of
 from remind_ls.english.lexicon import DETERMINERS, FUNCTION_WORDS
 from remind_ls.english.noun_phrases import Phrase, phrases_in, sentences_in, stem, stems_in
 from remind_ls.syntax.memory_notes.entities import speaker_of
-from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import MARKER
 
 SPEAKER, STRATEGY, EFFECT = "@", "try:", "led to:"
@@ -33,7 +33,7 @@ _GREETING = re.compile(
 
 
 class Gist:
-    def __init__(self, entry: Entry, text: str) -> None:
+    def __init__(self, entry: EpisodeEntry, text: str) -> None:
         """`text` is the episode's without its secrets, so that none ends up in a title or a file's name."""
         self.id, self.entry = entry.id, entry
         self.speaker = speaker_of(text) if entry.type == "observation" else ""
@@ -65,11 +65,11 @@ class Gist:
         return claim_in(line) if self.kind == "fact" else choice_in(line)
 
     @cached_property
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> ActionOutcome | None:
         if self.kind != "outcome":
             return None
         line, metadata = " ".join(self.sentences) or " ".join(self.text.split()), self.entry.metadata
-        read = outcome_in(line) or Outcome("", line, result_of(line), False)
+        read = outcome_in(line) or ActionOutcome("", line, result_of(line), False)
         strategy, result = metadata.get("strategy"), metadata.get("result")
         return read._replace(
             strategy=" ".join(strategy.split()) if isinstance(strategy, str) and strategy.strip() else read.strategy,
@@ -180,7 +180,7 @@ def _is_a_name(subject: str) -> bool:
     return len(words) <= 7 and (words[0] in DETERMINERS or words[0] not in FUNCTION_WORDS)
 
 
-def _effect_of(outcome: Outcome) -> str:
+def _effect_of(outcome: ActionOutcome) -> str:
     """`It did not help` says nothing by itself."""
     effect = re.sub(r"^(?:it|that|this) ", "", outcome.effect, flags=re.IGNORECASE)
     return effect if phrases_in(f"it {effect}") and len(stems_in(effect)) > 1 else f"{outcome.strategy}: {effect}"

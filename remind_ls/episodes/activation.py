@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from remind_ls.english.noun_phrases import stem_set, stems_in
 from remind_ls.episodes.concepts.update import related
 from remind_ls.episodes.entities import entity_rows
-from remind_ls.episodes.storage.reader import Concept, hidden_from
+from remind_ls.episodes.storage.reader import StoredConcept, hidden_from
 from remind_ls.search.relevance import find
 from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.verbs.session import Session
@@ -25,7 +25,7 @@ _FADED = 0.4
 
 
 class Active(NamedTuple):
-    concept: Concept
+    concept: StoredConcept
     activation: float
     source: Literal["search", "association", "entity"]
     hops: int = 0
@@ -67,7 +67,7 @@ def activate(
         cited[file_id] = max(cited.get(file_id, 0), episodes[episode_id])
     seeds = {*own, *heapq.nlargest(max(most, _SEEDS), cited, key=cited.__getitem__)}
     wanted = set(stems_in(text))
-    for concept in map(Concept, table.by_files(seeds, hidden)):
+    for concept in map(StoredConcept, table.by_files(seeds, hidden)):
         # Relevance is a share of the best match's, however poor that is. So it counts by the words that it covers.
         covered = len(wanted & stem_set(concept.row.source)) / len(wanted) if wanted else 1
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
@@ -93,7 +93,7 @@ def activate(
 
     for entity, share in entities:
         fame, about = min(1, math.log(1 + entity.mentions) / math.log(51)), dict(table.about(entity.id, _SEEDS))
-        for concept in map(Concept, table.by_files(about, hidden)):
+        for concept in map(StoredConcept, table.by_files(about, hidden)):
             weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * fame
             offer(Active(concept, weight * _standing(concept), "entity"))
     return _without_echoes(sorted(active.values(), key=lambda one: (-one.activation, one.concept.row.path)), most)
@@ -120,5 +120,5 @@ def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:
     return {node.file_id: relevance for node, relevance in reversed(matches)}
 
 
-def _standing(concept: Concept) -> float:
+def _standing(concept: StoredConcept) -> float:
     return concept.row.confidence * (_FADED + (1 - _FADED) * concept.row.decay)

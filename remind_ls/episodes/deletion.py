@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from remind_ls.english.noun_phrases import sentences_in
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
 from remind_ls.episodes.remember import current, rewrite
-from remind_ls.episodes.storage.reader import Concept, Episode, describe_episode, episodes_of, hidden_from
+from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, describe_episode, episodes_of, hidden_from
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import ConflictError
 from remind_ls.syntax.memory_notes.entities import speaker_of
@@ -60,7 +60,7 @@ def list_deleted(
         concepts = store.episodes.concepts.deleted(hidden, limit) if item_type != "episodes" else []
         return {
             "episodes": [describe_episode(session, one) for one in episodes],
-            "concepts": [describe_concept(session, Concept(row)) for row in concepts],
+            "concepts": [describe_concept(session, StoredConcept(row)) for row in concepts],
         }
 
 
@@ -85,12 +85,12 @@ def purge_all(session: Session) -> Json:
         catch_up(session.workspace, [folder_name(session)])
         with session.reading() as store:
             episodes = episodes_of(store.episodes.deleted(hidden_from(session)))
-            concepts = list(map(Concept, store.episodes.concepts.deleted(hidden_from(session))))
+            concepts = list(map(StoredConcept, store.episodes.concepts.deleted(hidden_from(session))))
         result = _purge(session, episodes, concepts)
     return result | _purge_ingested(session, episodes)
 
 
-def _copies(session: Session, episode: Episode) -> list[Episode]:
+def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
     with session.reading() as store:
         rows = store.episodes.copies(episode.entry.id)
         return episodes_of(row for row in rows if not session.screen.hides(row.path))
@@ -98,16 +98,16 @@ def _copies(session: Session, episode: Episode) -> list[Episode]:
 
 def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Json:
     with session.workspace.exclusive():
-        concept, bench = current_concept(session, concept_id, deleted=not deleted), Bench(session)
+        concept, bench = current_concept(session, concept_id, deleted=not deleted), ConceptEditor(session)
         with session.reading():
             bench.edit(concept.id).deleted = bench.now if deleted else None
             change = bench.change()
         return described_after(session, concept.id, change.commit(f"{'delete' if deleted else 'restore'}:{concept.id}"))
 
 
-def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -> Json:
+def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]) -> Json:
     session.require_edit_notes("purging")
-    workspace, store, bench = session.workspace, session.store, Bench(session)
+    workspace, store, bench = session.workspace, session.store, ConceptEditor(session)
     copies = [copy for episode in episodes for copy in _copies(session, episode)]
     with session.reading():
         for copy in copies:
@@ -128,7 +128,7 @@ def _purge(session: Session, episodes: list[Episode], concepts: list[Concept]) -
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
 
 
-def _purge_ingested(session: Session, episodes: list[Episode]) -> Json:
+def _purge_ingested(session: Session, episodes: list[StoredEpisode]) -> Json:
     """`ingest` has kept the raw text as a message too. Call with no lock held, since that is another workspace's."""
     from remind_ls.personal.messages.record import strike_ingested
 

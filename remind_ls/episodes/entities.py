@@ -16,7 +16,7 @@ from remind_ls.errors import NotFoundError
 from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.syntax.memory_notes.entities import EntityTypeName, entity_named
 from remind_ls.syntax.memory_notes.entities import entity_type as type_of
-from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -69,7 +69,7 @@ def describe_entity(row: EntityRow) -> Json:
     return named | {"mention_count": row.mentions, "created_at": local_time(row.first_at)}
 
 
-def relations_in(session: Session, entries: list[Entry]) -> list[Json]:
+def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[Json]:
     """The strongest first. Each further episode that asserts one makes it stronger."""
     found: dict[tuple[str, str, str], Json] = {}
     for entry in entries:
@@ -84,7 +84,7 @@ def relations_in(session: Session, entries: list[Entry]) -> list[Json]:
     return sorted(found.values(), key=lambda one: -one["strength"])
 
 
-def _asserted(entry: Entry) -> Iterator[tuple[tuple[str, str, str], float]]:
+def _asserted(entry: EpisodeEntry) -> Iterator[tuple[tuple[str, str, str], float]]:
     """What a model found, or else each pair of entities with a verb between them."""
     if isinstance(stored := entry.found.get("relations"), list):
         for one in stored:

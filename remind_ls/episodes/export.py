@@ -9,7 +9,14 @@ from remind_ls.episodes.concepts.drafts import own_head
 from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import describe_entity, entity_rows, relations_in
 from remind_ls.episodes.listings import episode_stats
-from remind_ls.episodes.storage.reader import Concept, describe_episode, episodes_of, hidden_from, local_time, screened
+from remind_ls.episodes.storage.reader import (
+    StoredConcept,
+    describe_episode,
+    episodes_of,
+    hidden_from,
+    local_time,
+    screened,
+)
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import RemindError
 from remind_ls.verbs.session import Json, Session
@@ -38,7 +45,7 @@ def export_memory(session: Session) -> Json:
             }
             ours |= {"created": entry.created.isoformat(), "private": episode.row.path in private}
             episodes.append(_record(session, describe_episode(session, episode), ours))
-        for concept in map(Concept, table.live(hidden) + table.deleted(hidden)):
+        for concept in map(StoredConcept, table.live(hidden) + table.deleted(hidden)):
             note, described = concept.note, describe_concept(session, concept)
             ours = {key: note.state.get(key) for key in ("topic", "authored", "fixed")}
             ours["lead"] = "\n".join(line.text for line in note.of("summary") if line.ours)

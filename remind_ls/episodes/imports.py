@@ -9,8 +9,8 @@ from typing import Any, get_args
 from xxhash import xxh64_hexdigest
 
 from remind_ls.english.gist import clip
-from remind_ls.episodes.concepts.drafts import Draft, Relation
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Fields
 from remind_ls.episodes.export import OURS, VERSION
 from remind_ls.episodes.locks import runs_aside
@@ -18,7 +18,7 @@ from remind_ls.episodes.storage.validation import clean_entities, clean_metadata
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, Line, read_concept
-from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, Entry, Priority, Status, read_time
+from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, EpisodeEntry, Priority, Status, read_time
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
@@ -47,7 +47,7 @@ def import_memory(session: Session, data: Json) -> Json:
     workspace.tokens.load()
     with workspace.exclusive():
         catch_up(workspace, [folder_name(session)])
-        bench, extras = Bench(session), _Extras(top)
+        bench, extras = ConceptEditor(session), _Extras(top)
         episodes = {entry.id: (entry, one) for one in top.objects("episodes") for entry in [_entry(bench, one, extras)]}
         concepts = {_id_of(one, "summary"): one for one in top.objects("concepts")}
         with session.reading():
@@ -91,7 +91,7 @@ class _Extras:
         return written.replace(",", " ")
 
 
-def _day(entry: Entry) -> tuple[object, ...]:
+def _day(entry: EpisodeEntry) -> tuple[object, ...]:
     return entry.created.date(), entry.created
 
 
@@ -111,7 +111,7 @@ def _time(one: Fields, *keys: str) -> datetime | None:
     return time if key else None
 
 
-def _entry(bench: Bench, one: Fields, extras: _Extras) -> Entry:
+def _entry(bench: ConceptEditor, one: Fields, extras: _Extras) -> EpisodeEntry:
     session, content, ours = bench.session, one.value.get("content"), one.part(OURS)
     if not isinstance(content, str) or not content.strip():
         raise one.wrong("content", "a string that is not empty")
@@ -122,7 +122,7 @@ def _entry(bench: Bench, one: Fields, extras: _Extras) -> Entry:
         kind = kind if ours.value.get("chosen_type") else None
         names, found = ours.texts("given_entities"), ours.part("found").value
     created = _time(ours, "created") or _time(one, "created_at", "timestamp") or bench.now
-    entry = Entry(
+    entry = EpisodeEntry(
         _id_of(one, "content"),
         clean_text(session, "content", well_formed(content)),
         created,
@@ -141,7 +141,7 @@ def _entry(bench: Bench, one: Fields, extras: _Extras) -> Entry:
     return replace(entry, metadata=entry.metadata | state)
 
 
-def _draft(bench: Bench, concept_id: str, one: Fields) -> Draft:
+def _draft(bench: ConceptEditor, concept_id: str, one: Fields) -> ConceptDraft:
     draft, ours = bench.create(concept_id), one.part(OURS)
     if theirs := ours.text("theirs"):
         draft.note = read_concept(theirs, "")
@@ -163,11 +163,11 @@ def _draft(bench: Bench, concept_id: str, one: Fields) -> Draft:
     return draft
 
 
-def _relate(bench: Bench, draft: Draft, one: Fields) -> None:
+def _relate(bench: ConceptEditor, draft: ConceptDraft, one: Fields) -> None:
     for link in one.objects("relations"):
         key = link.choice("type", RELATIONS), _usable(link.text("target_id", needed=True))
         if key[1] != draft.id and bench.draft(key[1]):
-            draft.relations[key] = Relation(link.number("strength", 0.5), link.text("context"))
+            draft.relations[key] = DraftRelation(link.number("strength", 0.5), link.text("context"))
 
 
 def _use(one: Fields) -> tuple[float, int, float | None]:

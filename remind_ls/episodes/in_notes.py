@@ -11,7 +11,7 @@ from remind_ls.notes.queries.subjects import Location
 from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.syntax.memory_notes.boilerplate import DELETED
 from remind_ls.syntax.memory_notes.entities import TYPED, WRITTEN, entity_named
-from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.text.display import count
 from remind_ls.text.positions import Point, Span, span_in
 from remind_ls.workspace.buffers.view import View
@@ -25,7 +25,7 @@ _ANY = re.compile(rf"(?<=`){TYPED}(?!//)[^`\n]+(?=`)|{WRITTEN.pattern}")
 
 class Summary(NamedTuple):
     entity: EntityRow
-    latest: list[Entry]
+    latest: list[EpisodeEntry]
     concepts: int
 
 

@@ -10,12 +10,12 @@ from remind_ls.episodes.recall import recall
 from remind_ls.episodes.remember import kept_private
 from remind_ls.episodes.storage.reader import screened
 from remind_ls.episodes.storage.validation import clean_entities, clean_text
-from remind_ls.episodes.storage.writer import Change, new_id, now_of
+from remind_ls.episodes.storage.writer import EpisodeWriter, new_id, now_of
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.models.chat import ModelError
 from remind_ls.personal.private_text import private_source
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.memory_notes.episodes import Entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import chat_model
@@ -55,7 +55,7 @@ def flush_ingest(session: Session) -> Json:
     workspace, warnings = session.workspace, set[str]()
     settings, screen = workspace.settings.episodes, Screen(workspace, guarded=True)
     with turn(workspace, "ingesting"):
-        size, pieces, entries = buffered(session), session.store.episodes.buffered(), dict[str, Entry]()
+        size, pieces, entries = buffered(session), session.store.episodes.buffered(), dict[str, EpisodeEntry]()
         for source, group in groupby(pieces, lambda piece: piece.source):
             for chunk in triage.chunks_of("\n".join(piece.text for piece in group), settings.ingest_buffer_size):
                 density, kept = _triage(session, chunk, warnings)
@@ -64,11 +64,13 @@ def flush_ingest(session: Session) -> Json:
                     details = (one.metadata if one.type == "outcome" else {}) | {"source": source}
                     details = screened(screen, details) | {"triage_density": density}
                     if not session.store.episodes.has_said(content, screen.hidden_file_ids()):
-                        entry = Entry(new_id(), content, now_of(session), one.type, _entities(session, one), 1, details)
+                        entry = EpisodeEntry(
+                            new_id(), content, now_of(session), one.type, _entities(session, one), 1, details
+                        )
                         entries.setdefault(content.lower(), entry)
         workspace.tokens.load()
         with workspace.exclusive():
-            (change := Change(session)).add(entries.values())
+            (change := EpisodeWriter(session)).add(entries.values())
             change.commit(f"ingest: {len(entries)} episodes")
         # After a crash between these two the text is read again, and what it said is known by then.
         if pieces:
@@ -97,17 +99,17 @@ def buffered(session: Session) -> int:
 
 def _ingest_privately(session: Session, text: str, source: str) -> Json:
     """At once and by rule, since the buffer is read by a model and a message by agents."""
-    workspace, entries = session.workspace, dict[str, Entry]()
+    workspace, entries = session.workspace, dict[str, EpisodeEntry]()
     for chunk in triage.chunks_of(text, workspace.settings.episodes.ingest_buffer_size):
         density, kept = triage.by_rule(chunk)
         for one in kept if density >= workspace.settings.episodes.ingest_min_density else ():
             if not session.store.episodes.has_said(one.content, ()):
                 details = one.metadata | {"source": source, "triage_density": density}
-                entry = Entry(new_id(), one.content, now_of(session), one.type, (), 1, details)
+                entry = EpisodeEntry(new_id(), one.content, now_of(session), one.type, (), 1, details)
                 entries.setdefault(one.content.lower(), entry)
     workspace.tokens.load()
     with workspace.exclusive():
-        change = Change(session)
+        change = EpisodeWriter(session)
         change.add(entries.values(), private=True)
         change.commit(f"ingest: {len(entries)} episodes")
     return _result(session, [entry.id for entry in entries.values()], len(text))
@@ -130,11 +132,11 @@ def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
         workspace.check_running()
         warnings.add(f"the text was read without the model: {error}")
     verdict = triage.by_rule(chunk)
-    whole = triage.Kept(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})
+    whole = triage.Finding(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})
     return verdict if verdict.kept or not whole.content else triage.Verdict(0.5, [whole])
 
 
-def _entities(session: Session, kept: triage.Kept) -> tuple[str, ...]:
+def _entities(session: Session, kept: triage.Finding) -> tuple[str, ...]:
     with suppress(UsageError):
         return clean_entities(session, kept.entities)
     return ()

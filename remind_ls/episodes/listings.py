@@ -7,7 +7,7 @@ from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.locks import is_under_way
 from remind_ls.episodes.storage.reader import (
-    Concept,
+    StoredConcept,
     describe_episode,
     entity_id_of,
     episodes_of,
@@ -49,7 +49,10 @@ def list_concepts(session: Session, *, limit: int = 10) -> Json:
     with session.reading() as store:
         table, hidden = store.episodes.concepts, hidden_from(session)
         rows = table.live(hidden, bounded(limit, 10, 10**9))
-        return {"concepts": [describe_concept(session, Concept(row)) for row in rows], "total": table.count(hidden)}
+        return {
+            "concepts": [describe_concept(session, StoredConcept(row)) for row in rows],
+            "total": table.count(hidden),
+        }
 
 
 def inspect_concept(session: Session, concept_id: str) -> Json:

@@ -13,8 +13,8 @@ from remind_ls.episodes.concepts.update import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
 from remind_ls.episodes.listings import RECALLS
 from remind_ls.episodes.storage.reader import (
-    Concept,
-    Episode,
+    StoredConcept,
+    StoredEpisode,
     describe_episode,
     entity_id_of,
     episodes_of,
@@ -44,7 +44,7 @@ _TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my
 
 
 class _Hit(NamedTuple):
-    episode: Episode
+    episode: StoredEpisode
     score: float
     overtaken_by: str | None
 
@@ -141,7 +141,7 @@ def _search(session: Session, query: str, context: str | None, most: int, notes:
     return {hit.episode.entry.id: hit for hit in sorted(hits, key=lambda hit: (-hit.score, bool(hit.overtaken_by)))}
 
 
-def _without_bystanders(episodes: list[Episode], direct: set[str]) -> list[Episode]:
+def _without_bystanders(episodes: list[StoredEpisode], direct: set[str]) -> list[StoredEpisode]:
     """Search lends a node its neighbours' words. That finds the answer in a talk, but also whatever was noted next."""
     if not direct:
         return episodes
@@ -176,7 +176,9 @@ def _recalled(session: Session, active: Active, relevance: dict[str, float], sho
     against = [one for one in concept["relations"] if one["type"] == "contradicts"]
     others = sorted((one for one in concept["relations"] if one not in against), key=lambda one: -one["strength"])
     opposed = {one["target_id"]: one["target_title"] for one in against}
-    for other in map(Concept, session.store.episodes.concepts.linking_to(active.concept.id, hidden_from(session))):
+    for other in map(
+        StoredConcept, session.store.episodes.concepts.linking_to(active.concept.id, hidden_from(session))
+    ):
         targets = (target.id for line, target in related(session, other) if line.label == "contradicts")
         if not other.row.deleted and "ontradicts:" in other.row.source and active.concept.id in targets:
             opposed[other.id] = session.screen.text(other.note.title)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.storage.reader import (
-    Episode,
+    StoredEpisode,
     describe_episode,
     find_episode,
     live_episodes,
@@ -19,10 +19,10 @@ from remind_ls.episodes.storage.validation import (
     clean_text,
     resolve_links,
 )
-from remind_ls.episodes.storage.writer import Change, new_id, now_of
+from remind_ls.episodes.storage.writer import EpisodeWriter, new_id, now_of
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.personal.private_text import private_source, refuse_private
-from remind_ls.syntax.memory_notes.episodes import Entry, Priority, TypeName
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, TypeName
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -46,7 +46,7 @@ def remember(
     confidence: float = 1.0,
 ) -> Json:
     """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
-    entry = Entry(
+    entry = EpisodeEntry(
         new_id(),
         clean_text(session, "content", content),
         now_of(session),
@@ -59,7 +59,7 @@ def remember(
     session.workspace.tokens.load()
     with session.workspace.exclusive():
         source = private_source(session, entry.content)
-        change = Change(session)
+        change = EpisodeWriter(session)
         if episode_type == "task":
             if entry.metadata.keys() - {"priority"}:
                 catch_up(session.workspace, [change.folder])
@@ -144,7 +144,7 @@ def require_task(session: Session, task_id: str) -> None:
         find_episode(session, task_id, of_type="task")
 
 
-def with_status(session: Session, task: Entry, status: str | None, reason: str | None = None) -> Entry:
+def with_status(session: Session, task: EpisodeEntry, status: str | None, reason: str | None = None) -> EpisodeEntry:
     if status != task.status and status not in NEXT[task.status]:
         allowed = " or ".join(NEXT[task.status])
         way = f"it can go to {allowed}" if allowed else "untick it in its note to open it again"
@@ -159,17 +159,19 @@ def with_status(session: Session, task: Entry, status: str | None, reason: str |
     return replace(task, metadata=metadata)
 
 
-def current(session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None) -> Episode:
+def current(session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None) -> StoredEpisode:
     """An episode as its note has it this instant, which a server's watcher may not have reported yet."""
     catch_up(session.workspace, [folder_name(session)])
     with session.reading():
         return find_episode(session, name, deleted=deleted, of_type=of_type)
 
 
-def rewrite(session: Session, pairs: Sequence[tuple[Episode, Entry]], message: str, *, settled: bool = False) -> Json:
+def rewrite(
+    session: Session, pairs: Sequence[tuple[StoredEpisode, EpisodeEntry]], message: str, *, settled: bool = False
+) -> Json:
     """Describes the first. What is `settled` does not wait to be consolidated again."""
     session.workspace.tokens.load()
-    bench = Bench(session)
+    bench = ConceptEditor(session)
     with session.reading():
         for old, new in pairs:
             if new != old.entry:

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from remind_ls.episodes.remember import NEXT, current, remember, rewrite, with_status
 from remind_ls.episodes.storage.reader import (
-    Episode,
+    StoredEpisode,
     describe_episode,
     entity_id_of,
     episodes_of,
@@ -105,11 +105,11 @@ def _listed(
         return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
 
 
-def _is_ready(task: Episode, waiting: list[str]) -> bool:
+def _is_ready(task: StoredEpisode, waiting: list[str]) -> bool:
     return task.entry.status == "todo" and not waiting
 
 
-def _describe(session: Session, task: Episode, waiting: list[str]) -> Json:
+def _describe(session: Session, task: StoredEpisode, waiting: list[str]) -> Json:
     state = {"status": task.entry.status, "priority": task.entry.metadata["priority"]}
     state["next_statuses"] = list(NEXT[task.entry.status])
     return describe_episode(session, task) | state | {"ready": _is_ready(task, waiting), "waiting_for": waiting}

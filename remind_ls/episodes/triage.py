@@ -50,7 +50,7 @@ _TYPE = {"enum": [one for one in TYPES if one not in ("spec", "plan", "task")]}
 _EPISODE = closed("content type", content=text(400), type=_TYPE, entities=some(text(60), 6), metadata=_DETAILS)
 
 
-class Kept(NamedTuple):
+class Finding(NamedTuple):
     content: str
     type: str
     entities: list[str]
@@ -59,7 +59,7 @@ class Kept(NamedTuple):
 
 class Verdict(NamedTuple):
     density: float
-    kept: list[Kept]
+    kept: list[Finding]
 
 
 def chunks_of(whole: str, size: int) -> Iterator[str]:
@@ -75,7 +75,7 @@ def chunks_of(whole: str, size: int) -> Iterator[str]:
 
 
 def by_rule(chunk: str) -> Verdict:
-    kept, density, before, last_kept = list[Kept](), 0.0, "", ""
+    kept, density, before, last_kept = list[Finding](), 0.0, "", ""
     for speaker, raw in _sentences(chunk):
         corrects = bool(_CORRECTION.match(sentence := _FILLER.sub("", raw)))
         sentence = _capitalised(_FILLER.sub("", _CORRECTION.sub("", sentence)))
@@ -97,7 +97,7 @@ def by_rule(chunk: str) -> Verdict:
             surprising = bool(outcome and outcome.surprising)
             details |= {"prediction_error": "high" if surprising else "low"} if details else {}
             needs_name = speaker not in ("", _USER, _ASSISTANT) and FIRST_PERSON.search(said)
-            kept.append(Kept(f"{speaker}: {said}" if needs_name else said, kind, [], details))
+            kept.append(Finding(f"{speaker}: {said}" if needs_name else said, kind, [], details))
             density, last_kept = max(density, 1.0 if corrects or surprising else _DENSITIES[kind]), sentence
         before = sentence
     return Verdict(density, kept)
@@ -110,7 +110,7 @@ def by_model(model: ScreenedModel, chunk: str, known: list[str]) -> Verdict:
     asked = json.dumps({"already_known": known, "conversation": chunk}, ensure_ascii=False)
     answer = model.ask(_INSTRUCTIONS, asked, schema, max_tokens=400 + 200 * most)
     kept = [
-        Kept(one["content"].strip(), one["type"], one.get("entities", []), one.get("metadata", {}))
+        Finding(one["content"].strip(), one["type"], one.get("entities", []), one.get("metadata", {}))
         for one in answer["episodes"]
         if one["content"].strip()
     ]

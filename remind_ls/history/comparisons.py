@@ -100,7 +100,7 @@ def _node_versions(session: Session, anchor: str, run: int | None) -> list[tuple
     entries: dict[int, tuple[Snapshot, Json]] = {}
     with store.reading():
         stored = store.nodes.get(node_id)
-        saves = None if run is None else store.browsing.saves_of_run(run)
+        saves = None if run is None else store.listings.saves_of_run(run)
         for change in store.history.of_node(stored.key) if stored else ():
             snapshot = store.history.get(change.snapshot_id)
             if snapshot and (saves is None or snapshot.id in saves):
@@ -197,7 +197,7 @@ def deleted(session: Session, *, limit: int = 500) -> Json:
     items: list[Json] = []
     whole_notes = set()
     with (store := session.store).reading():
-        removals = store.browsing.last_removals(_MOST_CHANGES * 10)
+        removals = store.listings.last_removals(_MOST_CHANGES * 10)
         nodes = store.nodes.by_ids(node_id for node_id, _ in removals)
         for node_id, snapshot_id in removals:
             node, snapshot = nodes[node_id], store.history.get(snapshot_id)

@@ -62,7 +62,7 @@ def grouped(items: list[Json]) -> list[Json]:
 def end_saved_revisions(session: Session) -> None:
     """A revision that was accepted into a buffer ends once its text has been replaced on disk."""
     workspace, store = session.workspace, session.store
-    if not (awaiting := store.browsing.awaiting_save()):
+    if not (awaiting := store.listings.awaiting_save()):
         return
     with workspace.exclusive():
         for revision in store.revisions.open():
@@ -80,7 +80,7 @@ def _end_if_saved(session: Session, revision: Revision) -> None:
     index = next((index for index, node in enumerate(nodes) if node.id == revision.node_id), None)
     with store.writing():
         if index is not None and span_hash(span_of(nodes, index, revision.kind)) == revision.base_hash:
-            store.browsing.stop_awaiting_save(revision.id)  # The buffer was closed unsaved.
+            store.listings.stop_awaiting_save(revision.id)  # The buffer was closed unsaved.
         else:
             store.revisions.end([revision.id], store.history.head_id())
 
@@ -157,13 +157,13 @@ def _decide(session: Session, found: Revision | Snapshot, accept: bool, force: b
     unsaved = [] if accept else _undo(session, found, force)
     if not unsaved:
         with session.store.writing():
-            session.store.browsing.set_reviewed(found.id)
+            session.store.listings.set_reviewed(found.id)
     return unsaved
 
 
 def awaited_save(session: Session, revision: Revision) -> str | None:
     """The note in whose buffer a revision has been accepted, if that is still to be saved."""
-    if revision.id not in session.store.browsing.awaiting_save():
+    if revision.id not in session.store.listings.awaiting_save():
         return None
     node, span = revisions.select(session, revision.node_id, revision.kind, even_hidden=True)
     return node.path if span_hash(span) != revision.base_hash else None
@@ -200,7 +200,7 @@ def _find(session: Session, key: str) -> Revision | Snapshot:
 
 
 def _unreviewed(session: Session) -> list[int]:
-    return session.store.browsing.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session))
+    return session.store.listings.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session))
 
 
 def _writes(session: Session, limit: int) -> list[Snapshot]:

@@ -101,9 +101,9 @@ def _drop_after(workspace: Workspace, target: Snapshot, recorder: Recorder) -> i
             dropped = [revision for revision in later if meaning(revision) not in in_force]
             exchange_revisions(Session(database), own_recorder, end=dropped)
         with store.writing():
-            touched = store.erasing.nodes_changed(target.id)
-            pruned = store.erasing.squash(target.id, own_recorder.snapshot())
-            store.erasing.removed_nodes_since(target.created_at, touched)
+            touched = store.erasure.nodes_changed(target.id)
+            pruned = store.erasure.squash(target.id, own_recorder.snapshot())
+            store.erasure.removed_nodes_since(target.created_at, touched)
         erase_past_entries(database, target.id)
         return pruned
 
@@ -133,8 +133,9 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
     if node_id:
         with session.reading():
             node = session.find(node_id, even_hidden=True)
-        if (veils := session.screen.veils()) and any(
-            change.snapshot_id > snapshot_id and change not in store.history.of_node(node.key, veils=veils)
+        if (hidden_history := session.screen.hidden_history()) and any(
+            change.snapshot_id > snapshot_id
+            and change not in store.history.of_node(node.key, hidden_history=hidden_history)
             for change in store.history.of_node(node.key)
         ):
             raise NotFoundError(f"node {node_id} has no history that far back")

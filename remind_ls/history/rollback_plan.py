@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from remind_ls.errors import ConflictError
 from remind_ls.history.undo import undone_keeping_title
-from remind_ls.nodes.revisions import Selection, revise
+from remind_ls.nodes.revisions import NodeSpan, revise
 from remind_ls.store.history.moves import Move
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.nodes.nodes import NodeRow
@@ -48,19 +48,19 @@ def propose_rollbacks(session: Session, plan: RollbackPlan, recorder: Recorder) 
         with session.reading() as store:
             nodes = store.nodes.in_file(path)
         if nodes and is_note(path) and is_text(data):
-            revise(session, Selection(nodes[0], nodes), "rollback", decode(data or b"")[0], recorder)
+            revise(session, NodeSpan(nodes[0], nodes), "rollback", decode(data or b"")[0], recorder)
             proposed.append(path)
     return proposed
 
 
 def _without_private_notes(session: Session, plan: RollbackPlan, snapshot_id: int) -> RollbackPlan:
     """They are left as they are, and not named."""
-    store, veils = session.store, session.screen.veils()
+    store, hidden_history = session.store, session.screen.hidden_history()
 
     def is_hidden(path: str) -> bool:
-        row = store.files.get(path) if veils else None
+        row = store.files.get(path) if hidden_history else None
         lineage = store.versions.lineage(row.id, snapshot_id) if row else []
-        return any(veils.get(file_id, 0) > snapshot_id for file_id in lineage)
+        return any(hidden_history.get(file_id, 0) > snapshot_id for file_id in lineage)
 
     def was_private(edit: Edit) -> bool:
         """A version that was not UTF-8 had no nodes, so only its bytes can tell."""

@@ -17,9 +17,11 @@ def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget
     """The changes after a snapshot, oldest first. A page that is cut short says how to go on."""
     limit = bounded(limit, 500, _LONGEST_PAGE)
     with (store := session.store).reading():
-        head, veils = store.history.head_id(), session.screen.veils()
-        found = store.history.changes(since_snapshot, head, limit=limit + 1, texts=session.screen.guarded, veils=veils)
-        size_of = cache(lambda snapshot: sum(store.history.tally(snapshot - 1, snapshot, veils).values()))
+        head, hidden_history = store.history.head_id(), session.screen.hidden_history()
+        found = store.history.changes(
+            since_snapshot, head, limit=limit + 1, texts=session.screen.guarded, hidden_history=hidden_history
+        )
+        size_of = cache(lambda snapshot: sum(store.history.tally(snapshot - 1, snapshot, hidden_history).values()))
 
         def page(changes: list[Json]) -> Json:
             if len(changes) == len(found):
@@ -47,7 +49,7 @@ def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget
         raise UsageError(f"from_snapshot_id ({from_snapshot_id}) is after to_snapshot_id ({to_snapshot_id})")
     net: dict[str, Change] = {}
     for change in session.store.history.changes(
-        from_snapshot_id, to_snapshot_id, texts=True, veils=session.screen.veils()
+        from_snapshot_id, to_snapshot_id, texts=True, hidden_history=session.screen.hidden_history()
     ):
         net[change.node_id] = change._replace(old_text=net.get(change.node_id, change).old_text)
     changed = [change for change in net.values() if change.old_text != change.new_text]
@@ -73,7 +75,11 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     with store.reading():
         stored = store.nodes.get(node_id)
         changes = []
-        found = store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.veils()) if stored else []
+        found = (
+            store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.hidden_history())
+            if stored
+            else []
+        )
         for change in (screened(session, one) for one in found):
             snapshot = store.history.get(change.snapshot_id)
             assert snapshot
@@ -98,7 +104,7 @@ def snapshots(session: Session, *, file: str | None = None, run: int | None = No
         limit = bounded(limit, 50, _LONGEST_PAGE)
         if run is None:
             runs = store.history.runs(limit, file_ids)
-        elif saves := store.browsing.saves_of_run(run):
+        elif saves := store.listings.saves_of_run(run):
             runs = [(save, 1) for save in map(store.history.get, saves[:limit]) if save]
         else:
             raise NotFoundError(f"snapshot {run} not found; the latest is {store.history.head_id()}")

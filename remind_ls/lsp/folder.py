@@ -14,7 +14,7 @@ from remind_ls.lsp import convert
 from remind_ls.lsp.edits import can_operate
 from remind_ls.lsp.features.linked_undo import LinkedUndo
 from remind_ls.lsp.features.moves import EditorMoves
-from remind_ls.lsp.messages import Reporter
+from remind_ls.lsp.messages import EditorListener
 from remind_ls.lsp.uris import uri_of
 from remind_ls.notes.queries.name_index import directory, unwritten_names
 from remind_ls.notes.queries.subjects import Location
@@ -53,7 +53,7 @@ class Folder:
         self.shown_revisions: dict[str, int] = {}
         """For a node, the revision that the person was last shown."""
         self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
-        self.reporter = reporter = Reporter(server, root.path.name)
+        self.reporter = reporter = EditorListener(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
         self.workspace.counts_later = True

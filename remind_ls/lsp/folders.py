@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from remind_ls.lsp.server import Server
 
 
-class Document(NamedTuple):
+class DocumentPath(NamedTuple):
     folder: Folder
     path: str
 
@@ -29,7 +29,7 @@ class Folders:
         self._open: dict[Root, Folder] = {}
         self._named: dict[Path, Root] = {}
         """The editor's own folders. Any other workspace is open only while one of its documents is."""
-        self.documents: dict[str, Document] = {}
+        self.documents: dict[str, DocumentPath] = {}
         """The open ones, by URI."""
 
     def everything(self) -> list[Folder]:
@@ -49,7 +49,7 @@ class Folders:
             self._named.pop(path, None)
         self.close_unused()
 
-    def find(self, uri: str) -> Document | None:
+    def find(self, uri: str) -> DocumentPath | None:
         """A document of a workspace that is open already."""
         if found := self.documents.get(uri):
             return found
@@ -61,19 +61,19 @@ class Folders:
         real = Path(os.path.realpath(path.parent), path.name)
         for folder in deepest_first:
             if inner := folder.root.relative(real):
-                return Document(folder, inner)
+                return DocumentPath(folder, inner)
         for folder in deepest_first:
             if inner := folder.root._replace(path=folder.spelled).relative(path):
-                return Document(folder, inner)
+                return DocumentPath(folder, inner)
         return None
 
-    def place(self, uri: str) -> Document:
+    def place(self, uri: str) -> DocumentPath:
         """A document's workspace, which is opened if need be."""
         if found := self.find(uri):
             return found
         path = path_of(uri)
         if path is None:
-            return Document(self.main()[0] if self._open else self._scratch(), uri)
+            return DocumentPath(self.main()[0] if self._open else self._scratch(), uri)
         self._ensure(find_root(path.parent, lone_file=True), path.parent)
         if found := self.find(uri):
             return found

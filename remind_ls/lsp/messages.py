@@ -18,7 +18,7 @@ _FEWEST_NOTES_SHOWN = 50
 _FEWEST_TEXTS_SHOWN = 200
 
 
-class Reporter(Listener):
+class EditorListener(Listener):
     def __init__(self, server: "Server", name: str) -> None:
         self._server, self._name = server, name
         self._warnings = 0

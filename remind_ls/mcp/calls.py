@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import notices
-from remind_ls.mcp.clients import Visitor
+from remind_ls.mcp.clients import Client
 from remind_ls.mcp.pages import Pages, shortened
 from remind_ls.mcp.tool import CONTINUATION, Tool
 from remind_ls.text.lines import well_formed
@@ -38,7 +38,7 @@ _ADVICE = (
 
 
 def call_tool(
-    workspace: Workspace, visitor: Visitor, pages: Pages, tool: Tool, given: Json, *, with_notice: bool
+    workspace: Workspace, visitor: Client, pages: Pages, tool: Tool, given: Json, *, with_notice: bool
 ) -> str:
     budget = given.get("budget")
     if with_notice and not (isinstance(budget, int | float) and 0 < budget < _LEAST_BUDGET_FOR_A_NOTICE):

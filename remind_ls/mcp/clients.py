@@ -33,7 +33,7 @@ _CHECKPOINT = {
 
 
 @dataclass
-class Visitor:
+class Client:
     client: Json
     """Its name, title, version and protocol."""
     transport: str
@@ -60,13 +60,13 @@ class Visitors:
     def __init__(self, workspace: Workspace, listen: str | None) -> None:
         self._workspace, self._listen = workspace, listen
         self._lock = file_lock(beside(workspace.database, "ledger"))
-        self.present: dict[str, Visitor] = {}
+        self.present: dict[str, Client] = {}
         """By whatever tells the transport's connections apart."""
 
-    def greet(self, key: str, client: Json) -> Visitor:
+    def greet(self, key: str, client: Json) -> Client:
         now = self._workspace.clock.now()
         if key not in self.present:
-            self.present[key] = Visitor(client, "http" if self._listen else "stdio", now, now)
+            self.present[key] = Client(client, "http" if self._listen else "stdio", now, now)
         self.present[key].last_activity = now
         return self.present[key]
 
@@ -101,7 +101,7 @@ class Visitors:
             Resource("remindb://sessions/history/{hash}", "One of those clients", self._one_client),
         )
 
-    def _save(self, visitor: Visitor, disconnected_at: float) -> None:
+    def _save(self, visitor: Client, disconnected_at: float) -> None:
         name = re.sub(r"[^a-z0-9]+", "-", visitor.client["name"].lower()).strip("-") or "client"
         visitor.flushed = visitor.last_activity
         with self._lock:
@@ -155,7 +155,7 @@ class Visitors:
         return found[0]
 
 
-def _checkpoint(visitor: Visitor, disconnected_at: float) -> Json:
+def _checkpoint(visitor: Client, disconnected_at: float) -> Json:
     times = map(int, (visitor.connected_at, visitor.last_activity, disconnected_at))
     values = (visitor.id, visitor.hash, visitor.client, visitor.transport, *times, visitor.tool_calls)
     return dict(zip(_CHECKPOINT, values, strict=True))

@@ -83,7 +83,7 @@ class Pages:
     def _secrecy(self) -> object:
         screen = Screen(self._workspace, guarded=True)
         with self._workspace.store.reading():
-            return screen.veils(), screen.shapes
+            return screen.hidden_history(), screen.shapes
 
     def _keep(self, key: str, text: str, secrecy: object) -> None:
         with self._lock:

@@ -28,7 +28,7 @@ _NEW_LINE = "This line was added to measure what a change costs to hear of."
 def measure(session: Session, budget: int, queries: Sequence[str], seed: int = 0) -> Json:
     """`session` is an agent's, so that private notes are on neither side."""
     source = session.workspace
-    paths = [path for path, _, _ in source.store.census.by_file(session.screen.hidden_file_ids())]
+    paths = [path for path, _, _ in source.store.counts.by_file(session.screen.hidden_file_ids())]
     if not paths:
         raise RemindError(f"{source.root.path} has no notes to measure")
     with TemporaryDirectory(prefix="remind-bench-") as temporary:

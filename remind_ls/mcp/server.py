@@ -20,10 +20,10 @@ from remind_ls import __version__
 from remind_ls.all_verbs import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import calls, catalog, notices
-from remind_ls.mcp.clients import Visitor, Visitors
+from remind_ls.mcp.clients import Client, Visitors
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
-from remind_ls.mcp.subscriptions import Changes
+from remind_ls.mcp.subscriptions import ResourceWatcher
 from remind_ls.mcp.tool import Resource, Tool
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.lines import printable, well_formed
@@ -52,7 +52,7 @@ class AgentServer(Server[Any]):
         self.listening = ListenHandler(self._bus)
         self.visitors = Visitors(workspace, listen)
         self._pages = Pages(workspace)
-        self._changes = Changes(self._announce_from_any_thread)
+        self._changes = ResourceWatcher(self._announce_from_any_thread)
         self.service = Service(workspace, (*CHORES, self._look))
         self._resources = (*catalog.RESOURCES, *self._changes.resources(), *log.resources(), *self.visitors.resources())
         self._channels: dict[str, ServerSession] = {}
@@ -92,7 +92,7 @@ class AgentServer(Server[Any]):
             self._visitor(ctx)
         return await call_next(ctx)
 
-    def _visitor(self, ctx: Context) -> Visitor:
+    def _visitor(self, ctx: Context) -> Client:
         info = ctx.session.client_params.client_info if ctx.session.client_params else None
         given = {"name": info.name, "title": info.title, "version": info.version} if info else {}
         client = {"name": "unknown", "version": "", "protocol": ctx.protocol_version}

@@ -10,7 +10,7 @@ from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
 
 
-class Changes:
+class ResourceWatcher:
     def __init__(self, announce: Callable[[str], None]) -> None:
         """`announce` gets the short name of each resource that has changed, on the workspace's thread."""
         self._announce = announce
@@ -28,8 +28,8 @@ class Changes:
             versions = {
                 "tree": head,
                 "snapshots": head,
-                "graph": (head, store.census.manual_edges_version()),
-                "temperature": (store.heat.clock(), store.census.pins_version()),
+                "graph": (head, store.counts.manual_edges_version()),
+                "temperature": (store.heat.clock(), store.counts.pins_version()),
             }
             files_changed = not is_first and head != before and bool(store.versions.changed(before, head))
         changed = [name for name, version in versions.items() if self._versions.get(name, version) != version]
@@ -55,7 +55,9 @@ class Changes:
     def _last_pass(self, session: Session) -> Json:
         (time, error, before, after), store = self._pass, session.store
         changes = [
-            one for one in store.history.changes(before, after, veils=session.screen.veils()) if not one.by_revision
+            one
+            for one in store.history.changes(before, after, hidden_history=session.screen.hidden_history())
+            if not one.by_revision
         ]
         counts, removals = Counter(one.op for one in changes), Counter(one.path for one in changes if one.op == "rem")
         purged = [path for path in sorted(removals) if not ((row := store.files.get(path)) and row.present)]

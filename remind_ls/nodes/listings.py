@@ -64,7 +64,7 @@ def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace",
     with view.store.reading():
         found: list[Cold] = [one for path in view.drafts for one in cold_text(view, path, even_if_off=True)]
         below = warmth(settings.temperature.cold_threshold, view.store.heat.clock())
-        files = view.store.browsing.cold_files(below, settings.diagnostics.cold_min_tokens) if scope != "open" else []
+        files = view.store.listings.cold_files(below, settings.diagnostics.cold_min_tokens) if scope != "open" else []
         largest = heapq.nlargest(limit + 1, (one.tokens for one in found))[::-1]
         for path, most in files:
             if len(largest) > limit and most <= largest[0]:
@@ -85,7 +85,7 @@ def pinned(session: Session, *, limit: int = 200) -> Json:
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
     found: list[Json] = []
     with view.store.reading():
-        for path in sorted({*view.store.browsing.pinned_files(), *view.changed_drafts}):
+        for path in sorted({*view.store.listings.pinned_files(), *view.changed_drafts}):
             nodes = view.nodes(path)
             some = [node for node in nodes if node.pinned]
             is_whole = len(some) == len(nodes) > 1
@@ -98,7 +98,7 @@ def pinned(session: Session, *, limit: int = 200) -> Json:
 def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Json:
     """Notes and the links between them, as pairs of indexes: all of them, or those within `depth` links of one."""
     with session.reading() as store:
-        links, paths = store.browsing.file_links(), set(store.files.present())
+        links, paths = store.listings.file_links(), set(store.files.present())
         if file is not None:
             if (centre := session.path_of(file)) not in paths:
                 raise NotFoundError(f"{file} is not in the workspace")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.nodes.revisions import select
-from remind_ls.nodes.summariser import Kept
+from remind_ls.nodes.summariser import Essentials
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.verbs.session import Json, Session
@@ -59,7 +59,7 @@ def model_summary(session: Session, node_id: str) -> ModelSummary:
         instructions = _INSTRUCTIONS.format(words=most // 6)
         answer = model.ask(instructions, original, schema | {"additionalProperties": False}, max_tokens=most * 2 + 32)
         note = View(workspace).note(node.path)
-        kept = Kept(remembered, note.definitions if note else ())
+        kept = Essentials(remembered, note.definitions if note else ())
         body = _whole_sentences(answer["summary"], most * 2)
         if fault := _fault(body, original, kept, workspace.tokens.count):
             raise RemindError(f"the summary by {model.name} {fault}")
@@ -76,7 +76,7 @@ def _whole_sentences(text: str, bound: int) -> str:
     return " ".join((text[: ends[-1]] if ends and len(text) >= bound else text).split())
 
 
-def _fault(body: str, original: str, kept: Kept, count: Callable[[str], int]) -> str | None:
+def _fault(body: str, original: str, kept: Essentials, count: Callable[[str], int]) -> str | None:
     if not re.search(r"\w", body) or not body.replace("\u200c", "").replace("\u200d", "").isprintable():
         return "is not text"
     if "redacted:" in body:

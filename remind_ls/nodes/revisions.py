@@ -21,17 +21,17 @@ from remind_ls.workspace.compile.recorder import Recorder, is_agent
 _LAST_LISTED = "last revision listed"
 
 
-class Selection(NamedTuple):
+class NodeSpan(NamedTuple):
     node: NodeRow
     span: Sequence[NodeRow]
     """The nodes whose text the change stands for."""
 
 
-def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bool = False) -> Selection:
+def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bool = False) -> NodeSpan:
     with session.reading() as store:
         node = session.find(anchor, even_hidden=even_hidden)
         nodes = store.nodes.in_file(node.path)
-    return Selection(node, span_of(nodes, nodes.index(node), kind) if node in nodes else [])
+    return NodeSpan(node, span_of(nodes, nodes.index(node), kind) if node in nodes else [])
 
 
 def revisions(session: Session) -> Json:
@@ -113,7 +113,7 @@ def outcome(session: Session, node_id: str, recorder: Recorder, unsaved: Sequenc
     }
 
 
-def revise(session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder) -> bool:
+def revise(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> bool:
     """Store a revision in place of any that the node has. True if it is only a proposal.
 
     That is what an agent's revision is where it would replace or cover one that a person made.
@@ -160,7 +160,7 @@ def exchange_revisions(
         store.history.record(snapshot, _differences(before, after, store.nodes.by_ids(after)))
 
 
-def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
+def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     """Put a change into the file, and return the paths whose change waits in a buffer."""
     node, span = selection
     if format_of(node.path):
@@ -198,13 +198,13 @@ def rewrite(session: Session, selection: Selection, kind: RevisionKind, text: st
     return unsaved
 
 
-def _replace_note(session: Session, selection: Selection, text: str, recorder: Recorder) -> list[str]:
+def _replace_note(session: Session, selection: NodeSpan, text: str, recorder: Recorder) -> list[str]:
     """Carry out a proposed rollback. With no text, the note was not there then."""
     source = _source_as_selected(session, selection)
     return apply_edits(session, [Edit(source, source.encode(text) if text else None)], recorder)
 
 
-def _source_as_selected(session: Session, selection: Selection) -> Source:
+def _source_as_selected(session: Session, selection: NodeSpan) -> Source:
     source = source_of(session, selection.node.path)
     lines = source.text().lines
     for node in selection.span:
@@ -222,7 +222,7 @@ def _close(
     store, ids = session.store, [revision.id for revision in finished]
     with store.writing():
         if unsaved:
-            store.browsing.await_save(ids)
+            store.listings.await_save(ids)
         else:
             store.revisions.end(ids, recorder.snapshot())
             refresh_overrides(store, session.workspace.tokens, {node.path: store.files.ensure(node.path)})

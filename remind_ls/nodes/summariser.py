@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])(?<!\b[DM]r)[.!?]
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W\d_]{4,}|\d+")
 
 
-class Kept:
+class Essentials:
     """What every summary of some nodes must hold: their links, block ids and definitions."""
 
     def __init__(self, nodes: Sequence[NodeRow], labels: Container[tuple[bool, str]]) -> None:
@@ -53,7 +53,7 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Con
     """
     prose = [node for node in nodes if node.type != "code"]
     original = sum(count(node.content) for node in nodes)
-    kept = Kept(nodes, labels)
+    kept = Essentials(nodes, labels)
     sentences = [sentence for node in prose if node.type in ("text", "list") for sentence in _sentences(node.content)]
     sentences = list(dict.fromkeys(sentences or (node.label for node in nodes)))[:_CANDIDATES]
 

@@ -25,11 +25,11 @@ def best_first(session: Session, path: str | None, start: NodeRow | None, depth:
 
     if path:
         return _merged([(-1.0, 0, path)], branches), len(branches(path, 0))
-    figures = store.survey.files(depth + 1, clock, session.screen.hidden_file_ids())
+    figures = store.file_summaries.files(depth + 1, clock, session.screen.hidden_file_ids())
     figures.sort(key=lambda one: (-one.linked_from, bool(format_of(one.path)), one.path.count("/"), one.path))
     # The temperature comes from a logarithm, and must not be rounded to less than that of its node.
     files = [(-round(one.temperature + 1e-9, 2), rank, one.path) for rank, one in enumerate(figures)]
-    revised = store.survey.revised_files()
+    revised = store.file_summaries.revised_files()
     total = sum(len(branches(one.path, rank)) if one.path in revised else one.nodes for rank, one in enumerate(figures))
     return _merged(files, branches), total
 

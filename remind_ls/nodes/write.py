@@ -4,7 +4,7 @@ from typing import Literal
 
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.nodes.model_summary import model_summary
-from remind_ls.nodes.revisions import Selection, outcome, revise, rewrite, select
+from remind_ls.nodes.revisions import NodeSpan, outcome, revise, rewrite, select
 from remind_ls.nodes.summariser import summarise
 from remind_ls.nodes.tables import Tables
 from remind_ls.store.history.revisions import RevisionKind
@@ -101,14 +101,14 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
         if children and mode == "strict":
             raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
         recorder = Recorder(session.workspace, f"forget:{mode}:{node.id}")
-        selection = Selection(node, below if mode == "cascade" else [node])
+        selection = NodeSpan(node, below if mode == "cascade" else [node])
         result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
         affected = len(selection.span) + (children if mode == "reparent" else 0)
         return result | {"affected": affected}
 
 
 def _change(
-    session: Session, selection: Selection, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
+    session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
 ) -> Json:
     node = selection.node
     # Agents are given the personal notes as files, so a revision there would change nothing for them.
@@ -122,7 +122,7 @@ def _change(
     return outcome(session, node.id, recorder, rewrite(session, selection, kind, text, recorder))
 
 
-def _may_rewrite_unasked(session: Session, selection: Selection) -> bool:
+def _may_rewrite_unasked(session: Session, selection: NodeSpan) -> bool:
     """So it is in the memory folder, except that an agent may not change what a person wrote there."""
     path = selection.node.path
     if not is_own(session, path) or format_of(path):

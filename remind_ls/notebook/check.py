@@ -44,12 +44,12 @@ def check(
         raise NotFoundError(f"{path} is not in the workspace")
     ages = git.last_changes(workspace.root.path) if stale else {}
     with session.reading():
-        linked = store.survey.linked_files(screen.hidden_file_ids()) if orphans else set()
+        linked = store.file_summaries.linked_files(screen.hidden_file_ids()) if orphans else set()
 
     view, settings = _ScreenedView(session), workspace.settings
     fresh_screen = Screen(workspace)  # A person's session may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
-    orders = [workspace.order(name) for name in notes]
+    orders = [workspace.read_request(name) for name in notes]
     malformed = {name: fault for name, file in files.items() if (fault := malformed_at(file.problem))}
     problems = [
         _describe(session, name, Problem(_START.shifted(line - 1), _MALFORMED, f"{fault[0].upper()}{fault[1:]}."))

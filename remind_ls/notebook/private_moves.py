@@ -27,8 +27,8 @@ def keep_excluded(workspace: Workspace, moves: Sequence[tuple[str, str]]) -> lis
     patterns = [pattern_for(path) for path in kept]
     names = ", ".join(kept[:3]) + (" and others" if len(kept) > 3 else "")
     try:
-        if workspace.config.doubts:
-            raise RemindError(workspace.config.doubts[0])
+        if workspace.config.privacy_errors:
+            raise RemindError(workspace.config.privacy_errors[0])
         file = add_exclusions(workspace.config, patterns)
     except RemindError as error:
         advice = f"add {json.dumps(patterns, ensure_ascii=False)} to agents.exclude yourself ({error})"

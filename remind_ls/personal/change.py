@@ -10,7 +10,7 @@ from remind_ls.personal.entry_usage import Ledger
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import overturns, says_all_of
 from remind_ls.personal.mount import SNAPSHOT_PREFIX, Visit, caught_up, settle_events
-from remind_ls.personal.pages import Entry, Page, as_entry
+from remind_ls.personal.pages import Page, PageEntry, as_entry
 from remind_ls.store.personal.entries import Event
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.edits import apply_edits, source_of
@@ -24,14 +24,14 @@ _MOST_COMPARED = 300
 
 
 @contextmanager
-def changing(visit: Visit) -> Iterator["Change"]:
+def changing(visit: Visit) -> Iterator["PersonalChange"]:
     """Nothing is written unless `Change.commit` is called."""
     with caught_up(visit):
         keep_up(visit.workspace)
-        yield Change(visit)
+        yield PersonalChange(visit)
 
 
-class Change:
+class PersonalChange:
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
         self._session = session = Session(visit.workspace)
@@ -51,16 +51,16 @@ class Change:
         page.append(text, apart=any(self.ledger.is_in_pinned_node(target, one.text) for one in page.entries[-1:]))
         self._arrived(target, text, said_at)
 
-    def replace(self, target: Target, entry: Entry, texts: list[str], said_at: float | None = None) -> None:
+    def replace(self, target: Target, entry: PageEntry, texts: list[str], said_at: float | None = None) -> None:
         self.pages[target].replace(entry, texts)
         for text in texts:
             self._arrived(target, text, said_at, entry.text)
 
-    def remove(self, target: Target, entry: Entry) -> None:
+    def remove(self, target: Target, entry: PageEntry) -> None:
         self.pages[target].remove(entry)
         self._touched.add(target)
 
-    def keep_in_archive(self, target: Target, text: str, reason: str, entry: Entry | None = None) -> None:
+    def keep_in_archive(self, target: Target, text: str, reason: str, entry: PageEntry | None = None) -> None:
         heading = self.pages[target].heading_over(entry) if entry else ""
         self._leaving.setdefault(", ".join(filter(None, [files.NAMES[target], heading, reason])), []).append(text)
 

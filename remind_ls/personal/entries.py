@@ -5,11 +5,11 @@ from typing import Literal
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.personal import files
 from remind_ls.personal.block import block, screened
-from remind_ls.personal.change import Change, changing
+from remind_ls.personal.change import PersonalChange, changing
 from remind_ls.personal.files import Target
 from remind_ls.personal.messages.record import local_time
 from remind_ls.personal.mount import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
-from remind_ls.personal.pages import Entry, Page, as_entry, comparable, lines_of
+from remind_ls.personal.pages import Page, PageEntry, as_entry, comparable, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.syntax.markdown.labels import shorten
@@ -137,7 +137,7 @@ def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
     return texts
 
 
-def _require_visible(change: Change, target: Target) -> None:
+def _require_visible(change: PersonalChange, target: Target) -> None:
     visit, name = change.visit, files.NAMES[target]
     if visit.caller.is_agent:
         visit.policy.require_certain()
@@ -145,7 +145,7 @@ def _require_visible(change: Change, target: Target) -> None:
             raise RemindError(f"{name} is private, so agents cannot change it")
 
 
-def _add(change: Change, target: Target, texts: list[str]) -> list[str]:
+def _add(change: PersonalChange, target: Target, texts: list[str]) -> list[str]:
     present = {comparable(entry.text): entry.text for entry in change.pages[target].entries}
     new = [text for text in texts if comparable(text) not in present]
     for text in texts:
@@ -159,7 +159,7 @@ def _add(change: Change, target: Target, texts: list[str]) -> list[str]:
     return new
 
 
-def _replace(change: Change, target: Target, old_text: str, texts: list[str]) -> str:
+def _replace(change: PersonalChange, target: Target, old_text: str, texts: list[str]) -> str:
     page = change.pages[target]
     entry = _find(change, page, old_text)
     others = {one.text for one in page.entries if one != entry}
@@ -170,7 +170,7 @@ def _replace(change: Change, target: Target, old_text: str, texts: list[str]) ->
     return entry.text
 
 
-def _remove(change: Change, target: Target, old_text: str) -> tuple[str, str]:
+def _remove(change: PersonalChange, target: Target, old_text: str) -> tuple[str, str]:
     """An entry that the user wants gone may have been archived meanwhile."""
     page, archive, visit = change.pages[target], change.archive, change.visit
     may_see_archive = not (visit.caller.is_agent and visit.policy.hides(files.ARCHIVE, archive.text))
@@ -186,7 +186,7 @@ def _remove(change: Change, target: Target, old_text: str) -> tuple[str, str]:
     return text, page.source.path
 
 
-def _find(change: Change, page: Page, old_text: str) -> Entry:
+def _find(change: PersonalChange, page: Page, old_text: str) -> PageEntry:
     found, name = _matching(change.visit, page, old_text), page.source.path
     if not found:
         raise NotFoundError(f"No entry found in {name} that holds {shorten(old_text)!r}", code="no-entry")
@@ -197,7 +197,7 @@ def _find(change: Change, page: Page, old_text: str) -> Entry:
     return found[0][0]
 
 
-def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[Entry, str]]:
+def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[PageEntry, str]]:
     """Each with its text as the caller sees it, so that guessing finds no secret. A whole entry beats parts."""
     wanted = comparable(old_text)
     lines = _lines_shown(visit, page)
@@ -217,7 +217,7 @@ def _lines_shown(visit: Visit, page: Page) -> list[str]:
     return ["" if at in hidden else screened(line, visit.policy) for at, line in enumerate(lines)]
 
 
-def _outcome(change: Change, target: Target, message: str, snapshot: int) -> Json:
+def _outcome(change: PersonalChange, target: Target, message: str, snapshot: int) -> Json:
     chars, limit = change.pages[target].chars, change.visit.policy.limits[target]
     reasons = [one["reason"] for one in change.archived]
     if reasons:

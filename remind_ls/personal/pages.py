@@ -16,7 +16,7 @@ _UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
 _LINE_BREAKS = re.compile("[\r\n\x0b\x0c\x85\u2028\u2029]")
 
 
-class Entry(NamedTuple):
+class PageEntry(NamedTuple):
     line: int
     marker: str
     """Its indentation and bullet."""
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     """The line after it. A bullet that was wrapped has several."""
 
 
-def entries_in(lines: list[str]) -> list[Entry]:
+def entries_in(lines: list[str]) -> list[PageEntry]:
     entries, at = [], front_matter_lines(lines)
     while at < len(lines):
         line = lines[at]
@@ -39,7 +39,7 @@ def entries_in(lines: list[str]) -> list[Entry]:
             while marker.strip(" \t>") and _continues("".join(lines[at + 1 : at + 2]), marker):
                 at += 1
                 text += " " + lines[at].strip()
-            entries.append(Entry(first, marker, well_formed(text), at + 1))
+            entries.append(PageEntry(first, marker, well_formed(text), at + 1))
         at += 1
     return entries
 
@@ -71,7 +71,7 @@ class Page:
         self._if_blank = if_blank
         text = source.text()
         self.lines, self._ends, self._newline = list(text.lines), [*text.ends, ""][: len(text.lines)], text.newline
-        self._entries: list[Entry] | None = None
+        self._entries: list[PageEntry] | None = None
 
     @property
     def text(self) -> str:
@@ -82,7 +82,7 @@ class Page:
         return sum(map(len, self.lines)) + len(self.lines) - 1
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[PageEntry]:
         if self._entries is None:
             self._entries = entries_in(self.lines)
         return self._entries
@@ -103,22 +103,22 @@ class Page:
         else:
             self._splice(end, min(end + 1, len(self.lines) - 1), ["", text])
 
-    def replace(self, entry: Entry, texts: list[str]) -> None:
+    def replace(self, entry: PageEntry, texts: list[str]) -> None:
         self._splice(entry.line, entry.end, [entry.marker + text for text in texts])
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: PageEntry) -> None:
         at, end = entry.line, entry.end
         stood_alone = at and not self.lines[at - 1].strip() and end + 1 < len(self.lines) and not self.lines[end]
         self._splice(at, end + bool(stood_alone), [])
 
-    def size_of(self, entry: Entry) -> int:
+    def size_of(self, entry: PageEntry) -> int:
         return sum(len(line) + 1 for line in self.lines[entry.line : entry.end])
 
-    def has_children(self, entry: Entry) -> bool:
+    def has_children(self, entry: PageEntry) -> bool:
         below = next((line for line in self.lines[entry.end :] if line.strip()), "")
         return len(below) - len(below.lstrip()) > len(entry.marker) - len(entry.marker.lstrip())
 
-    def heading_over(self, entry: Entry) -> str:
+    def heading_over(self, entry: PageEntry) -> str:
         """The nearest one below the title."""
         headings = (re.match(r"#{2,6} +(.+)", line) for line in reversed(self.lines[: entry.line]))
         return next((well_formed(found[1]).strip() for found in headings if found), "")

@@ -59,8 +59,12 @@ def policy_of(here: "Config", own: "Config") -> Policy:
 
     outer = outer_configs(here)
     local, general = here.settings, own.settings
-    doubts = [*here.doubts, *own.doubts, *(one for one in here.problems if ": memory.enabled must" in one)]
-    doubts += (doubt for config in outer for doubt in config.doubts)
+    privacy_errors = [
+        *here.privacy_errors,
+        *own.privacy_errors,
+        *(one for one in here.problems if ": memory.enabled must" in one),
+    ]
+    privacy_errors += (doubt for config in outer for doubt in config.privacy_errors)
     allowed = general.redaction.disable_builtin_kinds
     custom = dict.fromkeys(shape for config in (own, here, *outer) for shape in config.settings.redaction.custom)
     return Policy(
@@ -69,7 +73,7 @@ def policy_of(here: "Config", own: "Config") -> Policy:
         {"memory": general.memory.memoryCharLimit, "user": general.memory.userCharLimit},
         (*(one for one in BUILT_IN if one.kind not in allowed), *custom, *LOOSE_SHAPES),
         tuple(name for name in _NOTES if any(patterns.verdict(fold(name)) for patterns in general.agents.exclude)),
-        next(iter(doubts), None),
+        next(iter(privacy_errors), None),
     )
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from remind_ls.search.index import Index
 from remind_ls.search.layouts import Layout, Layouts
-from remind_ls.search.postings import Clue, clues_of
+from remind_ls.search.postings import TermPostings, clues_of
 from remind_ls.store.search.places import Narrowing
 from remind_ls.syntax.query.matches import passage
 from remind_ls.syntax.query.parser import Query
@@ -114,7 +114,7 @@ class WordRanking:
             named[file] = max(self._fit(name, clues) for name in index.names(names)[1:])
         return {file: named[file] for file in heapq.nlargest(_BEST_TITLES, named, key=named.__getitem__) if named[file]}
 
-    def _fit(self, name: str, clues: list[Clue]) -> float:
+    def _fit(self, name: str, clues: list[TermPostings]) -> float:
         text = passage(name, self._index.language)
         held = [clue for clue in clues if text.places(clue.term)]
         share = min(sum(len(clue.term.words) for clue in held) / max(text.length, 1), 1)

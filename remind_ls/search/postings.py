@@ -13,7 +13,7 @@ _IN_A_ROW = 0.2
 _ENOUGH = 300
 
 
-class Clue(NamedTuple):
+class TermPostings(NamedTuple):
     term: Term
     weight: float
     counts: Counts
@@ -22,18 +22,21 @@ class Clue(NamedTuple):
     tagged: set[int]
 
 
-def clues_of(index: Index, query: Query, *, thorough: bool) -> list[Clue]:
+def clues_of(index: Index, query: Query, *, thorough: bool) -> list[TermPostings]:
     """Unless `thorough`, a very common word is looked for only where it can decide the order."""
     weights = dict(_weighted_terms(index, query))
     common = sorted((term for term in weights if not thorough and index.is_common(term)), key=index.holders)
     counts = {term: index.counts(term) for term in weights if term not in common}
     if common:
         counts |= _where_it_matters(index, common, [term for term in counts if counts[term]])
-    clues = {term: Clue(term, weights[term], counts[term], index.titled(term), index.tagged(term)) for term in weights}
+    clues = {
+        term: TermPostings(term, weights[term], counts[term], index.titled(term), index.tagged(term))
+        for term in weights
+    }
     for term, clue in clues.items():
         if term.ending == "unfinished":
             whole = clues[term._replace(ending="whole")]
-            clues[term] = Clue(
+            clues[term] = TermPostings(
                 term, clue.weight, _without(clue.counts, whole.counts), _without(clue.titled, whole.titled), set()
             )
     return [clue for clue in clues.values() if clue.counts or clue.titled or clue.tagged]

@@ -7,17 +7,17 @@ from typing import Any
 
 from remind_ls.store.connection import CACHE_KB, Table, connect, copy_database, explained
 from remind_ls.store.episodes.episodes import Episodes
-from remind_ls.store.history.erasure import Erasing
+from remind_ls.store.history.erasure import Erasure
 from remind_ls.store.history.journal import Writes
 from remind_ls.store.history.moves import Moves
 from remind_ls.store.history.revisions import Revisions
 from remind_ls.store.history.snapshots import History
 from remind_ls.store.history.versions import Versions
-from remind_ls.store.nodes.counts import Census
-from remind_ls.store.nodes.file_summaries import Survey
+from remind_ls.store.nodes.counts import Counts
+from remind_ls.store.nodes.file_summaries import FileSummaries
 from remind_ls.store.nodes.files import Files
 from remind_ls.store.nodes.heat import Heat
-from remind_ls.store.nodes.listings import Browsing
+from remind_ls.store.nodes.listings import Listings
 from remind_ls.store.nodes.nodes import Nodes
 from remind_ls.store.nodes.relations import Relations
 from remind_ls.store.nodes.tags import Tags
@@ -39,7 +39,7 @@ class Store(Table):
         self.nodes = Nodes(db)
         self.tags = Tags(db)
         self.heat = Heat(db)
-        self.survey = Survey(db)
+        self.file_summaries = FileSummaries(db)
         self.relations = Relations(db)
         self.history = History(db)
         self.versions = Versions(db)
@@ -49,9 +49,9 @@ class Store(Table):
         self.vectors = Vectors(db)
         self.episodes = Episodes(db)
         self.messages = Messages(db)
-        self.census = Census(db)
-        self.erasing = Erasing(db)
-        self.browsing = Browsing(db)
+        self.counts = Counts(db)
+        self.erasure = Erasure(db)
+        self.listings = Listings(db)
 
     def close(self) -> None:
         self._db.close()

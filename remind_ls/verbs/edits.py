@@ -13,7 +13,7 @@ from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.identity import Entry
+from remind_ls.workspace.compile.identity import FileState
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.files.batch import FileChange, check_writable, read_bytes, write_files
 
@@ -185,7 +185,7 @@ def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -
     """Put text that exists only in buffers into history, before it is overwritten."""
     workspace, store = session.workspace, session.store
     entries = [
-        Entry(path, draft.note, data, workspace.buffers.hints(path, draft.note))
+        FileState(path, draft.note, data, workspace.buffers.hints(path, draft.note))
         for path, data, draft in sources
         if draft and store.files.get(path)
     ]

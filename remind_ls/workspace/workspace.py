@@ -16,7 +16,7 @@ from remind_ls.store.connection import SUSPECTED, DamagedError, inspect_database
 from remind_ls.store.store import Store
 from remind_ls.workspace.buffers.drafts import Buffers
 from remind_ls.workspace.buffers.leases import Leases, file_lock
-from remind_ls.workspace.compile.reader import Order
+from remind_ls.workspace.compile.reader import ReadRequest
 from remind_ls.workspace.database.backups import mend, was_emptied
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
 from remind_ls.workspace.privacy.nested_workspaces import Neighbours
@@ -191,9 +191,9 @@ class Workspace:
                 self.is_held_aside = before
                 self._lock.release()
 
-    def order(self, path: str) -> Order:
+    def read_request(self, path: str) -> ReadRequest:
         """How a note of this workspace is to be read."""
-        return Order(str(self.root.path), path, None, self.settings.compile.max_file_size, self.label_first)
+        return ReadRequest(str(self.root.path), path, None, self.settings.compile.max_file_size, self.label_first)
 
     def past_aliases(self) -> dict[str, str]:
         """All that `aliases` has ever held, in any process."""

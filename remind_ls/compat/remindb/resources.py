@@ -37,14 +37,14 @@ def _tree(session: Session, rootId: str | None = None, depth: str = "0") -> Json
 def _graph(session: Session) -> Json:
     screen = session.screen
     with session.reading() as store:
-        hidden, veils, clock = screen.hidden_file_ids(), screen.veils(), store.heat.clock()
-        edges, pending = store.census.edges(hidden), store.census.pending(hidden)
+        hidden, hidden_history, clock = screen.hidden_file_ids(), screen.hidden_history(), store.heat.clock()
+        edges, pending = store.counts.edges(hidden), store.counts.pending(hidden)
         ids = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending), *(one[3] for one in pending)}
         stored = store.nodes.by_ids(ids)
         nodes = {node.id: node for node in screen.nodes(stored.values()) if _is_in_memory(node)}
     edges = [edge for edge in edges if edge[0] in nodes and edge[1] in nodes]
     # A manual edge to a removed node carries that node's label, which it may have had in private.
-    public = {"", *(node.id for node in stored.values() if node.file_id not in veils)}
+    public = {"", *(node.id for node in stored.values() if node.file_id not in hidden_history)}
     pending = [one for one in pending if one[0] in nodes and (one[3] in public or one[5] == "parsed")]
     touched = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending)}
     return {
@@ -88,7 +88,9 @@ def _diffs(session: Session, id: str) -> Json:
     if history.get(snapshot_id) is None:
         raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
     diffs = []
-    for found in history.changes(snapshot_id - 1, snapshot_id, texts=True, veils=session.screen.veils()):
+    for found in history.changes(
+        snapshot_id - 1, snapshot_id, texts=True, hidden_history=session.screen.hidden_history()
+    ):
         change = screened(session, found)
         entry: Json = {"op": change.op, "node_id": change.node_id}
         # Of the redacted text, or a hash would let a guess at a secret be checked.

@@ -20,13 +20,13 @@ _OUR_KEYS = ("concept", "confidence", "created", "updated", "tag", "tags")
 _LISTED: tuple[Role, ...] = ("statement", "condition", "exception", "doubt", "relation", "sources")
 
 
-class Relation(NamedTuple):
+class DraftRelation(NamedTuple):
     strength: float = 0.5
     context: str = ""
 
 
 @dataclass
-class Draft:
+class ConceptDraft:
     """Its text fields hold what the memory wrote. What a person wrote stays in `note`."""
 
     id: str
@@ -37,7 +37,7 @@ class Draft:
     conditions: str = ""
     exceptions: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    relations: dict[tuple[str, str], Relation] = field(default_factory=dict)
+    relations: dict[tuple[str, str], DraftRelation] = field(default_factory=dict)
     """By type and target id."""
     sources: dict[str, None] = field(default_factory=dict)
     marks: dict[str, str] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Draft:
     """What was set by hand, and is no longer worked out."""
 
     @classmethod
-    def of(cls, note: ConceptNote, path: str) -> "Draft":
+    def of(cls, note: ConceptNote, path: str) -> "ConceptDraft":
         def ours(role: Role) -> list[str]:
             return [line.text for line in note.of(role) if line.ours]
 
@@ -102,7 +102,7 @@ def item(label: str, text: str, *links: str) -> str:
     return " ".join(filter(None, ["-", label and f"**{label}:**", line, *links]))
 
 
-def lines_of(draft: Draft, items: Sequence[str], waiting: list[list[object]], updated: datetime) -> list[str]:
+def lines_of(draft: ConceptDraft, items: Sequence[str], waiting: list[list[object]], updated: datetime) -> list[str]:
     """The whole note. `waiting` has its relations to deleted concepts."""
     title = [] if draft.has_own_title else [f"# {to_line(draft.title)}"]
     summary = [paragraph(draft.summary)] if draft.summary else []
@@ -146,7 +146,7 @@ def _trimmed(lines: list[str]) -> list[str]:
     return lines[used[0] : used[-1] + 1] if used else []
 
 
-def _head(draft: Draft, updated: datetime) -> list[str]:
+def _head(draft: ConceptDraft, updated: datetime) -> list[str]:
     old = [line.source for line in draft.note.of("head")]
     if old and not old[0].startswith("---"):
         return old
@@ -175,7 +175,7 @@ def _head_without(note: ConceptNote, keys: Collection[str]) -> list[str]:
     return others
 
 
-def _opening(old: list[Line], title: list[str], summary: list[str], draft: Draft) -> list[str]:
+def _opening(old: list[Line], title: list[str], summary: list[str], draft: ConceptDraft) -> list[str]:
     """The title and the summary, around whatever a person has put there."""
     summary = summary + draft.given.get("summary", [])
     at = next((index for index, line in enumerate(old) if line.role == "title"), -1)
@@ -186,7 +186,7 @@ def _opening(old: list[Line], title: list[str], summary: list[str], draft: Draft
     return [line for part in parts for line in ("", *part)]
 
 
-def _list(old: list[Line], items: Sequence[str], draft: Draft) -> tuple[list[str], list[str]]:
+def _list(old: list[Line], items: Sequence[str], draft: ConceptDraft) -> tuple[list[str], list[str]]:
     """Our items, each with the person's lines that hung under it. Then all else that they wrote."""
     wanted, anchor, hanging, rest = set(map(line_hash, items)), "", defaultdict[str, list[str]](list), list[str]()
     in_list, spelled = True, {}

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 
 from remind_ls.english.gist import Gist, title_for
-from remind_ls.episodes.concepts.drafts import Draft, Relation, item, lines_of
+from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation, item, lines_of
 from remind_ls.episodes.concepts.statements import derive, relation_line, statement_lines
-from remind_ls.episodes.storage.reader import Concept, Episode, episodes_of, name_of
-from remind_ls.episodes.storage.writer import Change, now_of
+from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, episodes_of, name_of
+from remind_ls.episodes.storage.writer import EpisodeWriter, now_of
 from remind_ls.errors import RemindError
 from remind_ls.store.episodes.episodes import EpisodeRow
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, ConceptNote, line_hash, read_concept
-from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, Entry
+from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.session import Json, Session
@@ -23,57 +23,57 @@ from remind_ls.workspace.privacy.screen import Screen
 _LONGEST_SLUG = 48
 
 
-class Bench:
+class ConceptEditor:
     """It sees private notes too, whoever asks. Call while `reading`."""
 
-    def __init__(self, session: Session, earlier: "Bench | None" = None) -> None:
+    def __init__(self, session: Session, earlier: "ConceptEditor | None" = None) -> None:
         """What an `earlier` one has read from an episode need not be read again."""
         self.session, self.now = session, now_of(session)
         self._table = session.store.episodes.concepts
-        self._change = Change(session)
-        self._drafts: dict[str, Draft | None] = {}
-        self._episodes: dict[str, Episode | None] = {}
+        self._change = EpisodeWriter(session)
+        self._drafts: dict[str, ConceptDraft | None] = {}
+        self._episodes: dict[str, StoredEpisode | None] = {}
         self._gists: dict[str, Gist] = earlier._gists if earlier else {}
         self._shapes = Screen(session.workspace).shapes
-        self.edited: dict[str, Draft] = {}
-        self.removed: dict[str, Draft] = {}
+        self.edited: dict[str, ConceptDraft] = {}
+        self.removed: dict[str, ConceptDraft] = {}
         self.aside: dict[str, str] = {}
         """The marks of the episodes that are consolidated, but into no concept."""
 
-    def draft(self, concept_id: str) -> Draft | None:
+    def draft(self, concept_id: str) -> ConceptDraft | None:
         if concept_id not in self._drafts:
             rows = self._table.by_ids([concept_id], ())
-            self._drafts[concept_id] = Draft.of(Concept(rows[0]).note, rows[0].path) if rows else None
+            self._drafts[concept_id] = ConceptDraft.of(StoredConcept(rows[0]).note, rows[0].path) if rows else None
         return self._drafts[concept_id]
 
-    def drafts(self) -> list[Draft]:
+    def drafts(self) -> list[ConceptDraft]:
         """Those that are not deleted."""
         return [draft for draft in self._all_drafts.values() if draft and not draft.deleted]
 
     @cached_property
-    def _all_drafts(self) -> dict[str, Draft | None]:
+    def _all_drafts(self) -> dict[str, ConceptDraft | None]:
         for row in self._table.live(()):
             if row.id not in self._drafts:
-                self._drafts[row.id] = Draft.of(Concept(row).note, row.path)
+                self._drafts[row.id] = ConceptDraft.of(StoredConcept(row).note, row.path)
         return self._drafts
 
-    def edit(self, concept_id: str) -> Draft:
+    def edit(self, concept_id: str) -> ConceptDraft:
         if concept_id not in self.edited:
             draft = self.draft(concept_id)
             assert draft
             for line in draft.note.of("relation"):
                 if line.ours and (target := self._table.id_named(line.target)):
-                    draft.relations[line.label, target] = Relation(line.strength, line.text)
+                    draft.relations[line.label, target] = DraftRelation(line.strength, line.text)
             waiting = draft.note.state.get("waiting")
             for one in waiting if isinstance(waiting, list) else ():
                 match one:
                     case [str(kind), str(target), float(strength), str(context)] if kind in RELATIONS:
-                        draft.relations[kind, target] = Relation(strength, context)
+                        draft.relations[kind, target] = DraftRelation(strength, context)
             self.edited[concept_id] = draft
         return self.edited[concept_id]
 
-    def create(self, concept_id: str) -> Draft:
-        self._drafts[concept_id] = self.edited[concept_id] = draft = Draft(concept_id, ConceptNote(concept_id))
+    def create(self, concept_id: str) -> ConceptDraft:
+        self._drafts[concept_id] = self.edited[concept_id] = draft = ConceptDraft(concept_id, ConceptNote(concept_id))
         return draft
 
     def remove(self, concept_id: str) -> None:
@@ -82,7 +82,7 @@ class Bench:
         self._drafts[concept_id] = None
         del self.edited[concept_id]
 
-    def know(self, episodes: Iterable[Episode]) -> None:
+    def know(self, episodes: Iterable[StoredEpisode]) -> None:
         for episode in episodes:
             self._episodes.setdefault(episode.entry.id, episode)
 
@@ -98,17 +98,17 @@ class Bench:
                 self._gists[entry.id] = Gist(entry, redact(entry.content, self._shapes))
         return [self._gists[one.entry.id] for one in found]
 
-    def change_episode(self, old: Episode, new: Entry | None, *, settled: bool = False) -> None:
+    def change_episode(self, old: StoredEpisode, new: EpisodeEntry | None, *, settled: bool = False) -> None:
         """None erases it."""
         self._change.replace(old.row, new)
-        self._episodes[old.entry.id] = Episode(new, old.row) if new else None
+        self._episodes[old.entry.id] = StoredEpisode(new, old.row) if new else None
         self.review([old.entry.id], settled=settled)
 
-    def add_episodes(self, entries: list[Entry], *, private: bool = False) -> None:
+    def add_episodes(self, entries: list[EpisodeEntry], *, private: bool = False) -> None:
         self._change.add(entries, private=private)
         for line, entry in enumerate(entries):
             row = EpisodeRow(entry.id, self._change.places[entry.id], line, "", 0, False, "")
-            self._episodes[entry.id] = Episode(entry, row)
+            self._episodes[entry.id] = StoredEpisode(entry, row)
 
     def amend_episode(self, episode_id: str, found: Json) -> None:
         """Add what a model made of it. One that was written by hand gets its signature, so that links reach it."""
@@ -116,7 +116,7 @@ class Bench:
         assert episode
         if (entry := replace(episode.entry, found=episode.entry.found | found, signed=True)) != episode.entry:
             self._change.replace(episode.row, entry)
-            self._episodes[episode_id] = Episode(entry, episode.row)
+            self._episodes[episode_id] = StoredEpisode(entry, episode.row)
 
     def review(self, episode_ids: list[str], *, settled: bool = False) -> None:
         """Bring the concepts that were built on these episodes up to date with them."""
@@ -136,7 +136,7 @@ class Bench:
                     # Nobody can tell which of a model's words came from it, so all go, and are written anew.
                     draft.summary, draft.doubts, draft.authored, draft.marks = "", [], False, {}
                     draft.tags = draft.tags if "tags" in draft.fixed else ()
-                    draft.relations = {key: Relation(one.strength) for key, one in draft.relations.items()}
+                    draft.relations = {key: DraftRelation(one.strength) for key, one in draft.relations.items()}
 
     def tidy_merged(self) -> None:
         """Git has put two branches' lines one after the other, and neither has seen what the other contradicts."""
@@ -153,7 +153,7 @@ class Bench:
             if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and shelf_of(path):
                 self._change.put(path, None)
 
-    def change(self) -> Change:
+    def change(self) -> EpisodeWriter:
         for draft in list(self.edited.values()):
             self._settle(draft)
         for draft in [*self.edited.values(), *self.removed.values()]:
@@ -177,7 +177,7 @@ class Bench:
         named = {one for gist in gists if isinstance(one := gist.entry.metadata.get("superseded_by"), str)}
         return named - {gist.id for gist in self.gists(named)}
 
-    def _settle(self, draft: Draft) -> None:
+    def _settle(self, draft: ConceptDraft) -> None:
         gists = self.gists(draft.sources)
         if not gists and not draft.authored and not draft.is_written_in():
             self.remove(draft.id)
@@ -193,7 +193,7 @@ class Bench:
             )
             draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}.md"
 
-    def _write(self, draft: Draft) -> None:
+    def _write(self, draft: ConceptDraft) -> None:
         old = read_text(self._change.source(draft.path).data or b"").lines
         if draft.note.lines and any(old):  # The index lacks the note's rules.
             draft.note = read_concept("\n".join(old), name_of(draft.path))

@@ -8,7 +8,7 @@ from statistics import fmean
 from remind_ls.english.claims import disagree
 from remind_ls.english.cues import condition_in, exceptions_in
 from remind_ls.english.gist import Gist
-from remind_ls.episodes.concepts.drafts import Draft, item
+from remind_ls.episodes.concepts.drafts import ConceptDraft, item
 from remind_ls.syntax.memory_notes.quotes import to_line
 
 CONTRADICTED, SUPERSEDED = "Contradicts earlier", "Superseded"
@@ -29,7 +29,9 @@ _MOST_CITATIONS = 5
 _RULES = ("fact", "decision", "spec", "preference")
 
 
-def statement_lines(draft: Draft, gists: Sequence[Gist], cite: Callable[[str], str], gone: set[str]) -> list[str]:
+def statement_lines(
+    draft: ConceptDraft, gists: Sequence[Gist], cite: Callable[[str], str], gone: set[str]
+) -> list[str]:
     """`gists` are the oldest first. Where a model has written the summary, only facts are quoted."""
     theirs = {cited: line.text for line in draft.theirs() for cited in line.cited}
     gists = [g for g in gists if g.id not in theirs or (g.kind == "fact" and g.quote(()) not in theirs[g.id])]
@@ -78,7 +80,7 @@ def contradicted(gists: Sequence[Gist], gone: set[str]) -> dict[str, str]:
     return older
 
 
-def derive(draft: Draft, gists: Sequence[Gist], gone: set[str]) -> None:
+def derive(draft: ConceptDraft, gists: Sequence[Gist], gone: set[str]) -> None:
     """Set what follows from the sources of a concept that no model wrote."""
     rules = [gist.text for gist in gists if gist.kind in _RULES and not is_superseded(gist, gone)]
     conditions = Counter(condition_in(gist.text) for gist in gists)

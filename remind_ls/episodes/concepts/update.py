@@ -4,12 +4,12 @@ import functools
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec
 
-from remind_ls.episodes.concepts.drafts import Relation, item, paragraph
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.drafts import DraftRelation, item, paragraph
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.statements import CONTRADICTED, SUPERSEDED
 from remind_ls.episodes.consolidation.answers import Fields
 from remind_ls.episodes.storage.reader import (
-    Concept,
+    StoredConcept,
     entity_ids_of,
     find_concept,
     hidden_from,
@@ -55,7 +55,7 @@ def update_concept(
         )
     fields = Fields(session, "concept", given, None)
     with session.workspace.exclusive():
-        concept, bench = current_concept(session, concept_id), Bench(session)
+        concept, bench = current_concept(session, concept_id), ConceptEditor(session)
         with session.reading():
             draft = bench.edit(concept.id)
             if title is not None:
@@ -82,7 +82,9 @@ def update_concept(
                 ]
                 if any(target == concept.id for _, target in links):
                     raise UsageError("a concept cannot be related to itself")
-                draft.relations = {(link.type, target): Relation(link.strength, link.context) for link, target in links}
+                draft.relations = {
+                    (link.type, target): DraftRelation(link.strength, link.context) for link, target in links
+                }
                 draft.given["relation"] = []
             draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
             change = bench.change()
@@ -99,7 +101,7 @@ def keeping_concepts_true(verb: Callable[Concatenate[Session, P], Json]) -> Call
         if _withdrawn(session) - before:
             with session.workspace.exclusive():
                 session.workspace.tokens.load()
-                bench = Bench(session)
+                bench = ConceptEditor(session)
                 with session.reading():
                     bench.review(sorted(_withdrawn(session) - before))
                     change = bench.change()
@@ -114,7 +116,7 @@ def _withdrawn(session: Session) -> set[str]:
         return set(store.episodes.concepts.withdrawn())
 
 
-def current_concept(session: Session, name: str, *, deleted: bool | None = False) -> Concept:
+def current_concept(session: Session, name: str, *, deleted: bool | None = False) -> StoredConcept:
     """A concept as its note has it this instant, which a server's watcher may not have reported yet."""
     session.workspace.tokens.load()
     catch_up(session.workspace, [folder_name(session)])
@@ -125,19 +127,19 @@ def current_concept(session: Session, name: str, *, deleted: bool | None = False
 def described_after(session: Session, concept_id: str, outcome: Json) -> Json:
     with session.reading() as store:
         rows = store.episodes.concepts.by_ids([concept_id], hidden_from(session))
-        return (describe_concept(session, Concept(rows[0])) if rows else {"id": concept_id}) | outcome
+        return (describe_concept(session, StoredConcept(rows[0])) if rows else {"id": concept_id}) | outcome
 
 
-def related(session: Session, concept: Concept) -> list[tuple[Line, Concept]]:
+def related(session: Session, concept: StoredConcept) -> list[tuple[Line, StoredConcept]]:
     """Its relations that lead to a concept which the caller may see."""
     table, lines = session.store.episodes.concepts, concept.note.of("relation")
     ids = [table.id_named(line.target) or "" for line in lines]
-    targets = {row.id: Concept(row) for row in table.by_ids(ids, hidden_from(session))} if ids else {}
+    targets = {row.id: StoredConcept(row) for row in table.by_ids(ids, hidden_from(session))} if ids else {}
     pairs = {(line.label, one): line for line, one in zip(lines, ids, strict=True) if one in targets}
     return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].row.deleted]
 
 
-def describe_concept(session: Session, concept: Concept) -> Json:
+def describe_concept(session: Session, concept: StoredConcept) -> Json:
     """Until the next consolidation, a quote of an episode that was edited or removed by hand is left out."""
     note, row, marks = concept.note, concept.row, concept.note.marks
     episodes = live_episodes(session, note.sources)

@@ -17,7 +17,7 @@ _LONGEST_TEXT = 2**20
 KEYS = ("analysis", "episodes", "updates", "new_concepts", "new_relations", "contradictions")
 
 
-class Link(NamedTuple):
+class ConceptLink(NamedTuple):
     source: str
     target: str
     type: str
@@ -53,7 +53,7 @@ class Doubt(NamedTuple):
 @dataclass
 class Answer:
     thoughts: list[Thought] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+    links: list[ConceptLink] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     found: dict[str, Json] = field(default_factory=dict)
     """What was made of single episodes, by id."""
@@ -102,9 +102,9 @@ class Fields:
         where = f"{self._where}.{key}"
         return [Fields(self._session, f"{where}[{at}]", one, keys or None) for at, one in enumerate(self._list(key))]
 
-    def links(self, key: str, source: str | None = None) -> list[Link]:
+    def links(self, key: str, source: str | None = None) -> list[ConceptLink]:
         return [
-            Link(
+            ConceptLink(
                 source or one.text("source_id", needed=True),
                 one.text("target_id", needed=True),
                 one.choice("type", RELATIONS),

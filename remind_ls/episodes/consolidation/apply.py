@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from remind_ls.episodes.concepts.drafts import Relation
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.drafts import DraftRelation
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Answer, Thought
-from remind_ls.episodes.storage.reader import Episode
+from remind_ls.episodes.storage.reader import StoredEpisode
 from remind_ls.errors import UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.verbs.session import Json
@@ -15,7 +15,7 @@ _CHOICES_SHOWN = 25
 
 
 def check(
-    bench: Bench, answer: Answer, batch: Sequence[Episode], hidden: Sequence[int], *, loose: bool = False
+    bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode], hidden: Sequence[int], *, loose: bool = False
 ) -> None:
     """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
     store, ids = bench.session.store, [one.entry.id for one in batch]
@@ -38,7 +38,7 @@ def check(
             raise UsageError(f"{shorten(concept_id)!r} is neither a temp_id nor a concept; the concepts are {choices}")
 
 
-def apply(bench: Bench, answer: Answer, batch: Sequence[Episode]) -> None:
+def apply(bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode]) -> None:
     """Call `check` first."""
     bench.know(batch)
     for entry, _ in batch:
@@ -54,14 +54,14 @@ def apply(bench: Bench, answer: Answer, batch: Sequence[Episode]) -> None:
             _think(bench, thought)
     for link in answer.links:
         if link.source != link.target and all((one := bench.draft(end)) and not one.deleted for end in link[:2]):
-            bench.edit(link.source).relations[link.type, link.target] = Relation(link.strength, link.context)
+            bench.edit(link.source).relations[link.type, link.target] = DraftRelation(link.strength, link.context)
     for concept_id, evidence, resolution in answer.doubts:
         if bench.draft(concept_id):
             draft = bench.edit(concept_id)
             draft.doubts = _united(draft.doubts, [f"{evidence} ({resolution})" if resolution else evidence])
 
 
-def _allowed(found: Json, bench: Bench, episode_id: str) -> Json:
+def _allowed(found: Json, bench: ConceptEditor, episode_id: str) -> Json:
     """What the user chose is not up to a model, and nor is making a task."""
     if not found:
         return found
@@ -73,7 +73,7 @@ def _allowed(found: Json, bench: Bench, episode_id: str) -> Json:
     return {key: value for key, value in found.items() if not barred.get(key)}
 
 
-def _think(bench: Bench, thought: Thought) -> None:
+def _think(bench: ConceptEditor, thought: Thought) -> None:
     draft = bench.create(thought.id) if thought.is_new else bench.edit(thought.id)
     if thought.is_new:
         draft.topic, draft.confidence = thought.topic, 0

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from remind_ls.english.gist import clip
 from remind_ls.english.noun_phrases import stems_in
-from remind_ls.episodes.concepts.drafts import Draft
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.drafts import ConceptDraft
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Answer, read_answer
-from remind_ls.episodes.storage.reader import Episode, entity_ids_of, screened
+from remind_ls.episodes.storage.reader import StoredEpisode, entity_ids_of, screened
 from remind_ls.errors import UsageError
 from remind_ls.models.chat import ModelError
 from remind_ls.syntax.memory_notes.concepts import RELATIONS
-from remind_ls.syntax.memory_notes.episodes import TYPES, Entry
+from remind_ls.syntax.memory_notes.episodes import TYPES, EpisodeEntry
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import ScreenedModel
 from remind_ls.workspace.privacy.screen import Screen
@@ -33,7 +33,7 @@ POLICY = (
 )
 
 
-def first_batch(pending: Sequence[Episode], most: int) -> list[Episode]:
+def first_batch(pending: Sequence[StoredEpisode], most: int) -> list[StoredEpisode]:
     batch, length = [], 0
     for episode in pending[:most]:
         if (length := length + min(len(episode.entry.content), _LONGEST_EPISODE)) > _LONGEST_BATCH:
@@ -42,7 +42,7 @@ def first_batch(pending: Sequence[Episode], most: int) -> list[Episode]:
     return batch
 
 
-def work_on(bench: Bench, batch: Sequence[Episode], screen: Screen, most_concepts: int) -> Json:
+def work_on(bench: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen, most_concepts: int) -> Json:
     """The batch, and the concepts that have most in common with it. So cost does not grow with the memory."""
     episodes = [_episode(one.entry, screen) for one in batch]
     wanted = {stem for one in episodes for stem in stems_in(" ".join([one["content"], *one.get("entities", ())]))}
@@ -133,7 +133,7 @@ def schema_for(work: Json) -> Json:
     return answer
 
 
-def _episode(entry: Entry, screen: Screen) -> Json:
+def _episode(entry: EpisodeEntry, screen: Screen) -> Json:
     """Cut after the secrets are out, as half of one is not recognised."""
     shown = {
         "id": entry.id,
@@ -146,7 +146,7 @@ def _episode(entry: Entry, screen: Screen) -> Json:
     return {key: value for key, value in shown.items() if value}
 
 
-def _concept(bench: Bench, draft: Draft, screen: Screen) -> Json:
+def _concept(bench: ConceptEditor, draft: ConceptDraft, screen: Screen) -> Json:
     quoted = [gist for gist in bench.gists(draft.sources) if gist.kind == "fact" or not draft.summary]
     said = [draft.summary, *(line.text for line in draft.theirs() if line.role != "title")]
     said += (gist.quote(draft.topic) for gist in reversed(quoted))

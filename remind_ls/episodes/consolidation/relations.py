@@ -3,7 +3,7 @@
 import json
 
 from remind_ls.english.gist import clip
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
 from remind_ls.episodes.consolidation.prompts import closed, some, text
@@ -48,7 +48,7 @@ def extract_relations(session: Session, *, batch_size: int = 50, force: bool = F
             relations, unread = _ask(session, model, shown), unread[len(batch) :]
             with workspace.exclusive():
                 catch_up(workspace, [folder_name(session)])
-                bench, marks = Bench(session), {one.entry.id: one.entry.mark for one in batch}
+                bench, marks = ConceptEditor(session), {one.entry.id: one.entry.mark for one in batch}
                 with session.reading():
                     bench.know(
                         same := [

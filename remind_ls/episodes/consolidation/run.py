@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from xxhash import xxh32_hexdigest
 
-from remind_ls.episodes.concepts.editor import Bench
+from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.statements import CONTRADICTED
 from remind_ls.episodes.concepts.update import contradictions_in
 from remind_ls.episodes.consolidation import prompts, topics
 from remind_ls.episodes.consolidation.answers import Answer
 from remind_ls.episodes.consolidation.apply import apply, check
 from remind_ls.episodes.locks import runs_aside, turn
-from remind_ls.episodes.storage.reader import Episode, episodes_of, name_of, screened
+from remind_ls.episodes.storage.reader import StoredEpisode, episodes_of, name_of, screened
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.history.rollback import diff_of
 from remind_ls.models.chat import ModelError
@@ -36,7 +36,7 @@ _SECOND_CHANCES = 500
 
 class Step(NamedTuple):
     answer: Answer
-    batch: list[Episode]
+    batch: list[StoredEpisode]
 
 
 @runs_aside
@@ -78,7 +78,7 @@ class Run:
     def __init__(self, session: Session, *, anew: bool = False) -> None:
         self._session, self._anew = session, anew
         self.screen = Screen(session.workspace, guarded=True)
-        self._bench: Bench | None = None
+        self._bench: ConceptEditor | None = None
         session.workspace.tokens.load()
         catch_up(session.workspace, [folder_name(session)])
 
@@ -90,16 +90,16 @@ class Run:
         with session.reading() if is_open else session.store.reading():
             yield
 
-    def pending(self, most: int = -1) -> list[Episode]:
+    def pending(self, most: int = -1) -> list[StoredEpisode]:
         """The oldest first."""
         table = self._session.store.episodes
         with self.looking():
             hidden = self.screen.hidden_file_ids()
             return episodes_of(table.consolidable(hidden) if self._anew else table.pending(hidden, most))
 
-    def bench(self) -> Bench:
+    def bench(self) -> ConceptEditor:
         """With every concept true to what its sources are now. Call while `looking`."""
-        self._bench = bench = Bench(self._session, self._bench)
+        self._bench = bench = ConceptEditor(self._session, self._bench)
         bench.review(self._session.store.episodes.concepts.withdrawn())
         bench.tidy_merged()
         if self._anew:
@@ -109,14 +109,14 @@ class Run:
     def private_paths(self) -> set[str]:
         return set(map(self._session.store.files.path, self.screen.hidden_file_ids()))
 
-    def by_rule(self, bench: Bench, batch: list[Episode]) -> Step:
+    def by_rule(self, bench: ConceptEditor, batch: list[StoredEpisode]) -> Step:
         table, hidden = self._session.store.episodes, self.screen.hidden_file_ids()
         earlier = [] if self._anew else episodes_of(table.set_aside(hidden, _SECOND_CHANCES))
         bench.know([*batch, *earlier])
         fresh, old = (bench.gists(one.entry.id for one in some) for some in (batch, earlier))
         return Step(topics.think(bench, fresh, old, self.private_paths()), batch)
 
-    def by_model(self, model: ScreenedModel, pending: list[Episode]) -> Iterator[Step]:
+    def by_model(self, model: ScreenedModel, pending: list[StoredEpisode]) -> Iterator[Step]:
         """Each batch is shown with the concepts that those before it gave."""
         with self.looking():
             bench = self.bench()
@@ -146,7 +146,7 @@ class Run:
         thinker: str,
         *,
         dry_run: bool = False,
-        again: Callable[[Bench, list[Episode]], Step] | None = None,
+        again: Callable[[ConceptEditor, list[StoredEpisode]], Step] | None = None,
     ) -> Json:
         """A step that no longer fits the notes is thought `again`, or else its episodes stay pending."""
         session, done = self._session, []
@@ -184,25 +184,25 @@ class Run:
         shown: Json = screened(session.screen, result)
         return shown
 
-    def _unchanged(self, batch: list[Episode]) -> list[Episode]:
+    def _unchanged(self, batch: list[StoredEpisode]) -> list[StoredEpisode]:
         """Each where it is now."""
         before = {one.entry.id: one for one in batch}
         rows = self._session.store.episodes.by_ids(before, self.screen.hidden_file_ids())
-        return [Episode(before[row.id].entry, row) for row in rows if row.source == before[row.id].row.source]
+        return [StoredEpisode(before[row.id].entry, row) for row in rows if row.source == before[row.id].row.source]
 
-    def _fits(self, bench: Bench, answer: Answer, batch: list[Episode]) -> bool:
+    def _fits(self, bench: ConceptEditor, answer: Answer, batch: list[StoredEpisode]) -> bool:
         with suppress(RemindError):
             check(bench, answer, batch, self.screen.hidden_file_ids(), loose=True)
             return True
         return False
 
 
-def batch_name(batch: Sequence[Episode]) -> str:
+def batch_name(batch: Sequence[StoredEpisode]) -> str:
     """The same for as long as its episodes are."""
     return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"
 
 
-def _owed(bench: Bench, batch: list[Episode]) -> list[str]:
+def _owed(bench: ConceptEditor, batch: list[StoredEpisode]) -> list[str]:
     """The facts that an answer put into no concept, and the outcomes of which it made no cause."""
     cited = {one for draft in bench.edited.values() for one in draft.sources}
     causal: set[str] = set()
@@ -214,7 +214,7 @@ def _owed(bench: Bench, batch: list[Episode]) -> list[str]:
     return [gist.id for gist in gists if gist.entry.type in held and gist.id not in held[gist.entry.type]]
 
 
-def _report(bench: Bench, edits: list[Edit]) -> Json:
+def _report(bench: ConceptEditor, edits: list[Edit]) -> Json:
     by_path = {edit.source.path: edit for edit in edits}
     concepts, contradictions = [], []
     for draft in bench.edited.values():

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from remind_ls.english.claims import choice_in, claim_in
 from remind_ls.english.gist import EFFECT, SPEAKER, STRATEGY, Gist
 from remind_ls.english.noun_phrases import stems_in
-from remind_ls.episodes.concepts.drafts import Draft
-from remind_ls.episodes.concepts.editor import Bench
-from remind_ls.episodes.consolidation.answers import Answer, Link, Thought
+from remind_ls.episodes.concepts.drafts import ConceptDraft
+from remind_ls.episodes.concepts.editor import ConceptEditor
+from remind_ls.episodes.consolidation.answers import Answer, ConceptLink, Thought
 from remind_ls.episodes.storage.writer import new_id
 
 Topic = tuple[str, ...]
@@ -27,17 +27,17 @@ _STAND_ALONE = ("fact", "decision", "preference", "spec", "plan", "outcome")
 _MOST_RELATED = 3
 
 
-def think(bench: Bench, pending: Sequence[Gist], earlier: Sequence[Gist], private: set[str]) -> Answer:
+def think(bench: ConceptEditor, pending: Sequence[Gist], earlier: Sequence[Gist], private: set[str]) -> Answer:
     """`earlier` went into no concept so far, and may find company now. Concepts at `private` paths are left alone."""
     return _Grouping(bench, [draft for draft in bench.drafts() if draft.path not in private]).run(pending, earlier)
 
 
 class _Grouping:
-    def __init__(self, bench: Bench, drafts: list[Draft]) -> None:
+    def __init__(self, bench: ConceptEditor, drafts: list[ConceptDraft]) -> None:
         self._bench, self._drafts = bench, drafts
         self._thoughts: dict[str, Thought] = {}
         self._members: dict[str, list[Gist]] = defaultdict(list)
-        self._links: list[Link] = []
+        self._links: list[ConceptLink] = []
         self._fresh: set[str] = set()
         self._sizes = {draft.id: len(draft.sources) for draft in drafts}
         self._topics = {draft.id: draft.topic for draft in drafts}
@@ -183,8 +183,8 @@ class _Grouping:
         causes = [(link.target, link.context) for link in self._links if link.source == cause and link.type == "causes"]
         if self._bench.draft(cause):
             causes += [(key[1], one.context) for key, one in self._bench.edit(cause).relations.items()]
-        self._links += [Link(consequence, other, "contradicts", 0.6) for other, was in causes if was == opposite]
-        self._links.append(Link(cause, consequence, "causes", 0.5 if result == "partial" else 0.8, result))
+        self._links += [ConceptLink(consequence, other, "contradicts", 0.6) for other, was in causes if was == opposite]
+        self._links.append(ConceptLink(cause, consequence, "causes", 0.5 if result == "partial" else 0.8, result))
 
     def _relate(self) -> None:
         for concept_id, gists in self._members.items():
@@ -193,7 +193,7 @@ class _Grouping:
                 continue
             root = topic[: topic[0].startswith(SPEAKER)]
             if len(topic) > len(root) + 1 and (parent := self._homes.get(topic[:-1])):
-                self._links.append(Link(concept_id, parent, "part_of", 0.7))
+                self._links.append(ConceptLink(concept_id, parent, "part_of", 0.7))
             # A plain word in common is weak evidence, and an entity is strong.
             shared = Counter(key for gist in gists for key in (*gist.keys, *gist.names) if key not in topic)
             near = [
@@ -204,9 +204,9 @@ class _Grouping:
             for key, count in near[:_MOST_RELATED]:
                 other, strength = self._homes[*root, key], round(min(0.4 + 0.4 * count / len(gists), 0.8), 1)
                 if topic[0].startswith(STRATEGY):
-                    self._links.append(Link(concept_id, other, "part_of", strength))
+                    self._links.append(ConceptLink(concept_id, other, "part_of", strength))
                 else:
-                    self._links.append(Link(concept_id, other, "correlates", strength))
+                    self._links.append(ConceptLink(concept_id, other, "correlates", strength))
 
     def _thought(self, concept_id: str) -> Thought:
         return self._thoughts.setdefault(concept_id, Thought(concept_id, False))

@@ -14,7 +14,7 @@ from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
 from remind_ls.syntax.memory_notes.entities import entity_named
-from remind_ls.syntax.memory_notes.episodes import Entry, read_entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, read_entry
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.syntax.secrets.names import DESCRIPTIONS, is_collection, strength_of
 from remind_ls.verbs.session import Json, Session
@@ -23,12 +23,12 @@ from remind_ls.workspace.privacy.screen import Screen
 _SHORTEST_PREFIX = 6
 
 
-class Episode(NamedTuple):
-    entry: Entry
+class StoredEpisode(NamedTuple):
+    entry: EpisodeEntry
     row: EpisodeRow
 
 
-class Concept:
+class StoredConcept:
     def __init__(self, row: ConceptRow) -> None:
         self.id, self.row = row.id, row
 
@@ -45,16 +45,18 @@ def hidden_from(session: Session) -> list[int]:
     return session.screen.hidden_file_ids()
 
 
-def episodes_of(rows: Iterable[EpisodeRow]) -> list[Episode]:
-    return [Episode(read_entry(row.source, row.id, row.created), row) for row in rows]
+def episodes_of(rows: Iterable[EpisodeRow]) -> list[StoredEpisode]:
+    return [StoredEpisode(read_entry(row.source, row.id, row.created), row) for row in rows]
 
 
-def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = False) -> dict[str, Episode]:
+def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = False) -> dict[str, StoredEpisode]:
     found = episodes_of(session.store.episodes.by_ids(ids, hidden_from(session)))
     return {one.entry.id: one for one in found if even_deleted or not one.entry.deleted}
 
 
-def find_episode(session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None) -> Episode:
+def find_episode(
+    session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None
+) -> StoredEpisode:
     """By its id, the start of that, its node's id or its place. `deleted` is the state that it must be in."""
     table, hidden, what = session.store.episodes, hidden_from(session), of_type or "episode"
     rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
@@ -71,14 +73,14 @@ def find_episode(session: Session, name: str, *, deleted: bool | None = False, o
     return found
 
 
-def find_concept(session: Session, name: str, *, deleted: bool | None = False) -> Concept:
+def find_concept(session: Session, name: str, *, deleted: bool | None = False) -> StoredConcept:
     table, hidden = session.store.episodes.concepts, hidden_from(session)
     rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
     if not rows and (node := _node(session, name)):
         rows = table.by_files([node.file_id], hidden)
     if not rows:
         raise NotFoundError(f"concept {shorten(name)} not found; `{'deleted' if deleted else 'inspect'}` lists the ids")
-    found = Concept(rows[0])
+    found = StoredConcept(rows[0])
     _check_state("concept", found.id, bool(found.note.deleted), deleted, "concept")
     return found
 
@@ -111,7 +113,7 @@ def screened(screen: Screen, value: Any) -> Any:
     return screen.text(value) if isinstance(value, str) else value
 
 
-def describe_episode(session: Session, episode: Episode) -> Json:
+def describe_episode(session: Session, episode: StoredEpisode) -> Json:
     entry, row = episode
     title = entry.found.get("title")
     said = {
@@ -133,7 +135,7 @@ def describe_episode(session: Session, episode: Episode) -> Json:
     }
 
 
-def entity_ids_of(screen: Screen, entry: Entry) -> list[str]:
+def entity_ids_of(screen: Screen, entry: EpisodeEntry) -> list[str]:
     """Without those that were taken from a secret, or are one."""
     if not screen.guarded:
         return [one.id for one in entry.entities]

@@ -8,7 +8,7 @@ from remind_ls.episodes.storage.reader import find_episode, live_episodes, scree
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.entities import ENTITY_TYPES, entity_named
-from remind_ls.syntax.memory_notes.episodes import Entry, Priority, Status
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, Status
 from remind_ls.syntax.secrets.detector import with_secrets_back
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.session import Json, Session
@@ -69,7 +69,7 @@ def read_json(name: str, text: str | None) -> Any:
         raise UsageError(f"{name} is not valid JSON: {error}") from None
 
 
-def check_choices(entry: Entry, keys: Iterable[str]) -> None:
+def check_choices(entry: EpisodeEntry, keys: Iterable[str]) -> None:
     """Of these keys of its metadata, those that mean something for its type."""
     for key in keys:
         choices, value = _CHOICES.get(entry.type, {}).get(key), entry.metadata.get(key)
@@ -77,7 +77,7 @@ def check_choices(entry: Entry, keys: Iterable[str]) -> None:
             raise UsageError(f"{key} must be one of {', '.join(choices)}, not {shorten(repr(value))}")
 
 
-def linked_ids(entry: Entry, key: str) -> list[str]:
+def linked_ids(entry: EpisodeEntry, key: str) -> list[str]:
     value = entry.metadata.get(key)
     return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str) and one]
 

@@ -1,4 +1,4 @@
-"""Write to the memory folder. A `Change` collects edits to its notes, and makes them as one snapshot."""
+"""Write to the memory folder. A `EpisodeWriter` collects edits to its notes, and makes them as one snapshot."""
 
 import os
 import platform
@@ -19,7 +19,7 @@ from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.syntax.memory_notes.concepts import write_marks, write_state
-from remind_ls.syntax.memory_notes.episodes import ID_LENGTH, Entry, write_entry
+from remind_ls.syntax.memory_notes.episodes import ID_LENGTH, EpisodeEntry, write_entry
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.edits import Edit, Source, apply_edits, source_of
 from remind_ls.verbs.memory_folder import create_folder, folder_name
@@ -54,7 +54,7 @@ def writer_of(workspace: Workspace) -> str:
     return xxh32_hexdigest(os.fsencode(f"{token} {platform.node()} {git.branch(workspace.root.path)}"))
 
 
-class Change:
+class EpisodeWriter:
     """Use it while the workspace is `exclusive`."""
 
     def __init__(self, session: Session) -> None:
@@ -62,7 +62,7 @@ class Change:
         self.folder = folder_name(session)
         self._sources: dict[str, Source] = {}
         self._data: dict[str, bytes | None] = {}
-        self._replaced: dict[str, dict[int, tuple[EpisodeRow, Entry | None]]] = defaultdict(dict)
+        self._replaced: dict[str, dict[int, tuple[EpisodeRow, EpisodeEntry | None]]] = defaultdict(dict)
         self.places: dict[str, str] = {}
         """The note of each episode that was added."""
 
@@ -71,14 +71,14 @@ class Change:
             self._sources[path] = source_of(self._session, path)
         return self._sources[path]
 
-    def add(self, entries: Iterable[Entry], *, private: bool = False) -> None:
+    def add(self, entries: Iterable[EpisodeEntry], *, private: bool = False) -> None:
         head, suffix = (["---", "private: true", "---", ""], "-private") if private else ([], "")
         for day, group in groupby(entries, lambda entry: entry.created.date().isoformat()):
             of_day = list(group)
             paths = self._append(EPISODES, day, map(write_entry, of_day), [*head, f"# {day}", ""], suffix)
             self.places.update(zip((entry.id for entry in of_day), paths, strict=True))
 
-    def replace(self, row: EpisodeRow, entry: Entry | None) -> None:
+    def replace(self, row: EpisodeRow, entry: EpisodeEntry | None) -> None:
         self._replaced[row.path][row.line] = row, entry
 
     def set_aside(self, marks: dict[str, str]) -> None:
@@ -133,7 +133,7 @@ class Change:
         source = self.source(path)
         return source._replace(data=self._data.get(path, source.data))
 
-    def _splice(self, path: str, row: EpisodeRow, entry: Entry | None) -> None:
+    def _splice(self, path: str, row: EpisodeRow, entry: EpisodeEntry | None) -> None:
         source = self._current(path)
         old, wanted = read_text(source.data or b"").lines, row.source.split("\n")
         first, last = row.line, row.line + len(wanted)

@@ -9,7 +9,7 @@ from remind_ls.all_verbs import READ_ONLY, VERBS
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.lsp.commands.views import READING, VIEWS, add_uris
 from remind_ls.lsp.folder import Folder
-from remind_ls.lsp.folders import Document
+from remind_ls.lsp.folders import DocumentPath
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
 from remind_ls.verbs.parameters import checked
@@ -111,5 +111,5 @@ def _chosen_folder(ls: Server, given: Json) -> Folder | None:
     return owners[0] if len(owners) == 1 else None
 
 
-def _document(ls: Server, name: str) -> Document | None:
+def _document(ls: Server, name: str) -> DocumentPath | None:
     return ls.folders.find(uri_of(Path(name)) if Path(name).is_absolute() and "\0" not in name else name)

@@ -52,7 +52,7 @@ def revision_commands(
     def command(title: str, verb: str) -> lsp.Command:
         return node_command(question, title, verb, node, revision=revision.id)
 
-    if is_stale and revision.id in folder.workspace.store.browsing.awaiting_save():
+    if is_stale and revision.id in folder.workspace.store.listings.awaiting_save():
         yield command("Accepted, not saved yet", "editor.showRevision")
         return
     was_read = folder.shown_revisions.get(node.id, revision.id) == revision.id

@@ -8,7 +8,7 @@ from typing import Literal
 from lsprotocol import types as lsp
 
 from remind_ls.errors import NotFoundError
-from remind_ls.lsp.messages import Reporter
+from remind_ls.lsp.messages import EditorListener
 from remind_ls.lsp.queries import Question
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
@@ -35,7 +35,7 @@ def _open_soon(ls: Server, given: Json) -> Future[Json]:
 
 
 def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None, show: bool = True) -> Json:
-    result = personal_files(caller_at(personal_folder(data_home()), ls.client_name, Reporter(ls, "personal")))
+    result = personal_files(caller_at(personal_folder(data_home()), ls.client_name, EditorListener(ls, "personal")))
     paths = {one["target"]: one["path"] for one in result["files"]}
     if target == "archive" and not result["archive"]:
         raise NotFoundError("there is no archive yet: it is made when MEMORY.md or USER.md is full")

@@ -11,8 +11,8 @@ from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.outline import Place
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.commit import commit
-from remind_ls.workspace.compile.identity import Entry
-from remind_ls.workspace.compile.reader import Reading
+from remind_ls.workspace.compile.identity import FileState
+from remind_ls.workspace.compile.reader import ReadResult
 from remind_ls.workspace.links.relations import register_files, resolve_stale
 from remind_ls.workspace.links.resolver import Target, join
 from remind_ls.workspace.workspace import Workspace
@@ -31,7 +31,7 @@ class PastView(View):
         super().__init__(workspace, drafts)
         self._moves = moves
 
-    def _reading(self, path: str) -> Reading:
+    def _reading(self, path: str) -> ReadResult:
         return super()._reading(moved_path(self._moves, path))
 
     def _unindexed(self, link: Destination, origin: str) -> Target | None:
@@ -57,11 +57,11 @@ def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastVi
     store, view, back = workspace.store, PastView(workspace, moves), reversed_moves(moves)
     rows = {path: row for _, new in moves for path, row in store.files.under(new).items()}
     origins = {path: moved_path(back, path) for path in rows}
-    entries = {path: Entry(path, None) for path, row in rows.items() if row.hash is not None}
+    entries = {path: FileState(path, None) for path, row in rows.items() if row.hash is not None}
     for path in list(entries):
         old = origins[path]
         if note := view.note(old) or view.document(old):
-            entries[old] = Entry(old, note)
+            entries[old] = FileState(old, note)
     with store.pretending():
         register_files(store, origins.values(), rows.keys() - origins.values() - entries.keys())
         commit(workspace, list(entries.values()), None)

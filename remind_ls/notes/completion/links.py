@@ -20,7 +20,7 @@ from remind_ls.notes.link_text import (
     wiki_escaped,
 )
 from remind_ls.notes.queries.fuzzy import Names, best_first, grades, plain
-from remind_ls.notes.queries.name_index import Entry, directory, find_files, find_headings, unwritten_names
+from remind_ls.notes.queries.name_index import NameEntry, directory, find_files, find_headings, unwritten_names
 from remind_ls.notes.style import Form, style_of
 from remind_ls.notes.templates import DailyNotes
 from remind_ls.syntax.markdown.destinations import is_external, markdown_destination, wiki_destination
@@ -162,7 +162,7 @@ class LinkCompleter:
             folder = join(posixpath.dirname(cursor.path), written + "/")
             folder += "/" if folder else ""
 
-        def wanted(entry: Entry) -> bool:
+        def wanted(entry: NameEntry) -> bool:
             return (
                 entry.path.startswith(folder)
                 and (entry.kind == "file" or form is None)

@@ -14,7 +14,7 @@ _KINDS = ("file", "alias", "title")
 _WARM_NODES = 300
 
 
-class Entry(NamedTuple):
+class NameEntry(NamedTuple):
     kind: str
     name: str
     path: str
@@ -22,9 +22,9 @@ class Entry(NamedTuple):
 
 class Directory:
     def __init__(self, rows: list[tuple[str, str, str]]) -> None:
-        named = (Entry(kind, stem_of(path) if kind == "file" else name, path) for kind, name, path in rows)
+        named = (NameEntry(kind, stem_of(path) if kind == "file" else name, path) for kind, name, path in rows)
         # A title or alias that repeats the file's name adds nothing.
-        unique: dict[tuple[str, str], Entry] = {}
+        unique: dict[tuple[str, str], NameEntry] = {}
         for entry in sorted(named, key=lambda one: one.kind != "file"):
             unique.setdefault((fold(entry.name), entry.path), entry)
         self.entries = list(unique.values())
@@ -55,8 +55,8 @@ def unwritten_names(view: View) -> tuple[list[str], Names]:
 
 
 def find_files(
-    view: View, query: str, most: int, wanted: Callable[[Entry], bool] = lambda _: True
-) -> list[tuple[int, Entry]]:
+    view: View, query: str, most: int, wanted: Callable[[NameEntry], bool] = lambda _: True
+) -> list[tuple[int, NameEntry]]:
     """Files by name, alias or title, or with a slash by path. Each with its grade; warmer ones first."""
     unsaved = [(name.kind, name.name, path) for path, draft in view.changed_drafts.items() for name in draft.names]
     unsaved = [row for row in unsaved if row[0] in _KINDS and is_note(row[2])]
@@ -69,11 +69,11 @@ def find_files(
     return warmest_first(view, [pair for pair in found if wanted(pair[1])], most)
 
 
-def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
-    def load() -> tuple[Names, list[list[Entry]]]:
-        by_name: dict[str, list[Entry]] = {}
+def find_headings(view: View, query: str, most: int) -> list[tuple[int, NameEntry]]:
+    def load() -> tuple[Names, list[list[NameEntry]]]:
+        by_name: dict[str, list[NameEntry]] = {}
         for row in view.store.files.all_named(["heading"]):
-            by_name.setdefault(row[1], []).append(Entry(*row))
+            by_name.setdefault(row[1], []).append(NameEntry(*row))
         return Names(by_name), list(by_name.values())
 
     names, groups = view.workspace.remembered("headings", view.store.history.head_id(), load, may_lag=True)
@@ -85,7 +85,7 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
         if one.path not in drafts
     ]
     unsaved = [
-        Entry("heading", one.name, path) for path, draft in drafts.items() for one in draft.note.outline.headings
+        NameEntry("heading", one.name, path) for path, draft in drafts.items() for one in draft.note.outline.headings
     ]
     found += [
         (grade, unsaved[index]) for index, grade in grades(query, Names(one.name for one in unsaved), most).items()
@@ -93,8 +93,8 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, Entry]]:
     return warmest_first(view, list(dict.fromkeys(found)), most)
 
 
-def warmest_first(view: View, found: list[tuple[int, Entry]], most: int) -> list[tuple[int, Entry]]:
-    def plain_order(entry: Entry) -> tuple[bool, int, int, str]:
+def warmest_first(view: View, found: list[tuple[int, NameEntry]], most: int) -> list[tuple[int, NameEntry]]:
+    def plain_order(entry: NameEntry) -> tuple[bool, int, int, str]:
         return not is_note(entry.path), len(entry.name), entry.path.count("/"), entry.path
 
     if len(found) > most * 2:  # Reading every note's heat would be too slow, so shortlist.

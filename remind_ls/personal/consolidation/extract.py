@@ -115,4 +115,4 @@ class Gleaning:
         is_refused = config.settings.llm.provider == "none" and not self._visit.caller.config.is_overridden(
             "llm.provider"
         )
-        return not is_refused and not config.doubts
+        return not is_refused and not config.privacy_errors

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from remind_ls.errors import ConflictError, RemindError
-from remind_ls.personal.change import Change, changing
+from remind_ls.personal.change import PersonalChange, changing
 from remind_ls.personal.consolidation.extract import Finding, Gleaning
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
 from remind_ls.personal.mount import LAST_RUN, Asker, Visit, lengthy, visiting
-from remind_ls.personal.pages import Entry
+from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.leases import file_lock
@@ -83,7 +83,7 @@ def consolidate(visit: Visit, *, scheduled: bool) -> Json:
 class _Judge:
     """Decides on each finding, newest first, so that the user's last word stands."""
 
-    def __init__(self, change: Change, findings: list[Finding]) -> None:
+    def __init__(self, change: PersonalChange, findings: list[Finding]) -> None:
         self._change, self._visit = change, change.visit
         self.changes: list[Json] = []
         self.skipped: Counter[str] = Counter()
@@ -161,7 +161,7 @@ class _Judge:
         self._added.add(text)
         return None
 
-    def _replace(self, rivals: list[tuple[Target, Entry]], text: str, said_at: float, source: Json) -> None:
+    def _replace(self, rivals: list[tuple[Target, PageEntry]], text: str, said_at: float, source: Json) -> None:
         for at, (target, entry) in reversed(list(enumerate(rivals))):
             self._change.keep_in_archive(target, entry.text, "superseded", entry)
             if at:

@@ -15,7 +15,7 @@ from remind_ls.personal.mount import Visit, caller_of, policy_for, visiting
 from remind_ls.store.personal.messages import Message
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.memory_notes.entities import speaker_of
-from remind_ls.syntax.memory_notes.episodes import Entry, entries_in
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, entries_in
 from remind_ls.text.lines import well_formed
 from remind_ls.text.words import sentences_of
 from remind_ls.verbs.memory_folder import folder_name
@@ -106,7 +106,7 @@ def _locate(visit: Visit, root: str, session: Session) -> _Withdrawn:
     return withdrawn
 
 
-def _withdrawn_episodes(session: Session) -> Iterator[Entry]:
+def _withdrawn_episodes(session: Session) -> Iterator[EpisodeEntry]:
     """Those that are deleted or hidden, and those that only history still has."""
     with session.reading() as store:
         hidden = session.screen.hidden_file_ids()

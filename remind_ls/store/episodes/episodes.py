@@ -27,7 +27,7 @@ class EntityRow(NamedTuple):
     first_at: float
 
 
-class Piece(NamedTuple):
+class BufferedText(NamedTuple):
     id: int
     text: str
     source: str
@@ -200,8 +200,8 @@ class Episodes(Table):
     def buffer(self, text: str, source: str, now: float) -> None:
         self._rows("INSERT INTO ingested VALUES (NULL, ?, ?, ?)", text, source, now)
 
-    def buffered(self) -> list[Piece]:
-        return list(map(Piece._make, self._rows("SELECT * FROM ingested ORDER BY id")))
+    def buffered(self) -> list[BufferedText]:
+        return list(map(BufferedText._make, self._rows("SELECT * FROM ingested ORDER BY id")))
 
     def buffered_characters(self) -> int:
         return int(self._value("SELECT coalesce(sum(length(text) + 1) - 1, 0) FROM ingested"))

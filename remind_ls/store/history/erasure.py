@@ -10,7 +10,7 @@ from remind_ls.store.search.vectors import Vectors
 from remind_ls.store.search.words import Words
 
 
-class Erasing(Table):
+class Erasure(Table):
     def squash(self, after: int, last: int) -> int:
         """Fold the snapshots between these two into `last`, and return how many there were."""
         versions = Versions(self._db)

@@ -9,7 +9,7 @@ from xxhash import xxh64_hexdigest
 from remind_ls.store.connection import EACH, Table, each
 
 Op = Literal["add", "mod", "rem"]
-Veils = Mapping[int, int]
+HiddenHistory = Mapping[int, int]
 """For a file's id, the snapshot up to which its changes are left out."""
 
 
@@ -49,15 +49,15 @@ class Change(NamedTuple):
 
 
 _SNAPSHOTS = f"SELECT {', '.join(Snapshot._fields)} FROM snapshots"
-_CHANGES = """WITH veils (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
+_CHANGES = """WITH hidden_history (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
     SELECT c.snapshot_id, n.id, op, path, c.label, by_revision,
            iif(removed_at IS NULL AND n.file_id = c.file_id, n.line, NULL) {}
     FROM changes c CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
-    LEFT JOIN veils was ON was.file_id = c.file_id LEFT JOIN veils now ON now.file_id = n.file_id
+    LEFT JOIN hidden_history was ON was.file_id = c.file_id LEFT JOIN hidden_history now ON now.file_id = n.file_id
     WHERE c.snapshot_id > max(coalesce(was.until, 0), coalesce(now.until, 0))"""
 # Text that moved out of a veiled file does not show what it said there.
 _OLD_TEXT = """iif(op = 'mod' AND (SELECT file_id FROM changes earlier WHERE earlier.node_key = c.node_key
-    AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM veils WHERE until >= c.snapshot_id),
+    AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM hidden_history WHERE until >= c.snapshot_id),
     NULL, old_text)"""
 _TEXTS = f""", {_OLD_TEXT},
     CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
@@ -147,20 +147,28 @@ class History(Table):
         )
 
     def changes(
-        self, after: int, until: int, *, limit: int = -1, texts: bool = False, veils: Veils | None = None
+        self,
+        after: int,
+        until: int,
+        *,
+        limit: int = -1,
+        texts: bool = False,
+        hidden_history: HiddenHistory | None = None,
     ) -> list[Change]:
         rows = self._rows(
             f"""{_CHANGES.format(_TEXTS if texts else "")} AND c.snapshot_id > ? AND c.snapshot_id <= ?
                 ORDER BY c.snapshot_id, c.id LIMIT ?""",
-            *(json.dumps(veils or {}), after, until, limit),
+            *(json.dumps(hidden_history or {}), after, until, limit),
         )
         return [Change(*row) for row in rows]
 
-    def tally(self, after: int, until: int, veils: Veils | None = None) -> dict[str, int]:
+    def tally(self, after: int, until: int, hidden_history: HiddenHistory | None = None) -> dict[str, int]:
         """How many changes these snapshots made, by operation."""
         changes = f"{_CHANGES.format('')} AND c.snapshot_id > ? AND c.snapshot_id <= ?"
         return dict(
-            self._rows(f"SELECT op, count(*) FROM ({changes}) GROUP BY op", json.dumps(veils or {}), after, until)
+            self._rows(
+                f"SELECT op, count(*) FROM ({changes}) GROUP BY op", json.dumps(hidden_history or {}), after, until
+            )
         )
 
     def listed(self, limit: int = -1) -> list[Snapshot]:
@@ -203,11 +211,11 @@ class History(Table):
     def old_texts_holding(self, text: str) -> list[str]:
         return self._values("SELECT DISTINCT old_text FROM changes WHERE instr(old_text, ?)", text)
 
-    def of_node(self, node_key: int, limit: int = -1, veils: Veils | None = None) -> list[Change]:
+    def of_node(self, node_key: int, limit: int = -1, hidden_history: HiddenHistory | None = None) -> list[Change]:
         """A node's latest changes, oldest first."""
         rows = self._rows(
             f"{_CHANGES.format(_TEXTS)} AND node_key = ? ORDER BY c.id DESC LIMIT ?",
-            json.dumps(veils or {}),
+            json.dumps(hidden_history or {}),
             node_key,
             limit,
         )

@@ -12,7 +12,7 @@ _LINKS = f"""relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at
 _DANGLING = "snapshot_id NOT IN (SELECT id FROM snapshots) OR node_key NOT IN (SELECT key FROM nodes)"
 
 
-class Census(Table):
+class Counts(Table):
     """`hidden` are the ids of files to leave out."""
 
     def by_type(self, hidden: Sequence[int]) -> list[tuple[str, int, int]]:

@@ -24,7 +24,7 @@ class FileFigures(NamedTuple):
     """How many other files link to it."""
 
 
-class Survey(Table):
+class FileSummaries(Table):
     def files(self, depth: int, clock: float, hidden: Iterable[int]) -> list[FileFigures]:
         """The files that have nodes, apart from the hidden ones, whose links do not count either."""
         left_out = each(hidden)

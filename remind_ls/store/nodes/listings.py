@@ -8,7 +8,7 @@ _REVIEWED = "reviewed "
 _AWAITING_SAVE = "awaiting save "
 
 
-class Browsing(Table):
+class Listings(Table):
     def cold_files(self, warmth: float, least_tokens: int) -> list[tuple[str, int]]:
         """The files with this many tokens in unpinned nodes under a warmth, the most first."""
         return self._rows(

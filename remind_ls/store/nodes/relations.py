@@ -16,7 +16,7 @@ class Occurrence(NamedTuple):
     destination: Destination
 
 
-class Aim(NamedTuple):
+class LinkTarget(NamedTuple):
     """Where a link leads. It is pending while `kind` is None, even if its file is known."""
 
     file_id: int | None = None
@@ -31,7 +31,7 @@ class RelationRow(NamedTuple):
     line: int
     """Of the source node."""
     occurrence: Occurrence
-    aim: Aim
+    aim: LinkTarget
 
 
 class StaleRow(NamedTuple):
@@ -74,7 +74,7 @@ class Relations(Table):
                 {_FROM} WHERE {condition}""",
             *parameters,
         )
-        return [RelationRow(row[0], row[1], row[2], _occurrence(row[7:]), Aim(*row[3:7])) for row in rows]
+        return [RelationRow(row[0], row[1], row[2], _occurrence(row[7:]), LinkTarget(*row[3:7])) for row in rows]
 
     def set_parsed(self, file_id: int, occurrences: Iterable[Occurrence]) -> None:
         """Make these a file's links. Rows that did not change are left alone."""
@@ -133,7 +133,7 @@ class Relations(Table):
             StaleRow(row[0], row[1], row[2] == "manual", Destination(row[2] in _WIKI_STYLES, *row[3:])) for row in rows
         ]
 
-    def aim(self, aims: Iterable[tuple[int, Aim]]) -> None:
+    def aim(self, aims: Iterable[tuple[int, LinkTarget]]) -> None:
         self._db.executemany(
             """UPDATE relations SET target_file_id = ?, target_id = ?, target_kind = ?, target_name = ?, stale = 0
                WHERE id = ?""",

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remind_ls.syntax.formats.document import Document, derived_block
-from remind_ls.syntax.formats.html_text import APART, EMBEDS, Knowledge, Passage, embed_parts, embed_text
-from remind_ls.syntax.formats.html_tree import BLOCKS, HEADINGS, ITEMS, LISTS, Element, Words, read_tree
+from remind_ls.syntax.formats.html_text import APART, EMBEDS, Knowledge, TextCollector, embed_parts, embed_text
+from remind_ls.syntax.formats.html_tree import BLOCKS, HEADINGS, ITEMS, LISTS, Element, TextNode, read_tree
 from remind_ls.syntax.formats.mathml import to_latex
 from remind_ls.syntax.formats.parts import parts
 from remind_ls.syntax.formats.toon_writer import LEAST_SAVING
@@ -27,7 +27,7 @@ class _Row(NamedTuple):
     links: Sequence[Knowledge] = ()
 
 
-class _Found(NamedTuple):
+class _HtmlBlock(NamedTuple):
     type: NodeType
     row: _Row
     label: str
@@ -61,7 +61,7 @@ def html_document(source: str) -> Document:
     return Document(blocks, starts, places=tuple(places))
 
 
-def _first_ending_after(found: Sequence[_Found], offset: int) -> int:
+def _first_ending_after(found: Sequence[_HtmlBlock], offset: int) -> int:
     index = bisect_right(found, offset, key=lambda one: one.row.start)
     return index - 1 if index and offset < found[index - 1].row.end else index
 
@@ -69,17 +69,17 @@ def _first_ending_after(found: Sequence[_Found], offset: int) -> int:
 class _Page:
     def __init__(self, source: str) -> None:
         self._source = source
-        self._found: list[_Found] = []
+        self._found: list[_HtmlBlock] = []
         self._waiting: list[Element] = []
 
-    def read(self, root: Element) -> list[_Found]:
+    def read(self, root: Element) -> list[_HtmlBlock]:
         self._waiting.append(root)
         while self._waiting:
             self._add_block(self._waiting.pop())
         return self._found
 
-    def _passage(self, *, with_addresses: bool = True) -> Passage:
-        return Passage(self._waiting.append, with_addresses=with_addresses)
+    def _passage(self, *, with_addresses: bool = True) -> TextCollector:
+        return TextCollector(self._waiting.append, with_addresses=with_addresses)
 
     def _add_block(self, element: Element) -> None:
         name = element.name
@@ -121,7 +121,7 @@ class _Page:
                 passage.add(child)
         self._add_text(passage)
 
-    def _add_text(self, passage: Passage, element: Element | None = None) -> None:
+    def _add_text(self, passage: TextCollector, element: Element | None = None) -> None:
         text, place = "\n".join(passage.lines()), element or passage
         if text and text != passage.formula:
             self._add("text", _Row(text, place.start, place.end, passage.links), labels.text_label(text))
@@ -140,7 +140,7 @@ class _Page:
         passage, below, waiting = self._passage(), [], element.children[::-1]
         while waiting:
             child = waiting.pop()
-            if isinstance(child, Words) or child.name in APART or child.name == "template":
+            if isinstance(child, TextNode) or child.name in APART or child.name == "template":
                 passage.add(child)
             elif child.name in LISTS or child.name in ITEMS:
                 is_deeper = child.name in LISTS or element.name in ITEMS
@@ -200,7 +200,7 @@ class _Page:
 
     def _add(self, node_type: NodeType, row: _Row, label: str, *, level: int = 0, text_format: str = "plain") -> None:
         if row.text:
-            self._found.append(_Found(node_type, row, label, level, text_format))
+            self._found.append(_HtmlBlock(node_type, row, label, level, text_format))
 
 
 def _stands_alone(element: Element) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from remind_ls.syntax.formats.html_tree import BLOCKS, ITEMS, Element, Words
+from remind_ls.syntax.formats.html_tree import BLOCKS, ITEMS, Element, TextNode
 from remind_ls.syntax.formats.mathml import to_latex
 
 EMBEDS = {"img": "image", "video": "video", "audio": "audio", "iframe": "iframe", "embed": "embed", "object": "embed"}
@@ -22,7 +22,7 @@ class Knowledge(NamedTuple):
     end: int
 
 
-class Passage:
+class TextCollector:
     """Gathers the text of one block. What cannot be part of a text is handed to `set_apart`."""
 
     def __init__(self, set_apart: Callable[[Element], None], *, with_addresses: bool = True) -> None:
@@ -37,18 +37,18 @@ class Passage:
     def lines(self) -> list[str]:
         return [line for part in "".join(self._pieces).split("\n") if (line := " ".join(part.split()))]
 
-    def extend(self, children: Iterable[Element | Words]) -> "Passage":
+    def extend(self, children: Iterable[Element | TextNode]) -> "TextCollector":
         for child in children:
             self.add(child)
         return self
 
-    def add(self, child: Element | Words) -> None:
-        if isinstance(child, Words):
+    def add(self, child: Element | TextNode) -> None:
+        if isinstance(child, TextNode):
             self._put(_SPACE.sub(" ", child.text), child)
         else:
             self._add_element(child)
 
-    def _put(self, text: str, origin: Element | Words) -> None:
+    def _put(self, text: str, origin: Element | TextNode) -> None:
         self._pieces.append(text)
         if text.strip():
             self.start, self.end = origin.start if self.start < 0 else self.start, origin.end
@@ -77,7 +77,7 @@ class Passage:
             pieces.append("\n" if name in BLOCKS else "")
 
     def _add_link(self, element: Element, address: str) -> None:
-        inner = Passage(self._set_apart, with_addresses=self._with_addresses)
+        inner = TextCollector(self._set_apart, with_addresses=self._with_addresses)
         for child in element.children:
             inner.add(child)
         self.links += inner.links

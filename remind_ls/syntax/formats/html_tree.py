@@ -60,7 +60,7 @@ ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S
 _HUGE_REFERENCE = re.compile(r"&#[0-9]{20,}+;?")  # `int` refuses the longest of these.
 
 
-class Words(NamedTuple):
+class TextNode(NamedTuple):
     text: str
     start: int
     end: int
@@ -74,7 +74,7 @@ class Element:
         self.name, self._attributes = name, attributes
         self.start = start
         self.inner_start = self.inner_end = self.end = inner_start
-        self.children: list[Element | Words] = []
+        self.children: list[Element | TextNode] = []
         self.holds: frozenset[str] = frozenset()
         """The names of the block elements anywhere inside it."""
 
@@ -92,13 +92,13 @@ class Element:
         """All the words inside it, as they stand."""
         found, waiting = [], self.children[::-1]
         while waiting:
-            if isinstance(one := waiting.pop(), Words):
+            if isinstance(one := waiting.pop(), TextNode):
                 found.append(one.text)
             elif one.name == "br":
                 found.append("\n")
             else:
                 # Highlighters put each line of code into an element of its own.
-                waiting += [Words("\n", 0, 0)] * (one.name == "div" and not one.holds) + one.children[::-1]
+                waiting += [TextNode("\n", 0, 0)] * (one.name == "div" and not one.holds) + one.children[::-1]
         return "".join(found)
 
 
@@ -114,7 +114,7 @@ def unescaped(text: str) -> str:
 
 
 def read_tree(source: str) -> Tree:
-    builder, position, ids = _Builder(source), 0, []
+    builder, position, ids = _TreeBuilder(source), 0, []
     while found := _MARKUP.search(source, position):
         builder.add_words(position, found.start())
         position, name = found.end(), (found["name"] or "").lower()
@@ -139,7 +139,7 @@ def read_tree(source: str) -> Tree:
     return Tree(builder.finish(), ids)
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, source: str) -> None:
         self._source = source
         self._open = [Element("", "", 0, 0)]
@@ -150,7 +150,7 @@ class _Builder:
         if text := self._source[start:end]:
             start, end = end - len(text.lstrip()), start + len(text.rstrip())
             self._open[-1].children.append(
-                Words(unescaped(text) if escaped else text.replace("\0", "\ufffd"), start, end)
+                TextNode(unescaped(text) if escaped else text.replace("\0", "\ufffd"), start, end)
             )
             if start < end:
                 self._open[-1].end = end

@@ -2,7 +2,7 @@
 
 import re
 
-from remind_ls.syntax.formats.html_tree import Element, Words
+from remind_ls.syntax.formats.html_tree import Element, TextNode
 
 _GROUPS = {"math", "mrow", "mstyle", "mpadded", "maction", "mtd"}
 _OPERATORS = {"∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∬": r"\iint", "∭": r"\iiint", "∮": r"\oint"}
@@ -40,7 +40,7 @@ def _latex(element: Element) -> str:
     name = element.name
     if name in ("mi", "mn", "mo", "mtext", "ms"):
         return _token(element)
-    if any(isinstance(child, Words) and child.text.strip() for child in element.children):
+    if any(isinstance(child, TextNode) and child.text.strip() for child in element.children):
         raise _UnconvertibleError
     children = element.elements
     if name == "semantics":

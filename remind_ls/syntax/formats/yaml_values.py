@@ -20,7 +20,7 @@ def read_yaml(text: str) -> list[Value]:
     import yaml
 
     text = text.removesuffix("\n") + "\n"  # Or a last block scalar would depend on how the file was saved.
-    builder = _Builder(text)
+    builder = _ValueBuilder(text)
     try:
         for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             if isinstance(event, yaml.ScalarEvent):
@@ -53,7 +53,7 @@ class _Open(NamedTuple):
     """A map's keys and values in turn."""
 
 
-class _Builder:
+class _ValueBuilder:
     def __init__(self, text: str) -> None:
         self.documents: list[Value] = []
         self._open: list[_Open] = []

@@ -58,7 +58,7 @@ _LONGEST_CACHED = 4000
 
 
 @dataclass(frozen=True)
-class Entry:
+class EpisodeEntry:
     id: str
     content: str
     created: datetime
@@ -100,7 +100,7 @@ class Entry:
 
 
 class Placed(NamedTuple):
-    entry: Entry
+    entry: EpisodeEntry
     line: int
     source: str
 
@@ -118,7 +118,7 @@ def read_time(text: str) -> datetime | None:
     return None
 
 
-def write_entry(entry: Entry) -> list[str]:
+def write_entry(entry: EpisodeEntry) -> list[str]:
     box = f"[{'x' if entry.status == 'done' else ' '}] " if entry.chosen_type == "task" else ""
     text = _FORGED.sub(reference, escape(box + entry.content))
     lines = _quoted(text, entry)
@@ -147,7 +147,7 @@ def entries_in(note: Note, name: str) -> list[Placed]:
     return found
 
 
-def read_entry(source: str, entry_id: str, created: float) -> Entry:
+def read_entry(source: str, entry_id: str, created: float) -> EpisodeEntry:
     """An episode from the source that `entries_in` gave for it."""
     entry = _read_block(source, None)[0].entry
     if entry.id == entry_id and entry.created.year > 1:
@@ -156,7 +156,7 @@ def read_entry(source: str, entry_id: str, created: float) -> Entry:
     return replace(entry, id=entry_id, created=time, signed=entry.id == entry_id)
 
 
-def _quoted(text: str, entry: Entry) -> list[str]:
+def _quoted(text: str, entry: EpisodeEntry) -> list[str]:
     lines = text.split("\n")
     if entry.chosen_type == "task":
         lines = [f"- {lines[0]}", *(line and f"  {line}" for line in lines[1:])]
@@ -169,7 +169,7 @@ def _stays_inside(lines: list[str], entry_id: str) -> bool:
     return ids == [entry_id] and not marks.fences and not has_html(text)
 
 
-def _signature(entry: Entry) -> str:
+def _signature(entry: EpisodeEntry) -> str:
     metadata, task = dict(entry.metadata), []
     if entry.chosen_type == "task":
         status, priority = metadata.pop("status", "todo"), metadata.pop("priority", None) or "p1"
@@ -237,7 +237,7 @@ def _unquoted(line: str) -> str:
     return line[quote.end() :] if (quote := _QUOTE.match(line)) else line
 
 
-def _read(source: list[str], day: datetime) -> Entry | None:
+def _read(source: list[str], day: datetime) -> EpisodeEntry | None:
     lines = list(map(_unquoted, source))
     signature = _SIGNATURE.fullmatch(lines[-1]) if lines else None
     details: dict[str, Any] = {"created": day, "metadata": {}}
@@ -258,7 +258,7 @@ def _read(source: list[str], day: datetime) -> Entry | None:
     elif not signature and source[0][:2] in ("- ", "* ", "+ "):
         lines = [lines[0][2:], *(line.removeprefix("  ") for line in lines[1:])]
     content = unescape("\n".join(lines))
-    return Entry(signature[2] if signature else "", content if signature else content.strip(), **details)
+    return EpisodeEntry(signature[2] if signature else "", content if signature else content.strip(), **details)
 
 
 def _read_signature(text: str, details: dict[str, Any], task: dict[str, str]) -> None:

@@ -62,7 +62,7 @@ _OWNERS = ("client", "app", "api", "shared", "webhook", "jwt", "wifi", "fi", "ad
 _CAPITALS = r"[A-Z0-9_]*(?:TOKEN|KEY|SECRET|PASSWORD)"
 
 
-class Value(NamedTuple):
+class AssignedValue(NamedTuple):
     start: int
     end: int
     outer_end: int
@@ -74,7 +74,7 @@ class Value(NamedTuple):
 
 class Assignment(NamedTuple):
     name_start: int
-    value: Value
+    value: AssignedValue
     is_environment: bool = False
     """Whether it is written as an environment variable is, such as `DB_PASSWORD=x`."""
 
@@ -89,12 +89,12 @@ def named_secrets(text: str) -> Iterator[Span]:
     return ((found.value.start, found.value.end) for found in _assignments(text) if not found.is_environment)
 
 
-def read_value(text: str, at: int) -> Value | None:
+def read_value(text: str, at: int) -> AssignedValue | None:
     """The quoted text or the one word that starts here."""
     quoted = re.compile(_QUOTED).match(text, at)
     if quoted and quoted.lastindex:
         start, end = quoted.span(quoted.lastindex)
-        return Value(start, end, quoted.end(), text[start:end][:LONGEST_JUDGED], True)
+        return AssignedValue(start, end, quoted.end(), text[start:end][:LONGEST_JUDGED], True)
     word = re.compile(rf"{_CHARACTER}++").match(text, at, at + LONGEST_JUDGED)
     if word is None or word[0].startswith(('\\"', "\\'", "\\n")):  # The text is searched again with escapes read.
         return None
@@ -102,10 +102,10 @@ def read_value(text: str, at: int) -> Value | None:
     for opening, closing in ("()", "[]", "{}", "()"):
         if opening not in kept:
             kept = kept.rstrip(closing)
-    return Value(at, at + len(kept), at + len(kept), kept, False)
+    return AssignedValue(at, at + len(kept), at + len(kept), kept, False)
 
 
-def whole(text: str, value: Value) -> Value:
+def whole(text: str, value: AssignedValue) -> AssignedValue:
     """A word is read only as far as is needed to judge it. This reads a secret to its end."""
     if value.quoted or len(value.text) < LONGEST_JUDGED // 2:
         return value
@@ -175,7 +175,7 @@ def _assignment(text: str, start: int, name: str, link: re.Match[str]) -> Assign
     return None
 
 
-def _is_in_code(text: str, before: str, name: str, link: re.Match[str], value: Value) -> bool:
+def _is_in_code(text: str, before: str, name: str, link: re.Match[str], value: AssignedValue) -> bool:
     is_declared = re.search(r"(?:\b(?:const|let|var|val)|\w,) \Z", before) and link["sign"] == "="
     is_keyword_argument = link[0] == "=" and text.startswith((",", ")"), value.end)
     is_argument = is_keyword_argument or text.startswith(",\n", value.end)
@@ -187,7 +187,7 @@ def _is_environment(name: str, link: re.Match[str]) -> bool:
     return is_capital and (link["sign"] == "=" or (link["sign"] == ":" and "_" in name)) and ":" not in link[0][:-4]
 
 
-def _is_environment_secret(text: str, name: str, link: re.Match[str], value: Value) -> bool:
+def _is_environment_secret(text: str, name: str, link: re.Match[str], value: AssignedValue) -> bool:
     """Any value counts here, even under `KEY`."""
     if is_placeholder(value.text):
         return False
@@ -201,7 +201,7 @@ def _is_environment_secret(text: str, name: str, link: re.Match[str], value: Val
     return not is_sentence(phrase) and (" " not in phrase or name.endswith("PASSWORD"))
 
 
-def _linked_strength(text: str, before: str, name: str, link: re.Match[str], value: Value) -> Strength:
+def _linked_strength(text: str, before: str, name: str, link: re.Match[str], value: AssignedValue) -> Strength:
     """The strength of a name, less where the form leaves a doubt that what follows is its value."""
     strength = strength_of(name)
     if link["sign"] or link["field"]:
@@ -235,7 +235,7 @@ def _linked_strength(text: str, before: str, name: str, link: re.Match[str], val
     return _spaced_strength(text, before, name, value)
 
 
-def _assigned_strength(before: str, name: str, link: re.Match[str], value: Value) -> Strength:
+def _assigned_strength(before: str, name: str, link: re.Match[str], value: AssignedValue) -> Strength:
     """A short name such as `secret` is surer in a file of settings than it is in prose."""
     strength = strength_of(name)
     starts_line = not before.strip(" \t-\"'")
@@ -251,7 +251,7 @@ def _assigned_strength(before: str, name: str, link: re.Match[str], value: Value
     return strength
 
 
-def _spaced_strength(text: str, before: str, name: str, value: Value) -> Strength:
+def _spaced_strength(text: str, before: str, name: str, value: AssignedValue) -> Strength:
     """Only a space parts the two: in an option, in SQL, in a Dockerfile, in `.netrc`, or just in a sentence."""
     strength = strength_of(name)
     if value.text.startswith("-") or "](" in value.text:
@@ -284,15 +284,17 @@ def _takes_digits(name: str, link: re.Match[str]) -> bool:
     return is_pin or _is_short(name) or (link["verb"] is not None and strength_of(name) is Strength.PASSWORD)
 
 
-def _with_more_words(text: str, before: str, strength: Strength, link: re.Match[str], word: Value) -> Value | None:
+def _with_more_words(
+    text: str, before: str, strength: Strength, link: re.Match[str], word: AssignedValue
+) -> AssignedValue | None:
     """Where more words follow the first, they are part of the secret, a remark on it, or all a sentence."""
     if link[0] == "=" and before.rstrip().endswith(";"):  # A connection string.
         setting = re.compile(r"\{[^}\n]{1,200}+\}(?=;)|[^;\n\"'`]{1,200}+(?=;)").match(text, word.start)
         if setting and setting.end() > word.end:
-            return Value(*setting.span(), setting.end(), setting[0], True)
+            return AssignedValue(*setting.span(), setting.end(), setting[0], True)
     if link["element"]:
         content = re.compile(r"[^<\n]{1,200}+(?=</)").match(text, word.start)
-        return Value(*content.span(), content.end(), content[0], True) if content else word
+        return AssignedValue(*content.span(), content.end(), content[0], True) if content else word
     if link[0] == "=" or link["space"] or link["cell"] or is_placeholder(word.text) or is_code(word.text):
         return word
     phrase = _phrase(text, word)
@@ -304,11 +306,11 @@ def _with_more_words(text: str, before: str, strength: Strength, link: re.Match[
     return word if is_number or looks_chosen(word.text) or looks_random(word.text) else None
 
 
-def _phrase(text: str, word: Value) -> Value:
+def _phrase(text: str, word: AssignedValue) -> AssignedValue:
     """A word and those after it, up to a comment, a remark or the next setting."""
     more = re.compile(_PHRASE).match(text, word.end) if text.startswith(" ", word.end) else None
     end = word.end + len(more[0].rstrip()) if more else word.end
-    return Value(word.start, end, end, text[word.start : end], False)
+    return AssignedValue(word.start, end, end, text[word.start : end], False)
 
 
 def _nested_opening(text: str, start: int, end: int, link: re.Match[str] | None) -> re.Match[str] | None:
@@ -326,14 +328,14 @@ def _nested_opening(text: str, start: int, end: int, link: re.Match[str] | None)
     return None
 
 
-def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> tuple[list[Value], int]:
+def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> tuple[list[AssignedValue], int]:
     """The secrets among them, and how far the text was read."""
     strength, groups = strength_of(name), opening.groupdict()
     if groups.get("inline"):
         return _inline_values(text, opening.end(), name)
     own_line = text[max(start - LONGEST_JUDGED, 0) : start].rpartition("\n")[2]
     margin = len(own_line) - len(own_line.lstrip(" \t>"))
-    values: list[Value] = []
+    values: list[AssignedValue] = []
     reached = opening.end()
     is_first = True
     for line in re.compile(r"[^\n]++").finditer(text, reached):
@@ -350,7 +352,7 @@ def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> 
         if groups.get("scalar"):
             end = line.start() + len(line[0].rstrip())
             if is_inside and is_secret(content, strength, quoted=strength >= Strength.STRONG):
-                values.append(Value(parts.end(1), end, end, content, False))
+                values.append(AssignedValue(parts.end(1), end, end, content, False))
         else:
             value = read_value(text, parts.end())
             member = _member_strength(name, parts[3]) if is_inside else min(strength, Strength.WEAK)
@@ -364,18 +366,18 @@ def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> 
     return values, reached
 
 
-def _is_whole_member(text: str, value: Value) -> bool:
+def _is_whole_member(text: str, value: AssignedValue) -> bool:
     return value.quoted or " " not in _phrase(text, value).text or looks_chosen(value.text)
 
 
-def _inline_values(text: str, at: int, name: str) -> tuple[list[Value], int]:
+def _inline_values(text: str, at: int, name: str) -> tuple[list[AssignedValue], int]:
     member = re.compile(r"""[ ,]*+(?:["']?([\w.@-]{1,80}+)["']?[ ]?[:=][ ]?)?+("[^"\n]*+"|'[^'\n]*+'|[^\s,\]}]++)""")
     values = []
     while found := member.match(text, at):
         quoted = found[2].startswith(('"', "'"))
         start, end = found.start(2) + quoted, found.end(2) - quoted
         if is_secret(text[start:end], _member_strength(name, found[1]), quoted=quoted):
-            values.append(Value(start, end, found.end(), text[start:end], quoted))
+            values.append(AssignedValue(start, end, found.end(), text[start:end], quoted))
         at = found.end()
     return values, at
 

@@ -17,9 +17,9 @@ from remind_ls.text.encoding import is_text, read_text
 from remind_ls.text.lines import Text
 from remind_ls.workspace.buffers.drafts import Draft, Drafts
 from remind_ls.workspace.compile.commit import node_texts
-from remind_ls.workspace.compile.identity import Entry, Identities
+from remind_ls.workspace.compile.identity import FileState, Identities
 from remind_ls.workspace.compile.overrides import overrides_for
-from remind_ls.workspace.compile.reader import Reading, read_note
+from remind_ls.workspace.compile.reader import ReadResult, read_note
 from remind_ls.workspace.links.resolver import Catalog, Resolver, Target, is_explicit, join
 from remind_ls.workspace.scan.stamps import stamp_at
 from remind_ls.workspace.workspace import Workspace
@@ -37,7 +37,7 @@ class View(Catalog):
         self.drafts = workspace.buffers.drafts if drafts is None else drafts
         self.resolver = Resolver(self)
         self._known = known or {}
-        self._read: dict[str, Reading] = {}
+        self._read: dict[str, ReadResult] = {}
         self._nodes: dict[str, list[NodeRow]] = {}
 
     @cached_property
@@ -104,14 +104,14 @@ class View(Catalog):
 
     def is_text(self, path: str) -> bool:
         """False for a file that is not UTF-8. An editor only guesses at its text, so its buffer must not be edited."""
-        return is_text(read_note(self.workspace.order(path)).data)
+        return is_text(read_note(self.workspace.read_request(path)).data)
 
-    def _reading(self, path: str) -> Reading:
+    def _reading(self, path: str) -> ReadResult:
         if path not in self._read:
             workspace = self.workspace
             readable = (is_note(path) or format_of(path)) and os.path.isfile(workspace.root.path / path)
-            reading = read_note(workspace.order(path)) if readable else Reading(path)
-            self._read[path] = Reading(path) if reading.problem else reading
+            reading = read_note(workspace.read_request(path)) if readable else ReadResult(path)
+            self._read[path] = ReadResult(path) if reading.problem else reading
         return self._read[path]
 
     def nodes(self, path: str) -> list[NodeRow]:
@@ -120,7 +120,7 @@ class View(Catalog):
             if path in self.changed_drafts:
                 self._identify(self.unsaved_entries())
             elif path not in self.drafts and (note := self._newer_note(path)):
-                self._identify([Entry(path, note)])
+                self._identify([FileState(path, note)])
             else:
                 self._nodes[path] = self.store.nodes.in_file(path)
         return self._nodes[path]
@@ -137,10 +137,10 @@ class View(Catalog):
         file = self.store.files.get(path)
         return self.store.nodes.id_at(file.id, line) if file else None
 
-    def unsaved_entries(self) -> list[Entry]:
+    def unsaved_entries(self) -> list[FileState]:
         workspace = self.workspace
         return [
-            Entry(
+            FileState(
                 path,
                 draft.note,
                 None,
@@ -160,7 +160,7 @@ class View(Catalog):
                 return None
         return self.note(path)
 
-    def _identify(self, entries: list[Entry]) -> None:
+    def _identify(self, entries: list[FileState]) -> None:
         workspace, now = self.workspace, self.workspace.clock.now()
         identities = Identities(self.store, entries, now)
         for plan in identities.plans:
@@ -173,7 +173,7 @@ class View(Catalog):
             overrides = overrides_for(nodes, revisions, workspace.tokens)
             self._nodes[path] = [node.under(overrides.get(node.id)) for node in nodes]
 
-    def _row(self, entry: Entry, text: NodeText, old: NodeRow | None, now: float) -> NodeRow:
+    def _row(self, entry: FileState, text: NodeText, old: NodeRow | None, now: float) -> NodeRow:
         workspace, seeds = self.workspace, self.workspace.config.seeds
         if old is None:
             state = (seeds.starting_heat(entry.path), self._clock, seeds.pinned(entry.path), None, now, now)

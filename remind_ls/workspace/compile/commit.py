@@ -10,7 +10,7 @@ from remind_ls.store.nodes.files import Name
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.episode_index import index_memory
-from remind_ls.workspace.compile.identity import DISTINCTIVE_LENGTH, RECENT_SECONDS, Entry, Identities, Plan
+from remind_ls.workspace.compile.identity import DISTINCTIVE_LENGTH, RECENT_SECONDS, FileState, Identities, Plan
 from remind_ls.workspace.compile.names import keys_of, names_of, tags_of
 from remind_ls.workspace.compile.overrides import refresh_overrides
 from remind_ls.workspace.compile.reader import parse_note
@@ -19,7 +19,7 @@ from remind_ls.workspace.links.relations import occurrences
 from remind_ls.workspace.workspace import Workspace
 
 
-def commit(workspace: Workspace, entries: Sequence[Entry], recorder: Recorder | None) -> None:
+def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorder | None) -> None:
     """Call inside a transaction. Without a recorder there is no history, as when only pretending.
 
     The links that this affects are marked stale, for `resolve_stale`.
@@ -32,7 +32,9 @@ def commit(workspace: Workspace, entries: Sequence[Entry], recorder: Recorder | 
         for path, file_id in others.items():
             if (data := store.versions.at(file_id, store.history.head_id())) is not None:
                 note = parse_note(path, data, workspace.label_first).note
-                entries = [*entries, Entry(path, note, data, workspace.buffers.hints(path, note))] if note else entries
+                entries = (
+                    [*entries, FileState(path, note, data, workspace.buffers.hints(path, note))] if note else entries
+                )
         identities = Identities(store, entries, now, retired=[copy.id for copy in copies])
     _Commit(workspace, identities, recorder, now).write()
 

@@ -13,9 +13,9 @@ from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.compile.commit import commit
-from remind_ls.workspace.compile.identity import Entry
+from remind_ls.workspace.compile.identity import FileState
 from remind_ls.workspace.compile.overrides import refresh_overrides
-from remind_ls.workspace.compile.reader import Order, Reading, read_note
+from remind_ls.workspace.compile.reader import ReadRequest, ReadResult, read_note
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.relations import register_files, resolve_stale
@@ -32,7 +32,7 @@ _RECOUNTED = 1000
 
 
 @dataclass
-class Outcome:
+class CompileResult:
     snapshot_id: int | None = None
     read: int = 0
     problems: list[str] = field(default_factory=list)
@@ -46,7 +46,7 @@ def catch_up(
     recorder: Recorder | None = None,
     *,
     deadline: float | None = None,
-) -> Outcome:
+) -> CompileResult:
     """Compile what changed, everywhere or at these paths."""
     with workspace.exclusive():
         store = workspace.store
@@ -84,7 +84,7 @@ def catch_up(
             path for path in listing.declined if path in known and (known[path].hash is not None or known[path].problem)
         ]
         removed = [path for path in gone if is_note(path) or known[path].hash is not None] + demoted
-        outcome = Outcome(problems=listing.problems, declined=listing.declined)
+        outcome = CompileResult(problems=listing.problems, declined=listing.declined)
         late = set(unread).intersection(changed)
         # A file that an interrupted write has made is known not to have been there before.
         if late := late and late - {write.path for write in store.writes.pending() if write.before_hash is None}:
@@ -179,7 +179,7 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
 
 class _Compile:
     def __init__(
-        self, workspace: Workspace, known: dict[str, FileRow], recorder: Recorder | None, outcome: Outcome
+        self, workspace: Workspace, known: dict[str, FileRow], recorder: Recorder | None, outcome: CompileResult
     ) -> None:
         self._workspace, self._known, self._recorder, self._outcome = workspace, known, recorder, outcome
         self._is_first = not workspace.store.history.head_id()
@@ -189,7 +189,7 @@ class _Compile:
         compiled = {path for path in changed if path in self._known and self._known[path].hash is not None}
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
-        gone = [Reading(path, missing=True) for path in removed]
+        gone = [ReadResult(path, missing=True) for path in removed]
         estimate = workspace.counts_later and workspace.large_compile is not None
         orders = [self._order(path)._replace(estimate=estimate) for path in changed]
         # Each batch rewrites most pages of the indexes on ids and hashes, so those must be few and stay in memory.
@@ -214,13 +214,13 @@ class _Compile:
             workspace.store.set_cache()
             workspace.listener.progress(len(changed) or 1, len(changed) or 1)
 
-    def _order(self, path: str) -> Order:
+    def _order(self, path: str) -> ReadRequest:
         workspace, file = self._workspace, self._known.get(path)
         known_hash = file.hash if file and file.digest is not None and not file.problem else None
         prepare_with = "" if file and file.hash is not None else str(workspace.home)
-        return workspace.order(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
+        return workspace.read_request(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
 
-    def _next_readings(self, readings: Iterator[Reading], waiting: set[str], size: int) -> Iterator[Reading]:
+    def _next_readings(self, readings: Iterator[ReadResult], waiting: set[str], size: int) -> Iterator[ReadResult]:
         drafts = self._workspace.buffers.drafts
         for path in waiting & drafts.keys():  # Open notes jump the queue.
             waiting.remove(path)
@@ -230,7 +230,7 @@ class _Compile:
                 waiting.remove(reading.path)
                 yield reading
 
-    def _write(self, batch: list[Reading]) -> None:
+    def _write(self, batch: list[ReadResult]) -> None:
         workspace, store = self._workspace, self._workspace.store
         batch = [self._or_empty(reading) for reading in batch]
         news = [reading for reading in batch if reading.note or reading.missing]
@@ -243,7 +243,7 @@ class _Compile:
         entries = []
         for one in news:
             hints = workspace.buffers.hints(one.path, one.note) if one.note else ()
-            entries.append(Entry(one.path, one.note, one.data, hints, edited, one.prepared))
+            entries.append(FileState(one.path, one.note, one.data, hints, edited, one.prepared))
         # If a power cut undoes this, the files are simply found changed again.
         with store.writing(durable=False):
             if entries:
@@ -260,13 +260,13 @@ class _Compile:
                 level: Level = "log" if format_of(one.path) else "warning"
                 workspace.report_once(level, [f"{one.path} was skipped: {one.problem}"])
 
-    def _or_empty(self, reading: Reading) -> Reading:
+    def _or_empty(self, reading: ReadResult) -> ReadResult:
         """A malformed file that has no good nodes to keep is compiled as one with none."""
         file = self._known.get(reading.path)
         is_new = file is None or file.hash is None
         return reading._replace(note=Note([], [])) if is_new and reading.data and not reading.note else reading
 
-    def _record_bytes(self, reading: Reading) -> None:
+    def _record_bytes(self, reading: ReadResult) -> None:
         """A malformed file keeps its last good nodes. History has its bytes, so a rollback can mend it."""
         store = self._workspace.store
         file, outline = store.files.get(reading.path), store.files.outline(reading.path)

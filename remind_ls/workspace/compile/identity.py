@@ -26,7 +26,7 @@ _SHARE_OF_A_RENAMED_NOTE = 0.3
 
 
 @dataclass
-class Entry:
+class FileState:
     """The new state of one path."""
 
     path: str
@@ -42,7 +42,7 @@ class Entry:
 
 @dataclass
 class Plan:
-    entry: Entry
+    entry: FileState
     file: FileRow | None
     old: list[NodeRow]
     ids: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Plan:
 
 
 class Identities:
-    def __init__(self, store: Store, entries: Iterable[Entry], now: float, retired: Iterable[str] = ()) -> None:
+    def __init__(self, store: Store, entries: Iterable[FileState], now: float, retired: Iterable[str] = ()) -> None:
         self._store, self._now = store, now
         self._used = set(retired)
         self._any_removed = store.nodes.any_removed()
@@ -99,7 +99,7 @@ class Identities:
                 sources = Counter(self.nodes[one].file_id for one in plan.ids if one in self.nodes)
                 plan.renamed_from = next((one for one, _ in sources.most_common(1) if one in self._gone), None)
 
-    def _new_ids(self, entry: Entry, note: Note, wanted: list[int]) -> dict[int, str]:
+    def _new_ids(self, entry: FileState, note: Note, wanted: list[int]) -> dict[int, str]:
         """Ids for the blocks at these indexes, salted until no node has ever had them."""
         born: dict[int, str] = {}
         salt = 0

@@ -21,7 +21,7 @@ _WRITING_SECONDS = 0.3
 _ATTEMPTS = 20
 
 
-class Order(NamedTuple):
+class ReadRequest(NamedTuple):
     root: str
     path: str
     known_hash: int | None
@@ -40,7 +40,7 @@ class Prepared(NamedTuple):
     estimated: bool
 
 
-class Reading(NamedTuple):
+class ReadResult(NamedTuple):
     path: str
     stamp: str = UNSETTLED
     note: Note | None = None
@@ -58,16 +58,16 @@ def malformed_at(problem: str) -> tuple[int, str] | None:
     return (int(found[1]), found[2]) if found else None
 
 
-def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> Reading:
+def read_note(order: ReadRequest, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> ReadResult:
     """`parsed` is an open buffer, which spares parsing a file that equals it."""
     path, location = order.path, os.path.join(order.root, order.path)
     try:
         status = os.stat(location)
         if (stamp := stamp_of(status)) == ONLINE_ONLY:
-            return Reading(path, stamp, problem="it is online-only")
+            return ReadResult(path, stamp, problem="it is online-only")
         if status.st_size > order.max_size:
             limit = f"{order.max_size / 2**20:.3g} MB"
-            return Reading(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
+            return ReadResult(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
         data = read_limited(location, order.max_size)
         is_unchanged = content_hash(data) == order.known_hash
         if attempts and order.known_hash is not None and not is_unchanged and _is_being_written(location, status, data):
@@ -76,14 +76,14 @@ def read_note(order: Order, parsed: tuple[Text, Note] | None = None, attempts: i
     except (FileNotFoundError, NotADirectoryError):
         folder, name = os.path.split(location)
         if os.path.lexists(os.path.join(folder, f".{name}.icloud")):
-            return Reading(path, ONLINE_ONLY, problem="it is online-only")
-        return Reading(path, missing=True)
+            return ReadResult(path, ONLINE_ONLY, problem="it is online-only")
+        return ReadResult(path, missing=True)
     except OSError as error:
-        return Reading(path, problem=str(error.strerror))
+        return ReadResult(path, problem=str(error.strerror))
     except LimitError as error:  # It has grown, or was replaced, since it was listed.
-        return Reading(path, problem=str(error))
+        return ReadResult(path, problem=str(error))
     if is_unchanged:
-        return Reading(path, stamp, mode=status.st_mode)
+        return ReadResult(path, stamp, mode=status.st_mode)
     reading, prepared = parse_note(path, data, order.label_first, parsed), None
     if order.prepare_with and (note := reading.note):
         tokens = token_counter(order.prepare_with)
@@ -99,7 +99,7 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
     return not before.st_size == len(data) == os.stat(location).st_size
 
 
-def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> Reading:
+def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> ReadResult:
     try:
         lines = Text.of(decode(data)[0]).lines
         if kind := format_of(path):
@@ -113,9 +113,9 @@ def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, No
         _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
     except EncodingError as error:
         # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.
-        return Reading(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))
+        return ReadResult(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))
     except MalformedError as error:
-        return Reading(path, data=data, problem=str(error))
+        return ReadResult(path, data=data, problem=str(error))
     except Exception as error:  # One note must never stop the others.
-        return Reading(path, problem=f"the parser failed on it, which is a bug: {error!r}")
-    return Reading(path, note=note, data=data)
+        return ReadResult(path, problem=f"the parser failed on it, which is a bug: {error!r}")
+    return ReadResult(path, note=note, data=data)

@@ -16,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-from remind_ls.workspace.compile.reader import Order, Reading, read_note
+from remind_ls.workspace.compile.reader import ReadRequest, ReadResult, read_note
 
 _NOTES_PER_WORKER = 200
 _CHUNK = 64
@@ -25,7 +25,7 @@ _MOST_WORKERS = 8  # Beyond this they only wait for the one process that writes.
 _START = "import sys; sys.path.append(sys.argv[1]); from remind_ls.workspace.compile.workers import serve; serve()"
 
 
-def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[Reading, None, None]:
+def read_notes(orders: Sequence[ReadRequest], most_workers: int | None) -> Generator[ReadResult, None, None]:
     """The readings, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     count = min(most_workers or _MOST_WORKERS, cores, len(orders) // _NOTES_PER_WORKER)
@@ -39,7 +39,7 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
     for process in processes:
         idle.put(process)
 
-    def ask(chunk: Sequence[Order]) -> bytes | None:
+    def ask(chunk: Sequence[ReadRequest]) -> bytes | None:
         """Only moves bytes: unpickling here would take the interpreter from the thread that writes."""
         worker = idle.get()
         assert worker.stdin and worker.stdout
@@ -54,14 +54,14 @@ def read_notes(orders: Sequence[Order], most_workers: int | None) -> Generator[R
         finally:
             idle.put(worker)
 
-    def readings(chunk: Sequence[Order], reply: Future[bytes | None]) -> Iterable[Reading]:
+    def readings(chunk: Sequence[ReadRequest], reply: Future[bytes | None]) -> Iterable[ReadResult]:
         pickled = reply.result()
-        found: Iterable[Reading] = pickle.loads(pickled) if pickled else map(read_note, chunk)  # A worker died.
+        found: Iterable[ReadResult] = pickle.loads(pickled) if pickled else map(read_note, chunk)  # A worker died.
         return found
 
     threads = ThreadPoolExecutor(count, "reader")
     try:
-        ahead: deque[tuple[Sequence[Order], Future[bytes | None]]] = deque()
+        ahead: deque[tuple[Sequence[ReadRequest], Future[bytes | None]]] = deque()
         for start in range(0, len(orders), _CHUNK):
             chunk = orders[start : start + _CHUNK]
             ahead.append((chunk, threads.submit(ask, chunk)))

@@ -76,7 +76,7 @@ def mend(database: Path, now: float) -> str:
             last_snapshot_id = store.last_snapshot_id()
             # The search index has a format of its own, which can be wrong in a sound file.
             with store.writing():
-                store.erasing.rebuild_words()
+                store.erasure.rebuild_words()
                 store.messages.rebuild_words()
                 if store.damage(thorough=True):
                     raise DamagedError

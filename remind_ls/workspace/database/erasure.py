@@ -37,7 +37,7 @@ def erase_everywhere(workspace: Workspace, erase: Callable[[Workspace], T]) -> T
 
     result = erase(workspace)
     _rebuild_search_index(workspace)
-    if not workspace.store.erasing.scrub():
+    if not workspace.store.erasure.scrub():
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
     shutil.rmtree(beside(database, "pages"), ignore_errors=True)  # History that an editor was shown.
     for aside in database.parent.glob(f"{name}.damaged-*"):
@@ -66,7 +66,7 @@ def erase_history_of(workspace: Workspace, paths: Collection[str]) -> list[str]:
                 if path in erased or reused[path] > head:
                     _erase_file(target, path)
                 elif file := target.store.files.get(path):
-                    target.store.erasing.file_until(file.id, reused[path])
+                    target.store.erasure.file_until(file.id, reused[path])
         erase_past_entries(target)
 
     erase_everywhere(workspace, erase)
@@ -87,7 +87,7 @@ def _erase_file(workspace: Workspace, path: str) -> None:
     if file is None:
         return
     latest = store.versions.at(file.id, store.history.head_id())
-    store.erasing.file(file.id)
+    store.erasure.file(file.id)
     if file.present and latest is not None and content_hash(latest) == file.hash:
         # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
         store.versions.add(file.id, 0, latest)
@@ -107,7 +107,7 @@ def _erase_in_backup(workspace: Workspace, backup: Path, erase: Callable[[Worksp
 
 def _rebuild_search_index(workspace: Workspace) -> None:
     with workspace.store.writing():
-        workspace.store.erasing.rebuild_words()
+        workspace.store.erasure.rebuild_words()
 
 
 def _is_backup_of(path: Path, workspace: Workspace) -> bool:

@@ -19,7 +19,7 @@ def thin_runs(store: Store, ended_before: float) -> None:
             with store.writing():
                 previous = first - 1
                 for kept in sorted(_saves_to_keep(store, first, last)):
-                    store.erasing.squash(previous, kept)
+                    store.erasure.squash(previous, kept)
                     previous = kept
                 store.set(_THINNED_UNTIL, last)
 

@@ -18,7 +18,7 @@ from remind_ls.store.history.moves import Move
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.identity import Entry
+from remind_ls.workspace.compile.identity import FileState
 from remind_ls.workspace.compile.reader import parse_note
 from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
 from remind_ls.workspace.files import safe_write
@@ -225,7 +225,9 @@ def _record_late_write(workspace: Workspace, change: FileChange, old_file: Binar
     if note is not None:
         with workspace.store.writing():
             commit(
-                workspace, [Entry(change.path, note, late)], Recorder(workspace, f"change to {change.path}", OUTSIDE)
+                workspace,
+                [FileState(change.path, note, late)],
+                Recorder(workspace, f"change to {change.path}", OUTSIDE),
             )
             workspace.store.files.set_read(change.path, "")  # So that the next compile reads what is there now.
     return late

@@ -21,7 +21,7 @@ from remind_ls.workspace.workspace import Workspace
 _MOST_NAMED = 20
 
 
-class _Found(Enum):
+class _StepState(Enum):
     """What a step's file is like now."""
 
     AS_BEFORE = auto()
@@ -41,10 +41,10 @@ def recover_interrupted_write(workspace: Workspace) -> None:
             return
         _remove_temporary_files(workspace, journal.steps)
         found = _look(workspace, journal)
-        begun = [index for index, state in enumerate(found) if state in (_Found.AS_AFTER, _Found.HALF_WRITTEN)]
+        begun = [index for index, state in enumerate(found) if state in (_StepState.AS_AFTER, _StepState.HALF_WRITTEN)]
         # Steps are made in order. So one that was reached, and whose file is as it was, has been put back.
         reached = max([journal.steps_done, *begun])
-        was_put_back = _Found.AS_BEFORE in found[:reached]
+        was_put_back = _StepState.AS_BEFORE in found[:reached]
         if begun and not was_put_back:
             outcome, left = "is now finished", _finish(workspace, journal, found, reached)
         else:
@@ -60,21 +60,21 @@ def recover_interrupted_write(workspace: Workspace) -> None:
     workspace.listener.message("warning", message)
 
 
-def _finish(workspace: Workspace, journal: Journal, found: Sequence[_Found], reached: int) -> list[str]:
+def _finish(workspace: Workspace, journal: Journal, found: Sequence[_StepState], reached: int) -> list[str]:
     """Make the steps that are missing, record all as the verb would have, and return the files that were left."""
     left, written, moves = [], [], []
     for index, (step, state) in enumerate(zip(journal.steps, found, strict=True)):
-        if state is _Found.EDITED:
+        if state is _StepState.EDITED:
             if index >= reached:
                 left.append(step.path)
         elif step.moved_to:
             try:
-                if state is _Found.AS_BEFORE:
+                if state is _StepState.AS_BEFORE:
                     batch.move_file(workspace, step.path, step.moved_to)
                 moves.append((step.path, step.moved_to))
             except (OSError, RemindError):
                 left.append(step.path)
-        elif state is _Found.AS_AFTER or _write_now(workspace, journal, step, state, step.data):
+        elif state is _StepState.AS_AFTER or _write_now(workspace, journal, step, state, step.data):
             written.append(step.path)
         else:
             left.append(step.path)
@@ -86,29 +86,31 @@ def _finish(workspace: Workspace, journal: Journal, found: Sequence[_Found], rea
     return left
 
 
-def _take_back(workspace: Workspace, journal: Journal, found: Sequence[_Found], reached: int) -> list[str]:
+def _take_back(workspace: Workspace, journal: Journal, found: Sequence[_StepState], reached: int) -> list[str]:
     """Undo the steps that still stand, and return the files that may still hold part of the change."""
     left, changes, moves = [], [], []
     for index, (step, state) in enumerate(zip(journal.steps, found, strict=True)):
         if step.moved_to:
-            if state is _Found.AS_AFTER:
+            if state is _StepState.AS_AFTER:
                 moves.append((step.path, step.moved_to))
             elif index < reached and os.path.lexists(workspace.root.path / step.moved_to):
                 left.append(step.moved_to)
             continue
-        if state is _Found.AS_BEFORE or (state is _Found.EDITED and index >= reached):
+        if state is _StepState.AS_BEFORE or (state is _StepState.EDITED and index >= reached):
             continue
         before = _bytes_before(workspace, journal, step)
-        if state is _Found.EDITED or batch.hash_of(before) != step.before_hash:
+        if state is _StepState.EDITED or batch.hash_of(before) != step.before_hash:
             left.append(step.path)
-        elif state is _Found.AS_AFTER:
+        elif state is _StepState.AS_AFTER:
             changes.append(FileChange(step.path, before, step.data))
         elif not _write_now(workspace, journal, step, state, before):
             left.append(step.path)
     return left + batch.undo(workspace, changes, moves)
 
 
-def _write_now(workspace: Workspace, journal: Journal, step: PendingWrite, state: _Found, data: bytes | None) -> bool:
+def _write_now(
+    workspace: Workspace, journal: Journal, step: PendingWrite, state: _StepState, data: bytes | None
+) -> bool:
     """Give the file of an unfinished step these bytes, if it is still as it was found."""
     with suppress(RemindError):
         present = batch.read_bytes(workspace, step.path)
@@ -117,7 +119,7 @@ def _write_now(workspace: Workspace, journal: Journal, step: PendingWrite, state
     return False
 
 
-def _look(workspace: Workspace, journal: Journal) -> list[_Found]:
+def _look(workspace: Workspace, journal: Journal) -> list[_StepState]:
     """The state of each step. The last is looked at first, since a move changes where the earlier ones' files are."""
     found = []
     later_moves: list[Move] = []
@@ -125,14 +127,14 @@ def _look(workspace: Workspace, journal: Journal) -> list[_Found]:
         place = _place_now(step.path, later_moves)
         if step.moved_to:
             state = _state_of_move(workspace, place, _place_now(step.moved_to, later_moves))
-            if state is _Found.AS_AFTER:
+            if state is _StepState.AS_AFTER:
                 later_moves.insert(0, (step.path, step.moved_to))
         else:
             try:
                 present = batch.read_bytes(workspace, place) if place else None
                 state = _state_of_file(workspace, journal, step, present)
             except RemindError:
-                state = _Found.EDITED
+                state = _StepState.EDITED
         found.append(state)
     return found[::-1]
 
@@ -147,24 +149,24 @@ def _place_now(path: str, moves: Sequence[Move]) -> str | None:
     return path
 
 
-def _state_of_move(workspace: Workspace, old: str | None, new: str | None) -> _Found:
+def _state_of_move(workspace: Workspace, old: str | None, new: str | None) -> _StepState:
     if old and is_spelled_so(workspace.root.path / old):
-        return _Found.AS_BEFORE
-    return _Found.AS_AFTER if new and is_spelled_so(workspace.root.path / new) else _Found.EDITED
+        return _StepState.AS_BEFORE
+    return _StepState.AS_AFTER if new and is_spelled_so(workspace.root.path / new) else _StepState.EDITED
 
 
-def _state_of_file(workspace: Workspace, journal: Journal, step: PendingWrite, present: bytes | None) -> _Found:
+def _state_of_file(workspace: Workspace, journal: Journal, step: PendingWrite, present: bytes | None) -> _StepState:
     if present == step.data:
-        return _Found.AS_AFTER
+        return _StepState.AS_AFTER
     if batch.hash_of(present) == step.before_hash:
-        return _Found.AS_BEFORE
+        return _StepState.AS_BEFORE
     is_step_in_hand = step in journal.steps[journal.steps_done : journal.steps_done + 1]
     if is_step_in_hand and present and step.data and (before := _bytes_before(workspace, journal, step)):
         # A file that is written in place starts with the new bytes, and goes on with the old ones.
         written, _ = common_ends(present, step.data)
         if len(present) >= len(before) and present[written:] == before[written:]:
-            return _Found.HALF_WRITTEN
-    return _Found.EDITED
+            return _StepState.HALF_WRITTEN
+    return _StepState.EDITED
 
 
 def _bytes_before(workspace: Workspace, journal: Journal, step: PendingWrite) -> bytes | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from remind_ls.store.nodes.files import FileRow
-from remind_ls.store.nodes.relations import Aim, Occurrence
+from remind_ls.store.nodes.relations import LinkTarget, Occurrence
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.labels import shorten
@@ -63,15 +63,15 @@ def _resolve_batch(store: Store) -> None:
             return headings_in(file.path).get((place.line, shorten(place.name)))
         return store.nodes.id_at(file.id, place.line)
 
-    def aim_at(link: Destination, origin: str) -> Aim:
+    def aim_at(link: Destination, origin: str) -> LinkTarget:
         whole = resolver.file_for(link, origin) if link.is_plain else None
         target = whole or resolver.resolve(link, origin)
         file = file_row(target.path) if target else None
         if file and whole:
-            return Aim(file.id, file.top_id, "top")
+            return LinkTarget(file.id, file.top_id, "top")
         if not target or not file or not target.place:
-            return Aim(file.id if file else None)
-        return Aim(file.id, node_id(file, target.place), target.place.kind, target.place.name)
+            return LinkTarget(file.id if file else None)
+        return LinkTarget(file.id, node_id(file, target.place), target.place.kind, target.place.name)
 
     aims = []
     for row in store.relations.stale(_BATCH):

@@ -66,7 +66,7 @@ def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[Rule]:
     yield from map(Rule, own.settings.agents.exclude)
     for config in neighbours:
         # Settings that cannot be read may exclude anything.
-        lists = (_everything(),) if config.doubts else config.settings.agents.exclude
+        lists = (_everything(),) if config.privacy_errors else config.settings.agents.exclude
         for patterns in lists:
             if config.root in own.root.parents:
                 yield Rule(patterns, way_down=own.root.relative_to(config.root).as_posix() + "/")

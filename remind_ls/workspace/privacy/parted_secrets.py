@@ -57,11 +57,13 @@ class PartedSecrets:
         changed = list(store.versions.changed(after, until).values()) if after else None
         # SQLite folds only ASCII, and a first letter may be a capital.
         words = [stem if stem[0].isascii() or len(stem) < 6 else stem[1:] for stem in STEMS]
-        file_ids = {file_id for file_id, caption in store.survey.captions(words, changed) if names_a_secret(caption)}
+        file_ids = {
+            file_id for file_id, caption in store.file_summaries.captions(words, changed) if names_a_secret(caption)
+        }
         lines = {line: set(spans) for line, spans in self._lines.items()}
         for file_id in file_ids:
             kind = format_of(store.files.path(file_id))
-            for data in store.survey.file_versions(file_id, after if file_id in self._file_ids else 0):
+            for data in store.file_summaries.file_versions(file_id, after if file_id in self._file_ids else 0):
                 for line, span in _secret_lines(_whole_text(data, kind)):
                     lines.setdefault(line, set()).add(span)
         self._file_ids |= file_ids

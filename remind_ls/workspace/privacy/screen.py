@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from remind_ls.errors import RemindError
-from remind_ls.store.history.snapshots import Snapshot, Veils
+from remind_ls.store.history.snapshots import HiddenHistory, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.conflict_copies import originals
 from remind_ls.syntax.formats.toon_tables import plain_data
@@ -35,8 +35,8 @@ class Screen:
         self._workspace = workspace
         self.guarded = guarded
         self._head, self._known = -1, dict[str, Any]()
-        if guarded and (doubts := workspace.config.doubts):
-            raise RemindError(f"nothing is shown to agents or models until the user mends this: {doubts[0]}")
+        if guarded and (privacy_errors := workspace.config.privacy_errors):
+            raise RemindError(f"nothing is shown to agents or models until the user mends this: {privacy_errors[0]}")
 
     @property
     def shapes(self) -> tuple[Shape, ...]:
@@ -84,33 +84,33 @@ class Screen:
         """For leaving them out of a query."""
         return self.private_file_ids() if self.guarded else []
 
-    def veils(self) -> Veils:
+    def hidden_history(self) -> HiddenHistory:
         """What was written while a note was private stays so after the note is made public."""
         if not self.guarded:
             return {}
         store = self._workspace.store
-        veils = dict(self._flags().private_until)
+        hidden_history = dict(self._flags().private_until)
         for key, _, until in self._concepts_citing(self._hidden()):
-            veils[key] = max(until or _FOREVER, veils.get(key, 0))
-        for later, earlier, _ in store.files.renames() if veils else ():
-            if later in veils:
-                veils[earlier] = max(veils[later], veils.get(earlier, 0))
+            hidden_history[key] = max(until or _FOREVER, hidden_history.get(key, 0))
+        for later, earlier, _ in store.files.renames() if hidden_history else ():
+            if later in hidden_history:
+                hidden_history[earlier] = max(hidden_history[later], hidden_history.get(earlier, 0))
         # Only the present values of a file of credentials are known as secrets, so its history is left out.
-        return veils | dict.fromkeys((*self.hidden_file_ids(), *self.credential_files().values()), _FOREVER)
+        return hidden_history | dict.fromkeys((*self.hidden_file_ids(), *self.credential_files().values()), _FOREVER)
 
     def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
         """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
-        veils, store = self.veils(), self._workspace.store
+        hidden_history, store = self.hidden_history(), self._workspace.store
 
-        def is_veiled(snapshot: Snapshot) -> bool:
-            files = store.versions.changed(snapshot.id - 1, snapshot.id).values() if veils else ()
+        def is_hidden(snapshot: Snapshot) -> bool:
+            files = store.versions.changed(snapshot.id - 1, snapshot.id).values() if hidden_history else ()
             moves = store.moves.between(snapshot.id - 1, snapshot.id) if self.guarded else ()
-            return any(snapshot.id <= veils.get(file, 0) for file in files) or any(
+            return any(snapshot.id <= hidden_history.get(file, 0) for file in files) or any(
                 self.is_excluded(path) for move in moves for path in (move.source, move.destination)
             )
 
         return [
-            "changes" if one.message != FIRST_COMPILE and is_veiled(one) else self.message(one.message)
+            "changes" if one.message != FIRST_COMPILE and is_hidden(one) else self.message(one.message)
             for one in snapshots
         ]
 

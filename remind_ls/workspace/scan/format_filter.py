@@ -15,7 +15,7 @@ _MINIFIED_NAME = re.compile(r"\.min\.\w+$", re.IGNORECASE)
 _MINIFIED_SAMPLE = 32 * 1024
 
 
-class Chooser:
+class FormatFilter:
     """For one look at the disk."""
 
     def __init__(self, root: Root, settings: Formats) -> None:

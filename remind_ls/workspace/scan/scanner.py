@@ -13,7 +13,7 @@ from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED, is_build_folder
-from remind_ls.workspace.scan.format_filter import Chooser
+from remind_ls.workspace.scan.format_filter import FormatFilter
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 from remind_ls.workspace.settings.patterns import Patterns, read_patterns
 from remind_ls.workspace.settings.sections.formats import Formats
@@ -61,7 +61,7 @@ class Scanner:
     def __init__(
         self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool, formats: Formats | None = None
     ) -> None:
-        self._chooser = Chooser(root, formats or Formats())
+        self._chooser = FormatFilter(root, formats or Formats())
         self._root = root
         self._ignore = ignore
         self._follow_symlinks = follow_symlinks

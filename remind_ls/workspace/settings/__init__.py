@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from remind_ls.workspace.settings.sections.agents import Agents, Redaction, Server
+from remind_ls.workspace.settings.sections.agents import Agents, Redaction, ServerSettings
 from remind_ls.workspace.settings.sections.declaration import Scope, build, definitions_in
 from remind_ls.workspace.settings.sections.editor import Daily, Diagnostics, Display, Links, Notes
-from remind_ls.workspace.settings.sections.episodes import Episodes
+from remind_ls.workspace.settings.sections.episodes import EpisodeSettings
 from remind_ls.workspace.settings.sections.formats import Formats
 from remind_ls.workspace.settings.sections.models import Chat
 from remind_ls.workspace.settings.sections.nodes import Budgets, Compile, Rescan, Temperature
@@ -26,8 +26,8 @@ class Settings:
     search: Search
     agents: Agents
     redaction: Redaction
-    server: Server
-    episodes: Episodes
+    server: ServerSettings
+    episodes: EpisodeSettings
     memory: Personal
     llm: Chat
     links: Links

@@ -41,7 +41,7 @@ class Config:
         self._layers: dict[str, dict[str, object]] = {}
         self._merged: dict[str, object] = {}
         self._editor: object = None
-        self._doubts: list[str] = []
+        self._privacy_errors: list[str] = []
         self._overrides: dict[str, object] = {}
         self._lock = threading.Lock()
         self.settings = build_settings({})
@@ -50,7 +50,7 @@ class Config:
         self.named_roots: set[Path] = set()
         """The folders for which the user's own file has settings."""
         self.problems: list[str] = []
-        self.doubts: list[str] = []
+        self.privacy_errors: list[str] = []
         """The problems because of which a private note or a secret may not be known as one."""
 
     def set_editor_settings(self, given: object) -> None:
@@ -100,7 +100,7 @@ class Config:
             return True
 
     def _read_settings(self, workspace_file: Path, copies: dict[Path, list[Path]]) -> None:
-        self._doubts = []
+        self._privacy_errors = []
         self._layers = {name: layer for name, layer in self._layers.items() if name in _LAYERS}
         if (user := self._document(self.user_file, "user")) is not None:
             self.named_roots = set()
@@ -129,15 +129,15 @@ class Config:
             )
             merged = {key: value for key, value in merged.items() if key not in _THRESHOLDS}
             merged |= {key: value for key, value in self._merged.items() if key in _THRESHOLDS}
-        self._merged, self.settings, self.doubts = merged, build_settings(merged), self._doubts
+        self._merged, self.settings, self.privacy_errors = merged, build_settings(merged), self._privacy_errors
 
     def _document(self, path: Path, layer: str) -> Document | None:
         """None if what was last read from the file stands."""
-        if layer in self._layers and not self.doubts and is_being_saved(path):
+        if layer in self._layers and not self.privacy_errors and is_being_saved(path):
             return None
         found = self._attempt(path, lambda: read_settings_file(path, self.home), None)
         if found is None:
-            self._doubts += self.problems[-1:]
+            self._privacy_errors += self.problems[-1:]
             return None
         if found.remark:
             self.problems.append(found.remark)
@@ -146,7 +146,7 @@ class Config:
     def _guards_of_copy(self, copy: Path) -> Document:
         document = self._attempt(copy, lambda: read_json(copy), None)
         if document is None:
-            self._doubts += self.problems[-1:]
+            self._privacy_errors += self.problems[-1:]
             return {}
         if guards := guards_in(document):
             self.problems.append(
@@ -158,7 +158,7 @@ class Config:
         by_root = document.pop("workspaces", {})
         if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
             self.problems.append(f"{source}: workspaces must map folders to their settings")
-            self._doubts += self.problems[-1:]
+            self._privacy_errors += self.problems[-1:]
             by_root = {}
         named = {folder_named(name): given for name, given in reversed(by_root.items()) if "\0" not in name}
         self.named_roots = self.named_roots | named.keys()
@@ -186,7 +186,7 @@ class Config:
                     if key in previous:
                         good[key] = previous[key]
             if trust != "editor" and get_close_matches(key.partition(".")[0], _GUARDS, 1, 0.8):
-                self._doubts += self.problems[known:]
+                self._privacy_errors += self.problems[known:]
         self._layers[layer] = good
 
     def _patterns(self, path: Path, last_good: Patterns | None) -> Patterns | None:

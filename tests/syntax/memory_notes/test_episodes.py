@@ -5,7 +5,7 @@ import pytest
 
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.memory_notes.entities import entities_in, entity_named, entity_type
-from remind_ls.syntax.memory_notes.episodes import Entry, entries_in, write_entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, entries_in, write_entry
 from tests.support.remembered import PIECES
 
 WHEN = datetime(2026, 3, 2, 9, 15, tzinfo=UTC)
@@ -26,7 +26,7 @@ def test_any_text_comes_back_exactly_and_touches_no_neighbour(seed):
         kind = chance.choice([None, "fact", "task"])
         metadata = {text(): text()} | ({"status": "todo", "priority": "p1"} if kind == "task" else {})
         content = f"{text()}x{text()}" if chance.random() < 0.7 else text()
-        odd = Entry(
+        odd = EpisodeEntry(
             "222222222222",
             content,
             WHEN,
@@ -36,13 +36,17 @@ def test_any_text_comes_back_exactly_and_touches_no_neighbour(seed):
             metadata,
             deleted=chance.choice([None, None, WHEN]),
         )
-        written = [Entry("111111111111", "before", WHEN), odd, Entry("333333333333", "after", WHEN, "fact")]
+        written = [
+            EpisodeEntry("111111111111", "before", WHEN),
+            odd,
+            EpisodeEntry("333333333333", "after", WHEN, "fact"),
+        ]
         if content.strip():
             assert read([line for entry in written for line in (*write_entry(entry), "")]) == written
 
 
 def test_an_episode_reads_as_a_signed_quote():
-    entry = Entry("4be07c1d9a3f", "TTL is **300** seconds", WHEN, "fact", ("tool:Redis",), 0.5, {"by": "me"})
+    entry = EpisodeEntry("4be07c1d9a3f", "TTL is **300** seconds", WHEN, "fact", ("tool:Redis",), 0.5, {"by": "me"})
     assert write_entry(entry) == [
         "> TTL is **300** seconds",
         ">",

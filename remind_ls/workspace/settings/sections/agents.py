@@ -101,7 +101,7 @@ class RescanFiles:
 
 
 @dataclass(frozen=True)
-class Server:
+class ServerSettings:
     logging: Logging
     resources: Resources
     sessions: Sessions

@@ -14,7 +14,7 @@ class Decay:
 
 
 @dataclass(frozen=True)
-class Episodes:
+class EpisodeSettings:
     decay: Decay
     auto_consolidate: bool = setting(True, values.boolean, "Consolidate after `ingest`, and while a server is idle.")
     consolidation_threshold: int = setting(5, values.count, "An idle server waits for this many pending episodes.")
