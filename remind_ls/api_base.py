@@ -26,8 +26,9 @@ from remind_ls.text.lines import printable
 from remind_ls.verbs import memory_folder
 from remind_ls.verbs.dispatch import call_once
 from remind_ls.verbs.session import Json, Session
+from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import choose_database, choose_root
-from remind_ls.workspace.workspace import Level, Listener, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger("remind_ls")
 
@@ -40,7 +41,7 @@ def method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["
 
     @functools.wraps(verb)
     def call(memory: "NoteMemory", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        if memory._session.workspace.stopping.is_set():
+        if memory._session.workspace.background.stopping.is_set():
             raise RemindError("this Memory is closed")
         try:
             _, *given = signature.bind_partial(None, *args).arguments.items()

@@ -39,13 +39,13 @@ def backup(session: Session, to: str | None = None) -> Json:
 def restore(session: Session, backup: str | None = None) -> Json:
     """Put a backup in the database's place; else the latest. No note changes, and the present database is kept."""
     workspace, store = session.workspace, session.store
-    kept = (path for path in backups_of(workspace.database) if not path.name.startswith(_SET_BY_RESTORE))
+    kept = (path for path in backups_of(workspace.database.path) if not path.name.startswith(_SET_BY_RESTORE))
     path = Path(backup).expanduser().absolute() if backup else next(kept, None)
     if path is None or not path.is_file():
         raise NotFoundError(f"{backup} is not a file" if backup else "this workspace has no backup yet")
-    if path.samefile(workspace.database) or os.path.exists(f"{path}-wal"):
+    if path.samefile(workspace.database.path) or os.path.exists(f"{path}-wal"):
         raise ConflictError(f"{path} is a database in use; `backup` makes a copy that can be restored")
-    with workspace.exclusive(), checked_copy(path, workspace.database, store.last_snapshot_id()) as copy:
+    with workspace.exclusive(), checked_copy(path, workspace.database.path, store.last_snapshot_id()) as copy:
         if (root := copy.get("root")) not in (None, str(workspace.root.path)) and os.path.isdir(root):
             raise RemindError(f"it is a backup of {root}, not of {workspace.root.path}")
         _bring_up_to_date(copy.path, workspace)
@@ -74,4 +74,4 @@ def _bring_up_to_date(copy: Path, workspace: Workspace) -> None:
 
 def _kept_with_the_daily_ones(session: Session, kind: str) -> Path:
     workspace = session.workspace
-    return beside(workspace.database, "backups") / f"{kind}-{timestamp(workspace.clock.now())}.db"
+    return beside(workspace.database.path, "backups") / f"{kind}-{timestamp(workspace.clock.now())}.db"

@@ -18,7 +18,7 @@ def doctor(session: Session, *, fix: bool = False) -> Json:
         workspace, store = session.workspace, session.store
         with workspace.exclusive():
             failed = [check["name"] for check in _checks(session) if check["status"] == "fail"]
-            store.copy_to(backup := beside(workspace.database, f"bak.{int(workspace.clock.now() * 1e9)}"))
+            store.copy_to(backup := beside(workspace.database.path, f"bak.{int(workspace.clock.now() * 1e9)}"))
             with store.writing():
                 store.counts.mend()
                 store.erasure.rebuild_words()

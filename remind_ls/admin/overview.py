@@ -73,7 +73,7 @@ def stats(session: Session) -> Json:
         pending = relations.pop("pending", 0)
         return {
             "root": str(workspace.root.path),
-            "db_path": str(workspace.database),
+            "db_path": str(workspace.database.path),
             "db_bytes": store.size(),
             "nodes": {
                 "total": sum(count for _, count, _ in types),

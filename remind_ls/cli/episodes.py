@@ -129,7 +129,7 @@ def _confirm(question: str) -> None:
 
 def _in_background(session: Session, options: argparse.Namespace, *arguments: str) -> int:
     chat_model(session.workspace)  # A model that cannot work is reported now, while somebody is there.
-    place = ["--root", str(session.workspace.root.path), "--db", str(session.workspace.database)]
+    place = ["--root", str(session.workspace.root.path), "--db", str(session.workspace.database.path)]
     command = [
         sys.executable,
         "-P",

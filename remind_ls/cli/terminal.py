@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from remind_ls.text.lines import printable
-from remind_ls.workspace.workspace import Level, Listener
+from remind_ls.workspace.listener import Level, Listener
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -44,7 +44,7 @@ def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float
         return index
 
     ids = store.episodes.entity_ids()
-    index = session.workspace.remembered("entity names", ids, by_first_stem)
+    index = session.workspace.cache.get("entity names", ids, by_first_stem)
     shares = {key: len(stems) / len(wanted) for one in wanted for key, stems in index.get(one, ()) if stems <= wanted}
     rows = sorted(entity_rows(session, list(shares)) if shares else (), key=lambda row: -shares[row.id])
     return [(row, shares[row.id]) for row in rows[:_MOST_ENTITIES]]

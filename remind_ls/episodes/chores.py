@@ -35,7 +35,7 @@ class _Watch:
 
 
 def work_when_idle(workspace: Workspace) -> None:
-    watch, store, now = workspace.remembered("idle work", 0, _Watch), workspace.store, workspace.clock.now()
+    watch, store, now = workspace.cache.get("idle work", 0, _Watch), workspace.store, workspace.clock.now()
     if (watch.thread and watch.thread.is_alive()) or now < watch.resting_until:
         return
     if (head := store.history.head_id()) != watch.head:
@@ -44,12 +44,15 @@ def work_when_idle(workspace: Workspace) -> None:
     is_full = last is not None and store.episodes.buffered_characters() >= settings.ingest_buffer_size
     if last is not None and (is_full or now - last >= _BUFFER_WAIT_SECONDS):
         if not is_under_way(workspace, "ingesting"):
-            watch.thread = workspace.aside(partial(_attempt, workspace, watch, flush=True))
+            watch.thread = workspace.background.run(partial(_attempt, workspace, watch, flush=True))
     elif watch.due_at is not None and now >= watch.due_at and settings.auto_consolidate and store.get(WRITER):
         if now - (store.get(HANDED_OUT) or 0) < _AGENTS_TURN_SECONDS:
             watch.due_at = now + _QUIET_SECONDS
         else:
-            watch.due_at, watch.thread = None, workspace.aside(partial(_attempt, workspace, watch, flush=False))
+            watch.due_at, watch.thread = (
+                None,
+                workspace.background.run(partial(_attempt, workspace, watch, flush=False)),
+            )
 
 
 def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:
@@ -61,7 +64,7 @@ def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:
     except Exception as error:
         logger.exception("Background work failed")
         problem = f"internal error: {error!r}"
-    if problem and not workspace.stopping.is_set():
+    if problem and not workspace.background.stopping.is_set():
         watch.head, watch.resting_until = -1, workspace.clock.now() + _REST_SECONDS
         workspace.report_once("warning", [f"{'ingest' if flush else 'consolidation'}: {problem}"])
     workspace.listener.changed()

@@ -40,7 +40,7 @@ def complete_entity(view: View, line: str, point: Point) -> list[Suggestion]:
     if not (typed := _TYPING.search(line, max(point.column - _LOOK_BACK, 0), point.column)):
         return []
     store = view.store
-    everything = view.workspace.remembered("entities", store.history.head_id(), lambda: store.episodes.entities(()))
+    everything = view.workspace.cache.get("entities", store.history.head_id(), lambda: store.episodes.entities(()))
     rows = [row for row in everything if row.id.startswith(typed[1] + ":")]
     rest = re.compile(r"[\w./@+#-]*[\w+#]|").match(line, point.column)
     end, suggestions = rest.end() if rest else point.column, []

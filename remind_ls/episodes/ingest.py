@@ -122,14 +122,14 @@ def _result(session: Session, ids: list[str], flushed: int) -> Json:
 
 def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
     workspace = session.workspace
-    workspace.check_running()
+    workspace.background.check_running()
     try:
         if (model := chat_model(workspace, for_ingest=True)) is None or not chunk.strip():
             return triage.by_rule(chunk)
         near = recall(Session(workspace, for_agent=True), chunk[:_CONTEXT], k=5, episode_k=0, peek=True)
         return triage.by_model(model, chunk, [one["summary"][:_CONTEXT] for one in near["concepts"]])
     except ModelError as error:
-        workspace.check_running()
+        workspace.background.check_running()
         warnings.add(f"the text was read without the model: {error}")
     verdict = triage.by_rule(chunk)
     whole = triage.Finding(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})

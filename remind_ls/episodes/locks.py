@@ -21,9 +21,9 @@ def runs_aside(verb: V) -> V:
 @contextmanager
 def turn(workspace: Workspace, work: Work) -> Iterator[None]:
     """Wait until nobody else is at this work. Take it before `exclusive`, which it does not hold up."""
-    lock = file_lock(beside(workspace.database, work))
+    lock = file_lock(beside(workspace.database.path, work))
     while not lock.is_locked:
-        workspace.check_running()
+        workspace.background.check_running()
         with suppress(TimeoutError):
             lock.acquire(timeout=0.25, poll_interval=0.02)
     try:
@@ -33,6 +33,6 @@ def turn(workspace: Workspace, work: Work) -> Iterator[None]:
 
 
 def is_under_way(workspace: Workspace, work: Work) -> bool:
-    with suppress(TimeoutError), file_lock(beside(workspace.database, work)).acquire(timeout=0):
+    with suppress(TimeoutError), file_lock(beside(workspace.database.path, work)).acquire(timeout=0):
         return False
     return True

@@ -78,7 +78,7 @@ def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
         folder, path = document
         folder.uris.pop(path, None)
         folder.workspace.buffers.close(path)
-        folder.service.later(lambda: folder.workspace.save_messages.pop(path, None))
+        folder.service.later(lambda: folder.workspace.buffers.save_messages.pop(path, None))
         folder.service.later(lambda: folder.linked_undo.closed(path))
         ls.folders.close_unused()
         ls.diagnostics.refresh()

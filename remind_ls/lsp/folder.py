@@ -56,7 +56,7 @@ class Folder:
         self.reporter = reporter = EditorListener(server, root.path.name)
         database = choose_database(None) if is_first else None  # One database holds one root.
         self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
-        self.workspace.counts_later = True
+        self.workspace.scan.counts_later = True
         self.workspace.config.set_editor_settings(server.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         reporter.prepare = partial(_gather_all_names, self.workspace)

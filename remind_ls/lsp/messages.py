@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types as lsp
 
 from remind_ls.errors import RemindError
-from remind_ls.workspace.workspace import Level, Listener
+from remind_ls.workspace.listener import Level, Listener
 
 if TYPE_CHECKING:
     from remind_ls.lsp.server import Server

@@ -49,7 +49,7 @@ class Question(NamedTuple):
 
     def when_listed(self, answer: Callable[[View], T], pool: Executor) -> T | Future[T]:
         """Answer once every file can be found by name, which is nearly always at once."""
-        listed = self.folder.workspace.listed
+        listed = self.folder.workspace.scan.listed
         if listed.is_set():
             return answer(self.view())
 

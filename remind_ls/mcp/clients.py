@@ -59,7 +59,7 @@ class Client:
 class Visitors:
     def __init__(self, workspace: Workspace, listen: str | None) -> None:
         self._workspace, self._listen = workspace, listen
-        self._lock = file_lock(beside(workspace.database, "ledger"))
+        self._lock = file_lock(beside(workspace.database.path, "ledger"))
         self.present: dict[str, Client] = {}
         """By whatever tells the transport's connections apart."""
 
@@ -111,7 +111,10 @@ class Visitors:
             )
 
     def _ledgers(self) -> list[Path]:
-        folders = {record_path(self._workspace, "sessions"), beside(self._workspace.database, "records") / "sessions"}
+        folders = {
+            record_path(self._workspace, "sessions"),
+            beside(self._workspace.database.path, "records") / "sessions",
+        }
         return sorted(path for folder in folders for path in folder.glob("*.jsonl"))
 
     def _read_ledger(self, path: Path) -> list[Json]:
@@ -134,7 +137,7 @@ class Visitors:
             }
             for visitor in list(self.present.values())
         ]
-        return {"db_path": str(self._workspace.database), "sessions": sessions}
+        return {"db_path": str(self._workspace.database.path), "sessions": sessions}
 
     def _history(self, _: Session) -> Json:
         saved = [record for path in self._ledgers() for record in self._read_ledger(path) if _is_checkpoint(record)]
@@ -146,7 +149,7 @@ class Visitors:
             client["lifetime_seconds"] += (one["disconnected_at"] or one["last_activity"]) - one["connected_at"]
             client["last_disconnect"] = max(client["last_disconnect"], one["disconnected_at"])
             client["tool_calls"] += one["tool_calls"]
-        return {"db_path": str(self._workspace.database), "clients": list(clients.values())}
+        return {"db_path": str(self._workspace.database.path), "clients": list(clients.values())}
 
     def _one_client(self, session: Session, hash: str) -> Json:
         found: list[Json] = [client for client in self._history(session)["clients"] if client["hash"] == hash]

@@ -102,7 +102,7 @@ class Log(logging.Handler):
             }
             for name, path in self._paths().items()
         ]
-        return {"db_path": str(self._workspace.database), "logs": logs}
+        return {"db_path": str(self._workspace.database.path), "logs": logs}
 
     def _entries(self, session: Session, id: str) -> Json:
         if (path := self._paths().get(id)) is None:

@@ -23,8 +23,9 @@ from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.mcp.tool import Tool
 from remind_ls.workspace.chat_model import choose_model
+from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import Root
-from remind_ls.workspace.workspace import Level, Listener, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 

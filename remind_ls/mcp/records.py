@@ -25,7 +25,7 @@ def record_path(workspace: Workspace, name: str) -> Path:
     path = folder / name
     is_special = os.path.exists(path) and not (path.is_file() or path.is_dir())
     is_usable = folder.is_dir() and os.path.realpath(path) == str(path) and not is_special
-    return path if is_usable else beside(workspace.database, "records") / name
+    return path if is_usable else beside(workspace.database.path, "records") / name
 
 
 def append(path: Path, record: Json, most_bytes: int = RECORDS_LIMIT) -> None:

@@ -11,7 +11,7 @@ def visit(session: Session, target: Target) -> None:
     if target.place is None:
         return
     node_id = View(workspace).node_id_at(target.path, target.place.line)
-    if node_id and node_id not in workspace.gestures:
-        workspace.gestures.add(node_id)
+    if node_id and node_id not in workspace.buffers.warmed:
+        workspace.buffers.warmed.add(node_id)
         session.warm([node_id])
         workspace.listener.changed()

@@ -64,7 +64,7 @@ def model_summary(session: Session, node_id: str) -> ModelSummary:
         if fault := _fault(body, original, kept, workspace.tokens.count):
             raise RemindError(f"the summary by {model.name} {fault}")
     except RemindError as error:
-        workspace.check_running()
+        workspace.background.check_running()
         warning = f"the built-in summariser was used: {error}"
         workspace.listener.message("warning", warning)
         return ModelSummary(warning=warning)

@@ -59,7 +59,7 @@ def check(
     try:
         with closing(read_notes(orders, settings.compile.max_parallelism)) as readings:
             for done, reading in enumerate(readings):
-                workspace.check_running()
+                workspace.background.check_running()
                 name = reading.path
                 note = view.drafts[name].note if name in view.drafts else reading.note
                 found = problems_in(view, name, note, screen=fresh_screen) if note else []

@@ -35,7 +35,7 @@ class Style(NamedTuple):
 
 def style_of(view: View) -> Style:
     workspace = view.workspace
-    seen = workspace.remembered("style", view.store.history.head_id(), lambda: _observe(view))
+    seen = workspace.cache.get("style", view.store.history.head_id(), lambda: _observe(view))
     ours, theirs = workspace.settings.links, obsidian.read_settings(workspace, "app")
     chosen = ours.style
     if chosen == "auto" and isinstance(theirs.get("useMarkdownLinks"), bool):

@@ -13,11 +13,13 @@ from remind_ls.personal.policy import Policy, policy_of
 from remind_ls.store.connection import DamagedError
 from remind_ls.store.store import Store
 from remind_ls.verbs.session import Session
+from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.files.recovery import recover_interrupted_write
+from remind_ls.workspace.listener import Listener
 from remind_ls.workspace.locations import Root, data_home, personal_folder
 from remind_ls.workspace.settings.config import Config
-from remind_ls.workspace.workspace import Listener, StoppedError, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -82,7 +84,9 @@ def caller_at(root: Path, author: str, listener: Listener) -> Caller:
 def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
     workspace.reload_settings()
     place = workspace.root.path, workspace.home, workspace.config
-    return Caller(*place, workspace.author, workspace.clock, workspace.listener, is_agent, workspace.stopping)
+    return Caller(
+        *place, workspace.author, workspace.clock, workspace.listener, is_agent, workspace.background.stopping
+    )
 
 
 def caller_of(asker: Asker) -> Caller:

@@ -24,7 +24,7 @@ def private_source(session: Session, text: str) -> str | None:
     """
     if session.screen.guarded:
         return None
-    if not session.workspace.is_served:
+    if not session.workspace.background.is_served:
         catch_up(session.workspace)
     phrases = _phrases_of(text)
     sources = (_source_in(one, phrases) for one in (session, *session.peers))

@@ -133,7 +133,7 @@ class Index:
             del files[file]
         if self._screen.guarded:
             version = (self._screen.shapes, self._store.files.names_version())
-            clean: set[int] = self.session.workspace.remembered("titles without secrets", version, set)
+            clean: set[int] = self.session.workspace.cache.get("titles without secrets", version, set)
             unchecked = {file: wordings(names) for file, names in self._store.titles.of(files.keys() - clean).items()}
             shown = self._screen.altered(chain.from_iterable(unchecked.values()))
             for file, names in unchecked.items():
@@ -155,9 +155,9 @@ class Index:
         if not self._screen.guarded:
             return {}
         workspace, places, shapes = self.session.workspace, self._store.places, self._screen.shapes
-        clean_hashes: set[int] = workspace.remembered("hashes without secrets", shapes, set)
+        clean_hashes: set[int] = workspace.cache.get("hashes without secrets", shapes, set)
         state = object() if workspace.buffers.drafts else self._store.history.head_id()
-        clean_keys: set[int] = workspace.remembered("keys without secrets", (shapes, state), set)
+        clean_keys: set[int] = workspace.cache.get("keys without secrets", (shapes, state), set)
         hashes = dict(places.hashes(key for key in keys if key not in clean_keys))
         clean_keys.update(key for key, hashed in hashes.items() if hashed in clean_hashes)
         found, texts = {}, places.texts(key for key in keys if key not in clean_keys)

@@ -46,7 +46,7 @@ def prepare(session: Session, *, rerank: bool = False) -> None:
     if workspace.settings.search.semantic:
         loading.embedder(workspace.settings.search.model).wait(for_download=False)
     if rerank:
-        loading.reranker(workspace.settings.search.reranker).wait(for_download=not workspace.is_served)
+        loading.reranker(workspace.settings.search.reranker).wait(for_download=not workspace.background.is_served)
 
 
 def find(

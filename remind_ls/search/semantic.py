@@ -26,7 +26,7 @@ def likeness_to(index: Index, text: str) -> "Likeness | None":
         return None
     from remind_ls.search.matrix import Matrix
 
-    matrix = workspace.remembered("vectors", state[:2], Matrix)
+    matrix = workspace.cache.get("vectors", state[:2], Matrix)
     matrix.catch_up(workspace.store.vectors)
     return matrix.compare(*model.ask(text)) if len(matrix.hashes) else None
 

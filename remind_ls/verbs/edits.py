@@ -93,7 +93,7 @@ def apply_edits(
         if plan.in_buffers:
             assert editor
             editor.apply(plan.in_buffers, recorder.message)
-            workspace.save_messages.update((draft.path, recorder.message) for draft, _ in plan.in_buffers)
+            workspace.buffers.save_messages.update((draft.path, recorder.message) for draft, _ in plan.in_buffers)
         if plan.on_disk or moves:
             write_files(workspace, plan.on_disk, recorder, moves)
     finally:
@@ -177,7 +177,7 @@ def _require_no_other_buffer(session: Session, path: str, leases: Mapping[str, L
     holders = {other: workspace.author for other in workspace.leases.held if other != path}
     holders |= {other: lease.author for other, lease in leases.items()}
     for other, author in holders.items():
-        if workspace.aliases.get(other, other) == workspace.aliases.get(path, path):
+        if workspace.scan.aliases.get(other, other) == workspace.scan.aliases.get(path, path):
             raise ConflictError(f"{other} has unsaved changes in {author}; save or close it there first")
 
 

@@ -42,7 +42,7 @@ class ScreenedModel(ChatModel):
     """
 
     def __init__(self, endpoint: Endpoint, workspace: Workspace) -> None:
-        super().__init__(endpoint, workspace.stopping)
+        super().__init__(endpoint, workspace.background.stopping)
         self.screen = Screen(workspace, guarded=True)
 
     def ask(self, instructions: str, text: str, schema: Schema, *, max_tokens: int = 1024) -> dict[str, Any]:

@@ -16,7 +16,7 @@ import pytest
 )
 def test_fix_backs_up_and_then_mends(vault, check, damage):
     vault.save({"a.md": "# Top\n\nTomato.\n"})
-    with closing(sqlite3.connect(vault.workspace.database)) as db, db:
+    with closing(sqlite3.connect(vault.workspace.database.path)) as db, db:
         db.execute(damage)
     assert [one["name"] for one in vault.memory.doctor()["checks"] if one["status"] == "fail"] == [check]
 

@@ -172,7 +172,7 @@ def test_the_time_out_bounds_the_whole_answer(vault, stand_in, provider, step):
 
 def test_closing_the_workspace_does_not_wait_for_a_model(vault, stand_in):
     stand_in.choose(timeout="1h", retries=5).answer(HANG)
-    stopping = vault.workspace.stopping
+    stopping = vault.workspace.background.stopping
     threading.Thread(target=lambda: until(lambda: stand_in.requests) and stopping.set()).start()
     assert "closing" in str(failure(vault))
 

@@ -27,7 +27,7 @@ def test_a_server_that_is_closed_amid_side_work_leaves_nothing(vault, home):
 
     def as_it_closes(job):
         # Slow to end, so that a close which did not wait for it is seen.
-        started.append(aside(lambda: (workspace.stopping.wait(), job(), looked.wait(0.5))))
+        started.append(aside(lambda: (workspace.background.stopping.wait(), job(), looked.wait(0.5))))
         return started[-1]
 
     workspace.aside = as_it_closes

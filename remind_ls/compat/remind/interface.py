@@ -119,7 +119,7 @@ class MemoryInterface:
         episode_k: int | None = None,
         budget: int | None = None,
     ) -> str | list[ActivatedConcept] | list[Episode]:
-        self._workspace.check_running()
+        self._workspace.background.check_running()
         given = {"query": query, "k": k, "context": context, "entity": entity, "episode_k": episode_k, "budget": budget}
         session = Session(self._workspace, wording=None if raw else replies.recalled)
         result = await asyncio.to_thread(call_once, session, recalling.recall, given) or {}
@@ -240,7 +240,7 @@ class MemoryInterface:
         return [(entity_of(one), one["mention_count"]) for one in self._memory.entities(limit=_ALL)["entities"]]
 
     def get_stats(self) -> Json:
-        self._workspace.check_running()
+        self._workspace.background.check_running()
         return call_once(self._memory._session, listings.episode_stats, {}) or {}
 
     def export_memory(self, path: PathLike | None = None) -> Json:

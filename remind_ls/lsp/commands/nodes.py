@@ -186,7 +186,7 @@ def _show(ls: Server, folder: Folder, name: str, text: str) -> None:
     if not ls.supports("window.show_document.support"):
         ls.show(text)
         return
-    page = beside(folder.workspace.database, "pages") / f"{name}.diff"
+    page = beside(folder.workspace.database.path, "pages") / f"{name}.diff"
     page.parent.mkdir(mode=0o700, exist_ok=True)
     page.write_text(text + "\n", "utf-8")
     ls.open_document(page.as_uri(), otherwise=text)

@@ -71,7 +71,7 @@ class Publisher:
                     for path in view.drafts:
                         self._publish(view, path, folder.uris.get(path))
                 except Exception:
-                    if not folder.workspace.stopping.is_set():
+                    if not folder.workspace.background.stopping.is_set():
                         logger.exception("Diagnostics failed")
             if is_outdated and self._server.wants("changed"):
                 self._server.protocol.tell("remind/changed", {})

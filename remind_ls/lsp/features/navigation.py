@@ -91,4 +91,4 @@ def _follow_link(
     def when_listed() -> object:
         return question.when_listed(lambda view: attempt(view, when_complete), ls.pool)
 
-    return attempt(question.view(), when_complete if folder.workspace.listed.is_set() else when_listed)
+    return attempt(question.view(), when_complete if folder.workspace.scan.listed.is_set() else when_listed)

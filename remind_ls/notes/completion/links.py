@@ -149,7 +149,7 @@ class LinkCompleter:
         """Each letter that is typed offers mostly the same files again."""
         view = self._view
         version = directory(view), self._cursor.path, self._style, tuple(view.drafts)
-        return view.workspace.remembered("spelled", version, dict)
+        return view.workspace.cache.get("spelled", version, dict)
 
     def _files(self, typed: str, *, embeds: bool) -> Iterator[tuple[float, _Choice]]:
         cursor, usual = self._cursor, self._style.wiki if self._wiki else self._style.markdown

@@ -38,7 +38,7 @@ class Directory:
 
 def directory(view: View) -> Directory:
     files = view.store.files
-    return view.workspace.remembered(
+    return view.workspace.cache.get(
         "directory", files.names_version(), lambda: Directory(files.all_named(_KINDS)), may_lag=True
     )
 
@@ -51,7 +51,7 @@ def unwritten_names(view: View) -> tuple[list[str], Names]:
         return names, Names(names)
 
     version = view.store.history.head_id(), view.store.files.names_version()
-    return view.workspace.remembered("unwritten", version, load, may_lag=True)
+    return view.workspace.cache.get("unwritten", version, load, may_lag=True)
 
 
 def find_files(
@@ -76,7 +76,7 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, NameEntr
             by_name.setdefault(row[1], []).append(NameEntry(*row))
         return Names(by_name), list(by_name.values())
 
-    names, groups = view.workspace.remembered("headings", view.store.history.head_id(), load, may_lag=True)
+    names, groups = view.workspace.cache.get("headings", view.store.history.head_id(), load, may_lag=True)
     drafts = view.changed_drafts
     found = [
         (grade, one)

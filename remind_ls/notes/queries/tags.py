@@ -29,7 +29,7 @@ def tag_uses(view: View, tag: str) -> list[TagUse]:
 
 def all_tags(view: View) -> Counter[str]:
     """How often each tag is used, under its commonest spelling. Unsaved text adds tags and takes none away."""
-    counts = Counter(view.workspace.remembered("tags", view.store.history.head_id(), view.store.tags.counts))
+    counts = Counter(view.workspace.cache.get("tags", view.store.history.head_id(), view.store.tags.counts))
     unsaved = Counter(tag.text for draft in view.changed_drafts.values() for _, tag in draft.note.tags())
     spellings: dict[str, str] = {}
     merged: Counter[str] = Counter()

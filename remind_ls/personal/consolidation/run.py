@@ -36,7 +36,7 @@ def consolidate_memory(asker: Asker) -> Json:
 @contextmanager
 def only_run(visit: Visit) -> Iterator[bool]:
     """False if another is at it. The lock ends with its process, so a killed run is done again."""
-    lock = file_lock(beside(visit.workspace.database, "consolidating"))
+    lock = file_lock(beside(visit.workspace.database.path, "consolidating"))
     try:
         lock.acquire(timeout=0)
     except TimeoutError:

@@ -9,8 +9,9 @@ from remind_ls.errors import RemindError
 from remind_ls.personal.consolidation.run import consolidate, only_run
 from remind_ls.personal.mount import LAST_RUN, caller_in, create_files, policy_for, visiting
 from remind_ls.store.store import Store
+from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.locations import Root, database_path, personal_folder
-from remind_ls.workspace.workspace import StoppedError, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def is_due(schedule: str, last_run: float, now: float) -> bool:
 
 
 def consolidate_when_due(workspace: Workspace) -> None:
-    workspace.remembered("personal job", None, lambda: Job(workspace)).look()
+    workspace.cache.get("personal job", None, lambda: Job(workspace)).look()
 
 
 class Job:
@@ -47,7 +48,7 @@ class Job:
         if not (self.thread and self.thread.is_alive()):
             self._looked_at, self._pause = now, _LOOK_SECONDS
             if self._is_wanted():
-                self.thread = self._workspace.aside(self._run)
+                self.thread = self._workspace.background.run(self._run)
 
     def _is_wanted(self) -> bool:
         workspace = self._workspace

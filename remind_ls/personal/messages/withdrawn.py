@@ -50,10 +50,12 @@ _EVERYTHING = _Withdrawn([], [(float("-inf"), float("inf"))])
 def note_database(session: Session) -> None:
     """Let searches from other workspaces find this one's database, where it is not the usual one."""
     workspace = session.workspace
-    is_usual = workspace.database == database_path(Root(workspace.root.path), workspace.home)
+    is_usual = workspace.database.path == database_path(Root(workspace.root.path), workspace.home)
     if not is_usual and not policy_for(caller_of(session)).opted_out:
         with visiting(session) as visit, visit.store.writing():
-            visit.store.set(_database_key(well_formed(str(workspace.root.path))), well_formed(str(workspace.database)))
+            visit.store.set(
+                _database_key(well_formed(str(workspace.root.path))), well_formed(str(workspace.database.path))
+            )
 
 
 def without_withdrawn(visit: Visit, messages: list[Message]) -> list[Message]:

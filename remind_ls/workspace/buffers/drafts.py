@@ -40,6 +40,10 @@ _MOST_EXPECTED = 64
 
 class Buffers:
     def __init__(self) -> None:
+        self.save_messages: dict[str, str] = {}
+        """For a buffer that a command has edited, what to call its next save."""
+        self.warmed: set[str] = set()
+        """The nodes that this editor has warmed since the last tick."""
         self.drafts: Drafts = {}
         self._parsers: dict[str, NoteParser] = {}
         self._shown: dict[str, tuple[Note, Sequence[str]]] = {}

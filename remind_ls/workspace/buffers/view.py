@@ -179,7 +179,7 @@ class View(Catalog):
             state = (seeds.starting_heat(entry.path), self._clock, seeds.pinned(entry.path), None, now, now)
             return NodeRow.unstored(text, entry.path, *state)
         heat, read_at = old.temperature(self._clock), old.last_accessed_at
-        if entry.edited and old.hash != text.hash and old.id not in workspace.gestures:
+        if entry.edited and old.hash != text.hash and old.id not in workspace.buffers.warmed:
             heat, read_at = min(heat + workspace.settings.temperature.access_boost, 1.0), now
         return NodeRow.unstored(
             text, entry.path, heat, self._clock, old.pinned, read_at, old.created_at, old.updated_at

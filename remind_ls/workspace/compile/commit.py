@@ -142,10 +142,10 @@ class _Commit:
         store.titles.follow(files.values())
         store.relations.mark_stale(keys_of(self._names), self._relocated + [node.id for node in removed])
         refresh_overrides(store, workspace.tokens, files)
-        if warmed := set(self._edited) - workspace.gestures:
+        if warmed := set(self._edited) - workspace.buffers.warmed:
             store.heat.warm(warmed, workspace.settings.temperature.access_boost, self._now)
         if self._recorder:
-            workspace.gestures |= warmed
+            workspace.buffers.warmed |= warmed
             if self._born:
                 store.history.record_births(self._recorder.snapshot(), self._first_key)
             if self._changes:

@@ -19,8 +19,9 @@ from remind_ls.workspace.compile.reader import ReadRequest, ReadResult, read_not
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.relations import register_files, resolve_stale
+from remind_ls.workspace.listener import Level
 from remind_ls.workspace.scan.scanner import Listing, Scanner
-from remind_ls.workspace.workspace import Level, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 # Raise this when the same bytes would compile differently, and every note is compiled again.
 COMPILER_VERSION = 2
@@ -54,7 +55,7 @@ def catch_up(
         # Until the rules are on record, a look at some paths could not tell what is new.
         paths = paths if store.get("rules") is not None else None
         listing, known = _look(workspace, paths)
-        workspace.record_aliases()
+        workspace.scan.record_aliases(workspace.store)
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
         added = sorted(listing.files.keys() - known.keys())
@@ -71,7 +72,7 @@ def catch_up(
                 if rules_differ and paths is None:
                     store.set("rules", " ".join(sorted(rules)))
         if paths is None:
-            workspace.listed.set()
+            workspace.scan.listed.set()
         workspace.report_once("warning", listing.problems)
 
         changed = [
@@ -105,8 +106,8 @@ def catch_up(
                     for path in returning:
                         store.files.set_attachment(path)
             resolve_stale(store)
-        while not workspace.counts_later and recount_tokens(workspace):
-            workspace.check_running()
+        while not workspace.scan.counts_later and recount_tokens(workspace):
+            workspace.background.check_running()
     return outcome
 
 
@@ -118,14 +119,14 @@ def _is_unread(file: FileRow) -> bool:
 @contextmanager
 def _large_compile(workspace: Workspace) -> Iterator[None]:
     # Within a batch, the collector would stop every thread to walk over nodes that are all still needed.
-    collects, workspace.large_compile = gc.isenabled(), threading.current_thread()
+    collects, workspace.scan.large_compile = gc.isenabled(), threading.current_thread()
     gc.disable()
     try:
         workspace.listener.names_settled()
         yield
         workspace.listener.names_settled()
     finally:
-        workspace.large_compile = None
+        workspace.scan.large_compile = None
         if collects:
             gc.enable()
 
@@ -164,16 +165,16 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():
         listing = scanner.everything()
-        workspace.folders, workspace.aliases = set(listing.folders), listing.aliases
+        workspace.scan.folders, workspace.scan.aliases = set(listing.folders), listing.aliases
         return listing, files.present()
-    paths = {*paths, *(alias for alias, real in workspace.aliases.items() if real in paths)}
-    paths |= {workspace.aliases[path] for path in paths if path in workspace.aliases}
+    paths = {*paths, *(alias for alias, real in workspace.scan.aliases.items() if real in paths)}
+    paths |= {workspace.scan.aliases[path] for path in paths if path in workspace.scan.aliases}
     listing = scanner.only(paths)
-    workspace.aliases |= listing.aliases
-    if replaced := tuple(path + "/" for path in paths if path + "/" in workspace.folders):
-        workspace.folders = {folder for folder in workspace.folders if not folder.startswith(replaced)}
+    workspace.scan.aliases |= listing.aliases
+    if replaced := tuple(path + "/" for path in paths if path + "/" in workspace.scan.folders):
+        workspace.scan.folders = {folder for folder in workspace.scan.folders if not folder.startswith(replaced)}
     if listing.folders:
-        workspace.folders = workspace.folders | set(listing.folders)
+        workspace.scan.folders = workspace.scan.folders | set(listing.folders)
     return listing, {name: row for path in paths for name, row in files.under(path).items()}
 
 
@@ -190,7 +191,7 @@ class _Compile:
         changed.sort(key=lambda path: (path not in compiled, path))
         waiting = set(changed)
         gone = [ReadResult(path, missing=True) for path in removed]
-        estimate = workspace.counts_later and workspace.large_compile is not None
+        estimate = workspace.scan.counts_later and workspace.scan.large_compile is not None
         orders = [self._order(path)._replace(estimate=estimate) for path in changed]
         # Each batch rewrites most pages of the indexes on ids and hashes, so those must be few and stay in memory.
         size = max(_BATCH, len(changed) // _MOST_BATCHES)
@@ -199,14 +200,14 @@ class _Compile:
         try:
             with closing(read_notes(orders, workspace.settings.compile.max_parallelism)) as readings:
                 while waiting or gone:
-                    workspace.check_running()
+                    workspace.background.check_running()
                     if deadline is not None and workspace.clock.uptime() > deadline:
                         raise RemindError(
                             f"compile.wall_clock_timeout ran out with {len(waiting)} notes left; run it again"
                         )
                     self._write(gone + list(self._next_readings(readings, waiting, size)))
                     gone = []
-                    if workspace.large_compile:
+                    if workspace.scan.large_compile:
                         gc.collect(0)
                     if waiting:
                         workspace.listener.progress(len(changed) - len(waiting), len(changed))
@@ -284,11 +285,11 @@ class _Compile:
             return Recorder(workspace, f"save {paths[0]}", lease.author, save=True)
         draft = workspace.buffers.drafts.get(paths[0]) if len(paths) == 1 else None
         # A verb's edit may be saved before a lease is taken for it.
-        was_edited = draft and (draft.path in workspace.leases.held or draft.path in workspace.save_messages)
+        was_edited = draft and (draft.path in workspace.leases.held or draft.path in workspace.buffers.save_messages)
         if draft and was_edited and not workspace.leases.is_unsaved(draft, look_again=True):
             return save_recorder(workspace, draft.path)
         return Recorder(workspace, f"change to {paths[0]}" if len(paths) == 1 else "changes to several files", OUTSIDE)
 
 
 def save_recorder(workspace: Workspace, path: str) -> Recorder:
-    return Recorder(workspace, workspace.save_messages.pop(path, f"save {path}"), save=True)
+    return Recorder(workspace, workspace.buffers.save_messages.pop(path, f"save {path}"), save=True)

@@ -32,7 +32,7 @@ class Backlog:
         self._done = self._total = 0
         self._made: list[tuple[int, bytes]] = []
         self._thread: threading.Thread | None = None
-        self._lock = file_lock(beside(workspace.database, "embedding"))
+        self._lock = file_lock(beside(workspace.database.path, "embedding"))
 
     def missing(self) -> int:
         """How many texts have no vector from this model."""
@@ -46,7 +46,7 @@ class Backlog:
         deadline = self._workspace.clock.uptime() + seconds
         try:
             while batch := self._next(_BATCH_IN_THE_FOREGROUND):
-                self._workspace.check_running()
+                self._workspace.background.check_running()
                 self._embed(batch)
                 self._store()
                 if self._workspace.clock.uptime() >= deadline:
@@ -122,7 +122,7 @@ class Backlog:
 
     def _embed(self, batch: list[tuple[int, str]]) -> None:
         for text_hash, text in batch:
-            if self._workspace.stopping.is_set() or not threading.main_thread().is_alive():
+            if self._workspace.background.stopping.is_set() or not threading.main_thread().is_alive():
                 return
             self._made.append((text_hash, self._model.packed(without_bookkeeping(text))))
 
@@ -138,7 +138,7 @@ class Backlog:
 
 def backlog_of(workspace: Workspace, model: "Embedder | None") -> Backlog | None:
     """With no model, or another, the work for the last one is given up."""
-    current: dict[str, Backlog] = workspace.remembered("backlog", None, dict)
+    current: dict[str, Backlog] = workspace.cache.get("backlog", None, dict)
     for other in [identity for identity in current if not model or identity != model.identity]:
         current.pop(other).rest()
     if model and model.identity not in current:
@@ -159,7 +159,7 @@ def embed_in_background(workspace: Workspace) -> None:
 def embed_now(workspace: Workspace, seconds: float = math.inf) -> None:
     """Where no server does it, fetch the model and embed what is new. Call outside any transaction."""
     settings = workspace.settings.search
-    is_due = settings.semantic and not workspace.is_served
+    is_due = settings.semantic and not workspace.background.is_served
     if is_due and (backlog := backlog_of(workspace, loading.embedder(settings.model).wait())):
         backlog.work(seconds)
 
@@ -173,5 +173,5 @@ def shortfall(workspace: Workspace) -> str:
         return f"searched by words only: {attempt.obstacle}"
     if not (missing := backlog.missing()):
         return ""
-    advice = "" if workspace.is_served else "; `compile` does the rest"
+    advice = "" if workspace.background.is_served else "; `compile` does the rest"
     return f"search by meaning is incomplete: {missing:,} of the texts have no vector yet{advice}"

@@ -24,7 +24,7 @@ def erase_everywhere(workspace: Workspace, erase: Callable[[Workspace], T]) -> T
 
     The backups come first, so that after a crash the text is still there to be found and erased again.
     """
-    database = workspace.database
+    database = workspace.database.path
     name = glob.escape(database.name)
     elsewhere = [path for path in backups_elsewhere(workspace.store) if _is_backup_of(path, workspace)]
     for backup in dict.fromkeys([*backups_of(database), *database.parent.glob(f"{name}.bak.*[0-9]"), *elsewhere]):
@@ -95,7 +95,7 @@ def _erase_file(workspace: Workspace, path: str) -> None:
 
 def _erase_in_backup(workspace: Workspace, backup: Path, erase: Callable[[Workspace], object]) -> None:
     status = backup.stat()
-    with checked_copy(backup, workspace.database, 0) as copy:
+    with checked_copy(backup, workspace.database.path, 0) as copy:
         stand_in = Workspace(workspace.root, author=workspace.author, database=copy.path, clock=workspace.clock)
         with closing(stand_in):
             stand_in.config = workspace.config

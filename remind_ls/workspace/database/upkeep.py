@@ -27,7 +27,7 @@ def keep_up(workspace: Workspace) -> None:
 
 
 def back_up(workspace: Workspace) -> None:
-    folder = beside(workspace.database, "backups")
+    folder = beside(workspace.database.path, "backups")
     todays = folder / f"daily-{datetime.fromtimestamp(workspace.clock.now(), UTC):%Y-%m-%d}.db"
     workspace.store.copy_to(todays)
     # One that is dated after today was made while the clock was ahead, and so before all the others.

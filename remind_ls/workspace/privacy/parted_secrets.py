@@ -30,7 +30,7 @@ _LINE = r"\S[^\n]*"
 def parted_shapes(workspace: Workspace) -> tuple[Shape, ...]:
     if "password" in workspace.settings.redaction.disable_builtin_kinds:
         return ()
-    return workspace.remembered("parted secrets", None, PartedSecrets).shapes(workspace.store)
+    return workspace.cache.get("parted secrets", None, PartedSecrets).shapes(workspace.store)
 
 
 class PartedSecrets:

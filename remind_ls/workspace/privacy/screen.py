@@ -195,24 +195,24 @@ class Screen:
         if self.guarded and (files := self.credential_files()):
             store = self._workspace.store
             texts = store.files.texts_in(files.values()), store.files.revised_texts_in(files.values())
-            shapes.append(self._workspace.remembered("credentials", texts, lambda: _credentials_shape(*texts)))
+            shapes.append(self._workspace.cache.get("credentials", texts, lambda: _credentials_shape(*texts)))
         return tuple(shapes)
 
     def _find_neighbours(self) -> list[Config]:
         workspace, files = self._workspace, self._workspace.store.files
         version = files.names_version()
-        folders = workspace.remembered("folders of files", version, lambda: folders_of(files.paths().values()))
+        folders = workspace.cache.get("folders of files", version, lambda: folders_of(files.paths().values()))
         return workspace.neighbours.configs(folders)
 
     def _find_exclusions(self) -> Exclusions:
         rules = tuple(rules_of(self._workspace.config, self.neighbours))
-        return self._workspace.remembered("exclusions", rules, lambda: Exclusions(rules))
+        return self._workspace.cache.get("exclusions", rules, lambda: Exclusions(rules))
 
     def _find_paths(self) -> PathPrivacy:
         workspace, store = self._workspace, self._workspace.store
-        exclusions, aliases = self.exclusions, dict(workspace.aliases)
+        exclusions, aliases = self.exclusions, dict(workspace.scan.aliases)
         version = (exclusions, aliases, store.files.names_version(), store.files.renames_version())
-        return workspace.remembered("private paths", version, lambda: PathPrivacy(store, exclusions, aliases))
+        return workspace.cache.get("private paths", version, lambda: PathPrivacy(store, exclusions, aliases))
 
     def _find_hidden(self) -> dict[str, int]:
         store, flags, paths = self._workspace.store, self._flags(), self._paths()
@@ -241,14 +241,14 @@ class Screen:
         if not names:
             return []
         version = names, history.version()
-        return self._workspace.remembered("concepts citing", version, lambda: history.concepts_citing(names))
+        return self._workspace.cache.get("concepts citing", version, lambda: history.concepts_citing(names))
 
     def _links_to_hidden(self, paths: PathPrivacy) -> dict[str, int]:
         """Each symlink that is gone and led to an excluded file or to credentials, as its history is that file's."""
         files = self._workspace.store.files
         return {
             link: paths.ids[link]
-            for link, real in self._workspace.past_aliases().items()
+            for link, real in self._workspace.scan.past_aliases(self._workspace.store).items()
             if link in paths.ids
             and (self.is_excluded(real) or credentials.holds_credentials(real))
             and not files.under(link)
@@ -262,7 +262,7 @@ class Screen:
         workspace, store = self._workspace, self._workspace.store
         if workspace.buffers.drafts:  # The store may be pretending that they are saved.
             return read_flags(store)
-        return workspace.remembered("private flags", store.history.version(), lambda: read_flags(store))
+        return workspace.cache.get("private flags", store.history.version(), lambda: read_flags(store))
 
 
 def _credentials_shape(blocks: list[str], revised: list[str]) -> Shape:

@@ -18,13 +18,14 @@ from typing import TypeVar
 from remind_ls.errors import RemindError
 from remind_ls.store.connection import SUSPECTED
 from remind_ls.text.lines import well_formed
+from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.compile.compiler import catch_up, recount_tokens, save_recorder
 from remind_ls.workspace.database.upkeep import keep_up
 from remind_ls.workspace.files.recovery import recover_interrupted_write
 from remind_ls.workspace.scan.scanner import IGNORE_FILES
 from remind_ls.workspace.service.ticker import Ticker, newly_cold
 from remind_ls.workspace.service.watcher import Watcher
-from remind_ls.workspace.workspace import StoppedError, Workspace
+from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ _REST_PER_SCAN = 1000
 class Service:
     def __init__(self, workspace: Workspace, chores: Sequence[Chore] = ()) -> None:
         self.workspace = workspace
-        workspace.is_served = True
+        workspace.background.is_served = True
         self._chores = chores
         self.ready = threading.Event()
         """Set once the index has caught up with the files."""
@@ -67,7 +68,7 @@ class Service:
         Later jobs do not wait for one that runs `aside`.
         """
         future: Future[T] = Future()
-        if self.workspace.stopping.is_set():
+        if self.workspace.background.stopping.is_set():
             future.set_exception(StoppedError("the workspace is closing"))
         else:
             self._jobs.put(lambda: self._execute(job, future, aside))
@@ -96,12 +97,12 @@ class Service:
     def close(self) -> None:
         """Finish the jobs in hand, unless they wait for a first compile, and stop."""
         if not self.ready.is_set():
-            self.workspace.stopping.set()
-            self.workspace.listed.set()
+            self.workspace.background.stopping.set()
+            self.workspace.scan.listed.set()
         self._jobs.put(None)
         if self._thread.is_alive():
             self._thread.join()
-        self.workspace.stopping.set()
+        self.workspace.background.stopping.set()
         self._watcher.close()
         self.workspace.close()
 
@@ -130,12 +131,12 @@ class Service:
 
         if future.set_running_or_notify_cancel():
             try:
-                self.workspace.check_running()
+                self.workspace.background.check_running()
                 if not self.ready.is_set():
                     self._start()  # It failed before. If it does again, that is this job's answer.
                 self._attempt(self._refresh)
                 if aside:
-                    self.workspace.aside(finish)
+                    self.workspace.background.run(finish)
                 else:
                     finish()
             except Exception as error:
@@ -161,12 +162,12 @@ class Service:
             recover_interrupted_write(workspace)
             self._scan()
         finally:
-            workspace.listed.set()
+            workspace.scan.listed.set()
         self.ready.set()
         workspace.listener.changed()
 
     def _record_saves(self) -> None:
-        while not self._saves.empty() and not self.workspace.is_held_aside:
+        while not self._saves.empty() and not self.workspace.background.holds_lock:
             path = self._saves.get()
             catch_up(self.workspace, [path], save_recorder(self.workspace, path))
             self._after_compile()
@@ -175,10 +176,12 @@ class Service:
         """Take in what has changed since the last job: settings, files and buffers."""
         workspace = self.workspace
         if not self.ready.is_set():
-            if workspace.database in SUSPECTED:
+            if workspace.database.path in SUSPECTED:
                 self._start()
             return
-        if not workspace.is_held_aside:  # Waiting for it would hold up every question. The next poll tries again.
+        if (
+            not workspace.background.holds_lock
+        ):  # Waiting for it would hold up every question. The next poll tries again.
             self._take_in_changes()
         self._do_unhurried()
 
@@ -222,7 +225,7 @@ class Service:
 
     def _do_chores(self) -> None:
         workspace = self.workspace
-        if not self.ready.is_set() or workspace.is_held_aside:
+        if not self.ready.is_set() or workspace.background.holds_lock:
             return
         if self._ticker.is_due():
             self._ticker.tick()
@@ -233,7 +236,7 @@ class Service:
             recover_interrupted_write(workspace)
             workspace.listener.changed()
         rescan, rest = workspace.settings.rescan, self._scan_seconds * _REST_PER_SCAN
-        is_blind = self._watcher.failed or not workspace.folders  # With no folders, the root is missing.
+        is_blind = self._watcher.failed or not workspace.scan.folders  # With no folders, the root is missing.
         wait = max(_BLIND_RESCAN_SECONDS, rest / 50) if is_blind else max(rescan.interval, rest)
         if (rescan.enabled or is_blind) and workspace.clock.uptime() - self._scanned_at >= wait:
             self._scan()

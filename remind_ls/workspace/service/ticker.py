@@ -21,7 +21,7 @@ class Ticker:
         settings = workspace.settings.temperature
         uptime = workspace.clock.uptime()
         seen, self._last = uptime - self._last, uptime
-        workspace.gestures.clear()
+        workspace.buffers.warmed.clear()
         if settings.enabled:
             with store.writing(durable=False):
                 clock, ticked_at = store.heat.clock_and_time()

@@ -32,7 +32,7 @@ class Watcher:
 
     def follow_folders(self) -> None:
         """Start, or take in the folders that have appeared."""
-        folders, before = self._workspace.folders, self._followed
+        folders, before = self._workspace.scan.folders, self._followed
         self._followed = folders
         if before is None:
             self._thread.start()
@@ -53,12 +53,12 @@ class Watcher:
         workspace = self._workspace
         while True:
             self._restart.clear()
-            if workspace.stopping.is_set():
+            if workspace.background.stopping.is_set():
                 return
             try:
                 self._watch()
             except (OSError, RuntimeError) as error:
-                workspace.stopping.wait(self._after_failure(error))
+                workspace.background.stopping.wait(self._after_failure(error))
 
     def _after_failure(self, error: Exception) -> float:
         """Leave the work to scans until a watch is in place again. Returns the seconds to wait before trying."""
@@ -83,7 +83,7 @@ class Watcher:
 
         workspace = self._workspace
         root = str(workspace.root.path)
-        self._watched = set(workspace.folders) if _BY_FOLDER else {""}
+        self._watched = set(workspace.scan.folders) if _BY_FOLDER else {""}
         folders = [os.path.join(root, folder) for folder in self._watched]
         readable = [folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK)]
         changes = watch(

@@ -33,7 +33,7 @@ def database(vault):
     vault.memory.pin("a.md:1")
     vault.memory.backup()
     vault.save({"b.md": "Later tomato.\n"})
-    path = vault.workspace.database
+    path = vault.workspace.database.path
     vault.close()
     return path
 
@@ -52,7 +52,7 @@ def test_a_damaged_database_is_set_aside_and_the_last_good_backup_takes_over(vau
 
 def test_without_a_backup_the_index_is_rebuilt(vault, editor):
     vault.save({"a.md": "See [[b]].\n", "b.md": "Tomato.\n"})
-    path = vault.workspace.database
+    path = vault.workspace.database.path
     vault.close()
     path.write_bytes(scribble(path.read_bytes()))
     client = editor()
@@ -86,7 +86,7 @@ def test_a_file_that_is_no_database_of_ours_stays_where_it_is(vault, tmp_path):
 def test_a_running_server_follows_a_database_that_was_deleted(vault, editor):
     vault.save({"a.md": "Tomato.\n"})
     (client := editor()).command("stats")
-    path = vault.workspace.database
+    path = vault.workspace.database.path
     vault.close()
     for file in path.parent.glob("memory.db*"):
         if file.name in ("memory.db", "memory.db-wal", "memory.db-shm"):
@@ -129,7 +129,7 @@ def test_a_bad_backup_is_refused_and_nothing_changes(vault, tmp_path):
     with closing(sqlite3.connect(newer)) as db:
         db.execute("PRAGMA user_version = 99")
     refusals = {"cut.db": "malformed", "empty.db": "is empty", "newer.db": "newer remind-ls", "none.db": "not a file"}
-    for name, message in (refusals | {foreign: "is a backup of", vault.workspace.database: "in use"}).items():
+    for name, message in (refusals | {foreign: "is a backup of", vault.workspace.database.path: "in use"}).items():
         with pytest.raises(RemindError, match=message):
             vault.memory.restore(tmp_path / name)
     with pytest.raises(RemindError, match="exists"):
@@ -198,4 +198,4 @@ def test_a_note_that_has_become_private_is_at_no_moment_of_a_restore_shown(vault
 
     monkeypatch.setattr(Store, "overwrite", look_at_once)
     vault.memory.restore()
-    assert seen == ["b.md"] and not list(vault.workspace.database.parent.glob("*restoring*"))
+    assert seen == ["b.md"] and not list(vault.workspace.database.path.parent.glob("*restoring*"))

@@ -17,7 +17,7 @@ def backups(vault, tmp_path):
     vault.memory.pin("b.md:1")
     vault.clock.seconds += DAY
     made = [vault.memory.backup()["backup"], vault.memory.backup(tmp_path / "mine.db")["backup"]]
-    made += [vault.memory.doctor(fix=True)["backup"], *vault.workspace.database.parent.rglob("daily-*.db")]
+    made += [vault.memory.doctor(fix=True)["backup"], *vault.workspace.database.path.parent.rglob("daily-*.db")]
     assert len(made) == 4 and all("wombat" in stored_text(backup) for backup in made)
     return [Path(backup) for backup in made]
 
@@ -47,7 +47,7 @@ def drop_after(vault):
 @pytest.mark.parametrize("erase", [edit_and_purge, delete_and_purge, rename_and_purge, drop_after])
 def test_erased_text_leaves_every_backup_and_all_else_stays_in_it(vault, backups, erase):
     erase(vault)
-    folder = vault.workspace.database.parent
+    folder = vault.workspace.database.path.parent
     for file in {*backups, *filter(Path.is_file, folder.rglob("*"))}:
         assert "wombat" not in stored_text(file), file
     vault.memory.unpin("b.md:1")
