@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from remind_ls.workspace.settings import DEFINITIONS
+from remind_ls.workspace.settings.schema import DEFINITIONS
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
 _WHERE = {"user": "user only", "workspace": "", "editor": "editor too"}

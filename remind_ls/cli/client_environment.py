@@ -4,8 +4,8 @@ import os
 
 from remind_ls.workspace.chat_model import VARIABLES
 from remind_ls.workspace.locations import data_home, personal_folder
-from remind_ls.workspace.settings import DEFINITIONS
 from remind_ls.workspace.settings.config import Config
+from remind_ls.workspace.settings.schema import DEFINITIONS
 
 _PLACES = (
     *("REMIND_LS_HOME", "XDG_DATA_HOME", "REMINDB_DB", "REMINDB_SOURCE"),

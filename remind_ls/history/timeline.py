@@ -89,7 +89,7 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     return {"node_id": node_id, "changes": changes}
 
 
-def snapshots(session: Session, *, file: str | None = None, run: int | None = None, limit: int = 50) -> Json:
+def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run: int | None = None) -> Json:
     """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 
     With `run`, the id of any snapshot in one, each of its saves is listed.

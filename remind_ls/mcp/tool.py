@@ -10,7 +10,7 @@ from remind_ls.errors import UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.verbs.parameters import checked, parameters_of
 from remind_ls.verbs.session import Json, Session
-from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.schema import Settings
 from remind_ls.workspace.workspace import Workspace
 
 Effect = Literal["reads", "adds", "sets", "destroys"]

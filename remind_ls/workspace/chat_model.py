@@ -10,7 +10,7 @@ from remind_ls.errors import UsageError
 from remind_ls.models.chat import ChatModel, ModelError
 from remind_ls.models.chat_providers import Endpoint, Schema
 from remind_ls.workspace.privacy.screen import Screen
-from remind_ls.workspace.settings import DEFINITIONS
+from remind_ls.workspace.settings.schema import DEFINITIONS
 from remind_ls.workspace.settings.sections.models import PROVIDERS
 from remind_ls.workspace.workspace import Workspace
 

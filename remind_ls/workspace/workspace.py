@@ -23,8 +23,8 @@ from remind_ls.workspace.locations import Root, beside, data_home, database_path
 from remind_ls.workspace.privacy.nested_workspaces import Neighbours
 from remind_ls.workspace.scan.scanner import Scanner
 from remind_ls.workspace.scan.state import ScanState
-from remind_ls.workspace.settings import Settings
 from remind_ls.workspace.settings.config import Config
+from remind_ls.workspace.settings.schema import Settings
 
 
 class Workspace:

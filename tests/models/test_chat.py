@@ -9,7 +9,7 @@ import pytest
 from remind_ls.errors import UsageError
 from remind_ls.models.chat import ModelError
 from remind_ls.workspace.chat_model import chat_model, choose_model
-from remind_ls.workspace.settings import DEFINITIONS
+from remind_ls.workspace.settings.schema import DEFINITIONS
 from remind_ls.workspace.settings.sections.models import PROVIDERS
 from tests.support.chat import DISCONNECT, HANG, TRICKLE, WEB_PAGE, Ending, Failure
 from tests.support.vault import until

@@ -8,7 +8,7 @@ from remind_ls.personal import entries
 from remind_ls.personal.messages import record
 from remind_ls.personal.mount import caller_in
 from remind_ls.verbs.session import Json, Session
-from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.schema import Settings
 from remind_ls.workspace.workspace import Workspace
 
 _BLOCK = "The user's personal memory: MEMORY.md and USER.md as they are now"

@@ -29,7 +29,7 @@ from remind_ls.verbs.dispatch import call_once
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import choose_model
 from remind_ls.workspace.files.inputs import read_named_file
-from remind_ls.workspace.settings import DEFINITIONS
+from remind_ls.workspace.settings.schema import DEFINITIONS
 from remind_ls.workspace.settings.sections.models import PROVIDERS
 
 PathLike = str | os.PathLike[str]

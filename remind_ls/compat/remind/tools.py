@@ -9,7 +9,7 @@ from remind_ls.episodes.storage.validation import read_json
 from remind_ls.episodes.verbs import VERBS
 from remind_ls.mcp.tool import Effect, Tool
 from remind_ls.verbs.session import Json
-from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.schema import Settings
 
 _LISTS = ("entities", "spec_ids", "depends_on", "tags", "exceptions")
 _JSON = ("metadata", "relations", "answer")

@@ -7,7 +7,7 @@ from remind_ls.episodes import verbs as episodes
 from remind_ls.mcp.tool import Tool
 from remind_ls.verbs.dispatch import VERBS
 from remind_ls.verbs.session import Json
-from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.schema import Settings
 
 _BUDGET = {"budget": "Most tokens in the reply"}
 _APPLY = {"apply": "Edit the file, if the user allows that"}

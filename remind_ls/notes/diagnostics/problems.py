@@ -22,7 +22,7 @@ from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target, join
 from remind_ls.workspace.privacy.exclusions import pattern_for
 from remind_ls.workspace.privacy.screen import Screen
-from remind_ls.workspace.settings import Settings
+from remind_ls.workspace.settings.schema import Settings
 
 _PLACEHOLDER = re.compile(r"\{\{|\{%|<%|^% |\$\{|\$[A-Z_]{3}")
 # In a wiki link most dots belong to a note's name, so only these make it an attachment.

@@ -11,7 +11,7 @@ from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
 from remind_ls.workspace.links.resolver import Target
-from remind_ls.workspace.settings import Temperature
+from remind_ls.workspace.settings.sections.nodes import Temperature
 
 _MOST_LINES = 24
 _MOST_CHARACTERS = 1500

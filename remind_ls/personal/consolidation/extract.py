@@ -20,8 +20,8 @@ from remind_ls.personal.safety import objection
 from remind_ls.store.personal.messages import Message
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.workspace.chat_model import chat_model
-from remind_ls.workspace.settings import DEFINITIONS
 from remind_ls.workspace.settings.config import Config
+from remind_ls.workspace.settings.schema import DEFINITIONS
 
 # The rules read everything. This bounds what a model costs after a large import.
 _MOST_FOR_A_MODEL = 2000

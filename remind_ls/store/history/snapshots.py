@@ -49,16 +49,16 @@ class Change(NamedTuple):
 
 
 _SNAPSHOTS = f"SELECT {', '.join(Snapshot._fields)} FROM snapshots"
-_CHANGES = """WITH hidden_history (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
+_CHANGES = """WITH hidden (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
     SELECT c.snapshot_id, n.id, op, path, c.label, by_revision,
            iif(removed_at IS NULL AND n.file_id = c.file_id, n.line, NULL) {}
     FROM changes c CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
-    LEFT JOIN hidden_history was ON was.file_id = c.file_id LEFT JOIN hidden_history now ON now.file_id = n.file_id
+    LEFT JOIN hidden was ON was.file_id = c.file_id LEFT JOIN hidden now ON now.file_id = n.file_id
     WHERE c.snapshot_id > max(coalesce(was.until, 0), coalesce(now.until, 0))"""
-# Text that moved out of a veiled file does not show what it said there.
+# Text that moved out of a hidden file does not show what it said there.
 _OLD_TEXT = """iif(op = 'mod' AND (SELECT file_id FROM changes earlier WHERE earlier.node_key = c.node_key
-    AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM hidden_history WHERE until >= c.snapshot_id),
-    NULL, old_text)"""
+    AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM hidden
+    WHERE until >= c.snapshot_id), NULL, old_text)"""
 _TEXTS = f""", {_OLD_TEXT},
     CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
     (SELECT old_text FROM changes later WHERE later.node_key = c.node_key AND later.id > c.id

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.workspace.scan.stamps import stamp_at
-from remind_ls.workspace.settings import DEFINITIONS, Scope, build_settings
 from remind_ls.workspace.settings.files import (
     Document,
     conflict_copies,
@@ -21,6 +20,8 @@ from remind_ls.workspace.settings.files import (
     read_settings_file,
 )
 from remind_ls.workspace.settings.patterns import Patterns, read_patterns
+from remind_ls.workspace.settings.schema import DEFINITIONS, build_settings
+from remind_ls.workspace.settings.sections.declaration import Scope
 from remind_ls.workspace.settings.seeds import Seeds, read_heats
 
 T = TypeVar("T")

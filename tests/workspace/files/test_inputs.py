@@ -36,7 +36,7 @@ def test_a_huge_export_is_refused_in_the_shell_and_in_python(vault, tmp_path):
     export = huge_file(tmp_path / "export.json", b'{"episodes": [')
     assert "export.json: it is over the limit of 128 MB" in run_capped("import", export, cwd=vault.root).stderr
     code = f"""
-from remind_ls.episodes.interface import create_memory
+from remind_ls import create_memory
 from remind_ls.errors import RemindError
 try:
     create_memory().import_memory({str(export)!r})
