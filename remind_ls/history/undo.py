@@ -8,9 +8,9 @@ from remind_ls.store.nodes.files import FileRow
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.names import format_of
-from remind_ls.text.diff import follow_line, hunks, merge
-from remind_ls.text.encoding import decode, is_text, read_text
-from remind_ls.text.lines import Text
+from remind_ls.text.diff import follow_line, hunks
+from remind_ls.text.encoding import read_text
+from remind_ls.text.merge import without_change
 from remind_ls.verbs.edits import Edit, Source, keep_id, source_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.files.batch import read_bytes
@@ -33,10 +33,10 @@ def undone(path: str, before: bytes | None, after: bytes | None, present: bytes 
     """The present bytes without the change from `before` to `after`."""
     if present in (after, before):
         return before
-    if before is not None and after is not None and present is not None and all(map(is_text, (before, after, present))):
-        base, ours, theirs = (Text.of(decode(data)[0]).whole_lines() for data in (after, present, before))
-        if (merged := merge(base, ours, theirs)) is not None:
-            return decode(present)[1].encode("".join(merged))
+    if before is not None and after is not None and present is not None:
+        merged = without_change(before, after, present)
+        if merged is not None:
+            return merged
     raise ConflictError(f"{path} has changed in the same place since; nothing was changed")
 
 

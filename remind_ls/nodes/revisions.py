@@ -18,8 +18,6 @@ from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import refresh_overrides, span_hash, span_of
 from remind_ls.workspace.compile.recorder import Recorder, is_agent
 
-_LAST_LISTED = "last revision listed"
-
 
 class NodeSpan(NamedTuple):
     node: NodeRow
@@ -54,9 +52,9 @@ def revisions(session: Session) -> Json:
             for revision in open_revisions
             if not session.screen.hides(nodes[revision.node_id].path)
         ]
-    if open_revisions and not session.screen.guarded and open_revisions[-1].id != store.get(_LAST_LISTED):
+    if open_revisions and not session.screen.guarded and open_revisions[-1].id != store.get(_last_listed_key(session)):
         with store.writing(durable=False):
-            store.set(_LAST_LISTED, open_revisions[-1].id)
+            store.set(_last_listed_key(session), open_revisions[-1].id)
     return {"revisions": listed}
 
 
@@ -64,7 +62,7 @@ def accept(session: Session, node_id: str, *, revision: int | None = None) -> Js
     """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
     with session.workspace.exclusive():
         found = _open_revision(session, node_id, revision)
-        if revision is None and _took_anothers_place_unseen(session, found):
+        if revision is None and _took_anothers_place_unseen(session, node_id, found):
             raise ConflictError(
                 f"an agent has replaced the revision of {node_id}; read the new one with `revisions`, then accept it",
                 code="changed",
@@ -258,13 +256,23 @@ def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Re
     raise ConflictError(f"revision {revision_id} was replaced or reviewed meanwhile; nothing was done", code="changed")
 
 
-def _took_anothers_place_unseen(session: Session, revision: Revision) -> bool:
-    """Whether the person may have read an earlier revision, which an agent has since exchanged for this one."""
+def _took_anothers_place_unseen(session: Session, anchor: str, revision: Revision) -> bool:
+    """Whether the caller may have read an earlier revision of a node, which an agent has exchanged for this one.
+
+    This one may be of the heading above that node, and so stand for much more.
+    """
     store = session.store
-    if not is_agent(revision.author) or revision.id <= (store.get(_LAST_LISTED) or 0):
+    if not is_agent(revision.author) or revision.id <= (store.get(_last_listed_key(session)) or 0):
         return False
-    earlier = store.revisions.predecessor(revision)
+    with session.reading():
+        node = session.find(anchor, even_hidden=True)
+    earlier = store.revisions.latest_before(node.id, revision.id)
     return earlier is not None and is_agents_snapshot(session, earlier.ended_in)
+
+
+def _last_listed_key(session: Session) -> str:
+    """Each front end has its own, so that what an editor or a script lists does not count as read in the shell."""
+    return f"last revision listed by {session.workspace.author}"
 
 
 def _nodes_in(session: Session, paths: Iterable[str]) -> dict[str, NodeRow]:

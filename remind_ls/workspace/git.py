@@ -3,7 +3,7 @@
 import os
 import subprocess
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from remind_ls.errors import RemindError
 
@@ -45,9 +45,7 @@ def checked_out_since(root: Path, commit: str, time: float) -> bool:
     try:
         log = _run(root, "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD")
     except GitError:
-        # Whatever changes the files of a checkout also rewrites its index.
-        index = top / ".git" / "index"
-        return bool(commit) or (top / ".git").is_file() or (index.exists() and index.stat().st_mtime > time)
+        return _was_touched_since(top / ".git", time)
     entries = [line.split(" ", 2) for line in log.splitlines()]  # The newest first: `HASH HEAD@{TIME} ACTION`.
     for number, (after, selector, action) in enumerate(entries):
         if after == commit or (not commit and int(selector.removeprefix("HEAD@{").rstrip("}")) < int(time)):
@@ -57,6 +55,31 @@ def checked_out_since(root: Path, commit: str, time: float) -> bool:
         if before != after and not is_commit:
             return True
     return bool(commit)
+
+
+def _was_touched_since(git_folder: Path, time: float) -> bool:
+    """For when git cannot be asked. A switch rewrites `HEAD`, and a merge, rebase or reset `ORIG_HEAD`.
+
+    Where the refs are in a reftable, or the folder is elsewhere, even a commit counts.
+    """
+    if not git_folder.is_dir():
+        return True
+    files = (git_folder / name for name in ("HEAD", "ORIG_HEAD", "reftable/tables.list"))
+    return any(file.exists() and file.stat().st_mtime > time for file in files)
+
+
+@lru_cache(maxsize=256)
+def tracked_but_ignored(top: Path) -> frozenset[str]:
+    """The files that git tracks although an ignore rule matches them, and their folders, each with a final slash."""
+    listed = _answer(top, "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+    files = [name for name in listed.split("\0") if name]
+    return frozenset([*files, *(f"{folder}/" for name in files for folder in PurePosixPath(name).parents[:-1])])
+
+
+def forget_ignore_rules() -> None:
+    """Ask git again next time, since its settings or its index may have changed."""
+    exclude_files.cache_clear()
+    tracked_but_ignored.cache_clear()
 
 
 def last_changes(root: Path) -> dict[str, int]:

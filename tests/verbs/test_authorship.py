@@ -100,3 +100,13 @@ def test_what_a_person_wrote_in_the_memory_folder_gets_a_revision_like_any_note(
     bot.call("MemoryForget", node_id=vault.id("Agent one"))
     kept = b"".join(vault.files().values())
     assert b"By hand." in kept and b"Agent one." not in kept
+
+
+def test_accept_refuses_a_sections_summary_in_place_of_the_paragraphs_that_was_read(vault, bot):
+    bot.call("MemorySummarize", node_id="a.md:3", summary="Read.")
+    vault.shell("revisions")
+    bot.call("MemoryRollback", snapshot_id=1)
+    bot.call("MemorySummarize", node_id="a.md:1", summary="Unread.")
+    vault.memory.revisions()  # What a script lists, the person has not read.
+    refused = vault.shell("accept", "a.md:3")
+    assert "replaced" in refused.stderr and LONG_TEXT in vault.read("a.md")

@@ -60,6 +60,20 @@ def test_the_guard_holds_where_git_cannot_be_run(repository, monkeypatch):
         repository.memory.rollback(1)
 
 
+def test_a_commit_is_no_checkout_where_git_cannot_be_run(vault, program, monkeypatch):
+    program("git")
+    vault.git("init")
+    commit(vault, "One.\n")
+    vault.clock.seconds = time.time()
+    with monkeypatch.context() as without_git:
+        without_git.setenv("PATH", "")
+        vault.save({})
+    commit(vault, "Two.\n")
+    monkeypatch.setenv("PATH", "")
+    vault.memory.rollback(1)
+    assert vault.read("a.md") == "One.\n"
+
+
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
 def test_a_git_in_the_workspace_is_never_run(vault, program, monkeypatch):
     program("git")

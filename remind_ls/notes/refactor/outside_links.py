@@ -24,6 +24,7 @@ from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED
 _OBSIDIAN_SUFFIXES = (".canvas", ".base")
 # A virtual environment, and a cache such as Cargo's `target/`. Nobody writes notes in those.
 _TOOL_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
+_HIDDEN_FOLDERS_OF_DOCS = (".github", ".gitlab")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _CARD_FILE = re.compile(r'"file"\s*:\s*"([^"\n]+)"')
 _HTML_ADDRESS = re.compile(r"""\b(?:href|src)=(?:"[^"<>\n]*"|'[^'<>\n]*')""")
@@ -42,6 +43,7 @@ def files_with_broken_links(
     workspace = view.workspace
     old_paths = [old for old, _ in moves]
     keys = {*keys, *(loose(posixpath.basename(old)) for old in old_paths)}
+    yield from _symlinks_that_break(view, moves)
     for path in _files_with_unknown_links(view):
         try:
             data = read_limited(workspace.root.path / path, workspace.settings.compile.max_file_size)
@@ -67,7 +69,7 @@ def _files_with_unknown_links(view: View) -> Iterator[str]:
     for folder, folders, names in os.walk(root.path):
         if root.shallow or _TOOL_MARKERS.intersection(names):
             folders.clear()
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in ALWAYS_GENERATED)
+        folders[:] = sorted(filter(_may_hold_notes, folders))
         prefix = os.path.relpath(folder, root.path).replace(os.sep, "/") + "/"
         for name in sorted(names):
             path = prefix.removeprefix("./") + name
@@ -78,6 +80,21 @@ def _files_with_unknown_links(view: View) -> Iterator[str]:
             is_named_plainly = not name.startswith(".") and well_formed(path) == path
             if is_unread and is_named_plainly and not os.path.islink(os.path.join(folder, name)):
                 yield path
+
+
+def _may_hold_notes(folder_name: str) -> bool:
+    if folder_name.startswith("."):
+        return folder_name in _HIDDEN_FOLDERS_OF_DOCS
+    return folder_name not in ALWAYS_GENERATED
+
+
+def _symlinks_that_break(view: View, moves: Sequence[Move]) -> Iterator[str]:
+    def moved(path: str) -> str:
+        return next((new + path[len(old) :] for old, new in moves if _is_in(path, old)), path)
+
+    for link, target in view.workspace.scan.aliases.items():
+        if posixpath.relpath(target, link) != posixpath.relpath(moved(target), moved(link)):
+            yield link
 
 
 def _canvas_links(text: str) -> tuple[list[str], str]:

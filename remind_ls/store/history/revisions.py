@@ -51,9 +51,9 @@ class Revisions(Table):
     def proposed_for(self, node_ids: Iterable[str]) -> list[Revision]:
         return self._revisions(f"ended_in IS NULL AND proposed AND node_id IN {EACH}", each(node_ids))
 
-    def predecessor(self, revision: Revision) -> Revision | None:
-        """The one that its node had before it."""
-        earlier = self._revisions("node_id = ? AND id < ?", revision.node_id, revision.id)
+    def latest_before(self, node_id: str, revision_id: int) -> Revision | None:
+        """The last revision that a node had before the one with this id was made."""
+        earlier = self._revisions("node_id = ? AND id < ?", node_id, revision_id)
         return earlier[-1] if earlier else None
 
     def any_open(self) -> bool:

@@ -7,7 +7,7 @@ import os
 import posixpath
 from collections import deque
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -16,6 +16,7 @@ from remind_ls.limits import LimitError, read_limited
 from remind_ls.store.history.journal import PendingWrite
 from remind_ls.store.history.moves import Move
 from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.text.merge import without_change
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.identity import FileState
@@ -66,9 +67,11 @@ def write_files(
     if store.writes.pending():
         raise ConflictError("an interrupted write is about to be dealt with; try again", code=CHANGED_ON_DISK)
     check_writable(workspace, changes)
-    _record_outside_edits(workspace, changes, recorder)
+    if _record_outside_edits(workspace, changes) and recorder.made != store.history.head_id():
+        recorder.made = None  # A file's versions must be in order, so what follows is a later snapshot.
     touched = paths_of(changes, moves)
-    changes = _one_change_per_file(workspace, changes)
+    changes, renames = _with_renames(workspace, _one_change_per_file(workspace, changes))
+    moves = [*renames, *moves]
     origin = recorder.message, recorder.author
     journal = [PendingWrite(change.path, hash_of(change.before), change.after, *origin) for change in changes]
     journal += [PendingWrite(old, None, None, *origin, moved_to=new) for old, new in moves]
@@ -80,6 +83,7 @@ def write_files(
             batch.run(changes, moves)
         except (OSError, RemindError, FileChangedError) as error:
             left = undo(workspace, batch.changed, batch.moved)
+            left = _undo_beside_edits(workspace, batch.changed, left)
             clear_journal(workspace)
             raise _failure(batch.current, error, left) from error
     catch_up(workspace, touched, recorder)
@@ -233,8 +237,8 @@ def _record_late_write(workspace: Workspace, change: FileChange, old_file: Binar
     return late
 
 
-def _record_outside_edits(workspace: Workspace, changes: Sequence[FileChange], recorder: Recorder) -> None:
-    """A file may have been saved since the last compile, and history must have that before it is replaced."""
+def _record_outside_edits(workspace: Workspace, changes: Sequence[FileChange]) -> bool:
+    """A file may have been saved since the last compile, and history must have that first. True if one was."""
     store = workspace.store
 
     def history_lacks(change: FileChange) -> bool:
@@ -247,14 +251,13 @@ def _record_outside_edits(workspace: Workspace, changes: Sequence[FileChange], r
 
     unrecorded = [change for change in changes if change.before is not None and history_lacks(change)]
     if not unrecorded:
-        return
+        return False
     catch_up(workspace, [change.path for change in unrecorded])
-    if recorder.made != store.history.head_id():
-        recorder.made = None  # A file's versions must be in order, so what follows is a later snapshot.
     for change in filter(history_lacks, unrecorded):
         if read_bytes(workspace, change.path) != change.before:
             raise _changed_meanwhile(change.path)
         raise RemindError(f"{change.path} is not indexed, so a change to it could not be undone; nothing was written")
+    return True
 
 
 def _one_change_per_file(workspace: Workspace, changes: Sequence[FileChange]) -> list[FileChange]:
@@ -272,6 +275,41 @@ def _one_change_per_file(workspace: Workspace, changes: Sequence[FileChange]) ->
         if key not in chosen or not location.is_symlink():
             chosen[key] = change
     return list(chosen.values())
+
+
+def _with_renames(workspace: Workspace, changes: Sequence[FileChange]) -> tuple[list[FileChange], list[Move]]:
+    """Where a note is removed and comes back under another of its names, move it, so that it stays the same file."""
+    store = workspace.store
+    removed = {change.path: change for change in changes if change.after is None}
+    created = {change.path: change for change in changes if change.before is None}
+    renames: dict[str, str] = {}
+    for path in (*removed, *created) if removed and created else ():
+        file = store.files.get(path)
+        for earlier_id, _ in store.versions.earlier_names(file.id) if file else ():
+            earlier = store.files.path(earlier_id)
+            old, new = (path, earlier) if path in removed else (earlier, path)
+            if old in removed and new in created and old not in renames and new not in renames.values():
+                renames[old] = new
+    renamed = {*renames, *renames.values()}
+    rewritten = [FileChange(old, removed[old].before, created[new].after) for old, new in renames.items()]
+    rest = [change for change in changes if change.path not in renamed]
+    return rest + [change for change in rewritten if change.before != change.after], list(renames.items())
+
+
+def _undo_beside_edits(workspace: Workspace, changes: Sequence[FileChange], left: Sequence[str]) -> list[str]:
+    """Take our change out of files that somebody has since edited in other lines. Returns those that are still left."""
+    merges = []
+    for path, before, after in changes:
+        with suppress(RemindError):
+            present = read_bytes(workspace, path) if path in left else None
+            if before is not None and after is not None and present is not None:
+                merged = without_change(before, after, present)
+                if merged is not None:
+                    change = FileChange(path, present, merged)
+                    _record_outside_edits(workspace, [change])
+                    merges.append(change)
+    undone = {change.path for change in merges}.difference(change_each(workspace, merges))
+    return [path for path in left if path not in undone]
 
 
 def _changed_meanwhile(path: str) -> ConflictError:

@@ -1,6 +1,8 @@
 """Tell a folder that a build or a package manager fills from a writer's folder of the same name."""
 
 import os
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 ALWAYS_GENERATED = frozenset({"node_modules", "__pycache__", "bower_components"})
@@ -12,14 +14,19 @@ _MANIFESTS = {
     "venv": ("venv/pyvenv.cfg",),
     "Pods": ("Podfile",),
 }
+_OTHER_MANIFESTS = ("Makefile", "CMakeLists.txt", "meson.build", "build.gradle", "requirements.txt")
 _NOTES_MARKERS = (".obsidian", ".remindb", ".foam", ".zk", "dendron.yml")
 
 
 def is_build_folder(root: Path, folder: str, name: str) -> bool:
-    """Whether the folder `name` in `folder` is one. At the top of a code repository its name is enough."""
+    """Whether the folder `name` in `folder` is one. At the top of a code repository, any manifest will do."""
     if name not in _MANIFESTS:
         return False
-    parent = root / folder
-    if any(os.path.exists(parent / manifest) for manifest in _MANIFESTS[name]):
+
+    def has_any(names: Iterable[str]) -> bool:
+        return any(os.path.exists(root / folder / entry) for entry in names)
+
+    if has_any(_MANIFESTS[name]):
         return True
-    return os.path.exists(parent / ".git") and not any(os.path.exists(parent / marker) for marker in _NOTES_MARKERS)
+    is_code = has_any([".git"]) and has_any(chain(_OTHER_MANIFESTS, *_MANIFESTS.values()))
+    return is_code and not has_any(_NOTES_MARKERS)

@@ -30,6 +30,8 @@ class _IgnoreFile(NamedTuple):
     """Where its patterns count from."""
     way_down: str = ""
     """For a file above the root, the path from its folder down to the root."""
+    is_gits_own: bool = False
+    """Whether it lies outside the workspace's files, as git's excludes do. Then it hides no file that git tracks."""
 
 
 _Rules = tuple[_IgnoreFile, ...]
@@ -70,7 +72,7 @@ class Scanner:
         self._listing = Listing()
 
     def everything(self) -> Listing:
-        git.exclude_files.cache_clear()  # Git's settings may have changed.
+        git.forget_ignore_rules()
         self._walk("", self._rules_above())
         own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines)
         self._listing.rules = sorted([*self._listing.rules, *self._listing.unreadable, repr(own)])
@@ -221,14 +223,22 @@ class Scanner:
     def _ignored(self, path: str, rules: _Rules) -> bool:
         if self._ignore and (verdict := self._ignore.verdict(path)) is not None:
             return verdict
-        return _verdict(path, rules)
+        rule = _rule_that_ignores(path, rules)
+        if rule is None or not rule.is_gits_own:
+            return rule is not None
+        top = git.work_tree(self._root.path / rule.folder)
+        if top is None:
+            return True
+        from_top = (self._root.path / path).relative_to(top).as_posix() + ("/" if path.endswith("/") else "")
+        return from_top not in git.tracked_but_ignored(top)
 
     def _add_rules(self, folder: str, rules: _Rules, names: Iterable[str]) -> _Rules:
         location = self._root.path / folder
-        for patterns in self._read_rules(location, names):
-            if not (location / MEMORY_MARKER).exists():
-                rules = (_IgnoreFile(patterns, folder), *rules)
-                self._listing.rules.append(repr((folder, patterns.lines)))
+        for name in names:
+            for patterns in self._read_rules(location, [name]):
+                if not (location / MEMORY_MARKER).exists():
+                    rules = (_IgnoreFile(patterns, folder, is_gits_own=name == ".git"), *rules)
+                    self._listing.rules.append(repr((folder, patterns.lines)))
         return rules
 
     def _rules_above(self) -> _Rules:
@@ -244,8 +254,8 @@ class Scanner:
         for depth in range(len(steps)):
             way_down = "/".join(steps[depth:]) + "/"
             for patterns in self._read_rules(top.joinpath(*steps[:depth]), _RULE_SOURCES):
-                rules = (_IgnoreFile(patterns, "", way_down), *rules)
-        if _verdict("", rules):
+                rules = (_IgnoreFile(patterns, "", way_down, is_gits_own=True), *rules)
+        if _rule_that_ignores("", rules):
             return ()
         self._listing.rules += [repr((rule.way_down, rule.patterns.lines)) for rule in rules]
         return rules
@@ -281,11 +291,12 @@ class Scanner:
         return self._rules[folder]
 
 
-def _verdict(path: str, rules: _Rules) -> bool:
-    for patterns, folder, way_down in rules:
-        if (verdict := patterns.verdict(way_down + path[len(folder) :])) is not None:
-            return verdict
-    return False
+def _rule_that_ignores(path: str, rules: _Rules) -> _IgnoreFile | None:
+    for rule in rules:
+        verdict = rule.patterns.verdict(rule.way_down + path[len(rule.folder) :])
+        if verdict is not None:
+            return rule if verdict else None
+    return None
 
 
 def is_spelled_so(path: Path) -> bool:

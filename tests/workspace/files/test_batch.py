@@ -94,6 +94,24 @@ def test_a_line_typed_during_a_move_stays_and_the_move_is_made(vault, monkeypatc
     assert vault.files() == mended | {typed_in: b"[[d]]\nTyped meanwhile.\n"}
 
 
+def test_a_move_that_was_planned_again_is_reverted_whole(vault, monkeypatch):
+    vault.save({"a.md": "[[b]]\n", "c.md": "[[b]]\n"})
+    before_replacing(monkeypatch, "c.md", lambda: [append(vault.root / name) for name in ("a.md", "c.md")])
+    moved = vault.memory.mv("b.md", "d.md")
+    assert moved["links"] == {"a.md": 1, "c.md": 1}
+    vault.memory.revert(moved["snapshot_id"])
+    assert vault.files() == NEW | dict.fromkeys(["a.md", "c.md"], b"[[b]]\nTyped meanwhile.\n")
+
+
+def test_a_move_is_undone_and_redone_by_moving_the_same_file(vault, tmp_path):
+    vault.save({"b.md": "[A](a.md)\n"})
+    os.link(vault.root / "b.md", tmp_path / "twin.md")
+    moved = vault.memory.mv("b.md", "sub/d.md")["snapshot_id"]
+    for snapshot, path, text in ((moved - 1, "b.md", "[A](a.md)\n"), (moved, "sub/d.md", "[A](../a.md)\n")):
+        vault.memory.rollback(snapshot)
+        assert (vault.root / path).samefile(tmp_path / "twin.md") and vault.read(path) == text
+
+
 def test_a_note_that_appears_where_one_is_to_come_back_is_not_replaced(vault, monkeypatch):
     (vault.root / "c.md").unlink()
     before_replacing(monkeypatch, "a.md", lambda: append(vault.root / "c.md"))

@@ -103,14 +103,14 @@ def test_the_root_is_the_nearest_marked_folder_and_never_home(vault, home):
 BUILD_FOLDERS = ["Pods/a.md", "dist/a.md", "target/a.md", "vendor/a.md", "venv/a.md"]
 
 
-@pytest.mark.parametrize("markers", [[], [".obsidian/app.json"], [".git/HEAD", ".obsidian/app.json"]])
+@pytest.mark.parametrize("markers", [[], [".git/HEAD"], [".git/HEAD", "Makefile", ".obsidian/app.json"]])
 def test_a_writers_folder_may_have_the_name_of_a_build_folder(vault, markers):
     assert indexed(vault, *markers, *BUILD_FOLDERS, "node_modules/a.md") == BUILD_FOLDERS
 
 
 def test_a_build_folder_is_known_by_its_manifest_or_by_its_place_in_a_code_repository(vault):
     built = [*BUILD_FOLDERS, "crate/target/a.md", "tools/venv/a.md"]
-    markers = [".git/HEAD", "crate/Cargo.toml", "tools/venv/pyvenv.cfg"]
+    markers = [".git/HEAD", "Makefile", "crate/Cargo.toml", "tools/venv/pyvenv.cfg"]
     assert indexed(vault, *markers, *built, "docs/vendor/a.md") == ["docs/vendor/a.md"]
     vault.write({".remindb/ignore": "!crate/target/\n"})
     assert "crate/target/a.md" in indexed(vault)
@@ -136,6 +136,14 @@ def test_gits_other_exclude_files_count(vault, program, home):
     vault.git("config", "--global", "core.excludesFile", "~/mine")
     assert indexed(vault) == ["everywhere.md", "wanted.md"]
     assert not vault.workspace.would_list("sub/configured.md")
+
+
+def test_gits_excludes_hide_no_file_that_git_tracks(vault, program, home):
+    program("git")
+    vault.write({"NOTES.md": "Text.\n", "local/shared.md": "Text.\n"}).git("init")
+    vault.git("add", ".")
+    Vault(home.parent).write({"git/ignore": "NOTES.md\nlocal/\n"})
+    assert indexed(vault, "sub/NOTES.md", "local/mine.md") == ["NOTES.md", "local/shared.md"]
 
 
 def test_a_worktree_and_a_nested_repository_have_their_excludes(vault, program):
