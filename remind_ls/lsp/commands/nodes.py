@@ -56,7 +56,7 @@ def revision_commands(
         yield command("Accepted, not saved yet", "editor.showRevision")
         return
     was_read = folder.shown_revisions.get(node.id, revision.id) == revision.id
-    is_replaced = not was_read and folder.workspace.store.revisions.predecessor(revision) is not None
+    is_replaced = not was_read and folder.workspace.store.revisions.latest_before(node.id, revision.id) is not None
     state = f"{_REVISION_NAMES.get(revision.kind, 'Forgotten')} by {shorten(revision.author, 30)}"
     if is_stale:
         state += ", stale"

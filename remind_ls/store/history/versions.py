@@ -4,6 +4,8 @@ A file's newest version is stored whole and each older one as a delta from the n
 the same however long the history is.
 """
 
+from collections.abc import Iterable
+
 from remind_ls.store.connection import Table
 from remind_ls.store.history import deltas
 
@@ -35,6 +37,12 @@ class Versions(Table):
             """INSERT INTO versions (file_id, snapshot_id, renamed_from, deltas_before, is_delta, data)
                VALUES (?, ?, ?, ?, 0, ?)""",
             *(file_id, snapshot_id, renamed_from, chain, None if data is None else deltas.pack(data)),
+        )
+
+    def set_renamed(self, old_and_new_ids: Iterable[tuple[int, int]], snapshot_id: int) -> None:
+        self._db.executemany(
+            "UPDATE versions SET renamed_from = ? WHERE file_id = ? AND snapshot_id = ?",
+            [(old_id, new_id, snapshot_id) for old_id, new_id in old_and_new_ids],
         )
 
     def exists(self, file_id: int) -> bool:

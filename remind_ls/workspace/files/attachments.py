@@ -19,13 +19,19 @@ from remind_ls.workspace.workspace import Workspace
 
 def record_moves(workspace: Workspace, moves: Sequence[Move], recorder: Recorder) -> None:
     """Call while `exclusive`, once files or folders have been moved and compiled."""
-    store, attachments, became_notes = workspace.store, [], []
+    store, attachments, became_notes, renamed = workspace.store, [], [], []
     for old, new in (one for move in moves for one in _moved_within(workspace, *move)):
         before, after = store.files.get(old), store.files.get(new)
         if not (after and store.versions.exists(after.id)):
             attachments.append((old, new, _stamp(workspace.root.path / new)))
         elif not (before and store.versions.ever_existed(before.id)):
             became_notes.append(new)
+        else:
+            renamed.append((before.id, after.id))
+    if renamed and recorder.made:
+        # The compiler tells a rename by its text, which a short note whose links were mended may not have kept.
+        with store.writing():
+            store.versions.set_renamed(renamed, recorder.made)
     if attachments or became_notes:
         with store.writing():
             snapshot_id = recorder.snapshot()

@@ -22,7 +22,7 @@ memory.mv("b.md", "c.md")
 CRASH_IN_PLACE = """
 import os
 from remind_ls import Memory
-from remind_ls.workspace import safe_write
+from remind_ls.workspace.files import safe_write
 
 def write_a_part(file, data):
     file.seek(0)
