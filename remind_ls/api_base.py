@@ -25,7 +25,7 @@ from remind_ls.search import similar as suggesting
 from remind_ls.text.lines import printable
 from remind_ls.verbs import memory_folder
 from remind_ls.verbs.dispatch import call_once
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import choose_database, choose_root
 from remind_ls.workspace.workspace import Workspace
@@ -33,7 +33,7 @@ from remind_ls.workspace.workspace import Workspace
 logger = logging.getLogger("remind_ls")
 
 P = ParamSpec("P")
-R = TypeVar("R", bound=Json | None)
+R = TypeVar("R")
 
 
 def method(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate["NoteMemory", P], R]:

@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 from remind_ls.text.diff import hunks
 from remind_ls.text.lines import Text, printable
 from remind_ls.text.positions import Encoding, Point, Span
+from remind_ls.verbs.results import Range
 
 SEVERITIES = {
     "error": lsp.DiagnosticSeverity.Error,
@@ -26,7 +27,7 @@ def to_range(span: Span, encoding: Encoding) -> lsp.Range:
     return lsp.Range(lsp.Position(start.line, start.units(encoding)), lsp.Position(end.line, end.units(encoding)))
 
 
-def to_json_range(span: Span, encoding: Encoding) -> dict[str, dict[str, int]]:
+def to_json_range(span: Span, encoding: Encoding) -> Range:
     """For long lists, where making and then serialising the protocol's classes would take most of the time."""
     start, end = span
     return {

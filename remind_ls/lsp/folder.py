@@ -25,7 +25,8 @@ from remind_ls.text.display import some_of
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.text.lines import Text, well_formed
 from remind_ls.text.positions import Point, Span, span_in
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import EditorLocation
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.buffers.leases import same_lines
 from remind_ls.workspace.buffers.view import View
@@ -89,10 +90,10 @@ class Folder:
     def location(self, location: Location) -> lsp.Location:
         return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._server.encoding))
 
-    def json_location(self, location: Location) -> Json:
+    def json_location(self, location: Location) -> EditorLocation:
         return {"uri": self.uri(location.path), "range": convert.to_json_range(location.span, self._server.encoding)}
 
-    def locate(self, node: NodeRow) -> Json:
+    def locate(self, node: NodeRow) -> EditorLocation:
         start, end = span_in(node.content, 0, len(node.content), node.line)
         if node.source_height:  # Its text is derived, so it stands for whole lines.
             end = Point(node.end_line + 1)

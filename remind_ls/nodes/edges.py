@@ -1,17 +1,45 @@
 """Follow edges between nodes, and add or remove one by hand."""
 
-from typing import Literal
+from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Node
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.links.relations import resolve_stale
 
 Direction = Literal["out", "in", "both"]
 _MOST_NODES = 100
+
+
+class RelatedNode(Node):
+    hop: int
+    """The fewest links between it and the anchor."""
+    weight: float
+    """The sum of the weights along the heaviest path to it."""
+
+
+class RelatedResult(TypedDict):
+    nodes: list[RelatedNode]
+    omitted: int
+    """How many more there are."""
+
+
+class RelateResult(TypedDict):
+    source_id: str
+    target_id: str | None
+    weight: float
+    resolved: bool
+    """False while the edge waits for something to have its label."""
+
+
+class UnrelateResult(TypedDict):
+    source_id: str
+    target_id: str | None
+    removed: int
 
 
 def related(
@@ -22,7 +50,7 @@ def related(
     depth: int = 1,
     budget: int | None = None,
     weight_min: float = 0.0,
-) -> Json:
+) -> RelatedResult:
     """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
     with session.reading() as store:
         start = session.find(anchor).id
@@ -33,12 +61,14 @@ def related(
         nodes = [node for node in store.nodes.by_ids(reached).values() if node.role != "forgotten"]
         nodes.sort(key=lambda node: (-reached[node.id][1], -node.temperature(clock), node.path, node.line))
 
-        def reply(kept: list[Json]) -> Json:
+        def reply(kept: list[RelatedNode]) -> RelatedResult:
             return {"nodes": kept, "omitted": len(nodes) - len(kept)}
 
         # A caller who gives a budget decides by it how many there are, so that the rest can be had.
         listed = nodes if choose_budget(budget, None) else nodes[:_MOST_NODES]
-        described = (session.describe(node, hop=reached[node.id][0], weight=reached[node.id][1]) for node in listed)
+        described: Iterator[RelatedNode] = (
+            {**session.describe(node), "hop": reached[node.id][0], "weight": reached[node.id][1]} for node in listed
+        )
         kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
     session.warm(node["id"] for node in kept)
     return reply(kept)
@@ -52,7 +82,7 @@ def relate(
     target_label: str | None = None,
     target_source: str | None = None,
     weight: float = 1.0,
-) -> Json:
+) -> RelateResult:
     """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
     source, target, link = _edge(session, source_id, target_id, target_label, target_source)
     link = link._replace(weight=weight or 1.0)
@@ -74,7 +104,7 @@ def unrelate(
     target_id: str | None = None,
     target_label: str | None = None,
     target_source: str | None = None,
-) -> Json:
+) -> UnrelateResult:
     """Remove a manual edge, named as when it was added. A link in a note goes by editing the note."""
     source, _, link = _edge(session, source_id, target_id, target_label, target_source, even_hidden=True)
     with (store := session.store).writing():

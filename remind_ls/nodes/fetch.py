@@ -11,6 +11,7 @@ from remind_ls.search.heat_score import familiarity
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.budgets import choose_budget, cost, fit
 from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Json, Session
 
 _LARGEST_BATCH = 256
@@ -18,7 +19,7 @@ _SURELY_NAMED = 4
 _DEEPEST = 128
 
 
-def node_at(session: Session, file: str, line: int) -> Json | None:
+def node_at(session: Session, file: str, line: int) -> Node | None:
     """The node on a line of a note, counted from 1. Between nodes there is none."""
     with session.reading():
         node = session.node_at(file, line)
@@ -109,7 +110,7 @@ def tree(
 
         def describe(node: NodeRow) -> Json:
             places[node.id] = node.path, node.line, node.nth
-            return session.describe(node)
+            return {**session.describe(node)}
 
         def reply(nodes: list[Json]) -> Json:
             by_id: dict[str, Json] = {node["id"]: node | {"children": []} for node in nodes}
@@ -129,7 +130,7 @@ def _if_outdated(session: Session, paths: Iterable[str]) -> Json:
 
 
 def _with_content(session: Session, tables: Tables, node: NodeRow) -> Json:
-    described = session.describe(node, score=round(familiarity(session, node, session.store.heat.clock()), 4))
+    described = {**session.describe(node), "score": round(familiarity(session, node, session.store.heat.clock()), 4)}
     if toon := tables.compacted(node):
         return described | {"content": toon, "format": "toon", "token_count": session.workspace.tokens.count(toon)}
     return described | {"content": session.screen.node(node).shown_content}

@@ -74,7 +74,7 @@ def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace",
                 (heapq.heappushpop if len(largest) > limit else heapq.heappush)(largest, one.tokens)
         found.sort(key=lambda one: (-one.tokens, one.node.path, one.node.line))
         nodes = [
-            session.describe(one.node, token_count=one.tokens, temperature=round(one.temperature, 4))
+            {**session.describe(one.node), "token_count": one.tokens, "temperature": round(one.temperature, 4)}
             for one in found[:limit]
         ]
     return {"nodes": nodes, "has_more": len(found) > limit}
@@ -89,7 +89,7 @@ def pinned(session: Session, *, limit: int = 200) -> Json:
             nodes = view.nodes(path)
             some = [node for node in nodes if node.pinned]
             is_whole = len(some) == len(nodes) > 1
-            found += (session.describe(node, whole_note=is_whole) for node in (some[:1] if is_whole else some))
+            found += ({**session.describe(node), "whole_note": is_whole} for node in (some[:1] if is_whole else some))
             if len(found) > limit:
                 break
     return {"nodes": found[:limit], "has_more": len(found) > limit}

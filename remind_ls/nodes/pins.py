@@ -1,22 +1,23 @@
 """Set a node's heat by hand."""
 
 from remind_ls.verbs.parameters import check_temperature
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Node
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.overrides import subtree
 
 
-def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Json:
+def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Node:
     """Stop a node from cooling, at its present temperature or the one given."""
     check_temperature(temperature)
     return _set_pinned(session, node_id, True, temperature)
 
 
-def unpin(session: Session, node_id: str) -> Json:
+def unpin(session: Session, node_id: str) -> Node:
     """Let a node cool again."""
     return _set_pinned(session, node_id, False, None)
 
 
-def keep_warm(session: Session, node_id: str) -> Json:
+def keep_warm(session: Session, node_id: str) -> Node:
     """Bring a node, and all under it, back up to `temperature.summarize_rebound`."""
     rebound = session.workspace.settings.temperature.summarize_rebound
     with session.reading() as store:
@@ -30,7 +31,7 @@ def keep_warm(session: Session, node_id: str) -> Json:
     return session.current(node.id)
 
 
-def _set_pinned(session: Session, node_id: str, pinned: bool, temperature: float | None) -> Json:
+def _set_pinned(session: Session, node_id: str, pinned: bool, temperature: float | None) -> Node:
     with session.reading() as store:
         node = session.find(node_id)
     with store.writing():

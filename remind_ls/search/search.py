@@ -51,7 +51,7 @@ def search(
 def describe_hit(session: Session, node: NodeRow, score: float, query: Query) -> Json:
     shown = snippet(without_bookkeeping(session.screen.node(node).shown_content), query)
     marks = [list(mark) for mark in shown.marks]
-    return session.describe(node, score=float(f"{score:.4g}"), snippet=shown.text, marks=marks)
+    return {**session.describe(node), "score": float(f"{score:.4g}"), "snippet": shown.text, "marks": marks}
 
 
 def _hits(session: Session, found: Found, limit: int) -> list[Json]:

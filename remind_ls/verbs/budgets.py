@@ -4,15 +4,19 @@ import json
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import TypeVar
 
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Result
+from remind_ls.verbs.session import Session
+
+_Item = TypeVar("_Item")
 
 
 def choose_budget(given: int | None, setting: int | None) -> int | None:
     return given if given and given > 0 else setting
 
 
-def cost(session: Session, reply: Json) -> int:
+def cost(session: Session, reply: Result) -> int:
     session.workspace.tokens.load()
     text = session.wording(reply) if session.wording else json.dumps(reply, ensure_ascii=False)
     return session.workspace.tokens.count(text)
@@ -20,12 +24,12 @@ def cost(session: Session, reply: Json) -> int:
 
 def fit(
     session: Session,
-    items: Iterable[Json],
+    items: Iterable[_Item],
     budget: int | None,
-    reply: Callable[[list[Json]], Json],
+    reply: Callable[[list[_Item]], Result],
     *,
     least: int = 0,
-) -> list[Json]:
+) -> list[_Item]:
     """The first items, as many as `reply` can hold within the budget, and never fewer than `least`."""
     if budget is None:
         return list(items)

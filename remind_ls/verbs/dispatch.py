@@ -1,6 +1,7 @@
 """Every verb by its public name, and the one way to call it."""
 
 from collections.abc import Callable, Mapping
+from typing import Any, cast
 
 from remind_ls.admin import backup, doctor, overview
 from remind_ls.errors import RemindError
@@ -20,7 +21,7 @@ from remind_ls.workspace.files.recovery import recover_interrupted_write
 from remind_ls.workspace.service.loop import Chore
 from remind_ls.workspace.workspace import Workspace
 
-Verb = Callable[..., Json | None]
+Verb = Callable[..., Any]
 
 VERBS: dict[str, Verb] = {
     "search": search,
@@ -90,12 +91,12 @@ def call_once(session: Session, verb: Verb, given: Mapping[str, object]) -> Json
     except DamagedError:
         _prepare(workspace, verb)
     try:
-        return verb(session, **arguments)
+        return cast(Json | None, verb(session, **arguments))
     except DamagedError as error:
         _prepare(workspace, verb)
         if all(VERBS[name] is not verb for name in _REPEATABLE):  # It may have changed a file already.
             raise RemindError(f"{error}. That is mended now, but this call may not have been carried out") from error
-        return verb(session, **arguments)
+        return cast(Json | None, verb(session, **arguments))
 
 
 def _prepare(workspace: Workspace, verb: Verb) -> None:

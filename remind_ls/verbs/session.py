@@ -14,6 +14,7 @@ from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import is_note
 from remind_ls.text.lines import Text
+from remind_ls.verbs.results import EditorLocation, Node
 from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.commit import commit
@@ -46,7 +47,7 @@ class Editor(Protocol):
     def move(self, moves: Sequence[tuple[str, str]], label: str) -> None:
         """Move files whose links have been mended, with their buffers. Raises if the editor declines."""
 
-    def locate(self, node: NodeRow) -> Json:
+    def locate(self, node: NodeRow) -> EditorLocation:
         """The fields that this editor needs in order to show a node."""
 
 
@@ -58,7 +59,7 @@ class Session:
         peers: Sequence["Session"] = (),
         *,
         for_agent: bool = False,
-        wording: Callable[[Json], str] | None = None,
+        wording: Callable[[Any], str] | None = None,
     ) -> None:
         self.workspace = workspace
         self.editor = editor
@@ -130,10 +131,10 @@ class Session:
             raise UsageError(f"{file} leads outside the workspace {root.path}, through a symlink")
         return posixpath.normpath(path)
 
-    def describe(self, node: NodeRow, **extra: object) -> Json:
+    def describe(self, node: NodeRow) -> Node:
         """A node as every front end shows it. Its temperature is from before this call warms it."""
         seen = self.screen.node(node)
-        described: Json = {
+        described: Node = {
             "id": node.id,
             "parent_id": node.parent_id,
             "type": node.type,
@@ -147,9 +148,9 @@ class Session:
         }
         if node.role:
             described["revision"] = {"effect": node.role, "node_id": node.owner_id}
-        return described | extra | (self.editor.locate(node) if self.editor else {})
+        return {**described, **self.editor.locate(node)} if self.editor else described
 
-    def current(self, node_id: str) -> Json:
+    def current(self, node_id: str) -> Node:
         with self.reading():
             return self.describe(self.find(node_id, even_hidden=True))
 

@@ -60,7 +60,9 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
         for future in caught_up:
             future.result()
         try:
-            result = _COMMANDS[name](Session(home.workspace, home, [peer.session for peer in peers]), **arguments)
+            result: Json | None = _COMMANDS[name](
+                Session(home.workspace, home, [peer.session for peer in peers]), **arguments
+            )
         except RemindError as error:
             if name in VIEWS:  # Whoever uses these has never seen an id.
                 error.args = (_NODE_ID.sub("this block", _NO_SUCH_NODE.sub("this block is gone", str(error))),)

@@ -17,6 +17,7 @@ from remind_ls.notes.completion.suggestions import Suggestion
 from remind_ls.syntax.markdown.outline import Place
 from remind_ls.text.positions import Point, span_in
 from remind_ls.verbs.planned_edits import carry_out
+from remind_ls.verbs.results import Range
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target
@@ -94,7 +95,7 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
     return question.when_complete(job)
 
 
-def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Json) -> Json:
+def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Range) -> Json:
     typed = question.text.lines[point.line][one.start : point.column]
     item: Json = {
         "label": one.label,

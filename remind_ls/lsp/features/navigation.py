@@ -12,7 +12,7 @@ from remind_ls.nodes.gestures import visit
 from remind_ls.notes.queries import navigation
 from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.text.positions import Point, Span
-from remind_ls.verbs.session import Json
+from remind_ls.verbs.results import EditorLocation
 from remind_ls.workspace.buffers.view import View
 
 
@@ -23,7 +23,7 @@ def register(server: Server) -> None:
 
 
 def definition(ls: Server, params: lsp.DefinitionParams) -> object:
-    def answer(question: Question, _view: View, followed: Followed) -> list[Json] | None:
+    def answer(question: Question, _view: View, followed: Followed) -> list[EditorLocation] | None:
         found = navigation.definition(question.path, followed)
         return [question.folder.json_location(found)] if found else None
 
@@ -49,7 +49,7 @@ def references(ls: Server, params: lsp.ReferenceParams) -> object:
     if (question := ask_about(ls, params.text_document)) is None:
         return None
 
-    def answer(view: View) -> list[Json]:
+    def answer(view: View) -> list[EditorLocation]:
         point, with_declaration = question.point(params.position), params.context.include_declaration
         if not question.note.link_at(point) and (entity := entity_at(question.text.lines[point.line], point)):
             found = entity_references(view, entity[0])

@@ -1,0 +1,53 @@
+"""The types that the results of many verbs share. A type that only one verb returns stands beside that verb."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+from remind_ls.store.history.revisions import Role
+
+Result = Mapping[str, Any]
+"""The result of any verb, for code that handles them all alike."""
+
+
+class Position(TypedDict):
+    """As in LSP: both are counted from 0."""
+
+    line: int
+    character: int
+
+
+class Range(TypedDict):
+    start: Position
+    end: Position
+
+
+class EditorLocation(TypedDict, total=False):
+    uri: str
+    """Only in the language server's results, as is `range`."""
+    range: Range
+
+
+class RevisionEffect(TypedDict):
+    effect: Role
+    """The revision gives this node other text, puts it under a summary, or hides it."""
+    node_id: str | None
+    """The node that the revision was made on."""
+
+
+class Node(EditorLocation):
+    """A block of a note."""
+
+    id: str
+    parent_id: str | None
+    type: str
+    format: str
+    label: str
+    file: str
+    """Relative to the root."""
+    line: int
+    """Counted from 1."""
+    token_count: int
+    temperature: float
+    """From 0 to 1, as it was before this call warmed the node."""
+    pinned: bool
+    revision: NotRequired[RevisionEffect]
