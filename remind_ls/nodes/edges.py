@@ -1,5 +1,6 @@
 """Follow edges between nodes, and add or remove one by hand."""
 
+from collections.abc import Iterator
 from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
