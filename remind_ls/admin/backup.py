@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.database.backups import (
@@ -20,6 +21,7 @@ from remind_ls.workspace.workspace import Workspace
 _SET_BY_RESTORE = "before-restore"
 
 
+@verb(group="admin", effect=Effect.WRITES_STORE)
 def backup(session: Session, to: str | None = None) -> Json:
     """Copy the database, with its heat, pins, revisions and history. Notes are files, and not part of it."""
     path = Path(to).expanduser().absolute() if to else _kept_with_the_daily_ones(session, "manual")
@@ -36,6 +38,7 @@ def backup(session: Session, to: str | None = None) -> Json:
     return {"backup": str(path), "bytes": path.stat().st_size, "snapshot_id": session.store.history.head_id()}
 
 
+@verb(group="admin", effect=Effect.WRITES_STORE)
 def restore(session: Session, backup: str | None = None) -> Json:
     """Put a backup in the database's place; else the latest. No note changes, and the present database is kept."""
     workspace, store = session.workspace, session.store

@@ -2,6 +2,7 @@
 
 from remind_ls.admin.overview import search_rows, skipped
 from remind_ls.store.connection import SQLITE_VERSION
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import shortfall
@@ -11,6 +12,7 @@ from remind_ls.workspace.privacy.screen import Screen
 _CURSOR_LENGTH = 16
 
 
+@verb(group="admin", effect=Effect.WRITES_STORE)
 def doctor(session: Session, *, fix: bool = False) -> Json:
     """Check the database and the settings. `fix` copies the database, and then repairs it."""
     repair: Json = {}

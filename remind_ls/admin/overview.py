@@ -4,6 +4,7 @@ from statistics import fmean, median
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.syntax.names import FORMATS, format_of, is_note
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import embed_now
@@ -11,6 +12,7 @@ from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
 from remind_ls.workspace.database.erasure import erase_history_of
 
 
+@verb(group="admin", effect=Effect.WRITES_STORE, name="compile", catches_up=False)
 def compile_notes(
     session: Session,
     path: str | None = None,
@@ -111,6 +113,7 @@ def files(session: Session) -> Json:
     return {"files": [{"path": path, "nodes": nodes, "tokens": tokens} for path, nodes, tokens in rows]}
 
 
+@verb(group="history", effect=Effect.WRITES_STORE)
 def purge(session: Session, path: str) -> Json:
     """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
     workspace, store = session.workspace, session.store

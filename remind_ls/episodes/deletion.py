@@ -11,6 +11,7 @@ from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, desc
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import ConflictError
 from remind_ls.syntax.memory_notes.entities import speaker_of
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
@@ -24,6 +25,7 @@ _MAY_REMAIN = (
 )
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def delete_episode(session: Session, episode_id: str) -> Json:
     """Take an episode out of every search and every concept. `restore-episode` brings it back."""
     with session.workspace.exclusive():
@@ -32,6 +34,7 @@ def delete_episode(session: Session, episode_id: str) -> Json:
         return rewrite(session, [(one, replace(one.entry, deleted=now)) for one in copies], f"delete:{episode.row.id}")
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def restore_episode(session: Session, episode_id: str) -> Json:
     """Bring back a deleted episode, with its entities."""
     with session.workspace.exclusive():
@@ -39,16 +42,19 @@ def restore_episode(session: Session, episode_id: str) -> Json:
         return rewrite(session, [(episode, replace(episode.entry, deleted=None))], f"restore:{episode.row.id}")
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def delete_concept(session: Session, concept_id: str) -> Json:
     """Take a concept out of every search. Its episodes stay, and are not consolidated again."""
     return _set_deleted(session, concept_id, deleted=True)
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def restore_concept(session: Session, concept_id: str) -> Json:
     """Bring back a deleted concept, with the relations to it."""
     return _set_deleted(session, concept_id, deleted=False)
 
 
+@verb(group="deletion", effect=Effect.READS)
 def list_deleted(
     session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20
 ) -> Json:
@@ -64,6 +70,7 @@ def list_deleted(
         }
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def purge_episode(session: Session, episode_id: str) -> Json:
     """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
     with session.workspace.exclusive():
@@ -72,6 +79,7 @@ def purge_episode(session: Session, episode_id: str) -> Json:
     return result | _purge_ingested(session, [episode])
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def purge_concept(session: Session, concept_id: str) -> Json:
     """Erase a concept and its history for good. Its episodes stay."""
     with session.workspace.exclusive():
@@ -79,6 +87,7 @@ def purge_concept(session: Session, concept_id: str) -> Json:
         return {"id": concept.id} | _purge(session, [], [concept])
 
 
+@verb(group="deletion", effect=Effect.WRITES_FILES)
 def purge_all(session: Session) -> Json:
     """Erase every deleted episode and concept for good."""
     with session.workspace.exclusive():

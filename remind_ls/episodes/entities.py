@@ -17,6 +17,7 @@ from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.syntax.memory_notes.entities import EntityTypeName, entity_named
 from remind_ls.syntax.memory_notes.entities import entity_type as type_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -30,6 +31,7 @@ _VERB = re.compile(
 )
 
 
+@verb(group="entities", effect=Effect.READS)
 def entities(session: Session, *, entity_type: EntityTypeName | None = None, limit: int = 50) -> Json:
     """The entities that episodes mention, the most mentioned first."""
     with session.reading():
@@ -37,6 +39,7 @@ def entities(session: Session, *, entity_type: EntityTypeName | None = None, lim
     return {"entities": list(map(describe_entity, rows[: bounded(limit, 50, 10**9)])), "total": len(rows)}
 
 
+@verb(group="entities", effect=Effect.READS)
 def inspect_entity(session: Session, entity_id: str, *, show_relations: bool = True, limit: int = 20) -> Json:
     """An entity, with its relations and the latest episodes that mention it."""
     with session.reading() as store:
@@ -73,14 +76,14 @@ def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[Json]:
     """The strongest first. Each further episode that asserts one makes it stronger."""
     found: dict[tuple[str, str, str], Json] = {}
     for entry in entries:
-        for (source, verb, target), strength in dict(_asserted(entry)).items():
-            if one := found.get((source, verb, target)):
+        for (source, relation, target), strength in dict(_asserted(entry)).items():
+            if one := found.get((source, relation, target)):
                 one["strength"] = round(one["strength"] + min(0.1, 0.2 * (1 - one["strength"])), 4)
                 one["source_episode_ids"].append(entry.id)
                 one["episode_count"] += 1
-            elif session.screen.text(said := f"{source} {verb} {target}") == said:
-                ends = {"source_id": source, "target_id": target, "relation_type": verb, "strength": strength}
-                found[source, verb, target] = ends | {"source_episode_ids": [entry.id], "episode_count": 1}
+            elif session.screen.text(said := f"{source} {relation} {target}") == said:
+                ends = {"source_id": source, "target_id": target, "relation_type": relation, "strength": strength}
+                found[source, relation, target] = ends | {"source_episode_ids": [entry.id], "episode_count": 1}
     return sorted(found.values(), key=lambda one: -one["strength"])
 
 

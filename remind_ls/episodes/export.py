@@ -19,6 +19,7 @@ from remind_ls.episodes.storage.reader import (
 )
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import RemindError
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.files.safe_write import patiently
 from remind_ls.workspace.privacy.screen import Screen
@@ -29,6 +30,7 @@ OURS = "remind_ls"
 _LOCAL = ("file", "line", "node_id", "uri", "range", "statements", "lead", "contradictions")
 
 
+@verb(group="admin", effect=Effect.READS)
 def export_memory(session: Session) -> Json:
     """Every episode and concept, deleted ones too, as Remind exports them."""
     with session.reading() as store:

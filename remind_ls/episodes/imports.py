@@ -13,13 +13,13 @@ from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Fields
 from remind_ls.episodes.export import OURS, VERSION
-from remind_ls.episodes.locks import runs_aside
 from remind_ls.episodes.storage.validation import clean_entities, clean_metadata, clean_text, read_json
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, Line, read_concept
 from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, EpisodeEntry, Priority, Status, read_time
 from remind_ls.text.lines import well_formed
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -35,7 +35,7 @@ def parse_export(name: str, text: str) -> Any:
     return read_json(name, text) or {}
 
 
-@runs_aside
+@verb(group="admin", effect=Effect.WRITES_FILES, slow=True)
 def import_memory(session: Session, data: Json) -> Json:
     """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
     top = Fields(session, "export", data, None)

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from remind_ls.episodes import triage
 from remind_ls.episodes.consolidation import run
-from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.locks import turn
 from remind_ls.episodes.recall import recall
 from remind_ls.episodes.remember import kept_private
 from remind_ls.episodes.storage.reader import screened
@@ -17,6 +17,7 @@ from remind_ls.personal.private_text import private_source
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import chat_model
 from remind_ls.workspace.privacy.screen import Screen
@@ -25,7 +26,7 @@ _KEPT_ON_FAILURE = 2000
 _CONTEXT = 500
 
 
-@runs_aside
+@verb(group="episodes", effect=Effect.WRITES_FILES, slow=True)
 def ingest(session: Session, content: str, *, source: str = "conversation") -> Json:
     """Buffer raw text, such as a conversation. A full buffer is read for what is worth remembering."""
     from remind_ls.personal.messages.record import record_ingested
@@ -49,7 +50,7 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> J
     return flush_ingest(session)
 
 
-@runs_aside
+@verb(group="episodes", effect=Effect.WRITES_FILES, slow=True)
 def flush_ingest(session: Session) -> Json:
     """Read what is in the buffer now, however little it is."""
     workspace, warnings = session.workspace, set[str]()
@@ -85,7 +86,7 @@ def flush_ingest(session: Session) -> Json:
     return result | ({"warning": "; ".join(sorted(warnings))} if warnings else {})
 
 
-@runs_aside
+@verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
 def end_session(session: Session) -> Json:
     """Read the buffer, and consolidate all that is pending."""
     flushed = flush_ingest(session)

@@ -18,12 +18,14 @@ from remind_ls.episodes.storage.reader import (
 from remind_ls.errors import UsageError
 from remind_ls.syntax.memory_notes.entities import entity_type
 from remind_ls.syntax.memory_notes.episodes import TypeName, read_time
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
 RECALLS = "recalls"
 
 
+@verb(group="episodes", effect=Effect.READS)
 def list_episodes(
     session: Session,
     *,
@@ -44,6 +46,7 @@ def list_episodes(
         return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
 
 
+@verb(group="concepts", effect=Effect.READS)
 def list_concepts(session: Session, *, limit: int = 10) -> Json:
     """The concepts that changed last."""
     with session.reading() as store:
@@ -55,6 +58,7 @@ def list_concepts(session: Session, *, limit: int = 10) -> Json:
         }
 
 
+@verb(group="concepts", effect=Effect.READS)
 def inspect_concept(session: Session, concept_id: str) -> Json:
     """A concept in full, with the episodes that it was built on."""
     with session.reading():
@@ -109,6 +113,7 @@ def episode_stats(session: Session) -> Json:
         }
 
 
+@verb(group="admin", effect=Effect.READS)
 def stats(session: Session) -> Json:
     """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""
     return overview.stats(session) | {"memory": episode_stats(session)}

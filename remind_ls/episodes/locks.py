@@ -2,20 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal, TypeVar
+from typing import Literal
 
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.workspace import Workspace
 
 Work = Literal["consolidating", "ingesting"]
-V = TypeVar("V")
-
-
-def runs_aside(verb: V) -> V:
-    """A server runs this verb on a thread of its own, and answers other requests meanwhile."""
-    verb.runs_aside = True  # type: ignore[attr-defined]
-    return verb
 
 
 @contextmanager

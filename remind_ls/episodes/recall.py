@@ -26,6 +26,7 @@ from remind_ls.search.relevance import find, prepare
 from remind_ls.store.episodes.episodes import EntityRow, EpisodeRow
 from remind_ls.syntax.query.matches import matches
 from remind_ls.verbs.budgets import choose_budget, cost
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -55,6 +56,7 @@ class _Item(NamedTuple):
     record: Json
 
 
+@verb(group="episodes", effect=Effect.WARMS)
 def recall(
     session: Session,
     query: str | None = None,

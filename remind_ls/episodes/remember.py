@@ -23,6 +23,7 @@ from remind_ls.episodes.storage.writer import EpisodeWriter, new_id, now_of
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.personal.private_text import private_source, refuse_private
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, TypeName
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -36,6 +37,7 @@ NEXT = {
 }
 
 
+@verb(group="episodes", effect=Effect.WRITES_FILES, catches_up=False)
 def remember(
     session: Session,
     content: str,
@@ -72,9 +74,6 @@ def remember(
     return result | {"private": True} if source else result
 
 
-remember.catches_up_itself = True  # type: ignore[attr-defined]
-
-
 def kept_private(source: str) -> str:
     return (
         f"this text is from {source}, which is private, so it is kept in a private note of episodes; "
@@ -82,6 +81,7 @@ def kept_private(source: str) -> str:
     )
 
 
+@verb(group="episodes", effect=Effect.WRITES_FILES)
 def update_episode(
     session: Session,
     episode_id: str,
@@ -128,6 +128,7 @@ def update_episode(
         return rewrite(session, [(episode, new)], f"update:{new.id}") | {"changed": changed}
 
 
+@verb(group="episodes", effect=Effect.WRITES_FILES)
 def supersede(session: Session, episode_id: str, by: str) -> Json:
     """Settle a contradiction: the first episode stays as history, and the second is what holds."""
     with session.workspace.exclusive():

@@ -17,6 +17,7 @@ from remind_ls.episodes.storage.reader import (
 from remind_ls.episodes.storage.validation import linked_ids
 from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.memory_notes.episodes import Priority, Status
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -24,6 +25,7 @@ _BOX = re.compile(r"^[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+(\[([ xX/])\])[ \t]+(\S.*
 _BOXES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}
 
 
+@verb(group="tasks", effect=Effect.WRITES_FILES)
 def task_add(
     session: Session,
     content: str,
@@ -40,6 +42,7 @@ def task_add(
     return remember(session, content, episode_type="task", entities=entities, metadata=metadata)
 
 
+@verb(group="tasks", effect=Effect.WRITES_FILES)
 def task_update_status(session: Session, task_id: str, status: Status, reason: str | None = None) -> Json:
     """Move a task on: todo, in_progress, done. The first two can become blocked, and blocked goes back to todo."""
     with session.workspace.exclusive():
@@ -47,6 +50,7 @@ def task_update_status(session: Session, task_id: str, status: Status, reason: s
         return rewrite(session, [(task, with_status(session, task.entry, status, reason))], f"{status}:{task.row.id}")
 
 
+@verb(group="tasks", effect=Effect.READS)
 def list_tasks(
     session: Session,
     *,
@@ -86,11 +90,13 @@ def list_tasks(
         }
 
 
+@verb(group="episodes", effect=Effect.READS)
 def list_specs(session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> Json:
     """The latest specs."""
     return _listed(session, "spec", entity, status, limit)
 
 
+@verb(group="episodes", effect=Effect.READS)
 def list_plans(session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> Json:
     """The latest plans."""
     return _listed(session, "plan", entity, status, limit)

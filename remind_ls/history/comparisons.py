@@ -19,6 +19,7 @@ from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import format_of
 from remind_ls.text.display import count, when
 from remind_ls.text.encoding import read_text
+from remind_ls.verbs.declaration import Effect, editor_view
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -66,6 +67,7 @@ def source_text(nodes: Iterable[NodeRow]) -> str:
     return text
 
 
+@editor_view()
 def versions(
     session: Session, *, file: str | None = None, node_id: str | None = None, run: int | None = None, limit: int = 50
 ) -> Json:
@@ -110,6 +112,7 @@ def _node_versions(session: Session, anchor: str, run: int | None) -> list[tuple
     return list(entries.values())[::-1]
 
 
+@editor_view()
 def changes(session: Session, since: int, *, until: int | None = None, file: str | None = None) -> Json:
     """Each block's net change between two snapshots, and each revision that was made or dropped, by note.
 
@@ -191,6 +194,7 @@ def _revision_changes(session: Session, since: int, until: int, every: list[Chan
     return found
 
 
+@editor_view()
 def deleted(session: Session, *, limit: int = 500) -> Json:
     """The notes and blocks that are gone, the latest first. `restore` has the arguments of the rollback for each."""
     limit = bounded(limit, 500, 4999)
@@ -244,6 +248,7 @@ def _names_of(session: Session, file: str, since: int) -> set[str]:
     return {store.files.path(file_id) for file_id in store.versions.lineage(row.id, since)}
 
 
+@editor_view()
 def note_between(session: Session, file: str, since: int, until: int) -> Json:
     """A whole note at two snapshots. A side is None if the note was not there."""
     with (store := session.store).reading():
@@ -253,6 +258,7 @@ def note_between(session: Session, file: str, since: int, until: int) -> Json:
     return {"file": path, "old": text_of(old), "new": text_of(new)}
 
 
+@editor_view()
 def plan_rollback(session: Session, snapshot_id: int, *, file: str | None = None, node_id: str | None = None) -> Json:
     """What `rollback` would do: each note's text now and then, and the same in words."""
     with session.workspace.exclusive():
@@ -281,6 +287,7 @@ def plan_rollback(session: Session, snapshot_id: int, *, file: str | None = None
     }
 
 
+@editor_view(effect=Effect.WRITES_FILES)
 def rollback(
     session: Session,
     snapshot_id: int,
@@ -300,6 +307,7 @@ def rollback(
         return result | {"undo": head if made == head else session.store.history.before(made)}
 
 
+@editor_view()
 def propose_summary(session: Session, node_id: str) -> Json:
     """The text that a summary would stand for, and the summary that it has or else a proposal.
 
@@ -322,6 +330,7 @@ def propose_summary(session: Session, node_id: str) -> Json:
     return result | {"summary": proposal["summary"], "summary_tokens": proposal["tokens_after"]}
 
 
+@editor_view(effect=Effect.WRITES_FILES)
 def keep_summary(
     session: Session, node_id: str, summary: str, *, original: str | None = None, apply: bool = False
 ) -> Json:

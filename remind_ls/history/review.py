@@ -17,6 +17,7 @@ from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.display import count
+from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
@@ -106,6 +107,7 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
         return _write_item(session, found) | snapshot_sides(session, found.id)
 
 
+@editor_view(name="snapshot")
 def snapshot_sides(session: Session, snapshot_id: int) -> Json:
     """The `old` and `new` text of each note that one snapshot changed."""
     with (store := session.store).reading():

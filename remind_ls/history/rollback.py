@@ -11,6 +11,7 @@ from remind_ls.nodes.revisions import exchange_revisions, meaning
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Snapshot
 from remind_ls.text.encoding import read_text
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace import git
@@ -21,6 +22,7 @@ from remind_ls.workspace.files.attachments import remove_emptied_folders, ways_b
 from remind_ls.workspace.workspace import Workspace
 
 
+@verb(group="history", effect=Effect.WRITES_FILES)
 def rollback(
     session: Session,
     snapshot_id: int,
@@ -60,6 +62,7 @@ def rollback(
         return result
 
 
+@verb(group="history", effect=Effect.WRITES_FILES)
 def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> Json:
     """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
     store = session.store

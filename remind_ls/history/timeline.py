@@ -7,12 +7,14 @@ from functools import cache
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.verbs.budgets import choose_budget, fit
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
 _LONGEST_PAGE = 5000
 
 
+@verb(group="history", effect=Effect.READS)
 def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> Json:
     """The changes after a snapshot, oldest first. A page that is cut short says how to go on."""
     limit = bounded(limit, 500, _LONGEST_PAGE)
@@ -43,6 +45,7 @@ def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget
         return page(fit(session, described, choose_budget(budget, None), page))
 
 
+@verb(group="history", effect=Effect.READS)
 def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget: int | None = None) -> Json:
     """Each node's net change after one snapshot and up to another."""
     if from_snapshot_id > to_snapshot_id:
@@ -68,6 +71,7 @@ def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget
     )
 
 
+@verb(group="history", effect=Effect.READS)
 def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     """A node's latest changes, oldest first. It works for a removed node too."""
     with session.reading() as store:
@@ -89,6 +93,7 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
     return {"node_id": node_id, "changes": changes}
 
 
+@verb(group="history", effect=Effect.READS)
 def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run: int | None = None) -> Json:
     """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 

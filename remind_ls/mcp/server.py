@@ -27,6 +27,7 @@ from remind_ls.mcp.subscriptions import ResourceWatcher
 from remind_ls.mcp.tool import Resource, Tool
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.lines import printable, well_formed
+from remind_ls.verbs.declaration import declaration_of
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.settings.sections.agents import SUBSCRIBABLE
@@ -128,7 +129,8 @@ class AgentServer(Server[Any]):
             return calls.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
 
         try:
-            text, failed = await self._work(call, aside=getattr(tool.verb, "runs_aside", False)), False
+            declared = declaration_of(tool.verb)
+            text, failed = await self._work(call, aside=bool(declared and declared.slow)), False
         except RemindError as error:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(text=well_formed(text))], is_error=failed)

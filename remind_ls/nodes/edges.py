@@ -7,6 +7,7 @@ from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
 from remind_ls.verbs.budgets import choose_budget, fit
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Session
@@ -43,6 +44,7 @@ class UnrelateResult(TypedDict):
     removed: int
 
 
+@verb(group="find", effect=Effect.WARMS)
 def related(
     session: Session,
     anchor: str,
@@ -75,6 +77,7 @@ def related(
     return reply(kept)
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def relate(
     session: Session,
     source_id: str,
@@ -98,6 +101,7 @@ def relate(
     return {"source_id": source.id, "target_id": found, "weight": link.weight, "resolved": found is not None}
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def unrelate(
     session: Session,
     source_id: str,

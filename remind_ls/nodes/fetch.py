@@ -10,6 +10,7 @@ from remind_ls.nodes.trees import best_first, shown_nodes
 from remind_ls.search.heat_score import familiarity
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.budgets import choose_budget, cost, fit
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Json, Session
@@ -19,6 +20,7 @@ _SURELY_NAMED = 4
 _DEEPEST = 128
 
 
+@verb(group="find", effect=Effect.READS)
 def node_at(session: Session, file: str, line: int) -> Node | None:
     """The node on a line of a note, counted from 1. Between nodes there is none."""
     with session.reading():
@@ -26,6 +28,7 @@ def node_at(session: Session, file: str, line: int) -> Node | None:
         return session.describe(node) if node else None
 
 
+@verb(group="find", effect=Effect.WARMS)
 def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: int = 32) -> Json:
     """A node, then its ancestors and descendants in the note's order. The node comes whatever the budget."""
     with session.reading() as store:
@@ -51,6 +54,7 @@ def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: in
     return reply(nodes)
 
 
+@verb(group="find", effect=Effect.WARMS)
 def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = None) -> Json:
     """Several nodes without context, in the order asked for. An unknown id is listed, not an error."""
     if not 1 <= len(node_ids) <= _LARGEST_BATCH:
@@ -91,6 +95,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
     return reply(nodes, bisect_right(counts, budget, key=lambda named: cost(session, reply(nodes, named))))
 
 
+@verb(group="find", effect=Effect.READS)
 def tree(
     session: Session,
     *,

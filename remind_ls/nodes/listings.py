@@ -9,6 +9,7 @@ from remind_ls.errors import NotFoundError
 from remind_ls.notes.diagnostics.cold import Cold, cold_text
 from remind_ls.notes.link_text import stem_of
 from remind_ls.store.nodes.heat import warmth
+from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.buffers.view import View
@@ -21,6 +22,7 @@ def thresholds(session: Session) -> Json:
     return {"cold": settings.cold_threshold, "hot": settings.hot_threshold}
 
 
+@editor_view()
 def heat(session: Session, file: str) -> Json:
     """Each block's lines, counted from 0, and its `step`: 0 is cold, 1 warm, 2 hot and 3 halfway from there to 1."""
     view, limits = View(session.workspace), thresholds(session)
@@ -38,6 +40,7 @@ def heat(session: Session, file: str) -> Json:
     return {"blocks": blocks}
 
 
+@editor_view()
 def folder(session: Session, *, prefix: str = "") -> Json:
     """The folders and notes whose path starts with `prefix` and goes one step on, each as warm as its warmest block."""
     with session.store.reading():
@@ -57,6 +60,7 @@ def folder(session: Session, *, prefix: str = "") -> Json:
     return {"folders": folders, "notes": notes}
 
 
+@editor_view()
 def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace", limit: int = 200) -> Json:
     """The largest of the blocks and sections that get a cold hint, or would if hints were on."""
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
@@ -80,6 +84,7 @@ def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace",
     return {"nodes": nodes, "has_more": len(found) > limit}
 
 
+@editor_view()
 def pinned(session: Session, *, limit: int = 200) -> Json:
     """The pinned nodes. A note that is pinned throughout is listed once, as its first node with `whole_note`."""
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
@@ -95,6 +100,7 @@ def pinned(session: Session, *, limit: int = 200) -> Json:
     return {"nodes": found[:limit], "has_more": len(found) > limit}
 
 
+@editor_view()
 def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Json:
     """Notes and the links between them, as pairs of indexes: all of them, or those within `depth` links of one."""
     with session.reading() as store:

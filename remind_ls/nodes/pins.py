@@ -1,22 +1,26 @@
 """Set a node's heat by hand."""
 
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import check_temperature
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.overrides import subtree
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Node:
     """Stop a node from cooling, at its present temperature or the one given."""
     check_temperature(temperature)
     return _set_pinned(session, node_id, True, temperature)
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def unpin(session: Session, node_id: str) -> Node:
     """Let a node cool again."""
     return _set_pinned(session, node_id, False, None)
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def keep_warm(session: Session, node_id: str) -> Node:
     """Bring a node, and all under it, back up to `temperature.summarize_rebound`."""
     rebound = session.workspace.settings.temperature.summarize_rebound

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.names import format_of
 from remind_ls.syntax.secrets.detector import with_secrets_back
 from remind_ls.verbs.authorship import is_agents_snapshot
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, Source, apply_edits, keep_id, source_of
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.buffers.view import View
@@ -32,6 +33,7 @@ def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bo
     return NodeSpan(node, span_of(nodes, nodes.index(node), kind) if node in nodes else [])
 
 
+@verb(group="nodes", effect=Effect.READS)
 def revisions(session: Session) -> Json:
     """The revisions that wait for review. A stale one's text has been edited since, and it has no effect."""
     with session.reading() as store:
@@ -58,6 +60,7 @@ def revisions(session: Session) -> Json:
     return {"revisions": listed}
 
 
+@verb(group="nodes", effect=Effect.WRITES_FILES)
 def accept(session: Session, node_id: str, *, revision: int | None = None) -> Json:
     """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
     with session.workspace.exclusive():
@@ -80,6 +83,7 @@ def accept(session: Session, node_id: str, *, revision: int | None = None) -> Js
         return outcome(session, found.node_id, recorder, unsaved)
 
 
+@verb(group="nodes", effect=Effect.WRITES_STORE)
 def discard(session: Session, node_id: str, *, revision: int | None = None) -> Json:
     """Drop a node's revision, so that memory shows the file's text again."""
     with session.workspace.exclusive():

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.syntax.names import format_of
 from remind_ls.text.lines import Text
 from remind_ls.verbs.authorship import is_agents_text
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import add_entry, is_own
 from remind_ls.verbs.parameters import check_temperature
 from remind_ls.verbs.session import Json, Session
@@ -28,6 +29,7 @@ _FORGETTING: dict[ForgetMode, RevisionKind] = {
 _LARGEST_PAYLOAD = 2**20
 
 
+@verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
 def summarize(
     session: Session,
     node_id: str,
@@ -72,6 +74,7 @@ def summarize(
         return result | {"summary": summary} | sizes | origin
 
 
+@verb(group="nodes", effect=Effect.WRITES_FILES)
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
     """Add text to the memory's own notes, or with an anchor give that node new text."""
     payload = _clean("payload", payload)
@@ -93,6 +96,7 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
         return _change(session, selection, "write", payload, recorder, apply=apply)
 
 
+@verb(group="nodes", effect=Effect.WRITES_FILES)
 def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> Json:
     """Take a node out of memory: a leaf, a whole subtree (`cascade`), or a heading alone (`reparent`)."""
     with session.workspace.exclusive():

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import is_note
 from remind_ls.text.positions import Point, Span
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
@@ -27,6 +28,7 @@ _START = Span(Point(0), Point(0))
 _MALFORMED = "malformed-file"
 
 
+@verb(group="notes", effect=Effect.READS)
 def check(
     session: Session,
     path: str | None = None,

@@ -14,6 +14,7 @@ from remind_ls.notes.templates import DailyNotes
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.text.dates import parse_day
+from remind_ls.verbs.declaration import Effect, editor_view, verb
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.buffers.view import View
@@ -24,6 +25,7 @@ _LEAD_CHARACTERS = 20
 _MOST_ATTEMPTS = 3
 
 
+@verb(group="notes", effect=Effect.WRITES_FILES)
 def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
     """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
     session.require_edit_notes("moving a note")
@@ -74,6 +76,7 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
     } | note
 
 
+@verb(group="notes", effect=Effect.WRITES_FILES)
 def daily(session: Session, date: str = "today") -> Json:
     """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
     workspace = session.workspace
@@ -90,6 +93,8 @@ def daily(session: Session, date: str = "today") -> Json:
     return {"file": path, "date": day.isoformat(), "created": is_new}
 
 
+@verb(group="find", effect=Effect.READS)
+@editor_view()
 def backlinks(session: Session, file: str) -> Json:
     """The links to a file, and the places that mention it without a link."""
     view, path = View(session.workspace), session.path_of(file)

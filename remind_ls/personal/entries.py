@@ -8,13 +8,14 @@ from remind_ls.personal.block import block, screened
 from remind_ls.personal.change import PersonalChange, changing
 from remind_ls.personal.files import Target
 from remind_ls.personal.messages.record import local_time
-from remind_ls.personal.mount import Asker, Visit, caller_of, caught_up, on_its_own, policy_for, visiting
+from remind_ls.personal.mount import Asker, Visit, caller_of, caught_up, policy_for, visiting
 from remind_ls.personal.pages import Page, PageEntry, as_entry, comparable, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.syntax.secrets.detector import MARKER, find_secrets
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json
 
@@ -24,7 +25,7 @@ _MOST_LINES = 200
 _MATCHES_SHOWN = 5
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.WRITES_FILES, personal=True)
 def memory(
     asker: Asker, action: Action, target: Target, content: str | None = None, old_text: str | None = None
 ) -> Json:
@@ -52,13 +53,13 @@ def memory(
     return _outcome(change, target, f"{done} {name}.", snapshot)
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
 def pin_entry(asker: Asker, target: Target, old_text: str) -> Json:
     """Keep an entry where it is, however full its file gets. `old_text` is any part of it."""
     return _set_pin(asker, target, old_text, pinned=True)
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
 def unpin_entry(asker: Asker, target: Target, old_text: str) -> Json:
     """Let a pinned entry move to the archive again."""
     return _set_pin(asker, target, old_text, pinned=False)
@@ -76,14 +77,14 @@ def _set_pin(asker: Asker, target: Target, old_text: str, *, pinned: bool) -> Js
     return _outcome(change, target, f"{'Pinned' if pinned else 'Unpinned'} in {files.NAMES[target]}.", snapshot)
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.READS, personal=True)
 def context(asker: Asker) -> Json:
     """The block to put before an agent on each turn, freshly read. Its `text` is empty where memory is off."""
     caller = caller_of(asker)
     return {"text": block(caller.home, policy_for(caller))}
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.READS, personal=True)
 def personal_files(asker: Asker) -> Json:
     """Where MEMORY.md and USER.md are, how full, and their entries. They are created if missing."""
     with visiting(asker) as visit, changing(visit) as change:
@@ -106,7 +107,7 @@ def personal_files(asker: Asker) -> Json:
     return {"root": str(root), "enabled": visit.policy.enabled, "files": listed, "archive": archive}
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.READS, personal=True)
 def events(asker: Asker, *, type: EventType | None = None, limit: int | None = None) -> Json:
     """What was written to personal memory, by whom and in which snapshot, newest first."""
     with visiting(asker) as visit, caught_up(visit):

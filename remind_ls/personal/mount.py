@@ -1,10 +1,10 @@
 """Open the personal workspace on behalf of a caller who works in another."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
@@ -20,8 +20,6 @@ from remind_ls.workspace.listener import Listener
 from remind_ls.workspace.locations import Root, data_home, personal_folder
 from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.workspace import Workspace
-
-F = TypeVar("F", bound=Callable[..., object])
 
 SNAPSHOT_PREFIX = "personal:"
 LAST_RUN = "consolidated at"
@@ -59,18 +57,6 @@ class Visit(NamedTuple):
     def check_running(self) -> None:
         if self.caller.stopping and self.caller.stopping.is_set():
             raise StoppedError("the workspace is closing")
-
-
-def on_its_own(verb: F) -> F:
-    """Marks a verb that needs nothing from the caller's notes, so that no call waits for them to compile."""
-    verb.__dict__["catches_up_itself"] = True
-    return verb
-
-
-def lengthy(verb: F) -> F:
-    """Marks one that can take minutes, so that a server goes on answering meanwhile."""
-    verb.__dict__["runs_aside"] = True
-    return on_its_own(verb)
 
 
 def caller_at(root: Path, author: str, listener: Listener) -> Caller:

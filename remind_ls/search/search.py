@@ -7,6 +7,7 @@ from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
 from remind_ls.syntax.query.parser import Query
 from remind_ls.syntax.query.snippets import snippet
 from remind_ls.verbs.budgets import choose_budget, fit
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -15,6 +16,7 @@ SHARPNESS = 8
 _SPARE_CANDIDATES = 40
 
 
+@verb(group="find", effect=Effect.WARMS)
 def search(
     session: Session,
     query: str,

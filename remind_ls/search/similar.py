@@ -13,6 +13,7 @@ from remind_ls.syntax.names import is_note
 from remind_ls.syntax.query.parser import Query, plain_terms
 from remind_ls.text.words import without_addresses
 from remind_ls.verbs.budgets import choose_budget, fit
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.buffers.view import View
@@ -24,6 +25,7 @@ _BLOCKS_PER_NOTE = 10
 _LEAST_RELEVANCE = 0.3
 
 
+@verb(group="find", effect=Effect.READS)
 def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | None = None) -> Json:
     """Notes that are about the same as a block, and that its note does not link to. Nothing is warmed."""
     limit = bounded(limit, 10, 100)

@@ -12,6 +12,7 @@ from remind_ls.search.search import search
 from remind_ls.search.similar import similar
 from remind_ls.store.connection import DamagedError
 from remind_ls.verbs import memory_folder
+from remind_ls.verbs.declaration import declaration_of
 from remind_ls.verbs.parameters import checked
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -104,6 +105,7 @@ def _prepare(workspace: Workspace, verb: Verb) -> None:
     workspace.reload_settings()
     workspace.tokens.fetch_in_background()
     recover_interrupted_write(workspace)
-    if is_another or not getattr(verb, "catches_up_itself", verb is overview.compile_notes):
+    declared = declaration_of(verb)
+    if is_another or declared is None or declared.catches_up:
         catch_up(workspace)
     keep_up(workspace)

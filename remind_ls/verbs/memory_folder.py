@@ -9,6 +9,7 @@ from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.encoding import is_text, read_text
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.recorder import Recorder
@@ -32,6 +33,7 @@ def is_own(session: Session, path: str) -> bool:
     return path.startswith(name + "/") and os.path.exists(session.workspace.root.path / name / MEMORY_MARKER)
 
 
+@verb(group="admin", effect=Effect.WRITES_FILES)
 def share(session: Session) -> Json:
     """Stop the memory folder from hiding itself from git, so that it can be committed."""
     name = folder_name(session)

@@ -23,6 +23,7 @@ from remind_ls.errors import UsageError
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, Line
 from remind_ls.syntax.memory_notes.episodes import TEXT_MARK
 from remind_ls.syntax.memory_notes.quotes import to_line
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -30,6 +31,7 @@ from remind_ls.workspace.compile.compiler import catch_up
 P = ParamSpec("P")
 
 
+@verb(group="concepts", effect=Effect.WRITES_FILES)
 def update_concept(
     session: Session,
     concept_id: str,

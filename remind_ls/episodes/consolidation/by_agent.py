@@ -4,10 +4,11 @@ from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
 from remind_ls.episodes.consolidation.apply import check
 from remind_ls.episodes.consolidation.run import Run, Step, batch_name
-from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.locks import turn
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.concepts import RELATIONS
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
@@ -25,6 +26,7 @@ _SHAPE = (
 )
 
 
+@verb(group="concepts", effect=Effect.READS)
 def pending_work(session: Session, *, limit: int = prompts.BATCH) -> Json:
     """The oldest pending episodes and the concepts near them, for the caller to consolidate."""
     run, workspace = Run(session), session.workspace
@@ -40,7 +42,7 @@ def pending_work(session: Session, *, limit: int = prompts.BATCH) -> Json:
     return {"batch": batch_name(batch) if batch else None, "instructions": instructions, **work, "pending": pending}
 
 
-@runs_aside
+@verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
 def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: bool = False) -> Json:
     """Apply an answer to a batch of pending work, all or nothing."""
     size = batch.partition("-")[0]

@@ -8,9 +8,10 @@ from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
 from remind_ls.episodes.consolidation.prompts import closed, some, text
 from remind_ls.episodes.entities import relations_in
-from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.locks import turn
 from remind_ls.episodes.storage.reader import entity_ids_of, episodes_of, live_episodes
 from remind_ls.errors import UsageError
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
@@ -25,7 +26,7 @@ _INSTRUCTIONS = (
 _LONGEST = 2000
 
 
-@runs_aside
+@verb(group="entities", effect=Effect.WRITES_FILES, slow=True)
 def extract_relations(session: Session, *, batch_size: int = 50, force: bool = False) -> Json:
     """Find how entities are related, in the episodes that have two or more. Each batch is a snapshot."""
     workspace, screen = session.workspace, Screen(session.workspace, guarded=True)

@@ -12,13 +12,14 @@ from remind_ls.episodes.concepts.update import contradictions_in
 from remind_ls.episodes.consolidation import prompts, topics
 from remind_ls.episodes.consolidation.answers import Answer
 from remind_ls.episodes.consolidation.apply import apply, check
-from remind_ls.episodes.locks import runs_aside, turn
+from remind_ls.episodes.locks import turn
 from remind_ls.episodes.storage.reader import StoredEpisode, episodes_of, name_of, screened
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.history.rollback import diff_of
 from remind_ls.models.chat import ModelError
 from remind_ls.syntax.memory_notes.concepts import read_concept
 from remind_ls.text.encoding import read_text
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
@@ -39,13 +40,13 @@ class Step(NamedTuple):
     batch: list[StoredEpisode]
 
 
-@runs_aside
+@verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
 def consolidate(session: Session, *, force: bool = False, dry_run: bool = False) -> Json:
     """Turn the pending episodes into concepts, as one snapshot. Fewer than three wait, unless this is forced."""
     return run(session, least=1 if force else _FEWEST, dry_run=dry_run)
 
 
-@runs_aside
+@verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
 def reconsolidate(session: Session, *, dry_run: bool = False) -> Json:
     """Build the concepts anew from all episodes. Those that somebody has written in stay."""
     return run(session, least=1, dry_run=dry_run, anew=True)

@@ -12,6 +12,7 @@ from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.folders import DocumentPath
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
+from remind_ls.verbs.declaration import declaration_of
 from remind_ls.verbs.parameters import checked
 from remind_ls.verbs.session import Json, Session
 
@@ -78,7 +79,8 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
             ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
         return result
 
-    return home.service.submit(run, aside=getattr(_COMMANDS[name], "runs_aside", False))
+    declared = declaration_of(_COMMANDS[name])
+    return home.service.submit(run, aside=bool(declared and declared.slow))
 
 
 def _place(uri: object, position: object) -> Json:

@@ -9,6 +9,7 @@ from remind_ls.history import review as reviewing
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.uris import uri_of
 from remind_ls.personal.mount import caught_up, visiting
+from remind_ls.verbs.declaration import Effect, editor_view
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.locations import personal_folder
 
@@ -16,6 +17,7 @@ _PERSONAL = "personal "
 """Starts the key of an item in the personal memory."""
 
 
+@editor_view()
 def review(session: Session) -> Json:
     result = reviewing.review(session)
     if not _has_personal_beside(session):
@@ -35,6 +37,7 @@ def review(session: Session) -> Json:
     }
 
 
+@editor_view()
 def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> Json:
     if key and key.startswith(_PERSONAL):
         own_key = key.removeprefix(_PERSONAL)
@@ -45,6 +48,7 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
     return item
 
 
+@editor_view(effect=Effect.WRITES_FILES)
 def decide(session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False) -> Json:
     """Accept or undo items. With several, one that is refused is listed and the rest go ahead."""
 

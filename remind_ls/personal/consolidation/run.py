@@ -10,9 +10,10 @@ from remind_ls.personal.consolidation.extract import Finding, Gleaning
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
-from remind_ls.personal.mount import LAST_RUN, Asker, Visit, lengthy, visiting
+from remind_ls.personal.mount import LAST_RUN, Asker, Visit, visiting
 from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.locations import beside
@@ -23,7 +24,7 @@ _SHARE_OF_A_RUN = 0.25
 _MOST_SOURCES = 5
 
 
-@lengthy
+@verb(group="personal", effect=Effect.WRITES_FILES, slow=True, personal=True)
 def consolidate_memory(asker: Asker) -> Json:
     """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
     with visiting(asker) as visit, only_run(visit) as is_mine:

@@ -18,7 +18,7 @@ from remind_ls.personal.messages.json_lines import VALUE_LIMIT, JsonLines, Unrea
 from remind_ls.personal.messages.transcripts import Transcript, Turn, last_gemini_command
 from remind_ls.personal.messages.withdrawn import without_withdrawn
 from remind_ls.personal.messages.wrappers import split_turn
-from remind_ls.personal.mount import Asker, Caller, Visit, caller_of, lengthy, on_its_own, policy_for, visiting
+from remind_ls.personal.mount import Asker, Caller, Visit, caller_of, policy_for, visiting
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.store.personal.messages import Message
@@ -27,6 +27,7 @@ from remind_ls.syntax.query.parser import Query, parse_query
 from remind_ls.syntax.query.snippets import snippet
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.lines import well_formed
+from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.database.erasure import erase_everywhere
@@ -44,7 +45,7 @@ _RECENT_MESSAGES = 200
 _INGEST = "ingest"
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
 def record_message(asker: Asker, role: Role, content: str, *, conversation: str | None = None) -> Json:
     """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
     if not content.strip():
@@ -130,7 +131,7 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
             return {"id": visit.store.messages.add(message), "conversation": name}
 
 
-@lengthy
+@verb(group="personal", effect=Effect.WRITES_STORE, slow=True, personal=True)
 def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
     """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
     if not paths:
@@ -153,7 +154,7 @@ def import_messages(asker: Asker, paths: list[str], *, conversation: str | None 
     return result
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
 def purge_messages(asker: Asker, conversation: str) -> Json:
     """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
 
@@ -168,7 +169,7 @@ def purge_messages(asker: Asker, conversation: str) -> Json:
         return {"erased": erase_everywhere(visit.workspace, erase)}
 
 
-@on_its_own
+@verb(group="personal", effect=Effect.READS, personal=True)
 def session_search(asker: Asker, query: str, *, limit: int | None = None) -> Json:
     """Search past conversations from every workspace, and the archive of personal memory."""
     if not query.strip():
