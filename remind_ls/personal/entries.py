@@ -8,7 +8,7 @@ from remind_ls.personal.block import block, screened
 from remind_ls.personal.change import PersonalChange, changing
 from remind_ls.personal.files import Target
 from remind_ls.personal.messages.record import local_time
-from remind_ls.personal.mount import Asker, Visit, caller_of, caught_up, policy_for, visiting
+from remind_ls.personal.mount import PersonalMount, SessionOrCaller, caller_of, caught_up, open_personal, policy_for
 from remind_ls.personal.pages import Page, PageEntry, as_entry, comparable, lines_of
 from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
@@ -27,7 +27,7 @@ _MATCHES_SHOWN = 5
 
 @verb(group="personal", effect=Effect.WRITES_FILES, personal=True)
 def memory(
-    asker: Asker, action: Action, target: Target, content: str | None = None, old_text: str | None = None
+    session: SessionOrCaller, action: Action, target: Target, content: str | None = None, old_text: str | None = None
 ) -> Json:
     """Add, replace or remove an entry of personal memory. `old_text` is any part of the entry that is meant."""
     if action != "remove" and not any(map(as_entry, lines_of(content or ""))):
@@ -35,10 +35,10 @@ def memory(
     if action != "add" and not (old_text or "").strip():
         raise UsageError(f"old_text is needed to {action} an entry")
     name = files.NAMES[target]
-    with visiting(asker) as visit:
-        visit.policy.require_enabled()
-        texts = [] if action == "remove" else checked_entries(content or "", target, visit.policy)
-        with changing(visit) as change:
+    with open_personal(session) as personal:
+        personal.policy.require_enabled()
+        texts = [] if action == "remove" else checked_entries(content or "", target, personal.policy)
+        with changing(personal) as change:
             _require_visible(change, target)
             old = None
             if action == "add":
@@ -54,66 +54,66 @@ def memory(
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def pin_entry(asker: Asker, target: Target, old_text: str) -> Json:
+def pin_entry(session: SessionOrCaller, target: Target, old_text: str) -> Json:
     """Keep an entry where it is, however full its file gets. `old_text` is any part of it."""
-    return _set_pin(asker, target, old_text, pinned=True)
+    return _set_pin(session, target, old_text, pinned=True)
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def unpin_entry(asker: Asker, target: Target, old_text: str) -> Json:
+def unpin_entry(session: SessionOrCaller, target: Target, old_text: str) -> Json:
     """Let a pinned entry move to the archive again."""
-    return _set_pin(asker, target, old_text, pinned=False)
+    return _set_pin(session, target, old_text, pinned=False)
 
 
-def _set_pin(asker: Asker, target: Target, old_text: str, *, pinned: bool) -> Json:
+def _set_pin(session: SessionOrCaller, target: Target, old_text: str, *, pinned: bool) -> Json:
     if not old_text.strip():
         raise UsageError("old_text is empty")
-    with visiting(asker) as visit, changing(visit) as change:
+    with open_personal(session) as personal, changing(personal) as change:
         entry = _find(change, change.pages[target], old_text)
-        if not pinned and change.ledger.is_in_pinned_node(target, entry.text):
+        if not pinned and change.usage.is_in_pinned_node(target, entry.text):
             raise ConflictError(f"the whole block at {files.NAMES[target]}:{entry.line + 1} is pinned; `unpin` that")
-        change.ledger.pin(target, entry.text, pinned)
+        change.usage.pin(target, entry.text, pinned)
         snapshot = change.commit("pin" if pinned else "unpin", {"target": target, "content": entry.text})
     return _outcome(change, target, f"{'Pinned' if pinned else 'Unpinned'} in {files.NAMES[target]}.", snapshot)
 
 
 @verb(group="personal", effect=Effect.READS, personal=True)
-def context(asker: Asker) -> Json:
+def context(session: SessionOrCaller) -> Json:
     """The block to put before an agent on each turn, freshly read. Its `text` is empty where memory is off."""
-    caller = caller_of(asker)
+    caller = caller_of(session)
     return {"text": block(caller.home, policy_for(caller))}
 
 
 @verb(group="personal", effect=Effect.READS, personal=True)
-def personal_files(asker: Asker) -> Json:
+def personal_files(session: SessionOrCaller) -> Json:
     """Where MEMORY.md and USER.md are, how full, and their entries. They are created if missing."""
-    with visiting(asker) as visit, changing(visit) as change:
-        root = visit.workspace.root.path
+    with open_personal(session) as personal, changing(personal) as change:
+        root = personal.workspace.root.path
         listed = [
             {
                 "target": target,
                 "path": str(root / files.NAMES[target]),
                 "chars": page.chars,
-                "limit": visit.policy.limits[target],
+                "limit": personal.policy.limits[target],
                 "entries": [
-                    {"line": one.line + 1, "text": one.text, "pinned": change.ledger.is_pinned(target, one.text)}
+                    {"line": one.line + 1, "text": one.text, "pinned": change.usage.is_pinned(target, one.text)}
                     for one in page.entries
                 ],
             }
             for target, page in change.pages.items()
         ]
-        change.ledger.save()
+        change.usage.save()
     archive = str(root / files.ARCHIVE) if change.archive.source.data else None
-    return {"root": str(root), "enabled": visit.policy.enabled, "files": listed, "archive": archive}
+    return {"root": str(root), "enabled": personal.policy.enabled, "files": listed, "archive": archive}
 
 
 @verb(group="personal", effect=Effect.READS, personal=True)
-def events(asker: Asker, *, type: EventType | None = None, limit: int | None = None) -> Json:
+def events(session: SessionOrCaller, *, type: EventType | None = None, limit: int | None = None) -> Json:
     """What was written to personal memory, by whom and in which snapshot, newest first."""
-    with visiting(asker) as visit, caught_up(visit):
-        rows = visit.store.messages.events.latest(type, bounded(limit, 20, 10_000))
+    with open_personal(session) as personal, caught_up(personal):
+        rows = personal.store.messages.events.latest(type, bounded(limit, 20, 10_000))
     listed = [{"id": row.id} | row._asdict() | {"created_at": local_time(row.created_at)} for row in rows]
-    return {"root": str(visit.workspace.root.path), "events": listed}
+    return {"root": str(personal.workspace.root.path), "events": listed}
 
 
 def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
@@ -139,10 +139,10 @@ def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
 
 
 def _require_visible(change: PersonalChange, target: Target) -> None:
-    visit, name = change.visit, files.NAMES[target]
-    if visit.caller.is_agent:
-        visit.policy.require_certain()
-        if visit.policy.hides(name, change.pages[target].text):
+    personal, name = change.personal, files.NAMES[target]
+    if personal.caller.is_agent:
+        personal.policy.require_certain()
+        if personal.policy.hides(name, change.pages[target].text):
             raise RemindError(f"{name} is private, so agents cannot change it")
 
 
@@ -153,9 +153,9 @@ def _add(change: PersonalChange, target: Target, texts: list[str]) -> list[str]:
         if text in new:
             change.add(target, text)
         else:
-            change.ledger.use(target, present[comparable(text)], change.visit.now())
+            change.usage.use(target, present[comparable(text)], change.personal.now())
     if not new:
-        change.ledger.save()
+        change.usage.save()
         raise ConflictError(f"No duplicate added: {files.NAMES[target]} already has that entry", code="duplicate")
     return new
 
@@ -173,9 +173,9 @@ def _replace(change: PersonalChange, target: Target, old_text: str, texts: list[
 
 def _remove(change: PersonalChange, target: Target, old_text: str) -> tuple[str, str]:
     """An entry that the user wants gone may have been archived meanwhile."""
-    page, archive, visit = change.pages[target], change.archive, change.visit
-    may_see_archive = not (visit.caller.is_agent and visit.policy.hides(files.ARCHIVE, archive.text))
-    if not _matching(visit, page, old_text) and may_see_archive and _matching(visit, archive, old_text):
+    page, archive, personal = change.pages[target], change.archive, change.personal
+    may_see_archive = not (personal.caller.is_agent and personal.policy.hides(files.ARCHIVE, archive.text))
+    if not _matching(personal, page, old_text) and may_see_archive and _matching(personal, archive, old_text):
         page = archive
     text = _find(change, page, old_text).text
     for entry in reversed([one for one in page.entries if one.text == text]):
@@ -183,12 +183,12 @@ def _remove(change: PersonalChange, target: Target, old_text: str) -> tuple[str,
             page.remove(entry)
         else:
             change.remove(target, entry)
-    change.ledger.archived(target, text, for_room=False)
+    change.usage.archived(target, text, for_room=False)
     return text, page.source.path
 
 
 def _find(change: PersonalChange, page: Page, old_text: str) -> PageEntry:
-    found, name = _matching(change.visit, page, old_text), page.source.path
+    found, name = _matching(change.personal, page, old_text), page.source.path
     if not found:
         raise NotFoundError(f"No entry found in {name} that holds {shorten(old_text)!r}", code="no-entry")
     if len({entry.text for entry, _ in found}) > 1:
@@ -198,28 +198,28 @@ def _find(change: PersonalChange, page: Page, old_text: str) -> PageEntry:
     return found[0][0]
 
 
-def _matching(visit: Visit, page: Page, old_text: str) -> list[tuple[PageEntry, str]]:
+def _matching(personal: PersonalMount, page: Page, old_text: str) -> list[tuple[PageEntry, str]]:
     """Each with its text as the caller sees it, so that guessing finds no secret. A whole entry beats parts."""
     wanted = comparable(old_text)
-    lines = _lines_shown(visit, page)
+    lines = _lines_shown(personal, page)
     found = [(entry, comparable(" ".join(lines[entry.line : entry.end]))) for entry in page.entries]
     whole = [one for one in found if one[1] in (wanted, comparable(one[0].marker + as_entry(wanted)))]
     return whole or [one for one in found if wanted in one[1]]
 
 
-def _lines_shown(visit: Visit, page: Page) -> list[str]:
+def _lines_shown(personal: PersonalMount, page: Page) -> list[str]:
     lines = page.text.split("\n")
-    if not visit.caller.is_agent:
+    if not personal.caller.is_agent:
         return lines
-    secrets = find_secrets(text := page.text, visit.policy.shapes)
+    secrets = find_secrets(text := page.text, personal.policy.shapes)
     # A secret of several lines is known as one only as a whole.
     spans = [(text.count("\n", 0, one.start), text.count("\n", 0, one.end)) for one in secrets]
     hidden = {at for first, last in spans if last > first for at in range(first, last + 1)}
-    return ["" if at in hidden else screened(line, visit.policy) for at, line in enumerate(lines)]
+    return ["" if at in hidden else screened(line, personal.policy) for at, line in enumerate(lines)]
 
 
 def _outcome(change: PersonalChange, target: Target, message: str, snapshot: int) -> Json:
-    chars, limit = change.pages[target].chars, change.visit.policy.limits[target]
+    chars, limit = change.pages[target].chars, change.personal.policy.limits[target]
     reasons = [one["reason"] for one in change.archived]
     if reasons:
         count = "1 entry" if len(reasons) == 1 else f"{len(reasons)} entries"
@@ -228,5 +228,5 @@ def _outcome(change: PersonalChange, target: Target, message: str, snapshot: int
         message += " New text is among them: nothing else that may leave was left."
     if chars > limit:
         message += f" Its headings and pinned entries alone take {chars} of {limit} characters."
-    archived = [] if change.visit.caller.is_agent else change.archived
+    archived = [] if change.personal.caller.is_agent else change.archived
     return {"message": message, "chars": chars, "limit": limit, "snapshot_id": snapshot, "archived": archived}

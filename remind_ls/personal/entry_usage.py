@@ -7,7 +7,7 @@ from pathlib import Path
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import says_all_of
-from remind_ls.personal.mount import Visit
+from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import Page
 from remind_ls.store.personal.entries import EntryRow
 
@@ -18,20 +18,20 @@ _RULE = re.compile(r"\b(?:always|never|whenever|don't|do not|call me|allerg\w+)\
 _RULE_BONUS = 1.0
 
 
-class Ledger:
-    def __init__(self, visit: Visit, pages: dict[Target, Page]) -> None:
-        self._store, self._now, self._pages = visit.store, visit.now(), pages
-        self._stored = {(row.target, row.text): row for row in visit.store.messages.entries.all()}
+class EntryUsage:
+    def __init__(self, personal: PersonalMount, pages: dict[Target, Page]) -> None:
+        self._store, self._now, self._pages = personal.store, personal.now(), pages
+        self._stored = {(row.target, row.text): row for row in personal.store.messages.entries.all()}
         self._rows = dict(self._stored)
         self._in_pinned_nodes: set[tuple[str, str]] = set()
         self._temperatures: dict[tuple[str, str], float] = {}
         for target, page in pages.items():
-            nodes = visit.store.nodes.in_file(files.NAMES[target])
-            self._follow(target, page, min(_modified(visit.workspace.root.path / files.NAMES[target]), self._now))
+            nodes = personal.store.nodes.in_file(files.NAMES[target])
+            self._follow(target, page, min(_modified(personal.workspace.root.path / files.NAMES[target]), self._now))
             by_line = {line: node for node in nodes for line in range(node.line, node.end_line + 1)}
             for entry in page.entries:
                 if node := by_line.get(entry.line):
-                    self._temperatures[target, entry.text] = node.temperature(visit.store.heat.clock())
+                    self._temperatures[target, entry.text] = node.temperature(personal.store.heat.clock())
                     self._in_pinned_nodes |= {(target, entry.text)} if node.pinned else set()
 
     def is_in_pinned_node(self, target: Target, text: str) -> bool:

@@ -38,10 +38,10 @@ class Caller(NamedTuple):
     stopping: threading.Event | None = None
 
 
-Asker = Session | Caller
+SessionOrCaller = Session | Caller
 
 
-class Visit(NamedTuple):
+class PersonalMount(NamedTuple):
     caller: Caller
     workspace: Workspace
     """The personal one."""
@@ -75,8 +75,8 @@ def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
     )
 
 
-def caller_of(asker: Asker) -> Caller:
-    return asker if isinstance(asker, Caller) else caller_in(asker.workspace, is_agent=asker.screen.guarded)
+def caller_of(session: SessionOrCaller) -> Caller:
+    return session if isinstance(session, Caller) else caller_in(session.workspace, is_agent=session.screen.guarded)
 
 
 def policy_for(caller: Caller) -> Policy:
@@ -96,15 +96,15 @@ def create_files(folder: Path) -> None:
 
 
 @contextmanager
-def visiting(asker: Asker) -> Iterator[Visit]:
-    caller = caller_of(asker)
+def open_personal(session: SessionOrCaller) -> Iterator[PersonalMount]:
+    caller = caller_of(session)
     folder = personal_folder(caller.home)
     with closing(Workspace(Root(folder), author=caller.author, clock=caller.clock, listener=caller.listener)) as own:
         try:
             _prepare(own)
-            yield Visit(caller, own, policy_of(caller.config, own.config))
+            yield PersonalMount(caller, own, policy_of(caller.config, own.config))
         except DamagedError as error:
-            # Mended now, since the next visit may be by another process, which knows nothing of the damage.
+            # Mended now, since the next call may be by another process, which knows nothing of the damage.
             own.check_database()
             raise RemindError(f"{error}. That is mended now, but this call may not have been carried out") from error
 
@@ -123,17 +123,17 @@ def _prepare(own: Workspace) -> None:
 
 
 @contextmanager
-def caught_up(visit: Visit) -> Iterator[None]:
+def caught_up(personal: PersonalMount) -> Iterator[None]:
     """Be the only writer, with edits by hand in history and a write that crashed mended."""
-    workspace = visit.workspace
+    workspace = personal.workspace
     with workspace.exclusive():
         recover_interrupted_write(workspace)
-        settle_events(visit)
+        settle_events(personal)
         catch_up(workspace)
         yield
 
 
-def settle_events(visit: Visit) -> None:
-    if visit.store.messages.events.has_pending():
-        with visit.store.writing():
-            visit.store.messages.events.settle(SNAPSHOT_PREFIX)
+def settle_events(personal: PersonalMount) -> None:
+    if personal.store.messages.events.has_pending():
+        with personal.store.writing():
+            personal.store.messages.events.settle(SNAPSHOT_PREFIX)

@@ -36,12 +36,12 @@ class Policy(NamedTuple):
     shapes: tuple[Shape, ...] = (*BUILT_IN, *LOOSE_SHAPES)
     excluded: tuple[str, ...] = ()
     """The personal notes that `agents.exclude` makes private."""
-    doubt: str | None = None
+    privacy_error: str | None = None
     """A fault in the settings because of which a refusal or a secret may not be known."""
 
     def require_certain(self) -> None:
-        if self.doubt:
-            raise RemindError(f"personal memory waits until the user mends this: {self.doubt}")
+        if self.privacy_error:
+            raise RemindError(f"personal memory waits until the user mends this: {self.privacy_error}")
 
     def require_enabled(self) -> None:
         if not self.enabled:
@@ -64,7 +64,7 @@ def policy_of(here: "Config", own: "Config") -> Policy:
         *own.privacy_errors,
         *(one for one in here.problems if ": memory.enabled must" in one),
     ]
-    privacy_errors += (doubt for config in outer for doubt in config.privacy_errors)
+    privacy_errors += (privacy_error for config in outer for privacy_error in config.privacy_errors)
     allowed = general.redaction.disable_builtin_kinds
     custom = dict.fromkeys(shape for config in (own, here, *outer) for shape in config.settings.redaction.custom)
     return Policy(

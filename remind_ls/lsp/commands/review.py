@@ -8,7 +8,7 @@ from remind_ls.errors import RemindError
 from remind_ls.history import review as reviewing
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.uris import uri_of
-from remind_ls.personal.mount import caught_up, visiting
+from remind_ls.personal.mount import caught_up, open_personal
 from remind_ls.verbs.declaration import Effect, editor_view
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.locations import personal_folder
@@ -77,8 +77,8 @@ def _in_personal(session: Session, job: Callable[[Session], Json]) -> Json:
     opened = next((folder for folder in session.editor.neighbours() if folder.is_personal), None)
     if opened:
         return opened.service.submit(lambda: job(opened.session)).result()
-    with visiting(session) as visit, caught_up(visit):
-        return job(Session(visit.workspace))
+    with open_personal(session) as personal, caught_up(personal):
+        return job(Session(personal.workspace))
 
 
 def _marked(session: Session, item: Json) -> Json:

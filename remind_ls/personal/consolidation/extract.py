@@ -13,7 +13,7 @@ from remind_ls.personal.consolidation.own_words import own_sentences
 from remind_ls.personal.consolidation.statements import Statement, located, statements_in
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import telling_words
-from remind_ls.personal.mount import Visit
+from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import read_policy
 from remind_ls.personal.safety import objection
@@ -34,9 +34,9 @@ class Finding(NamedTuple):
     """Without its content."""
 
 
-class Gleaning:
-    def __init__(self, visit: Visit, after: int, last: int) -> None:
-        self._visit = visit
+class Extraction:
+    def __init__(self, personal: PersonalMount, after: int, last: int) -> None:
+        self._personal = personal
         self.findings: list[Finding] = []
         self.mentions: dict[tuple[Target, str, str], float] = {}
         """When the user last touched on an entry, by its target, its text and the conversation."""
@@ -48,8 +48,8 @@ class Gleaning:
         self._allows_a_model = cache(self._has_not_refused_models)
         self._entries = list(self._words_of_entries())
         self._undecided: deque[tuple[str, Message]] = deque(maxlen=_MOST_FOR_A_MODEL)
-        for message in visit.store.messages.between(after, last):
-            visit.check_running()
+        for message in personal.store.messages.between(after, last):
+            personal.check_running()
             self.messages += 1
             self.conversations.add(message.conversation)
             if message.role == "user" and self._is_welcome(message.workspace):
@@ -74,11 +74,13 @@ class Gleaning:
     def _keep(self, statement: Statement, sentence: str, message: Message) -> None:
         """A sentence that a tool or the assistant had just said was pasted from there."""
         words = sentence.rstrip(".!")
-        if not self._visit.store.messages.others_said(words, message, tools_only=len(words.split()) < _SHORTEST_ECHO):
+        if not self._personal.store.messages.others_said(
+            words, message, tools_only=len(words.split()) < _SHORTEST_ECHO
+        ):
             self.findings.append(Finding(statement, message))
 
     def _ask_the_model(self) -> None:
-        workspace, config = self._visit.workspace, self._visit.caller.config
+        workspace, config = self._personal.workspace, self._personal.caller.config
         for key in DEFINITIONS:
             if key.startswith("llm.") and config.is_overridden(key):
                 workspace.config.override(key, config.overriding(key))
@@ -86,8 +88,8 @@ class Gleaning:
         try:
             if not self._undecided or (model := chat_model(workspace)) is None:
                 return
-            model.stopping = self._visit.caller.stopping or model.stopping
-            shapes = self._visit.policy.shapes
+            model.stopping = self._personal.caller.stopping or model.stopping
+            shapes = self._personal.policy.shapes
             waiting = [one for one in self._undecided if self._allows_a_model(one[1].workspace)]
             waiting = [one for one in waiting if not objection(one[0], shapes)]
             for start in range(0, len(waiting), BATCH):
@@ -96,23 +98,23 @@ class Gleaning:
                     self._keep(statement, *batch[at])
                 self.model = model.name
         except RemindError as error:
-            self._visit.check_running()
+            self._personal.check_running()
             self.warning = f"the rules alone were used{' for the rest' * bool(self.model)}: {error}"
 
     def _words_of_entries(self) -> Iterator[tuple[Target, str, set[str]]]:
         for target, name in files.NAMES.items():
-            for entry in entries_in((files.read(self._visit.workspace.root.path / name) or "").split("\n")):
+            for entry in entries_in((files.read(self._personal.workspace.root.path / name) or "").split("\n")):
                 if telling := telling_words(entry.text):
                     yield target, entry.text, telling
 
     def _has_not_opted_out(self, root: str) -> bool:
-        return not root or not read_policy(Path(root), self._visit.caller.home).opted_out
+        return not root or not read_policy(Path(root), self._personal.caller.home).opted_out
 
     def _has_not_refused_models(self, root: str) -> bool:
         if not root:
             return True
-        (config := Config(Path(root), self._visit.caller.home)).reload()
-        is_refused = config.settings.llm.provider == "none" and not self._visit.caller.config.is_overridden(
+        (config := Config(Path(root), self._personal.caller.home)).reload()
+        is_refused = config.settings.llm.provider == "none" and not self._personal.caller.config.is_overridden(
             "llm.provider"
         )
         return not is_refused and not config.privacy_errors

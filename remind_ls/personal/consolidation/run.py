@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.personal.change import PersonalChange, changing
-from remind_ls.personal.consolidation.extract import Finding, Gleaning
+from remind_ls.personal.consolidation.extract import Extraction, Finding
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
 from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
-from remind_ls.personal.mount import LAST_RUN, Asker, Visit, visiting
+from remind_ls.personal.mount import LAST_RUN, PersonalMount, SessionOrCaller, open_personal
 from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting
 from remind_ls.verbs.declaration import Effect, verb
@@ -25,19 +25,19 @@ _MOST_SOURCES = 5
 
 
 @verb(group="personal", effect=Effect.WRITES_FILES, slow=True, personal=True)
-def consolidate_memory(asker: Asker) -> Json:
+def consolidate_memory(session: SessionOrCaller) -> Json:
     """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
-    with visiting(asker) as visit, only_run(visit) as is_mine:
-        visit.policy.require_enabled()
+    with open_personal(session) as personal, only_run(personal) as is_mine:
+        personal.policy.require_enabled()
         if not is_mine:
             raise ConflictError("another process is consolidating personal memory; `events` will show its result")
-        return consolidate(visit, scheduled=False)
+        return consolidate(personal, scheduled=False)
 
 
 @contextmanager
-def only_run(visit: Visit) -> Iterator[bool]:
+def only_run(personal: PersonalMount) -> Iterator[bool]:
     """False if another is at it. The lock ends with its process, so a killed run is done again."""
-    lock = file_lock(beside(visit.workspace.database.path, "consolidating"))
+    lock = file_lock(beside(personal.workspace.database.path, "consolidating"))
     try:
         lock.acquire(timeout=0)
     except TimeoutError:
@@ -49,49 +49,49 @@ def only_run(visit: Visit) -> Iterator[bool]:
         lock.release()
 
 
-def consolidate(visit: Visit, *, scheduled: bool) -> Json:
+def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
     """Call within `only_run`."""
-    visit.policy.require_certain()
-    store = visit.store
+    personal.policy.require_certain()
+    store = personal.store
     last = store.messages.last_id()
-    gleaning = Gleaning(visit, int(store.get(_READ_UP_TO) or 0), last)
-    with changing(visit) as change:
-        for (target, text, _), when in gleaning.mentions.items():
+    extraction = Extraction(personal, int(store.get(_READ_UP_TO) or 0), last)
+    with changing(personal) as change:
+        for (target, text, _), when in extraction.mentions.items():
             if any(entry.text == text for entry in change.pages[target].entries):
-                change.ledger.use(target, text, when)
-        judge = _Judge(change, gleaning.findings)
+                change.usage.use(target, text, when)
+        merger = _Merger(change, extraction.findings)
         report: Json = {
             "trigger": "schedule" if scheduled else "demand",
-            "messages_read": gleaning.messages,
-            "sessions_processed": len(gleaning.conversations),
-            "ops_applied": len(judge.changes),
-            "changes": judge.changes,
-            "skipped": dict(judge.skipped),
-            "model": gleaning.model,
-        } | ({"warning": gleaning.warning} if gleaning.warning else {})
+            "messages_read": extraction.messages,
+            "sessions_processed": len(extraction.conversations),
+            "ops_applied": len(merger.changes),
+            "changes": merger.changes,
+            "skipped": dict(merger.skipped),
+            "model": extraction.model,
+        } | ({"warning": extraction.warning} if extraction.warning else {})
         snapshot = change.commit("consolidation", report)
         # After the files: a crash in between has the same messages read again, and they add nothing twice.
         with store.writing():
-            for key, sightings in judge.sightings.items():
+            for key, sightings in merger.sightings.items():
                 for sighting in sightings.values():
                     store.messages.add_sighting(key, sighting)
             store.set(_READ_UP_TO, last)
             if scheduled:
-                store.set(LAST_RUN, visit.now())
+                store.set(LAST_RUN, personal.now())
     return report | {"archived": change.archived, "snapshot_id": snapshot}
 
 
-class _Judge:
+class _Merger:
     """Decides on each finding, newest first, so that the user's last word stands."""
 
     def __init__(self, change: PersonalChange, findings: list[Finding]) -> None:
-        self._change, self._visit = change, change.visit
+        self._change, self._personal = change, change.personal
         self.changes: list[Json] = []
         self.skipped: Counter[str] = Counter()
         self.sightings: dict[str, dict[str, Sighting]] = {}
         self._added: set[str] = set()
         self._shelved = {entry.text for entry in change.archive.entries}
-        limits, hides = self._visit.policy.limits, self._visit.policy.hides
+        limits, hides = self._personal.policy.limits, self._personal.policy.hides
         self._open = [target for target, page in change.pages.items() if not hides(page.source.path, page.text)]
         self._room = {
             target: max(limits[target] - page.chars, 0) + limits[target] * _SHARE_OF_A_RUN
@@ -114,7 +114,7 @@ class _Judge:
     def _checked(self, finding: Finding) -> Finding | None:
         statement = finding.statement
         try:
-            (text,) = checked_entries(statement.text, statement.target, self._visit.policy)
+            (text,) = checked_entries(statement.text, statement.target, self._personal.policy)
         except RemindError:
             self.skipped["refused"] += 1
             return None
@@ -122,26 +122,26 @@ class _Judge:
 
     def _note(self, key: str, finding: Finding) -> None:
         if key not in self.sightings:
-            self.sightings[key] = {one.conversation: one for one in self._visit.store.messages.sightings(key)}
+            self.sightings[key] = {one.conversation: one for one in self._personal.store.messages.sightings(key)}
         said = finding.message
         self.sightings[key][said.conversation] = Sighting(said.conversation, said.workspace, said.created_at)
 
     def _apply(self, finding: Finding, sightings: list[Sighting]) -> str | None:
         """Returns why nothing was written, if so."""
         (kind, target, text), said_at = finding.statement, finding.message.created_at
-        change, ledger = self._change, self._change.ledger
+        change, usage = self._change, self._change.usage
         if target not in self._open:
             return "private"
         entries = [(one, entry) for one in self._open for entry in change.pages[one].entries]
         if any(says_all_of(entry.text, text) for _, entry in entries):
             return "known"
         rivals = [(one, entry) for one, entry in entries if overturns(text, entry.text) or overturns(entry.text, text)]
-        if any(entry.text in self._added or ledger.said_at(one, entry.text) > said_at for one, entry in rivals):
+        if any(entry.text in self._added or usage.said_at(one, entry.text) > said_at for one, entry in rivals):
             return "outdated"
-        if any(ledger.is_pinned(one, entry.text) for one, entry in rivals):
+        if any(usage.is_pinned(one, entry.text) for one, entry in rivals):
             return "pinned"
         # What the user removed comes back only if they say it anew.
-        withdrawn = ledger.withdrawn_at(text)
+        withdrawn = usage.withdrawn_at(text)
         if not (sightings := [one for one in sightings if one.said_at > withdrawn]):
             return "withdrawn"
         if kind == "fact" and len(sightings) < 2 and not rivals:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from remind_ls.errors import RemindError
 from remind_ls.personal.consolidation.run import consolidate, only_run
-from remind_ls.personal.mount import LAST_RUN, caller_in, create_files, policy_for, visiting
+from remind_ls.personal.mount import LAST_RUN, caller_in, create_files, open_personal, policy_for
 from remind_ls.store.store import Store
 from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.locations import Root, database_path, personal_folder
@@ -74,11 +74,11 @@ class Job:
             caller = caller_in(workspace)._replace(author="schedule")
             if not policy_for(caller).enabled:
                 return
-            with visiting(caller) as visit, only_run(visit) as is_mine:
+            with open_personal(caller) as personal, only_run(personal) as is_mine:
                 schedule = workspace.settings.memory.consolidation.schedule
                 # Asked again under the lock, since another server may just have finished.
-                is_wanted = is_mine and is_due(schedule, visit.store.get(LAST_RUN), visit.now())
-                if is_wanted and (warning := consolidate(visit, scheduled=True).get("warning")):
+                is_wanted = is_mine and is_due(schedule, personal.store.get(LAST_RUN), personal.now())
+                if is_wanted and (warning := consolidate(personal, scheduled=True).get("warning")):
                     workspace.report_once("warning", [f"in consolidating personal memory, {warning}"])
         except StoppedError:
             pass

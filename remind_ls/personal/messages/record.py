@@ -18,7 +18,7 @@ from remind_ls.personal.messages.json_lines import VALUE_LIMIT, JsonLines, Unrea
 from remind_ls.personal.messages.transcripts import Transcript, Turn, last_gemini_command
 from remind_ls.personal.messages.withdrawn import without_withdrawn
 from remind_ls.personal.messages.wrappers import split_turn
-from remind_ls.personal.mount import Asker, Caller, Visit, caller_of, policy_for, visiting
+from remind_ls.personal.mount import Caller, PersonalMount, SessionOrCaller, caller_of, open_personal, policy_for
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.store.personal.messages import Message
@@ -46,16 +46,16 @@ _INGEST = "ingest"
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def record_message(asker: Asker, role: Role, content: str, *, conversation: str | None = None) -> Json:
+def record_message(session: SessionOrCaller, role: Role, content: str, *, conversation: str | None = None) -> Json:
     """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
     if not content.strip():
         raise UsageError("content is empty")
-    return record(caller_of(asker), role, content, conversation)
+    return record(caller_of(session), role, content, conversation)
 
 
-def record_ingested(asker: Asker, text: str, source: str) -> None:
+def record_ingested(session: SessionOrCaller, text: str, source: str) -> None:
     """For `ingest`. Nobody can tell who wrote its text, so that is searched but never becomes an entry."""
-    caller = caller_of(asker)
+    caller = caller_of(session)
     try:
         if text.strip():
             record(caller._replace(author=_INGEST), "other", text, _todays(caller, source))
@@ -63,13 +63,13 @@ def record_ingested(asker: Asker, text: str, source: str) -> None:
         caller.listener.message("warning", f"the text was not kept as a message: {error}")
 
 
-def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
+def strike_ingested(session: SessionOrCaller, sentences: Sequence[str]) -> list[str]:
     """Erase sentences from what `ingest` has kept for this workspace. Returns those that were not there."""
     patterns = {
         one: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, one.split())) + r"(?!\w)", re.IGNORECASE)
         for one in sentences
     }
-    root = _name(caller_of(asker).root)
+    root = _name(caller_of(session).root)
 
     def strike(target: Workspace) -> None:
         with target.store.writing():
@@ -83,12 +83,12 @@ def strike_ingested(asker: Asker, sentences: Sequence[str]) -> list[str]:
             if changes:
                 target.store.messages.reword(changes)
 
-    with visiting(asker) as visit, visit.workspace.exclusive():
-        with visit.store.reading():
-            kept = [message.content for message in visit.store.messages.from_source(_INGEST, root)]
+    with open_personal(session) as personal, personal.workspace.exclusive():
+        with personal.store.reading():
+            kept = [message.content for message in personal.store.messages.from_source(_INGEST, root)]
         missing = [sentence for sentence, pattern in patterns.items() if not any(map(pattern.search, kept))]
         if len(missing) < len(patterns):
-            erase_everywhere(visit.workspace, strike)
+            erase_everywhere(personal.workspace, strike)
     return missing
 
 
@@ -110,8 +110,8 @@ def _restore_typed_command(caller: Caller, event: HookEvent) -> None:
         return
     sent, typed = command
     recorded = event.conversation, "user", _cleaned(split_turn(sent).get("user", ""), policy)
-    with visiting(caller) as visit, visit.store.writing():
-        table = visit.store.messages
+    with open_personal(caller) as personal, personal.store.writing():
+        table = personal.store.messages
         recent = table.between(table.last_id() - _RECENT_MESSAGES, table.last_id())
         wrong = [message for message in recent if (message.conversation, message.role, message.content) == recorded]
         if wrong:
@@ -125,26 +125,26 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
         return {"id": None, "conversation": name}
     policy.require_certain()
     message = Message(name, role, _cleaned(content, policy), caller.clock.now(), caller.author, _name(caller.root))
-    with visiting(caller) as visit:
-        keep_up(visit.workspace)  # No file holds a message, and with only hooks nothing else would back them up.
-        with visit.store.writing():
-            return {"id": visit.store.messages.add(message), "conversation": name}
+    with open_personal(caller) as personal:
+        keep_up(personal.workspace)  # No file holds a message, and with only hooks nothing else would back them up.
+        with personal.store.writing():
+            return {"id": personal.store.messages.add(message), "conversation": name}
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, slow=True, personal=True)
-def import_messages(asker: Asker, paths: list[str], *, conversation: str | None = None) -> Json:
+def import_messages(session: SessionOrCaller, paths: list[str], *, conversation: str | None = None) -> Json:
     """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
     if not paths:
         raise UsageError("a file or a folder to import is needed")
     found = [file for path in paths for file in _transcripts_at(Path(path).expanduser())]
-    with visiting(asker) as visit:
-        visit.policy.require_certain()
-        if visit.policy.opted_out:
+    with open_personal(session) as personal:
+        personal.policy.require_certain()
+        if personal.policy.opted_out:
             raise RemindError("this workspace has opted out of recording; import from another folder")
-        run = _Import(visit, conversation)
+        run = _Import(personal, conversation)
         for file in found:
             run.add_file(file)
-        keep_up(visit.workspace)
+        keep_up(personal.workspace)
     if len(run.failures) == len(found):
         raise RemindError(run.failures[0])
     result: Json = {"files": len(found), **run.counts}
@@ -155,38 +155,38 @@ def import_messages(asker: Asker, paths: list[str], *, conversation: str | None 
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def purge_messages(asker: Asker, conversation: str) -> Json:
+def purge_messages(session: SessionOrCaller, conversation: str) -> Json:
     """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
 
     def erase(target: Workspace) -> int:
         with target.store.writing():
             return target.store.messages.erase(conversation)
 
-    with visiting(asker) as visit, visit.workspace.exclusive():
-        table = visit.store.messages
+    with open_personal(session) as personal, personal.workspace.exclusive():
+        table = personal.store.messages
         if not any(message.conversation == conversation for message in table.between(0, table.last_id())):
             raise NotFoundError(f"there is no conversation {conversation!r}; `session-search` names them")
-        return {"erased": erase_everywhere(visit.workspace, erase)}
+        return {"erased": erase_everywhere(personal.workspace, erase)}
 
 
 @verb(group="personal", effect=Effect.READS, personal=True)
-def session_search(asker: Asker, query: str, *, limit: int | None = None) -> Json:
+def session_search(session: SessionOrCaller, query: str, *, limit: int | None = None) -> Json:
     """Search past conversations from every workspace, and the archive of personal memory."""
     if not query.strip():
         raise UsageError("query is empty")
     most = bounded(limit, 10, 100)
-    with visiting(asker) as visit:
-        policy = visit.policy
-        if visit.caller.is_agent:
+    with open_personal(session) as personal:
+        policy = personal.policy
+        if personal.caller.is_agent:
             policy.require_certain()
-        parsed = parse_query(query, visit.workspace.settings.search.language, filters=False)
-        with visit.store.reading():
-            found = visit.store.messages.search(parsed, most * 3) if parsed.terms else []
-        found = without_withdrawn(visit, found)
+        parsed = parse_query(query, personal.workspace.settings.search.language, filters=False)
+        with personal.store.reading():
+            found = personal.store.messages.search(parsed, most * 3) if parsed.terms else []
+        found = without_withdrawn(personal, found)
         # This workspace may know secrets that the one where it was said did not.
         shown = [one._replace(content=redact(one.content, policy.shapes)) for one in found]
         results = [_describe(one, parsed) for one in shown if matches(one.content, parsed)][:most]
-        return {"results": results, "archived": _archived(visit, parsed)[:most] if policy.enabled else []}
+        return {"results": results, "archived": _archived(personal, parsed)[:most] if policy.enabled else []}
 
 
 def local_time(seconds: float) -> str:
@@ -196,21 +196,21 @@ def local_time(seconds: float) -> str:
 class _Import:
     """One call of `import_messages`."""
 
-    def __init__(self, visit: Visit, conversation: str | None) -> None:
+    def __init__(self, personal: PersonalMount, conversation: str | None) -> None:
         self.counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
         self.failures: list[str] = []
         """For each file that had nothing to give, why."""
         self.problems: dict[str, None] = {}
         """What was left out without anybody having asked for that, each once and in order."""
-        self._visit = visit
+        self._personal = personal
         self._conversation = conversation
-        self._projects = GeminiProjects(visit.caller.root, visit.caller.home)
-        self._workspaces = {"": ("", visit.policy)}
+        self._projects = GeminiProjects(personal.caller.root, personal.caller.home)
+        self._workspaces = {"": ("", personal.policy)}
         self._refused: dict[str, str] = {}
         """For each conversation that is left out, the count that it goes to."""
 
     def add_file(self, path: Path) -> None:
-        self._visit.check_running()
+        self._personal.check_running()
         try:
             transcript = Transcript(JsonLines(path), self._projects)
             self._add_turns(transcript)
@@ -231,7 +231,7 @@ class _Import:
             self.failures.append(cause)
 
     def _add_turns(self, transcript: Transcript) -> None:
-        visit, file = self._visit, transcript.file
+        personal, file = self._personal, transcript.file
         seen: Counter[tuple[str, int]] = Counter()
         batch: list[tuple[Message, int, bool]] = []
         characters = 0
@@ -244,8 +244,8 @@ class _Import:
                 continue
             root, policy = self._workspace_at(turn.folder or "")
             name = _cleaned(self._conversation or turn.conversation or file.path.stem, policy)[:_LONGEST_NAME]
-            content = _cleaned(turn.content, policy if policy is visit.policy else _joined(policy, visit.policy))
-            said_at = min(file.modified if turn.time is None else turn.time, visit.now())
+            content = _cleaned(turn.content, policy if policy is personal.policy else _joined(policy, personal.policy))
+            said_at = min(file.modified if turn.time is None else turn.time, personal.now())
             message = Message(name, turn.role, content, said_at, "import", root)
             # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
             seen[name, message.hash] += 1
@@ -254,9 +254,9 @@ class _Import:
             batch.append((message, seen[name, message.hash], may_be_copy))
             characters += len(content)
             if len(batch) == _BATCH or characters > _BATCH_CHARACTERS:
-                _add_new(visit, batch, self.counts)
+                _add_new(personal, batch, self.counts)
                 characters = 0
-        _add_new(visit, batch, self.counts)
+        _add_new(personal, batch, self.counts)
 
     def _refusal(self, turn: Turn, path: Path) -> str | None:
         """The count that a turn goes to if it may not be recorded."""
@@ -271,8 +271,10 @@ class _Import:
             _, policy = self._workspace_at(folder)
             if policy.opted_out:
                 return "opted_out"
-            if policy.doubt:
-                self.problems[f"it is not known whether {well_formed(folder)} has opted out: {policy.doubt}"] = None
+            if policy.privacy_error:
+                self.problems[
+                    f"it is not known whether {well_formed(folder)} has opted out: {policy.privacy_error}"
+                ] = None
                 return "in_doubt"
         return None
 
@@ -282,16 +284,19 @@ class _Import:
             try:
                 root = find_root(Path(folder)).path
             except (ValueError, OSError, RuntimeError):  # Characters that no path has, or a loop of links.
-                self._workspaces[folder] = "", self._visit.policy._replace(doubt="that folder cannot be reached")
+                self._workspaces[folder] = (
+                    "",
+                    self._personal.policy._replace(privacy_error="that folder cannot be reached"),
+                )
             else:
-                self._workspaces[folder] = _name(root), read_policy(root, self._visit.caller.home)
+                self._workspaces[folder] = _name(root), read_policy(root, self._personal.caller.home)
         return self._workspaces[folder]
 
 
-def _add_new(visit: Visit, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
-    visit.check_running()
-    messages = visit.store.messages
-    with visit.store.writing():
+def _add_new(personal: PersonalMount, batch: list[tuple[Message, int, bool]], counts: Counter[str]) -> None:
+    personal.check_running()
+    messages = personal.store.messages
+    with personal.store.writing():
         for message, occurrence, may_be_copy in batch:
             if messages.copies(message) >= occurrence or (may_be_copy and messages.is_elsewhere(message)):
                 counts["duplicates"] += 1
@@ -341,9 +346,9 @@ def _describe(message: Message, query: Query) -> Json:
     }
 
 
-def _archived(visit: Visit, query: Query) -> list[str]:
-    text = files.read(visit.workspace.root.path / files.ARCHIVE) or ""
-    if visit.caller.is_agent:
-        text = "" if visit.policy.hides(files.ARCHIVE, text) else screened(text, visit.policy)
+def _archived(personal: PersonalMount, query: Query) -> list[str]:
+    text = files.read(personal.workspace.root.path / files.ARCHIVE) or ""
+    if personal.caller.is_agent:
+        text = "" if personal.policy.hides(files.ARCHIVE, text) else screened(text, personal.policy)
     lines = dict.fromkeys(entry.text for entry in reversed(entries_in(text.split("\n"))) if matches(entry.text, query))
     return sorted(lines, key=lambda line: -sum(bool(passage(line, query.language).places(t)) for t in query.terms))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.errors import NotFoundError, RemindError
-from remind_ls.personal.mount import Visit, caller_of, policy_for, visiting
+from remind_ls.personal.mount import PersonalMount, caller_of, open_personal, policy_for
 from remind_ls.store.personal.messages import Message
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.memory_notes.entities import speaker_of
@@ -52,16 +52,16 @@ def note_database(session: Session) -> None:
     workspace = session.workspace
     is_usual = workspace.database.path == database_path(Root(workspace.root.path), workspace.home)
     if not is_usual and not policy_for(caller_of(session)).opted_out:
-        with visiting(session) as visit, visit.store.writing():
-            visit.store.set(
+        with open_personal(session) as personal, personal.store.writing():
+            personal.store.set(
                 _database_key(well_formed(str(workspace.root.path))), well_formed(str(workspace.database.path))
             )
 
 
-def without_withdrawn(visit: Visit, messages: list[Message]) -> list[Message]:
+def without_withdrawn(personal: PersonalMount, messages: list[Message]) -> list[Message]:
     """Nobody is shown the text of a deleted episode, and an agent not that of a private one either."""
     roots = {message.workspace for message in messages if message.source == _SOURCE}
-    withdrawn = {root: _withdrawn_in(visit, root) for root in roots}
+    withdrawn = {root: _withdrawn_in(personal, root) for root in roots}
     shown = (withdrawn[one.workspace].screened(one) if one.source == _SOURCE else one for one in messages)
     return [message for message in shown if message]
 
@@ -70,37 +70,37 @@ def _database_key(root: str) -> str:
     return f"database of {root}"
 
 
-def _withdrawn_in(visit: Visit, root: str) -> _Withdrawn:
+def _withdrawn_in(personal: PersonalMount, root: str) -> _Withdrawn:
     try:
-        with closing(_open(visit, root)) as workspace:
+        with closing(_open(personal, root)) as workspace:
             workspace.reload_settings()
-            session = Session(workspace, for_agent=visit.caller.is_agent)
+            session = Session(workspace, for_agent=personal.caller.is_agent)
             folder = folder_name(session)
             if workspace.root.path.is_dir():
                 catch_up(workspace, [folder])
             if session.screen.hides(f"{folder}/{EPISODES}/any.md"):
                 return _EVERYTHING
-            return _locate(visit, root, session)
+            return _locate(personal, root, session)
     except RemindError:
         # That workspace cannot say what is private.
-        return _EVERYTHING if visit.caller.is_agent else _Withdrawn([], [])
+        return _EVERYTHING if personal.caller.is_agent else _Withdrawn([], [])
 
 
-def _open(visit: Visit, root: str) -> Workspace:
-    caller, place = visit.caller, Root(Path(root))
-    for database in (Path(visit.store.get(_database_key(root)) or ""), database_path(place, caller.home)):
+def _open(personal: PersonalMount, root: str) -> Workspace:
+    caller, place = personal.caller, Root(Path(root))
+    for database in (Path(personal.store.get(_database_key(root)) or ""), database_path(place, caller.home)):
         if database.is_file():
             return Workspace(place, author=caller.author, database=database, clock=caller.clock)
     raise NotFoundError(f"{root} has no database")
 
 
-def _locate(visit: Visit, root: str, session: Session) -> _Withdrawn:
+def _locate(personal: PersonalMount, root: str, session: Session) -> _Withdrawn:
     withdrawn = _Withdrawn([], [])
     for episode in _withdrawn_episodes(session):
         # Its text arrived after the buffer was last read before. An episode's time is in whole seconds.
         created = episode.created.timestamp()
         period = session.store.episodes.last_created_before(created, holding=_INGESTED), created + 1
-        arrived = visit.store.messages.texts_during(_SOURCE, root, *period)
+        arrived = personal.store.messages.texts_during(_SOURCE, root, *period)
         sentences = _patterns_of(episode.content)
         withdrawn.sentences.extend(sentences)
         if not all(any(sentence.search(text) for text in arrived) for sentence in sentences):
