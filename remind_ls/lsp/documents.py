@@ -40,6 +40,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
         return
     ls.folders.documents[item.uri], folder.uris[path] = document, item.uri
     text = Text.of(well_formed(item.text))
+    folder.linked_undo.typed(path, text)
     workspace.buffers.put(path, text, item.version, label_first=workspace.label_first)
     folder.service.files_changed({path} if location else set())
     ls.diagnostics.refresh()
@@ -69,7 +70,7 @@ def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
     if document := ls.folders.documents.get(params.text_document.uri):
         folder, path = document
         folder.service.saved(path)
-        folder.service.later(lambda: folder.linked_undo.saved(path))
+        folder.service.later(folder.linked_undo.saved(path))
         folder.service.later(lambda: end_saved_revisions(folder.session))
 
 
@@ -79,7 +80,7 @@ def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
         folder.uris.pop(path, None)
         folder.workspace.buffers.close(path)
         folder.service.later(lambda: folder.workspace.buffers.save_messages.pop(path, None))
-        folder.service.later(lambda: folder.linked_undo.closed(path))
+        folder.linked_undo.closed(path)
         ls.folders.close_unused()
         ls.diagnostics.refresh()
 

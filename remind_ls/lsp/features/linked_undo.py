@@ -4,9 +4,11 @@ Undo reaches one buffer, but a change may also have made or deleted other notes.
 leave text in no file, or a note under two names. So when the undone buffer is saved, the rest is taken back too.
 """
 
+import time
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from remind_ls.errors import RemindError
 from remind_ls.history.undo import undone
@@ -17,11 +19,18 @@ from remind_ls.text.lines import Text
 from remind_ls.verbs.edits import Edit, apply_edits, check_editable, source_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.leases import same_lines
-from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
 from remind_ls.workspace.files.attachments import remove_emptied_folders
 from remind_ls.workspace.files.batch import FileChange, read_bytes
 
 _MOST_REMEMBERED = 20
+_AT_ONCE_SECONDS = 2
+
+
+class _Return(NamedTuple):
+    at: float
+    was_on_disk: bool
+    """Then either the buffer was only reloaded, or it was saved before we had heard of the undo."""
 
 
 @dataclass(eq=False)
@@ -30,9 +39,8 @@ class _Change:
     moves: Sequence[Move]
     buffers: dict[str, tuple[Text, Text]]
     """The text before and after, for each edited note that was open."""
-    undone_in: dict[str, bool] = field(default_factory=dict)
-    """The buffers that have gone back to their text before. False if the file had that text already: then either the
-    buffer was only reloaded, or the editor reported the undo after saving it."""
+    undone_in: dict[str, _Return] = field(default_factory=dict)
+    """The buffers that have gone back to their text before."""
 
     def reversed(self) -> "_Change":
         return _Change(
@@ -60,6 +68,7 @@ class LinkedUndo:
             self._changes.append(_Change(files, moves, buffers))
 
     def typed(self, path: str, text: Text) -> None:
+        """Call for a buffer that is opened too: Neovim reports the undo of a reload by opening the buffer again."""
         for change in list(self._changes):
             if path not in change.buffers:
                 continue
@@ -67,32 +76,40 @@ class LinkedUndo:
             if same_lines(text, after):
                 change.undone_in.pop(path, None)
             elif same_lines(text, before):
-                change.undone_in[path] = not self._is_on_disk(path, text)
+                change.undone_in[path] = _Return(time.monotonic(), self._is_on_disk(path, text))
 
     def closed(self, path: str) -> None:
-        """A save that came just before is already waiting its turn, so this must run after it."""
         for change in list(self._changes):
             change.undone_in.pop(path, None)
 
-    def saved(self, path: str) -> None:
-        """Call once the save has been recorded."""
-        for change in reversed(list(self._changes)):
-            is_certain = change.undone_in.pop(path, None)
-            if is_certain or (is_certain is not None and self._was_saved_as(path, change.buffers[path][0])):
-                self._changes.remove(change)
-                self._changes.append(change.reversed())  # For a redo.
-                self._take_back(change, path)
+    def saved(self, path: str) -> Callable[[], None]:
+        """Returns what is to be done on the workspace's thread, once the save has been recorded."""
+        now = time.monotonic()
+        returns = [(change, change.undone_in.pop(path)) for change in list(self._changes) if path in change.undone_in]
+
+        def take_back() -> None:
+            for change, (at, was_on_disk) in reversed(returns):
+                is_undo = not was_on_disk or self._was_saved_as(path, change.buffers[path][0], now - at)
+                if is_undo and change in self._changes:
+                    self._changes.remove(change)
+                    self._changes.append(change.reversed())  # For a redo.
+                    self._take_back(change, path)
+
+        return take_back
 
     def _is_on_disk(self, path: str, text: Text) -> bool:
         return same_lines(read_text(read_bytes(self._session.workspace, path) or b""), text)
 
-    def _was_saved_as(self, path: str, text: Text) -> bool:
+    def _was_saved_as(self, path: str, text: Text, seconds_until_save: float) -> bool:
         """Whether it was this editor that put the text into the file."""
         store = self._session.store
         file = store.files.get(path)
-        latest = [snapshot for snapshot, _ in store.history.runs(1, [file.id])] if file else []
-        origins = [(snapshot.message, snapshot.author) for snapshot in latest]
-        return origins == [(f"save {path}", self._session.workspace.author)] and self._is_on_disk(path, text)
+        if file is None or not self._is_on_disk(path, text):
+            return False
+        ((latest, _),) = store.history.runs(1, [file.id])
+        if latest.author == OUTSIDE:  # The watcher can see a quick save before the editor reports it.
+            return seconds_until_save < _AT_ONCE_SECONDS
+        return (latest.message, latest.author) == (f"save {path}", self._session.workspace.author)
 
     def _take_back(self, change: _Change, saved_path: str) -> None:
         session, workspace = self._session, self._session.workspace

@@ -418,6 +418,9 @@ function M.undo_of_an_extraction()
   vim.cmd("silent undo | silent write")
   told("It was taken back in Spring.md too")
   same({ user.file("plan.md"), vim.fn.filereadable("Spring.md") }, { before, 0 })
+  vim.cmd("silent redo | silent write")
+  told("It was taken back in Spring.md too")
+  has(user.file("Spring.md"), "Step 0")
 end
 
 function M.restore()
