@@ -116,8 +116,9 @@ step("a paragraph that came and went in a run of saves is restored, and so is a 
   await user.press("Delete");
   await sees(blocks, 1);
   await user.press("Control+s");
-  await user.row("Snapshots", "(2 saves)").click();
+  await user.row("Snapshots", "(2 saves)").locator(".monaco-tl-twistie").click();
   await sees(() => user.rows("Snapshots"), /^save day\.md \(2 saves\)[^,]*,save day\.md[^,]*,save day\.md/);
+  await user.row("Snapshots", "(2 saves)").click();
   await user.rowButton("Changes", "added and removed", "Restore…");
   await sees(user.tab, /^day\.md: now/);
   await user.button("Roll Back");

@@ -39,6 +39,7 @@ class EditorMoves:
         """Moves that it has made for us, and may yet report."""
         self._undoable: set[Move] = set()
         """The editor's undo and redo make these moves unannounced, together with their edits."""
+        self._last_reported: list[Move] = []
         self._unmended: list[list[Move]] = []
         """As they were reported, the oldest first."""
 
@@ -62,6 +63,7 @@ class EditorMoves:
         """The editor is about to make a move. Returns whether its links still need mending."""
         if move in self._requested:
             return False
+        self._last_reported = []
         self._mended.discard(move)
         self._undoable.discard(move)
         if move in self._offered:
@@ -84,7 +86,9 @@ class EditorMoves:
     def report(self, moves: Sequence[Move]) -> None:
         """The editor has made these moves. `mend` must follow."""
         with self._lock:
-            seen_to = self._mended | self._undoable | self._offered.keys()
+            # A move may be reported twice, and mending a relative link twice would break it.
+            seen_to = {*self._mended, *self._undoable, *self._offered, *self._last_reported}
+            self._last_reported = list(moves)
             if unmended := [move for move in moves if move not in seen_to]:
                 self._unmended.append(unmended)
             self._mended.difference_update(moves)
@@ -137,9 +141,28 @@ class EditorMoves:
             except RemindError as error:
                 left.append(f"{edit.source.path} ({error})")
         old, new = moves[0]
-        apply_edits(session, edits, Recorder(workspace, f"mend links after moving {old} to {new}"))
+        recorder = Recorder(workspace, f"mend links after moving {old} to {new}")
+        recorder.made = self._snapshot_of(moves)  # Reverting that must put back both the files and the links.
+        apply_edits(session, edits, recorder)
+        self._keep_lineage(moves, list(changes.edits), recorder)
         if left:
             self._warn(f"Links to {old} were not checked or mended in {some_of(left)}")
+
+    def _snapshot_of(self, moves: list[Move]) -> int | None:
+        """The latest snapshot, if it is the one that recorded these moves."""
+        store = self._session.store
+        head = store.history.head_id()
+        paths = [*store.versions.changed(head - 1, head), *(row.source for row in store.moves.between(head - 1, head))]
+        return head if any(moved_path(moves, path) != path for path in paths) else None
+
+    def _keep_lineage(self, moves: list[Move], edited: list[str], recorder: Recorder) -> None:
+        """A moved note that was then edited has a new version, which must still say where the note came from."""
+        store = self._session.store
+        rows = [(store.files.get(path), store.files.get(moved_path(moves, path))) for path in edited]
+        renamed = [(old.id, new.id) for old, new in rows if old and new and old.id != new.id]
+        if renamed and recorder.made:
+            with store.writing():
+                store.versions.set_renamed(renamed, recorder.made)
 
 
 def _combined(batches: Sequence[Sequence[Move]]) -> list[Move]:

@@ -69,3 +69,14 @@ def test_a_folder_that_agents_may_not_see_stays_so_when_it_is_moved(vault, edito
     move(client, "sub", "moved")
     client.command("stats")
     assert "moved" in vault.read(".remindb/config.json")
+
+
+def test_a_move_and_its_mended_links_are_one_snapshot(vault, editor):
+    before = vault.write(FILES).files("*")
+    (client := editor(capabilities=RELOADING)).command("stats")
+    move(client, "sub", "x/y")
+    client.command("stats")
+    client.notify("workspace/didRenameFiles", described(client, "sub", "x/y"))
+    assert [one["id"] for one in client.command("snapshots", file="x/y/old.md")["snapshots"]] == [2, 1]
+    client.command("revert", snapshot_id=2)
+    assert vault.files("*") == before
