@@ -333,7 +333,7 @@ def propose_summary(session: Session, node_id: str) -> Json:
 @editor_view(effect=Effect.WRITES_FILES)
 def keep_summary(
     session: Session, node_id: str, summary: str, *, original: str | None = None, apply: bool = False
-) -> Json:
+) -> write.SummarizeResult:
     """`summarize`, unless the text is no longer the `original` that the summary was written for."""
     with session.workspace.exclusive():
         if original is not None and source_text(select(session, node_id, "summary").span) != original:

@@ -1,7 +1,7 @@
 """Follow edges between nodes, and add or remove one by hand."""
 
 from collections.abc import Iterator
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.nodes.nodes import NodeRow
@@ -15,6 +15,11 @@ from remind_ls.workspace.links.relations import resolve_stale
 
 Direction = Literal["out", "in", "both"]
 _MOST_NODES = 100
+
+
+class _Reach(NamedTuple):
+    hop: int
+    weight: float
 
 
 class RelatedNode(Node):
@@ -57,12 +62,15 @@ def related(
     """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
     with session.reading() as store:
         start = session.find(anchor).id
-        reached: dict[str, tuple[int, float]] = {}
-        for outward in {"out": [True], "in": [False], "both": [True, False]}[direction]:
-            _walk(session, start, reached, outward=outward, depth=bounded(depth, 1, 5), weight_min=weight_min)
+        reached: dict[str, _Reach] = {}
+        depth = bounded(depth, 1, 5)
+        if direction in ("out", "both"):
+            _walk(session, start, reached, outward=True, depth=depth, weight_min=weight_min)
+        if direction in ("in", "both"):
+            _walk(session, start, reached, outward=False, depth=depth, weight_min=weight_min)
         clock = store.heat.clock()
         nodes = [node for node in store.nodes.by_ids(reached).values() if node.role != "forgotten"]
-        nodes.sort(key=lambda node: (-reached[node.id][1], -node.temperature(clock), node.path, node.line))
+        nodes.sort(key=lambda node: (-reached[node.id].weight, -node.temperature(clock), node.path, node.line))
 
         def reply(kept: list[RelatedNode]) -> RelatedResult:
             return {"nodes": kept, "omitted": len(nodes) - len(kept)}
@@ -70,7 +78,8 @@ def related(
         # A caller who gives a budget decides by it how many there are, so that the rest can be had.
         listed = nodes if choose_budget(budget, None) else nodes[:_MOST_NODES]
         described: Iterator[RelatedNode] = (
-            {**session.describe(node), "hop": reached[node.id][0], "weight": reached[node.id][1]} for node in listed
+            {**session.describe(node), "hop": reached[node.id].hop, "weight": reached[node.id].weight}
+            for node in listed
         )
         kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
     session.warm(node["id"] for node in kept)
@@ -90,13 +99,17 @@ def relate(
     """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
     source, target, link = _edge(session, source_id, target_id, target_label, target_source)
     link = link._replace(weight=weight or 1.0)
-    with (store := session.store).writing():
-        for node in filter(None, (source, target)):
-            session.hold(node)
+    store = session.store
+    with store.writing():
+        session.hold(source)
+        if target:
+            session.hold(target)
         store.relations.add_manual(source.id, link)
         resolve_stale(store)
         *earlier, new = store.relations.manual_from(source.id)
-        store.relations.delete(row.id for row in earlier if _aim(row.destination) == _aim(new.destination))
+        store.relations.delete(
+            row.id for row in earlier if _target_key(row.destination) == _target_key(new.destination)
+        )
     found = _seen_target(session, new.destination)
     return {"source_id": source.id, "target_id": found, "weight": link.weight, "resolved": found is not None}
 
@@ -112,9 +125,12 @@ def unrelate(
 ) -> UnrelateResult:
     """Remove a manual edge, named as when it was added. A link in a note goes by editing the note."""
     source, _, link = _edge(session, source_id, target_id, target_label, target_source, even_hidden=True)
-    with (store := session.store).writing():
+    store = session.store
+    with store.writing():
         edges = store.relations.manual_from(source.id)
-        gone = [edge for edge in edges if _aim(link) in (_aim(edge.destination), _label(edge.destination))]
+        gone = [
+            edge for edge in edges if _target_key(link) in (_target_key(edge.destination), _label_key(edge.destination))
+        ]
         if not gone:
             raise NotFoundError(f"node {source_id} has no manual edge to {target_id or target_label}")
         store.relations.delete(edge.id for edge in gone)
@@ -130,6 +146,7 @@ def _edge(
     *,
     even_hidden: bool = False,
 ) -> tuple[NodeRow, NodeRow | None, Destination]:
+    """The edge that the arguments name: its source, its target if that was given by id, and the link to store."""
     if not target_id and not (label and label.strip()):
         raise UsageError("target_id or target_label is needed")
     with session.reading():
@@ -142,22 +159,24 @@ def _edge(
 
 
 def _seen_target(session: Session, link: Destination) -> str | None:
+    """The id of the node that an edge leads to, unless it is hidden from the caller."""
     node = session.store.nodes.get(link.node_id)
     return node.id if node and not session.screen.hides(node.path) else None
 
 
-def _aim(link: Destination) -> object:
-    return link.node_id or _label(link)
+def _target_key(link: Destination) -> object:
+    """Equal for two edges that lead to the same node, or that wait for the same label."""
+    return link.node_id or _label_key(link)
 
 
-def _label(link: Destination) -> object:
+def _label_key(link: Destination) -> object:
     return link.name.casefold(), link.fragment, link.source
 
 
 def _walk(
     session: Session,
     start: str,
-    reached: dict[str, tuple[int, float]],
+    reached: dict[str, _Reach],
     *,
     outward: bool,
     depth: int,
@@ -178,6 +197,6 @@ def _walk(
             if there not in path and (there not in further or weight + edge.weight > further[there][0]):
                 further[there] = weight + edge.weight, (*path, there)
         for node_id, (weight, _) in further.items():
-            nearest, heaviest = reached.get(node_id, (hop, weight))
-            reached[node_id] = min(nearest, hop), max(heaviest, weight)
+            known = reached.get(node_id, _Reach(hop, weight))
+            reached[node_id] = _Reach(min(known.hop, hop), max(known.weight, weight))
         frontier = further

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import NotRequired, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.nodes.tables import Tables
@@ -13,11 +14,42 @@ from remind_ls.verbs.budgets import choose_budget, cost, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Node
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 
 _LARGEST_BATCH = 256
 _SURELY_NAMED = 4
 _DEEPEST = 128
+
+
+class FetchedNode(Node):
+    score: float
+    """How familiar it is: its temperature, weighed with how lately it was used."""
+    content: str
+    """Its text. A table comes as TOON, with `format` set to `toon`, where that takes fewer tokens."""
+
+
+class FetchResult(TypedDict):
+    nodes: list[FetchedNode]
+    omitted: int
+    """How many nodes the budget left out."""
+    note: NotRequired[str]
+    """Says that a file is malformed or unreadable just now, and is shown as it last compiled."""
+
+
+class FetchBatchResult(FetchResult):
+    not_found: list[str]
+    over_budget: list[str]
+    """The ids that were left out, as many as the budget has room to name."""
+
+
+class TreeNode(Node):
+    children: list["TreeNode"]
+
+
+class TreeResult(TypedDict):
+    roots: list[TreeNode]
+    omitted: int
+    """How many nodes the budget left out."""
 
 
 @verb(group="find", effect=Effect.READS)
@@ -29,66 +61,76 @@ def node_at(session: Session, file: str, line: int) -> Node | None:
 
 
 @verb(group="find", effect=Effect.WARMS)
-def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: int = 32) -> Json:
+def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: int = 32) -> FetchResult:
     """A node, then its ancestors and descendants in the note's order. The node comes whatever the budget."""
     with session.reading() as store:
         node = session.find(anchor)
         shown = shown_nodes(store.nodes.in_file(node.path))
         node = shown.get(node.id, node)
         deepest = node.depth + bounded(depth, 32, _DEEPEST)
-        context = [*_ancestors(shown, node)]
-        context += (one for one in shown.values() if one.depth <= deepest and node in _ancestors(shown, one))
-        clock, positions = store.heat.clock(), {node_id: index for index, node_id in enumerate(shown)}
-        context.sort(key=lambda one: -round(familiarity(session, one, clock), 2))
+        context = list(_ancestors(shown, node))
+        context += (other for other in shown.values() if other.depth <= deepest and node in _ancestors(shown, other))
+        clock = store.heat.clock()
+        context.sort(key=lambda other: -round(familiarity(session, other, clock), 2))
+        positions = {node_id: index for index, node_id in enumerate(shown)}
+        outdated = _outdated_note(session, [node.path])
 
-        outdated = _if_outdated(session, [node.path])
-
-        def reply(nodes: list[Json]) -> Json:
-            ordered = nodes[:1] + sorted(nodes[1:], key=lambda one: positions[one["id"]])
-            return {"nodes": ordered, "omitted": len(context) + 1 - len(nodes)} | outdated
+        def reply(nodes: list[FetchedNode]) -> FetchResult:
+            ordered = nodes[:1] + sorted(nodes[1:], key=lambda fetched: positions[fetched["id"]])
+            result: FetchResult = {"nodes": ordered, "omitted": len(context) + 1 - len(nodes)}
+            if outdated:
+                result["note"] = outdated
+            return result
 
         budget = choose_budget(budget, session.workspace.settings.budgets.fetch)
         tables = Tables(session)
-        nodes = fit(session, (_with_content(session, tables, one) for one in (node, *context)), budget, reply, least=1)
-    session.warm(one["id"] for one in nodes)
+        candidates = (_with_content(session, tables, row) for row in (node, *context))
+        nodes = fit(session, candidates, budget, reply, least=1)
+    session.warm(fetched["id"] for fetched in nodes)
     return reply(nodes)
 
 
 @verb(group="find", effect=Effect.WARMS)
-def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = None) -> Json:
+def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = None) -> FetchBatchResult:
     """Several nodes without context, in the order asked for. An unknown id is listed, not an error."""
     if not 1 <= len(node_ids) <= _LARGEST_BATCH:
         raise UsageError(f"node_ids must hold 1 to {_LARGEST_BATCH} ids, not {len(node_ids)}")
+    wanted = list(dict.fromkeys(node_ids))
+    fetched: dict[str, FetchedNode] = {}
     owners: dict[str, Session] = {}
-    missing = list(wanted := dict.fromkeys(node_ids))
-    for one in (session, *session.peers):
-        with one.reading():
-            tables = Tables(one)
-            for node_id in list(missing):
-                with suppress(NotFoundError):
-                    wanted[node_id] = node = _with_content(one, tables, one.find(node_id))
-                    owners[node["id"]] = one
-                    missing.remove(node_id)
-    found = {node["id"]: node for node in wanted.values() if node}
-    outdated = _if_outdated(session, (node["file"] for node in found.values() if owners[node["id"]] is session))
+    for owner in (session, *session.peers):
+        with owner.reading():
+            tables = Tables(owner)
+            for anchor in wanted:
+                if anchor not in fetched:
+                    with suppress(NotFoundError):
+                        fetched[anchor] = _with_content(owner, tables, owner.find(anchor))
+                        owners[fetched[anchor]["id"]] = owner
+    missing = [anchor for anchor in wanted if anchor not in fetched]
+    # Two anchors, such as an id and a place, may name one node.
+    found = {fetched[anchor]["id"]: fetched[anchor] for anchor in wanted if anchor in fetched}
+    outdated = _outdated_note(session, (node["file"] for node in found.values() if owners[node["id"]] is session))
 
-    def reply(nodes: list[Json], named: int | None = None) -> Json:
+    def reply(nodes: list[FetchedNode], most_named: int | None = None) -> FetchBatchResult:
         kept = {node["id"] for node in nodes}
         left = [node_id for node_id in found if node_id not in kept]
-        return {
+        result: FetchBatchResult = {
             "nodes": nodes,
-            "not_found": missing[:named],
-            "over_budget": left[:named],
+            "not_found": missing[:most_named],
+            "over_budget": left[:most_named],
             "omitted": len(left),
-        } | outdated
+        }
+        if outdated:
+            result["note"] = outdated
+        return result
 
     budget = choose_budget(budget, session.workspace.settings.budgets.fetch_batch)
     # One large node should not keep out the small ones behind it.
     affordable = (node for node in found.values() if budget is None or cost(session, reply([node], 0)) <= budget)
     # The budget is for nodes first, and then for naming more of those that were left out.
     nodes = fit(session, affordable, budget, lambda nodes: reply(nodes, _SURELY_NAMED))
-    for one in (session, *session.peers):
-        one.warm(node["id"] for node in nodes if owners[node["id"]] is one)
+    for owner in (session, *session.peers):
+        owner.warm(node["id"] for node in nodes if owners[node["id"]] is owner)
     if budget is None:
         return reply(nodes)
     counts = range(1, len(node_ids) + 1)
@@ -103,44 +145,59 @@ def tree(
     file: str | None = None,
     depth: int = 5,
     budget: int | None = None,
-) -> Json:
+) -> TreeResult:
     """The nodes of the workspace, a note or one node, `depth` levels down. A budget goes to warm branches."""
     with session.reading() as store:
         start = session.find(root) if root else None
-        path = start.path if start else session.path_of(file) if file else None
-        if path and (session.screen.hides(path) or not ((row := store.files.get(path)) and row.present)):
-            raise NotFoundError(f"{file} is not in the workspace")
+        path = None
+        if start:
+            path = start.path
+        elif file:
+            path = session.path_of(file)
+        if path:
+            row = store.files.get(path)
+            if session.screen.hides(path) or row is None or not row.present:
+                raise NotFoundError(f"{file} is not in the workspace")
         order, total = best_first(session, path, start, bounded(depth, 5, _DEEPEST))
         places: dict[str, tuple[str, int, int]] = {}
 
-        def describe(node: NodeRow) -> Json:
+        def describe(node: NodeRow) -> Node:
             places[node.id] = node.path, node.line, node.nth
-            return {**session.describe(node)}
+            return session.describe(node)
 
-        def reply(nodes: list[Json]) -> Json:
-            by_id: dict[str, Json] = {node["id"]: node | {"children": []} for node in nodes}
-            roots: list[Json] = []
-            for node in sorted(by_id.values(), key=lambda one: places[one["id"]]):
-                (by_id[node["parent_id"]]["children"] if node["parent_id"] in by_id else roots).append(node)
+        def reply(nodes: list[Node]) -> TreeResult:
+            by_id: dict[str | None, TreeNode] = {node["id"]: {**node, "children": []} for node in nodes}
+            roots = []
+            for node in sorted(by_id.values(), key=lambda node: places[node["id"]]):
+                if node["parent_id"] in by_id:
+                    by_id[node["parent_id"]]["children"].append(node)
+                else:
+                    roots.append(node)
             return {"roots": roots, "omitted": total - len(nodes)}
 
         return reply(fit(session, map(describe, order), choose_budget(budget, None), reply))
 
 
-def _if_outdated(session: Session, paths: Iterable[str]) -> Json:
-    """A file that is malformed or unreadable just now keeps its nodes."""
-    files = filter(None, map(session.store.files.get, dict.fromkeys(paths)))
-    notes = (f"{file.path} is shown as it last compiled; now: {file.problem}" for file in files if file.problem)
-    return {"note": session.screen.message(note)} if (note := next(notes, "")) else {}
+def _outdated_note(session: Session, paths: Iterable[str]) -> str | None:
+    """A warning about the first file that is malformed or unreadable just now, and so has kept its old nodes."""
+    for path in dict.fromkeys(paths):
+        file = session.store.files.get(path)
+        if file and file.problem:
+            return session.screen.message(f"{file.path} is shown as it last compiled; now: {file.problem}")
+    return None
 
 
-def _with_content(session: Session, tables: Tables, node: NodeRow) -> Json:
-    described = {**session.describe(node), "score": round(familiarity(session, node, session.store.heat.clock()), 4)}
-    if toon := tables.compacted(node):
-        return described | {"content": toon, "format": "toon", "token_count": session.workspace.tokens.count(toon)}
-    return described | {"content": session.screen.node(node).shown_content}
+def _with_content(session: Session, tables: Tables, node: NodeRow) -> FetchedNode:
+    described = session.describe(node)
+    score = round(familiarity(session, node, session.store.heat.clock()), 4)
+    toon = tables.compacted(node)
+    if toon:
+        tokens = session.workspace.tokens.count(toon)
+        return {**described, "score": score, "content": toon, "format": "toon", "token_count": tokens}
+    return {**described, "score": score, "content": session.screen.node(node).shown_content}
 
 
 def _ancestors(shown: dict[str, NodeRow], node: NodeRow) -> Iterator[NodeRow]:
     while node.parent_id in shown:
-        yield (node := shown[node.parent_id])
+        node = shown[node.parent_id]
+        yield node

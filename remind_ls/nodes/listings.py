@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError
 from remind_ls.notes.diagnostics.cold import Cold, cold_text
@@ -11,23 +11,90 @@ from remind_ls.notes.link_text import stem_of
 from remind_ls.store.nodes.heat import warmth
 from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Node
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 
 _LONGEST_LIST = 1000
 
 
-def thresholds(session: Session) -> Json:
+class Thresholds(TypedDict):
+    cold: float
+    hot: float
+
+
+class BlockHeat(TypedDict):
+    first: int
+    """Its first line, counted from 0."""
+    last: int
+    step: int
+    """0 is cold, 1 warm, 2 hot and 3 halfway from there to the most."""
+    pinned: bool
+    revised: bool
+
+
+class HeatResult(TypedDict):
+    blocks: list[BlockHeat]
+
+
+class NoteHeat(TypedDict):
+    file: str
+    name: str
+    temperature: float
+    """That of its warmest block."""
+
+
+class FolderHeat(TypedDict):
+    name: str
+    prefix: str
+    """The argument that lists what is in it."""
+    notes: int
+    temperature: float
+    """That of its warmest block."""
+
+
+class FolderResult(TypedDict):
+    folders: list[FolderHeat]
+    notes: list[NoteHeat]
+
+
+class ColdResult(TypedDict):
+    nodes: list[Node]
+    """A section's `token_count` and `temperature` are those of all its text."""
+    has_more: bool
+
+
+class PinnedNode(Node):
+    whole_note: bool
+    """It stands for a note that is pinned throughout."""
+
+
+class PinnedResult(TypedDict):
+    nodes: list[PinnedNode]
+    has_more: bool
+
+
+class GraphResult(TypedDict):
+    notes: list[NoteHeat]
+    links: list[list[int]]
+    """Pairs of indexes into `notes`: the source, then the target."""
+    centre: int | None
+    """The index of the note that was asked for."""
+    thresholds: Thresholds
+
+
+def thresholds(session: Session) -> Thresholds:
     settings = session.workspace.settings.temperature
     return {"cold": settings.cold_threshold, "hot": settings.hot_threshold}
 
 
 @editor_view()
-def heat(session: Session, file: str) -> Json:
-    """Each block's lines, counted from 0, and its `step`: 0 is cold, 1 warm, 2 hot and 3 halfway from there to 1."""
+def heat(session: Session, file: str) -> HeatResult:
+    """How warm each block of a note is."""
     view, limits = View(session.workspace), thresholds(session)
-    steps, clock = (limits["cold"], limits["hot"], (limits["hot"] + 1) / 2), view.store.heat.clock()
-    blocks = [
+    steps = (limits["cold"], limits["hot"], (limits["hot"] + 1) / 2)
+    clock = view.store.heat.clock()
+    blocks: list[BlockHeat] = [
         {
             "first": node.line,
             "last": node.end_line,
@@ -41,10 +108,10 @@ def heat(session: Session, file: str) -> Json:
 
 
 @editor_view()
-def folder(session: Session, *, prefix: str = "") -> Json:
-    """The folders and notes whose path starts with `prefix` and goes one step on, each as warm as its warmest block."""
+def folder(session: Session, *, prefix: str = "") -> FolderResult:
+    """The folders and notes whose path starts with `prefix` and goes one step on."""
     with session.store.reading():
-        heats = session.store.heat.of_files(one for one in session.store.files.present() if one.startswith(prefix))
+        heats = session.store.heat.of_files(path for path in session.store.files.present() if path.startswith(prefix))
     inside: dict[str, list[float]] = defaultdict(list)
     notes = []
     for path, temperature in sorted(heats.items(), key=lambda pair: pair[0].casefold()):
@@ -53,60 +120,59 @@ def folder(session: Session, *, prefix: str = "") -> Json:
             inside[name].append(temperature)
         else:
             notes.append(_note(path, temperature))
-    folders = [
-        {"name": name, "prefix": f"{prefix}{name}/", "notes": len(some), "temperature": round(max(some), 4)}
-        for name, some in inside.items()
+    folders: list[FolderHeat] = [
+        {
+            "name": name,
+            "prefix": f"{prefix}{name}/",
+            "notes": len(temperatures),
+            "temperature": round(max(temperatures), 4),
+        }
+        for name, temperatures in inside.items()
     ]
     return {"folders": folders, "notes": notes}
 
 
 @editor_view()
-def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace", limit: int = 200) -> Json:
+def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace", limit: int = 200) -> ColdResult:
     """The largest of the blocks and sections that get a cold hint, or would if hints were on."""
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
-    settings = session.workspace.settings
     with view.store.reading():
-        found: list[Cold] = [one for path in view.drafts for one in cold_text(view, path, even_if_off=True)]
-        below = warmth(settings.temperature.cold_threshold, view.store.heat.clock())
-        files = view.store.listings.cold_files(below, settings.diagnostics.cold_min_tokens) if scope != "open" else []
-        largest = heapq.nlargest(limit + 1, (one.tokens for one in found))[::-1]
-        for path, most in files:
-            if len(largest) > limit and most <= largest[0]:
-                break  # No later note can hold a larger one.
-            for one in cold_text(view, path, even_if_off=True) if path not in view.drafts else ():
-                found.append(one)
-                (heapq.heappushpop if len(largest) > limit else heapq.heappush)(largest, one.tokens)
-        found.sort(key=lambda one: (-one.tokens, one.node.path, one.node.line))
-        nodes = [
-            {**session.describe(one.node), "token_count": one.tokens, "temperature": round(one.temperature, 4)}
-            for one in found[:limit]
+        found = [text for path in view.drafts for text in cold_text(view, path, even_if_off=True)]
+        if scope != "open":
+            _add_cold_text_of_closed_notes(session, view, found, limit)
+        found.sort(key=lambda text: (-text.tokens, text.node.path, text.node.line))
+        nodes: list[Node] = [
+            {**session.describe(text.node), "token_count": text.tokens, "temperature": round(text.temperature, 4)}
+            for text in found[:limit]
         ]
     return {"nodes": nodes, "has_more": len(found) > limit}
 
 
 @editor_view()
-def pinned(session: Session, *, limit: int = 200) -> Json:
+def pinned(session: Session, *, limit: int = 200) -> PinnedResult:
     """The pinned nodes. A note that is pinned throughout is listed once, as its first node with `whole_note`."""
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
-    found: list[Json] = []
+    found: list[PinnedNode] = []
     with view.store.reading():
         for path in sorted({*view.store.listings.pinned_files(), *view.changed_drafts}):
             nodes = view.nodes(path)
-            some = [node for node in nodes if node.pinned]
-            is_whole = len(some) == len(nodes) > 1
-            found += ({**session.describe(node), "whole_note": is_whole} for node in (some[:1] if is_whole else some))
+            pins = [node for node in nodes if node.pinned]
+            is_whole = len(pins) == len(nodes) > 1
+            for node in pins[:1] if is_whole else pins:
+                found.append({**session.describe(node), "whole_note": is_whole})
             if len(found) > limit:
                 break
     return {"nodes": found[:limit], "has_more": len(found) > limit}
 
 
 @editor_view()
-def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Json:
-    """Notes and the links between them, as pairs of indexes: all of them, or those within `depth` links of one."""
+def graph(session: Session, *, file: str | None = None, depth: int = 1) -> GraphResult:
+    """Notes and the links between them: all of them, or those within `depth` links of one."""
     with session.reading() as store:
         links, paths = store.listings.file_links(), set(store.files.present())
         if file is not None:
-            if (centre := session.path_of(file)) not in paths:
+            centre = session.path_of(file)
+            if centre not in paths:
                 raise NotFoundError(f"{file} is not in the workspace")
             paths = _within(links, centre, bounded(depth, 1, 5))
         heats = dict(sorted(store.heat.of_files(paths).items()))  # Attachments have no nodes, and so drop out.
@@ -117,6 +183,24 @@ def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Json:
         "centre": None if file is None else index.get(centre),
         "thresholds": thresholds(session),
     }
+
+
+def _add_cold_text_of_closed_notes(session: Session, view: View, found: list[Cold], limit: int) -> None:
+    """Read notes, those with the most cold tokens first, until none can hold one of the `limit` largest texts."""
+    settings = session.workspace.settings
+    below = warmth(settings.temperature.cold_threshold, view.store.heat.clock())
+    largest = heapq.nlargest(limit + 1, (text.tokens for text in found))[::-1]  # A heap, with the least on top.
+    for path, most_tokens in view.store.listings.cold_files(below, settings.diagnostics.cold_min_tokens):
+        if len(largest) > limit and most_tokens <= largest[0]:
+            break
+        if path in view.drafts:
+            continue
+        for text in cold_text(view, path, even_if_off=True):
+            found.append(text)
+            if len(largest) > limit:
+                heapq.heappushpop(largest, text.tokens)
+            else:
+                heapq.heappush(largest, text.tokens)
 
 
 def _within(links: Iterable[tuple[str, str]], centre: str, depth: int) -> set[str]:
@@ -130,5 +214,5 @@ def _within(links: Iterable[tuple[str, str]], centre: str, depth: int) -> set[st
     return reached
 
 
-def _note(path: str, temperature: float) -> Json:
+def _note(path: str, temperature: float) -> NoteHeat:
     return {"file": path, "name": stem_of(path), "temperature": round(temperature, 4)}

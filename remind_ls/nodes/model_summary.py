@@ -9,7 +9,7 @@ from remind_ls.nodes.revisions import select
 from remind_ls.nodes.summariser import Essentials
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.chat_model import chat_model
 from remind_ls.workspace.compile.overrides import span_hash
@@ -26,32 +26,34 @@ _TAG = re.compile(r"<[A-Za-z!/][^<>]*>?|%%|\s\^[\w-]+$")
 
 class ModelSummary(NamedTuple):
     text: str | None = None
+    """None if the built-in summariser is to write it."""
     written_by: str = "built-in"
     warning: str | None = None
     """Why a model that the user chose did not write it."""
     base_hash: int = 0
 
     def text_for(self, span: Sequence[NodeRow]) -> str | None:
-        """Call while `exclusive`, with the nodes as they are now."""
+        """The summary, unless the nodes have changed since the model read them. Call while `exclusive`."""
         if self.text is not None and span_hash(span) != self.base_hash:
             raise ConflictError("the text changed while the model summarised it; nothing was written, so try again")
         return self.text
 
-    def report(self) -> Json:
-        return {"written_by": self.written_by} | ({"warning": self.warning} if self.warning else {})
-
 
 def model_summary(session: Session, node_id: str) -> ModelSummary:
-    """Call before taking the lock, as a model can take minutes."""
+    """Ask the user's model, if there is one. Call before taking the lock, as a model can take minutes."""
     node, span = select(session, node_id, "summary")
-    workspace, remembered = session.workspace, [one for one in span if one.role != "forgotten"]
+    workspace = session.workspace
+    remembered = [block for block in span if block.role != "forgotten"]
+    if not remembered or node.type == "preamble":
+        return ModelSummary()
     try:
-        if not remembered or node.type == "preamble" or (model := chat_model(workspace)) is None:
+        model = chat_model(workspace)
+        if model is None:
             return ModelSummary()
         with session.reading():
             if model.screen.hides(node.path):
                 raise RemindError("a private note is not sent to a model")
-        original = "\n\n".join(one.content for one in remembered)
+        original = "\n\n".join(block.content for block in remembered)
         most = min(max(int(len(original) * _SHARE), 60), _LONGEST)
         # Twice what is asked for, since a server that enforces the bound cuts in mid-word.
         summary = {"type": "string", "minLength": 1, "maxLength": most * 2}
@@ -61,7 +63,8 @@ def model_summary(session: Session, node_id: str) -> ModelSummary:
         note = View(workspace).note(node.path)
         kept = Essentials(remembered, note.definitions if note else ())
         body = _whole_sentences(answer["summary"], most * 2)
-        if fault := _fault(body, original, kept, workspace.tokens.count):
+        fault = _fault(body, original, kept, workspace.tokens.count)
+        if fault:
             raise RemindError(f"the summary by {model.name} {fault}")
     except RemindError as error:
         workspace.background.check_running()
@@ -72,6 +75,7 @@ def model_summary(session: Session, node_id: str) -> ModelSummary:
 
 
 def _whole_sentences(text: str, bound: int) -> str:
+    """The text on one line, without its last, unfinished sentence if it was cut off at the bound."""
     ends = [end.end() for end in re.finditer(r"[.!?](?=\s)|[。！？]", text)]
     return " ".join((text[: ends[-1]] if ends and len(text) >= bound else text).split())
 

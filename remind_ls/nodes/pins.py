@@ -1,10 +1,12 @@
-"""Set a node's heat by hand."""
+"""Change a node's heat: pin it, keep it warm, or warm it because a person followed a link to it."""
 
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import check_temperature
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Session
+from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
+from remind_ls.workspace.links.resolver import Target
 
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
@@ -27,12 +29,25 @@ def keep_warm(session: Session, node_id: str) -> Node:
     with session.reading() as store:
         node = session.find(node_id)
         nodes = store.nodes.in_file(node.path)
-        cooler = [one for one in subtree(nodes, nodes.index(node)) if one.temperature(store.heat.clock()) < rebound]
+        clock = store.heat.clock()
+        cooler = [inner for inner in subtree(nodes, nodes.index(node)) if inner.temperature(clock) < rebound]
     with store.writing():
-        for one in cooler:
-            session.hold(one)
-        store.heat.set((one.id, rebound) for one in cooler)
+        for inner in cooler:
+            session.hold(inner)
+        store.heat.set((inner.id, rebound) for inner in cooler)
     return session.current(node.id)
+
+
+def warm_link_target(session: Session, target: Target) -> None:
+    """Warm the node that a person has hovered over or jumped to, at most once in a tick."""
+    workspace = session.workspace
+    if target.place is None:
+        return
+    node_id = View(workspace).node_id_at(target.path, target.place.line)
+    if node_id and node_id not in workspace.buffers.warmed:
+        workspace.buffers.warmed.add(node_id)
+        session.warm([node_id])
+        workspace.listener.changed()
 
 
 def _set_pinned(session: Session, node_id: str, pinned: bool, temperature: float | None) -> Node:

@@ -1,7 +1,7 @@
 """Keep a change to a node as a revision, or put it into the file."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.notes.block_ids import with_linked_ids
@@ -14,10 +14,43 @@ from remind_ls.syntax.secrets.detector import with_secrets_back
 from remind_ls.verbs.authorship import is_agents_snapshot
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, Source, apply_edits, keep_id, source_of
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Node
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import refresh_overrides, span_hash, span_of
 from remind_ls.workspace.compile.recorder import Recorder, is_agent
+
+
+class OpenRevision(TypedDict):
+    id: int
+    kind: RevisionKind
+    text: str
+    author: str
+    created_at: int
+    """In seconds since 1970."""
+    snapshot_id: int
+    stale: bool
+    """The text that it stands for has been edited since, so it has no effect."""
+    proposed: bool
+    """It has no effect until a person accepts it."""
+    node: Node
+
+
+class RevisionsResult(TypedDict):
+    revisions: list[OpenRevision]
+
+
+class NodeChange(TypedDict):
+    """The result of a verb that changes one node."""
+
+    snapshot_id: int
+    """The snapshot that records the change, or the latest if nothing changed."""
+    node: Node | None
+    """None if it was never saved, and is gone."""
+    unsaved: list[str]
+    """The notes whose change waits in an editor's buffer."""
+    proposed: NotRequired[bool]
+    """True if an agent's change has no effect until a person accepts it."""
 
 
 class NodeSpan(NamedTuple):
@@ -27,6 +60,7 @@ class NodeSpan(NamedTuple):
 
 
 def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bool = False) -> NodeSpan:
+    """A node, and the nodes that a change of this kind to it would replace."""
     with session.reading() as store:
         node = session.find(anchor, even_hidden=even_hidden)
         nodes = store.nodes.in_file(node.path)
@@ -34,12 +68,12 @@ def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bo
 
 
 @verb(group="nodes", effect=Effect.READS)
-def revisions(session: Session) -> Json:
+def revisions(session: Session) -> RevisionsResult:
     """The revisions that wait for review. A stale one's text has been edited since, and it has no effect."""
     with session.reading() as store:
         open_revisions = store.revisions.open()
         nodes = store.nodes.by_ids(revision.node_id for revision in open_revisions)
-        listed = [
+        listed: list[OpenRevision] = [
             {
                 "id": revision.id,
                 "kind": revision.kind,
@@ -61,7 +95,7 @@ def revisions(session: Session) -> Json:
 
 
 @verb(group="nodes", effect=Effect.WRITES_FILES)
-def accept(session: Session, node_id: str, *, revision: int | None = None) -> Json:
+def accept(session: Session, node_id: str, *, revision: int | None = None) -> NodeChange:
     """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
     with session.workspace.exclusive():
         found = _open_revision(session, node_id, revision)
@@ -84,7 +118,7 @@ def accept(session: Session, node_id: str, *, revision: int | None = None) -> Js
 
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
-def discard(session: Session, node_id: str, *, revision: int | None = None) -> Json:
+def discard(session: Session, node_id: str, *, revision: int | None = None) -> NodeChange:
     """Drop a node's revision, so that memory shows the file's text again."""
     with session.workspace.exclusive():
         found = _open_revision(session, node_id, revision)
@@ -102,12 +136,11 @@ def is_stale(session: Session, revision: Revision) -> bool:
         return session.find(revision.node_id, even_hidden=True).revision_id != revision.id
 
 
-def outcome(session: Session, node_id: str, recorder: Recorder, unsaved: Sequence[str] = ()) -> Json:
-    """The reply of a verb that changes one node. With no new snapshot, `snapshot_id` is the latest."""
+def outcome(session: Session, node_id: str, recorder: Recorder, unsaved: Sequence[str] = ()) -> NodeChange:
     try:
         node = session.current(node_id)
     except NotFoundError:
-        node = None  # It was never saved, and is gone.
+        node = None
     return {
         "snapshot_id": recorder.made or session.store.history.head_id(),
         "node": node,
@@ -172,23 +205,24 @@ def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str
         )
     source = _source_as_selected(session, selection)
     lines = source.text().lines
-    original = "\n".join(one.content for one in span)
-    if (true_text := with_secrets_back(text, original, session.screen.shapes)) is None:
+    original = "\n".join(block.content for block in span)
+    true_text = with_secrets_back(text, original, session.screen.shapes)
+    if true_text is None:
         raise ConflictError(
             f"a redaction marker would replace a secret in {node.path}; keep each line that has one exactly as it is"
         )
-    text = true_text
     first, last = span[0].line, span[-1].end_line + 1
     if kind.startswith("forget"):
         edit = Edit(source, source.with_lines(*with_spacing(lines, first, last), []))
     else:
-        new = with_linked_ids(View(session.workspace), node.path, original, text).split("\n")
+        new = with_linked_ids(View(session.workspace), node.path, original, true_text).split("\n")
+        above, below = [], []
         # Text that touched its neighbours may run into them once it is another kind of block.
-        kinds = {block.type for block in parse(new).blocks}
-        fits = len(span) == 1 and kinds == {span[0].type} and (span[0].type != "table" or "|" in text)
-        fits = fits or (span[0].type == "table" and all("|" in line for line in new))
-        above = [""] if not fits and first and lines[first - 1].strip() and span[0] == node else []
-        below = [""] if not fits and last < len(lines) and lines[last].strip() else []
+        if not _is_same_kind_of_block(span, new, true_text):
+            if first and lines[first - 1].strip() and span[0] == node:
+                above = [""]
+            if last < len(lines) and lines[last].strip():
+                below = [""]
         edit = Edit(source, source.with_lines(first, last, above + new + below))
         if span[0] == node:
             keep_id(session, edit, first + len(above), node.id)
@@ -200,6 +234,14 @@ def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str
     return unsaved
 
 
+def _is_same_kind_of_block(span: Sequence[NodeRow], new_lines: list[str], text: str) -> bool:
+    old_type = span[0].type
+    if old_type == "table" and all("|" in line for line in new_lines):
+        return True  # A later part of a long table has no header, and so does not parse as a table.
+    new_types = {block.type for block in parse(new_lines).blocks}
+    return len(span) == 1 and new_types == {old_type} and (old_type != "table" or "|" in text)
+
+
 def _replace_note(session: Session, selection: NodeSpan, text: str, recorder: Recorder) -> list[str]:
     """Carry out a proposed rollback. With no text, the note was not there then."""
     source = _source_as_selected(session, selection)
@@ -207,6 +249,7 @@ def _replace_note(session: Session, selection: NodeSpan, text: str, recorder: Re
 
 
 def _source_as_selected(session: Session, selection: NodeSpan) -> Source:
+    """The note's present text. Raises if the selected nodes no longer stand in it as they did."""
     source = source_of(session, selection.node.path)
     lines = source.text().lines
     for node in selection.span:
@@ -279,6 +322,13 @@ def _last_listed_key(session: Session) -> str:
     return f"last revision listed by {session.workspace.author}"
 
 
+def op_between(old: str | None, new: str | None) -> Op:
+    """The kind of change that leads from one text to another. None stands for a node that is not there."""
+    if old is None:
+        return "add"
+    return "rem" if new is None else "mod"
+
+
 def _nodes_in(session: Session, paths: Iterable[str]) -> dict[str, NodeRow]:
     view = View(session.workspace)
     return {node.id: node for path in paths for node in view.nodes(path)}
@@ -287,6 +337,8 @@ def _nodes_in(session: Session, paths: Iterable[str]) -> dict[str, NodeRow]:
 def _differences(
     before: dict[str, NodeRow], after: dict[str, NodeRow], stored: dict[str, NodeRow]
 ) -> Iterator[NewChange]:
+    """The changes to record, from the nodes as memory showed them before and after revisions were exchanged."""
+
     def shown(node: NodeRow | None) -> str | None:
         return None if node is None or node.role in ("covered", "forgotten") else node.shown_content
 
@@ -294,6 +346,7 @@ def _differences(
         old, new = shown(before.get(node.id)), shown(node)
         parent = node.parent_id or ""
         reparented = new is not None and (shown(before.get(parent)) is None) != (shown(after.get(parent)) is None)
-        if (old != new or reparented) and (row := stored.get(node.id)):
-            op: Op = "add" if old is None else "rem" if new is None else "mod"
+        row = stored.get(node.id)
+        if row and (old != new or reparented):
+            op = op_between(old, new)
             yield NewChange(row.key, op, row.file_id, node.shown_label, None, old, True, new)

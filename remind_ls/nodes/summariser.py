@@ -32,12 +32,17 @@ class Essentials:
         self._labels = labels
         self._links = list(dict.fromkeys(link for text in prose for _, _, link in _links(text, labels)))
         # Links from elsewhere may name these.
-        self._block_ids = [f"^{one.name}" for text in prose for one in find_marks(text).anchors if one.kind == "block"]
+        self._block_ids = [
+            f"^{anchor.name}" for text in prose for anchor in find_marks(text).anchors if anchor.kind == "block"
+        ]
         self._definitions = [line for text in prose for line in _DEFINITION.findall(text)]
 
     def added_to(self, body: str) -> str:
+        """A summary's text, followed by the essentials that it lacks."""
         present = {link for _, _, link in _links(body, self._labels)}
-        others = [one for one in self._links if one not in present and all(one not in d for d in self._definitions)]
+        others = [
+            link for link in self._links if link not in present and all(link not in line for line in self._definitions)
+        ]
         see_also = f"See also: {', '.join(others)}" if others else ""
         paragraph = " ".join(filter(None, [body, see_also, "\n".join(self._block_ids)]))
         return "\n\n".join(filter(None, [paragraph, "\n".join(self._definitions)]))
@@ -57,21 +62,25 @@ def summarise(nodes: Sequence[NodeRow], count: Callable[[str], int], labels: Con
     sentences = [sentence for node in prose if node.type in ("text", "list") for sentence in _sentences(node.content)]
     sentences = list(dict.fromkeys(sentences or (node.label for node in nodes)))[:_CANDIDATES]
 
-    def compose(chosen: list[str]) -> str:
-        body = " ".join(one if one.rstrip("*_\"')")[-1:] in ".!?…。！？" else one.rstrip(":;,") + "." for one in chosen)
-        return kept.added_to(body)
-
     picked = _pick(sentences, min(original * _SHARE, _MOST_TOKENS), count)
     attempts = [[sentences[index] for index in sorted(picked[:size])] for size in range(len(picked), 0, -1)]
     if picked and count(sentences[picked[0]]) > max(original * _SHARE * 2, 40):
         attempts.insert(0, [_opening(sentences[picked[0]], min(_SHARE, _MOST_TOKENS / original))])
     for chosen in attempts:
-        if count(summary := compose(chosen)) < original:
+        summary = kept.added_to(" ".join(map(_with_full_stop, chosen)))
+        if count(summary) < original:
             return summary
     raise RemindError("this text is too short to summarise, or is mostly links, which a summary keeps; give a summary")
 
 
+def _with_full_stop(sentence: str) -> str:
+    if sentence.rstrip("*_\"')")[-1:] in ".!?…。！？":
+        return sentence
+    return sentence.rstrip(":;,") + "."
+
+
 def _links(text: str, labels: Container[tuple[bool, str]] = ()) -> list[tuple[int, int, str]]:
+    """Each link's start and end, and the link as a summary writes it."""
     marks, opaque = find_marks(text), opaque_ranges(text)
     spans = [
         (link.start, link.end)
@@ -110,7 +119,8 @@ def _opening(sentence: str, share: float) -> str:
 def _pick(sentences: list[str], budget: float, count: Callable[[str], int]) -> list[int]:
     """Sentences in order of worth. Each one's words count for less afterwards, so the next adds something."""
     words = [set(_WORD.findall(_URL_LINK.sub("", sentence).lower())) for sentence in sentences]
-    weights = {word: math.log1p(n) for word, n in Counter(word for some in words for word in some).items()}
+    frequencies = Counter(word for in_sentence in words for word in in_sentence)
+    weights = {word: math.log1p(uses) for word, uses in frequencies.items()}
 
     def worth(index: int) -> float:
         # Writers put the point first. A sentence that ends in a colon needs what follows it.
@@ -120,7 +130,8 @@ def _pick(sentences: list[str], budget: float, count: Callable[[str], int]) -> l
     picked: list[int] = []
     waiting = list(range(len(sentences)))
     while waiting:
-        waiting.remove(best := max(waiting, key=worth))
+        best = max(waiting, key=worth)
+        waiting.remove(best)
         budget -= count(sentences[best])
         if picked and budget < 0:
             break

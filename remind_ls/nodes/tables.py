@@ -12,7 +12,7 @@ from remind_ls.verbs.session import Session
 
 
 class Tables:
-    """For one call of a verb, while it is `reading`."""
+    """Converts tables to TOON and back. It caches where tables begin, so make one for each `Session.reading`."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -37,18 +37,21 @@ class Tables:
             return payload
         if payload == self.compacted(node):
             return self._session.screen.node(node).shown_content
-        if table := markdown_table(payload, with_head=self._first_part(node).id == node.id):
-            return _with_rows_as_shown(table, self._session.screen.node(node).shown_content)
-        raise UsageError("the payload starts like a TOON table but is not one; check its row count and its cells")
+        table = markdown_table(payload, with_head=self._first_part(node).id == node.id)
+        if not table:
+            raise UsageError("the payload starts like a TOON table but is not one; check its row count and its cells")
+        return _with_rows_as_shown(table, self._session.screen.node(node).shown_content)
 
     def _first_part(self, node: NodeRow) -> NodeRow:
         """The node with the header, as a long table is cut into several."""
         if node.id not in self._first_parts:
             above = None
-            for one in self._session.store.nodes.in_file(node.path):
-                continues = above and above.type == one.type == "table" and above.end_line + 1 == one.line
-                self._first_parts[one.id] = self._first_parts[above.id] if above and continues else one
-                above = one
+            for current in self._session.store.nodes.in_file(node.path):
+                if above and above.type == current.type == "table" and above.end_line + 1 == current.line:
+                    self._first_parts[current.id] = self._first_parts[above.id]
+                else:
+                    self._first_parts[current.id] = current
+                above = current
         return self._first_parts.get(node.id, node)
 
 

@@ -11,7 +11,7 @@ from remind_ls.syntax.names import format_of
 from remind_ls.verbs.session import Session
 
 _NO_OPENING = ("%%", "<", "![")
-"""Comments, HTML and images."""
+"""How comments, HTML and images begin, none of which introduces a note."""
 
 
 def best_first(session: Session, path: str | None, start: NodeRow | None, depth: int) -> tuple[Iterator[NodeRow], int]:
@@ -25,12 +25,14 @@ def best_first(session: Session, path: str | None, start: NodeRow | None, depth:
 
     if path:
         return _merged([(-1.0, 0, path)], branches), len(branches(path, 0))
-    figures = store.file_summaries.files(depth + 1, clock, session.screen.hidden_file_ids())
-    figures.sort(key=lambda one: (-one.linked_from, bool(format_of(one.path)), one.path.count("/"), one.path))
-    # The temperature comes from a logarithm, and must not be rounded to less than that of its node.
-    files = [(-round(one.temperature + 1e-9, 2), rank, one.path) for rank, one in enumerate(figures)]
+    summaries = store.file_summaries.files(depth + 1, clock, session.screen.hidden_file_ids())
+    summaries.sort(key=lambda file: (-file.linked_from, bool(format_of(file.path)), file.path.count("/"), file.path))
     revised = store.file_summaries.revised_files()
-    total = sum(len(branches(one.path, rank)) if one.path in revised else one.nodes for rank, one in enumerate(figures))
+    files, total = [], 0
+    for rank, file in enumerate(summaries):
+        # The temperature comes from a logarithm, and must not be rounded to less than that of its node.
+        files.append((-round(file.temperature + 1e-9, 2), rank, file.path))
+        total += len(branches(file.path, rank)) if file.path in revised else file.nodes
     return _merged(files, branches), total
 
 
@@ -61,7 +63,7 @@ class _Branch(NamedTuple):
 
 
 def _branches(nodes: Sequence[NodeRow], start: NodeRow | None, depth: int, clock: float, rank: int) -> list[_Branch]:
-    """Those of one file, from its roots or from `start`."""
+    """The branches of one file, from its roots or from `start`, down to `depth` levels."""
     shown = shown_nodes(nodes)
     warmest = {node.id: node.temperature(clock) for node in shown.values()}
     children = defaultdict(list)
@@ -76,7 +78,8 @@ def _branches(nodes: Sequence[NodeRow], start: NodeRow | None, depth: int, clock
     while waiting:
         node, level, detail = waiting.pop()
         is_text = node is not lead and node.type != "heading" and node.id not in children
-        found.append(_Branch(-round(warmest.get(node.id, 0), 2), detail + 2 * is_text, rank, len(found), node))
+        coldness = -round(warmest.get(node.id, 0), 2)
+        found.append(_Branch(coldness, detail + 2 if is_text else detail, rank, len(found), node))
         if level < depth:
             waiting += ((child, level + 1, detail + 1) for child in children.get(node.id, ()))
     return found
@@ -84,15 +87,20 @@ def _branches(nodes: Sequence[NodeRow], start: NodeRow | None, depth: int, clock
 
 def _lead(roots: Sequence[NodeRow]) -> NodeRow | None:
     """A note's title, or else its opening words."""
-    heading = next((node for node in roots if node.type == "heading"), None)
-    if heading and (heading.content.startswith("# ") or format_of(heading.path)):
-        return heading
-    openings = (node for node in roots if node.type != "preamble" and not node.content.startswith(_NO_OPENING))
-    return next(openings, roots[0] if roots else None)
+    headings = [node for node in roots if node.type == "heading"]
+    if headings and (headings[0].content.startswith("# ") or format_of(headings[0].path)):
+        return headings[0]
+    for node in roots:
+        if node.type != "preamble" and not node.content.startswith(_NO_OPENING):
+            return node
+    return roots[0] if roots else None
 
 
 def _merged(files: list[tuple[float, int, str]], branches: Callable[[str, int], list[_Branch]]) -> Iterator[NodeRow]:
-    """A file is read only once nothing that is waiting could come before its best node."""
+    """The nodes of all files in the order of `_Branch`.
+
+    A file is read only once nothing that is waiting could come before its best node.
+    """
     waiting: list[_Branch] = []
     for coldness, rank, path in sorted(files):
         while waiting and waiting[0][:3] < (coldness, 0, rank):

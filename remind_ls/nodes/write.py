@@ -1,13 +1,15 @@
 """Summarize, write and forget. Unless told to `apply`, they leave a person's note as it is."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NotRequired
 
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.nodes.model_summary import model_summary
-from remind_ls.nodes.revisions import NodeSpan, outcome, revise, rewrite, select
+from remind_ls.nodes.revisions import NodeChange, NodeSpan, outcome, revise, rewrite, select
 from remind_ls.nodes.summariser import summarise
 from remind_ls.nodes.tables import Tables
 from remind_ls.store.history.revisions import RevisionKind
+from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.syntax.names import format_of
 from remind_ls.text.lines import Text
@@ -15,7 +17,7 @@ from remind_ls.verbs.authorship import is_agents_text
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import add_entry, is_own
 from remind_ls.verbs.parameters import check_temperature
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.locations import personal_folder
@@ -29,6 +31,21 @@ _FORGETTING: dict[ForgetMode, RevisionKind] = {
 _LARGEST_PAYLOAD = 2**20
 
 
+class SummarizeResult(NodeChange):
+    summary: str
+    tokens_before: int
+    tokens_after: int
+    written_by: NotRequired[str]
+    """If no summary was given: the model's name, or `built-in`."""
+    warning: NotRequired[str]
+    """Why the model that the user chose did not write it."""
+
+
+class ForgetResult(NodeChange):
+    affected: int
+    """How many nodes were forgotten or given another parent."""
+
+
 @verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
 def summarize(
     session: Session,
@@ -38,44 +55,52 @@ def summarize(
     apply: bool = False,
     temperature: float | None = None,
     dry_run: bool = False,
-) -> Json:
+) -> SummarizeResult:
     """Let a summary stand for a block, or for a heading's section. Without one, one is written."""
     check_temperature(temperature)
     workspace = session.workspace
     workspace.tokens.load()
     offered = model_summary(session, node_id) if summary is None else None
     with workspace.exclusive():
-        node, span = selection = select(session, node_id, "summary")
+        selection = select(session, node_id, "summary")
+        node, span = selection
         if not span or node.type == "preamble":
             what = "is front matter" if span else "is a heading with nothing under it"
             raise UsageError(f"node {node_id} {what}, which cannot be summarised")
-        summary = offered.text_for(span) if offered else summary
+        if offered:
+            summary = offered.text_for(span)
         if summary is None:
-            note, remembered = View(workspace).note(node.path), [one for one in span if one.role != "forgotten"]
-            screen = session.screen
-            remembered = [
-                block._replace(content=screen.text(block.content), label=screen.label(block.label, block.content))
-                for block in remembered
-            ]
-            summary = summarise(remembered, workspace.tokens.count, note.definitions if note else ())
+            summary = _built_in_summary(session, node.path, span)
         summary = session.screen.incoming(_clean("summary", summary))
-        sizes = {
-            "tokens_before": sum(one.tokens for one in span),
+        recorder = Recorder(workspace, f"summarize:{node.id}")
+        if dry_run:
+            change = outcome(session, node.id, recorder)
+        else:
+            change = _change(session, selection, "summary", summary, recorder, apply=apply)
+            if not change.get("proposed"):
+                heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
+                with session.store.writing():
+                    session.store.heat.set([(node.id, heat)])
+                change = outcome(session, node.id, recorder, change["unsaved"])  # With its new temperature.
+        result: SummarizeResult = {
+            "snapshot_id": change["snapshot_id"],
+            "node": change["node"],
+            "unsaved": change["unsaved"],
+            "summary": summary,
+            "tokens_before": sum(block.tokens for block in span),
             "tokens_after": workspace.tokens.count(summary),
         }
-        recorder = Recorder(workspace, f"summarize:{node.id}")
-        result = {} if dry_run else _change(session, selection, "summary", summary, recorder, apply=apply)
-        if not dry_run and not result.get("proposed"):
-            heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
-            with session.store.writing():
-                session.store.heat.set([(node.id, heat)])
-        origin = offered.report() if offered else {}
-        result |= outcome(session, node.id, recorder, result.get("unsaved", ()))  # With its new temperature.
-        return result | {"summary": summary} | sizes | origin
+        if change.get("proposed"):
+            result["proposed"] = True
+        if offered:
+            result["written_by"] = offered.written_by
+            if offered.warning:
+                result["warning"] = offered.warning
+        return result
 
 
 @verb(group="nodes", effect=Effect.WRITES_FILES)
-def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> Json:
+def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> NodeChange:
     """Add text to the memory's own notes, or with an anchor give that node new text."""
     payload = _clean("payload", payload)
     workspace = session.workspace
@@ -97,37 +122,53 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
 
 
 @verb(group="nodes", effect=Effect.WRITES_FILES)
-def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> Json:
+def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> ForgetResult:
     """Take a node out of memory: a leaf, a whole subtree (`cascade`), or a heading alone (`reparent`)."""
     with session.workspace.exclusive():
         node, below = select(session, node_id, "forget:cascade")
-        children = sum(one.parent_id == node.id and one.role != "forgotten" for one in below)
+        children = sum(inner.parent_id == node.id and inner.role != "forgotten" for inner in below)
         if children and mode == "strict":
             raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
         recorder = Recorder(session.workspace, f"forget:{mode}:{node.id}")
         selection = NodeSpan(node, below if mode == "cascade" else [node])
         result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
         affected = len(selection.span) + (children if mode == "reparent" else 0)
-        return result | {"affected": affected}
+        return {**result, "affected": affected}
+
+
+def _built_in_summary(session: Session, path: str, span: Sequence[NodeRow]) -> str:
+    screen = session.screen
+    note = View(session.workspace).note(path)
+    blocks = [
+        block._replace(content=screen.text(block.content), label=screen.label(block.label, block.content))
+        for block in span
+        if block.role != "forgotten"
+    ]
+    return summarise(blocks, session.workspace.tokens.count, note.definitions if note else ())
 
 
 def _change(
     session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder, *, apply: bool
-) -> Json:
+) -> NodeChange:
+    """Put a change into the file where that is asked for or allowed, and else keep it as a revision."""
     node = selection.node
     # Agents are given the personal notes as files, so a revision there would change nothing for them.
-    apply |= session.may_edit_notes and session.workspace.root.path == personal_folder(session.workspace.home)
+    if session.may_edit_notes and session.workspace.root.path == personal_folder(session.workspace.home):
+        apply = True
     if not _may_rewrite_unasked(session, selection):
         if not apply:
             proposed = revise(session, selection, kind, text, recorder)
-            return outcome(session, node.id, recorder) | ({"proposed": True} if proposed else {})
+            result = outcome(session, node.id, recorder)
+            if proposed:
+                result["proposed"] = True
+            return result
         session.require_edit_notes("apply")
     _refuse_making_private(session, text)
     return outcome(session, node.id, recorder, rewrite(session, selection, kind, text, recorder))
 
 
 def _may_rewrite_unasked(session: Session, selection: NodeSpan) -> bool:
-    """So it is in the memory folder, except that an agent may not change what a person wrote there."""
+    """True in the memory folder, except that an agent may not change what a person wrote there."""
     path = selection.node.path
     if not is_own(session, path) or format_of(path):
         return False
@@ -146,6 +187,7 @@ def _clean(name: str, text: str) -> str:
         raise UsageError(f"{name} is empty")
     if "\0" in text:
         raise UsageError(f"{name} holds a NUL character")
-    if (size := len(text.encode())) > _LARGEST_PAYLOAD:
+    size = len(text.encode())
+    if size > _LARGEST_PAYLOAD:
         raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST_PAYLOAD}")
     return "\n".join(Text.of(text).lines).strip("\n")

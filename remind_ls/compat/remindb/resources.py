@@ -20,8 +20,13 @@ def _files(session: Session) -> Json:
 
 
 def _tree(session: Session, rootId: str | None = None, depth: str = "0") -> Json:  # noqa: N803
-    def branch(node: Json, level: int) -> Json:
-        return {key: node[key] for key in ("id", "type", "label", "temperature", "line")} | {
+    def branch(node: fetch.TreeNode, level: int) -> Json:
+        return {
+            "id": node["id"],
+            "type": node["type"],
+            "label": node["label"],
+            "temperature": node["temperature"],
+            "line": node["line"],
             "depth": level,
             "tokens": node["token_count"],
             "source": node["file"],

@@ -119,7 +119,7 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
 
     def job(_view: View) -> Json:
         session = question.folder.session
-        listed: list[Json] = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
+        listed = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
         if not listed:
             raise NotFoundError(f"node {node_id} has no revision")
         revision = next((one for one in listed if one["id"] == arguments.get("revision")), listed[0])

@@ -8,7 +8,7 @@ from remind_ls.episodes.in_notes import entity_at, entity_references
 from remind_ls.lsp.features.hover import Description, describe_link, describe_spot, markup
 from remind_ls.lsp.queries import Question, ask_about
 from remind_ls.lsp.server import Server
-from remind_ls.nodes.gestures import visit
+from remind_ls.nodes.pins import warm_link_target
 from remind_ls.notes.queries import navigation
 from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.text.positions import Point, Span
@@ -82,7 +82,7 @@ def _follow_link(
             return otherwise()
         answer = on_link(question, view, followed)  # First, so that it shows the heat from before this visit.
         if target := followed.target:
-            folder.service.in_passing(lambda: visit(folder.session, target))
+            folder.service.in_passing(lambda: warm_link_target(folder.session, target))
         return answer
 
     def when_complete() -> object:
