@@ -76,7 +76,8 @@ def agent(vault, tmp_path):
 @pytest.fixture
 def shared_data():
     if not data.DATA.is_dir():
-        pytest.skip(f"other people's data is not in {data.DATA}; see docs/development.md")
+        give_up = pytest.fail if os.environ.get("REMIND_LS_REQUIRE_PROGRAMS") else pytest.skip
+        give_up(f"other people's data is not in {data.DATA}; see docs/development.md")
     return data.DATA
 
 

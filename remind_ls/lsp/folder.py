@@ -1,17 +1,16 @@
 """One workspace as this editor has it: its service, its open documents and how the editor spells them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
 from remind_ls.all_verbs import CHORES
 from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
-from remind_ls.lsp.edits import can_operate
+from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.features.linked_undo import LinkedUndo
 from remind_ls.lsp.features.moves import EditorMoves
 from remind_ls.lsp.messages import EditorListener
@@ -35,17 +34,24 @@ from remind_ls.workspace.locations import Root, choose_database, personal_folder
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from remind_ls.lsp.server import Server
-
 _PATIENCE_SECONDS = 30
 _ECHO_SECONDS = 3.0
 _REMEMBERED_URIS = 16_384
 
 
 class Folder:
-    def __init__(self, server: "Server", root: Root, spelled: Path, *, is_first: bool) -> None:
-        self._server = server
+    def __init__(
+        self,
+        connection: Connection,
+        root: Root,
+        spelled: Path,
+        *,
+        is_first: bool,
+        on_change: Callable[[], None],
+        all_folders: Callable[[], list["Folder"]],
+    ) -> None:
+        self._all_folders = all_folders
+        self._connection = connection
         self.root = root
         self.spelled = spelled
         """The root as the editor writes it, which may be through a symlink."""
@@ -54,11 +60,11 @@ class Folder:
         self.shown_revisions: dict[str, int] = {}
         """For a node, the revision that the person was last shown."""
         self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
-        self.reporter = reporter = EditorListener(server, root.path.name)
+        self.reporter = reporter = EditorListener(connection, root.path.name, on_change)
         database = choose_database(None) if is_first else None  # One database holds one root.
-        self.workspace = Workspace(root, author=server.client_name, database=database, listener=reporter)
+        self.workspace = Workspace(root, author=connection.client_name, database=database, listener=reporter)
         self.workspace.scan.counts_later = True
-        self.workspace.config.set_editor_settings(server.editor_settings)
+        self.workspace.config.set_editor_settings(connection.editor_settings)
         reporter.is_first_compile = not self.workspace.store.history.head_id()
         reporter.prepare = partial(_gather_all_names, self.workspace)
         self.session = Session(self.workspace, self)
@@ -78,20 +84,23 @@ class Folder:
     @property
     def edits_summaries(self) -> bool:
         """Whether `remind.summarize` opens the summary for editing, as it does in our own clients."""
-        return self._server.wants("reloads")
+        return self._connection.wants("reloads")
 
     def neighbours(self) -> list["Folder"]:
         """The editor's other workspaces."""
-        return [folder for folder in self._server.folders.everything() if folder is not self]
+        return [folder for folder in self._all_folders() if folder is not self]
 
     def knows(self, node_id: str) -> bool:
         return self.workspace.store.nodes.get(well_formed(node_id)) is not None or self.workspace.buffers.shows(node_id)
 
     def location(self, location: Location) -> lsp.Location:
-        return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._server.encoding))
+        return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._connection.encoding))
 
     def json_location(self, location: Location) -> EditorLocation:
-        return {"uri": self.uri(location.path), "range": convert.to_json_range(location.span, self._server.encoding)}
+        return {
+            "uri": self.uri(location.path),
+            "range": convert.to_json_range(location.span, self._connection.encoding),
+        }
 
     def locate(self, node: NodeRow) -> EditorLocation:
         start, end = span_in(node.content, 0, len(node.content), node.line)
@@ -100,40 +109,40 @@ class Folder:
         return self.json_location(Location(node.path, Span(start, end)))
 
     def warn(self, message: str) -> None:
-        self._server.show(message, lsp.MessageType.Warning)
+        self._connection.show(message, lsp.MessageType.Warning)
 
     def modified(self, paths: Sequence[str]) -> set[str]:
-        if not self._server.wants("reloads"):
+        if not self._connection.wants("reloads"):
             return set()
         params = {"uris": [self.uri(path) for path in paths]}
         try:
-            uris = self._server.protocol.ask("remind/modified", params).result(_PATIENCE_SECONDS)
+            uris = self._connection.protocol.ask("remind/modified", params).result(_PATIENCE_SECONDS)
         except TimeoutError:
             raise RemindError("the editor did not say which notes have unsaved changes") from None
         return {path for path in paths if isinstance(uris, list) and self.uri(path) in uris}
 
     def apply(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
         names = some_of([draft.path for draft, _ in edits])
-        if not self._server.supports("workspace.apply_edit"):
+        if not self._connection.supports("workspace.apply_edit"):
             raise RemindError(f"this editor takes no edits from a server; save {names} and try again")
         self._edit_buffers(edits, label)
         self.warn(f"You have unsaved text in {names}, so this change is not on disk until you save.")
 
     def follow(self, changes: Sequence[FileChange], moves: Sequence[Move], behind: Sequence[Draft], label: str) -> None:
-        workspace, server = self.workspace, self._server
+        workspace, connection = self.workspace, self._connection
         self.linked_undo.remember(changes, moves, workspace.buffers.drafts)
         written = {change.path: change.after for change in changes}
         removed = [draft for draft in behind if written[draft.path] is None]
         texts = [(draft, read_text(data)) for draft in behind if (data := written[draft.path]) is not None]
         outdated = [(draft, text) for draft, text in texts if not same_lines(draft.text, text)]
-        if server.wants("reloads") and behind:
+        if connection.wants("reloads") and behind:
             params = {
                 "changed": [self.uri(draft.path) for draft, _ in texts],
                 "removed": [self.uri(draft.path) for draft in removed],
             }
-            server.protocol.tell("remind/reload", params)
+            connection.protocol.tell("remind/reload", params)
             workspace.buffers.wait_for_edits([*removed, *(draft for draft, _ in outdated)], _ECHO_SECONDS)
-        elif server.supports("workspace.apply_edit"):
+        elif connection.supports("workspace.apply_edit"):
             # The protocol cannot ask for a reload. The files are right whether or not the editor takes this edit.
             edits = [(draft, text) for draft, text in outdated if is_text(written[draft.path])]
             with suppress(RemindError):
@@ -142,7 +151,7 @@ class Folder:
 
     @property
     def moves_files(self) -> bool:
-        return self._server.supports("workspace.apply_edit") and can_operate(self._server, "rename")
+        return self._connection.supports("workspace.apply_edit") and self._connection.can_operate("rename")
 
     def move(self, moves: Sequence[Move], label: str) -> None:
         operations = [lsp.RenameFile(self.uri(old), self.uri(new)) for old, new in moves]
@@ -152,16 +161,16 @@ class Folder:
     def _edit_buffers(self, edits: Sequence[tuple[Draft, Text]], label: str) -> None:
         if not edits:
             return
-        server, buffers = self._server, self.workspace.buffers
+        connection, buffers = self._connection, self.workspace.buffers
         names = some_of([draft.path for draft, _ in edits])
         if any(buffers.drafts.get(draft.path) is not draft for draft, _ in edits):
             raise RemindError(f"{names} changed meanwhile; nothing was written, so try again")
         changes = [
-            (self.uri(draft.path), draft.version, convert.to_text_edits(draft.text, text, server.encoding))
+            (self.uri(draft.path), draft.version, convert.to_text_edits(draft.text, text, connection.encoding))
             for draft, text in edits
         ]
         edit = convert.to_workspace_edit(
-            changes, versioned=server.supports("workspace.workspace_edit.document_changes")
+            changes, versioned=connection.supports("workspace.workspace_edit.document_changes")
         )
         self._send(edit, label, names)
         buffers.wait_for_edits([draft for draft, _ in edits], _ECHO_SECONDS)
@@ -176,7 +185,7 @@ class Folder:
 
     def _send(self, edit: lsp.WorkspaceEdit, label: str, names: str) -> None:
         try:
-            reply: object = self._server.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
+            reply: object = self._connection.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
                 _PATIENCE_SECONDS
             )
         except TimeoutError:

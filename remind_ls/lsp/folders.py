@@ -1,17 +1,16 @@
 """Which workspace a document belongs to."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from remind_ls.errors import NotFoundError
+from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.uris import path_of
 from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.locations import Root, data_home, find_root
-
-if TYPE_CHECKING:
-    from remind_ls.lsp.server import Server
 
 
 class DocumentPath(NamedTuple):
@@ -24,8 +23,10 @@ class DocumentPath(NamedTuple):
 
 
 class Folders:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(self, connection: Connection, on_change: Callable[[], None]) -> None:
+        """`on_change` is called, from any thread, when what a workspace shows may be different."""
+        self._on_change = on_change
+        self._connection = connection
         self._open: dict[Root, Folder] = {}
         self._named: dict[Path, Root] = {}
         """The editor's own folders. Any other workspace is open only while one of its documents is."""
@@ -82,7 +83,7 @@ class Folders:
     def close_unused(self) -> None:
         for root, folder in list(self._open.items()):
             if root not in self._named.values() and not folder.uris:
-                self._server.pool.submit(self._open.pop(root).service.close)
+                self._connection.pool.submit(self._open.pop(root).service.close)
 
     def _ensure(self, root: Root, spelled_inside: Path) -> Folder:
         if root not in self._open:
@@ -90,7 +91,12 @@ class Folders:
                 folder for folder in (spelled_inside, *spelled_inside.parents) if folder.resolve() == root.path
             )
             self._open[root] = Folder(
-                self._server, root, next(spellings, root.path), is_first=not self._named and not self._open
+                self._connection,
+                root,
+                next(spellings, root.path),
+                is_first=not self._named and not self._open,
+                on_change=self._on_change,
+                all_folders=self.everything,
             )
         return self._open[root]
 

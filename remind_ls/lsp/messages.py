@@ -3,15 +3,12 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
 from remind_ls.errors import RemindError
+from remind_ls.lsp.connection import Connection
 from remind_ls.workspace.listener import Level, Listener
-
-if TYPE_CHECKING:
-    from remind_ls.lsp.server import Server
 
 _MOST_POPUPS = 3
 _FEWEST_NOTES_SHOWN = 50
@@ -19,11 +16,11 @@ _FEWEST_TEXTS_SHOWN = 200
 
 
 class EditorListener(Listener):
-    def __init__(self, server: "Server", name: str) -> None:
-        self._server, self._name = server, name
+    def __init__(self, connection: Connection, name: str, on_change: Callable[[], None]) -> None:
+        self._connection, self._name, self._on_change = connection, name, on_change
         self._warnings = 0
-        self._compiling = _Bar(server, f"Compiling {name}", "notes")
-        self._embedding = _Bar(server, f"Embedding {name}", "blocks")
+        self._compiling = _Bar(connection, f"Compiling {name}", "notes")
+        self._embedding = _Bar(connection, f"Embedding {name}", "blocks")
         self._is_announced = False
         self.is_first_compile = False
         self.errors: list[str] = []
@@ -41,16 +38,16 @@ class EditorListener(Listener):
         self._warnings += level == "warning"
         # A folder of a thousand bad files must not raise a thousand popups.
         if level == "error" or (level == "warning" and self._warnings <= _MOST_POPUPS):
-            self._server.show(text, kind)
+            self._connection.show(text, kind)
         else:
-            self._server.window_log_message(lsp.LogMessageParams(kind, text))
+            self._connection.window_log_message(lsp.LogMessageParams(kind, text))
 
     def progress(self, done: int, total: int) -> None:
         begins = not done and (self.is_first_compile or total >= _FEWEST_NOTES_SHOWN)
-        if self._server.wants("indexing"):  # It has a place of its own for this.
+        if self._connection.wants("indexing"):  # It has a place of its own for this.
             if begins or self._is_announced:
                 self._is_announced, self.is_first_compile = done < total, False
-                self._server.protocol.tell("remind/indexing", {"name": self._name, "done": done, "total": total})
+                self._connection.protocol.tell("remind/indexing", {"name": self._name, "done": done, "total": total})
         elif begins:
             self.is_first_compile = False
             if not self._compiling.begin():
@@ -68,12 +65,12 @@ class EditorListener(Listener):
             self.message("log", f"Embedding {total} blocks in {self._name}")
 
     def changed(self) -> None:
-        self._server.diagnostics.refresh()
+        self._on_change()
 
 
 class _Bar:
-    def __init__(self, server: "Server", title: str, unit: str) -> None:
-        self._server, self._title, self._unit = server, title, unit
+    def __init__(self, connection: Connection, title: str, unit: str) -> None:
+        self._connection, self._title, self._unit = connection, title, unit
         self._token = ""
 
     @property
@@ -82,11 +79,11 @@ class _Bar:
 
     def begin(self) -> bool:
         """False if the editor has no such bars."""
-        if not self._server.supports("window.work_done_progress"):
+        if not self._connection.supports("window.work_done_progress"):
             return False
         token = secrets.token_hex(8)
         with suppress(RemindError, TimeoutError):
-            self._server.window_work_done_progress_create(lsp.WorkDoneProgressCreateParams(token)).result(1)
+            self._connection.window_work_done_progress_create(lsp.WorkDoneProgressCreateParams(token)).result(1)
             self._token = token
             self._send(lsp.WorkDoneProgressBegin(title=self._title, percentage=0))
         return True
@@ -100,4 +97,4 @@ class _Bar:
             self._token = ""
 
     def _send(self, value: object) -> None:
-        self._server.progress(lsp.ProgressParams(self._token, value))
+        self._connection.progress(lsp.ProgressParams(self._token, value))

@@ -1,67 +1,22 @@
-"""The server's state."""
+"""The server's state: its connection to the editor, its workspaces, and their diagnostics."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
-from typing import cast
 
-from lsprotocol import types as lsp
-from pygls.lsp.server import LanguageServer
-
-from remind_ls import __version__
-from remind_ls.lsp.convert import notice
+from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.features.diagnostics import Publisher
 from remind_ls.lsp.folders import Folders
-from remind_ls.lsp.protocol import Protocol
-from remind_ls.text.positions import Encoding
 from remind_ls.verbs.session import Json
 
 
-class Server(LanguageServer):
-    protocol: Protocol
-
+class Server(Connection):
     def __init__(self) -> None:
-        super().__init__("remind-ls", __version__, protocol_cls=Protocol)
-        self.client_name = "editor"
-        self.editor_settings: object = None
+        super().__init__()
         self.first_folders: list[str] = []
+        """The URIs that came with `initialize`."""
         self.editor_commands: dict[str, Callable[[Server, Json], object]] = {}
         """Commands behind lenses, actions and completions, which are not verbs."""
-        self.folders = Folders(self)
-        self.diagnostics = Publisher(self)
-        self.pool = ThreadPoolExecutor(8, "waiter")
-        """For waiting. The work is done on each workspace's own thread."""
-
-    @cached_property
-    def encoding(self) -> Encoding:
-        chosen = self.server_capabilities.position_encoding or "utf-16"
-        return cast(Encoding, getattr(chosen, "value", chosen))
-
-    def capability(self, path: str) -> object:
-        """A client capability by its dotted name, or None."""
-        found: object = self.client_capabilities
-        for name in path.split("."):
-            found = getattr(found, name, None)
-        return found
-
-    def supports(self, path: str) -> bool:
-        return self.capability(path) not in (None, False)
-
-    def wants(self, extension: str) -> bool:
-        """Whether the client asked for one of our extensions, in its `experimental.remind` capability."""
-        experimental = self.capability("experimental")
-        ours = experimental.get("remind") if isinstance(experimental, dict) else None
-        return isinstance(ours, dict) and ours.get(extension) is True
-
-    def show(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
-        self.window_show_message(lsp.ShowMessageParams(kind, f"remind-ls: {notice(message)}"))
-
-    def open_document(self, uri: str, selection: lsp.Range | None = None, *, otherwise: str) -> None:
-        """Have the editor show a file, or if it cannot, a message."""
-        if self.supports("window.show_document.support"):
-            self.window_show_document(lsp.ShowDocumentParams(uri, take_focus=True, selection=selection))
-        else:
-            self.show(otherwise)
+        self.folders = Folders(self, on_change=lambda: self.diagnostics.refresh())
+        self.diagnostics: Publisher = Publisher(self, self.folders)
 
     def stop(self) -> None:
         self.diagnostics.close()

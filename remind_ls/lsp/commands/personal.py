@@ -35,7 +35,9 @@ def _open_soon(ls: Server, given: Json) -> Future[Json]:
 
 
 def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None, show: bool = True) -> Json:
-    result = personal_files(caller_at(personal_folder(data_home()), ls.client_name, EditorListener(ls, "personal")))
+    result = personal_files(
+        caller_at(personal_folder(data_home()), ls.client_name, EditorListener(ls, "personal", ls.diagnostics.refresh))
+    )
     paths = {one["target"]: one["path"] for one in result["files"]}
     if target == "archive" and not result["archive"]:
         raise NotFoundError("there is no archive yet: it is made when MEMORY.md or USER.md is full")

@@ -2,18 +2,16 @@
 
 import logging
 import threading
-from typing import TYPE_CHECKING
 
 from lsprotocol import types as lsp
 
 from remind_ls.lsp import convert
+from remind_ls.lsp.connection import Connection
+from remind_ls.lsp.folders import Folders
 from remind_ls.notes.diagnostics.cold import Cold, cold_text
 from remind_ls.notes.diagnostics.problems import Problem, problems_in, severity_of
 from remind_ls.text.positions import Encoding, span_in
 from remind_ls.workspace.buffers.view import View
-
-if TYPE_CHECKING:
-    from remind_ls.lsp.server import Server
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +27,8 @@ _REFRESHES = {
 
 
 class Publisher:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(self, connection: Connection, folders: Folders) -> None:
+        self._connection, self._folders = connection, folders
         self._wanted = threading.Event()
         self._typing = False
         self._outdated = False
@@ -60,10 +58,10 @@ class Publisher:
             is_outdated, self._outdated = self._outdated, False
             if self._closed.is_set():
                 return
-            documents = dict(self._server.folders.documents)
+            documents = dict(self._folders.documents)
             for uri in self._published.keys() - documents.keys():
                 del self._published[uri]
-                self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+                self._connection.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
             views = {folder: None for folder, _ in documents.values() if folder.service.ready.is_set()}
             for folder in views:
                 try:
@@ -73,24 +71,24 @@ class Publisher:
                 except Exception:
                     if not folder.workspace.background.stopping.is_set():
                         logger.exception("Diagnostics failed")
-            if is_outdated and self._server.wants("changed"):
-                self._server.protocol.tell("remind/changed", {})
+            if is_outdated and self._connection.wants("changed"):
+                self._connection.protocol.tell("remind/changed", {})
             if views and is_outdated:
                 # An editor asks again by itself after typing, but not after a change elsewhere.
                 for feature, method in _REFRESHES.items():
-                    if self._server.supports(f"workspace.{feature}.refresh_support"):
-                        self._server.protocol.send_request(method)
+                    if self._connection.supports(f"workspace.{feature}.refresh_support"):
+                        self._connection.protocol.send_request(method)
 
     def _publish(self, view: View, path: str, uri: str | None) -> None:
         if uri is None:
             return
-        version, encoding = view.drafts[path].version, self._server.encoding
+        version, encoding = view.drafts[path].version, self._connection.encoding
         problems = problems_in(view, path, view.drafts[path].note)[:_MOST_PROBLEMS]
         found = [problem_diagnostic(view, problem, encoding) for problem in problems]
         found += [cold_diagnostic(view, cold, encoding) for cold in cold_text(view, path)]
         if self._published.get(uri) != (version, found):
             self._published[uri] = version, found
-            self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
+            self._connection.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
 
 
 def problem_diagnostic(view: View, problem: Problem, encoding: Encoding) -> lsp.Diagnostic:
