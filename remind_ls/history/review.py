@@ -6,11 +6,11 @@ accepted is always what was shown.
 
 import re
 from collections import Counter
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.history import rollback
-from remind_ls.history.comparisons import source_text, text_of, title_of
+from remind_ls.history.comparisons import Place, Sides, source_text, text_of, title_of
 from remind_ls.history.undo import undone_keeping_title
 from remind_ls.nodes import revisions
 from remind_ls.store.history.revisions import Revision
@@ -20,7 +20,7 @@ from remind_ls.text.display import count
 from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.memory_folder import folder_name
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.overrides import span_hash, span_of
 from remind_ls.workspace.compile.recorder import Recorder
@@ -37,7 +37,54 @@ _MOST_COMPARED = 2000
 _ARCHIVE = "ARCHIVE.md"
 
 
-def review(session: Session) -> Json:
+class ReviewItem(TypedDict):
+    key: str
+    kind: str
+    """In a word, such as `Summary` or `Addition`."""
+    is_revision: bool
+    revision: NotRequired[int]
+    """Only a revision has this and `node_id`."""
+    node_id: NotRequired[str]
+    stale: bool
+    awaits_save: str | None
+    """The note in whose buffer it has been accepted, if that is still to be saved."""
+    label: str
+    author: str
+    created_at: int
+    snapshot_id: int
+    place: Place | None
+    sides: NotRequired[list[Sides]]
+    """Only when one item is asked for."""
+
+
+class ReviewGroup(TypedDict):
+    author: str
+    created_at: int
+    items: list[ReviewItem]
+
+
+class ReviewResult(TypedDict):
+    groups: list[ReviewGroup]
+    count: int
+    has_more: bool
+
+
+class SnapshotSides(TypedDict):
+    sides: list[Sides]
+    created_at: int
+
+
+class DecisionResult(TypedDict):
+    done: int
+    refused: list[str]
+    """The reason for each item that was refused."""
+    unsaved: list[str]
+    """The notes whose change waits in a buffer."""
+    waiting: int
+    """How many items are left to review."""
+
+
+def review(session: Session) -> ReviewResult:
     """The newest first, in groups: one author's work without a pause of half an hour."""
     end_saved_revisions(session)
     with session.store.reading():  # What is undone only in a buffer still waits.
@@ -48,10 +95,10 @@ def review(session: Session) -> Json:
     return {"groups": grouped(items), "count": len(items), "has_more": len(writes) > _MOST_WRITES}
 
 
-def grouped(items: list[Json]) -> list[Json]:
-    groups: list[Json] = []
-    latest: dict[str, Json] = {}
-    for item in sorted(items, key=lambda one: (-one["created_at"], -one["snapshot_id"])):
+def grouped(items: list[ReviewItem]) -> list[ReviewGroup]:
+    groups: list[ReviewGroup] = []
+    latest: dict[str, ReviewGroup] = {}
+    for item in sorted(items, key=lambda item: (-item["created_at"], -item["snapshot_id"])):
         group = latest.get(item["author"])
         if group is None or group["items"][-1]["created_at"] - item["created_at"] > _PAUSE_SECONDS:
             group = latest[item["author"]] = {"author": item["author"], "created_at": item["created_at"], "items": []}
@@ -63,7 +110,8 @@ def grouped(items: list[Json]) -> list[Json]:
 def end_saved_revisions(session: Session) -> None:
     """A revision that was accepted into a buffer ends once its text has been replaced on disk."""
     workspace, store = session.workspace, session.store
-    if not (awaiting := store.listings.awaiting_save()):
+    awaiting = store.listings.awaiting_save()
+    if not awaiting:
         return
     with workspace.exclusive():
         for revision in store.revisions.open():
@@ -78,9 +126,10 @@ def _end_if_saved(session: Session, revision: Revision) -> None:
         return
     catch_up(session.workspace, [path])
     nodes = store.nodes.in_file(path)
-    index = next((index for index, node in enumerate(nodes) if node.id == revision.node_id), None)
+    ids = [node.id for node in nodes]
+    span = span_of(nodes, ids.index(revision.node_id), revision.kind) if revision.node_id in ids else None
     with store.writing():
-        if index is not None and span_hash(span_of(nodes, index, revision.kind)) == revision.base_hash:
+        if span is not None and span_hash(span) == revision.base_hash:
             store.listings.stop_awaiting_save(revision.id)  # The buffer was closed unsaved.
         else:
             store.revisions.end([revision.id], store.history.head_id())
@@ -94,29 +143,38 @@ def _is_saved(session: Session, path: str) -> bool:
     return path not in workspace.leases.of_others()
 
 
-def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> Json:
+def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> ReviewItem:
     """One item, by its key or as a node's revision, with the `old` and `new` text of each note that it touches."""
     with session.reading() as store:
-        found = _find(session, key) if key else next(iter(store.revisions.open_on([node_id or ""])), None)
-        if found is None:
-            raise NotFoundError("that block has no revision any more")
+        if key:
+            found = _find(session, key)
+        else:
+            on_node = store.revisions.open_on([node_id or ""])
+            if not on_node:
+                raise NotFoundError("that block has no revision any more")
+            found = on_node[0]
         if isinstance(found, Revision):
             node, span = revisions.select(session, found.node_id, found.kind, even_hidden=True)
-            sides = [{"file": node.path, "old": source_text(span) if span else None, "new": found.text}]
-            return _revision_item(session, found) | {"sides": sides}
-        return _write_item(session, found) | snapshot_sides(session, found.id)
+            sides: Sides = {"file": node.path, "old": source_text(span) if span else None, "new": found.text}
+            return {**_revision_item(session, found), "sides": [sides]}
+        return {**_write_item(session, found), "sides": snapshot_sides(session, found.id)["sides"]}
 
 
 @editor_view(name="snapshot")
-def snapshot_sides(session: Session, snapshot_id: int) -> Json:
+def snapshot_sides(session: Session, snapshot_id: int) -> SnapshotSides:
     """The `old` and `new` text of each note that one snapshot changed."""
-    with (store := session.store).reading():
-        if (snapshot := store.history.get(snapshot_id)) is None:
+    store = session.store
+    with store.reading():
+        snapshot = store.history.get(snapshot_id)
+        if snapshot is None:
             raise NotFoundError("that change is no longer in history")
         previous = store.history.before(snapshot_id)
-        sides = [
-            {"file": path, "old": text_of(store.versions.at(file, previous))}
-            | {"new": text_of(store.versions.at(file, snapshot_id))}
+        sides: list[Sides] = [
+            {
+                "file": path,
+                "old": text_of(store.versions.at(file, previous)),
+                "new": text_of(store.versions.at(file, snapshot_id)),
+            }
             for path, file in store.versions.changed(previous, snapshot_id).items()
         ]
     return {"sides": sides, "created_at": int(snapshot.created_at)}
@@ -129,7 +187,7 @@ def decide(
     *,
     force: bool = False,
     goes_on: bool = False,
-) -> Json:
+) -> DecisionResult:
     """Accept or undo items. With several, or with `goes_on`, one that is refused is listed and the rest go ahead.
 
     An item whose change waits in a buffer is not `done`, and stays in the review until that is saved.
@@ -151,11 +209,12 @@ def decide(
 
 
 def _decide(session: Session, found: Revision | Snapshot, accept: bool, force: bool) -> list[str]:
+    """Accept or undo one item, and return the notes whose change waits in a buffer."""
     if isinstance(found, Revision):
-        if accept and (path := awaited_save(session, found)):
-            return [path]
-        verb = revisions.accept if accept else revisions.discard
-        return list(verb(session, found.node_id, revision=found.id)["unsaved"])
+        if not accept:
+            return revisions.discard(session, found.node_id, revision=found.id)["unsaved"]
+        path = awaited_save(session, found)
+        return [path] if path else revisions.accept(session, found.node_id, revision=found.id)["unsaved"]
     unsaved = [] if accept else _undo(session, found, force)
     if not unsaved:
         with session.store.writing():
@@ -176,29 +235,33 @@ def _undo(session: Session, snapshot: Snapshot, force: bool) -> list[str]:
     previous = store.history.before(snapshot.id)
     try:
         if previous:
-            return list(rollback.revert(session, snapshot.id, force=force)["unsaved"])
+            return rollback.revert(session, snapshot.id, force=force)["unsaved"]
     except ConflictError as error:
-        if error.code or any(one.made_in == snapshot.id for one in store.revisions.open_at(snapshot.id)):
+        if error.code or any(revision.made_in == snapshot.id for revision in store.revisions.open_at(snapshot.id)):
             raise
+    # `revert` would remove a note that the snapshot began, and so refuses once others have added to it.
     edits = []
     for path, file in store.versions.changed(previous, snapshot.id).items():
-        before, after = (store.versions.at(file, one) for one in (previous, snapshot.id))
+        before, after = store.versions.at(file, previous), store.versions.at(file, snapshot.id)
         source = source_of(session, path)
         edits.append(Edit(source, undone_keeping_title(path, before, after, source.data)))
     return apply_edits(session, edits, Recorder(session.workspace, f"revert {snapshot.id}"))
 
 
 def _find(session: Session, key: str) -> Revision | Snapshot:
-    if not (parts := _KEY.fullmatch(key)):
+    parts = _KEY.fullmatch(key)
+    if not parts:
         raise UsageError("key must be that of an item to review")
-    found: Revision | Snapshot | None
+    number = int(parts[2])
     if parts[1] == "revision":
-        found = next((one for one in session.store.revisions.open() if one.id == int(parts[2])), None)
-    else:
-        found = session.store.history.get(int(parts[2])) if int(parts[2]) in _unreviewed(session) else None
-    if found is None:
-        raise ConflictError("that change was replaced or reviewed meanwhile, so nothing was done", code="changed")
-    return found
+        for revision in session.store.revisions.open():
+            if revision.id == number:
+                return revision
+    elif number in _unreviewed(session):
+        snapshot = session.store.history.get(number)
+        if snapshot:
+            return snapshot
+    raise ConflictError("that change was replaced or reviewed meanwhile, so nothing was done", code="changed")
 
 
 def _unreviewed(session: Session) -> list[int]:
@@ -226,8 +289,10 @@ def _is_in_effect(session: Session, snapshot: Snapshot) -> bool:
     changes = _text_changes(session, snapshot)
     nodes = store.nodes.by_ids(change.node_id for change in changes)
     # The title of a note that the snapshot began stays for what others have added.
-    telling = [one for one in changes if one.op != "add" or nodes[one.node_id].type not in ("heading", "preamble")]
-    for change in telling or changes:
+    beyond_title = [
+        change for change in changes if change.op != "add" or nodes[change.node_id].type not in ("heading", "preamble")
+    ]
+    for change in beyond_title or changes:
         node = nodes[change.node_id]
         present = _lines(node.content if node.removed_at is None else None)
         old, new = _lines(change.old_text), _lines(change.new_text)
@@ -259,13 +324,16 @@ def _personal_label(changes: list[Change]) -> tuple[str, str] | None:
             added += _lines(change.new_text)
             removed += _lines(change.old_text)
     added, removed = added - removed, removed - added
-    entry = next((line for line in (*added, *removed) if not line.startswith("#")), None)
-    if entry is None:
+    entries = [line for line in (*added, *removed) if not line.startswith("#")]
+    if not entries:
         return None
-    return "Edit" if added and removed else "Addition" if added else "Removal", shorten(entry.removeprefix("- "))
+    label = shorten(entries[0].removeprefix("- "))
+    if added and removed:
+        return "Edit", label
+    return "Addition" if added else "Removal", label
 
 
-def _revision_item(session: Session, revision: Revision) -> Json:
+def _revision_item(session: Session, revision: Revision) -> ReviewItem:
     node = session.find(revision.node_id, even_hidden=True)
     awaited = awaited_save(session, revision)
     return {
@@ -284,27 +352,29 @@ def _revision_item(session: Session, revision: Revision) -> Json:
     }
 
 
-def _write_item(session: Session, snapshot: Snapshot) -> Json:
+def _write_item(session: Session, snapshot: Snapshot) -> ReviewItem:
     store = session.store
     paths = store.versions.changed(snapshot.id - 1, snapshot.id)
     changes = store.history.changes(snapshot.id - 1, snapshot.id, limit=20)
     nodes = store.nodes.by_ids(change.node_id for change in changes)
     # A new note starts with its title, which says less than its first words.
-    telling = min(nodes.values(), key=lambda node: (node.type in ("heading", "preamble"), node.line), default=None)
+    first = min(nodes.values(), key=lambda node: (node.type in ("heading", "preamble"), node.line), default=None)
     is_addition = bool(changes) and all(change.op == "add" for change in changes)
-    label = telling.label if telling and is_addition else title_of(session, snapshot)
+    label = first.label if first and is_addition else title_of(session, snapshot)
     kind = "Addition" if is_addition else "Edit"
     if snapshot.message.startswith("personal:"):
         kind, label = _personal_label(_text_changes(session, snapshot)) or (kind, label)
+    if len(paths) > 1:
+        label += f" ({count(len(paths), 'note')})"
     return {
         "key": f"snapshot {snapshot.id}",
         "kind": kind,
         "is_revision": False,
         "stale": False,
         "awaits_save": None,
-        "label": label + f" ({count(len(paths), 'note')})" * (len(paths) > 1),
+        "label": label,
         "author": snapshot.author,
         "created_at": int(snapshot.created_at),
         "snapshot_id": snapshot.id,
-        "place": {"file": telling.path, "line": telling.line + 1} if telling and telling.removed_at is None else None,
+        "place": {"file": first.path, "line": first.line + 1} if first and first.removed_at is None else None,
     }

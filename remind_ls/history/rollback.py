@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
+from typing import NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.history.rollback_plan import RollbackPlan, permitted, propose_rollbacks
@@ -10,16 +11,43 @@ from remind_ls.history.undo import history_lacks, node_as_it_was, undone
 from remind_ls.nodes.revisions import exchange_revisions, meaning
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Snapshot
+from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.database.erasure import erase_everywhere, erase_past_entries
 from remind_ls.workspace.files.attachments import remove_emptied_folders, ways_back
 from remind_ls.workspace.workspace import Workspace
+
+
+class RollbackResult(TypedDict):
+    snapshot_id: int
+    """The snapshot that records this, or the latest if nothing changed."""
+    files: list[str]
+    """The notes that are restored or removed."""
+    removed: list[str]
+    moved: dict[str, str]
+    """Attachments that move back: from where, to where."""
+    left: list[str]
+    """Files that stay as they are, because history lacks their bytes or their old place is taken."""
+    not_allowed: list[str]
+    """Notes that do not go back, or not wholly, because an agent may not undo a person's work."""
+    revisions: int
+    """How many nodes have a revision restored or dropped."""
+    diff: NotRequired[str]
+    """Only in a dry run."""
+    unsaved: NotRequired[list[str]]
+    """The notes whose change waits in an editor's buffer. Not in a dry run."""
+    proposed: NotRequired[list[str]]
+    """Those of `not_allowed` whose rollback now waits for a person's review."""
+    affected: NotRequired[int]
+    """How many nodes changed. Not in a dry run."""
+    pruned: NotRequired[int]
+    """How many snapshots `drop_after` erased."""
 
 
 @verb(group="history", effect=Effect.WRITES_FILES)
@@ -32,7 +60,7 @@ def rollback(
     dry_run: bool = False,
     drop_after: bool = False,
     force: bool = False,
-) -> Json:
+) -> RollbackResult:
     """Restore the workspace, a note or a node, byte for byte, as a new snapshot.
 
     `drop_after` also erases the snapshots in between. `force` is needed across a git checkout.
@@ -52,24 +80,26 @@ def rollback(
         if not (force or dry_run):
             _refuse_across_checkout(session, target)
         plan = permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
-        if drop_after and (held := [edit.source.path for edit in plan.edits if edit.source.draft]):
+        held = [edit.source.path for edit in plan.edits if edit.source.draft]
+        if drop_after and held:
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
         recorder = Recorder(workspace, f"rollback to {snapshot_id}")
         result = _carry_out(session, plan, recorder, dry_run)
         if drop_after and not dry_run and store.history.head_id() > snapshot_id:
             result["pruned"] = _drop_after(workspace, target, recorder)
-            result["snapshot_id"] = recorder.made
+            result["snapshot_id"] = recorder.made or store.history.head_id()
         return result
 
 
 @verb(group="history", effect=Effect.WRITES_FILES)
-def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> Json:
+def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
     """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
     store = session.store
     with session.workspace.exclusive():
         catch_up(session.workspace)
         _snapshot(session, snapshot_id)
-        if not (previous := store.history.before(snapshot_id)):
+        previous = store.history.before(snapshot_id)
+        if not previous:
             raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
         if not (force or dry_run) and store.versions.changed(previous, snapshot_id):
             _refuse_across_checkout(session, _snapshot(session, previous))
@@ -82,7 +112,8 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
         made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
         places = {(revision.node_id, revision.proposed) for revision in (*made, *plan.add)}
         plan.end = [revision for revision in store.revisions.open() if (revision.node_id, revision.proposed) in places]
-        if later := _missing_from(made, plan.end):
+        later = _missing_from(made, plan.end)
+        if later:
             raise ConflictError(f"node {later[0].node_id} was revised again after snapshot {snapshot_id}")
         plan = permitted(session, plan, previous)
         return _carry_out(session, plan, Recorder(session.workspace, f"revert {snapshot_id}"), dry_run)
@@ -116,9 +147,10 @@ def _drop_after(workspace: Workspace, target: Snapshot, recorder: Recorder) -> i
 
 def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
     history = session.store.history
-    if snapshot := history.get(snapshot_id):
-        return snapshot
-    raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
+    snapshot = history.get(snapshot_id)
+    if snapshot is None:
+        raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
+    return snapshot
 
 
 def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
@@ -130,31 +162,24 @@ def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
 
 
 def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> RollbackPlan:
+    """All that would bring a node, a note or else the workspace back to a snapshot, whoever asks."""
     store, plan = session.store, RollbackPlan()
     then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
-    revised = store.nodes.by_ids(one.node_id for one in (*then, *now))
+    revised = store.nodes.by_ids(revision.node_id for revision in (*then, *now))
     if node_id:
         with session.reading():
             node = session.find(node_id, even_hidden=True)
-        if (hidden_history := session.screen.hidden_history()) and any(
-            change.snapshot_id > snapshot_id
-            and change not in store.history.of_node(node.key, hidden_history=hidden_history)
-            for change in store.history.of_node(node.key)
-        ):
+        if _has_hidden_changes_since(session, node, snapshot_id):
             raise NotFoundError(f"node {node_id} has no history that far back")
         plan.node, plan.edits = node, node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
         path = session.path_of(file)
-        if (row := store.files.get(path)) is None or row.hash is None or session.screen.hides(path):
+        row = store.files.get(path)
+        if row is None or row.hash is None or session.screen.hides(path):
             raise NotFoundError(f"{file} is not a note of the workspace or its history")
-        _restore(
-            session,
-            plan,
-            path,
-            store.versions.at(store.versions.lineage(row.id, snapshot_id)[-1], snapshot_id),
-            snapshot_id,
-        )
+        file_id_then = store.versions.lineage(row.id, snapshot_id)[-1]
+        _restore(session, plan, path, store.versions.at(file_id_then, snapshot_id), snapshot_id)
         in_scope = {node.id for node in revised.values() if node.path == path}
     else:
         files = store.versions.changed(snapshot_id, store.history.head_id())
@@ -163,9 +188,18 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
             _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
         _move_attachments_back(session, plan, snapshot_id, store.history.head_id())
         in_scope = set(revised)
-    plan.end = [one for one in _missing_from(then, now) if one.node_id in in_scope]
-    plan.add = [one for one in _missing_from(now, then) if one.node_id in in_scope]
+    plan.end = [revision for revision in _missing_from(then, now) if revision.node_id in in_scope]
+    plan.add = [revision for revision in _missing_from(now, then) if revision.node_id in in_scope]
     return plan
+
+
+def _has_hidden_changes_since(session: Session, node: NodeRow, snapshot_id: int) -> bool:
+    hidden_history = session.screen.hidden_history()
+    if not hidden_history:
+        return False
+    history = session.store.history
+    visible = history.of_node(node.key, hidden_history=hidden_history)
+    return any(change.snapshot_id > snapshot_id and change not in visible for change in history.of_node(node.key))
 
 
 def _move_attachments_back(session: Session, plan: RollbackPlan, after: int, until: int) -> None:
@@ -176,6 +210,7 @@ def _move_attachments_back(session: Session, plan: RollbackPlan, after: int, unt
 
 
 def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None, snapshot_id: int) -> None:
+    """Plan to give a file these bytes, or to remove it for None. Leave it if that would lose what history lacks."""
     row = session.store.files.get(path)
     on_disk = (session.workspace.root.path / path).exists()
     was_unseen = row and data is None and on_disk and _was_unseen(session, row.id, snapshot_id)
@@ -183,8 +218,9 @@ def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None
         plan.left.append(path)
         return
     source = source_of(session, path)
-    lags = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
-    if (source.data != data or lags) and (on_disk or data is not None):
+    # A buffer may hold the wanted text already, while the file does not.
+    file_differs = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
+    if (source.data != data or file_differs) and (on_disk or data is not None):
         plan.edits.append(Edit(source, data))
 
 
@@ -200,29 +236,32 @@ def _missing_from(have: Sequence[Revision], wanted: Sequence[Revision]) -> list[
     return [revision for revision in wanted if meaning(revision) not in present]
 
 
-def _carry_out(session: Session, plan: RollbackPlan, recorder: Recorder, dry_run: bool) -> Json:
-    result: Json = {
+def _carry_out(session: Session, plan: RollbackPlan, recorder: Recorder, dry_run: bool) -> RollbackResult:
+    history = session.store.history
+    result: RollbackResult = {
+        "snapshot_id": history.head_id(),
         "files": [edit.source.path for edit in plan.edits],
         "removed": [edit.source.path for edit in plan.edits if edit.data is None],
         "moved": dict(plan.moves),
         "left": plan.left,
         "not_allowed": plan.not_allowed,
-        "revisions": len({one.node_id for one in (*plan.end, *plan.add)}),
+        "revisions": len({revision.node_id for revision in (*plan.end, *plan.add)}),
     }
     if dry_run:
         result["diff"] = "\n".join(diff_of(session, edit) for edit in plan.edits)
-    else:
-        result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
-        remove_emptied_folders(session.workspace, [*result["moved"], *_gone_home(plan)])
-        exchange_revisions(session, recorder, end=plan.end, add=plan.add)
-        if plan.proposals:
-            result["proposed"] = propose_rollbacks(session, plan, recorder)
-        made = recorder.made or 0
-        result["affected"] = sum(session.store.history.tally(made - 1, made).values())
-    return {"snapshot_id": recorder.made or session.store.history.head_id()} | result
+        return result
+    result["unsaved"] = apply_edits(session, plan.edits, recorder, plan.moves)
+    remove_emptied_folders(session.workspace, [*result["moved"], *_moved_back(plan)])
+    exchange_revisions(session, recorder, end=plan.end, add=plan.add)
+    if plan.proposals:
+        result["proposed"] = propose_rollbacks(session, plan, recorder)
+    made = recorder.made or 0
+    result["affected"] = sum(history.tally(made - 1, made).values())
+    result["snapshot_id"] = made or history.head_id()
+    return result
 
 
-def _gone_home(plan: RollbackPlan) -> list[str]:
+def _moved_back(plan: RollbackPlan) -> list[str]:
     """The notes that are removed from one folder and come back in another."""
     returning = {posixpath.basename(edit.source.path) for edit in plan.edits if edit.source.data is None}
     removed = (edit.source.path for edit in plan.edits if edit.data is None)

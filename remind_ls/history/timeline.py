@@ -3,39 +3,116 @@
 import difflib
 from collections.abc import Iterable
 from functools import cache
+from typing import NotRequired, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
-from remind_ls.store.history.snapshots import Change, Snapshot
+from remind_ls.nodes.revisions import op_between
+from remind_ls.store.history.snapshots import Change, Op, Snapshot
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 
 _LONGEST_PAGE = 5000
 
 
+class ChangeEntry(TypedDict):
+    """What one snapshot did to one node."""
+
+    op: Op
+    node_id: str
+    snapshot_id: int
+    file: str
+    line: int | None
+    label: str
+
+
+class ChangeWithText(ChangeEntry):
+    old: str | None
+    """None if the node was added."""
+    new: str | None
+    """None if the node was removed."""
+
+
+class SnapshotOrigin(TypedDict):
+    message: str
+    author: str
+    git_head: str | None
+    """The commit that was checked out."""
+    created_at: int
+    """In seconds since 1970."""
+
+
+class DeltaResult(TypedDict):
+    head: int
+    """The latest snapshot."""
+    changes: list[ChangeEntry]
+    next_since_snapshot: NotRequired[int]
+    """If there is more, the `since_snapshot` to go on with."""
+    note: NotRequired[str]
+
+
+class NetChange(ChangeWithText):
+    diff: str
+    """Unified diff hunks."""
+
+
+class DiffResult(TypedDict):
+    changes: list[NetChange]
+    omitted: int
+    """How many changes the budget left out."""
+
+
+class HistoryEntry(ChangeWithText, SnapshotOrigin):
+    pass
+
+
+class HistoryResult(TypedDict):
+    node_id: str
+    changes: list[HistoryEntry]
+
+
+class SnapshotEntry(SnapshotOrigin):
+    id: int
+    saves: int
+    """How many saves in a row it stands for."""
+
+
+class SnapshotsResult(TypedDict):
+    head: int
+    """The latest snapshot."""
+    snapshots: list[SnapshotEntry]
+
+
 @verb(group="history", effect=Effect.READS)
-def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> Json:
+def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> DeltaResult:
     """The changes after a snapshot, oldest first. A page that is cut short says how to go on."""
     limit = bounded(limit, 500, _LONGEST_PAGE)
-    with (store := session.store).reading():
+    store = session.store
+    with store.reading():
         head, hidden_history = store.history.head_id(), session.screen.hidden_history()
         found = store.history.changes(
             since_snapshot, head, limit=limit + 1, texts=session.screen.guarded, hidden_history=hidden_history
         )
-        size_of = cache(lambda snapshot: sum(store.history.tally(snapshot - 1, snapshot, hidden_history).values()))
 
-        def page(changes: list[Json]) -> Json:
+        @cache
+        def size_of(snapshot_id: int) -> int:
+            return sum(store.history.tally(snapshot_id - 1, snapshot_id, hidden_history).values())
+
+        def page(changes: list[ChangeEntry]) -> DeltaResult:
+            """A page ends with a whole snapshot, unless the first is too large for it."""
             if len(changes) == len(found):
                 return {"head": head, "changes": changes}
             cut = found[len(changes)].snapshot_id
-            if whole := [change for change in changes if change["snapshot_id"] < cut]:
+            whole = [change for change in changes if change["snapshot_id"] < cut]
+            if whole:
                 changes, cut = whole, whole[-1]["snapshot_id"]
                 note = f"there is more: go on with since_snapshot {cut}"
             else:
                 size = size_of(cut)
                 advice = f"a limit of {size}" if size <= _LONGEST_PAGE else f"diff from {cut - 1} to {cut}"
-                advice += ", with no budget," if len(changes) < limit else ""
+                if len(changes) < limit:
+                    advice += ", with no budget,"
                 note = (
                     f"snapshot {cut} has {size} changes and these are the first {len(changes)}; {advice} gives them all"
                 )
@@ -46,7 +123,7 @@ def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget
 
 
 @verb(group="history", effect=Effect.READS)
-def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget: int | None = None) -> Json:
+def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget: int | None = None) -> DiffResult:
     """Each node's net change after one snapshot and up to another."""
     if from_snapshot_id > to_snapshot_id:
         raise UsageError(f"from_snapshot_id ({from_snapshot_id}) is after to_snapshot_id ({to_snapshot_id})")
@@ -57,49 +134,45 @@ def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget
         net[change.node_id] = change._replace(old_text=net.get(change.node_id, change).old_text)
     changed = [change for change in net.values() if change.old_text != change.new_text]
 
-    def compared(change: Change) -> Json:
+    def compared(change: Change) -> NetChange:
         old, new = change.old_text, change.new_text
-        op = "add" if old is None else "rem" if new is None else "mod"
         hunks = unified(old.split("\n") if old else [], new.split("\n") if new else [])
-        return _describe(change) | {"op": op, "old": old, "new": new, "diff": hunks}
+        return {**_describe(change), "op": op_between(old, new), "old": old, "new": new, "diff": hunks}
 
-    def reply(changes: list[Json]) -> Json:
+    def reply(changes: list[NetChange]) -> DiffResult:
         return {"changes": changes, "omitted": len(changed) - len(changes)}
 
-    return reply(
-        fit(session, (compared(screened(session, one)) for one in changed), choose_budget(budget, None), reply)
-    )
+    described = (compared(screened(session, change)) for change in changed)
+    return reply(fit(session, described, choose_budget(budget, None), reply))
 
 
 @verb(group="history", effect=Effect.READS)
-def history(session: Session, anchor: str, *, depth: int = 10) -> Json:
+def history(session: Session, anchor: str, *, depth: int = 10) -> HistoryResult:
     """A node's latest changes, oldest first. It works for a removed node too."""
     with session.reading() as store:
         node_id = session.find(anchor, even_hidden=True).id
     with store.reading():
         stored = store.nodes.get(node_id)
-        changes = []
-        found = (
-            store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.hidden_history())
-            if stored
-            else []
-        )
-        for change in (screened(session, one) for one in found):
+        if stored is None:  # It has not been saved yet.
+            return {"node_id": node_id, "changes": []}
+        changes: list[HistoryEntry] = []
+        for found in store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.hidden_history()):
+            change = screened(session, found)
             snapshot = store.history.get(change.snapshot_id)
             assert snapshot
-            changes.append(
-                _describe(change) | _origin(session, snapshot) | {"old": change.old_text, "new": change.new_text}
-            )
+            origin = _origin(session, snapshot)
+            changes.append({**_describe(change), **origin, "old": change.old_text, "new": change.new_text})
     return {"node_id": node_id, "changes": changes}
 
 
 @verb(group="history", effect=Effect.READS)
-def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run: int | None = None) -> Json:
+def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run: int | None = None) -> SnapshotsResult:
     """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 
     With `run`, the id of any snapshot in one, each of its saves is listed.
     """
-    with (store := session.store).reading():
+    store = session.store
+    with store.reading():
         file_ids = None
         if file:
             row = store.files.get(session.path_of(file))
@@ -109,11 +182,14 @@ def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run
         limit = bounded(limit, 50, _LONGEST_PAGE)
         if run is None:
             runs = store.history.runs(limit, file_ids)
-        elif saves := store.listings.saves_of_run(run):
-            runs = [(save, 1) for save in map(store.history.get, saves[:limit]) if save]
         else:
-            raise NotFoundError(f"snapshot {run} not found; the latest is {store.history.head_id()}")
-        listed = [{"id": last.id, **_origin(session, last), "saves": length} for last, length in runs]
+            saves = store.listings.saves_of_run(run)
+            if not saves:
+                raise NotFoundError(f"snapshot {run} not found; the latest is {store.history.head_id()}")
+            runs = [(save, 1) for save in map(store.history.get, saves[:limit]) if save]
+        listed: list[SnapshotEntry] = [
+            {"id": last.id, **_origin(session, last), "saves": length} for last, length in runs
+        ]
         return {"head": store.history.head_id(), "snapshots": listed}
 
 
@@ -132,7 +208,7 @@ def unified(old: Iterable[str], new: Iterable[str]) -> str:
     return "\n".join(list(difflib.unified_diff(list(old), list(new), lineterm=""))[2:])
 
 
-def _describe(change: Change) -> Json:
+def _describe(change: Change) -> ChangeEntry:
     return {
         "op": change.op,
         "node_id": change.node_id,
@@ -143,7 +219,7 @@ def _describe(change: Change) -> Json:
     }
 
 
-def _origin(session: Session, snapshot: Snapshot) -> Json:
+def _origin(session: Session, snapshot: Snapshot) -> SnapshotOrigin:
     return {
         "message": session.screen.titles([snapshot])[0],
         "author": snapshot.author,

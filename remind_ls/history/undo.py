@@ -42,8 +42,9 @@ def undone(path: str, before: bytes | None, after: bytes | None, present: bytes 
 
 def undone_keeping_title(path: str, before: bytes | None, after: bytes | None, present: bytes | None) -> bytes | None:
     """As `undone`. A write that began a note cannot take it away once others have added to it, so its title stays."""
-    if before is None and after and present not in (after, None) and (title := _TITLE.match(after)):
-        before = title[0]
+    if before is None and after and present not in (after, None):
+        title = _TITLE.match(after)
+        before = title[0] if title else None
     return undone(path, before, after, present)
 
 
@@ -63,10 +64,11 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
     # A removed block's row names the note as it was called then.
     file_id = node.file_id if node.removed_at is None else store.versions.latest_name(node.file_id, snapshot_id)
     source = now = source_of(session, node.path if file_id == node.file_id else store.files.path(file_id))
-    line, present = node.line, node.content if node.removed_at is None else None
+    line = node.line
+    present = node.content if node.removed_at is None else None
     for command in store.history.commands_on(node.id, snapshot_id):
         previous = store.history.before(command)
-        before, after = (store.versions.at(node.file_id, one) for one in (previous, command))
+        before, after = store.versions.at(node.file_id, previous), store.versions.at(node.file_id, command)
         text = _text_at(session, node, previous)
         try:
             data = undone(node.path, before, after, now.data)
@@ -74,7 +76,8 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
             if text != _text_at(session, node, command) and node.type != "heading":
                 break  # The node's own text was edited again, and restoring that is all that is asked.
             raise
-        if text is not None and (found := _line_of(text, data, line)) is not None:
+        found = None if text is None else _line_of(text, data, line)
+        if found is not None:
             now, line, present = now._replace(data=data), found, text
 
     wanted = _text_at(session, node, snapshot_id)
@@ -95,15 +98,18 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
 
 
 def _text_at(session: Session, node: NodeRow, snapshot_id: int) -> str | None:
+    """The text that a node had in its file at a snapshot. None if it was not there."""
     stored = session.store.nodes.get(node.id)
     if stored is None:
         return None
-    changes = (change for change in session.store.history.of_node(stored.key) if not change.by_revision)
-    later = next((change for change in changes if change.snapshot_id > snapshot_id), None)
-    return later.old_text if later else stored.content if stored.removed_at is None else None
+    for change in session.store.history.of_node(stored.key):
+        if change.snapshot_id > snapshot_id and not change.by_revision:
+            return change.old_text
+    return stored.content if stored.removed_at is None else None
 
 
 def _line_of(text: str, data: bytes | None, near: int) -> int | None:
+    """The line of the block with this text. Of several, the nearest."""
     note = parse(read_text(data or b"").lines)
     starts = (start for start, block in zip(note.starts, note.blocks, strict=True) if block.text == text)
     return min(starts, key=lambda start: abs(start - near), default=None)
@@ -113,5 +119,6 @@ def _former_place(session: Session, node: NodeRow, text: str, snapshot_id: int, 
     """The line of the present note that corresponds to where a removed node stood."""
     versions, lines = session.store.versions, now.text().lines
     old = versions.at(versions.lineage(node.file_id, snapshot_id)[-1], snapshot_id)
-    end, line = len(lines) - (not lines[-1]), _line_of(text, old, node.line)
+    end = len(lines) if lines[-1] else len(lines) - 1
+    line = _line_of(text, old, node.line)
     return end if line is None else min(follow_line(line, hunks(read_text(old or b"").lines, lines)), end)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 from remind_ls.episodes.concepts.drafts import DraftRelation, item, paragraph
 from remind_ls.episodes.concepts.editor import ConceptEditor
@@ -29,6 +29,7 @@ from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
 
 P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @verb(group="concepts", effect=Effect.WRITES_FILES)
@@ -93,11 +94,11 @@ def update_concept(
         return described_after(session, concept.id, change.commit(f"update:{concept.id}")) | {"changed": list(given)}
 
 
-def keeping_concepts_true(verb: Callable[Concatenate[Session, P], Json]) -> Callable[Concatenate[Session, P], Json]:
+def keeping_concepts_true(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate[Session, P], R]:
     """For a verb that takes text back: the episodes that it withdraws leave their concepts at once."""
 
     @functools.wraps(verb)
-    def call(session: Session, /, *args: P.args, **kwargs: P.kwargs) -> Json:
+    def call(session: Session, /, *args: P.args, **kwargs: P.kwargs) -> R:
         before = _withdrawn(session)
         result = verb(session, *args, **kwargs)
         if _withdrawn(session) - before:

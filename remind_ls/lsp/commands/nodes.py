@@ -93,10 +93,10 @@ def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Comma
         yield node_command(question, title, "rollback", node, snapshot_id=snapshot.id, force=True)
 
 
-def show_history(ls: Server, arguments: Json) -> Future[Json]:
+def show_history(ls: Server, arguments: Json) -> Future[timeline.HistoryResult]:
     question, node_id = question_in(ls, arguments), _node_id(arguments)
 
-    def job(_view: View) -> Json:
+    def job(_view: View) -> timeline.HistoryResult:
         result = timeline.history(question.folder.session, node_id, depth=128)
         entries = [
             f"snapshot {one['snapshot_id']}, {when(one['created_at'])}, {one['author']}: {one['message']}\n"

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from remind_ls.errors import RemindError
 from remind_ls.history import review as reviewing
+from remind_ls.history.review import DecisionResult, ReviewItem, ReviewResult
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.uris import uri_of
 from remind_ls.personal.mount import caught_up, open_personal
 from remind_ls.verbs.declaration import Effect, editor_view
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.locations import personal_folder
 
+_Result = TypeVar("_Result")
 _PERSONAL = "personal "
 """Starts the key of an item in the personal memory."""
 
 
 @editor_view()
-def review(session: Session) -> Json:
+def review(session: Session) -> ReviewResult:
     result = reviewing.review(session)
     if not _has_personal_beside(session):
         return result
@@ -38,7 +40,7 @@ def review(session: Session) -> Json:
 
 
 @editor_view()
-def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> Json:
+def review_item(session: Session, *, key: str | None = None, node_id: str | None = None) -> ReviewItem:
     if key and key.startswith(_PERSONAL):
         own_key = key.removeprefix(_PERSONAL)
         return _marked(session, _in_personal(session, lambda personal: reviewing.review_item(personal, key=own_key)))
@@ -49,18 +51,21 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
 
 
 @editor_view(effect=Effect.WRITES_FILES)
-def decide(session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False) -> Json:
+def decide(
+    session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False
+) -> DecisionResult:
     """Accept or undo items. With several, one that is refused is listed and the rest go ahead."""
 
-    def decide_on(some: list[str], owner: Session) -> Json:
+    def decide_on(some: list[str], owner: Session) -> DecisionResult:
         return reviewing.decide(owner, some, decision, force=force, goes_on=len(keys) > 1)
 
     result = decide_on([key for key in keys if not key.startswith(_PERSONAL)], session)
     if personal_keys := [key.removeprefix(_PERSONAL) for key in keys if key.startswith(_PERSONAL)]:
         personal = _in_personal(session, lambda owner: decide_on(personal_keys, owner))
-        for field in ("done", "refused", "unsaved"):
-            result[field] += personal[field]
-    return result | {"waiting": review(session)["count"]}
+        result["done"] += personal["done"]
+        result["refused"] += personal["refused"]
+        result["unsaved"] += personal["unsaved"]
+    return {**result, "waiting": review(session)["count"]}
 
 
 def _folder(session: Session) -> Path:
@@ -71,7 +76,7 @@ def _has_personal_beside(session: Session) -> bool:
     return session.workspace.root.path != _folder(session) and _folder(session).is_dir()
 
 
-def _in_personal(session: Session, job: Callable[[Session], Json]) -> Json:
+def _in_personal(session: Session, job: Callable[[Session], _Result]) -> _Result:
     """If the editor has a personal note open, the job must see its buffer."""
     assert isinstance(session.editor, Folder)
     opened = next((folder for folder in session.editor.neighbours() if folder.is_personal), None)
@@ -81,7 +86,10 @@ def _in_personal(session: Session, job: Callable[[Session], Json]) -> Json:
         return job(Session(personal.workspace))
 
 
-def _marked(session: Session, item: Json) -> Json:
-    for place in filter(None, [item["place"], *item.get("sides", ())]):
-        place["uri"] = uri_of(_folder(session) / place["file"])
-    return item | {"key": _PERSONAL + item["key"]}
+def _marked(session: Session, item: ReviewItem) -> ReviewItem:
+    """An item of the personal memory, with a key and URIs that tell it from those of the workspace."""
+    if item["place"]:
+        item["place"]["uri"] = uri_of(_folder(session) / item["place"]["file"])
+    for sides in item.get("sides", ()):
+        sides["uri"] = uri_of(_folder(session) / sides["file"])
+    return {**item, "key": _PERSONAL + item["key"]}
