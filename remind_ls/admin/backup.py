@@ -3,10 +3,11 @@
 import os
 from contextlib import closing
 from pathlib import Path
+from typing import TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.database.backups import (
     backups_elsewhere,
@@ -21,10 +22,25 @@ from remind_ls.workspace.workspace import Workspace
 _SET_BY_RESTORE = "before-restore"
 
 
+class BackupResult(TypedDict):
+    backup: str
+    """The path of the copy."""
+    bytes: int
+    snapshot_id: int
+
+
+class RestoreResult(TypedDict):
+    restored: str
+    """The path of the backup that was put back."""
+    backup: str
+    """Where the database that it replaced is kept."""
+    snapshot_id: int
+
+
 @verb(group="admin", effect=Effect.WRITES_STORE)
-def backup(session: Session, to: str | None = None) -> Json:
+def backup(session: Session, to: str | None = None) -> BackupResult:
     """Copy the database, with its heat, pins, revisions and history. Notes are files, and not part of it."""
-    path = Path(to).expanduser().absolute() if to else _kept_with_the_daily_ones(session, "manual")
+    path = Path(to).expanduser().absolute() if to else _new_backup_path(session, "manual")
     if path.is_dir():
         path /= f"{session.workspace.root.path.name}-{timestamp(session.workspace.clock.now())}.db"
     if os.path.lexists(path):
@@ -39,17 +55,17 @@ def backup(session: Session, to: str | None = None) -> Json:
 
 
 @verb(group="admin", effect=Effect.WRITES_STORE)
-def restore(session: Session, backup: str | None = None) -> Json:
+def restore(session: Session, backup: str | None = None) -> RestoreResult:
     """Put a backup in the database's place; else the latest. No note changes, and the present database is kept."""
     workspace, store = session.workspace, session.store
-    kept = (path for path in backups_of(workspace.database.path) if not path.name.startswith(_SET_BY_RESTORE))
-    path = Path(backup).expanduser().absolute() if backup else next(kept, None)
+    path = Path(backup).expanduser().absolute() if backup else _latest_backup(workspace)
     if path is None or not path.is_file():
         raise NotFoundError(f"{backup} is not a file" if backup else "this workspace has no backup yet")
     if path.samefile(workspace.database.path) or os.path.exists(f"{path}-wal"):
         raise ConflictError(f"{path} is a database in use; `backup` makes a copy that can be restored")
     with workspace.exclusive(), checked_copy(path, workspace.database.path, store.last_snapshot_id()) as copy:
-        if (root := copy.get("root")) not in (None, str(workspace.root.path)) and os.path.isdir(root):
+        root = copy.get("root")
+        if root not in (None, str(workspace.root.path)) and os.path.isdir(root):
             raise RemindError(f"it is a backup of {root}, not of {workspace.root.path}")
         _bring_up_to_date(copy.path, workspace)
         with copy.writing():
@@ -57,24 +73,37 @@ def restore(session: Session, backup: str | None = None) -> Json:
             for elsewhere in backups_elsewhere(store):
                 note_backup_elsewhere(copy, elsewhere)
             for lease in store.writes.leases():
-                held = (one.path for one in store.writes.leases() if one.holder == lease.holder)
+                held = (other.path for other in store.writes.leases() if other.holder == lease.holder)
                 copy.writes.set_leases(lease.holder, lease.author, held)
-        store.copy_to(previous := _kept_with_the_daily_ones(session, _SET_BY_RESTORE))
+        previous = _new_backup_path(session, _SET_BY_RESTORE)
+        store.copy_to(previous)
         copy.overwrite(store)
     catch_up(workspace)
     return {"restored": str(path), "backup": str(previous), "snapshot_id": store.history.head_id()}
 
 
 def _bring_up_to_date(copy: Path, workspace: Workspace) -> None:
-    """Before it takes over, or for a while others would see old text, and notes that have since become private."""
-    like = Workspace(
+    """Compile the notes into a backup before it is put back.
+
+    Else others would for a while see old text, and notes that have since become private.
+    """
+    on_copy = Workspace(
         workspace.root, author=workspace.author, database=copy, clock=workspace.clock, listener=workspace.listener
     )
-    with closing(like):
-        like.config = workspace.config
-        catch_up(like)
+    with closing(on_copy):
+        on_copy.config = workspace.config
+        catch_up(on_copy)
 
 
-def _kept_with_the_daily_ones(session: Session, kind: str) -> Path:
+def _latest_backup(workspace: Workspace) -> Path | None:
+    """Not one that a restore made, or a second restore would only undo the first."""
+    for path in backups_of(workspace.database.path):
+        if not path.name.startswith(_SET_BY_RESTORE):
+            return path
+    return None
+
+
+def _new_backup_path(session: Session, kind: str) -> Path:
+    """In the folder of the daily backups."""
     workspace = session.workspace
     return beside(workspace.database.path, "backups") / f"{kind}-{timestamp(workspace.clock.now())}.db"

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from typing import Literal
+from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError
 from remind_ls.notes.diagnostics.problems import Problem, problems_in, severity_of
@@ -13,7 +13,7 @@ from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import is_note
 from remind_ls.text.positions import Point, Span
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.names import FOLDER_NOTES
@@ -28,6 +28,25 @@ _START = Span(Point(0), Point(0))
 _MALFORMED = "malformed-file"
 
 
+class ReportedProblem(TypedDict):
+    file: str
+    line: int
+    """Counted from 1, as is `column`."""
+    column: int
+    code: str
+    severity: str
+    message: str
+
+
+class CheckResult(TypedDict):
+    status: Literal["pass", "fail"]
+    problems: list[ReportedProblem]
+    notes: int
+    """How many notes were checked."""
+    unchecked: list[str]
+    """The files that could not be read."""
+
+
 @verb(group="notes", effect=Effect.READS)
 def check(
     session: Session,
@@ -36,7 +55,7 @@ def check(
     orphans: bool = False,
     stale: bool = False,
     fail_on: Severity = "information",
-) -> Json:
+) -> CheckResult:
     """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
     workspace, store, screen = session.workspace, session.store, session.screen
     inner = session.path_of(path) if path else "."
@@ -51,15 +70,15 @@ def check(
     view, settings = _ScreenedView(session), workspace.settings
     fresh_screen = Screen(workspace)  # A person's session may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
-    orders = [workspace.read_request(name) for name in notes]
+    requests = [workspace.read_request(name) for name in notes]
     malformed = {name: fault for name, file in files.items() if (fault := malformed_at(file.problem))}
     problems = [
         _describe(session, name, Problem(_START.shifted(line - 1), _MALFORMED, f"{fault[0].upper()}{fault[1:]}."))
         for name, (line, fault) in sorted(malformed.items())
     ]
-    workspace.listener.progress(0, len(orders) or 1)
+    workspace.listener.progress(0, len(requests) or 1)
     try:
-        with closing(read_notes(orders, settings.compile.max_parallelism)) as readings:
+        with closing(read_notes(requests, settings.compile.max_parallelism)) as readings:
             for done, reading in enumerate(readings):
                 workspace.background.check_running()
                 name = reading.path
@@ -71,9 +90,9 @@ def check(
                     found += _stale_links(view, name, note, ages)
                 problems += [_describe(session, name, problem) for problem in found]
                 if done and done % 200 == 0:
-                    workspace.listener.progress(done, len(orders))
+                    workspace.listener.progress(done, len(requests))
     finally:
-        workspace.listener.progress(len(orders) or 1, len(orders) or 1)
+        workspace.listener.progress(len(requests) or 1, len(requests) or 1)
     problems = [problem for problem in problems if problem["severity"] != "off"]
     fails = any(_BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(fail_on) for problem in problems)
     unchecked = sorted(name for name, file in files.items() if file.problem and name not in malformed)
@@ -112,7 +131,7 @@ def _stale_links(view: View, path: str, note: Note, ages: dict[str, int]) -> Ite
                 yield Problem(span, "stale-note", f"{target.path} changed in git after this note did.")
 
 
-def _describe(session: Session, path: str, problem: Problem) -> Json:
+def _describe(session: Session, path: str, problem: Problem) -> ReportedProblem:
     return {
         "file": path,
         "line": problem.span.start.line + 1,
