@@ -72,8 +72,6 @@ def measure(folder: Path, messages: int) -> None:
         settings = {"redaction": {"custom": [{"kind": "badge", "pattern": r"B-\d{4}"}]}, "agents": {"exclude": ["a/"]}}
         (folder / "home" / "config.json").write_text(json.dumps(settings))
         report("`context` with `redaction` and `agents.exclude` set", command(*program, "context"))
-        (folder / "home" / "config.json").write_text(json.dumps({"agents": {"exclude": ["USER.md"]}}))
-        report("`context` when it must load all settings", command(*program, "context"))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ _WHERE = {"user": "user only", "workspace": "", "editor": "editor too"}
 
 def table() -> str:
     rows = ["| Key | Default | Meaning | Where |", "|---|---|---|---|"]
-    for key, (default, _, meaning, scope, _) in DEFINITIONS.items():
+    for key, (default, _, meaning, scope, *_) in DEFINITIONS.items():
         shown = "none" if default is None else f"`{json.dumps(default)}`"
         rows.append(f"| `{key}` | {shown} | {meaning} | {_WHERE[scope]} |")
     return "\n".join(rows) + "\n"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from remind_ls.clock import Clock
 from remind_ls.errors import RemindError
 from remind_ls.personal import files
-from remind_ls.personal.policy import Policy, policy_of
+from remind_ls.personal.policy import Policy, loaded_config, policy_of
 from remind_ls.store.connection import DamagedError
 from remind_ls.store.store import Store
 from remind_ls.verbs.session import Session
@@ -61,7 +61,7 @@ class PersonalMount(NamedTuple):
 
 def caller_at(root: Path, author: str, listener: Listener) -> Caller:
     home = data_home()
-    (config := Config(root, home)).reload()
+    config = loaded_config(root, home)
     for problem in config.problems:
         listener.message("error", problem)
     return Caller(root, home, config, author, Clock(), listener)
@@ -80,8 +80,7 @@ def caller_of(session: SessionOrCaller) -> Caller:
 
 
 def policy_for(caller: Caller) -> Policy:
-    (own := Config(personal_folder(caller.home), caller.home)).reload()
-    return policy_of(caller.config, own)
+    return policy_of(caller.config, loaded_config(personal_folder(caller.home), caller.home))
 
 
 def create_files(folder: Path) -> None:

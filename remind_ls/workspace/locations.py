@@ -8,7 +8,6 @@ from typing import NamedTuple
 from xxhash import xxh64_hexdigest
 
 from remind_ls.errors import NotFoundError
-from remind_ls.store.connection import inspect_database
 
 MARKERS = (".remindb", ".obsidian", ".git")
 DATABASE_NAME = "memory.db"
@@ -48,8 +47,12 @@ def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
 
 def choose_root(folder: str | os.PathLike[str] | None, database: Path | None = None) -> Root:
     """The folder that was asked for, else the one that a given database is for, else the one around here."""
-    if folder is None and database and (known := inspect_database(database)[1]) and os.path.isdir(known):
-        return Root(Path(known).resolve(), shallow=is_too_wide(Path(known).resolve()))
+    if folder is None and database:
+        from remind_ls.store.connection import inspect_database  # Not above, since `context` loads no database.
+
+        known = inspect_database(database)[1]
+        if known and os.path.isdir(known):
+            return Root(Path(known).resolve(), shallow=is_too_wide(Path(known).resolve()))
     if folder is None:
         return find_root(Path.cwd())
     path = Path(folder).expanduser().resolve()

@@ -1,7 +1,6 @@
 """What the extension declares, against the server and the package's lock. These need no editor."""
 
 import json
-from dataclasses import asdict
 
 from remind_ls import __version__
 from tests.support.data import REPOSITORY
@@ -16,7 +15,7 @@ def test_it_declares_the_servers_display_settings_with_their_defaults(vault):
     for section in ("display", "diagnostics"):
         prefix = f"remind.{section}."
         ours = {name.removeprefix(prefix): one["default"] for name, one in declared.items() if name.startswith(prefix)}
-        theirs = asdict(getattr(vault.workspace.settings, section))
+        theirs = vars(getattr(vault.workspace.settings, section))
         assert ours == {name: default for name, default in theirs.items() if name not in ONLY_FOR_CHECK}
 
 

@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from remind_ls import RemindError
-from remind_ls.personal.policy import plain_policy, policy_of, read_policy
-from remind_ls.workspace.settings.config import Config
+from remind_ls.personal.policy import read_policy
 from tests.support.personal import KEY
 
 RULE = "═" * 46
@@ -55,7 +54,9 @@ def test_a_workspace_can_opt_out_of_both_injection_and_recording(personal):
         assert elsewhere.session_search("launch")["results"] == []
 
 
-@pytest.mark.parametrize("settings", ['{"memory": {"enabled": false},}', '{"memory": {"enabled": "no"}}'])
+@pytest.mark.parametrize(
+    "settings", ['{"memory": {"enabled": false},}', '{"memory": {"enabled": "no"}}', '{"memory": false}']
+)
 def test_an_opt_out_that_cannot_be_read_is_not_taken_for_consent(personal, settings):
     personal.vault.write({".remindb/config.json": settings})
     for refused in (personal.memory.context, lambda: personal.say("Hello")):
@@ -64,39 +65,51 @@ def test_an_opt_out_that_cannot_be_read_is_not_taken_for_consent(personal, setti
 
 
 @pytest.mark.parametrize(
-    ("user", "local", "is_plain"),
+    ("user", "local", "expected"),
     [
-        ({}, {}, True),
-        ({"memory": {"userCharLimit": 500}, "llm": {"provider": "ollama"}}, {"memory": {"userCharLimit": 60}}, True),
-        ({"memory": {"enabled": False}}, {"memory": {"enabled": True}}, True),
-        ({"memory": {"enabled": False}}, {"memory": {"enabled": False}}, True),
-        ({"agents": {"edit_notes": True}}, {"memory": {"enabled": False}}, True),
-        ({"llm.provider": "ollama", "memory.userCharLimit": 500}, {"memory.enabled": False}, True),
-        ({"memory.consolidation.schedule": "0 3 * * *", "agents.exclude": ["diary/"]}, {}, True),
-        ({}, {"memory.enabled": False, "memory": {"enabled": True}}, False),
-        ({}, {"redaction": {"disable_builtin_kinds": ["jwt"]}}, False),
-        ({"redaction": {"disable_builtin_kinds": ["jwts"]}}, {}, False),
-        ({"memory": {"userCharLimit": 5}}, {}, False),
-        ({"agents": {"exclude": ["USER.md"]}}, {}, False),
-        ({"agents": {"exclude": ["**/u*.md"]}}, {}, False),
-        ({"agents": {"exclude": ["diary/", "*.key.md"]}}, {"agents": {"exclude": ["drafts/b*"]}}, True),
-        ({"agents": {"exclude": ["diary/*", "/work/**/*.md"]}}, {}, True),
-        ({}, {"agents": {"exclude": ["!"]}}, False),
-        ({"redaction": {"custom": [BADGE]}}, {"redaction": {"custom": [BADGE | {"kind": "door"}]}}, True),
-        ({}, {"redaction": {"custom": [BADGE | {"pattern": "("}]}}, False),
-        ({"redaction": {"disable_builtin_kinds": ["jwt"]}}, {}, True),
-        ({}, {"redactoin": {}}, False),
+        ({}, {}, {}),
+        ({"memory": {"userCharLimit": 500}}, {"memory": {"userCharLimit": 60}}, {"limit": 500}),
+        ({"memory": {"userCharLimit": 5}}, {}, {}),
+        ({"memory": {"enabled": False}}, {"memory": {"enabled": True}}, {"enabled": False}),
+        ({"memory": {"enabled": False}}, {"memory": {"enabled": False}}, {"enabled": False, "opted_out": True}),
+        ({}, {"memory.enabled": False}, {"enabled": False, "opted_out": True}),
+        ({}, {"redaction": {"disable_builtin_kinds": ["jwt"]}}, {}),
+        ({"redaction": {"disable_builtin_kinds": ["jwt"]}}, {}, {"kinds": set()}),
+        ({"redaction": {"disable_builtin_kinds": ["jwts"]}}, {}, {"waits": True}),
+        ({"agents": {"exclude": ["USER.md"]}}, {}, {"excluded": ("USER.md",)}),
+        ({"agents": {"exclude": ["**/u*.md"]}}, {}, {"excluded": ("USER.md",)}),
+        ({"agents": {"exclude": ["diary/", "*.key.md"]}}, {"agents": {"exclude": ["USER.md"]}}, {}),
+        ({}, {"agents": {"exclude": ["!"]}}, {"waits": True}),
+        (
+            {"redaction": {"custom": [BADGE]}},
+            {"redaction": {"custom": [BADGE | {"kind": "door"}]}},
+            {"kinds": {"jwt", "badge", "door"}},
+        ),
+        ({}, {"redaction": {"custom": [BADGE | {"pattern": "("}]}}, {"waits": True}),
+        ({}, {"redactoin": {}, "redactoin.custom": [BADGE]}, {"waits": True}),
     ],
 )
-def test_the_quick_reading_of_settings_agrees_with_the_full_one(personal, home, user, local, is_plain):
+def test_the_policy_follows_the_settings_of_the_user_and_the_workspace(personal, home, user, local, expected):
     personal.configure(**user)
-    root = personal.vault.configure(**local).root
-    here, own = Config(root, home), Config(personal.folder, home)
-    assert here.reload() and own.reload()
-    quick, full = read_policy(root, home), policy_of(here, own)
-    assert quick._replace(shapes=()) == full._replace(shapes=())
-    assert {one.kind for one in quick.shapes} == {one.kind for one in full.shapes}
-    assert (plain_policy(root, home) is not None) == is_plain
+    policy = read_policy(personal.vault.configure(**local).root, home)
+    default = {"enabled": True, "opted_out": False, "limit": 1375, "excluded": (), "kinds": {"jwt"}, "waits": False}
+    assert {
+        "enabled": policy.enabled,
+        "opted_out": policy.opted_out,
+        "limit": policy.limits["user"],
+        "excluded": policy.excluded,
+        "kinds": {shape.kind for shape in policy.shapes} & {"jwt", "badge", "door"},
+        "waits": policy.privacy_error is not None,
+    } == default | expected
+
+
+def test_only_faults_in_the_memory_settings_are_warned_of(vault, home):
+    root = vault.configure(memory={"enabeld": False}, daily={"folder": {"a": ": memory.enabled must"}}).root
+    warnings = []
+    assert read_policy(root, home, warnings.append).privacy_error is None
+    assert [warning.partition("config.json: ")[2] for warning in warnings] == [
+        "memory.enabeld is not a setting; did you mean memory.enabled?"
+    ]
 
 
 def test_the_command_loads_nothing_heavy_and_writes_nothing(vault, home):
@@ -104,11 +117,6 @@ def test_the_command_loads_nothing_heavy_and_writes_nothing(vault, home):
     command = [sys.executable, "-c", script, "context", "--json"]
     done = subprocess.run(command, cwd=vault.root, capture_output=True, text=True, check=True)
     assert "# USER PROFILE" in json.loads(done.stdout)["text"]
-    heavy = (
-        "remind_ls.workspace.settings.config",
-        "remind_ls.store.store",
-        "remind_ls.syntax.markdown.parser",
-        "dataclasses",
-    )
+    heavy = ("remind_ls.store.store", "remind_ls.syntax.markdown.parser", "sqlite3", "pygls", "mcp")
     assert [name for name in heavy if repr(name) in done.stderr] == []
     assert list(home.iterdir()) == []

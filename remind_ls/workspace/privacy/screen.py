@@ -13,13 +13,14 @@ from remind_ls.syntax.formats.toon_tables import plain_data
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.secrets import credential_files as credentials
-from remind_ls.syntax.secrets.detector import BUILT_IN, Shape, find_secrets, redact, suspects
+from remind_ls.syntax.secrets.detector import Shape, find_secrets, redact, suspects
 from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
 from remind_ls.workspace.privacy.nested_workspaces import folders_of
 from remind_ls.workspace.privacy.parted_secrets import parted_shapes
 from remind_ls.workspace.privacy.private_files import Flags, Inheritance, PathPrivacy, read_flags
+from remind_ls.workspace.privacy.secret_shapes import configured_shapes
 from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.workspace import Workspace
 
@@ -186,11 +187,7 @@ class Screen:
         return self._current(self._find_paths)
 
     def _find_shapes(self) -> tuple[Shape, ...]:
-        settings = self._workspace.settings.redaction
-        shapes = [shape for shape in BUILT_IN if shape.kind not in settings.disable_builtin_kinds]
-        shapes += settings.custom
-        for neighbour in self.neighbours:
-            shapes += neighbour.settings.redaction.custom
+        shapes = configured_shapes(self._workspace.config, self.neighbours)
         shapes += parted_shapes(self._workspace)
         if self.guarded and (files := self.credential_files()):
             store = self._workspace.store

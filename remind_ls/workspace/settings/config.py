@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.workspace.scan.stamps import stamp_at
@@ -20,7 +20,7 @@ from remind_ls.workspace.settings.files import (
     read_settings_file,
 )
 from remind_ls.workspace.settings.patterns import Patterns, read_patterns
-from remind_ls.workspace.settings.schema import DEFINITIONS, build_settings
+from remind_ls.workspace.settings.schema import DEFINITIONS, Settings
 from remind_ls.workspace.settings.sections.declaration import Scope
 from remind_ls.workspace.settings.seeds import Seeds, read_heats
 
@@ -31,6 +31,15 @@ _SECTIONS = {key[:at] for key in DEFINITIONS for at, letter in enumerate(key) if
 _GUARDS = ("agents", "redaction")
 _THRESHOLDS = ("temperature.hot_threshold", "temperature.cold_threshold")
 _EDITOR = "the editor's settings"
+
+
+ProblemCode = Literal["unknown", "ignored", "invalid"]
+
+
+class SettingProblem(NamedTuple):
+    key: str
+    code: ProblemCode
+    message: str
 
 
 class Config:
@@ -45,12 +54,14 @@ class Config:
         self._privacy_errors: list[str] = []
         self._overrides: dict[str, object] = {}
         self._lock = threading.Lock()
-        self.settings = build_settings({})
+        self.settings = Settings({})
         self.seeds = Seeds({})
         self.ignore: Patterns | None = None
         self.named_roots: set[Path] = set()
         """The folders for which the user's own file has settings."""
         self.problems: list[str] = []
+        self.setting_problems: list[SettingProblem] = []
+        """Those of the problems that concern one setting."""
         self.privacy_errors: list[str] = []
         """The problems because of which a private note or a secret may not be known as one."""
 
@@ -91,7 +102,7 @@ class Config:
             stamps += map(is_being_saved, copies)
             if stamps == self._stamps:
                 return False
-            self._stamps, self.problems = stamps, []
+            self._stamps, self.problems, self.setting_problems = stamps, [], []
             self._read_settings(config, copies)
             self.seeds = Seeds(
                 self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
@@ -122,7 +133,7 @@ class Config:
             for key, value in self._layers.get(layer, {}).items():
                 merged[key] = merged.get(key, ()) + value if DEFINITIONS[key].adds else value
         merged |= self._overrides
-        heat = build_settings(merged).temperature
+        heat = Settings(merged).temperature
         if heat.hot_threshold <= heat.cold_threshold:
             self.problems.append(
                 f"temperature.hot_threshold ({heat.hot_threshold}) must exceed "
@@ -130,7 +141,7 @@ class Config:
             )
             merged = {key: value for key, value in merged.items() if key not in _THRESHOLDS}
             merged |= {key: value for key, value in self._merged.items() if key in _THRESHOLDS}
-        self._merged, self.settings, self.privacy_errors = merged, build_settings(merged), self._privacy_errors
+        self._merged, self.settings, self.privacy_errors = merged, Settings(merged), self._privacy_errors
 
     def _document(self, path: Path, layer: str) -> Document | None:
         """None if what was last read from the file stands."""
@@ -173,22 +184,29 @@ class Config:
             if definition is None:
                 close = get_close_matches(key, DEFINITIONS, 1, 0.8)
                 hint = f"; did you mean {close[0]}?" if close else ""
-                problem = "must be an object" if key in _SECTIONS else f"is not a setting{hint}"
-                self.problems.append(f"{source}: {key} {problem}")
+                if key in _SECTIONS:
+                    self._report(source, key, "invalid", "must be an object")
+                else:
+                    self._report(source, key, "unknown", f"is not a setting{hint}")
             elif _TRUST.index(trust) < _TRUST.index(definition.scope):
                 home = self.user_file if definition.scope == "user" else ".remindb/config.json"
-                self.problems.append(f"{source}: {key} is ignored here; set it in {home}")
+                self._report(source, key, "ignored", f"is ignored here; set it in {home}")
                 continue
             elif value is not None:
                 try:
                     good[key] = definition.read(value)
                 except ValueError as error:
-                    self.problems.append(f"{source}: {key} must be {error}, not {json.dumps(value)}")
+                    self._report(source, key, "invalid", f"must be {error}, not {json.dumps(value)}")
                     if key in previous:
                         good[key] = previous[key]
             if trust != "editor" and get_close_matches(key.partition(".")[0], _GUARDS, 1, 0.8):
                 self._privacy_errors += self.problems[known:]
         self._layers[layer] = good
+
+    def _report(self, source: Path | str, key: str, code: ProblemCode, complaint: str) -> None:
+        message = f"{source}: {key} {complaint}"
+        self.problems.append(message)
+        self.setting_problems.append(SettingProblem(key, code, message))
 
     def _patterns(self, path: Path, last_good: Patterns | None) -> Patterns | None:
         patterns = self._attempt(path, lambda: read_patterns(path), last_good)

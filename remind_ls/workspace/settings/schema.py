@@ -1,10 +1,7 @@
 """Every setting: its default, the values it takes and who may set it. `docs/settings.md` is made from this."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 from remind_ls.workspace.settings.sections.agents import Agents, Redaction, ServerSettings
-from remind_ls.workspace.settings.sections.declaration import build, definitions_in
+from remind_ls.workspace.settings.sections.declaration import Section
 from remind_ls.workspace.settings.sections.editor import Daily, Diagnostics, Display, Links, Notes
 from remind_ls.workspace.settings.sections.episodes import EpisodeSettings
 from remind_ls.workspace.settings.sections.formats import Formats
@@ -14,8 +11,7 @@ from remind_ls.workspace.settings.sections.personal import Personal
 from remind_ls.workspace.settings.sections.search import Search
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Section):
     budgets: Budgets
     compile: Compile
     formats: Formats
@@ -35,10 +31,4 @@ class Settings:
     diagnostics: Diagnostics
 
 
-DEFINITIONS = dict(definitions_in(Settings))
-
-
-def build_settings(given: Mapping[str, object]) -> Settings:
-    """Settings from values that have been read, by dotted key."""
-    settings: Settings = build(Settings, given)
-    return settings
+DEFINITIONS = dict(Settings.definitions())

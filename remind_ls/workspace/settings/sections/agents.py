@@ -1,13 +1,11 @@
 """Settings for agents and the MCP server."""
 
-from dataclasses import dataclass
-
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.secrets import credential_files
 from remind_ls.syntax.secrets.detector import KINDS, Shape, custom_shape
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.patterns import Patterns
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 SUBSCRIBABLE = ("tree", "snapshots", "graph", "files", "rescan", "temperature", "logs")
 
@@ -46,8 +44,7 @@ def _delays(value: object) -> tuple[tuple[str, float], ...]:
     return tuple((name, values.duration(delay)) for name, delay in value.items())
 
 
-@dataclass(frozen=True)
-class Agents:
+class Agents(Section):
     folder: str = setting("memory", values.folder_name, "Where `write` keeps new notes.", "user")
     edit_notes: bool = setting(False, values.boolean, "Let agents change, move and roll back your notes.", "user")
     exclude: tuple[Patterns, ...] = setting(
@@ -55,8 +52,7 @@ class Agents:
     )
 
 
-@dataclass(frozen=True)
-class Redaction:
+class Redaction(Section):
     disable_builtin_kinds: tuple[str, ...] = setting([], _kinds, "Kinds of secret that agents may see.", "user")
     custom: tuple[Shape, ...] = setting(
         [],
@@ -66,14 +62,12 @@ class Redaction:
     )
 
 
-@dataclass(frozen=True)
-class SessionFiles:
+class SessionFiles(Section):
     enabled: bool = setting(False, values.boolean, "Log each agent's calls in `.remindb/logs/`.")
     max_file_size: int = setting("10MB", values.size, "Then the file is renamed to `.1`.")
 
 
-@dataclass(frozen=True)
-class Logging:
+class Logging(Section):
     session_files: SessionFiles
     level: str = setting("info", values.one_of("debug", "info", "warn", "error"), "`debug`, `info`, `warn` or `error`.")
     format: str = setting("text", values.one_of("text", "json"), "`text` or `json`.")
@@ -83,25 +77,21 @@ class Logging:
     buffer_size: int = setting(1000, values.count, "Records in `remindb://logs`.")
 
 
-@dataclass(frozen=True)
-class Resources:
+class Resources(Section):
     debounce: float = setting("500ms", values.duration, "The quiet time before subscribers hear of a change.")
     overrides: tuple[tuple[str, float], ...] = setting({}, _delays, "That time for single resources, by name.")
 
 
-@dataclass(frozen=True)
-class Sessions:
+class Sessions(Section):
     flush_interval: float = setting("30s", values.interval, "How often agents' call counts are saved.")
 
 
-@dataclass(frozen=True)
-class RescanFiles:
+class RescanFiles(Section):
     enabled: bool = setting(False, values.boolean, "Log each scan in `.remindb/rescan.jsonl`.")
     max_file_size: int = setting("10MB", values.size, "Then the file is renamed to `.1`.")
 
 
-@dataclass(frozen=True)
-class ServerSettings:
+class ServerSettings(Section):
     logging: Logging
     resources: Resources
     sessions: Sessions

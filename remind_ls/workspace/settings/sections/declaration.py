@@ -1,7 +1,6 @@
-"""How a setting is declared. A section is a frozen dataclass, and may hold other sections."""
+"""How a setting is declared. A section is a class whose attributes are settings, or other sections."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field, fields
 from typing import Any, Literal, NamedTuple
 
 from remind_ls.workspace.settings import values
@@ -17,28 +16,42 @@ class Definition(NamedTuple):
     scope: Scope
     adds: bool
     """Its value is a tuple, to which each file adds, so that none can undo what another says."""
+    initial: object
+    """The default as `read` gives it."""
 
 
 def setting(
     default: object, read: values.Reader, meaning: str, scope: Scope = "workspace", *, adds: bool = False
 ) -> Any:
-    definition = Definition(default, read, meaning, scope, adds)
-    return field(default=None if default is None else read(default), metadata={"definition": definition})
+    return Definition(default, read, meaning, scope, adds, initial=None if default is None else read(default))
 
 
-def definitions_in(section: Any, prefix: str = "") -> Iterator[tuple[str, Definition]]:
-    for one in fields(section):
-        if one.metadata:
-            yield prefix + one.name, one.metadata["definition"]
-        else:
-            yield from definitions_in(one.type, f"{prefix}{one.name}.")
+class Section:
+    """Read-only values. It is no dataclass, because making thirty of those would slow every command by 40 ms."""
 
+    def __init__(self, given: Mapping[str, object] | None = None, prefix: str = "") -> None:
+        """`given` holds values that have been read, by dotted key. The other settings get their defaults."""
+        given = given or {}
+        for name, member in self._members():
+            if isinstance(member, Definition):
+                self.__dict__[name] = given.get(prefix + name, member.initial)
+            else:
+                self.__dict__[name] = member(given, f"{prefix}{name}.")
 
-def build(section: Any, given: Mapping[str, object], prefix: str = "") -> Any:
-    chosen = {}
-    for one in fields(section):
-        if not one.metadata:
-            chosen[one.name] = build(one.type, given, f"{prefix}{one.name}.")
-        elif prefix + one.name in given:
-            chosen[one.name] = given[prefix + one.name]
-    return section(**chosen)
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"the setting {name} is read-only")
+
+    @classmethod
+    def definitions(cls, prefix: str = "") -> Iterator[tuple[str, Definition]]:
+        """Every setting in it and in its sections, by dotted key."""
+        for name, member in cls._members():
+            if isinstance(member, Definition):
+                yield prefix + name, member
+            else:
+                yield from member.definitions(f"{prefix}{name}.")
+
+    @classmethod
+    def _members(cls) -> Iterator[tuple[str, "Definition | type[Section]"]]:
+        # A setting is assigned its definition. An inner section is only annotated with its class.
+        for name, annotation in cls.__annotations__.items():
+            yield name, getattr(cls, name, annotation)

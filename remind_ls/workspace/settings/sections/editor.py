@@ -1,10 +1,9 @@
 """Settings for what an editor shows and writes."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 
 def _severity(default: str, meaning: str) -> Any:
@@ -16,8 +15,7 @@ def _choice(meaning: str, *choices: str) -> Any:
     return setting("auto", values.one_of("auto", *choices), f"{meaning} One of {listed}.")
 
 
-@dataclass(frozen=True)
-class Diagnostics:
+class Diagnostics(Section):
     unwritten_note: str = _severity("information", "A wiki link to a note that is not written yet.")
     missing_note: str = _severity("warning", "A markdown link to a note that does not exist.")
     missing_attachment: str = _severity("warning", "A link to any other file that does not exist.")
@@ -44,8 +42,7 @@ class Diagnostics:
     cold_max_per_note: int = setting(5, values.count, "Only the largest are marked.", "editor")
 
 
-@dataclass(frozen=True)
-class Links:
+class Links(Section):
     style: str = _choice("Which kind of link to write.", "wiki", "markdown")
     path: str = _choice("How to write a note's place.", "shortest", "relative", "absolute", "rooted")
     extension: str = _choice("Whether to write `.md`.", "always", "never")
@@ -54,16 +51,14 @@ class Links:
     )
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(Section):
     folder: str | None = setting(
         None, values.inner_path, "Where new notes go; else as Obsidian is set, or beside the link."
     )
     template: str | None = setting(None, values.inner_path, "The note that a new one starts from.")
 
 
-@dataclass(frozen=True)
-class Daily:
+class Daily(Section):
     folder: str | None = setting(None, values.inner_path, "Where daily notes go; else as Obsidian is set, or the root.")
     format: str | None = setting(
         None, values.text, "Their names, in Moment's tokens; else Obsidian's, or `YYYY-MM-DD`."
@@ -71,8 +66,7 @@ class Daily:
     template: str | None = setting(None, values.inner_path, "The note that a daily one starts from; else Obsidian's.")
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(Section):
     code_lens: bool = setting(True, values.boolean, "Show backlinks, pins and revisions above the text.", "editor")
     temperature: bool = setting(False, values.boolean, "Show each node's temperature as an inlay hint.", "editor")
     tokens: bool = setting(False, values.boolean, "Show each node's tokens as an inlay hint.", "editor")

@@ -1,20 +1,16 @@
 """Settings for episodes, concepts and ingest."""
 
-from dataclasses import dataclass
-
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 
-@dataclass(frozen=True)
-class Decay:
+class Decay(Section):
     enabled: bool = setting(True, values.boolean, "Let concepts that `recall` does not return fade.")
     decay_interval: int = setting(20, values.count, "They fade once in this many recalls.")
     decay_rate: float = setting(0.1, values.fraction, "By this much.")
 
 
-@dataclass(frozen=True)
-class EpisodeSettings:
+class EpisodeSettings(Section):
     decay: Decay
     auto_consolidate: bool = setting(True, values.boolean, "Consolidate after `ingest`, and while a server is idle.")
     consolidation_threshold: int = setting(5, values.count, "An idle server waits for this many pending episodes.")

@@ -1,11 +1,9 @@
 """Settings for which kinds of file are indexed."""
 
-from dataclasses import dataclass
-
 from remind_ls.syntax.names import FORMATS
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.patterns import Patterns
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 _KINDS = tuple(dict.fromkeys(FORMATS.values()))
 
@@ -23,8 +21,7 @@ def _patterns(value: object) -> tuple[Patterns, ...]:
     return (patterns,) if value else ()
 
 
-@dataclass(frozen=True)
-class Formats:
+class Formats(Section):
     enabled: tuple[str, ...] | None = setting(
         None,
         _kinds,

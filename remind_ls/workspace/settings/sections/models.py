@@ -1,11 +1,10 @@
 """Settings for chat models. They say where notes are sent, so a cloned repository can set none of them."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from remind_ls.models.default_models import USUAL_OPENAI_MODEL
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 PROVIDERS = ("anthropic", "openai", "azure_openai", "ollama")
 _KEY = "The key itself. The variable that `api_key_env` names comes first."
@@ -26,8 +25,7 @@ def _up_to(most: int) -> values.Reader:
     return read
 
 
-@dataclass(frozen=True, repr=False)
-class Anthropic:
+class Anthropic(Section):
     model: str = _text("claude-sonnet-5-6", "The model.")
     ingest_model: str | None = _text(None, _INGEST)
     base_url: str = _text("https://api.anthropic.com", "The endpoint.")
@@ -35,8 +33,7 @@ class Anthropic:
     api_key_env: str = _text("ANTHROPIC_API_KEY", _KEY_NAME)
 
 
-@dataclass(frozen=True, repr=False)
-class OpenAI:
+class OpenAI(Section):
     model: str = _text(USUAL_OPENAI_MODEL, "The model.")
     ingest_model: str | None = _text(None, _INGEST)
     base_url: str = _text("https://api.openai.com/v1", "The endpoint: OpenAI's, or a compatible one such as llama.cpp.")
@@ -44,8 +41,7 @@ class OpenAI:
     api_key_env: str = _text("OPENAI_API_KEY", _KEY_NAME)
 
 
-@dataclass(frozen=True, repr=False)
-class Azure:
+class Azure(Section):
     deployment_name: str | None = _text(None, "The deployment.")
     ingest_deployment_name: str | None = _text(None, "Another deployment for `ingest`.")
     base_url: str | None = _text(None, "The resource's address.")
@@ -53,15 +49,13 @@ class Azure:
     api_key_env: str = _text("AZURE_OPENAI_API_KEY", _KEY_NAME)
 
 
-@dataclass(frozen=True, repr=False)
-class Ollama:
+class Ollama(Section):
     llm_model: str = _text("llama3.2", "The model.")
     ingest_model: str | None = _text(None, _INGEST)
     url: str = _text("http://localhost:11434", "Ollama's address.")
 
 
-@dataclass(frozen=True)
-class Chat:
+class Chat(Section):
     anthropic: Anthropic
     openai: OpenAI
     azure_openai: Azure

@@ -1,13 +1,10 @@
 """Settings for compiling nodes, their heat, and replies about them."""
 
-from dataclasses import dataclass
-
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 
-@dataclass(frozen=True)
-class Budgets:
+class Budgets(Section):
     search: int | None = setting(None, values.count, "Tokens in a `search` reply.")
     fetch: int | None = setting(None, values.count, "Tokens in a `fetch` reply.")
     fetch_batch: int | None = setting(None, values.count, "Tokens in a `fetchBatch` reply.")
@@ -15,8 +12,7 @@ class Budgets:
     related: int = setting(1000, values.count, "Tokens in a `related` reply.")
 
 
-@dataclass(frozen=True)
-class Compile:
+class Compile(Section):
     max_file_size: int = setting("20MB", values.size, "A larger note is skipped.")
     max_parallelism: int | None = setting(None, values.count, "Parsing processes; else one for each core.")
     wall_clock_timeout: float | None = setting(
@@ -25,8 +21,7 @@ class Compile:
     follow_symlinks: bool = setting(False, values.boolean, "Follow links that lead out of the root.", "user")
 
 
-@dataclass(frozen=True)
-class Temperature:
+class Temperature(Section):
     enabled: bool = setting(True, values.boolean, "Off stops cooling, hints and notices. Reads still warm.")
     tick_interval: float = setting("5m", values.interval, "How often a server moves the clock.")
     decay_rate: float = setting(0.05, values.rate, "Heat is multiplied by exp(-rate × hours).")
@@ -39,8 +34,7 @@ class Temperature:
     cold_notify_ttl: float = setting("1h", values.duration, "Read for remindb's sake; notices do not repeat.")
 
 
-@dataclass(frozen=True)
-class Rescan:
+class Rescan(Section):
     enabled: bool = setting(True, values.boolean, "Also look for changes that the file watcher missed.")
     interval: float = setting("30s", values.interval, "How often; less often where a scan is slow.")
     settle: float = setting("500ms", values.duration, "The longest wait for a burst of changes to end.")

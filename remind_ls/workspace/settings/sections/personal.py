@@ -1,10 +1,9 @@
-"""Settings for personal memory. `personal/policy.py` also reads some of them, without this module."""
+"""Settings for personal memory."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 _NIGHTLY = "0 2 * * *"
 
@@ -33,14 +32,12 @@ def _schedule(value: object) -> str:
     raise ValueError(f'a cron expression of five fields that comes to pass, such as "{_NIGHTLY}"')
 
 
-@dataclass(frozen=True)
-class Consolidation:
+class Consolidation(Section):
     enabled: bool = setting(True, values.boolean, "Turn messages into entries on a schedule.", "user")
     schedule: str = setting(_NIGHTLY, _schedule, "A cron expression, in local time.", "user")
 
 
-@dataclass(frozen=True)
-class Personal:
+class Personal(Section):
     consolidation: Consolidation
     enabled: tuple[bool, ...] = setting(
         True,

@@ -1,11 +1,10 @@
 """Settings for search."""
 
 import re
-from dataclasses import dataclass
 
 from remind_ls.models.model_files import is_folder
 from remind_ls.workspace.settings import values
-from remind_ls.workspace.settings.sections.declaration import setting
+from remind_ls.workspace.settings.sections.declaration import Section, setting
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
@@ -24,8 +23,7 @@ def _model(value: object) -> str:
     return value
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(Section):
     language: str = setting("english", _language, "The language whose endings are ignored, such as `german`.")
     semantic: bool = setting(False, values.boolean, "Search by meaning too. Needs `remind-ls[semantic]`.", "user")
     model: str = setting(
