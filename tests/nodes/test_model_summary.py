@@ -16,7 +16,7 @@ def node(vault):
 def test_the_model_writes_it_and_code_keeps_the_links(vault, node, stand_in):
     stand_in.choose().answer({"summary": "Trays move to\nthe [[frames]]."})
     result = vault.memory.summarize(node, apply=True)
-    assert result["written_by"] == "openai:gpt-4.1"
+    assert result["written_by"] == "openai:gpt-6.1-terra"
     assert vault.read("plan.md") == "# Plan\n\nTrays move to the [[frames]]. See also: [[beds]] ^plan\n"
     assert "The key is «redacted:aws_access_key»" in stand_in.requests[0].text
 
@@ -63,9 +63,14 @@ def test_others_can_write_while_the_model_thinks_and_their_edit_wins(vault, node
 
 
 def test_a_real_model(vault, llama):
-    text = LONG_TEXT[: LONG_TEXT.index("Step 6")] + "See [[beds]]."
+    """So small a model may write a summary that is rightly turned down. It must not fail, nor have all turned down."""
     llama.choose()
-    result = vault.memory.summarize(vault.write({"plan.md": text}).id("Step 0"))
-    assert result["written_by"] == "openai:gpt-4.1" or "the summary by" in result["warning"]
+    for steps in range(4, 9):
+        text = LONG_TEXT[: LONG_TEXT.index(f"Step {steps}")] + "See [[beds]]."
+        result = vault.write({"plan.md": text}).memory.summarize("plan.md:1", dry_run=True)
+        if result["written_by"] != "built-in":
+            break
+        assert "the summary by" in result["warning"]
+    assert result["written_by"] == "openai:gpt-6.1-terra"
     assert result["tokens_after"] < result["tokens_before"]
     assert "[[beds]]" in result["summary"]
