@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from xxhash import xxh64_intdigest
 
 from remind_ls.syntax.markdown import labels
-from remind_ls.syntax.markdown.front_matter import FrontMatter, read_front_matter
+from remind_ls.syntax.markdown.front_matter_marks import FrontMatter, compile_front_matter
 from remind_ls.syntax.markdown.headings import heading_anchors
 from remind_ls.syntax.markdown.inlines import find_marks
 from remind_ls.syntax.markdown.marks import NO_MARKS, Link, Marks
@@ -54,7 +54,7 @@ def _compile(kind: Kind, text: str) -> Block:
     node_type: NodeType
     level, front_matter = 0, None
     if kind is Kind.FRONT_MATTER:
-        front_matter, marks = read_front_matter(text)
+        front_matter, marks = compile_front_matter(text)
         node_type, label = "preamble", labels.shorten(f"Preamble: {', '.join(front_matter.keys)}")
     elif kind is Kind.CODE or kind is Kind.INDENTED:
         marks = NO_MARKS

@@ -1,125 +1,178 @@
-"""YAML or TOML front matter.
+"""The one reader of a note's YAML or TOML front matter. `context` imports this, so it must import little.
 
-Each top-level entry is read by itself, so one broken line costs that entry and no other. Values stay
-text: `title: 2024` and `aliases: [no]` are names, not a number and a boolean.
+Each top-level entry is read by itself, and only when it is asked for. So one broken line costs that entry and no
+other, and a compile pays only for the title, the aliases and the tags.
 """
 
+import json
 import re
 from typing import Any, NamedTuple
 
-from remind_ls.syntax.markdown.inlines import wiki_links
-from remind_ls.syntax.markdown.marks import Marks, Piece
-
-_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
+TOML_TABLE = re.compile(r"^\[+[\w.\"' -]+\]+[ \t]*$", re.MULTILINE)
+_CLOSING_FENCES = {"---": ("---", "..."), "+++": ("+++",)}
 _YAML_KEY = re.compile(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([^\s#:\-][^:\n]*+))[ \t]*:(?=\s)""", re.MULTILINE)
 _TOML_KEY = re.compile(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([\w.-]++))[ \t]*=""", re.MULTILINE)
-_TOML_TABLE = re.compile(r"^\[+[\w.\"' -]+\]+[ \t]*$", re.MULTILINE)
-_COMMENT = re.compile(r"""(?:^|[ \t])#[^\n"']*$|^[ \t]*#.*$""", re.MULTILINE)
-_PLAIN_VALUE = re.compile(r"(?:[ \t]*-)?[ \t]+(\w[\w ./-]*+)|[ \t]*-?[ \t]*")
+# A line with words that need no quotes, perhaps after a list's dash, or with no value at all.
+_SIMPLE_LINE = re.compile(r"(?:[ \t]*-)?[ \t]+(\w(?:[\w ./+-]++|:(?=\w))*+)|[ \t]*-?[ \t]*")
 _DEEPEST = 200
 
+# The core schema of YAML 1.2, in which `no` and `12:30` are text. PyYAML's own types are those of YAML 1.1.
+_NULLS = ("", "~", "null", "Null", "NULL")
+_BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
+_INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
+_FLOAT = re.compile(r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 
-class FrontMatter(NamedTuple):
-    keys: tuple[str, ...] = ()
-    title: str = ""
-    aliases: tuple[str, ...] = ()
+
+class _Unquoted(str):
+    """A YAML scalar without quotes, whose type depends on how it is spelled."""
+
+    __slots__ = ()
+
+
+class Entry(NamedTuple):
+    key: str
+    source: str
+    """All that follows the key's `:` or `=`, up to the next key."""
+    start: int
+    """Of the source, in the front matter's text."""
+    is_toml: bool
+
+    def value(self) -> Any:
+        """Text, a number, a boolean, None, a list or a dict. TOML has dates too."""
+        return _typed(self._read())
+
+    def text(self) -> str:
+        """The value as it is spelled, where it is a name: `title: 1.10` is no number."""
+        return " ".join(_texts(self._read()))
+
+    def names(self, separator: str) -> list[str]:
+        """The items of a list as they are spelled. Any other value is split at the pattern `separator`."""
+        value = self._read()
+        texts = _texts(value)
+        if not isinstance(value, list):
+            texts = [part.strip() for text in texts for part in re.split(separator, text)]
+        return [text for text in texts if text]
+
+    def _read(self) -> Any:
+        return _read_toml(self.source) if self.is_toml else _read_yaml(self.source)
 
 
 def front_matter_height(lines: list[str]) -> int:
-    """How many lines the front matter takes, fences included; 0 if there is none."""
-    closers = _CLOSERS.get(lines[0].rstrip()) if lines else None
-    if closers:
+    """How many lines the front matter takes, fences included; 0 if there is none. It starts on the first line."""
+    closing_fences = _CLOSING_FENCES.get(lines[0].rstrip()) if lines else None
+    if closing_fences:
         for number in range(1, len(lines)):
-            if lines[number].rstrip() in closers:
+            if lines[number].rstrip() in closing_fences:
                 return number + 1
     return 0
 
 
-def read_front_matter(text: str) -> tuple[FrontMatter, Marks]:
-    toml = text.startswith("+")
-    limit = text.rindex("\n") + 1
-    table = _TOML_TABLE.search(text) if toml else None
-    limit = table.start() if table else limit
-    found = list((_TOML_KEY if toml else _YAML_KEY).finditer(text, 0, limit))
-    keys = tuple(key[key.lastindex or 0].strip() for key in found)
-
-    title, aliases, tags = "", [], []
-    for index, name in enumerate(map(str.lower, keys)):
-        if name in ("title", "alias", "aliases", "tag", "tags"):
-            start, end = found[index].end(), found[index + 1].start() if index + 1 < len(found) else limit
-            values, listed = (_toml_values if toml else _yaml_values)(text[start:end])
-            if name == "title":
-                title = title or " ".join(values)
-            elif name.startswith("alias"):
-                aliases += values if listed else [part.strip() for one in values for part in one.split(",")]
-            else:
-                tags += _locate_tags(text, values, start, end)
-
-    links = []
-    if "[[" in text:
-        uncommented = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
-        for link in wiki_links(_TOML_TABLE.sub(lambda line: " " * len(line[0]), uncommented) if toml else text):
-            if uncommented[link.start] != " ":
-                before = text[max(link.start - 500, 0) : link.start].rpartition("\n")[2]
-                links.append(link._replace(quiet=not (before.count('"') % 2 or before.count("'") % 2)))
-    return FrontMatter(keys, title, tuple(filter(None, aliases))), Marks(tuple(links), tags=tuple(tags))
+def read_entries(text: str) -> list[Entry]:
+    """The top-level entries of front matter, which is given with its fences."""
+    is_toml = text.startswith("+")
+    table = TOML_TABLE.search(text) if is_toml else None
+    limit = table.start() if table else text.rfind("\n") + 1
+    keys = list((_TOML_KEY if is_toml else _YAML_KEY).finditer(text, 0, limit))
+    entries = []
+    for index, key in enumerate(keys, 1):
+        start = key.end()
+        end = keys[index].start() if index < len(keys) else limit
+        entries.append(Entry(key[key.lastindex or 0].strip(), text[start:end], start, is_toml))
+    return entries
 
 
-def _locate_tags(text: str, values: list[str], start: int, end: int) -> list[Piece]:
-    tags = []
-    for name in re.findall(r"[^\s,#]+", " ".join(values)):
-        at = text.find(name, start, end)
-        if at >= 0:
-            tags.append(Piece(name, at))
-            start = at + len(name)
-    return tags
-
-
-def _yaml_values(source: str) -> tuple[list[str], bool]:
-    """The strings of one entry's value, and whether they came as a list."""
+def _read_yaml(source: str) -> Any:
+    # Most entries are bare words or JSON, and importing PyYAML takes longer than compiling a note.
     lines = source.split("\n")
-    plain = [_PLAIN_VALUE.fullmatch(line) for line in lines]
-    listed = not lines[0].strip()
-    if all(plain) and (listed or not "".join(lines[1:]).strip()):
-        # Most entries are bare words, and loading PyYAML takes longer than compiling a note.
-        words = [found[1].strip() for found in plain if found and found[1]]
-        return [word for word in words if word != "null"], listed
+    matches = [_SIMPLE_LINE.fullmatch(line) for line in lines]
+    if all(matches):
+        words = [_Unquoted(match[1].strip()) for match in matches if match and match[1]]
+        later_lines = [line for line in lines[1:] if line.strip()]
+        if not later_lines:
+            return words[0] if words else None
+        if not lines[0].strip() and all(line.lstrip().startswith("-") for line in later_lines):
+            return words
+    if source.lstrip().startswith('["') and source.count("[") + source.count("{") <= _DEEPEST:
+        try:
+            return json.loads(source, parse_int=_Unquoted, parse_float=_Unquoted)
+        except ValueError:
+            pass
+    return _parse_yaml(source)
 
+
+def _parse_yaml(source: str) -> Any:
+    """Built from the parser's events, so that no tag runs, no alias is expanded, and depth cannot crash the loader."""
     import yaml
 
-    values, depth = [], 0
+    # The members so far of each collection that is open. A map's are its keys and values in turn.
+    members: list[list[Any]] = [[]]
     try:
-        # Events, not objects: aliases are never expanded and tags never run.
         for event in yaml.parse("key:" + source, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            listed = listed or isinstance(event, yaml.SequenceStartEvent)
-            if isinstance(event, yaml.ScalarEvent) and event.value.strip() not in ("", "~", "null"):
-                values.append(event.value.strip())
-            if depth > _DEEPEST:
-                return [], listed
-    except yaml.YAMLError:
+            if isinstance(event, yaml.ScalarEvent):
+                members[-1].append(event.value if event.style else _Unquoted(event.value))
+            elif isinstance(event, yaml.AliasEvent):
+                members[-1].append(None)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                if len(members) > _DEEPEST:
+                    return None
+                members.append([])
+            elif isinstance(event, yaml.SequenceEndEvent):
+                items = members.pop()
+                members[-1].append(items)
+            elif isinstance(event, yaml.MappingEndEvent):
+                items = members.pop()
+                pairs = zip(items[::2], items[1::2], strict=True)
+                members[-1].append({str(key): value for key, value in pairs if isinstance(key, str)})
+    except (yaml.YAMLError, UnicodeError):
         return _salvage(source)
-    return values[1:], listed
+    return members[0][0].get("key")
 
 
-def _toml_values(source: str) -> tuple[list[str], bool]:
+def _read_toml(source: str) -> Any:
     import tomllib
 
     try:
-        value: Any = tomllib.loads("key =" + source)["key"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        return tomllib.loads("key =" + source)["key"]
+    except (ValueError, RecursionError):
         return _salvage(source)
-    listed = isinstance(value, list)
-    return [str(item) for item in (value if listed else [value])], listed
 
 
-def _salvage(source: str) -> tuple[list[str], bool]:
+def _salvage(source: str) -> str | list[str]:
     """What a person meant by a value that does not parse, such as `title: Plan: part two`."""
-    first, *rest = source.split("\n")
-    if first.strip().startswith("["):
-        parts, listed = first.strip(" []").split(","), True
-    elif first.strip():
-        parts, listed = [first], False
+    first, *rest = (line.strip() for line in source.split("\n"))
+    if first.startswith("["):
+        items = first.strip(" []").split(",")
+    elif first:
+        return first.strip("\"'")
     else:
-        parts, listed = [line.strip()[1:] for line in rest if line.strip().startswith("-")], True
-    return [value for part in parts if (value := part.strip().strip("\"'"))], listed
+        items = [line[1:] for line in rest if line.startswith("-")]
+    return [item.strip().strip("\"'") for item in items]
+
+
+def _typed(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _typed(item) for key, item in value.items()}
+    if not isinstance(value, _Unquoted):
+        return value
+    if value in _NULLS:
+        return None
+    if _INTEGER.fullmatch(value):
+        return int(value)
+    if _FLOAT.fullmatch(value):
+        return float(value)
+    return _BOOLEANS.get(value, str(value))
+
+
+def _texts(value: Any) -> list[str]:
+    """Each scalar in a value that is neither empty nor null."""
+    if isinstance(value, list):
+        return [text for item in value for text in _texts(item)]
+    if isinstance(value, dict):
+        # To YAML, an alias such as `- Dune: part two` is a map.
+        return [": ".join([key, *_texts(item)]) for key, item in value.items()]
+    if value is None or (isinstance(value, _Unquoted) and value in ("~", "null")):
+        return []
+    text = str(value).strip().encode(errors="replace").decode()  # JSON can spell half of a surrogate pair.
+    return [text] if text else []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from remind_ls.syntax.markdown.blocks import Block, content_hash
 from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, wiki_destination
-from remind_ls.syntax.markdown.front_matter import FrontMatter
+from remind_ls.syntax.markdown.front_matter_marks import FrontMatter
 from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.markdown.marks import Anchor, Link, Piece
 from remind_ls.syntax.markdown.outline import Outline, Place

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from xxhash import xxh32_hexdigest, xxh64_hexdigest
 
-from remind_ls.syntax.markdown.front_matter import front_matter_height, read_front_matter
+from remind_ls.syntax.markdown.front_matter import front_matter_height, read_entries
 from remind_ls.syntax.memory_notes.boilerplate import CITATION, DELETED, STATE, TIME
 from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, read_time
 from remind_ls.syntax.memory_notes.quotes import from_line, out_of_comment
@@ -40,7 +40,6 @@ _CITATIONS_AT_END = re.compile(rf"(?: ?{CITATION})++[ \t]*$")
 _CITED_NOTE = re.compile(r"\[\[[^\[\]|\n]*(?=#\^)")
 _RELATED = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\](?: \(([01](?:\.\d+)?)\))?:? ?(.*)")
 _STATE = re.compile(rf"{STATE}[^{{]*(\{{.*\}}) --\\*>[ \t]*")
-_KEY = re.compile(r"(concept|confidence|created|updated):[ \t]*[\"']?([^\"']*)")
 _STYLE = re.compile(r"^\s*[-+]|[\s*_\\]")
 _FENCE = re.compile(r" {0,3}(```|~~~)")
 
@@ -143,23 +142,24 @@ def read_concept(source: str, name: str) -> ConceptNote:
 
 def _read_head(note: ConceptNote, lines: list[str]) -> None:
     note.lines += (Line(line, "head") for line in lines)
-    if any(line.startswith("tag") for line in lines):
-        note.tags = tuple(_tags("\n".join(lines)))
-    for key, value in (found.groups() for line in lines if (found := _KEY.match(line))):
-        if key == "concept" and re.fullmatch(ID, value.strip()):
-            note.id = value.strip()
-        elif key == "confidence" and re.fullmatch(r"\d*\.?\d+", value.strip()):
-            note.confidence = min(float(value), 1.0)
-        elif key in ("created", "updated"):
-            setattr(note, key, read_time(value))
+    for entry in read_entries("\n".join(lines)):
+        if entry.key in ("tag", "tags"):
+            note.tags += tuple(entry.names(r"[\s,#]+"))
+        elif entry.key == "concept" and re.fullmatch(ID, entry.text()):
+            note.id = entry.text()
+        elif entry.key == "confidence":
+            note.confidence = _confidence(entry.value(), note.confidence)
+        elif entry.key in ("created", "updated"):
+            setattr(note, entry.key, read_time(entry.text()))
 
 
-def _tags(front_matter: str) -> list[str]:
-    """As JSON has them, which keeps a space inside a tag. Else as the rest of the workspace reads them."""
-    if written := re.search(r"^tags: (\[.*\])$", front_matter, re.MULTILINE):
-        with suppress(ValueError, RecursionError):
-            return [str(tag) for tag in json.loads(written[1])]
-    return [tag.text for tag in read_front_matter(front_matter)[1].tags]
+def _confidence(value: object, default: float) -> float:
+    """A property editor may have put the number in quotes."""
+    if isinstance(value, str) and re.fullmatch(r"\d*\.?\d+", value):
+        value = float(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0:
+        return float(min(value, 1))
+    return default
 
 
 def _read_item(line: str, label: str, rest: str, ours: bool) -> Line:
