@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls import Memory
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.reader import parse_note
 from tests.support import data

@@ -8,8 +8,8 @@ from remind_ls.nodes.revisions import NodeSpan, revise
 from remind_ls.store.history.moves import Move
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.private_flag import says_private
-from remind_ls.syntax.names import is_note
 from remind_ls.text.encoding import decode, is_text, read_text
 from remind_ls.verbs.authorship import is_agents_snapshot, is_agents_text
 from remind_ls.verbs.edits import Edit

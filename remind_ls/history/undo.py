@@ -6,8 +6,8 @@ from remind_ls.errors import ConflictError, RemindError, UsageError
 from remind_ls.nodes.revisions import with_spacing
 from remind_ls.store.nodes.files import FileRow
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import format_of
 from remind_ls.text.diff import follow_line, hunks
 from remind_ls.text.encoding import read_text
 from remind_ls.text.merge import without_change
@@ -54,7 +54,7 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
     A verb on a node can change more than the node: a heading's summary replaces its section, and a
     rewrite can add blocks. So what verbs did to it is undone first, as a whole.
     """
-    if format_of(node.path):
+    if derived_format(node.path):
         if _text_at(session, node, snapshot_id) == (node.content if node.removed_at is None else None):
             return []
         raise UsageError(

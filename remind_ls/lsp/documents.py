@@ -7,7 +7,7 @@ from remind_ls.history.review import end_saved_revisions
 from remind_ls.lsp import convert
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import path_of
-from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.text.lines import Text, well_formed
 
 
@@ -25,7 +25,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     # Other schemes show old versions or previews of a note, which must not pass for the note.
     is_ours = location is not None or item.uri.startswith("untitled:") or item.uri == "file://"
     # An HTML or data file is compiled by its suffix, whatever language the editor shows it in.
-    if not is_ours or format_of(item.uri) or not (item.language_id == "markdown" or is_note(item.uri)):
+    if not is_ours or derived_format(item.uri) or not (item.language_id == "markdown" or is_note(item.uri)):
         return
     try:
         folder, path = document = ls.folders.place(item.uri)

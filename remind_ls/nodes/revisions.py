@@ -8,8 +8,8 @@ from remind_ls.notes.block_ids import with_linked_ids
 from remind_ls.store.history.revisions import Revision, RevisionKind
 from remind_ls.store.history.snapshots import NewChange, Op
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import format_of
 from remind_ls.syntax.secrets.detector import with_secrets_back
 from remind_ls.verbs.authorship import is_agents_snapshot
 from remind_ls.verbs.declaration import Effect, verb
@@ -198,7 +198,7 @@ def exchange_revisions(
 def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     """Put a change into the file, and return the paths whose change waits in a buffer."""
     node, span = selection
-    if format_of(node.path):
+    if derived_format(node.path):
         raise UsageError(
             f"node {node.id} is derived from {node.path}, so a change to it can only be a revision; "
             f"to change the file, edit it at line {node.line + 1}"

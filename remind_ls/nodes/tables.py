@@ -4,9 +4,9 @@ import re
 
 from remind_ls.errors import UsageError
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.formats.toon_tables import markdown_table
 from remind_ls.syntax.formats.toon_writer import CELL_BORDER, compact_table
-from remind_ls.syntax.names import format_of
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.verbs.session import Session
 
@@ -20,7 +20,7 @@ class Tables:
 
     def compacted(self, node: NodeRow) -> str | None:
         """The node's text as the caller may see it, in TOON. None if it is no table, or would not gain."""
-        if node.type != "table" or format_of(node.path):
+        if node.type != "table" or derived_format(node.path):
             return None
         screen, tokens, first = self._session.screen, self._session.workspace.tokens, self._first_part(node)
         if first.id != node.id and (first.role or node.role):
@@ -33,7 +33,7 @@ class Tables:
 
     def restored(self, node: NodeRow, payload: str) -> str:
         """New text for a node. TOON that is to replace a Markdown table becomes a table again."""
-        if node.type != "table" or format_of(node.path) or not re.match(r"\[\d+\]\{", payload):
+        if node.type != "table" or derived_format(node.path) or not re.match(r"\[\d+\]\{", payload):
             return payload
         if payload == self.compacted(node):
             return self._session.screen.node(node).shown_content

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from remind_ls.store.nodes.nodes import NodeRow
-from remind_ls.syntax.names import format_of
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.verbs.session import Session
 
 _NO_OPENING = ("%%", "<", "![")
@@ -26,7 +26,9 @@ def best_first(session: Session, path: str | None, start: NodeRow | None, depth:
     if path:
         return _merged([(-1.0, 0, path)], branches), len(branches(path, 0))
     summaries = store.file_summaries.files(depth + 1, clock, session.screen.hidden_file_ids())
-    summaries.sort(key=lambda file: (-file.linked_from, bool(format_of(file.path)), file.path.count("/"), file.path))
+    summaries.sort(
+        key=lambda file: (-file.linked_from, bool(derived_format(file.path)), file.path.count("/"), file.path)
+    )
     revised = store.file_summaries.revised_files()
     files, total = [], 0
     for rank, file in enumerate(summaries):
@@ -88,7 +90,7 @@ def _branches(nodes: Sequence[NodeRow], start: NodeRow | None, depth: int, clock
 def _lead(roots: Sequence[NodeRow]) -> NodeRow | None:
     """A note's title, or else its opening words."""
     headings = [node for node in roots if node.type == "heading"]
-    if headings and (headings[0].content.startswith("# ") or format_of(headings[0].path)):
+    if headings and (headings[0].content.startswith("# ") or derived_format(headings[0].path)):
         return headings[0]
     for node in roots:
         if node.type != "preamble" and not node.content.startswith(_NO_OPENING):

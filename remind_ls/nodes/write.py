@@ -10,8 +10,8 @@ from remind_ls.nodes.summariser import summarise
 from remind_ls.nodes.tables import Tables
 from remind_ls.store.history.revisions import RevisionKind
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.private_flag import says_private
-from remind_ls.syntax.names import format_of
 from remind_ls.text.lines import Text
 from remind_ls.verbs.authorship import is_agents_text
 from remind_ls.verbs.declaration import Effect, verb
@@ -170,7 +170,7 @@ def _change(
 def _may_rewrite_unasked(session: Session, selection: NodeSpan) -> bool:
     """True in the memory folder, except that an agent may not change what a person wrote there."""
     path = selection.node.path
-    if not is_own(session, path) or format_of(path):
+    if not is_own(session, path) or derived_format(path):
         return False
     return session.may_edit_notes or all(is_agents_text(session, node) for node in selection.span)
 

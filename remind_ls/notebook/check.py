@@ -8,9 +8,9 @@ from typing import Literal, TypedDict
 from remind_ls.errors import NotFoundError
 from remind_ls.notes.diagnostics.problems import Problem, problems_in, severity_of
 from remind_ls.notes.queries.highlights import targets
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.names import is_note
 from remind_ls.text.positions import Point, Span
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Session

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from remind_ls.notes.style import Form, Style
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import markdown_destination, wiki_destination
 from remind_ls.syntax.markdown.outline import Outline, Place
-from remind_ls.syntax.names import is_note, slug, without_suffix
+from remind_ls.syntax.names import slug
 from remind_ls.workspace.links.resolver import Resolver
 
 _NOT_IN_WIKI_NAME = re.compile(r"[#|\[\]^`$]|;(?=\s*\w+\s*=)")
@@ -35,7 +36,7 @@ def markdown_escaped(path: str, *, in_angles: bool = False) -> str:
 
 def spellings(form: Form, origin: str, path: str, *, wiki: bool, segments: int = 1) -> Iterator[str]:
     """Ways to name a path from a note: in the wanted form first, and then ever more explicit."""
-    if is_note(path) and (form.suffix != ".md"):
+    if is_note(path) and (form.suffix != NOTE_SUFFIX):
         path = without_suffix(path) + form.suffix
     relative = relative_path(origin, path)
     dotted = relative if relative.startswith("../") or relative in (".", "..") else f"./{relative}"
@@ -57,7 +58,7 @@ def relative_path(origin: str, path: str) -> str:
 def file_name(resolver: Resolver, form: Form, origin: str, path: str, *, wiki: bool, segments: int = 1) -> str:
     """The first spelling that finds the file and no other, not yet escaped."""
     name = path
-    for attempt in (form, form._replace(suffix=".md")):
+    for attempt in (form, form._replace(suffix=NOTE_SUFFIX)):
         for name in spellings(attempt, origin, path, wiki=wiki, segments=segments):
             link = wiki_destination(wiki_escaped(name)) if wiki else markdown_destination(markdown_escaped(name))
             found = resolver.file_for(link, origin)

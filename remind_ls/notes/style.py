@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from remind_ls.syntax.names import fold, is_note, slug, without_suffix
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
+from remind_ls.syntax.names import fold, slug
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.settings import obsidian
 
@@ -45,7 +46,7 @@ def style_of(view: View) -> Style:
 
     def adjusted(form: Form, *, follows_obsidian: bool) -> Form:
         path = ours.path if ours.path != "auto" else theirs.get("newLinkFormat") if follows_obsidian else None
-        suffix = {"always": ".md", "never": ""}.get(ours.extension, form.suffix)
+        suffix = {"always": NOTE_SUFFIX, "never": ""}.get(ours.extension, form.suffix)
         return Form(str(path) if path in ("shortest", "relative", "absolute", "rooted") else form.path, suffix)
 
     root = workspace.root.path
@@ -80,7 +81,7 @@ def _observe(view: View) -> Style:
         if style == "wiki" and (last != stem or " " in stem):
             votes["name"]["slug" if last != stem and "-" in name and name == slug(name) else "file"] += 1
         if last == stem:
-            votes[f"{style} suffix"][".md" if is_note(name) else ".html" if name.endswith(".html") else ""] += 1
+            votes[f"{style} suffix"][NOTE_SUFFIX if is_note(name) else ".html" if name.endswith(".html") else ""] += 1
             if form := path_form(name, origin, path, wiki=style == "wiki"):
                 votes[f"{style} path"][form] += 1
         if style == "inline" and " " in name:
@@ -94,7 +95,7 @@ def _observe(view: View) -> Style:
         prefers_wiki=winner("style", "wiki") == "wiki",
         markdown_only=not votes["style"]["wiki"] and votes["style"]["inline"] >= _ENOUGH_TO_INSIST,
         wiki=Form(winner("wiki path", "shortest"), winner("wiki suffix", "")),
-        markdown=Form(markdown_path, winner("inline suffix", ".md")),
+        markdown=Form(markdown_path, winner("inline suffix", NOTE_SUFFIX)),
         name=winner("name", "file"),
         angle_brackets=winner("spaces", "encoded") == "raw",
         is_vault=votes["style"]["wiki"] >= max(_ENOUGH_TO_INSIST, 4 * votes["style"]["inline"]),

@@ -11,9 +11,10 @@ from urllib.parse import unquote
 from remind_ls.errors import RemindError
 from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.notes.link_text import stem_of
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.private_flag import says_private
-from remind_ls.syntax.names import is_network_path, is_note
+from remind_ls.syntax.names import is_network_path
 from remind_ls.text.dates import format_date
 from remind_ls.text.encoding import decode
 from remind_ls.text.lines import Text
@@ -43,7 +44,10 @@ class DailyNotes:
         self.now = datetime.fromtimestamp(workspace.clock.now())
 
     def path(self, day: date) -> str:
-        return posixpath.join(self._folder, format_date(datetime.combine(day, self.now.time()), self._format)) + ".md"
+        return (
+            posixpath.join(self._folder, format_date(datetime.combine(day, self.now.time()), self._format))
+            + NOTE_SUFFIX
+        )
 
     def day_named(self, name: str) -> date | None:
         """The nearest day, within about a year from now, whose note a link of this name means."""
@@ -63,7 +67,7 @@ class DailyNotes:
 def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str, str]:
     """The path and text of the note that a pending link is waiting for."""
     name = link.source or link.name if link.wiki else unquote(link.name)
-    name += "" if is_note(name) else ".md"
+    name += "" if is_note(name) else NOTE_SUFFIX
     daily = DailyNotes(workspace)
     if not link.wiki or is_explicit(name):
         path = join(posixpath.dirname(origin), name)
@@ -87,7 +91,11 @@ def folder_for_new_notes(workspace: Workspace, origin: str) -> str:
 
 def _template(workspace: Workspace, key: str, chosen: str | None, usual_name: str, destination: str) -> str:
     root = workspace.root.path
-    names = [chosen, f"{chosen}.md"] if chosen else [f"{folder}{usual_name}.md" for folder in _TEMPLATE_FOLDERS]
+    names = (
+        [chosen, chosen + NOTE_SUFFIX]
+        if chosen
+        else [folder + usual_name + NOTE_SUFFIX for folder in _TEMPLATE_FOLDERS]
+    )
     is_users = workspace.config.is_users(key) and bool(chosen) and chosen == attrgetter(key)(workspace.settings)
     for name in names:
         if is_network_path(name) or not os.path.exists(root / name) or os.path.isdir(root / name):

@@ -8,8 +8,8 @@ from remind_ls.search.postings import rarity
 from remind_ls.search.relevance import best_matches, prepare, relevances
 from remind_ls.search.search import describe_hit
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
-from remind_ls.syntax.names import is_note
 from remind_ls.syntax.query.parser import Query, plain_terms
 from remind_ls.text.words import without_addresses
 from remind_ls.verbs.budgets import choose_budget, fit

@@ -5,18 +5,13 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
-NOTE_SUFFIXES = (".md", ".markdown")
-FORMATS = {
-    ".html": "html",
-    ".htm": "html",
-    ".json": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".yaml": "yaml",
-    ".yml": "yaml",
-    ".toon": "toon",
-}
-"""The files besides notes that can be compiled, by suffix."""
+from remind_ls.syntax.file_formats import DERIVED_FORMATS, derived_format
+from remind_ls.syntax.file_formats import NOTE_SUFFIXES as NOTE_SUFFIXES
+from remind_ls.syntax.file_formats import is_note as is_note
+from remind_ls.syntax.file_formats import without_suffix as without_suffix
+
+FORMATS = {suffix: row.name for row in DERIVED_FORMATS.values() for suffix in row.suffixes}
+
 _NOT_ON_WINDOWS = re.compile(
     r'[\x00-\x1f<>:"|?*\\]|[. ]\Z|\A(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)', re.IGNORECASE
 )
@@ -56,17 +51,10 @@ def is_network_path(path: str) -> bool:
     return path[:2].replace("/", "\\") == "\\\\"
 
 
-def is_note(path: str) -> bool:
-    return path.lower().endswith(NOTE_SUFFIXES)
-
-
 def format_of(path: str) -> str | None:
-    """Which of the other formats a file is in. The nodes of such a file hold derived text, not its own lines."""
-    return FORMATS.get(path[path.rfind(".") :].lower())
-
-
-def without_suffix(path: str) -> str:
-    return path[: path.rindex(".")] if is_note(path) else path
+    """To be removed, with the names imported above, once every caller uses `file_formats`."""
+    file_format = derived_format(path)
+    return file_format.name if file_format else None
 
 
 @lru_cache(maxsize=16384)

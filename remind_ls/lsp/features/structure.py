@@ -15,7 +15,7 @@ from remind_ls.notes.queries.fuzzy import Names, grades
 from remind_ls.notes.queries.name_index import find_files, find_headings
 from remind_ls.notes.queries.subjects import Location, line_location
 from remind_ls.notes.queries.tags import all_tags, tag_uses
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace.buffers.view import View
 

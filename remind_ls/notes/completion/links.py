@@ -23,10 +23,10 @@ from remind_ls.notes.queries.fuzzy import Names, best_first, grades, plain
 from remind_ls.notes.queries.name_index import NameEntry, directory, find_files, find_headings, unwritten_names
 from remind_ls.notes.style import Form, style_of
 from remind_ls.notes.templates import DailyNotes
+from remind_ls.syntax.file_formats import is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import is_external, markdown_destination, wiki_destination
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.outline import Place
-from remind_ls.syntax.names import is_note, without_suffix
 from remind_ls.text.dates import named_days, parse_day
 from remind_ls.workspace.links.resolver import is_explicit, join
 

@@ -15,10 +15,10 @@ from remind_ls.notes.queries.fuzzy import closest, plain
 from remind_ls.notes.queries.name_index import directory
 from remind_ls.notes.refactor.move import check_new_path
 from remind_ls.notes.templates import new_note
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination, parts_of
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import NoteLink
-from remind_ls.syntax.names import is_note
 from remind_ls.workspace.links.resolver import Target
 
 _MOST_PROBLEMS = 20

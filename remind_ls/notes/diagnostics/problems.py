@@ -12,11 +12,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.notes.style import style_of
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
 from remind_ls.syntax.markdown.private_flag import find_flag
-from remind_ls.syntax.names import fold, is_note
+from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target, join

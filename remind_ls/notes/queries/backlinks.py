@@ -6,9 +6,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.store.nodes.relations import RelationRow
+from remind_ls.syntax.file_formats import without_suffix
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.outline import Place
-from remind_ls.syntax.names import fold, without_suffix
+from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.names import keys_of

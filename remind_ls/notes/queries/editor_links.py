@@ -7,10 +7,10 @@ from urllib.parse import quote
 from remind_ls.notes.actions import Selection
 from remind_ls.notes.link_text import relative_path
 from remind_ls.notes.queries.highlights import targets
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import without_parameters
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.outline import Outline, Place
-from remind_ls.syntax.names import is_note
 from remind_ls.workspace.buffers.view import View
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")

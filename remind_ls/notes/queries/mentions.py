@@ -8,10 +8,11 @@ from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.changes import editing
 from remind_ls.notes.link_text import stem_of
 from remind_ls.notes.queries.subjects import Location
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.names import fold, is_note, name_key
+from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.buffers.view import View
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"

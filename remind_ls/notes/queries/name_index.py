@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from remind_ls.notes.link_text import stem_of
 from remind_ls.notes.queries.fuzzy import Names, grades, plain
-from remind_ls.syntax.names import fold, is_note, without_suffix
+from remind_ls.syntax.file_formats import is_note, without_suffix
+from remind_ls.syntax.names import fold
 from remind_ls.workspace.buffers.view import View
 
 _KINDS = ("file", "alias", "title")

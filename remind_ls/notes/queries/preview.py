@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from remind_ls.notes.queries.backlinks import count_backlinks
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.outline import Place
-from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
 from remind_ls.workspace.links.resolver import Target
@@ -34,7 +34,7 @@ def preview(view: View, target: Target) -> Preview:
     place = target.place or view.outline(path).top
     count = count_backlinks(view, path, place)
     index = view.index_at(path, place.line) if is_note(path) or path in view.drafts else None
-    if format_of(path) and path not in view.drafts and (nodes := view.nodes(path)):
+    if derived_format(path) and path not in view.drafts and (nodes := view.nodes(path)):
         return _derived(view, path, place, nodes, count)
     if index is None:
         return Preview(path, place.line, count)

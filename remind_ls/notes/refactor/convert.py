@@ -12,10 +12,11 @@ from remind_ls.notes.changes import Changes, Replacement, appended
 from remind_ls.notes.diagnostics.problems import is_attachment
 from remind_ls.notes.link_text import bracket_escaped, markdown_escaped, stem_of, wiki_escaped
 from remind_ls.notes.refactor.transfer import definition_span
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, without_parameters
 from remind_ls.syntax.markdown.inlines import inline_links
 from remind_ls.syntax.markdown.note import NoteLink, label_key
-from remind_ls.syntax.names import is_note, slug, without_suffix
+from remind_ls.syntax.names import slug
 from remind_ls.text.positions import Point, Span
 
 
@@ -91,7 +92,7 @@ def _address(at: Selection, link: Destination) -> str:
     written = (
         at.writer(-1).markdown_path(target.path)
         if target
-        else markdown_escaped(link.name + ".md" * (not is_attachment(link) and not is_note(link.name)))
+        else markdown_escaped(link.name + NOTE_SUFFIX * (not is_attachment(link) and not is_note(link.name)))
     )
     return written + f"#{markdown_escaped(link.fragment)}" * bool(link.fragment)
 

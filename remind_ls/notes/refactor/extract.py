@@ -15,6 +15,7 @@ from remind_ls.notes.refactor.relink import Rehearsal, Relinker, linking_notes
 from remind_ls.notes.refactor.transfer import carried, definitions_needed, outdented, relevelled
 from remind_ls.notes.style import style_of
 from remind_ls.notes.templates import folder_for_new_notes
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.markdown.labels import text_label
 from remind_ls.syntax.markdown.marks import Piece
@@ -81,7 +82,7 @@ def _free_path(at: Selection, title: str) -> str | None:
     name = name if fits_windows(name) else f"_{name}"  # On every system, since notes are synced between them.
     folder = folder_for_new_notes(at.view.workspace, at.path)
     for number in count(1):
-        path = posixpath.join(folder, f"{name}{f' {number}' * (number > 1)}.md")
+        path = posixpath.join(folder, (name if number == 1 else f"{name} {number}") + NOTE_SUFFIX)
         try:
             check_new_path(at.view, path)
         except ConflictError:

@@ -14,13 +14,14 @@ from remind_ls.notes.refactor.outside_links import files_with_broken_links
 from remind_ls.notes.refactor.respell import Journey, Patch, Respeller
 from remind_ls.notes.style import style_of
 from remind_ls.store.nodes.files import Name
+from remind_ls.syntax.file_formats import is_data, is_note, is_page
 from remind_ls.syntax.formats.knowledge import retargeted
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
 from remind_ls.syntax.markdown.outline import Outline, Place
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import format_of, is_note, name_key, slug
+from remind_ls.syntax.names import name_key, slug
 from remind_ls.text.lines import Text
 from remind_ls.text.positions import Span, points_in
 from remind_ls.workspace.buffers.view import View
@@ -156,7 +157,7 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
 
 def unreadable(view: View) -> list[str]:
     """The files whose links are not known. Data has none."""
-    paths = [path for path, _ in view.store.files.problems() if format_of(path) in (None, "html")]
+    paths = [path for path, _ in view.store.files.problems() if not is_data(path)]
     return [path for path in paths if path not in view.drafts or not view.is_text(path)]
 
 
@@ -214,7 +215,7 @@ def _mend_everything(
 
 
 def _is_compiled_page(view: View, path: str) -> bool:
-    file = view.store.files.get(path) if format_of(path) == "html" else None
+    file = view.store.files.get(path) if is_page(path) else None
     return file is not None and file.hash is not None
 
 

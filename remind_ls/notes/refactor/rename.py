@@ -15,12 +15,13 @@ from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.notes.queries.tags import is_under, tag_uses
 from remind_ls.notes.refactor.move import plan_checked_move
 from remind_ls.notes.refactor.relink import plan_changes
+from remind_ls.syntax.file_formats import derived_format, is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import Destination, parts_of
 from remind_ls.syntax.markdown.inlines import find_marks
 from remind_ls.syntax.markdown.marks import Link, Piece
 from remind_ls.syntax.markdown.note import Note, label_key
 from remind_ls.syntax.markdown.outline import Place
-from remind_ls.syntax.names import fold, format_of, is_note, without_suffix
+from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target, is_explicit, join
@@ -138,7 +139,7 @@ def _rename_unwritten(view: View, path: str, link: Destination, new_name: str) -
 
 
 def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes:
-    if format_of(path):
+    if derived_format(path):
         raise UsageError(f"this heading is in {path}, and only those of Markdown notes can be renamed")
     note, text = source(view, path)
     name = _one_line(new_name)
@@ -172,7 +173,7 @@ def _rename_tag(view: View, tag: str, new_name: str) -> Changes:
     becoming = {fold("/".join([name, *use.name.split("/")[depth:]])) for use in uses}
     if taken := [use for use in tag_uses(view, name) if fold(use.name) in becoming and not is_under(use.name, tag)]:
         raise ConflictError(f"#{taken[0].name} is already used in {taken[0].path}")
-    changes = Changes(unchecked=[path for path, _ in view.store.files.problems() if not format_of(path)])
+    changes = Changes(unchecked=[path for path, _ in view.store.files.problems() if not derived_format(path)])
     for path in {use.path for use in uses} - set(changes.unchecked):
         note = source(view, path)[0]
         renamed = [(index, found) for index, found in note.tags() if is_under(found.text, tag)]

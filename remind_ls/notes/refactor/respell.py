@@ -20,11 +20,12 @@ from remind_ls.notes.link_text import (
     wiki_escaped,
 )
 from remind_ls.notes.style import Form, path_form
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note
 from remind_ls.syntax.markdown.blocks import Block
 from remind_ls.syntax.markdown.destinations import Destination, markdown_destination, parts_of
 from remind_ls.syntax.markdown.marks import Link, Piece
 from remind_ls.syntax.markdown.outline import Outline, Place
-from remind_ls.syntax.names import fold, is_note, slug
+from remind_ls.syntax.names import fold, slug
 from remind_ls.workspace.compile.names import FOLDER_NOTES
 from remind_ls.workspace.links.resolver import Resolver, Target
 
@@ -105,14 +106,14 @@ class Respeller:
     def _form(self) -> Form:
         name, (origin, old, *_) = unquote(self._destination.name), self._journey
         if not name or old.rule in ("alias", "title", "slug", "heading", "id"):
-            return Form("shortest", "") if self._wiki else Form("relative", ".md")
+            return Form("shortest", "") if self._wiki else Form("relative", NOTE_SUFFIX)
         target = posixpath.dirname(old.path) if old.rule == "folder" else old.path
         path = path_form(name.rstrip("/") or "/", origin, target, wiki=self._wiki)
         if name in (".", "..", "./", "../"):
             path = "relative"
-        suffix = ".md" if is_note(name) else ".html" if name.endswith(".html") else ""
+        suffix = NOTE_SUFFIX if is_note(name) else ".html" if name.endswith(".html") else ""
         if old.rule == "folder" and not self._wiki:
-            suffix = ".md"
+            suffix = NOTE_SUFFIX
         return Form(path or ("shortest" if self._wiki or old.rule == "name" else "relative"), suffix)
 
     def _file_name(self) -> str:

@@ -1,16 +1,16 @@
 """One entry point for every format besides Markdown."""
 
+from pkgutil import resolve_name
+
+from remind_ls.syntax.file_formats import DERIVED_FORMATS
 from remind_ls.syntax.formats.data_blocks import data_document
 from remind_ls.syntax.formats.document import Document
-from remind_ls.syntax.formats.html_blocks import html_document
-from remind_ls.syntax.formats.json_values import read_json, read_json_lines
-from remind_ls.syntax.formats.toon_values import read_toon
-from remind_ls.syntax.formats.yaml_values import read_yaml
-
-_READERS = {"json": read_json, "jsonl": read_json_lines, "yaml": read_yaml, "toon": read_toon}
 
 
-def parse_document(kind: str, lines: list[str]) -> Document:
-    """`kind` is what `format_of` gives. Raises `MalformedError`."""
+def parse_document(format_name: str, lines: list[str]) -> Document:
+    """Raises `MalformedError`."""
+    file_format = DERIVED_FORMATS[format_name]
+    read = resolve_name(f"{__package__}.{file_format.reader}")
     text = "\n".join(lines)
-    return html_document(text) if kind == "html" else data_document(_READERS[kind](text))
+    document: Document = read(text) if file_format.kind == "page" else data_document(read(text))
+    return document

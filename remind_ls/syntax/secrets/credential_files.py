@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from remind_ls.syntax.names import format_of
+from remind_ls.syntax.file_formats import is_data
 from remind_ls.syntax.secrets.detector import Shape
 
 KIND = "credentials_file"
@@ -19,7 +19,7 @@ _LINE = re.compile(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)
 
 
 def holds_credentials(path: str) -> bool:
-    if format_of(path) in (None, "html"):
+    if not is_data(path):
         return False
     return bool(_NAME.search(path.rpartition("/")[2]) or _FOLDER.search(path))
 

@@ -4,8 +4,9 @@ import posixpath
 from itertools import groupby
 
 from remind_ls.store.nodes.files import Name
+from remind_ls.syntax.file_formats import derived_format, is_note, without_suffix
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.names import fold, format_of, is_note, name_key, slug, without_suffix
+from remind_ls.syntax.names import fold, name_key, slug
 from remind_ls.text.positions import Span, points_in
 
 FOLDER_NOTES = ("index.md", "readme.md")
@@ -23,7 +24,7 @@ def names_of(path: str, note: Note | None = None) -> set[Name]:
     if note:
         names += (("alias", alias) for alias in note.front_matter.aliases)
         # A page's headings are kept apart, so that completion does not offer them and a note's come first.
-        kind = "page heading" if format_of(path) else "heading"
+        kind = "page heading" if derived_format(path) else "heading"
         names += ((kind, heading.name) for heading in note.outline.headings)
         if note.title:
             names += [("title", note.title), ("slug", slug(note.title))]

@@ -6,11 +6,11 @@ from functools import cache
 from remind_ls.store.nodes.files import FileRow
 from remind_ls.store.nodes.relations import LinkTarget, Occurrence
 from remind_ls.store.store import Store
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.outline import Place
-from remind_ls.syntax.names import format_of
 from remind_ls.workspace.compile.names import keys_of, names_of
 from remind_ls.workspace.links.resolver import Catalog, Resolver
 
@@ -57,9 +57,9 @@ def _resolve_batch(store: Store) -> None:
         """In HTML and data, a line alone may not tell one node from another."""
         if place.kind == "node":
             return place.name
-        if place.kind == "top" and format_of(file.path):
+        if place.kind == "top" and derived_format(file.path):
             return file.top_id
-        if place.kind == "heading" and format_of(file.path):
+        if place.kind == "heading" and derived_format(file.path):
             return headings_in(file.path).get((place.line, shorten(place.name)))
         return store.nodes.id_at(file.id, place.line)
 

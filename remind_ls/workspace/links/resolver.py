@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from remind_ls.store.store import Store
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, NOTE_SUFFIXES, is_note, is_page
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.outline import Outline, Place
-from remind_ls.syntax.names import NOTE_SUFFIXES, fold, format_of, is_note, name_key
+from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.compile.names import FOLDER_NOTES
 
 Rule = Literal["own", "path", "name", "alias", "title", "slug", "folder", "heading", "id", "unindexed"]
@@ -69,7 +70,7 @@ class Resolver:
         if found:
             has_places = found.rule == "own" or is_note(found.path)
             place = self.outline(found.path).find(link.fragment) if has_places else _TOP
-            if link.fragment and not has_places and format_of(found.path) == "html":
+            if link.fragment and not has_places and is_page(found.path):
                 place = self.outline(found.path).find(link.fragment) or _TOP  # A script may make the rest.
             return Target(found.path, place, found.rule, found.rivals)
         if link.wiki and not link.fragment and not is_explicit(link.name):
@@ -107,7 +108,7 @@ class Resolver:
             return self._by_other_name(name, folder)
         if len(candidates) == 1 and "/" not in name:  # The usual case, without trying each step.
             parent, _, base = (path := candidates[0][0]).rpartition("/")
-            if base == name + ".md":
+            if base == name + NOTE_SUFFIX:
                 return Target(path, None, "path" if parent in ("", folder) else "name")
         return (
             self._at([name + suffix for suffix in suffixes])
@@ -119,7 +120,7 @@ class Resolver:
     def _markdown_file(self, name: str, folder: str) -> Target | None:
         def spellings(path: str) -> list[str]:
             # Site generators such as mdBook link to the page that a note becomes.
-            page = [path.removesuffix(".html") + ".md"] if path.endswith(".html") else []
+            page = [path.removesuffix(".html") + NOTE_SUFFIX] if path.endswith(".html") else []
             return [path, *(path + suffix for suffix in NOTE_SUFFIXES), *page]
 
         path = join(folder, name)

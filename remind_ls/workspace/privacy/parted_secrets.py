@@ -12,10 +12,10 @@ from functools import partial
 from textwrap import indent
 
 from remind_ls.store.store import Store
+from remind_ls.syntax.file_formats import FileFormat, derived_format
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.formats.parser import parse_document
 from remind_ls.syntax.formats.toon_tables import plain_data
-from remind_ls.syntax.names import format_of
 from remind_ls.syntax.secrets.detector import BY_NAME, Shape, find_secrets
 from remind_ls.syntax.secrets.names import STEMS, names_a_secret
 from remind_ls.text.encoding import read_text
@@ -62,9 +62,9 @@ class PartedSecrets:
         }
         lines = {line: set(spans) for line, spans in self._lines.items()}
         for file_id in file_ids:
-            kind = format_of(store.files.path(file_id))
+            file_format = derived_format(store.files.path(file_id))
             for data in store.file_summaries.file_versions(file_id, after if file_id in self._file_ids else 0):
-                for line, span in _secret_lines(_whole_text(data, kind)):
+                for line, span in _secret_lines(_whole_text(data, file_format)):
                     lines.setdefault(line, set()).add(span)
         self._file_ids |= file_ids
         if lines != self._lines:
@@ -72,16 +72,16 @@ class PartedSecrets:
             self._shapes = (Shape("password", ("",), partial(_find, lines)),)
 
 
-def _whole_text(data: bytes, kind: str | None) -> str:
+def _whole_text(data: bytes, file_format: FileFormat | None) -> str:
     """In the lines that its blocks have."""
     lines = read_text(data).lines
-    if not kind:
+    if not file_format:
         return "\n".join(lines)
     try:
-        blocks = parse_document(kind, list(lines)).blocks
+        blocks = parse_document(file_format.name, list(lines)).blocks
     except MalformedError:
         return ""
-    if kind == "html":
+    if file_format.kind == "page":
         return "\n".join(f"# {block.text}" if block.type == "heading" else block.text for block in blocks)
     # The root of data has no key, so its children start at the margin too.
     return "\n".join(indent(plain_data(block.text) or block.text, "  " * (block.level - 2)) for block in blocks)

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from remind_ls.store.nodes.files import Rename
 from remind_ls.store.store import Store
 from remind_ls.syntax.conflict_copies import originals
+from remind_ls.syntax.file_formats import is_note, is_page
 from remind_ls.syntax.markdown.private_flag import page_says_private, says_private
-from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.secrets.credential_files import holds_credentials
 from remind_ls.text.encoding import read_text
 from remind_ls.workspace.privacy.exclusions import Exclusions
@@ -38,14 +38,14 @@ def read_flags(store: Store) -> Flags:
             if is_empty:
                 private[path] = key
     for key, path, snapshot in store.files.unparsed():
-        data = store.versions.at(key, snapshot) if is_note(path) or format_of(path) == "html" else None
+        data = store.versions.at(key, snapshot) if is_note(path) or is_page(path) else None
         if data and says_private("\n".join(read_text(data).lines)):
             private[path] = key
     return Flags(private, private_until)
 
 
 def _is_flagged(path: str, line: int, text: str) -> bool:
-    if format_of(path) == "html":
+    if is_page(path):
         return page_says_private(text) or says_private(text, starts_note=False)
     return is_note(path) and says_private(text, starts_note=line == 0)
 

@@ -9,9 +9,9 @@ from remind_ls.errors import RemindError
 from remind_ls.store.history.snapshots import HiddenHistory, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.conflict_copies import originals
+from remind_ls.syntax.file_formats import is_data, is_note
 from remind_ls.syntax.formats.toon_tables import plain_data
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.names import format_of, is_note
 from remind_ls.syntax.secrets import credential_files as credentials
 from remind_ls.syntax.secrets.detector import Shape, find_secrets, redact, suspects
 from remind_ls.workspace.compile.episode_index import EPISODES
@@ -220,7 +220,7 @@ class Screen:
         # A note of which not even the bytes are known may have the flag.
         hidden |= {path: key for key, path in store.files.unread() if is_note(path)}
         # As a note or a page, a file of credentials is not cut into keys and values.
-        hidden |= {path: key for path, key in self.credential_files().items() if format_of(path) in (None, "html")}
+        hidden |= {path: key for path, key in self.credential_files().items() if not is_data(path)}
         if hidden:  # A concept quotes its episodes.
             hidden |= store.episodes.concepts.quoting(hidden.values())
             hidden |= {path: key for key, path, until in self._concepts_citing(hidden) if until is None}

@@ -1,11 +1,12 @@
 """Settings for which kinds of file are indexed."""
 
-from remind_ls.syntax.names import FORMATS
+from remind_ls.syntax.file_formats import DERIVED_FORMATS
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.patterns import Patterns
 from remind_ls.workspace.settings.sections.declaration import Section, setting
 
-_KINDS = tuple(dict.fromkeys(FORMATS.values()))
+_KINDS = tuple(DERIVED_FORMATS)
+_KINDS_IN_WORDS = ", ".join(f"`{kind}`" for kind in _KINDS[:-1]) + f" and `{_KINDS[-1]}`"
 
 
 def _kinds(value: object) -> tuple[str, ...]:
@@ -25,8 +26,7 @@ class Formats(Section):
     enabled: tuple[str, ...] | None = setting(
         None,
         _kinds,
-        "Which of `html`, `json`, `jsonl`, `yaml` and `toon` to index; else all, but none in a git repository "
-        "without `.remindb/`.",
+        f"Which of {_KINDS_IN_WORDS} to index; else all, but none in a git repository without `.remindb/`.",
     )
     include: tuple[Patterns, ...] = setting(
         [], _patterns, "Gitignore patterns. Only these files of those formats are indexed, even if minified."
