@@ -24,7 +24,7 @@ def compile_notes(
     """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
     workspace, store = session.workspace, session.store
     inner = session.path_of(path) if path else "."
-    location = workspace.root.path / inner
+    location = workspace.locate(inner)
     inside = store.files.under(inner)
     is_hidden = session.screen.hides(inner) or (inside and all(map(session.screen.hides, inside)) and inner != ".")
     if is_hidden or not (location.exists() or inside):

@@ -35,7 +35,7 @@ def opened(options: argparse.Namespace, reporter: TerminalListener, root: Root |
 
 
 def pen_for(session: Session) -> Pen:
-    pen, limits = Pen(sys.stdout, session.workspace.root.path), session.workspace.settings.temperature
+    pen, limits = Pen(sys.stdout, session.workspace.mount), session.workspace.settings.temperature
     pen.thresholds = (limits.cold_threshold, limits.hot_threshold)
     return pen
 

@@ -168,7 +168,7 @@ def _restored(result: Json, pen: Pen) -> Lines:
     for path, origin in result["moved"].items():
         yield f"{'would move' if dry_run else 'moved'} {pen.place(path)} back to {pen.place(origin)}"
     for path in result["left"]:
-        yield f"left {pen.place(path)}: history lacks what it holds or held then, or its old place is taken"
+        yield f"left {pen.place(path)}: history lacks its bytes, its old place is taken, or another worktree wrote it"
     if result["revisions"]:
         yield f"{'would change' if dry_run else 'changed'} the revisions of {count(result['revisions'], 'node')}"
     if "pruned" in result:
@@ -256,7 +256,7 @@ def _purged(result: Json, pen: Pen) -> Lines:
 
 
 def _shared(result: Json, pen: Pen) -> Lines:
-    yield f"{pen.place(result['folder'])} is no longer hidden from git"
+    yield f"{pen(result['folder'])} is no longer hidden from git"
 
 
 def _workspaces(result: Json, pen: Pen) -> Lines:

@@ -11,6 +11,8 @@ from remind_ls.workspace.listener import Level, Listener
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from remind_ls.workspace.memory.mount import Mount
+
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "magenta": 35, "cyan": 36}
 _FEWEST_NOTES_SHOWN = 100
 
@@ -20,10 +22,10 @@ def safe(text: object) -> str:
 
 
 class Pen:
-    def __init__(self, stream: TextIO, root: Path | None = None) -> None:
+    def __init__(self, stream: TextIO, mount: "Mount | None" = None) -> None:
         wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
         self._colour = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
-        self._root = root
+        self._mount = mount
         self.thresholds = (0.1, 0.5)
 
     def __call__(self, text: object, style: str = "") -> str:
@@ -31,9 +33,15 @@ class Pen:
 
     def path(self, file: str) -> str:
         """A note's path from the current folder, if that is near, so that a terminal can open it."""
-        root, here = self._root, Path.cwd()
-        near = root is not None and (here.is_relative_to(root) or root.is_relative_to(here))
-        return os.path.relpath(root / file, here) if root and near else file
+        mount, here = self._mount, Path.cwd()
+        if mount is None:
+            return file
+        root, location = mount.root.path, mount.locate(file)
+        if not location.is_relative_to(root):  # The repository's memory, seen from a linked worktree.
+            return str(location)
+        if here.is_relative_to(root) or root.is_relative_to(here):
+            return os.path.relpath(location, here)
+        return str(location) if mount.covers(file) else file
 
     def place(self, file: str, line: int | None = None) -> str:
         return self(self.path(file).replace("\n", "\\n") + (f":{line}" if line else ""), "magenta")

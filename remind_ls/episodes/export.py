@@ -27,7 +27,7 @@ from remind_ls.workspace.privacy.screen import Screen
 VERSION = 3
 OURS = "remind_ls"
 """The key, in a record, of what Remind's format has no field for."""
-_LOCAL = ("file", "line", "node_id", "uri", "range", "statements", "lead", "contradictions")
+_LOCAL = ("file", "location", "line", "node_id", "uri", "range", "statements", "lead", "contradictions")
 
 
 @verb(group="admin", effect=Effect.READS)

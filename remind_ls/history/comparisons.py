@@ -360,7 +360,7 @@ def _restore_target(session: Session, node: NodeRow, removed_in: int) -> Restore
     target: RestoreTarget = {"snapshot_id": previous.id, "created_at": int(previous.created_at)}
     if not file.present and store.versions.at(file.id, removed_in) is None:
         # A note that is still there has only been ignored.
-        return None if (session.workspace.root.path / node.path).exists() else {**target, "file": node.path}
+        return None if session.workspace.locate(node.path).exists() else {**target, "file": node.path}
     return None if format_of(node.path) else {**target, "node_id": node.id}
 
 

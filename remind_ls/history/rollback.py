@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.history.rollback_plan import RollbackPlan, permitted, propose_rollbacks
 from remind_ls.history.timeline import unified
-from remind_ls.history.undo import history_lacks, node_as_it_was, undone
+from remind_ls.history.undo import history_lacks, node_as_it_was, undone, undone_keeping_title
 from remind_ls.nodes.revisions import exchange_revisions, meaning
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Snapshot
@@ -18,7 +19,7 @@ from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.compile.recorder import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.database.erasure import erase_everywhere, erase_past_entries
 from remind_ls.workspace.files.attachments import remove_emptied_folders, ways_back
 from remind_ls.workspace.workspace import Workspace
@@ -185,7 +186,10 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
         files = store.versions.changed(snapshot_id, store.history.head_id())
         opened = (store.files.get(path) for path in session.workspace.buffers.drafts)
         for path, file_id in sorted((files | {row.path: row.id for row in opened if row and row.present}).items()):
-            _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
+            if session.workspace.mount.covers(path):
+                _restore_own_work(session, plan, path, file_id, snapshot_id)
+            else:
+                _restore(session, plan, path, store.versions.at(file_id, snapshot_id), snapshot_id)
         _move_attachments_back(session, plan, snapshot_id, store.history.head_id())
         in_scope = set(revised)
     plan.end = [revision for revision in _missing_from(then, now) if revision.node_id in in_scope]
@@ -212,7 +216,7 @@ def _move_attachments_back(session: Session, plan: RollbackPlan, after: int, unt
 def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None, snapshot_id: int) -> None:
     """Plan to give a file these bytes, or to remove it for None. Leave it if that would lose what history lacks."""
     row = session.store.files.get(path)
-    on_disk = (session.workspace.root.path / path).exists()
+    on_disk = session.workspace.locate(path).exists()
     was_unseen = row and data is None and on_disk and _was_unseen(session, row.id, snapshot_id)
     if row and (history_lacks(session, row) or was_unseen or (on_disk and not row.present)):
         plan.left.append(path)
@@ -222,6 +226,24 @@ def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None
     file_differs = source.draft and row and session.store.versions.at(row.id, session.store.history.head_id()) != data
     if (source.data != data or file_differs) and (on_disk or data is not None):
         plan.edits.append(Edit(source, data))
+
+
+def _restore_own_work(session: Session, plan: RollbackPlan, path: str, file_id: int, snapshot_id: int) -> None:
+    """Other worktrees write to a repository's memory too. So of a file there, only what was done here is undone."""
+    store = session.store
+    wanted, data = store.versions.at(file_id, snapshot_id), source_of(session, path).data
+    later = [_snapshot(session, later_id) for later_id in store.versions.snapshots_of(file_id, snapshot_id)]
+    own = [snapshot for snapshot in later if snapshot.author != OUTSIDE and snapshot.message != FIRST_COMPILE]
+    if own == later or data is None:
+        _restore(session, plan, path, wanted, snapshot_id)
+        return
+    for snapshot in own:
+        before, after = store.versions.at(file_id, snapshot.id - 1), store.versions.at(file_id, snapshot.id)
+        with suppress(ConflictError):  # Somebody else has since worked on the same lines.
+            data = undone_keeping_title(path, before, after, data)
+    _restore(session, plan, path, data, snapshot_id)
+    if data != wanted and path not in plan.left:
+        plan.left.append(path)
 
 
 def _was_unseen(session: Session, file_id: int, snapshot_id: int) -> bool:

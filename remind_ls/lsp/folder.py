@@ -75,7 +75,10 @@ class Folder:
         self.service.start()
 
     def uri(self, path: str) -> str:
-        return self.uris.get(path) or self._uri_of(path)
+        if path in self.uris:
+            return self.uris[path]
+        mount = self.workspace.mount
+        return uri_of(mount.locate(path)) if mount.covers(path) else self._uri_of(path)
 
     @property
     def is_personal(self) -> bool:

@@ -61,7 +61,7 @@ class Folders:
         )
         real = Path(os.path.realpath(path.parent), path.name)
         for folder in deepest_first:
-            if inner := folder.root.relative(real):
+            if inner := folder.workspace.mount.relative(real):
                 return DocumentPath(folder, inner)
         for folder in deepest_first:
             if inner := folder.root._replace(path=folder.spelled).relative(path):

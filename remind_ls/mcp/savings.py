@@ -35,7 +35,7 @@ def measure(session: Session, budget: int, queries: Sequence[str], seed: int = 0
         root = Path(temporary).resolve() / "notes"
         for path in paths:
             (root / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source.root.path / path, root / path)
+            shutil.copyfile(source.locate(path), root / path)
         copy = Workspace(Root(root), author="bench", database=root.with_name("memory.db"), listener=source.listener)
         with closing(copy):
             copy.reload_settings()
@@ -55,7 +55,7 @@ class _Run:
         self._workspace, self._budget = workspace, budget
         workspace.tokens.load()
         self._count = workspace.tokens.count
-        self._texts = {path: "\n".join(read_text((workspace.root.path / path).read_bytes()).lines) for path in paths}
+        self._texts = {path: "\n".join(read_text(workspace.locate(path).read_bytes()).lines) for path in paths}
         self._sizes = {path: self._count(text) for path, text in self._texts.items()}
 
     def scenarios(self, queries: Sequence[str], seed: int) -> list[Json]:
@@ -92,7 +92,7 @@ class _Run:
     def _delta(self, path: str) -> Json:
         workspace, text = self._workspace, f"{self._texts[path]}\n\n{_NEW_LINE}\n"
         before = workspace.store.history.head_id()
-        (workspace.root.path / path).write_text(text, "utf-8", "replace")
+        workspace.locate(path).write_text(text, "utf-8", "replace")
         catch_up(workspace, [path])
         reply = self._call("MemoryDelta", since_snapshot=before)
         changed = next(node for node in workspace.store.nodes.in_file(path) if _NEW_LINE in node.content)

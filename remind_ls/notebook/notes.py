@@ -34,9 +34,9 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
         raise UsageError(f"{'destination' if source else 'source'} is empty")
     old, new = session.path_of(source), session.path_of(destination)
     only_case_differs = old.lower() == new.lower()
-    if destination.endswith(("/", os.sep)) or ((workspace.root.path / new).is_dir() and not only_case_differs):
+    if destination.endswith(("/", os.sep)) or (workspace.locate(new).is_dir() and not only_case_differs):
         new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
-    elif is_note(old) and not is_note(new) and (workspace.root.path / old).is_file():
+    elif is_note(old) and not is_note(new) and workspace.locate(old).is_file():
         new += posixpath.splitext(old)[1]
     kept_private: list[str] = []
     with workspace.exclusive():
@@ -86,7 +86,7 @@ def daily(session: Session, date: str = "today") -> Json:
         raise UsageError(f"{date!r} is not a day; try today, tomorrow, next friday, in 3 days, -1 or 2026-05-03")
     path = notes.path(day)
     with workspace.exclusive():
-        is_new = not os.path.lexists(workspace.root.path / path) and path not in workspace.buffers.drafts
+        is_new = not os.path.lexists(workspace.locate(path)) and path not in workspace.buffers.drafts
         if is_new:
             check_new_path(view := View(workspace), path)
             carry_out(session, view, Changes(created={path: notes.text(day)}), f"daily {day}")

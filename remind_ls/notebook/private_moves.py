@@ -46,10 +46,9 @@ def _leaving(workspace: Workspace, exclusions: Exclusions, old: str, new: str) -
     """The new path of each outermost folder or file that is excluded only under its old one."""
     # The settings of a workspace inside the folder move along with it.
     lasting = Exclusions(tuple(rule for rule in exclusions.rules if not rule.folder.startswith(old + "/")))
-    root = workspace.root.path
     for path in workspace.store.files.under(old, present_only=False) if lasting.rules else ():
         tail = path[len(old) :]
-        is_there = os.path.lexists(root / path) or os.path.lexists(root / (new + tail))
+        is_there = os.path.lexists(workspace.locate(path)) or os.path.lexists(workspace.locate(new + tail))
         if not is_there or not lasting.covers(path):
             continue
         if not lasting.names(new + tail) and not lasting.releases(new + tail, path):
@@ -71,7 +70,7 @@ def changes_what_is_seen(session: Session, old: str, new: str) -> bool:
     if old in files:  # `keys.txt` would be read as `keys.md`.
         return files[old].hash is None and _is_readable(new)
     # A rule that ignores something in a folder may not match under the folder's new name.
-    top = workspace.root.path / old
+    top = workspace.locate(old)
     for folder, folders, names in os.walk(top):
         inner = folder[len(str(top)) :].replace(os.sep, "/")
         folders[:] = [name for name in folders if workspace.would_list(f"{new}{inner}/{name}", is_folder=True)]

@@ -1,9 +1,10 @@
 """The folder of notes that belongs to the memory itself, where changes go straight to the file."""
 
-import errno
 import os
 import shutil
 from datetime import datetime
+from pathlib import Path
+from typing import Literal
 
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.store.nodes.nodes import NodeRow
@@ -13,33 +14,58 @@ from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.recorder import Recorder
-from remind_ls.workspace.files.safe_write import patiently
-from remind_ls.workspace.scan.scanner import MEMORY_MARKER
+from remind_ls.workspace.files import safe_write
+from remind_ls.workspace.files.safe_write import FileChangedError
+from remind_ls.workspace.locations import personal_folder
+from remind_ls.workspace.memory import sharing
+from remind_ls.workspace.memory.markers import HIDDEN_DOT_FILES, MEMORY_MARKER, SHARED_DOT_FILES
 
-_SPARE_NAME = "remind-memory"
+Scope = Literal["workspace", "repository", "user"]
 _LARGEST_NOTE = 100_000
 
 
 def folder_name(session: Session) -> str:
-    """A `memory/` without our marker is the user's own, so then ours has another name."""
-    root = session.workspace.root.path
-    names = (session.workspace.settings.agents.folder, _SPARE_NAME)
-    marked = (name for name in names if os.path.exists(root / name / MEMORY_MARKER))
-    return next(marked, _SPARE_NAME if os.path.lexists(root / names[0]) else names[0])
+    return session.workspace.mount.name
 
 
 def is_own(session: Session, path: str) -> bool:
-    name = folder_name(session)
-    return path.startswith(name + "/") and os.path.exists(session.workspace.root.path / name / MEMORY_MARKER)
+    """Whether a file is in the memory folder."""
+    mount = session.workspace.mount
+    return path.startswith(mount.name + "/") and mount.is_memory(mount.name)
+
+
+def scope_of(session: Session, path: str) -> Scope:
+    """From where a file is seen: this folder, every worktree of its repository, or everywhere."""
+    workspace = session.workspace
+    if workspace.mount.covers(path):
+        return "repository"
+    is_personal = workspace.cache.get(
+        "is personal", None, lambda: workspace.root.path == personal_folder(workspace.home)
+    )
+    return "user" if is_personal else "workspace"
 
 
 @verb(group="admin", effect=Effect.WRITES_FILES)
 def share(session: Session) -> Json:
-    """Stop the memory folder from hiding itself from git, so that it can be committed."""
-    name = folder_name(session)
-    if not is_own(session, name + "/"):
-        raise NotFoundError("there is no memory folder yet; the first `remember` or `write` makes it")
-    (session.workspace.root.path / name / ".gitignore").unlink(missing_ok=True)
+    """Show the memory folder to git, so that it can be committed.
+
+    A repository's memory is copied into this work tree, and so is each later change that is made here.
+    """
+    workspace = session.workspace
+    name = workspace.mount.name
+    folder = workspace.root.path / name
+    with workspace.exclusive():
+        if not is_own(session, name + "/") or not workspace.locate(name).is_dir():
+            raise NotFoundError("there is no memory folder yet; the first `remember` or `write` makes it")
+        try:
+            _make_folder(folder, SHARED_DOT_FILES)
+            (folder / ".gitignore").unlink(missing_ok=True)
+            workspace.remount()
+            if workspace.mount.source is not None:
+                sharing.export(workspace.mount, name)
+        except (OSError, FileChangedError) as error:
+            reason = getattr(error, "strerror", None) or "it was changed meanwhile"
+            raise RemindError(f"cannot share {name}/: {reason}") from error
     return {"folder": name}
 
 
@@ -86,26 +112,43 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
 
 
 def create_folder(session: Session) -> str:
-    name = folder_name(session)
-    root = session.workspace.root
-    folder = root.path / name
+    """Make the memory folder if there is none, and return its name."""
+    workspace = session.workspace
+    mount, root = workspace.mount, workspace.root
+    name = mount.name
+    folder = mount.source or root.path / name
     if root.shallow:
         raise RemindError(f"{root.path} is not a workspace, so it gets no memory folder; name a root")
-    if not folder.resolve().is_relative_to(root.path):
+    if os.path.exists(folder / MEMORY_MARKER) and mount.contains(folder.resolve()):
+        return name
+    if mount.source is None and mount.checkout is not None:
+        raise RemindError(
+            f"this worktree's repository is no longer at {mount.checkout.common_folder}, so nothing was written; "
+            "run `git worktree repair` in its main checkout"
+        )
+    if not mount.contains(folder.resolve()):
         raise RemindError(f"{name} leads out of the workspace; nothing was written")
-    if not (folder / MEMORY_MARKER).exists():
-        try:
-            # It appears whole, or a crash could leave a folder that passes for the user's own.
-            if (new := root.path / ".remind-folder.tmp").exists():
-                shutil.rmtree(new)
-            new.mkdir()
-            (new / MEMORY_MARKER).write_text("remind-ls keeps what it is told to remember in this folder.\n")
-            (new / ".gitignore").write_text("# `remind-ls share` removes this file.\n*\n")
-            (new / ".gitattributes").write_text("# Two branches may add to one concept.\n/concepts/*.md merge=union\n")
-            if os.path.lexists(folder):
-                shutil.rmtree(new)
-                raise FileExistsError(errno.EEXIST, "it exists, and is the user's own")
-            patiently(lambda: new.rename(folder))
-        except OSError as error:
-            raise RemindError(f"cannot create {name}/: {error.strerror}") from error
+    if os.path.lexists(folder) and not mount.is_memory(name):
+        raise RemindError(f"cannot create {name}/: it exists, and is the user's own")
+    try:
+        _make_folder(folder, HIDDEN_DOT_FILES)
+    except OSError as error:
+        raise RemindError(f"cannot create {folder}: {error.strerror}") from error
     return name
+
+
+def _make_folder(folder: Path, dot_files: dict[str, str]) -> None:
+    """Or give it back the dot files that a copy has skipped."""
+    if folder.is_dir():
+        for name, text in dot_files.items():
+            if not os.path.lexists(folder / name):
+                safe_write.create(folder / name, text.encode(), None)
+        return
+    # It appears whole, or a crash could leave a folder that passes for the user's own.
+    new = folder.with_name(".remind-folder.tmp")
+    if new.exists():
+        shutil.rmtree(new)
+    new.mkdir(parents=True)
+    for name, text in dot_files.items():
+        (new / name).write_bytes(text.encode())
+    safe_write.patiently(lambda: new.rename(folder))

@@ -44,6 +44,8 @@ class Node(EditorLocation):
     label: str
     file: str
     """Relative to the root."""
+    location: NotRequired[str]
+    """The file's absolute path, for a note of a git repository's memory, which is not under the root."""
     line: int
     """Counted from 1."""
     token_count: int

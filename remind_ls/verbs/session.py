@@ -20,7 +20,6 @@ from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.files.batch import FileChange
 from remind_ls.workspace.links.relations import resolve_stale
-from remind_ls.workspace.locations import is_inside
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
@@ -120,14 +119,15 @@ class Session:
         """A path from the root, or an absolute one, as the workspace names it."""
         if file in self.workspace.buffers.drafts:
             return file
-        root = self.workspace.root
+        mount, root = self.workspace.mount, self.workspace.root
         if not file or "\0" in file or any(len(part.encode()) > 255 for part in re.split(r"[\\/]", file)):
             raise UsageError(f"{shorten(file)!r} is not a path")
         location = Path(os.path.normpath(root.path / file))
-        path = root.relative(location) or root.relative(location.parent.resolve() / location.name)
+        path = mount.relative(location) or mount.relative(location.parent.resolve() / location.name)
         if path is None:
             raise UsageError(f"{file} is outside the workspace {root.path}")
-        if not (self.workspace.settings.compile.follow_symlinks or is_inside(root.path / path, root.path)):
+        real = Path(os.path.realpath(mount.locate(path)))
+        if not (self.workspace.settings.compile.follow_symlinks or mount.contains(real)):
             raise UsageError(f"{file} leads outside the workspace {root.path}, through a symlink")
         return posixpath.normpath(path)
 
@@ -146,6 +146,8 @@ class Session:
             "temperature": round(node.temperature(self.store.heat.clock()), 4),
             "pinned": bool(node.pinned),
         }
+        if self.workspace.mount.covers(node.path):
+            described["location"] = str(self.workspace.locate(node.path))
         if node.role:
             described["revision"] = {"effect": node.role, "node_id": node.owner_id}
         return {**described, **self.editor.locate(node)} if self.editor else described

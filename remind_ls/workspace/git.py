@@ -2,26 +2,24 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from remind_ls.errors import RemindError
+from remind_ls.workspace.checkouts import checkout_of, first_line, work_tree
 
 _PROGRAM = "git.exe" if os.name == "nt" else "git"
 # Git sets these for its hooks. They would point every question at the hook's repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+# Reading the index would start the program that this setting names.
+_NO_MONITOR = ("-c", "core.fsmonitor=false")
+# What the file HEAD says where the refs are kept in a reftable.
+_KEPT_IN_REFTABLE = "refs/heads/.invalid"
 
 
 class GitError(RemindError):
     """Git is not installed, or gave no answer."""
-
-
-def work_tree(folder: Path) -> Path | None:
-    """The top of the checkout that a folder is in."""
-    for candidate in (folder, *folder.parents):
-        if os.path.isfile(candidate / ".git" / "HEAD") or os.path.isfile(candidate / ".git"):
-            return candidate
-    return None
 
 
 def head(root: Path) -> str:
@@ -31,7 +29,45 @@ def head(root: Path) -> str:
 
 def branch(root: Path) -> str:
     """What HEAD names: a branch, or a commit if it is on none. '' outside a repository."""
+    checkout = checkout_of(root)
+    if checkout is None:
+        return ""
+    named = first_line(checkout.git_folder / "HEAD").removeprefix("ref: ")
+    if named != _KEPT_IN_REFTABLE:
+        return named
     return _answer(root, "symbolic-ref", "--quiet", "HEAD") or head(root)
+
+
+def tracks(root: Path, folder: str) -> bool:
+    """Whether any file in a folder is in git's index."""
+    return bool(_list_files(root, "--cached", "--", folder))
+
+
+def uncommitted(root: Path, folder: str) -> list[str]:
+    """The files in a folder that are new or changed, whether or not they are staged."""
+    staged = _answer(root, *_NO_MONITOR, "diff", "--cached", "--name-only", "--relative", "-z", "--", folder)
+    changed = _answer(root, *_NO_MONITOR, "diff-files", "--name-only", "--relative", "-z", "--", folder)
+    names = [*_list_files(root, "--others", "--", folder), *staged.split("\0"), *changed.split("\0")]
+    return [name for name in names if name]
+
+
+def past_versions(root: Path, file: str) -> Iterator[bytes]:
+    """A file's bytes in the index, and then in the commits that changed it, the latest first."""
+    commits = _answer(root, "log", "--no-show-signature", "--format=%H", "--", file).split()
+    for commit in ("", *commits):
+        try:
+            text = _run(root, *_NO_MONITOR, "cat-file", "blob", f"{commit}:./{file}")
+        except GitError:
+            continue  # It was not there.
+        yield text.encode(errors="surrogateescape")
+
+
+def was_ever(root: Path, file: str, commit: str) -> bool:
+    """Whether a file now holds what it held in a commit, or in one before that."""
+    blob = _answer(root, "hash-object", "--", file) if commit else ""
+    if not blob:
+        return False
+    return bool(_answer(root, "log", "-1", "--no-show-signature", "--format=%H", f"--find-object={blob}", commit, "--"))
 
 
 def checked_out_since(root: Path, commit: str, time: float) -> bool:
@@ -71,8 +107,7 @@ def _was_touched_since(git_folder: Path, time: float) -> bool:
 @lru_cache(maxsize=256)
 def tracked_but_ignored(top: Path) -> frozenset[str]:
     """The files that git tracks although an ignore rule matches them, and their folders, each with a final slash."""
-    listed = _answer(top, "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
-    files = [name for name in listed.split("\0") if name]
+    files = _list_files(top, "--cached", "--ignored", "--exclude-standard")
     return frozenset([*files, *(f"{folder}/" for name in files for folder in PurePosixPath(name).parents[:-1])])
 
 
@@ -111,6 +146,11 @@ def find_program() -> str | None:
         if os.path.isfile(program) and os.access(program, os.X_OK):
             return program
     return None
+
+
+def _list_files(folder: Path, *arguments: str) -> list[str]:
+    listed = _answer(folder, *_NO_MONITOR, "ls-files", "-z", *arguments)
+    return [name for name in listed.split("\0") if name]
 
 
 def _answer(folder: Path, *arguments: str) -> str:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from remind_ls.clock import Clock
@@ -15,11 +15,16 @@ from remind_ls.workspace.background import Background
 from remind_ls.workspace.buffers.drafts import Buffers
 from remind_ls.workspace.buffers.leases import Leases
 from remind_ls.workspace.cache import Cache
+from remind_ls.workspace.checkouts import in_main_checkout
 from remind_ls.workspace.compile.reader import ReadRequest
 from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
+from remind_ls.workspace.files.safe_write import FileChangedError
 from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
+from remind_ls.workspace.memory.lock import writing_memory
+from remind_ls.workspace.memory.migration import migrate
+from remind_ls.workspace.memory.mount import Mount, find_mount
 from remind_ls.workspace.privacy.nested_workspaces import Neighbours
 from remind_ls.workspace.scan.scanner import Scanner
 from remind_ls.workspace.scan.state import ScanState
@@ -58,15 +63,28 @@ class Workspace:
         """Dendron writes `[[text|Note]]`, where all others write `[[Note|text]]`."""
         self.scan = ScanState()
         self.buffers = Buffers()
-        self.leases = Leases(beside(self.database.path, "leases"), root.path, lambda: self.store)
+        self.leases = Leases(beside(self.database.path, "leases"), self.locate, lambda: self.store)
         self.cache = Cache(self.scan)
         self.background = Background()
         self._reported: set[str] = set()
+        self._mount: Mount | None = None
         self._open_database(was_named=database is not None)
 
     @property
     def settings(self) -> Settings:
         return self.config.settings
+
+    @property
+    def mount(self) -> Mount:
+        """Where the memory folder lay when the settings were last read, which give its name."""
+        if self._mount is None:
+            self.reload_settings()
+        assert self._mount is not None
+        return self._mount
+
+    def locate(self, path: str) -> Path:
+        """Where a path of the workspace is on disk. A repository's memory is not under the root."""
+        return self.mount.locate(path)
 
     @property
     def author(self) -> str:
@@ -102,6 +120,13 @@ class Workspace:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
+        """Be the only one who changes this workspace, and the memory that it shares with other worktrees."""
+        source = self.mount.source
+        with self.compiling(), writing_memory(source, self.background.check_running) if source else nullcontext():
+            yield
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
         """Be the only one, in any process, who makes snapshots. So one change is recorded once."""
         background = self.background
         with self.database.locked(while_waiting=background.check_running):
@@ -113,20 +138,41 @@ class Workspace:
 
     def read_request(self, path: str) -> ReadRequest:
         """How a note of this workspace is to be read."""
-        return ReadRequest(str(self.root.path), path, None, self.settings.compile.max_file_size, self.label_first)
+        return ReadRequest(str(self.locate(path)), path, None, self.settings.compile.max_file_size, self.label_first)
 
     def would_list(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether something put at this path would be part of the workspace."""
-        return Scanner(self.root, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
+        return Scanner(self.mount, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
 
     def reload_settings(self) -> bool:
+        """Also looks where the memory folder is now. True if either has changed, which calls for a scan."""
         before = self.config.problems
-        if not self.config.reload():
-            return False
+        was_reloaded = self.config.reload()
         for problem in self.config.problems:
             if problem not in before:
                 self.listener.message("error", problem)
+        return self.remount() or was_reloaded
+
+    def remount(self) -> bool:
+        """Look where the memory folder is now, and say whether that has changed."""
+        before, name = self._mount, self.settings.agents.folder
+        if find_mount(self.root, name) == before:
+            return False
+        # A new worktree must recall what 0.1.0 left in the main checkout, which may never be opened again.
+        main = in_main_checkout(self.root.path)
+        for root in [self.root, Root(main)] if main and main.is_dir() else [self.root]:
+            self._migrate(find_mount(root, name))
+        self._mount = find_mount(self.root, name)
         return True
+
+    def _migrate(self, mount: Mount) -> None:
+        folder = mount.root.path / mount.name
+        try:
+            if migrate(mount):
+                self.listener.message("log", f"{folder} has moved to {mount.source}, where no git command deletes it")
+        except (OSError, FileChangedError) as error:
+            reason = getattr(error, "strerror", None) or "it was changed meanwhile"
+            self.report_once("warning", [f"{folder} was not moved to {mount.source}, so git can delete it: {reason}"])
 
     def report_once(self, level: Level, problems: Iterable[str]) -> None:
         for problem in problems:

@@ -161,7 +161,8 @@ def test_two_branches_that_both_remembered_and_consolidated_merge(vault, program
     keep(vault, "On main")
     commit()
     vault.git("merge", "side", "-m", "merge")
-    assert {one["content"] for one in episodes(vault, pending=True).values()} == {"On the side", "On main"}
+    assert {one["content"] for one in episodes(vault, pending=True).values()} == {"On main"}  # Main saw the side's.
+    assert "On the side" in {one["content"] for one in episodes(vault).values()}
     assert concepts(vault)["Redis"]["instance_count"] == 6
     vault.memory.consolidate(force=True)
     text = vault.read(concepts(vault)["Redis"]["file"])

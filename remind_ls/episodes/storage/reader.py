@@ -147,7 +147,10 @@ def entity_ids_of(screen: Screen, entry: EpisodeEntry) -> list[str]:
 def place_of(session: Session, path: str, line: int, node_id: str | None) -> Json:
     node = session.store.nodes.get(node_id) if session.editor and node_id else None
     located = session.editor.locate(node) if session.editor and node else {}
-    return {"file": path, "line": line + 1, "node_id": node_id} | located
+    place: Json = {"file": path, "line": line + 1, "node_id": node_id}
+    if session.workspace.mount.covers(path):
+        place["location"] = str(session.workspace.locate(path))
+    return place | located
 
 
 def _screened_under(screen: Screen, key: str, item: Any) -> Any:

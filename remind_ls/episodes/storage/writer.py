@@ -156,7 +156,7 @@ class EpisodeWriter:
             return f"{stem}{f'-{part}' if part > 1 else ''}.md"
 
         def is_free(part: int) -> bool:
-            return path_of(part) not in self._data and not os.path.lexists(f"{workspace.root.path}/{path_of(part)}")
+            return path_of(part) not in self._data and not os.path.lexists(workspace.locate(path_of(part)))
 
         beyond = next(2**power for power in range(1, 64) if is_free(2**power))
         part, paths = max(bisect_left(range(beyond), True, 1, key=is_free) - 1, 1), []

@@ -113,7 +113,6 @@ class LinkedUndo:
 
     def _take_back(self, change: _Change, saved_path: str) -> None:
         session, workspace = self._session, self._session.workspace
-        root = workspace.root.path
         with workspace.exclusive():
             edits, left = [], []
             for path, before, after in change.files:
@@ -131,7 +130,7 @@ class LinkedUndo:
             moves = [
                 (old, new)
                 for old, new in change.reversed().moves
-                if (root / old).exists() and not (root / new).exists()
+                if workspace.locate(old).exists() and not workspace.locate(new).exists()
             ]
             self._is_taking_back = True
             try:

@@ -115,7 +115,7 @@ class EditorMoves:
         batches = list(self._unmended)
         moves = _combined(batches)
         # A file that has moved on again is mended when that move is reported.
-        moved_on = [move for move in moves if not os.path.lexists(workspace.root.path / move[1])]
+        moved_on = [move for move in moves if not os.path.lexists(workspace.locate(move[1]))]
         if arrived := [move for move in moves if move not in moved_on]:
             catch_up(workspace)  # A link written a moment ago, by anybody, must not be missed.
             self._mend_links(arrived)

@@ -37,7 +37,7 @@ class PastView(View):
     def _unindexed(self, link: Destination, origin: str) -> Target | None:
         path = join(os.path.dirname(origin), link.name.replace("%20", " "))
         present = moved_path(self._moves, path)
-        if present != path and not link.wiki and os.path.exists(self.workspace.root.path / present):
+        if present != path and not link.wiki and os.path.exists(self.workspace.locate(present)):
             return Target(path, Place("top", 0), "unindexed")
         return super()._unindexed(link, origin)
 

@@ -99,7 +99,7 @@ def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.W
 
         def job() -> lsp.WorkspaceEdit:
             # A link written a moment ago must not be missed, but neither must a file that has left already.
-            if all(os.path.lexists(folder.root.path / old) for old, _ in moves[folder]):
+            if all(os.path.lexists(folder.workspace.locate(old)) for old, _ in moves[folder]):
                 catch_up(folder.workspace)
             view = View(folder.workspace, drafts)
             changes = plan_move(view, moves[folder])

@@ -24,14 +24,13 @@ def plan_move(view: View, moves: Sequence[tuple[str, str]]) -> Changes:
 
 
 def plan_checked_move(view: View, old: str, new: str) -> Changes:
-    root = view.workspace.root.path
-    if old in ("", ".") or not os.path.lexists(root / old):
+    if old in ("", ".") or not os.path.lexists(view.workspace.locate(old)):
         raise NotFoundError(f"{old} is not a saved file or a folder inside the workspace")
     if old == new:
         return Changes()
     if new.startswith(old + "/"):
         raise UsageError(f"{old} cannot move into itself")
-    check_new_path(view, new, instead_of=old, is_folder=(root / old).is_dir())
+    check_new_path(view, new, instead_of=old, is_folder=view.workspace.locate(old).is_dir())
     return plan_move(view, [(old, new)])
 
 
@@ -45,13 +44,13 @@ def check_new_path(view: View, path: str, *, instead_of: str = "", is_folder: bo
     if not workspace.would_list(path, is_folder=is_folder):
         raise UsageError(f"{path} is ignored or outside the workspace, so links to it would break")
     namesakes = [other for _, _, other in view.named(name_key(path), ["file"]) if fold(other) == fold(path)]
-    location, old = workspace.root.path / path, workspace.root.path / instead_of
+    location, old = workspace.locate(path), workspace.locate(instead_of)
     is_itself = fold(path) == fold(instead_of) and location.exists() and old.exists() and location.samefile(old)
     if taken := [other for other in namesakes if other != instead_of] or [path] * (
         os.path.lexists(location) and not is_itself
     ):
         raise ConflictError(f"{taken[0]} already exists")
-    if blocked := next((one for one in _folders_of(path) if os.path.isfile(workspace.root.path / one)), None):
+    if blocked := next((one for one in _folders_of(path) if os.path.isfile(workspace.locate(one))), None):
         raise ConflictError(f"{blocked} is a file, not a folder")
 
 

@@ -46,7 +46,7 @@ def files_with_broken_links(
     yield from _symlinks_that_break(view, moves)
     for path in _files_with_unknown_links(view):
         try:
-            data = read_limited(workspace.root.path / path, workspace.settings.compile.max_file_size)
+            data = read_limited(workspace.locate(path), workspace.settings.compile.max_file_size)
         except (OSError, RemindError):
             continue
         text = str(read_text(data))

@@ -31,8 +31,8 @@ def file_lock(path: Path) -> "BaseFileLock":
 
 
 class Leases:
-    def __init__(self, folder: Path, root: Path, store: Callable[[], Store]) -> None:
-        self._folder, self._root, self._store = folder, root, store
+    def __init__(self, folder: Path, locate: Callable[[str], Path], store: Callable[[], Store]) -> None:
+        self._folder, self._locate, self._store = folder, locate, store
         self._holder = secrets.token_hex(8)
         self._lock: BaseFileLock | None = None
         self._saved: dict[str, Text] = {}
@@ -80,7 +80,7 @@ class Leases:
             (self._folder / self._holder).unlink(missing_ok=True)
 
     def _on_disk(self, path: str) -> Text:
-        return read_text(read_limited(self._root / path, _LARGEST_BUFFER))
+        return read_text(read_limited(self._locate(path), _LARGEST_BUFFER))
 
     def _is_alive(self, holder: str) -> bool:
         try:

@@ -109,7 +109,7 @@ class View(Catalog):
     def _reading(self, path: str) -> ReadResult:
         if path not in self._read:
             workspace = self.workspace
-            readable = (is_note(path) or format_of(path)) and os.path.isfile(workspace.root.path / path)
+            readable = (is_note(path) or format_of(path)) and os.path.isfile(workspace.locate(path))
             reading = read_note(workspace.read_request(path)) if readable else ReadResult(path)
             self._read[path] = ReadResult(path) if reading.problem else reading
         return self._read[path]
@@ -156,7 +156,7 @@ class View(Catalog):
             file = self.store.files.get(path)
             if file and path in self._known:
                 return None if file.digest == self._known[path][0].digest else self._known[path][0]
-            if file and file.stamp and file.stamp == stamp_at(os.path.join(self.workspace.root.path, path)):
+            if file and file.stamp and file.stamp == stamp_at(self.workspace.locate(path)):
                 return None
         return self.note(path)
 
@@ -196,7 +196,7 @@ class View(Catalog):
         folders = [posixpath.dirname(origin), *([""] if link.wiki and not is_explicit(link.name) else [])]
         for name in (unquote(link.name), link.name):
             for path in (join(folder, name) + suffix for folder in folders for suffix in ("", ".md")):
-                if not is_network_path(path) and os.path.exists(os.path.join(self.workspace.root.path, path)):
+                if not is_network_path(path) and os.path.exists(self.workspace.locate(path)):
                     place = self.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
                     return Target(path, place, "unindexed")
         return None

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse, islice
 
 from remind_ls.errors import RemindError
 from remind_ls.store.nodes.files import FileRow
@@ -20,6 +20,7 @@ from remind_ls.workspace.compile.recorder import FIRST_COMPILE, OUTSIDE, Recorde
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.relations import register_files, resolve_stale
 from remind_ls.workspace.listener import Level
+from remind_ls.workspace.memory.sharing import take_in_edits
 from remind_ls.workspace.scan.scanner import Listing, Scanner
 from remind_ls.workspace.workspace import Workspace
 
@@ -49,11 +50,12 @@ def catch_up(
     deadline: float | None = None,
 ) -> CompileResult:
     """Compile what changed, everywhere or at these paths."""
-    with workspace.exclusive():
+    with workspace.compiling():
         store = workspace.store
         _check_compiler(workspace)
         # Until the rules are on record, a look at some paths could not tell what is new.
         paths = paths if store.get("rules") is not None else None
+        workspace.report_once("warning", take_in_edits(workspace.mount, paths))
         listing, known = _look(workspace, paths)
         workspace.scan.record_aliases(workspace.store)
         unlisted = (path for path in known if path not in listing.files)
@@ -97,6 +99,13 @@ def catch_up(
             for path in sorted(saved):
                 _Compile(workspace, known, None, outcome).run([path], [], deadline)
             changed = [path for path in changed if path not in saved]
+        if store.history.head_id() and (recorder is None or paths is None):
+            # Other worktrees write here. Undoing a change to the notes must not take their work along.
+            covers = workspace.mount.covers
+            if any(map(covers, changed + removed)) and (recorder or not all(map(covers, changed + removed))):
+                memory = _Compile(workspace, known, None, outcome)
+                memory.run(list(filter(covers, changed)), list(filter(covers, removed)), deadline)
+                changed, removed = list(filterfalse(covers, changed)), list(filterfalse(covers, removed))
         with _large_compile(workspace) if len(changed) > _BATCH else nullcontext():
             if changed or removed:
                 _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
@@ -160,7 +169,7 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     """What is on disk, and what the store believes is."""
     follow = workspace.settings.compile.follow_symlinks
     scanner = Scanner(
-        workspace.root, workspace.config.ignore, follow_symlinks=follow, formats=workspace.settings.formats
+        workspace.mount, workspace.config.ignore, follow_symlinks=follow, formats=workspace.settings.formats
     )
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():

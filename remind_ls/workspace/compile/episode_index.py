@@ -1,12 +1,10 @@
 """Index what the notes of the memory folder say about episodes and concepts."""
 
-import os
 import posixpath
 
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.memory_notes.concepts import read_concept, read_marks, read_state
 from remind_ls.syntax.memory_notes.episodes import entries_in
-from remind_ls.workspace.scan.scanner import MEMORY_MARKER
 from remind_ls.workspace.workspace import Workspace
 
 EPISODES, CONCEPTS, SET_ASIDE = "episodes", "concepts", "consolidated"
@@ -22,7 +20,7 @@ def shelf_of(path: str) -> str | None:
 def index_memory(workspace: Workspace, path: str, file_id: int, note: Note | None) -> None:
     if (shelf := shelf_of(path)) is None:
         return
-    if note and not os.path.exists(os.path.join(workspace.root.path, path.partition("/")[0], MEMORY_MARKER)):
+    if note and not workspace.mount.is_memory(path.partition("/")[0]):
         note = None
     episodes, name = workspace.store.episodes, posixpath.basename(path).removesuffix(".md")
     if shelf == EPISODES:

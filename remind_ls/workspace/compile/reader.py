@@ -22,7 +22,7 @@ _ATTEMPTS = 20
 
 
 class ReadRequest(NamedTuple):
-    root: str
+    location: str
     path: str
     known_hash: int | None
     max_size: int
@@ -60,7 +60,7 @@ def malformed_at(problem: str) -> tuple[int, str] | None:
 
 def read_note(order: ReadRequest, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> ReadResult:
     """`parsed` is an open buffer, which spares parsing a file that equals it."""
-    path, location = order.path, os.path.join(order.root, order.path)
+    path, location = order.path, order.location
     try:
         status = os.stat(location)
         if (stamp := stamp_of(status)) == ONLINE_ONLY:

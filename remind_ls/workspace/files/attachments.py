@@ -23,7 +23,7 @@ def record_moves(workspace: Workspace, moves: Sequence[Move], recorder: Recorder
     for old, new in (one for move in moves for one in _moved_within(workspace, *move)):
         before, after = store.files.get(old), store.files.get(new)
         if not (after and store.versions.exists(after.id)):
-            attachments.append((old, new, _stamp(workspace.root.path / new)))
+            attachments.append((old, new, _stamp(workspace.locate(new))))
         elif not (before and store.versions.ever_existed(before.id)):
             became_notes.append(new)
         else:
@@ -57,7 +57,7 @@ def ways_back(workspace: Workspace, after: int, until: int, written: Collection[
 
     Notes are about to be `written` at some paths, or removed.
     """
-    root, store = workspace.root.path, workspace.store
+    locate, store = workspace.locate, workspace.store
     origins: dict[str, tuple[str, str]] = {}
     for _, source, destination, stamp in store.moves.between(after, until):
         origin, known = origins.pop(source, (source, stamp))
@@ -65,7 +65,7 @@ def ways_back(workspace: Workspace, after: int, until: int, written: Collection[
     for row in store.moves.between(until, store.history.head_id()):
         if origins.get(row.source, ("", ""))[1] == row.stamp:
             raise ConflictError(f"{row.source} was moved again after snapshot {until}; nothing was changed")
-    stamps = {path: _stamp(root / path) for path, (origin, _) in origins.items() if path != origin}
+    stamps = {path: _stamp(locate(path)) for path, (origin, _) in origins.items() if path != origin}
     away = sorted(path for path, stamp in stamps.items() if stamp and path not in written)
     waiting = {path: origins[path][0] for path in away if stamps[path] == origins[path][1]}
     moves: dict[str, str] = {}
@@ -73,7 +73,7 @@ def ways_back(workspace: Workspace, after: int, until: int, written: Collection[
     while waiting:
         count = len(waiting)
         for path, origin in list(waiting.items()):
-            if origin not in taken and (origin in moves or _is_free(root / origin, root / path)):
+            if origin not in taken and (origin in moves or _is_free(locate(origin), locate(path))):
                 moves[path] = waiting.pop(path)
                 taken.add(origin)
         if len(waiting) == count:
@@ -85,12 +85,12 @@ def remove_emptied_folders(workspace: Workspace, paths: Collection[str]) -> None
     """Those that these files have left, or moving the folder again would put it inside its old self."""
     for folder in sorted({parent for path in paths for parent in Path(path).parents[:-1]}, reverse=True):
         with suppress(OSError):
-            (workspace.root.path / folder).rmdir()
+            workspace.locate(folder.as_posix()).rmdir()
 
 
 def _moved_within(workspace: Workspace, old: str, new: str) -> Iterator[Move]:
     """Each file of a moved folder. One that is hidden or ignored counts as a whole."""
-    location = workspace.root.path / new
+    location = workspace.locate(new)
     if location.is_dir() and not location.is_symlink() and workspace.would_list(new, is_folder=True):
         with suppress(OSError):
             for name in sorted(os.listdir(location)):

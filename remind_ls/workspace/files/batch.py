@@ -25,6 +25,7 @@ from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
 from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.files.attachments import record_moves
 from remind_ls.workspace.files.safe_write import FileChangedError
+from remind_ls.workspace.memory import sharing
 from remind_ls.workspace.workspace import Workspace
 
 CHANGED_ON_DISK = "changed-on-disk"
@@ -41,7 +42,7 @@ class FileChange(NamedTuple):
 
 def read_bytes(workspace: Workspace, path: str) -> bytes | None:
     try:
-        return read_limited(workspace.root.path / path, workspace.settings.compile.max_file_size)
+        return read_limited(workspace.locate(path), workspace.settings.compile.max_file_size)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -94,22 +95,30 @@ def write_files(
 def change_file(workspace: Workspace, change: FileChange) -> BinaryIO | None:
     """Raises `FileChangedError` unless the file holds `before`. The caller closes the old file, if one is returned."""
     path, before, after = change
-    location = real_location(workspace, path)
-    if after is None:
-        return None if before is None else safe_write.remove(workspace.root.path / path, before)
-    if before is None:
-        former = workspace.store.files.get(path)  # A file that comes back has the permissions that it had.
-        safe_write.create(location, after, former.mode if former else None)
-        return None
-    return safe_write.replace(location, before, after)
+    with sharing.changing(workspace.mount, path):
+        location = real_location(workspace, path)
+        if after is None:
+            return None if before is None else safe_write.remove(workspace.locate(path), before)
+        if before is None:
+            former = workspace.store.files.get(path)  # A file that comes back has the permissions that it had.
+            safe_write.create(location, after, former.mode if former else None)
+            return None
+        return safe_write.replace(location, before, after)
 
 
 def move_file(workspace: Workspace, old: str, new: str) -> None:
     """A symlink is moved itself, not the file that it leads to."""
-    old_location, new_location = (
-        real_location(workspace, posixpath.dirname(path)) / posixpath.basename(path) for path in (old, new)
-    )
-    safe_write.move(old_location, new_location)
+    mount = workspace.mount
+    if mount.source is not None and mount.name in (old, new):
+        raise RemindError("it is the memory of every worktree; the setting agents.folder gives it another name")
+    with sharing.changing(mount, old, new):
+        old_location, new_location = (
+            mount.in_repository(path)
+            if mount.covers(path)
+            else real_location(workspace, posixpath.dirname(path)) / posixpath.basename(path)
+            for path in (old, new)
+        )
+        safe_write.move(old_location, new_location)
 
 
 def undo(workspace: Workspace, changes: Sequence[FileChange], moves: Sequence[Move]) -> list[str]:
@@ -146,7 +155,7 @@ def clear_journal(workspace: Workspace, *, durable: bool = True) -> None:
 
 
 def sync_folders(workspace: Workspace, paths: Iterable[str]) -> None:
-    safe_write.sync_folders(workspace.root.path / path for path in paths)
+    safe_write.sync_folders(workspace.locate(path) for path in paths)
 
 
 def paths_of(changes: Iterable[FileChange], moves: Iterable[Move]) -> set[str]:
@@ -159,8 +168,8 @@ def hash_of(data: bytes | None) -> int | None:
 
 def real_location(workspace: Workspace, path: str) -> Path:
     """The real file, so that a symlink to it stays one."""
-    real = Path(os.path.realpath(workspace.root.path / path))
-    if not real.is_relative_to(workspace.root.path) and not workspace.settings.compile.follow_symlinks:
+    real = Path(os.path.realpath(workspace.locate(path)))
+    if not workspace.mount.contains(real) and not workspace.settings.compile.follow_symlinks:
         raise RemindError(f"{path} leads out of the workspace; nothing was written")
     return real
 
@@ -264,7 +273,7 @@ def _one_change_per_file(workspace: Workspace, changes: Sequence[FileChange]) ->
     """A symlink or a hard link gives one file two names. It is written once, under its real name if that is here."""
     chosen: dict[object, FileChange] = {}
     for change in changes:
-        location = workspace.root.path / change.path
+        location = workspace.locate(change.path)
         key: object = change.path
         if change.before is not None and change.after is not None:
             try:

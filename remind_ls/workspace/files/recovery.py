@@ -93,7 +93,7 @@ def _take_back(workspace: Workspace, journal: Journal, found: Sequence[_StepStat
         if step.moved_to:
             if state is _StepState.AS_AFTER:
                 moves.append((step.path, step.moved_to))
-            elif index < reached and os.path.lexists(workspace.root.path / step.moved_to):
+            elif index < reached and os.path.lexists(workspace.locate(step.moved_to)):
                 left.append(step.moved_to)
             continue
         if state is _StepState.AS_BEFORE or (state is _StepState.EDITED and index >= reached):
@@ -150,9 +150,9 @@ def _place_now(path: str, moves: Sequence[Move]) -> str | None:
 
 
 def _state_of_move(workspace: Workspace, old: str | None, new: str | None) -> _StepState:
-    if old and is_spelled_so(workspace.root.path / old):
+    if old and is_spelled_so(workspace.locate(old)):
         return _StepState.AS_BEFORE
-    return _StepState.AS_AFTER if new and is_spelled_so(workspace.root.path / new) else _StepState.EDITED
+    return _StepState.AS_AFTER if new and is_spelled_so(workspace.locate(new)) else _StepState.EDITED
 
 
 def _state_of_file(workspace: Workspace, journal: Journal, step: PendingWrite, present: bytes | None) -> _StepState:

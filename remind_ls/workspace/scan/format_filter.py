@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from remind_ls.syntax.names import format_of
-from remind_ls.workspace.locations import Root
+from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, stamp_of
 from remind_ls.workspace.settings.sections.formats import Formats
 
@@ -18,8 +18,8 @@ _MINIFIED_SAMPLE = 32 * 1024
 class FormatFilter:
     """For one look at the disk."""
 
-    def __init__(self, root: Root, settings: Formats) -> None:
-        self._root, self._settings = root, settings
+    def __init__(self, mount: Mount, settings: Formats) -> None:
+        self._mount, self._root, self._settings = mount, mount.root, settings
         self._in_repository: dict[str, bool] = {}
 
     def objection_to_path(self, path: str) -> str:
@@ -45,7 +45,7 @@ class FormatFilter:
         if status.st_size < _MINIFIED_SAMPLE or format_of(path) != "json" or self._settings.include:
             return ""
         stamp = stamp_of(status, settled_only=False)
-        is_minified = stamp != ONLINE_ONLY and _is_minified(os.path.join(self._root.path, path), stamp)
+        is_minified = stamp != ONLINE_ONLY and _is_minified(str(self._mount.locate(path)), stamp)
         return "it is minified" if is_minified else ""
 
     def _is_code(self, folder: str) -> bool:

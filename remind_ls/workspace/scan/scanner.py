@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,10 @@ from remind_ls.errors import RemindError
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
+from remind_ls.workspace.checkouts import work_tree
 from remind_ls.workspace.locations import Root
+from remind_ls.workspace.memory.markers import MEMORY_MARKER
+from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED, is_build_folder
 from remind_ls.workspace.scan.format_filter import FormatFilter
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
@@ -19,7 +22,6 @@ from remind_ls.workspace.settings.patterns import Patterns, read_patterns
 from remind_ls.workspace.settings.sections.formats import Formats
 
 IGNORE_FILES = (".gitignore", ".ignore")
-MEMORY_MARKER = ".remind-memory"
 _RULE_SOURCES = (".git", *IGNORE_FILES)
 """What in a folder brings ignore rules. Each outranks those before it."""
 
@@ -61,10 +63,11 @@ class Scanner:
     """One look at the disk. A folder is written as its path with a final slash, and the root as ''."""
 
     def __init__(
-        self, root: Root, ignore: Patterns | None, *, follow_symlinks: bool, formats: Formats | None = None
+        self, mount: Mount, ignore: Patterns | None, *, follow_symlinks: bool, formats: Formats | None = None
     ) -> None:
-        self._chooser = FormatFilter(root, formats or Formats())
-        self._root = root
+        self._chooser = FormatFilter(mount, formats or Formats())
+        self._mount = mount
+        self._root = mount.root
         self._ignore = ignore
         self._follow_symlinks = follow_symlinks
         self._rules: dict[str, _Rules | None] = {}
@@ -86,7 +89,7 @@ class Scanner:
             rules = self._rules_in(folder)
             if rules is None:
                 continue
-            location = self._root.path / path
+            location = self._mount.locate(path)
             if is_spelled_so(location):
                 if (inner := self._visit(folder, name, location, rules)) is not None:
                     self._walk(path + "/", inner)
@@ -106,7 +109,7 @@ class Scanner:
             if part.startswith(".") or self._is_generated(folder, part):
                 return False
             folder += part + "/"
-            if os.path.exists(self._root.path / folder / MEMORY_MARKER):
+            if self._is_memory(folder):
                 rules = ()
             if self._ignored(folder, rules):
                 return False
@@ -118,8 +121,7 @@ class Scanner:
         while pending:
             folder, rules = pending.pop()
             try:
-                with os.scandir(self._root.path / folder) as found:
-                    entries = {entry.name: entry for entry in found}
+                entries = self._entries_of(folder)
             except OSError as error:
                 if not folder or not isinstance(error, FileNotFoundError):
                     self._listing.unreadable.append(folder)
@@ -134,6 +136,25 @@ class Scanner:
                 elif (inner := self._visit(folder, name, entry, rules)) is not None:
                     pending.append((f"{folder}{name}/", inner))
 
+    def _entries_of(self, folder: str) -> dict[str, os.DirEntry[str] | Path]:
+        mount = self._mount
+        entries: dict[str, os.DirEntry[str] | Path] = {}
+        for layer in mount.layers(folder):
+            is_shared_copy = mount.covers(folder) and layer != mount.in_repository(folder)
+            with os.scandir(layer) as found:
+                entries |= {entry.name: entry for entry in found if not (is_shared_copy and entry.is_symlink())}
+        if not folder and mount.source is not None:
+            entries[mount.name] = mount.locate(mount.name)
+            if not mount.layers(mount.name):
+                del entries[mount.name]
+        return entries
+
+    def _is_memory(self, folder: str) -> bool:
+        """Whether it is our memory folder, or that of a workspace inside this one."""
+        if folder == self._mount.name + "/":
+            return self._mount.is_memory(self._mount.name)
+        return os.path.exists(self._root.path / folder / MEMORY_MARKER)
+
     def _visit(self, folder: str, name: str, entry: os.DirEntry[str] | Path, rules: _Rules) -> _Rules | None:
         """List a file, or return the rules with which to enter a folder."""
         path = folder + name
@@ -143,7 +164,7 @@ class Scanner:
             is_folder = entry.is_dir()
             if is_folder and (self._root.shallow or self._is_generated(folder, name)):
                 return None
-            if is_folder and not folder and os.path.exists(os.path.join(entry, MEMORY_MARKER)):
+            if is_folder and not folder and self._is_memory(path + "/"):
                 rules = ()  # The memory folder keeps itself out of git, not out of the index.
             if self._ignored(path + "/" if is_folder else path, rules):
                 return None
@@ -184,11 +205,11 @@ class Scanner:
             self._listing.declined[path] = objection
 
     def _may_follow(self, path: str, is_folder: bool) -> bool:
-        real = Path(os.path.realpath(self._root.path / path))
-        if real.is_relative_to(self._root.path):
+        real = Path(os.path.realpath(self._mount.locate(path)))
+        target = self._whole_mount().relative(real)
+        if target is not None:
             if is_folder or not (is_note(path) or format_of(path)):
                 return not is_folder  # A folder is indexed once, under its own name.
-            target = real.relative_to(self._root.path).as_posix()
             if not self._follow_symlinks and not self._is_in_view(target):
                 self._listing.problems.append(
                     f"{path} was skipped: it links to a hidden or ignored file, and compile.follow_symlinks is off"
@@ -210,7 +231,11 @@ class Scanner:
 
     def _is_in_view(self, path: str) -> bool:
         """Asked of another scanner, since the rules that it reads on the way are not part of this listing."""
-        return Scanner(Root(self._root.path), self._ignore, follow_symlinks=False).would_list(path, is_folder=False)
+        return Scanner(self._whole_mount(), self._ignore, follow_symlinks=False).would_list(path, is_folder=False)
+
+    def _whole_mount(self) -> Mount:
+        """With the folders of a shallow root too."""
+        return replace(self._mount, root=Root(self._root.path))
 
     def _is_generated(self, folder: str, name: str) -> bool:
         if name in ALWAYS_GENERATED:
@@ -226,17 +251,17 @@ class Scanner:
         rule = _rule_that_ignores(path, rules)
         if rule is None or not rule.is_gits_own:
             return rule is not None
-        top = git.work_tree(self._root.path / rule.folder)
+        top = work_tree(self._root.path / rule.folder)
         if top is None:
             return True
         from_top = (self._root.path / path).relative_to(top).as_posix() + ("/" if path.endswith("/") else "")
         return from_top not in git.tracked_but_ignored(top)
 
     def _add_rules(self, folder: str, rules: _Rules, names: Iterable[str]) -> _Rules:
-        location = self._root.path / folder
+        location = self._mount.locate(folder)
         for name in names:
             for patterns in self._read_rules(location, [name]):
-                if not (location / MEMORY_MARKER).exists():
+                if not self._is_memory(folder):
                     rules = (_IgnoreFile(patterns, folder, is_gits_own=name == ".git"), *rules)
                     self._listing.rules.append(repr((folder, patterns.lines)))
         return rules
@@ -246,7 +271,7 @@ class Scanner:
 
         Where they ignore the root itself, that repository has no say in it, as with notes kept beside some code.
         """
-        root, top = self._root.path, git.work_tree(self._root.path)
+        root, top = self._root.path, work_tree(self._root.path)
         rules: _Rules = ()
         if top is None or top == root or Path(os.path.expanduser("~")).resolve().is_relative_to(top):
             return rules
@@ -284,7 +309,7 @@ class Scanner:
                 parent, _, name = folder[:-1].rpartition("/")
                 parent += "/" if parent else ""
                 outer = self._rules_in(parent)
-                location = self._root.path / folder
+                location = self._mount.locate(folder)
                 is_open = outer is not None and os.path.isdir(location)
                 outer = self._visit(parent, name, location, outer or ()) if is_open else None
             self._rules[folder] = None if outer is None else self._add_rules(folder, outer, _RULE_SOURCES)

@@ -5,7 +5,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 
+from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -23,6 +25,7 @@ class Watcher:
         self._workspace, self._report = workspace, report
         self._watched: set[str] = set()
         self._followed: set[str] | None = None
+        self._mount: Mount | None = None
         self._restart = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self.failed = False
@@ -36,8 +39,11 @@ class Watcher:
         self._followed = folders
         if before is None:
             self._thread.start()
-        elif _BY_FOLDER and folders is not before and folders != before:
+        elif self._mount not in (None, self._workspace.mount) or self._has_new_folders(folders, before):
             self._restart.set()
+
+    def _has_new_folders(self, folders: set[str], before: set[str]) -> bool:
+        return _BY_FOLDER and folders is not before and folders != before
 
     def renew(self, paths: set[str]) -> None:
         """A folder that was removed and made again has lost its watch."""
@@ -82,9 +88,10 @@ class Watcher:
         from watchfiles import Change, watch
 
         workspace = self._workspace
+        mount = self._mount = workspace.mount
         root = str(workspace.root.path)
-        self._watched = set(workspace.scan.folders) if _BY_FOLDER else {""}
-        folders = [os.path.join(root, folder) for folder in self._watched]
+        self._watched = set(workspace.scan.folders) if _BY_FOLDER else {"", mount.name + "/"}
+        folders = [str(place) for folder in self._watched for place in mount.layers(folder)]
         readable = [folder for folder in folders if os.path.isdir(folder) and os.access(folder, os.R_OK)]
         changes = watch(
             *(readable or [root]),
@@ -99,7 +106,7 @@ class Watcher:
             ignore_permission_denied=not _BY_FOLDER,
         )
         for count, batch in enumerate(changes):
-            paths = {os.path.relpath(path, root).replace(os.sep, "/") for _, path in batch}
+            paths = {_path_of(mount, location) for _, location in batch}
             if "." in paths and any(change == Change.deleted for change, _ in batch):
                 self._restart.set()  # The root itself may be another folder now.
             if not count:
@@ -107,3 +114,9 @@ class Watcher:
                 paths.add("")  # Whatever changed before the watches were in place.
             if paths:
                 self._report({"" if path == "." else path for path in paths})
+
+
+def _path_of(mount: Mount, location: str) -> str:
+    if mount.source is not None and Path(location).is_relative_to(mount.source):
+        return mount.relative(Path(location)) or mount.name
+    return os.path.relpath(location, mount.root.path).replace(os.sep, "/")

@@ -1,0 +1,1 @@
+"""Where the memory folder lies, and how it passes between a work tree and the repository."""
