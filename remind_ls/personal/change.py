@@ -146,8 +146,9 @@ class PersonalChange:
         day = datetime.fromtimestamp(self.personal.now())
         for place, texts in self._leaving.items():
             heading = f"## {day:%Y-%m-%d}: {place}"
-            if heading != next((line for line in reversed(self.archive.lines) if line.startswith("## ")), None):
-                self.archive.append(heading, apart=True)
-                self.archive.append(f"- {as_entry(texts.pop(0))}", apart=True)
-            for text in texts:
-                self.archive.append(as_entry(text))
+            bullets = [f"- {as_entry(text)}" for text in texts]
+            headings = [line for line in self.archive.lines if line.startswith("## ")]
+            if headings and headings[-1] == heading:
+                self.archive.append_lines(bullets)
+            else:
+                self.archive.append_lines([heading, "", *bullets], apart=True)

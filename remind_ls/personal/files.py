@@ -32,12 +32,6 @@ def read(path: Path) -> str | None:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def front_matter_lines(lines: list[str]) -> int:
-    first = next((at for at, line in enumerate(lines[:3]) if line.strip()), None)
-    if first is None or (fence := lines[first].rstrip()) not in ("---", "+++"):
-        return 0
-    return next((at + 1 for at in range(first + 1, len(lines)) if lines[at].rstrip() in (fence, "...")), 0)
-
-
 def percent(chars: int, limit: int) -> int:
+    """Rounded half up, which `round` does not do."""
     return (200 * chars + limit) // (2 * limit)

@@ -1,19 +1,19 @@
-"""A personal note as lines, of which some are entries. Headings, code, comments and front matter are not."""
+"""A personal note as a list of entries: one for each line of running text, or for each bullet if it is wrapped."""
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.personal.files import front_matter_lines
+from remind_ls.syntax.markdown.prose_lines import find_prose
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.edits import Edit, Source
 
-_MARKER = re.compile(r"[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?)?")
+_MARKER = re.compile(r"[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)(?:\[[ xX]\][ \t]+)?)?")
 _BULLET = re.compile(r"[-+*][ \t]+")
-_STRUCTURE = re.compile(r" {0,3}(?:#{1,6}(?:\s|$)|(?:[-*_=+][ \t]*){3,}$|[-+*]\s*$|\||\[[^\]]+\]: *\S+$)")
-_OPENING = re.compile(r"\s*(`{3,}(?!.*`)|~{3,}|<!--|%%)")
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-{2,})\s*$")
+_SUBHEADING = re.compile(r"#{2,6} +(.+)")
 _LINE_BREAKS = re.compile("[\r\n\x0b\x0c\x85\u2028\u2029]")
+_MOST_UNCLOSED_BLOCKS = 10
 
 
 class PageEntry(NamedTuple):
@@ -26,22 +26,48 @@ class PageEntry(NamedTuple):
 
 
 def entries_in(lines: list[str]) -> list[PageEntry]:
-    entries, at = [], front_matter_lines(lines)
-    while at < len(lines):
-        line = lines[at]
-        marker = found[0] if (found := _MARKER.match(line)) else ""
-        if (end := _end_of_span(lines, at)) is not None:
-            at = end
-        elif not marker and line.strip() and _UNDERLINE.match("".join(lines[at + 1 : at + 2])):
-            at += 1
-        elif (text := line[len(marker) :].strip()) and not _STRUCTURE.match(line):
-            first = at
-            while marker.strip(" \t>") and _continues("".join(lines[at + 1 : at + 2]), marker):
-                at += 1
-                text += " " + lines[at].strip()
-            entries.append(PageEntry(first, marker, well_formed(text), at + 1))
-        at += 1
+    return list(_entries_in(tuple(lines)))
+
+
+@lru_cache(maxsize=8)
+def _entries_in(lines: tuple[str, ...]) -> list[PageEntry]:
+    entries: list[PageEntry] = []
+    for number in _entry_lines(list(lines)):
+        marker = _marker_of(lines[number])
+        text = well_formed(lines[number][len(marker) :].strip())
+        if not text:
+            continue
+        if entries and entries[-1].end == number and _continues(entries[-1], marker):
+            entries[-1] = entries[-1]._replace(text=f"{entries[-1].text} {text}", end=number + 1)
+        else:
+            entries.append(PageEntry(number, marker, text, number + 1))
     return entries
+
+
+def _entry_lines(lines: list[str]) -> list[int]:
+    """A fence that is never closed is read as text. Otherwise it would swallow every entry that is added after it."""
+    prose = find_prose(lines)
+    for _ in range(_MOST_UNCLOSED_BLOCKS):
+        if prose.unclosed is None:
+            break
+        lines[prose.unclosed] = "text"
+        prose = find_prose(lines)
+    return prose.lines
+
+
+def _continues(entry: PageEntry, next_marker: str) -> bool:
+    """Whether the next line is more of a bullet. Taken apart, "Never push" could outlive its "unless I ask"."""
+    is_bullet = bool(entry.marker.strip(" \t>"))
+    return is_bullet and next_marker.isspace() and len(next_marker) > _indent(entry.marker)
+
+
+def _marker_of(line: str) -> str:
+    found = _MARKER.match(line)
+    return found[0] if found else ""
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def comparable(text: str) -> str:
@@ -55,22 +81,31 @@ def lines_of(content: str) -> list[str]:
 
 def as_entry(line: str) -> str:
     """A line of a caller's content in a form that reads back as this one entry, wherever it is put."""
-    text = (line[found.end() :] if (found := _BULLET.match(line)) else line).strip()
-    if numbered := re.match(r"\d{1,9}(?=[.)][ \t])", text):
-        return f"{numbered[0]}\\{text[numbered.end() :]}"
-    has_marker = bool((found := _MARKER.match(f"- {text}")) and found.end() > 2) or text.startswith(">")
-    is_markup = has_marker or any(one.match(text) for one in (_STRUCTURE, _OPENING, _UNDERLINE, _BULLET))
-    return "\\" + text if is_markup else text
+    bullet = _BULLET.match(line)
+    text = line[bullet.end() if bullet else 0 :].strip()
+    if not text or text[0].isalpha():
+        return text
+    if number := re.match(r"\d{1,9}(?=[.)](?:[ \t]|$))", text):
+        return f"{number[0]}\\{text[number.end() :]}"
+    # Twice, because an underline or a table's row of dashes is markup only below another line.
+    prose = find_prose([text, text])
+    has_marker = _marker_of(text) or _marker_of(f"- {text}") != "- "
+    if has_marker or prose.lines != [0, 1] or prose.unclosed is not None:
+        return "\\" + text
+    return text
 
 
 class Page:
-    """Lines that it does not touch keep their bytes."""
+    """A personal note that is being edited. Lines that it does not touch keep their bytes."""
 
     def __init__(self, source: Source, if_blank: str) -> None:
+        """`if_blank` is put before the first entry of a file that has no text."""
         self.source = source
         self._if_blank = if_blank
         text = source.text()
-        self.lines, self._ends, self._newline = list(text.lines), [*text.ends, ""][: len(text.lines)], text.newline
+        self.lines = list(text.lines)
+        self._line_ends = [*text.ends, ""][: len(text.lines)]
+        self._newline = text.newline
         self._entries: list[PageEntry] | None = None
 
     @property
@@ -88,63 +123,92 @@ class Page:
         return self._entries
 
     def append(self, text: str, *, apart: bool = False) -> None:
-        """After the last line that has anything, and as a bullet if that line is one."""
+        """Add an entry at the end, continuing a list of bullets. With `apart`, it starts a new paragraph."""
+        marker = None if apart else self._marker_to_continue()
+        if marker is None:
+            self.append_lines([text], apart=True)
+        else:
+            self.append_lines([marker + text])
+
+    def append_lines(self, lines: list[str], *, apart: bool = False) -> None:
+        """Add lines after the last one that has any text. With `apart`, a blank line comes first."""
         if not any(map(str.strip, self.lines)):
             self._splice(0, len(self.lines) - 1, self._if_blank.split("\n")[:-1])
         if self.lines[-1]:
-            self._ends[-1:] = [self._newline, ""]
+            self._line_ends[-1:] = [self._newline, ""]
             self.lines.append("")
-        self._entries = None
-        end = max(at for at, line in enumerate(self.lines) if line.strip()) + 1
-        last = self.entries[-1] if self.entries and self.entries[-1].end == end and not apart else None
-        outer = next((one for one in reversed(self.entries) if not one.marker[:1].isspace()), last) if last else None
-        if outer and (not outer.marker or _BULLET.match(outer.marker)):
-            self._splice(end, end, [outer.marker[:1] + " " * bool(outer.marker) + text])
+        end = self._end_of_text()
+        if apart:
+            self._splice(end, min(end + 1, len(self.lines) - 1), ["", *lines])
         else:
-            self._splice(end, min(end + 1, len(self.lines) - 1), ["", text])
+            self._splice(end, end, lines)
 
     def replace(self, entry: PageEntry, texts: list[str]) -> None:
         self._splice(entry.line, entry.end, [entry.marker + text for text in texts])
 
     def remove(self, entry: PageEntry) -> None:
-        at, end = entry.line, entry.end
-        stood_alone = at and not self.lines[at - 1].strip() and end + 1 < len(self.lines) and not self.lines[end]
-        self._splice(at, end + bool(stood_alone), [])
+        """The bullets under it stay. They move to its level if they would otherwise read as indented code."""
+        first, end = entry.line, entry.end
+        others = len(self.entries) - 1 if self.has_children(entry) else None
+        is_blank_above = first > 0 and not self.lines[first - 1].strip()
+        is_blank_below = end + 1 < len(self.lines) and not self.lines[end]
+        self._splice(first, end + 1 if is_blank_above and is_blank_below else end, [])
+        if others is not None and len(self.entries) < others:
+            self._outdent(first, _indent(entry.marker))
 
     def size_of(self, entry: PageEntry) -> int:
         return sum(len(line) + 1 for line in self.lines[entry.line : entry.end])
 
     def has_children(self, entry: PageEntry) -> bool:
-        below = next((line for line in self.lines[entry.end :] if line.strip()), "")
-        return len(below) - len(below.lstrip()) > len(entry.marker) - len(entry.marker.lstrip())
+        for line in self.lines[entry.end :]:
+            if line.strip():
+                return _indent(line) > _indent(entry.marker)
+        return False
 
     def heading_over(self, entry: PageEntry) -> str:
-        """The nearest one below the title."""
-        headings = (re.match(r"#{2,6} +(.+)", line) for line in reversed(self.lines[: entry.line]))
-        return next((well_formed(found[1]).strip() for found in headings if found), "")
+        """The nearest heading above it, other than the title."""
+        for line in reversed(self.lines[: entry.line]):
+            if heading := _SUBHEADING.match(line):
+                return well_formed(heading[1]).strip()
+        return ""
 
     def edit(self) -> Edit:
-        return Edit(self.source, self.source.encode("".join(map(str.__add__, self.lines, self._ends))))
+        text = "".join(line + end for line, end in zip(self.lines, self._line_ends, strict=False))
+        return Edit(self.source, self.source.encode(text))
 
-    def _splice(self, first: int, last: int, lines: list[str]) -> None:
-        self.lines[first:last], self._ends[first:last] = lines, [self._newline] * len(lines)
-        if self._ends[-1:] != [""]:
-            self.lines.append("")
-            self._ends.append("")
+    def _end_of_text(self) -> int:
+        end = len(self.lines)
+        while end and not self.lines[end - 1].strip():
+            end -= 1
+        return end
+
+    def _marker_to_continue(self) -> str | None:
+        """What an entry directly below the last line starts with. None if it needs a paragraph of its own."""
+        if not self.entries or self.entries[-1].end != self._end_of_text():
+            return None
+        outermost = [entry for entry in self.entries if not _indent(entry.marker)]
+        marker = (outermost or self.entries)[-1].marker
+        if _BULLET.match(marker):
+            return marker[0] + " "
+        return None if marker else ""
+
+    def _outdent(self, first: int, level: int) -> None:
+        """Move the indented lines from `first` on to the left, so that the first of them has this indentation."""
+        excess = 0
+        for number in range(first, len(self.lines)):
+            line = self.lines[number]
+            if not line.strip():
+                continue
+            if _indent(line) <= level:
+                break
+            excess = excess or _indent(line) - level
+            self.lines[number] = line[:level] + line[min(level + excess, _indent(line)) :]
         self._entries = None
 
-
-def _continues(line: str, marker: str) -> bool:
-    """Whether a line is more of the bullet above. Taken apart, "Never push" could outlive its "unless I ask"."""
-    text = line.lstrip(" \t")
-    is_markup = _STRUCTURE.match(text) or _OPENING.match(text) or ((found := _MARKER.match(text)) and found[0])
-    return bool(text.strip()) and not is_markup and len(line) - len(text) > len(marker) - len(marker.lstrip())
-
-
-def _end_of_span(lines: list[str], first: int) -> int | None:
-    """The last line of the code or comment that starts here. One that is never closed is not one."""
-    if not (opening := _OPENING.match(lines[first])):
-        return None
-    closing = "-->" if opening[1] == "<!--" else opening[1]
-    rest = [lines[first][opening.end() :], *lines[first + 1 :]]
-    return next((first + at for at, line in enumerate(rest) if closing in line), None)
+    def _splice(self, first: int, last: int, lines: list[str]) -> None:
+        self.lines[first:last] = lines
+        self._line_ends[first:last] = [self._newline] * len(lines)
+        if self._line_ends[-1:] != [""]:
+            self.lines.append("")
+            self._line_ends.append("")
+        self._entries = None

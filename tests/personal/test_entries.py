@@ -94,7 +94,38 @@ def test_edits_by_hand_are_kept_byte_for_byte(personal, saved):
     assert personal.memory.context()["text"].endswith(f"{len(expected)}/1375 chars]\n{'═' * 46}\n{expected.strip()}")
 
 
-@pytest.mark.parametrize("text", ["# Title", "```", "<!-- open", "---", "===", "> said", "1. First", "| a |", "- - x"])
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        ("Builds with\n\n    make all\n\tmake test\n\nUses fish\n", ["Builds with", "Uses fish"]),
+        ("- Builds with\n\n      make all\n\n    - on Linux\n", ["Builds with", "on Linux"]),
+        ("- Builds with\n  ````\n  ```\n  make\n  ````\n", ["Builds with"]),
+        ("> Said once\n> ```\n> make\n> ```\n", ["Said once"]),
+        ("Tool | Version\n--- | ---\nuv | 1\n\nUses a | b\n", ["Uses a | b"]),
+        ("Food\n====\n[tea]: https://example.com\n\n***\n`uv`\n", ["`uv`"]),
+        ("%% a\n\nb %%\n<!-- c\n\nd -->\nUses %%time\nand %%bash\n", ["Uses %%time", "and %%bash"]),
+        ("- Never push\n  unless I ask\n- Café 北京\n  -\n", ["Never push unless I ask", "Café 北京"]),
+        ("```\nLikes tea\n## Work\n", ["```", "Likes tea"]),
+        ("<!-- open\nLikes tea\n## Work\n", ["<!-- open", "Likes tea"]),
+    ],
+)
+def test_only_running_text_makes_entries_and_one_can_always_be_added(personal, text, entries):
+    personal.write(text)
+    assert personal.entries() == entries
+    personal.add("Has a cat")
+    assert personal.entries() == [*entries, "Has a cat"]
+
+
+def test_the_bullets_under_a_removed_one_stay_entries(personal):
+    personal.write("# USER\n\n- Drinks\n\t- tea\n\t\t- green\n\t- milk\n- Food\n\t- rice\n")
+    personal.memory.memory("remove", "user", old_text="Drinks")
+    assert personal.read() == "# USER\n\n- tea\n\t- green\n- milk\n- Food\n\t- rice\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["# Title", "```", "<!-- open", "---", "===", "> said", "1. First", "| a |", "- - x", "|-|", "[a]: b", "<pre>"],
+)
 def test_content_that_looks_like_markup_stays_one_entry(personal, text):
     personal.add("Before", text, "After ``` -->")
     assert [entry.replace("\\", "") for entry in personal.entries()] == [
