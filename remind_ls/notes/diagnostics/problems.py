@@ -102,9 +102,12 @@ class _Checker:
 
     def of_privacy(self, screen: Screen) -> Iterator[Problem]:
         note = self._note
+        has_text_above = False
         for index, block in enumerate(note.blocks):
-            starts_note = note.starts[index] == 0
-            flag = find_flag(block.text, starts_note=starts_note) if block.type != "code" or starts_note else None
+            if block.type == "code" and has_text_above:
+                continue
+            has_text_above = has_text_above or block.type not in ("heading", "preamble")
+            flag = find_flag(block.text, starts_note=note.starts[index] == 0)
             if flag:
                 if not flag.is_proper:
                     span = note.span_of(index, Piece(block.text[flag.start : flag.end], flag.start))

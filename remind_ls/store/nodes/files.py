@@ -79,14 +79,19 @@ class Files(Table):
         return dict(self._rows("SELECT id, path FROM files"))
 
     def maybe_private(self) -> list[tuple[int, str, int, str]]:
-        """The file's id and path, and the line and text, of each block that may make its note private."""
+        """The file's id and path, and the line and text, of each block that may make its note private.
+
+        Code counts only where no text above it can have introduced an example.
+        """
         return self._rows(
             f"""SELECT f.id, path, line, content FROM (
                     SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private' UNION
                     SELECT key FROM nodes INDEXED BY nodes_maybe_private
                     WHERE line <= 2 AND instr(lower(content), 'private'))
-                CROSS JOIN nodes ON key = found CROSS JOIN files f ON f.id = file_id
-                WHERE removed_at IS NULL AND (type != 'code' OR line = 0)"""
+                CROSS JOIN nodes n ON key = found CROSS JOIN files f ON f.id = file_id
+                WHERE removed_at IS NULL AND (type != 'code' OR NOT EXISTS (
+                    SELECT 1 FROM nodes above WHERE above.file_id = f.id AND above.removed_at IS NULL
+                    AND above.line < n.line AND above.type NOT IN ('heading', 'preamble')))"""
         )
 
     def unread(self) -> list[tuple[int, str]]:

@@ -1,7 +1,7 @@
 """Find the flag that makes a note private. `context` imports this, so it must import little.
 
 A slip in the front matter must not publish a note. So a line that holds nothing but the flag counts wherever it
-stands, unless it is in code, in the middle of a sentence, or nested under another key.
+stands, unless it is in code, in the middle of a sentence, in a list item, or nested under another key.
 """
 
 import re
@@ -13,19 +13,28 @@ PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 _QUOTE = "[\"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c\u300d\uff02]"
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _SPACE = f"[ \t\u00a0\u202f\u3000{_INVISIBLE}]"
-_KEY = rf"{_QUOTE}?private{_QUOTE}?{_SPACE}*+(?:::?|[=\uff1a])"
+_KEY = rf"{_QUOTE}?private(?:{_QUOTE}|\*\*)?{_SPACE}*+(?:::?|[=\uff1a])(?:\*\*)?"
 # The value may stand on the next line, in a list, or behind a tag or an anchor.
 _LEAD = rf"[\s{_INVISIBLE}]*+(?:(?:-|!!\w+|&\w+|[|>][-+]?)\s++|\[\s*+)?(?:{_QUOTE}|`)?{_SPACE}*+"
-_YES = r"(?:true|yes|on|y|1)\b"
-_END = rf"{_SPACE}*+(?:{_QUOTE}|`)?[\].;]?{_SPACE}*+(?:#.*)?$"
+_YES = r"(?:(?:true|yes|on|y|1)\b|[\u2611\u2705\u2713\u2714]\ufe0f?)"
+# What may stand before the flag on its line: a fence that lost its line break, the start of a comment, bold,
+# Logseq's bullet, or the marks of the heading that a formatter makes of a line above `---`.
+_OPENING = r"(?:(?:-{3}|\+{3}|<!--|%%|\*\*|##|-(?= private::)) ?)?"
+_REMARK = r"(?:#|//|<!--|\(|[-\u2013\u2014] ).*|-{3}|\+{3}|-->|%%|\*\*|\\"
+_END = rf"{_SPACE}*+(?:{_QUOTE}|`)?[\].,;!]?{_SPACE}*+(?:{_REMARK})?{_SPACE}*+$"
 _UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!(?:false|no|n|off|null|nil|none|public)\b)[^\W\d_]++"
 
 _FLAG = rf"{_KEY}{_LEAD}{_YES}"
-_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_KEY}{_UNCLEAR_WORD}(?={_END})"
-_ELSEWHERE = rf"(?im)(?:{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
+_UNCLEAR_FLAG = rf"{_KEY}{_UNCLEAR_WORD}(?={_END})"
+_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_UNCLEAR_FLAG}"
+_ELSEWHERE = rf"(?im)(?:{_OPENING}{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
 _CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _CODE_INDENT = 4
+_FENCE = r"(?m)^\s?(?:---|\+\+\+)\s*?$"
+_PACKAGE_KEY = r'"(?:name|version|scripts|dependencies|devDependencies|workspaces)":'
+_GOES_ON = r"\s*(?:in|into|inside|to|at|on|as|for|under|above|below|between|and|or|if|so|which|is)\b"
+_LIST_KEYS = ("tags:", "aliases:", "categories:", "cssclasses:", "keywords:")
 
 
 class Flag(NamedTuple):
@@ -63,15 +72,20 @@ def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
 
 def _front_matter_height(lines: list[str]) -> int:
     closers = _CLOSERS.get(lines[0].rstrip(), ())
-    return next((number + 1 for number in range(1, len(lines)) if lines[number].rstrip() in closers), 0)
+    for number in range(1, len(lines)):
+        if lines[number].rstrip() in closers:
+            return number + 1
+    return 0
 
 
 def _flag_in_front_matter(text: str) -> Flag | None:
     lines = text.split("\n")
-    first_entry = next((line for line in lines[1:] if line.strip() and not line.lstrip().startswith("#")), "")
+    first_entry = _first_entry(lines[1:])
+    # A template's `{{date}}` opens with a brace too, so the lines are read as well if this finds nothing.
     if first_entry.lstrip().startswith("{"):
         in_json = re.search(rf"(?i)[{{,]\s*+({_FLAG})", text)
-        return Flag(*in_json.span(1), is_proper=True) if in_json else None
+        if in_json:
+            return Flag(*in_json.span(1), is_proper=True)
     offset, nesting = 0, _Nesting()
     for line in lines:
         indent = _indent(line)
@@ -79,7 +93,8 @@ def _flag_in_front_matter(text: str) -> Flag | None:
         if "private" in line.lower() and not is_nested:
             found = re.compile(_IN_FRONT_MATTER).match(text, offset + indent)
             if found:
-                is_aligned = line[:indent] in ("", " " * _indent(first_entry))
+                # A single space is a slip even where every key has it.
+                is_aligned = indent == 0 or (indent > 1 and line[:indent] == " " * _indent(first_entry))
                 return Flag(*found.span(), is_proper=is_aligned and bool(re.fullmatch(_AS_YAML_OR_TOML, found[0])))
         offset += len(line) + 1
     return None
@@ -88,21 +103,32 @@ def _flag_in_front_matter(text: str) -> Flag | None:
 def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) -> Flag | None:
     offset = sum(len(line) + 1 for line in lines[:first])
     nesting, code_closer = _Nesting(), ""
-    # Nothing has introduced an example yet, so an indented first line is front matter that was pasted badly.
-    margin = _width(lines[0]) if starts_note else 0
+    # No text has introduced an example yet, so an indented first line is front matter that was pasted badly.
+    margin = _width(_first_entry(lines[first:]))
+    has_package = re.search(_PACKAGE_KEY, text) is not None
     for number in range(first, len(lines)):
         line = lines[number]
+        opener = re.match(r"[\s>*+-]*+(`{3,}+(?!.*`)|~{3,}|<(?:pre|code)\b(?!.*</))", line)
         if code_closer:
             code_closer = "" if code_closer in line else code_closer
-        elif opener := re.match(r"[\s>*+-]*+(`{3,}+(?!.*`)|~{3,}|<(?:pre|code)\b(?!.*</))", line):
+        elif opener:
             code_closer = "</" + opener[1][1:] if opener[1].startswith("<") else opener[1]
         elif not nesting.holds(line) and "private" in line.lower():
+            above = lines[number - 1] if number else ""
+            below = lines[number + 1] if number + 1 < len(lines) else ""
+            is_at_fence = bool(re.match(_FENCE, above) or re.match(_FENCE, below))
             found = re.compile(_ELSEWHERE).match(text, offset + _indent(line))
-            above, below = lines[number - 1] if number else "", "".join(lines[number + 1 : number + 2])
+            if found is None and is_at_fence:
+                found = re.compile(f"(?im){_UNCLEAR_FLAG}").match(text, offset + _indent(line))
             is_code = _width(line) - margin >= _CODE_INDENT and not _is_entry(above)
-            goes_on = _is_prose(below) and below.lstrip()[0].islower()
-            is_in_sentence = _is_prose(above) and goes_on and not (starts_note and number == 1)
-            if found and not is_code and not is_in_sentence:
+            is_at_top = starts_note and number <= 2
+            is_mention = (
+                (has_package and '"private"' in line)
+                or _is_in_object(above, line)
+                or _is_in_list_item(above, line)
+                or (_is_in_sentence(above, below) and not is_at_top)
+            )
+            if found and not is_code and (is_at_fence or not is_mention):
                 return Flag(*found.span(), is_proper=False)
         offset += len(line) + 1
     return None
@@ -112,23 +138,52 @@ class _Nesting:
     """Follows lines of YAML, to tell `repo:` with `  private: true` below it from a flag that is merely indented."""
 
     def __init__(self) -> None:
-        self._parent_width: int | None = None
-        self._list_width: int | None = None
+        self._parents: list[tuple[int, str]] = []
+        """The width of each line that the next may stand under, and what it holds: "keys", "text" or "other"."""
 
     def holds(self, line: str) -> bool:
-        """Whether the next line belongs to the value of a key above it."""
+        """Whether the next line is a key or text in the value of a key above it."""
         entry, width = line.strip(), _width(line)
         if not entry or entry.startswith("#"):
             return False
-        if self._parent_width is not None and width >= self._parent_width + 2:
-            is_item = entry.startswith("- ")
-            if is_item and self._list_width is None:
-                self._list_width = width
-            # A key cannot be the sibling of a list's items.
-            return is_item or width != self._list_width
-        opens_value = re.fullmatch(r"[^:]+:(?:\s+[|>][-+\d]*)?(?:\s+#.*)?|- [\w-]+:\s.*", entry)
-        self._parent_width, self._list_width = width if opens_value else None, None
-        return False
+        while self._parents and width < self._parents[-1][0] + 2:
+            self._parents.pop()
+        parent_width, holds = self._parents[-1] if self._parents else (0, "other")
+        if holds == "text":
+            return True
+        if self._parents and entry.startswith("- "):  # A key cannot be the sibling of a list's items.
+            self._parents[-1] = (parent_width, "other")
+        if re.fullmatch(r"[^:]+:\s+[|>][-+\d]*(?:\s+#.*)?", entry):
+            self._parents.append((width, "text"))
+        elif re.fullmatch(r"[^:]+:(?:\s+[&#].*)?|- [\w-]+:\s.*", entry) and entry.lower() not in _LIST_KEYS:
+            self._parents.append((width, "keys"))
+        else:
+            self._parents.append((width, "other"))
+        return holds == "keys"
+
+
+def _first_entry(lines: list[str]) -> str:
+    """The first line that is not blank, a comment or a heading."""
+    for line in lines:
+        if line.strip() and not line.lstrip().startswith("#"):
+            return line
+    return ""
+
+
+def _is_in_object(above: str, line: str) -> bool:
+    """Whether the line is one member of several in JavaScript or JSON."""
+    return line.rstrip().endswith(",") and _indent(line) > 0 and above.rstrip().endswith(("{", ","))
+
+
+def _is_in_list_item(above: str, line: str) -> bool:
+    """Below one small word it may as well stand under a tag, in front matter that is not at the top."""
+    is_item = re.match(r"\s*(?:[-*+]|\d+[.)]) +(?![a-z][\w/-]*\s*$)\S", above) is not None
+    return is_item and _width(line) >= _width(above) + 2 and "::" not in line
+
+
+def _is_in_sentence(above: str, below: str) -> bool:
+    is_unfinished = len(above.split()) >= 3 and above.rstrip()[-1].isalpha() and not _is_entry(above)
+    return is_unfinished and re.match(_GOES_ON, below) is not None
 
 
 def _indent(line: str) -> int:
@@ -141,7 +196,3 @@ def _width(line: str) -> int:
 
 def _is_entry(line: str) -> bool:
     return re.match(r"(?:[\w-]+: +\S|---|\+\+\+)", line) is not None
-
-
-def _is_prose(line: str) -> bool:
-    return re.match(r"\s*(?![\w-]+ *[:=])\w", line) is not None

@@ -24,6 +24,24 @@ SLIPS = {
     "an invisible space": "---\n\u200bprivate:\u00a0true\n---\n",
     "misspelled": "---\nprivate: ture\n---\n",
     "long dashes": "\u2014\ntitle: A\ndate: B\nprivate: true\n\u2014\n",
+    "alone and indented": "---\n private: true\n---\n",
+    "a tab under a list": "---\ntags:\n  - a\n\tprivate: true\n---\n",
+    "left of a list": "---\ntags:\n    - a\n  private: true\n---\n",
+    "under a list that is empty": "---\ntags:\n  private: true\n---\n",
+    "under a list, unclosed": "---\ntags:\n  - a\n  private: true\n",
+    "all indented, below a blank line": "\n    ---\n    private: true\n    ---\n",
+    "all indented, below the title": "# Title\n\n    ---\n    private: true\n    ---\n",
+    "joined to the first fence": "---private: true\n---\n",
+    "joined to the last fence": "---\nprivate: true---\n",
+    "a comma": "\n\n---\nprivate: true,\n---\n",
+    "a remark": "\n\n---\nprivate: true (do not share)\n---\n",
+    "misspelled, below blank lines": "\n\n---\nprivate: ture\n---\n",
+    "among short lines": "title here\nmore\nprivate: true\ntoday was bad\n",
+    "among long lines": "# Title\n\nIt is me again\nprivate: true\ntoday was bad.\n",
+    "made a heading by a formatter": "oops\n\n---\n\n## private: true\n",
+    "in a comment": "<!-- private: true -->\n",
+    "bold": "**private:** true\n",
+    "as Logseq writes it": "- private:: true\n",
     "toml": "\n\n\n+++\nprivate = true\n+++\n",
 }
 MENTIONS = [
@@ -38,6 +56,11 @@ MENTIONS = [
     "---\nrepo:\n  private: true\nabout: |\n  private: true\n---\n",
     "---\nprivate: false\n---\n",
     '{\n  "name": "a",\n  "private": true,\n  "main": "b"\n}\n',
+    'My package.json:\n\n{\n  "name": "a",\n  "private": true\n}\n',
+    'My package.json:\n\n{"name": "a", "private": true}\n',
+    "Options:\n\nconst repo = {\n  private: true,\n}\n",
+    "- Repo\n  private: true\n",
+    "---\nrepos:\n  - name: a\n    topics:\n      - b\n    private: true\n---\n",
 ]
 
 
