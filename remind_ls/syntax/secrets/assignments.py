@@ -10,6 +10,7 @@ from remind_ls.syntax.secrets.names import (
     Strength,
     candidate_names,
     is_collection,
+    is_pin,
     strength_of,
     words_of,
 )
@@ -21,6 +22,7 @@ from remind_ls.syntax.secrets.values import (
     is_placeholder,
     is_secret,
     is_sentence,
+    is_status,
     is_variable,
     looks_chosen,
     looks_random,
@@ -34,9 +36,10 @@ _LINK = r"""(?xi)
     (?: (?P<field> (?:</(?:name|key)>)?+ ,?+ (?:[ \t]*+\r?\n(?:[ \t]*+(?:type|enabled|secure):[^\n]{0,40}+\n)?+)?+
                    \s{0,40}+ (?:["']?(?:value|content)["']?[ \t]?[:=][ \t]*+|<(?:value|string)>) )
       | (?P<element> (?:[ ][\w:-]{1,30}+="[^"\n]{0,80}+"){0,4}+ >\s{0,40}+(?:<!\[CDATA\[)?+ )
-      | (?P<cell> [ ]{0,80}+\|[ \t]*+ | \t++(?![=:]) | :?</t[dh]>\s{0,40}+<td> | :?</dt>\s{0,40}+<dd> )
+      | (?P<cell> [ ]{0,80}+\|[ \t]*+ | :[*_]{0,2}+[ ]{0,80}+\|[ ]++(?=[^\s\#])
+               | \t++(?![=:]) | :?</t[dh]>\s{0,40}+<td> | :?</dt>\s{0,40}+<dd> )
       | (?P<argument> (?<=["']),[ ]?(?=["']) | \((?=["']) )
-      | (?:[ ]\([^()\n]{1,40}+\)|[ ]\[[^\[\]\n]{1,40}+\]|[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,40}+){1,4}?)?[*_]{0,2}+
+      | (?:[ ]\([^()\n]{1,40}+\)|[ ]\[[^\[\]\n]{1,40}+\]|[ ](?:for|of|to|on)(?:[ ][\w.@'-]{1,40}+){1,8}?)?[*_]{0,2}+
         (?: (?:\??:[ ]?[&\w.\[\]<>|' ]{1,30}?[ ](?==[ ])|[ ]string(?=[ ]=))?
             [ \t]{0,80}+ (?P<sign>is:|:=|=>|<-|\?=|::(?=[ ])|:(?!:)|=(?!=)|：)
             (?:(?:\*\*|__|[*_])(?=\s)|(?<=:)`(?=\s)|\*\*(?=\w)|</(?:b|strong|em)>)?+ [ \t\xa0]*+
@@ -45,6 +48,10 @@ _LINK = r"""(?xi)
                     | [ ](?:-|–|—|->|→)[ ] | [ ]?[是为は][ ]? ) )
       | (?P<space>[ ]{1,40}+) )
 """
+# The rest of a label whose first word is the name, in any language: `Password Gmail: `.
+_REST_OF_LABEL = r"((?:[ ][^\s:=|,;*]{1,40}+(?<![.!?])){1,8}+)[*_]{0,2}+[ ]?[:：][*_]{0,2}+[ \t]++"
+_NEXT_IN_LIST = r"(?:[ ]\([^()\n]{1,40}+\))?+(?:[,;]|,?[ ](?:or|and|/))[ ]"
+_ACTION = r"(?i)\b(?:forgot|forgotten|lost|change|reset|update|recover|confirm|show|set)(?: (?:a|the|my|your))? \Z"
 _QUOTED = r"""(?x)
     (?:[rbf@]|\*\*)?+
     (?: \"\"\"\s*+((?s:.+?))(?:\"\"\"|\Z) | '''\s*+((?s:.+?))(?:'''|\Z)
@@ -127,11 +134,47 @@ def _assignments(text: str) -> Iterator[Assignment]:
             values, nested_reached[strength] = _nested_values(text, start, name, opening)
             yield from (Assignment(start, value) for value in values)
         elif link and not opening:
-            found = _assignment(text, start, name, link)
-            if found:
+            found = _assignment(text, start, name, link) or _after_longer_label(text, start, end, name)
+            while found:
                 found = found._replace(value=whole(text, found.value))
                 reached = found.value.end
                 yield found
+                found = _next_in_list(text, name, found)
+
+
+def _after_longer_label(text: str, start: int, end: int, name: str) -> Assignment | None:
+    """The other words may change what the label means, so the value has to look like a secret."""
+    if strength_of(name) < Strength.STRONG and not is_pin(name) and name.lower() not in ("pw", "pwd"):
+        return None
+    rest = re.compile(_REST_OF_LABEL).match(text, end)
+    words_before = re.split(r"[\n.,;:|]", text[max(start - LONGEST_NAME, 0) : start])[-1]
+    if rest is None or len(re.findall(r"\w+", words_before)) > 3 or words_before.endswith("«redacted"):
+        return None
+    other_words = words_of(rest[1])
+    if other_words and other_words[-1] in DESCRIPTIONS and other_words[-1] not in ("user", "email", "server"):
+        return None
+    value = read_value(text, rest.end())
+    if value is None:
+        return None
+    is_number = value.text.isdigit() and len(value.text) >= 4 and not re.search(r"\d", rest[1])
+    if is_number or is_secret(value.text, Strength.WEAK, quoted=value.quoted):
+        return Assignment(start, value)
+    return None
+
+
+def _next_in_list(text: str, name: str, previous: Assignment) -> Assignment | None:
+    """The second value of `passwords: a, b`."""
+    separator = re.compile(_NEXT_IN_LIST).match(text, previous.value.outer_end)
+    value = read_value(text, separator.end()) if separator else None
+    if value is None or strength_of(name) < Strength.STRONG:
+        return None
+    is_setting = re.search(r"[:=].", value.text) or re.compile(r"[ ]?[:=]").match(text, value.outer_end)
+    if is_setting and not looks_random(value.text):
+        return None
+    is_followed = re.compile(_NEXT_IN_LIST).match(text, value.end) is not None
+    is_one_word = value.quoted or is_followed or " " not in _phrase(text, value).text
+    strength = Strength.STRONG if is_collection(name) and is_one_word else Strength.WEAK
+    return Assignment(value.start, value) if is_secret(value.text, strength, quoted=value.quoted) else None
 
 
 def _with_qualifier(text: str, start: int, end: int) -> str:
@@ -214,6 +257,8 @@ def _linked_strength(text: str, before: str, name: str, link: re.Match[str], val
         is_head = rest and re.fullmatch(r"[ |:]*-[ |:-]*\r?", rest[2] or "")
         is_last = rest and re.match(r"\s*\|?\s*\Z|</td>\s*(?:</tr>|\Z)|</dd>", rest[1])
         is_first = not re.search(r"\w.*[|\t]", before)
+        if link["cell"].startswith(":") and "|" in link["cell"]:  # A label, wherever it stands in its table.
+            return strength
         return (
             strength
             if is_first and is_last and not is_head and not is_collection(name)
@@ -239,9 +284,17 @@ def _assigned_strength(before: str, name: str, link: re.Match[str], value: Assig
     """A short name such as `secret` is surer in a file of settings than it is in prose."""
     strength = strength_of(name)
     starts_line = not before.strip(" \t-\"'")
+    if strength is Strength.PASSWORD and re.search(_ACTION, before):
+        return Strength.STRONG  # Several words after `Forgot password:` are about the action.
+    is_issued = re.fullmatch(r"(?i)api key|\w+ token", name) is not None
+    if is_issued and not value.quoted and is_status(value.text):
+        return Strength.NONE
     if _is_short(name) and name.lower() != "pin":
         in_connection_string = link[0] == "=" and before.rstrip().endswith(";")
-        if value.quoted or in_connection_string or (starts_line and name == "secret"):
+        is_label = name.lower() in ("pw", "pwd") and link["sign"] == ":"
+        is_beside_user = re.search(r"(?i)\b(?:user|username|login): \S+ \Z", before) is not None
+        is_setting = starts_line and name in ("secret", "pass")
+        if value.quoted or in_connection_string or is_label or is_beside_user or is_setting:
             return Strength.STRONG
     if strength is Strength.WEAK and name.endswith("token") and re.fullmatch(r"[a-z]{12,}", value.text):
         return Strength.STRONG
@@ -280,8 +333,7 @@ def _takes_digits(name: str, link: re.Match[str]) -> bool:
     """Whether a bare number is a secret here, if it has four digits or more."""
     if link["space"] or link["argument"]:
         return False
-    is_pin = words_of(name)[-1:] == ["pin"]
-    return is_pin or _is_short(name) or (link["verb"] is not None and strength_of(name) is Strength.PASSWORD)
+    return is_pin(name) or _is_short(name) or (link["verb"] is not None and strength_of(name) is Strength.PASSWORD)
 
 
 def _with_more_words(
@@ -303,7 +355,10 @@ def _with_more_words(
     if strength is Strength.PASSWORD and not word.text.startswith("!") and not is_sentence(phrase.text):
         return phrase
     is_number = word.text.isdigit() and len(word.text) >= 4
-    return word if is_number or looks_chosen(word.text) or looks_random(word.text) else None
+    if is_number or looks_chosen(word.text) or looks_random(word.text):
+        return word
+    second = read_value(text, word.end + 1)  # As in `password: now hunter2x9`.
+    return second if second and second.end == phrase.end and looks_chosen(second.text) else None
 
 
 def _phrase(text: str, word: AssignedValue) -> AssignedValue:
@@ -337,10 +392,13 @@ def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> 
     margin = len(own_line) - len(own_line.lstrip(" \t>"))
     values: list[AssignedValue] = []
     reached = opening.end()
-    is_first = True
+    is_first, is_fenced = True, False
     for line in re.compile(r"[^\n]++").finditer(text, reached):
         content = line[0].strip(" \t\r>")
-        if not content or (is_first and content.startswith(("```", "~~~"))):
+        if is_first and content.startswith(("```", "~~~")):
+            is_fenced = True
+            continue
+        if not content:
             continue
         parts = re.compile(_NESTED_LINE).match(text, line.start(), line.end())
         assert parts  # Each of its parts is optional.
@@ -355,15 +413,29 @@ def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> 
                 values.append(AssignedValue(parts.end(1), end, end, content, False))
         else:
             value = read_value(text, parts.end())
-            member = _member_strength(name, parts[3]) if is_inside else min(strength, Strength.WEAK)
-            if parts[2] and not name.lower().endswith(("password", "passwords", "keys")):
-                member = min(member, Strength.WEAK)  # A list under `Secrets` may be about anything.
+            if is_inside:
+                member = _member_strength(name, parts[3])
+            else:
+                member = _lone_word_strength(name, own_line, content, is_fenced=is_fenced)
+            is_list_of_values = re.search(r"(?i)(?:passwords?|[^ ]keys)\Z", name) is not None
+            if parts[2] and not is_list_of_values:
+                member = min(member, Strength.WEAK)  # A list under `Secrets` or `API keys` may be about anything.
             if value and _is_whole_member(text, value) and is_secret(value.text, member, quoted=value.quoted):
                 values.append(whole(text, value))
         reached, is_first = line.end(), False
         if not is_inside:
             break
     return values, reached
+
+
+def _lone_word_strength(name: str, before: str, word: str, *, is_fenced: bool) -> Strength:
+    """For a word that stands alone on the line below a label or a heading."""
+    strength = strength_of(name)
+    is_set_off = is_fenced or word.startswith("`")
+    is_label = len(re.findall(r"\w+", before)) <= 3 and not re.search(_ACTION, before)
+    if is_label and (is_set_off or (strength is Strength.PASSWORD and word.isalnum())):
+        return strength
+    return min(strength, Strength.WEAK)
 
 
 def _is_whole_member(text: str, value: AssignedValue) -> bool:

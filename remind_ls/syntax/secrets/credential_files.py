@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from remind_ls.syntax.conflict_copies import originals
 from remind_ls.syntax.file_formats import is_data
 from remind_ls.syntax.secrets.detector import Shape
 
@@ -10,8 +11,12 @@ KIND = "credentials_file"
 
 _WORD = r"(?:credentials?|creds|secrets?|passwords?|passwd|api[-_ ]?keys?|service[-_ ]?account(?:[-_ ]?keys?)?)"
 _STAGE = r"(?:dev|development|local|test|testing|stage|staging|prod|production|live|old|new|backup|copy|\d.*|\(.*)"
+# Anything may follow these, such as a service, a region or a computer. Not so `secret`, as in `secret-santa`.
+_SURE_WORD = r"(?:credentials|creds|secrets|passwords|client[-_ ]?secret|api[-_ ]?keys?|service[-_ ]?account)"
+_WORD_BREAK = r"(?:^|[-_. ]|(?-i:(?<=[a-z])(?=[A-Z])))"
 _NAME = re.compile(
-    rf"(?i)(?:^|[-_. ]|(?-i:(?<=[a-z])(?=[A-Z]))){_WORD}(?:[-_ ]+{_STAGE})?\.|^(?:auth|token|vault)\.|-adminsdk-"
+    rf"(?i){_WORD_BREAK}(?:{_WORD}(?:[-_ ]+{_STAGE})?\.|{_SURE_WORD}(?:{_WORD_BREAK}|\d))"
+    r"|^(?:auth|token|vault)\.|-adminsdk-"
 )
 _FOLDER = re.compile(r"(?i)(?:^|/)(?:credentials|secrets)/")
 # As `formats/plain.py` writes data: the dashes of lists, a key if there is one, and then the value.
@@ -21,7 +26,7 @@ _LINE = re.compile(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)
 def holds_credentials(path: str) -> bool:
     if not is_data(path):
         return False
-    return bool(_NAME.search(path.rpartition("/")[2]) or _FOLDER.search(path))
+    return any(_NAME.search(name.rpartition("/")[2]) or _FOLDER.search(name) for name in (path, *originals(path)))
 
 
 def values_shape(data: Collection[str], prose: Collection[str]) -> Shape:

@@ -12,7 +12,8 @@ Span = tuple[int, int]
 _DATABASES = r"(?i)(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql)(?:\+\w+)?\Z"
 # A password may hold `@`, and `/` too where it cannot be taken for a port and a path.
 _LOGIN = (
-    r"://(?:[^\s:/\[]{0,200}+:(?P<password>[^\s/]+|(?!\d*+/|[$<{])[^\s@\"'<>()\]]{1,100}+)|(?P<token>[\w-]{20,}+))"
+    r"://(?:[^\s:/?\[]{0,200}+:(?!\d{1,5}+(?:[?#][\w-]++=|[)\]>][,.;]))"  # Not a port, with a query or a link's end.
+    r"(?P<password>[^\s/]+|(?!\d*+/|[$<{])[^\s@\"'<>()\]]{1,100}+)|(?P<token>[\w-]{20,}+))"
     r"@[^\s\"'`<>)\]]++"
 )
 _AUTHORIZATION = (

@@ -30,7 +30,7 @@ _TRANSLATIONS = (
 )
 # Every name of a secret holds one of these stems. What must follow a stem keeps common words out.
 _STEMS = dict.fromkeys(("pass", "pw", "psk", "secret", "token", "key", "sessionid"), "") | {
-    "pin": "(?![a-z])",
+    "pin": "(?:code|number)?(?![a-z])",
     "cred": "(?:ential|s)",
     "auth": "(?![a-z])",
     "sig": "(?:nature)?(?![a-z])",
@@ -58,7 +58,8 @@ _SECRET_TOKENS = word_set(
 )
 _HARMLESS_QUALIFIERS = word_set(
     "public pub publishable primary foreign sort partition cache idempotency unique object row hot shortcut lookup "
-    "cite citation page next continuation cancel cancellation eos bos pad unk first second last render no"
+    "cite citation page next continuation cancel cancellation eos bos pad unk first second last render no "
+    "design color colour css theme"
 )
 DESCRIPTIONS = word_set(
     "file files filename path dir url uri endpoint host hostname server port name names id ids type types kind length "
@@ -111,6 +112,11 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
 
 
+def is_pin(name: str) -> bool:
+    """As `PIN`, `card_pin` and `pinCode` are."""
+    return re.search(r"(?:^| )pin ?(?:code|number)?$", " ".join(words_of(name))) is not None
+
+
 def is_collection(name: str) -> bool:
     return name.lower().endswith(tuple(_COLLECTIONS))
 
@@ -121,6 +127,8 @@ def strength_of(name: str) -> Strength:
         return Strength.NONE
     if name.lower().rstrip("0123456789").endswith(_TRANSLATIONS):
         return Strength.STRONG
+    if is_pin(name):
+        return Strength.WEAK
     words = words_of(name)
     if re.search(r"(?i)pass ?(?:word|phrase|code)$", name):
         words.append("password")  # However it is capitalised.

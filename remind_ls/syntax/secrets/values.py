@@ -16,7 +16,7 @@ _NO_VALUES = word_set(
     "securestring val value redacted hidden masked removed omitted encrypted hashed changeme change-me change_me "
     "placeholder example same unchanged changed forgotten expired reset rotated revoked invalid incorrect wrong "
     "missing enabled disabled default auto include omit same-origin inherit read write await new lambda function "
-    "bitwarden 1password lastpass keepass keepassxc dashlane keychain vault env ask ok done set"
+    "bitwarden 1password lastpass keepass keepassxc dashlane keychain vault env ask ok done set pending needed"
 )
 # A value that opens with one of these tells the reader where the secret is, or what it is for.
 _INSTRUCTIONS = word_set(
@@ -28,13 +28,15 @@ _SENTENCE_WORDS = _INSTRUCTIONS | word_set(
     "in on at to of for from via by with as and or if when where which what who how per under every each all "
     "i you we they he she me us them my our their his her no minimum maximum least characters chars digits long "
     "manager managers policy see below above here there again later soon now today tomorrow yesterday whatever "
-    "get look find leave go run open copy option options flag argument parameter switch"
+    "get look find leave go run open copy option options flag argument parameter switch knows know keeps holds > -> →"
 )
 _PLACEHOLDER = r"""(?x)
     [\W_]*+\Z | (?i:[x*•.…_-]++)\Z | .{0,16}(?:\.\.\.|…|\*{3}|(?i:[-_]x{3,}+))\Z
   | .*«redacted: | <[^<>]*+>\Z | <[A-Za-z_-]++\Z | <[<%?]
   | \$[{(] | \{[{%] | \#\{ | %\( | %\w++%\Z | %[sdv]\Z | \{[A-Za-z_.!]*+\d?\}
-  | \$(?:[A-Z_][A-Z0-9_]*+|[A-Za-z_.:]++|\d)\Z | \[\[ | \[[^\]]*+\][(\[] | [\[(][A-Za-z _-]*+[\])]?\Z
+    # A variable. `$unshine` is a password, so a word in small letters must be short, joined, or about a secret.
+  | \$(?:[A-Z_][A-Z0-9_]*+|\d|[a-z]{1,3}|(?=.*(?i:[_.:]|pass|pw|token|key|secret|cred|auth|hash|value))[A-Za-z_.:]++)\Z
+  | \[\[ | \[[^\]]*+\][(\[] | [\[(][A-Za-z _-]*+[\])]?\Z
   | (?i:(?:[a-z]{2,4}[-_])?(?:(?:insert|enter|paste|put)[-_ ])?(?:your|replace)
         (?:[-_ ]|(?:api|pass|token|key|secret)[a-z]*+\Z))
   | (?i:.*[-_ ]here\Z | my[-_ ]?(?:api[-_ ]?key|(?:access[-_ ]?)?token)\Z)
@@ -47,10 +49,12 @@ _CODE = r"""(?x)
     [&*!]?[A-Za-z_$][A-Za-z_]*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+
     (?: !?[(\[](?:[)\]"'$]|[A-Za-z_.]*+(?:[)\]\[(,=]|\Z)|\d++[)\],]|\d{1,3}\Z) | <[A-Za-z&] )
   | [a-z][a-z0-9_]*+(?:\.[A-Za-z_]\w*+)++\( | [a-z][a-z0-9_]*+\([a-z_]*+\)
-    # An attribute. Two plain words with a dot between them could be a password.
+    # An attribute. Plain words with dots between them could be a password.
   | (?:self|this|args|opts|options|config|cfg|conf|settings|props|req|request|form|data|user|os|process|secrets|var|env)
     \??\.[A-Za-z_]
-  | [A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]++){2,}+!?\Z | [A-Za-z_]++(?:::|->)[A-Za-z_]++\Z
+  | (?=.*(?:[_:>?]|[a-z][A-Z]|\.(?:env|config|settings)\.|(?i:key|token|secret|pass|password|pwd|value)!?\Z))
+    [A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]++){2,}+!?\Z
+  | [A-Za-z_]++(?:::|->)[A-Za-z_]++\Z
   | [A-Za-z_]\w*+\.[A-Za-z_]*(?i:key|token|secret|password|pass|pwd|auth|value)[}!]?\Z
     # A reference, a symbol, a nested value or a union of types.
   | [&*:@][a-z_]++\Z | &' | [(\[{][(\[{"'] | \([A-Za-z_.]*+[(),:\[] | [A-Za-z]++\|[A-Za-z|]++\Z
@@ -71,6 +75,9 @@ def is_placeholder(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """Whether a value without quotes is a call, an attribute or a type."""
+    numbered = re.fullmatch(r"([A-Za-z]+)[(\[](\d+)[)\]]?!*", value)
+    if numbered and numbered[1].lower() not in _NO_VALUES and (numbered[1].istitle() or len(numbered[2]) >= 4):
+        return False  # `Welcome(2024)`, unlike `String(128)` and `generate(32)`.
     return re.match(_CODE, value[:LONGEST_JUDGED]) is not None and ("(" in value or not looks_random(value))
 
 
@@ -89,6 +96,11 @@ def is_adjective(word: str) -> bool:
     """Whether it may end a sentence such as `The password is mandatory`."""
     endings = ("ed", "en", "ing", "ble", "ive", "ant", "ent", "al", "y", "ic", "ous", "ful", "less", "ure", "ect", "er")
     return len(word) < 6 or word.lower().endswith((*endings, "ong", "ate", "ique", "own", "ple", "plex", "dom", "ere"))
+
+
+def is_status(word: str) -> bool:
+    """Whether it says how things stand with a key that a machine issues, as `short-lived` does."""
+    return re.fullmatch(r"[A-Za-z][a-z-]+(?:ed|ing|ble)|[Ff]ree|[Oo]paque", word) is not None
 
 
 def has_key_like_word(text: str) -> bool:
@@ -130,10 +142,23 @@ def random_runs(text: str) -> Iterator[tuple[int, int]]:
 def looks_chosen(value: str) -> bool:
     """Whether it mixes letters with digits or signs, as a password does and a word does not."""
     value = value[:LONGEST_JUDGED]
-    if len(value) < 6 or " " in value or re.match(_TERMS, value):
+    if len(value) < 6 or " " in value or re.match(_TERMS, value) or _is_list_of_terms(value):
         return False
     is_mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|\w[!@#$%^&*]+\w", value)
     return bool(is_mixed) and not re.fullmatch(r"[\w.+-]+@[\w-]+\.[a-z.]+", value)
+
+
+def _is_list_of_terms(value: str) -> bool:
+    """Such as `OAuth2/OIDC`."""
+    parts = re.split(r"[/+]", value)
+    return len(parts) > 1 and all(part.isalpha() or (len(part) <= 8 and re.match(_TERMS, part)) for part in parts)
+
+
+def _is_unspaced_prose(value: str) -> bool:
+    """Chinese and Japanese have no spaces, so a request, or more characters than an idiom has, make a sentence."""
+    characters = re.findall(r"[\u3040-\u30ff\u4e00-\u9fff]", value)
+    is_prose = len(characters) > 4 or value.startswith(("请", "請", "见", "見", "问", "問"))
+    return is_prose and not re.search(r"[!-~]{4}", value)
 
 
 def is_sentence(phrase: str) -> bool:
@@ -156,7 +181,7 @@ def is_secret(value: str, strength: Strength, *, quoted: bool = False) -> bool:
         return not (is_instruction(value) if quoted else is_sentence(value))
     if quoted:
         return not (value.isalpha() and value.istitle() and strength_of(value))  # The label of a form's field.
-    return value.lower() not in _SENTENCE_WORDS
+    return value.lower() not in _SENTENCE_WORDS and not _is_unspaced_prose(value)
 
 
 def is_instruction(phrase: str) -> bool:

@@ -16,6 +16,11 @@ from remind_ls.syntax.secrets.credential_files import holds_credentials
         "credentials (1).json",
         "secrets/db.yaml",
         "token.json",
+        "credentials-LAPTOP.json",
+        "credentials_gmail.json",
+        "secrets-eu.yaml",
+        "secretsEurope.yaml",
+        "token (conflicted copy 2026-03-02).json",
     ],
 )
 def test_names_of_credentials(path):

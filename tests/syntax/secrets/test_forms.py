@@ -14,6 +14,9 @@ HEX = "9f3a7c1e5b2d8046" * 4
 
 # `§` stands for the secret. Under these names even a plain word is one.
 SURE_FORMS = [
+    *("| Password: | § |", "| **Password:** | § |\n|---|---|\n| User: | ann |", "pw: §", "user: ann pass: §"),
+    *("## Wifi password\n\n```\n§\n```", "Password:\n`§`", "Password for the office guest wifi network: §"),
+    *("passwords: first, §", "passwords: a1, b2 and §", "| User | Pass |\n|---|---|\n| ann | § |", "Reset password: §"),
     *("site,password,\nmail,§,", "site;password\nbank;-\n\nmail;§;"),
     *("The password is §.", "The password is: §", 'password "§";', 'password <- "§"', "secret: §"),
     *("AWS Secret Access Key [None]: §", "echo § | sudo -S ls", 'echo "ann:§" | chpasswd'),
@@ -55,6 +58,9 @@ SURE_FORMS = [
 ]
 # Here the value must not be a plain word.
 LIKELY_FORMS = [
+    *("Password Gmail: §", "Пароль от wifi: §", "**Passwort für den Router:** §", "API key Stripe live: §"),
+    *("password: abc123x (old), § (new)", "password: abc123x or §", "## API keys\n\n- §", "Access token: §"),
+    *("password: now §", "| Site | Password / PIN |\n|---|---|\n| mail | § |"),
     *("token: §", "secret: §", "pw: §", "pass=§", "Pwd: §", "password_prod: §", "SECRET_KEY_BASE=§", "API_KEY_2=§"),
     *("The wifi password is §.", "my password for the NAS is § now", "Password - §", "password §", "requirepass §"),
     *("password: § until Friday", "Login: ann / §", "creds: ann/§", 'auth=("ann", "§")', "db:5432:app:ann:§"),
@@ -75,6 +81,11 @@ PREFIXED = [
     *(f"shpat_{HEX[:32]}", f"dapi{HEX[:32]}", f"pat{RANDOM[:14]}.{HEX}", f"AGE-SECRET-KEY-1{RANDOM.upper()}"),
 ]
 HARMLESS = [
+    *("http://localhost:3000?email=a@b.com", "[docs](http://localhost:3000),mail:me@example.com", "Auth: OAuth2/OIDC"),
+    *("Access token: short-lived", "API key: pending", "Design token: color-primary-500", "Password: Dana knows"),
+    *("Forgot password: link broken", "Change password: Settings > Account > Security", "密码:请咨询管理员"),
+    *("## API keys\n\n- OpenAI\n- Stripe", "## Change password\n\n```\npasswd\n```", "Password policy: NIST800x"),
+    *("password = $dbPassword", "password = String(128)", "password = app.config.db", "Pin 13: 1000"),
     *("A_KEY=&«redacted:jwt»", "| «redacted:password» | Note |\n|---|---|\n| mail | old |"),
     "the callback you would pass to `createApi2.endpoints`",
     *("The password is mandatory.", "token = base64.b64encode(pair).decode()", "self.access_token = auth_info"),
@@ -147,6 +158,13 @@ def test_a_key_is_known_by_its_prefix(key):
         ("passphrase: the cat sat on the mat", "passphrase: §"),
         ('The password to the safe is "open sesame"', 'The password to the safe is "§"'),
         ("password: MyPassword\nDB_PASS=my_db_pass\npassword: Summer.Rain", "password: §\nDB_PASS=§\npassword: §"),
+        ('password = "$unshine"', 'password = "§"'),
+        ("password: Welcome(2024)\npassword: my.dog.rex", "password: §\npassword: §"),
+        ("PIN code: 4711, pinCode = 4712", "PIN code: §, pinCode = §"),
+        ("| Card | PIN |\n|---|---|\n| Visa | 4711 |", "| Card | PIN |\n|---|---|\n| Visa | § |"),
+        ("Password:\nsunshine", "Password:\n§"),
+        ("密码:芝麻开门\n密码:请输入abc123", "密码:§\n密码:§"),
+        ("passwords: abc, def, user: ann1984", "passwords: §, §, user: ann1984"),
         ("Stripe key: abcd1234efgh", "Stripe key: §"),
         ("Seed phrase: " + "apple fish kite lamp " * 2 + "egg jam hat ice", "Seed phrase: §"),
         ("Recovery codes:\n- 1a2b-3c4d\n- 5e6f-7a8b\n\nKeep them.", "Recovery codes:\n- §\n\nKeep them."),
@@ -175,6 +193,10 @@ def test_the_whole_value_goes_and_nothing_else(text, shown):
 @pytest.mark.parametrize("value", ["dTpw", "YW5uOmh1bnRlcjJ4OQ=="])
 def test_basic_authorization_is_hidden(header, value):
     assert redact(header.replace("§", value)) == header.replace("§", "«redacted:auth_header»")
+
+
+def test_a_password_in_an_address_may_start_like_a_variable():
+    assert redact("ftp://bob:$ecret@host") == "«redacted:basic_auth_url»"
 
 
 @pytest.mark.parametrize("text", HARMLESS)
@@ -225,6 +247,8 @@ def test_mixed_forms_keep_their_secrets_through_an_edit():
             "-",
             "password=`",
             "seed:",
+            "password a ",
+            "passwords: a, ",
             "backup codes: 1111 ",
             "echo sudo -S ",
         ),
