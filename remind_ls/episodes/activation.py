@@ -1,4 +1,4 @@
-"""Which concepts a query brings to mind: by its words, by its entities, and by association with those."""
+"""Find concepts for a query by spreading activation: from its words and entities, along relations."""
 
 import heapq
 import math
@@ -45,7 +45,7 @@ def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float
 
     ids = store.episodes.entity_ids()
     index = session.workspace.cache.get("entity names", ids, by_first_stem)
-    shares = {key: len(stems) / len(wanted) for one in wanted for key, stems in index.get(one, ()) if stems <= wanted}
+    shares = {key: len(stems) / len(wanted) for stem in wanted for key, stems in index.get(stem, ()) if stems <= wanted}
     rows = sorted(entity_rows(session, list(shares)) if shares else (), key=lambda row: -shares[row.id])
     return [(row, shares[row.id]) for row in rows[:_MOST_ENTITIES]]
 
@@ -54,12 +54,15 @@ def activate(
     session: Session, text: str, episodes: Mapping[str, float], entities: list[tuple[EntityRow, float]], most: int
 ) -> list[Active]:
     """The most active first. `episodes` has the relevance of those that match the text."""
-    table, hidden, active = session.store.episodes.concepts, hidden_from(session), dict[str, Active]()
+    table, hidden = session.store.episodes.concepts, hidden_from(session)
+    active: dict[str, Active] = {}
 
-    def offer(one: Active) -> bool:
-        known = active.get(one.concept.id)
-        if is_better := one.activation >= _LEAST and (known is None or one.activation > known.activation):
-            active[one.concept.id] = one
+    def offer(candidate: Active) -> bool:
+        """Keep it if it is the best way to its concept so far."""
+        known = active.get(candidate.concept.id)
+        is_better = candidate.activation >= _LEAST and (known is None or candidate.activation > known.activation)
+        if is_better:
+            active[candidate.concept.id] = candidate
         return is_better
 
     own, cited = _own_matches(session, text, max(most, _SEEDS)), dict[int, float]()
@@ -71,54 +74,54 @@ def activate(
         # Relevance is a share of the best match's, however poor that is. So it counts by the words that it covers.
         covered = len(wanted & stem_set(concept.row.source)) / len(wanted) if wanted else 1
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
-        if (relevance := 0.85 * high + 0.15 * low) >= _LEAST_RELEVANCE:
+        relevance = 0.85 * high + 0.15 * low
+        if relevance >= _LEAST_RELEVANCE:
             offer(Active(concept, relevance * _standing(concept), "search"))
 
     front = list(active.values())
     for hop in range(1, _HOPS + 1):
         # Spreading only weakens, so what starts below the weakest that will be returned cannot count.
-        weakest = min(heapq.nlargest(most, [*(one.activation for one in active.values()), *[0] * most]))
-        front = [one for one in front if one.activation * 0.5**hop > weakest]
-        reached = [
-            Active(
-                target,
-                one.activation * line.strength * _WEIGHTS[line.label] * 0.5**hop * _standing(target),
-                "association",
-                hop,
-            )
-            for one in front
-            for line, target in related(session, one.concept)
-        ]
+        strongest = heapq.nlargest(most, (known.activation for known in active.values()))
+        weakest = strongest[-1] if len(strongest) == most else 0
+        reached = []
+        for origin in front:
+            if origin.activation * 0.5**hop > weakest:
+                for line, target in related(session, origin.concept):
+                    spread = origin.activation * line.strength * _WEIGHTS[line.label] * 0.5**hop
+                    reached.append(Active(target, spread * _standing(target), "association", hop))
         front = list(filter(offer, reached))
 
     for entity, share in entities:
-        fame, about = min(1, math.log(1 + entity.mentions) / math.log(51)), dict(table.about(entity.id, _SEEDS))
+        frequency = min(1, math.log(1 + entity.mentions) / math.log(51))
+        about = dict(table.about(entity.id, _SEEDS))
         for concept in map(StoredConcept, table.by_files(about, hidden)):
-            weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * fame
+            weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * frequency
             offer(Active(concept, weight * _standing(concept), "entity"))
-    return _without_echoes(sorted(active.values(), key=lambda one: (-one.activation, one.concept.row.path)), most)
+    ranked = sorted(active.values(), key=lambda found: (-found.activation, found.concept.row.path))
+    return _without_repeats(ranked, most)
 
 
-def _without_echoes(ranked: list[Active], most: int) -> list[Active]:
+def _without_repeats(ranked: list[Active], most: int) -> list[Active]:
     """A concept that only repeats a more active one, as an effect repeats its cause, leaves its place to another."""
     kept, said = list[Active](), set[str]()
-    for one in ranked:
+    for active in ranked:
         if len(kept) == most:
             break
-        note = one.concept.note
+        note = active.concept.note
         lines = {line.text for line in note.of("summary", "statement", "other") if line.text.strip()}
         if not lines or not lines <= said:
-            kept.append(one)
+            kept.append(active)
             said |= lines
     return kept
 
 
 def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:
-    """By file id."""
+    """The relevance of the concepts whose own text matches, by file id."""
     files = session.store.episodes.concepts.file_ids()
     matches = find(session, text, most * 2, files=files).matches if files else []
     return {node.file_id: relevance for node, relevance in reversed(matches)}
 
 
 def _standing(concept: StoredConcept) -> float:
+    """What its activation is multiplied by, for its confidence and how far it has faded."""
     return concept.row.confidence * (_FADED + (1 - _FADED) * concept.row.decay)

@@ -37,13 +37,15 @@ def entity_at(line: str, point: Point) -> tuple[str, Span] | None:
 
 
 def complete_entity(view: View, line: str, point: Point) -> list[Suggestion]:
-    if not (typed := _TYPING.search(line, max(point.column - _LOOK_BACK, 0), point.column)):
+    typed = _TYPING.search(line, max(point.column - _LOOK_BACK, 0), point.column)
+    if not typed:
         return []
     store = view.store
     everything = view.workspace.cache.get("entities", store.history.head_id(), lambda: store.episodes.entities(()))
     rows = [row for row in everything if row.id.startswith(typed[1] + ":")]
     rest = re.compile(r"[\w./@+#-]*[\w+#]|").match(line, point.column)
-    end, suggestions = rest.end() if rest else point.column, []
+    end = rest.end() if rest else point.column
+    suggestions = []
     for index in best_first(typed[2], [row.name for row in rows], view.workspace.settings.display.completions):
         label = f"{typed[1]}:{rows[index].name}"
         is_plain = WRITTEN.fullmatch(label) or line[: typed.start()].endswith("`")
@@ -54,9 +56,10 @@ def complete_entity(view: View, line: str, point: Point) -> list[Suggestion]:
 
 def summary_of(view: View, entity_id: str, most: int) -> Summary | None:
     table = view.store.episodes
-    if not (rows := table.entities((), [entity_id])):
+    rows = table.entities((), [entity_id])
+    if not rows:
         return None
-    latest = [one.entry for one in episodes_of(table.newest((), most, entity=entity_id))]
+    latest = [episode.entry for episode in episodes_of(table.newest((), most, entity=entity_id))]
     return Summary(rows[0], latest, len(table.concepts.by_files(dict(table.concepts.about(entity_id, -1)), ())))
 
 
@@ -77,15 +80,17 @@ def entity_references(view: View, entity_id: str) -> list[Location]:
     ]
     for entry, row in episodes_of(store.episodes.newest((), _MOST_REFERENCES, entity=entity_id)):
         if row.path not in drafts and all(written != entity_id for written, _, _ in _written(row.source)):
-            name = next((one.name for one in entry.entities if one.id == entity_id), "")
-            start = max(row.source.find(name), 0)
-            found.append(
-                Location(row.path, span_in(row.source, start, start + len(name) * (name in row.source), row.line))
-            )
+            name = next((entity.name for entity in entry.entities if entity.id == entity_id), "")
+            start = end = 0
+            if name in row.source:
+                start = row.source.index(name)
+                end = start + len(name)
+            found.append(Location(row.path, span_in(row.source, start, end, row.line)))
     return sorted(found)[:_MOST_REFERENCES]
 
 
 def _written(text: str) -> Iterator[tuple[str, int, int]]:
     for found in _ANY.finditer(text):
-        if named := entity_named(found[0]):
+        named = entity_named(found[0])
+        if named:
             yield named.id, *found.span()

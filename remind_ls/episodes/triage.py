@@ -27,7 +27,7 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _CORRECTION = re.compile(r"^(?:actually|correction|no wait|wait|sorry|scratch that)\b[,:]? ", re.IGNORECASE)
-_LEANS_BACK = re.compile(
+_REFERS_BACK = re.compile(
     r"(?:it|that|this|they|these|those|he|she)(?:'s|'re)? (?:is|was|are|were|has|had|\w+(?:s|ed)) ", re.IGNORECASE
 )
 _NOT_KNOWLEDGE = re.compile(
@@ -46,7 +46,7 @@ _DETAILS = closed(
     result={"enum": ["success", "failure", "partial"]},
     prediction_error={"enum": ["low", "medium", "high"]},
 )
-_TYPE = {"enum": [one for one in TYPES if one not in ("spec", "plan", "task")]}
+_TYPE = {"enum": [name for name in TYPES if name not in ("spec", "plan", "task")]}
 _EPISODE = closed("content type", content=text(400), type=_TYPE, entities=some(text(60), 6), metadata=_DETAILS)
 
 
@@ -59,6 +59,7 @@ class Finding(NamedTuple):
 
 class Verdict(NamedTuple):
     density: float
+    """From 0 to 1: how much in the text is worth remembering."""
     kept: list[Finding]
 
 
@@ -75,14 +76,16 @@ def chunks_of(whole: str, size: int) -> Iterator[str]:
 
 
 def by_rule(chunk: str) -> Verdict:
-    kept, density, before, last_kept = list[Finding](), 0.0, "", ""
+    kept: list[Finding] = []
+    density, before, last_kept = 0.0, "", ""
     for speaker, raw in _sentences(chunk):
-        corrects = bool(_CORRECTION.match(sentence := _FILLER.sub("", raw)))
+        sentence = _FILLER.sub("", raw)
+        corrects = bool(_CORRECTION.match(sentence))
         sentence = _capitalised(_FILLER.sub("", _CORRECTION.sub("", sentence)))
         said, kind = sentence, _kind(speaker, sentence)
         if is_action(before) and not is_action(sentence) and result_of(sentence) and before != last_kept:
             said, kind = f"{before.rstrip('.!')}. {sentence}", "outcome"
-        elif kind and _LEANS_BACK.match(sentence):
+        elif kind and _REFERS_BACK.match(sentence):
             # `It is 5` means nothing without what came before.
             if not before or before.endswith("?"):
                 kind = None
@@ -93,9 +96,11 @@ def by_rule(chunk: str) -> Verdict:
                 said = f"{before} {sentence}"
         if kind and len(said) <= _LONGEST_SENTENCE and len(stems_in(said)) >= 2:
             outcome = outcome_in(said) if kind == "outcome" else None
-            details = {"strategy": outcome.strategy, "result": outcome.result} if outcome and outcome.result else {}
             surprising = bool(outcome and outcome.surprising)
-            details |= {"prediction_error": "high" if surprising else "low"} if details else {}
+            details = {}
+            if outcome and outcome.result:
+                error = "high" if surprising else "low"
+                details = {"strategy": outcome.strategy, "result": outcome.result, "prediction_error": error}
             needs_name = speaker not in ("", _USER, _ASSISTANT) and FIRST_PERSON.search(said)
             kept.append(Finding(f"{speaker}: {said}" if needs_name else said, kind, [], details))
             density, last_kept = max(density, 1.0 if corrects or surprising else _DENSITIES[kind]), sentence
@@ -110,9 +115,9 @@ def by_model(model: ScreenedModel, chunk: str, known: list[str]) -> Verdict:
     asked = json.dumps({"already_known": known, "conversation": chunk}, ensure_ascii=False)
     answer = model.ask(_INSTRUCTIONS, asked, schema, max_tokens=400 + 200 * most)
     kept = [
-        Finding(one["content"].strip(), one["type"], one.get("entities", []), one.get("metadata", {}))
-        for one in answer["episodes"]
-        if one["content"].strip()
+        Finding(found["content"].strip(), found["type"], found.get("entities", []), found.get("metadata", {}))
+        for found in answer["episodes"]
+        if found["content"].strip()
     ]
     return Verdict(min(max(float(answer["density"]), 0.0), 1.0), kept)
 

@@ -40,7 +40,9 @@ class ConceptDraft:
     relations: dict[tuple[str, str], DraftRelation] = field(default_factory=dict)
     """By type and target id."""
     sources: dict[str, None] = field(default_factory=dict)
+    """The ids of its episodes, as an ordered set."""
     marks: dict[str, str] = field(default_factory=dict)
+    """For each source, its hash when it was consolidated. One that is missing or differs is pending."""
     topic: tuple[str, ...] = ()
     confidence: float = 0.5
     tags: tuple[str, ...] = ()
@@ -72,8 +74,11 @@ class ConceptDraft:
 
     @property
     def has_own_title(self) -> bool:
+        """Whether a person has written its title, or removed it."""
         titles = self.note.of("title")
-        return "title" in self.given or (not titles[0].ours if titles else bool(self.note.lines))
+        if "title" in self.given:
+            return True
+        return not titles[0].ours if titles else bool(self.note.lines)
 
     def stems(self) -> frozenset[str]:
         return stem_set("\n".join([self.title, self.summary, *(line.text for line in self.note.of("statement"))]))
@@ -94,10 +99,12 @@ def own_head(note: ConceptNote) -> list[str]:
 
 
 def paragraph(text: str) -> str:
+    """Text as one line that Markdown reads as a paragraph, whatever it starts with."""
     return _BLOCK_START.sub(lambda found: f"&#{ord(found[0])};", to_line(text.strip()))
 
 
 def item(label: str, text: str, *links: str) -> str:
+    """A list item such as `- **Fact:** text [[link]]`."""
     line = _LIKE_A_CITATION.sub(r"&#91;\1", to_line(text) if label else paragraph(text))
     return " ".join(filter(None, ["-", label and f"**{label}:**", line, *links]))
 
@@ -107,7 +114,9 @@ def lines_of(draft: ConceptDraft, items: Sequence[str], waiting: list[list[objec
     title = [] if draft.has_own_title else [f"# {to_line(draft.title)}"]
     summary = [paragraph(draft.summary)] if draft.summary else []
     body = [line for line in draft.note.lines if line.role != "head"]
-    split = next((at for at, line in enumerate(body) if line.role in _LISTED or _is_section(line)), len(body))
+    split = 0
+    while split < len(body) and body[split].role not in _LISTED and not _is_section(body[split]):
+        split += 1
     opening = _opening(body[:split], title + draft.given.get("title", []), summary, draft)
     listed, rest = _list(body[split:], items, draft)
     tags = [_tags_hash(draft.tags)] if draft.tags and "tags" not in draft.fixed else []
@@ -134,7 +143,7 @@ def _tags_hash(tags: Sequence[str]) -> str:
 
 
 def _strings(value: object) -> list[str]:
-    return [one for one in value if isinstance(one, str)] if isinstance(value, list) else []
+    return [text for text in value if isinstance(text, str)] if isinstance(value, list) else []
 
 
 def _is_section(line: Line) -> bool:
@@ -156,7 +165,9 @@ def _head(draft: ConceptDraft, updated: datetime) -> list[str]:
         "created": write_time(draft.note.created or updated),
         "updated": write_time(updated),
     }
-    replaced = {*ours, *(("tag", "tags") if draft.tags != draft.note.tags else ())}
+    replaced = set(ours)
+    if draft.tags != draft.note.tags:
+        replaced |= {"tag", "tags"}
     tags = [f"tags: {json.dumps(draft.tags, ensure_ascii=False)}"] if draft.tags and "tags" in replaced else []
     return [
         "---",
@@ -168,10 +179,13 @@ def _head(draft: ConceptDraft, updated: datetime) -> list[str]:
 
 
 def _head_without(note: ConceptNote, keys: Collection[str]) -> list[str]:
+    """The lines of the front matter, without those of these keys. Comments stay."""
     others, key = [], ""
-    for line in (one.source for one in note.of("head")[1:-1]):
-        key = line.partition(":")[0] if line[:1].isalnum() else key
-        others += [line] * (key not in keys or line.startswith("#"))
+    for line in note.of("head")[1:-1]:
+        if line.source[:1].isalnum():
+            key = line.source.partition(":")[0]
+        if key not in keys or line.source.startswith("#"):
+            others.append(line.source)
     return others
 
 
@@ -188,17 +202,25 @@ def _opening(old: list[Line], title: list[str], summary: list[str], draft: Conce
 
 def _list(old: list[Line], items: Sequence[str], draft: ConceptDraft) -> tuple[list[str], list[str]]:
     """Our items, each with the person's lines that hung under it. Then all else that they wrote."""
-    wanted, anchor, hanging, rest = set(map(line_hash, items)), "", defaultdict[str, list[str]](list), list[str]()
-    in_list, spelled = True, {}
+    wanted = set(map(line_hash, items))
+    hanging: dict[str, list[str]] = defaultdict(list)  # By the hash of our item above them.
+    spelled: dict[str, str] = {}  # Our items as the note has them, which a formatter may have respelled.
+    rest: list[str] = []
+    above, in_list = "", True
     for line in old:
         if line.ours:
             in_list = line.role in _LISTED
-            if (key := line_hash(line.source)) in wanted:
-                anchor, spelled[key] = key, line.source
+            key = line_hash(line.source)
+            if key in wanted:
+                above, spelled[key] = key, line.source
         elif line.role not in draft.given:
             in_list = in_list and bool(line.source.strip()) and not _is_section(line)
-            (hanging[anchor] if in_list else rest).append(line.source)
+            if in_list:
+                hanging[above].append(line.source)
+            else:
+                rest.append(line.source)
     listed = hanging.pop("", [])
     for new in items:
-        listed += [spelled.get(key := line_hash(new), new), *hanging.pop(key, [])]
+        key = line_hash(new)
+        listed += [spelled.get(key, new), *hanging.pop(key, [])]
     return listed + [line for role in _LISTED for line in draft.given.get(role, [])], rest

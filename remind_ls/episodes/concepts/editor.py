@@ -1,4 +1,4 @@
-"""Where concepts are changed. Nothing reaches a note until `change`, which keeps each true to its sources."""
+"""Collects changes to concepts and their episodes in memory, and then works out the new text of their notes."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,11 @@ _LONGEST_SLUG = 48
 
 
 class ConceptEditor:
-    """It sees private notes too, whoever asks. Call while `reading`."""
+    """Use it while the session is `reading`, and commit what `change` returns afterwards.
+
+    It sees private notes too, whoever asks. A "mark" is the hash of an episode as it was when a concept took it in, so
+    an episode whose mark differs has been edited since.
+    """
 
     def __init__(self, session: Session, earlier: "ConceptEditor | None" = None) -> None:
         """What an `earlier` one has read from an episode need not be read again."""
@@ -41,13 +45,14 @@ class ConceptEditor:
         """The marks of the episodes that are consolidated, but into no concept."""
 
     def draft(self, concept_id: str) -> ConceptDraft | None:
+        """A concept with the changes made so far, for reading. None if there is no such concept."""
         if concept_id not in self._drafts:
             rows = self._table.by_ids([concept_id], ())
             self._drafts[concept_id] = ConceptDraft.of(StoredConcept(rows[0]).note, rows[0].path) if rows else None
         return self._drafts[concept_id]
 
     def drafts(self) -> list[ConceptDraft]:
-        """Those that are not deleted."""
+        """Every concept that is not deleted."""
         return [draft for draft in self._all_drafts.values() if draft and not draft.deleted]
 
     @cached_property
@@ -58,15 +63,17 @@ class ConceptEditor:
         return self._drafts
 
     def edit(self, concept_id: str) -> ConceptDraft:
+        """A concept for changing. Its note will be written again."""
         if concept_id not in self.edited:
             draft = self.draft(concept_id)
             assert draft
             for line in draft.note.of("relation"):
-                if line.ours and (target := self._table.id_named(line.target)):
+                target = self._table.id_named(line.target) if line.ours else None
+                if target:
                     draft.relations[line.label, target] = DraftRelation(line.strength, line.text)
-            waiting = draft.note.state.get("waiting")
-            for one in waiting if isinstance(waiting, list) else ():
-                match one:
+            waiting = draft.note.state.get("waiting")  # Its relations to deleted concepts, which may come back.
+            for stored in waiting if isinstance(waiting, list) else ():
+                match stored:
                     case [str(kind), str(target), float(strength), str(context)] if kind in RELATIONS:
                         draft.relations[kind, target] = DraftRelation(strength, context)
             self.edited[concept_id] = draft
@@ -83,23 +90,28 @@ class ConceptEditor:
         del self.edited[concept_id]
 
     def know(self, episodes: Iterable[StoredEpisode]) -> None:
+        """Keep these episodes at hand, so that they need not be read from the store."""
         for episode in episodes:
             self._episodes.setdefault(episode.entry.id, episode)
 
     def gists(self, ids: Iterable[str]) -> list[Gist]:
-        """Of those that exist and are not deleted, the oldest first."""
+        """What the English reader makes of each of these episodes that exists and is not deleted, oldest first."""
         ids = list(ids)
-        if unknown := [one for one in ids if one not in self._episodes]:
+        unknown = [episode_id for episode_id in ids if episode_id not in self._episodes]
+        if unknown:
             self.know(episodes_of(self.session.store.episodes.by_ids(unknown, ())))
-        found = [one for one in map(self._episodes.get, ids) if one and not one.entry.deleted]
-        found.sort(key=lambda one: (one.entry.created, len(one.row.path), one.row.path, one.row.line))
+        found = [episode for episode in map(self._episodes.get, ids) if episode and not episode.entry.deleted]
+        found.sort(
+            key=lambda episode: (episode.entry.created, len(episode.row.path), episode.row.path, episode.row.line)
+        )
         for entry, _ in found:
-            if (known := self._gists.get(entry.id)) is None or (known.entry is not entry and known.entry != entry):
+            known = self._gists.get(entry.id)
+            if known is None or (known.entry is not entry and known.entry != entry):
                 self._gists[entry.id] = Gist(entry, redact(entry.content, self._shapes))
-        return [self._gists[one.entry.id] for one in found]
+        return [self._gists[entry.id] for entry, _ in found]
 
     def change_episode(self, old: StoredEpisode, new: EpisodeEntry | None, *, settled: bool = False) -> None:
-        """None erases it."""
+        """Replace an episode, or erase it for None. If it is `settled`, it need not be consolidated again."""
         self._change.replace(old.row, new)
         self._episodes[old.entry.id] = StoredEpisode(new, old.row) if new else None
         self.review([old.entry.id], settled=settled)
@@ -114,7 +126,8 @@ class ConceptEditor:
         """Add what a model made of it. One that was written by hand gets its signature, so that links reach it."""
         episode = self._episodes[episode_id]
         assert episode
-        if (entry := replace(episode.entry, found=episode.entry.found | found, signed=True)) != episode.entry:
+        entry = replace(episode.entry, found=episode.entry.found | found, signed=True)
+        if entry != episode.entry:
             self._change.replace(episode.row, entry)
             self._episodes[episode_id] = StoredEpisode(entry, episode.row)
 
@@ -136,10 +149,10 @@ class ConceptEditor:
                     # Nobody can tell which of a model's words came from it, so all go, and are written anew.
                     draft.summary, draft.doubts, draft.authored, draft.marks = "", [], False, {}
                     draft.tags = draft.tags if "tags" in draft.fixed else ()
-                    draft.relations = {key: DraftRelation(one.strength) for key, one in draft.relations.items()}
+                    draft.relations = {key: DraftRelation(old.strength) for key, old in draft.relations.items()}
 
     def tidy_merged(self) -> None:
-        """Git has put two branches' lines one after the other, and neither has seen what the other contradicts."""
+        """Write again the concepts that git has merged, since neither branch has seen what the other contradicts."""
         for row in self._table.merged():
             self.edit(row.id)
 
@@ -154,11 +167,12 @@ class ConceptEditor:
                 self._change.put(path, None)
 
     def change(self) -> EpisodeWriter:
+        """A writer that holds the new text of every affected note, ready to be committed."""
         for draft in list(self.edited.values()):
-            self._settle(draft)
+            self._complete(draft)
         for draft in [*self.edited.values(), *self.removed.values()]:
             changed = draft.id in self.removed or (draft.title, draft.deleted) != (draft.note.title, draft.note.deleted)
-            if changed and draft.note.lines:
+            if changed and draft.note.lines:  # Other concepts show its title in their relations to it.
                 waiting = self._table.mentioning(f'"{draft.id}", ', ()) if draft.note.deleted else []
                 for row in self._table.linking_to(draft.id, ()) + waiting:
                     if self.draft(row.id):
@@ -172,39 +186,42 @@ class ConceptEditor:
         self._change.set_aside({key: mark for key, mark in self.aside.items() if key not in taken})
         return self._change
 
-    def _gone(self, gists: list[Gist]) -> set[str]:
-        """The successors of these episodes that no longer exist."""
-        named = {one for gist in gists if isinstance(one := gist.entry.metadata.get("superseded_by"), str)}
+    def _missing_successors(self, gists: list[Gist]) -> set[str]:
+        """The ids that these episodes name as `superseded_by`, but that no longer exist."""
+        successors = (gist.entry.metadata.get("superseded_by") for gist in gists)
+        named = {successor for successor in successors if isinstance(successor, str)}
         return named - {gist.id for gist in self.gists(named)}
 
-    def _settle(self, draft: ConceptDraft) -> None:
+    def _complete(self, draft: ConceptDraft) -> None:
+        """Work out a concept's title, path and derived fields, or remove it if nothing is left of it."""
         gists = self.gists(draft.sources)
         if not gists and not draft.authored and not draft.is_written_in():
             self.remove(draft.id)
             return
         draft.marks = {key: mark for key, mark in draft.marks.items() if key in draft.sources or self.gists([key])}
         if not draft.authored:
-            derive(draft, gists, self._gone(gists))
+            derive(draft, gists, self._missing_successors(gists))
         if not draft.has_own_title and not (draft.authored and draft.title):
             draft.title = title_for(draft.topic, gists) if gists else "Untitled"
         if not draft.path:
-            slug = (
-                re.sub(r"[\W_]+", "-", draft.title.lower()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
-            )
+            slug = re.sub(r"[\W_]+", "-", draft.title.lower())
+            slug = slug.encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
             draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}.md"
 
     def _write(self, draft: ConceptDraft) -> None:
         old = read_text(self._change.source(draft.path).data or b"").lines
-        if draft.note.lines and any(old):  # The index lacks the note's rules.
+        if draft.note.lines and any(old):  # The index's copy of the note lacks its horizontal rules.
             draft.note = read_concept("\n".join(old), name_of(draft.path))
         gists = self.gists(draft.sources)
-        items = statement_lines(draft, gists, self._citation, self._gone(gists))
-        items += [item("Applies when", draft.conditions)] if draft.conditions else []
-        items += [item("Except", one) for one in draft.exceptions]
-        items += [item("Contradiction", one) for one in draft.doubts]
+        items = statement_lines(draft, gists, self._citation, self._missing_successors(gists))
+        if draft.conditions:
+            items.append(item("Applies when", draft.conditions))
+        items += [item("Except", text) for text in draft.exceptions]
+        items += [item("Contradiction", text) for text in draft.doubts]
         waiting: list[list[object]] = []
         for (kind, target_id), (strength, context) in draft.relations.items():
-            if (target := self.draft(target_id)) and target.deleted:
+            target = self.draft(target_id)
+            if target and target.deleted:
                 waiting.append([kind, target_id, float(strength), context])
             elif target:
                 items.append(relation_line(kind, name_of(target.path), target.title, strength, context))
@@ -214,7 +231,7 @@ class ConceptEditor:
         lines = lines_of(draft, items, waiting, self.now)
         # A formatter may have respelled one of our lines, and a person may have made a paragraph of one.
         written = set(map(line_hash, lines))
-        meant = [*lines, *(one for one in items if line_hash(one) in written)]
+        meant = [*lines, *(line for line in items if line_hash(line) in written)]
         said = [line.text for line in read_concept("\n".join(meant), "").lines if line.role != "title"]
         for gist in gists:
             if gist.entry.type == "fact" and not any(gist.entry.content.strip() in text for text in said):

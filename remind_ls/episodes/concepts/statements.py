@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from remind_ls.english.claims import disagree
 from remind_ls.english.cues import condition_in, exceptions_in
@@ -29,39 +30,69 @@ _MOST_CITATIONS = 5
 _RULES = ("fact", "decision", "spec", "preference")
 
 
+class _Statement(NamedTuple):
+    label: str
+    text: str
+    successor_id: str
+    """The episode that contradicts or supersedes it, if one does."""
+
+
 def statement_lines(
     draft: ConceptDraft, gists: Sequence[Gist], cite: Callable[[str], str], gone: set[str]
 ) -> list[str]:
-    """`gists` are the oldest first. Where a model has written the summary, only facts are quoted."""
-    theirs = {cited: line.text for line in draft.theirs() for cited in line.cited}
-    gists = [g for g in gists if g.id not in theirs or (g.kind == "fact" and g.quote(()) not in theirs[g.id])]
-    quoted = [gist for gist in gists if gist.kind == "fact" or not (draft.authored and draft.summary)]
-    older = contradicted(quoted, gone)
-    same: dict[tuple[str, str, str], list[Gist]] = {}
-    for gist in quoted:
-        label = _RESULTS.get(gist.outcome.result if gist.outcome else "", _LABELS[gist.kind])
-        label = SUPERSEDED if is_superseded(gist, gone) else CONTRADICTED if gist.id in older else label
-        said = gist.quote(draft.topic)
-        if gist.speaker and f"@{gist.speaker}" not in draft.topic:
-            said = f"{gist.speaker}: {said}"
-        same.setdefault((label, said, older.get(gist.id, "")), []).append(gist)
+    """The list items in which a concept quotes and cites its sources. `gists` are the oldest first.
 
-    homes = {gist.id: key for key, group in same.items() for gist in group}
-    under: dict[tuple[str, str, str] | None, list[tuple[str, str, str]]] = {}
-    for key in sorted(same, key=lambda key: list(_LABELS).index(same[key][0].kind)):
-        home = homes.get(key[2])
-        under.setdefault(home if home and not home[2] else None, []).append(key)
+    Where a model has written the summary, only facts are quoted. What is outdated is indented under its successor.
+    """
+    by_hand = {cited: line.text for line in draft.theirs() for cited in line.cited}
+    gists = [
+        gist
+        for gist in gists
+        if gist.id not in by_hand or (gist.kind == "fact" and gist.quote(()) not in by_hand[gist.id])
+    ]
+    quoted = [gist for gist in gists if gist.kind == "fact" or not (draft.authored and draft.summary)]
+    successors = contradicted(quoted, gone)
+    sources: dict[_Statement, list[Gist]] = {}
+    for gist in quoted:
+        text = gist.quote(draft.topic)
+        if gist.speaker and f"@{gist.speaker}" not in draft.topic:
+            text = f"{gist.speaker}: {text}"
+        statement = _Statement(_label(gist, successors, gone), text, successors.get(gist.id, ""))
+        sources.setdefault(statement, []).append(gist)
+
+    statement_of = {gist.id: statement for statement, group in sources.items() for gist in group}
+    outer: list[_Statement] = []
+    under: dict[_Statement, list[_Statement]] = {}
+    for statement in sorted(sources, key=lambda statement: list(_LABELS).index(sources[statement][0].kind)):
+        successor = statement_of.get(statement.successor_id)
+        if successor and not successor.successor_id:
+            under.setdefault(successor, []).append(statement)
+        else:
+            outer.append(statement)
+
     lines, cited = [], set()
-    for top in under.get(None, []):
-        for key in (top, *under.get(top, [])[::-1]):
-            shown = [gist.id for gist in same[key][-_MOST_CITATIONS:]]
-            lines.append("  " * (key is not top) + item(key[0], key[1], *map(cite, shown)))
+    for top in outer:
+        for statement in (top, *reversed(under.get(top, []))):
+            shown = [gist.id for gist in sources[statement][-_MOST_CITATIONS:]]
+            indent = "" if statement is top else "  "
+            lines.append(indent + item(statement.label, statement.text, *map(cite, shown)))
             cited.update(shown)
     others = [cite(gist.id) for gist in gists if gist.id not in cited]
-    return lines + ([item("Sources", "", *others)] if others else [])
+    if others:
+        lines.append(item("Sources", "", *others))
+    return lines
+
+
+def _label(gist: Gist, successors: dict[str, str], gone: set[str]) -> str:
+    if is_superseded(gist, gone):
+        return SUPERSEDED
+    if gist.id in successors:
+        return CONTRADICTED
+    return _RESULTS.get(gist.outcome.result if gist.outcome else "", _LABELS[gist.kind])
 
 
 def is_superseded(gist: Gist, gone: set[str]) -> bool:
+    """`gone` has the ids of the successors that no longer exist, and so supersede nothing."""
     successor = gist.entry.metadata.get("superseded_by")
     return isinstance(successor, str) and successor not in gone
 
@@ -73,10 +104,13 @@ def contradicted(gists: Sequence[Gist], gone: set[str]) -> dict[str, str]:
     for gist in reversed(gists):
         if gist.claim and gist.id not in older:
             later = latest.setdefault(gist.claim.about, [])
-            if newer := next((one for one in later if _conflict(gist, one)), None):
-                older[gist.id] = newer.id
-            elif not any(one.entry.content == gist.entry.content for one in later):
-                later.append(gist)
+            for newer in later:
+                if _conflict(gist, newer):
+                    older[gist.id] = newer.id
+                    break
+            else:
+                if not any(newer.entry.content == gist.entry.content for newer in later):
+                    later.append(gist)
     return older
 
 
@@ -87,17 +121,18 @@ def derive(draft: ConceptDraft, gists: Sequence[Gist], gone: set[str]) -> None:
     # A condition of one statement is not one of the whole concept.
     shared = next(iter(conditions)) if rules and len(conditions) == 1 else ""
     draft.conditions = "" if "condition" in draft.fixed else shared
-    # Among several statements, an exception must say what it is one to.
-    found = (
-        one if len(gists) == 1 else f"{one} ({rule})"
-        for text in rules
-        for one, rule in exceptions_in(text)
-        if rule or len(gists) == 1
-    )
-    draft.exceptions = [] if "exception" in draft.fixed else list(dict.fromkeys(found))[:5]
+    exceptions = []
+    for text in rules:
+        for exception, rule in exceptions_in(text):
+            if len(gists) == 1:
+                exceptions.append(exception)
+            elif rule:  # Among several statements, an exception must say what it is one to.
+                exceptions.append(f"{exception} ({rule})")
+    draft.exceptions = [] if "exception" in draft.fixed else list(dict.fromkeys(exceptions))[:5]
     if "confidence" not in draft.fixed and gists:
         older = contradicted(gists, gone)
-        doubt = 0.15 * any(gist.id in older and not is_superseded(gist, gone) for gist in gists)
+        is_disputed = any(gist.id in older and not is_superseded(gist, gone) for gist in gists)
+        doubt = 0.15 if is_disputed else 0
         support = 1 - 0.4 * 0.8 ** (len(gists) - len(older))
         draft.confidence = round(fmean(gist.entry.confidence for gist in gists) * (support - doubt), 2)
 
@@ -108,12 +143,12 @@ def relation_line(label: str, name: str, title: str, strength: float, context: s
     return f"- **{label.replace('_', ' ').capitalize()}:** {link}{f': {to_line(context)}' if context else ''}"
 
 
-def _conflict(one: Gist, other: Gist) -> bool:
+def _conflict(first: Gist, second: Gist) -> bool:
     """`The limit is 5` about one thing does not contradict `The limit is 9` about another."""
-    assert one.claim and other.claim
-    ours, theirs = map(_things_named, (one, other))
-    unnamed = not any(part in one.claim.about for key in one.names for part in key.split())
-    return disagree(one.claim, other.claim) and not (ours and theirs and unnamed and ours.isdisjoint(theirs))
+    assert first.claim and second.claim
+    ours, theirs = _things_named(first), _things_named(second)
+    unnamed = not any(part in first.claim.about for key in first.names for part in key.split())
+    return disagree(first.claim, second.claim) and not (ours and theirs and unnamed and ours.isdisjoint(theirs))
 
 
 def _things_named(gist: Gist) -> set[str]:

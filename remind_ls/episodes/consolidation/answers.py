@@ -1,4 +1,4 @@
-"""What any way of thinking answers to a batch of episodes, and how such an answer is read from JSON."""
+"""The changes to concepts that rules, a model or an agent propose for a batch of episodes, and their JSON form."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +15,28 @@ from remind_ls.verbs.session import Json, Session
 
 _LONGEST_TEXT = 2**20
 KEYS = ("analysis", "episodes", "updates", "new_concepts", "new_relations", "contradictions")
+_NEW_CONCEPT_KEYS = (
+    "temp_id",
+    "title",
+    "summary",
+    "confidence",
+    "conditions",
+    "source_episodes",
+    "exceptions",
+    "tags",
+    "relations",
+)
+_UPDATE_KEYS = (
+    "concept_id",
+    "new_title",
+    "new_summary",
+    "confidence_delta",
+    "reasoning",
+    "source_episodes",
+    "add_exceptions",
+    "add_tags",
+    "add_relations",
+)
 
 
 class ConceptLink(NamedTuple):
@@ -60,12 +82,13 @@ class Answer:
 
 
 class Fields:
-    """One JSON object, whose every error says where it is."""
+    """Reads checked values from a JSON object. Each error gives the path to the value that is wrong."""
 
     def __init__(self, session: Session, where: str, value: object, keys: Sequence[str] | None) -> None:
         if not isinstance(value, dict):
             raise UsageError(f"{where} must be an object, not {shorten(repr(value))}")
-        if keys is not None and (unknown := [key for key in value if key not in keys]):
+        unknown = [key for key in value if keys is not None and key not in keys]
+        if keys is not None and unknown:
             raise UsageError(f"{where} has the unknown key {shorten(repr(unknown[0]))}; it takes {', '.join(keys)}")
         self._session, self._where, self.value = session, where, value
 
@@ -83,16 +106,17 @@ class Fields:
         return str(self.value[key])
 
     def number(self, key: str, default: float, least: float = 0) -> float:
-        if (value := self.value.get(key)) is None:
+        value = self.value.get(key)
+        if value is None:
             return default
         if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= 1:
             raise self.wrong(key, f"a number from {least} to 1")
         return float(value)
 
     def texts(self, key: str) -> list[str]:
-        if not all(isinstance(one, str) for one in self._list(key)):
+        if not all(isinstance(text, str) for text in self._list(key)):
             raise self.wrong(key, "a list of strings")
-        cleaned = (self._session.screen.incoming(well_formed(one)).strip() for one in self._list(key))
+        cleaned = (self._session.screen.incoming(well_formed(text)).strip() for text in self._list(key))
         return list(dict.fromkeys(filter(None, cleaned)))
 
     def part(self, key: str) -> "Fields":
@@ -100,25 +124,26 @@ class Fields:
 
     def objects(self, key: str, *keys: str) -> list["Fields"]:
         where = f"{self._where}.{key}"
-        return [Fields(self._session, f"{where}[{at}]", one, keys or None) for at, one in enumerate(self._list(key))]
+        return [Fields(self._session, f"{where}[{at}]", part, keys or None) for at, part in enumerate(self._list(key))]
 
     def links(self, key: str, source: str | None = None) -> list[ConceptLink]:
         return [
             ConceptLink(
-                source or one.text("source_id", needed=True),
-                one.text("target_id", needed=True),
-                one.choice("type", RELATIONS),
-                one.number("strength", 0.5),
-                one.text("context"),
+                source or fields.text("source_id", needed=True),
+                fields.text("target_id", needed=True),
+                fields.choice("type", RELATIONS),
+                fields.number("strength", 0.5),
+                fields.text("context"),
             )
-            for one in self.objects(key, "source_id", "target_id", "type", "strength", "context")
+            for fields in self.objects(key, "source_id", "target_id", "type", "strength", "context")
         ]
 
     def wrong(self, key: str, expected: str) -> UsageError:
         return UsageError(f"{self._where}.{key} must be {expected}, not {shorten(repr(self.value.get(key)))}")
 
     def _list(self, key: str) -> list[Any]:
-        if not isinstance(value := self.value.get(key), list | None):
+        value = self.value.get(key)
+        if not isinstance(value, list | None):
             raise self.wrong(key, "a list")
         return value or []
 
@@ -131,60 +156,76 @@ def read_answer(session: Session, given: object) -> Answer:
     ids: dict[str, str] = {}
     twice: set[str] = set()
 
-    def real(name: str) -> str:
+    def real_id(name: str) -> str:
         if name in twice:
             raise UsageError(f"two new concepts have the temp_id {shorten(name)!r}")
         return ids.get(name, name)
 
-    lists = ("source_episodes", "exceptions", "tags", "relations")
-    for at, one in enumerate(
-        top.objects("new_concepts", "temp_id", "title", "summary", "confidence", "conditions", *lists)
-    ):
-        if (name := one.text("temp_id") or f"NEW_{at}") in ids:
-            twice.add(name)
-        ids[name] = new_id()
-        if not (sources := one.texts("source_episodes")):
-            raise one.wrong("source_episodes", "a list with at least one episode's id")
-        said = (
-            one.text("title"),
-            one.text("summary", needed=True),
-            one.number("confidence", 0.5),
-            one.text("conditions"),
-        )
-        answer.thoughts.append(Thought(ids[name], True, sources, *said, one.texts("exceptions"), one.texts("tags")))
-        answer.links += one.links("relations", ids[name])
-    added = ("source_episodes", "add_exceptions", "add_tags", "add_relations")
-    for one in top.objects(
-        "updates", "concept_id", "new_title", "new_summary", "confidence_delta", "reasoning", *added
-    ):
-        concept_id = one.text("concept_id", needed=True)
-        said = (one.text("new_title"), one.text("new_summary"), one.number("confidence_delta", 0, -1), "")
-        more = (one.texts("add_exceptions"), one.texts("add_tags"))
-        answer.thoughts.append(Thought(concept_id, False, one.texts("source_episodes"), *said, *more))
-        answer.links += one.links("add_relations", concept_id)
+    for index, fields in enumerate(top.objects("new_concepts", *_NEW_CONCEPT_KEYS)):
+        temp_id = fields.text("temp_id") or f"NEW_{index}"
+        if temp_id in ids:
+            twice.add(temp_id)
+        ids[temp_id] = new_id()
+        answer.thoughts.append(_new_concept(ids[temp_id], fields))
+        answer.links += fields.links("relations", ids[temp_id])
+    for fields in top.objects("updates", *_UPDATE_KEYS):
+        concept_id = fields.text("concept_id", needed=True)
+        answer.thoughts.append(_update(concept_id, fields))
+        answer.links += fields.links("add_relations", concept_id)
     answer.links = [
-        link._replace(source=real(link.source), target=real(link.target))
+        link._replace(source=real_id(link.source), target=real_id(link.target))
         for link in answer.links + top.links("new_relations")
     ]
-    for one in top.objects("contradictions", "concept_id", "evidence", "resolution"):
-        name = real(one.text("concept_id", needed=True))
-        answer.doubts.append(Doubt(name, one.text("evidence", needed=True), one.text("resolution")))
-    for one in top.objects("episodes", "id", "type", "title", "entities", "relations"):
-        answer.found[one.text("id", needed=True)] = _found(session, one)
+    for fields in top.objects("contradictions", "concept_id", "evidence", "resolution"):
+        name = real_id(fields.text("concept_id", needed=True))
+        answer.doubts.append(Doubt(name, fields.text("evidence", needed=True), fields.text("resolution")))
+    for fields in top.objects("episodes", "id", "type", "title", "entities", "relations"):
+        answer.found[fields.text("id", needed=True)] = _found(session, fields)
     return answer
 
 
-def _found(session: Session, one: Fields) -> Json:
-    relations = [
-        [*ends, " ".join(link.text("type", needed=True).lower().split()), link.number("strength", 0.5)]
-        for link in one.objects("relations", "source", "target", "type", "strength")
-        if len(ends := clean_entities(session, [link.text("source", needed=True), link.text("target", needed=True)]))
-        == 2
-    ]
+def _new_concept(concept_id: str, fields: Fields) -> Thought:
+    sources = fields.texts("source_episodes")
+    if not sources:
+        raise fields.wrong("source_episodes", "a list with at least one episode's id")
+    return Thought(
+        concept_id,
+        is_new=True,
+        sources=sources,
+        title=fields.text("title"),
+        summary=fields.text("summary", needed=True),
+        confidence=fields.number("confidence", 0.5),
+        conditions=fields.text("conditions"),
+        exceptions=fields.texts("exceptions"),
+        tags=fields.texts("tags"),
+    )
+
+
+def _update(concept_id: str, fields: Fields) -> Thought:
+    return Thought(
+        concept_id,
+        is_new=False,
+        sources=fields.texts("source_episodes"),
+        title=fields.text("new_title"),
+        summary=fields.text("new_summary"),
+        confidence=fields.number("confidence_delta", 0, -1),
+        exceptions=fields.texts("add_exceptions"),
+        tags=fields.texts("add_tags"),
+    )
+
+
+def _found(session: Session, fields: Fields) -> Json:
+    """What an answer says about a single episode, in the form that the episode keeps."""
+    relations = []
+    for link in fields.objects("relations", "source", "target", "type", "strength"):
+        ends = clean_entities(session, [link.text("source", needed=True), link.text("target", needed=True)])
+        if len(ends) == 2:
+            kind = " ".join(link.text("type", needed=True).lower().split())
+            relations.append([*ends, kind, link.number("strength", 0.5)])
     found = {
-        "type": one.choice("type", TYPES) if one.value.get("type") else "",
-        "title": shorten(one.text("title")),
-        "entities": list(clean_entities(session, one.texts("entities"))),
+        "type": fields.choice("type", TYPES) if fields.value.get("type") else "",
+        "title": shorten(fields.text("title")),
+        "entities": list(clean_entities(session, fields.texts("entities"))),
         "relations": relations,
     }
     return {key: value for key, value in found.items() if value}

@@ -18,42 +18,47 @@ def check(
     bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode], hidden: Sequence[int], *, loose: bool = False
 ) -> None:
     """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
-    store, ids = bench.session.store, [one.entry.id for one in batch]
-    others = {one for thought in answer.thoughts for one in thought.sources}.difference(ids)
+    store, ids = bench.session.store, [entry.id for entry, _ in batch]
+    others = {source for thought in answer.thoughts for source in thought.sources}.difference(ids)
     known = {row.id for row in store.episodes.by_ids(others, hidden)}
     usable = {gist.id for gist in bench.gists(known) if gist.entry.type != "task" or gist.entry.status == "done"}
-    if wrong := sorted(others - usable) + sorted(answer.found.keys() - set(ids)):
-        raise UsageError(f"{shorten(wrong[0])!r} is not an episode to consolidate; these are {_some(ids)}")
+    wrong = sorted(others - usable) + sorted(answer.found.keys() - set(ids))
+    if wrong:
+        raise UsageError(f"{shorten(wrong[0])!r} is not an episode to consolidate; these are {_listed(ids)}")
 
     new = {thought.id for thought in answer.thoughts if thought.is_new}
     named = [thought.id for thought in answer.thoughts]
-    named += (
-        [] if loose else [end for link in answer.links for end in link[:2]] + [one.concept_id for one in answer.doubts]
-    )
+    if not loose:
+        named += [end for link in answer.links for end in (link.source, link.target)]
+        named += [doubt.concept_id for doubt in answer.doubts]
     private = set(map(store.files.path, hidden))
     for concept_id in named:
-        draft = None if concept_id in new else bench.draft(concept_id)
-        if concept_id not in new and (draft is None or draft.deleted or draft.path in private):
-            choices = _some([draft.id for draft in bench.drafts() if draft.path not in private])
+        if concept_id in new:
+            continue
+        draft = bench.draft(concept_id)
+        if draft is None or draft.deleted or draft.path in private:
+            choices = _listed([draft.id for draft in bench.drafts() if draft.path not in private])
             raise UsageError(f"{shorten(concept_id)!r} is neither a temp_id nor a concept; the concepts are {choices}")
 
 
 def apply(bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode]) -> None:
-    """Call `check` first."""
+    """Make an answer's changes in the editor, and count its batch as consolidated. Call `check` first."""
     bench.know(batch)
     for entry, _ in batch:
-        if (found := _allowed(answer.found.get(entry.id, {}), bench, entry.id)) or not entry.signed:
+        found = _allowed(answer.found.get(entry.id, {}), bench, entry.id)
+        if found or not entry.signed:
             bench.amend_episode(entry.id, found)
         bench.aside[entry.id] = entry.mark
-    pending = {one.entry.id for one in batch}
+    pending = {entry.id for entry, _ in batch}
     for draft in bench.edited.values():
-        if kept := pending.intersection(draft.sources):
-            draft.marks |= {one: bench.aside[one] for one in sorted(kept)}
+        for episode_id in sorted(pending.intersection(draft.sources)):
+            draft.marks[episode_id] = bench.aside[episode_id]
     for thought in sorted(answer.thoughts, key=lambda thought: thought.is_new):
         if not thought.is_new or thought.confidence >= _LEAST_CONFIDENCE:
-            _think(bench, thought)
+            _apply_proposal(bench, thought)
     for link in answer.links:
-        if link.source != link.target and all((one := bench.draft(end)) and not one.deleted for end in link[:2]):
+        ends = bench.draft(link.source), bench.draft(link.target)
+        if link.source != link.target and all(end and not end.deleted for end in ends):
             bench.edit(link.source).relations[link.type, link.target] = DraftRelation(link.strength, link.context)
     for concept_id, evidence, resolution in answer.doubts:
         if bench.draft(concept_id):
@@ -73,7 +78,7 @@ def _allowed(found: Json, bench: ConceptEditor, episode_id: str) -> Json:
     return {key: value for key, value in found.items() if not barred.get(key)}
 
 
-def _think(bench: ConceptEditor, thought: Thought) -> None:
+def _apply_proposal(bench: ConceptEditor, thought: Thought) -> None:
     draft = bench.create(thought.id) if thought.is_new else bench.edit(thought.id)
     if thought.is_new:
         draft.topic, draft.confidence = thought.topic, 0
@@ -101,5 +106,6 @@ def _united(old: Collection[str], new: Collection[str]) -> list[str]:
     return list(dict.fromkeys([*old, *filter(None, new)]))
 
 
-def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:_CHOICES_SHOWN]) + ", ..." * (len(ids) > _CHOICES_SHOWN) or "none"
+def _listed(ids: Sequence[str]) -> str:
+    listed = ", ".join(ids[:_CHOICES_SHOWN]) or "none"
+    return f"{listed}, ..." if len(ids) > _CHOICES_SHOWN else listed
