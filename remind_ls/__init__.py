@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 
 if TYPE_CHECKING:
-    from remind_ls.api import Memory
+    from remind_ls.api.memory import Memory
     from remind_ls.compat.remind.interface import MemoryInterface, create_memory
     from remind_ls.compat.remind.records import (
         Concept,
@@ -40,7 +40,11 @@ __all__ = [
     "UsageError",
     "create_memory",
 ]
-_MODULES = {"Memory": "api", "MemoryInterface": "compat.remind.interface", "create_memory": "compat.remind.interface"}
+_MODULES = {
+    "Memory": "api.memory",
+    "MemoryInterface": "compat.remind.interface",
+    "create_memory": "compat.remind.interface",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -3,17 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import remind_ls
-from remind_ls.api_base import NoteMemory
-from remind_ls.cli.options import dashed
-from remind_ls.episodes import verbs
-from remind_ls.episodes.api import EpisodeMemory
-from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.registry import VERB_NAMES
 
 
 def test_the_public_api_is_the_verbs_and_little_else():
     assert all(getattr(remind_ls, name).__name__ == name for name in remind_ls.__all__)
-    methods = {name for name in (*vars(NoteMemory), *vars(EpisodeMemory)) if not name.startswith("_")}
-    assert methods == {dashed(verb).replace("-", "_") for verb in VERBS | verbs.VERBS} | {"root", "close"}
+    methods = {name for name in dir(remind_ls.Memory) if not name.startswith("_")}
+    assert methods == {*VERB_NAMES, "root", "close"}
 
 
 def test_a_memory_finds_its_root_serves_any_thread_and_closes(vault, monkeypatch, tmp_path):

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from remind_ls.verbs.dispatch import VERBS
-from remind_ls.verbs.parameters import parameter_names
-from scripts import settings_reference
+from remind_ls.verbs.parameters import parameters_of
+from remind_ls.verbs.registry import VERB_NAMES, find
+from scripts import generate
 from tests.support.data import REPOSITORY
 
 
@@ -14,14 +14,17 @@ def page(name):
     return (REPOSITORY / name).read_text("utf-8")
 
 
-def test_the_settings_reference_is_in_step_with_the_code():
-    assert settings_reference.table() in page("docs/settings.md"), "run scripts/settings_reference.py"
+def test_the_generated_files_are_current():
+    files = generate.verb_index() | generate.other_files()
+    assert [name for name, text in files.items() if text != page(name)] == [], "run python scripts/generate.py"
 
 
-@pytest.mark.parametrize("verb", VERBS)
-def test_each_verb_is_documented_with_its_arguments(verb):
-    (arguments,) = re.findall(rf"^\| `{verb}` \|([^|]*)\|", page("docs/commands.md"), re.MULTILINE)
-    assert set(parameter_names(VERBS[verb])) <= set(re.findall(r"\w+", arguments))
+@pytest.mark.parametrize("name", VERB_NAMES)
+def test_each_verb_is_documented_with_its_arguments(name):
+    verb = find(name)
+    (entry,) = re.findall(rf"^### `{name}`\n(.*?)^#", page("docs/reference.md"), re.MULTILINE | re.DOTALL)
+    assert verb.summary and verb.summary in entry.replace("\n", " ")
+    assert re.findall(r"^- \**`(\w+)`", entry, re.MULTILINE) == list(parameters_of(verb.function))
 
 
 def test_the_readme_examples_run_on_the_example_workspace(vault, monkeypatch, capsys):

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from remind_ls.cli.client_environment import fixed_values, key_names, passed_names
 from remind_ls.cli.command import Command, print_result
 from remind_ls.cli.hook_commands import posix_command, powershell_command
-from remind_ls.cli.options import common_parser, parse
 from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.verbs.session import Json
@@ -68,10 +67,11 @@ def this_program() -> list[str]:
     return [script] if script else [sys.executable, "-P", "-m", "remind_ls"]
 
 
-def _mcp_config(arguments: list[str], reporter: TerminalListener) -> int:
-    parser = common_parser("mcp-config", "CLIENT", f"{_CONFIG}. CLIENT is one of {', '.join(_CLIENTS)}.")
+def _mcp_config_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tools", metavar="NAMES", help="pass this on to serve")
-    options = parse(parser, arguments)
+
+
+def _mcp_config(options: argparse.Namespace, reporter: TerminalListener) -> int:
     given = "-".join(" ".join(options.words).lower().split())
     if (name := _OTHER_NAMES.get(given, given)) not in _CLIENTS:
         raise UsageError(f"CLIENT must be one of {', '.join(_CLIENTS)}" + f", not {given!r}" * bool(given))
@@ -165,11 +165,12 @@ def _toml(section: str, server: Json) -> list[str]:
     return [f"[{section}.{_NAME}]", *(f"{key} = {value(given)}" for key, given in server.items())]
 
 
-def _skill_install(arguments: list[str], _: TerminalListener) -> int:
-    parser = common_parser("skill-install", "[NAME]", f"{_SKILL}. There is one, named {_NAME}.")
+def _skill_install_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", metavar="DIR", default=".claude/skills", help="another agent's folder of skills")
     parser.add_argument("--force", action="store_true", help="replace a copy that differs")
-    options = parse(parser, arguments)
+
+
+def _skill_install(options: argparse.Namespace, _reporter: TerminalListener) -> int:
     if unknown := [word for word in options.words if word != _NAME]:
         raise UsageError(f"there is no skill {unknown[0]!r}; the only one is {_NAME}")
     skill, path = files("remind_ls.mcp").joinpath("SKILL.md").read_bytes(), Path(options.to) / _NAME / "SKILL.md"
@@ -181,4 +182,21 @@ def _skill_install(arguments: list[str], _: TerminalListener) -> int:
     return 0
 
 
-COMMANDS = {"mcp-config": Command(_CONFIG, _mcp_config), "skill-install": Command(_SKILL, _skill_install)}
+COMMANDS = {
+    "mcp-config": Command(
+        _CONFIG,
+        _mcp_config,
+        "CLIENT",
+        _mcp_config_flags,
+        f"{_CONFIG}. CLIENT is one of {', '.join(_CLIENTS)}.",
+        group="agents",
+    ),
+    "skill-install": Command(
+        _SKILL,
+        _skill_install,
+        "[NAME]",
+        _skill_install_flags,
+        f"{_SKILL}. There is one, named {_NAME}.",
+        group="agents",
+    ),
+}

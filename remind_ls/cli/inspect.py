@@ -4,21 +4,19 @@ import argparse
 
 from remind_ls.admin import overview
 from remind_ls.cli.command import Command, opened, pen_for, print_result
-from remind_ls.cli.options import common_parser, parse, parse_flags
 from remind_ls.cli.output import show
 from remind_ls.cli.terminal import TerminalListener, safe
-from remind_ls.compat.remind import replies
-from remind_ls.episodes import listings as remembered
+from remind_ls.compat.remind import presets, replies
 from remind_ls.errors import UsageError
-from remind_ls.verbs.dispatch import VERBS, call_once
+from remind_ls.nodes.fetch import tree
+from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Json, Session
 
 _INSPECT = "Show the counts and the latest concepts, or a concept, the episodes, the tree or the files"
 _STATS = "Count nodes, snapshots, heat, relations, episodes and concepts"
 
 
-def _inspect(arguments: list[str], reporter: TerminalListener) -> int:
-    parser = common_parser("inspect", "[CONCEPT]", _INSPECT + ".")
+def _inspect_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-e", "--episodes", action="store_true", help="the latest episodes")
     parser.add_argument("-n", "--limit", type=int, help="how many concepts or episodes; 10 by default")
     parser.add_argument("--start-date", metavar="DATE", help="only episodes from this day on")
@@ -26,7 +24,9 @@ def _inspect(arguments: list[str], reporter: TerminalListener) -> int:
     parser.add_argument("--tree", action="store_true", help="every node, coloured by heat")
     parser.add_argument("--depth", type=int, help="levels of the tree; 10 by default")
     parser.add_argument("--files", action="store_true", help="each file's nodes and tokens")
-    options = parse(parser, arguments)
+
+
+def _inspect(options: argparse.Namespace, reporter: TerminalListener) -> int:
     if options.depth is not None and not options.tree:
         raise UsageError("--depth needs --tree")
     if options.words[1:]:
@@ -34,7 +34,7 @@ def _inspect(arguments: list[str], reporter: TerminalListener) -> int:
     asked = {"concept_id": "".join(options.words), "show_episodes": options.episodes}
     asked |= {"start_date": options.start_date, "end_date": options.end_date}
     with opened(options, reporter) as session:
-        result = call_once(session, remembered.inspect, asked | {"limit": options.limit}) or {}
+        result = dispatch.call(session, presets.INSPECT, asked | {"limit": options.limit})
         lines = _lines(replies.inspected(result))
         if not any(asked.values()):
             counts, shown = _counts(session)
@@ -44,8 +44,7 @@ def _inspect(arguments: list[str], reporter: TerminalListener) -> int:
     return 0
 
 
-def _stats(arguments: list[str], reporter: TerminalListener) -> int:
-    options = parse_flags(common_parser("stats", "", _STATS + "."), arguments)
+def _stats(options: argparse.Namespace, reporter: TerminalListener) -> int:
     with opened(options, reporter) as session:
         result, lines = _counts(session)
     print_result(options, result, lines)
@@ -55,7 +54,7 @@ def _stats(arguments: list[str], reporter: TerminalListener) -> int:
 
 
 def _counts(session: Session) -> tuple[Json, list[str]]:
-    result: Json = call_once(session, remembered.stats, {}) or {}
+    result: Json = dispatch.call(session, registry.find("stats"), {})
     return result, [*show("stats", result, pen_for(session)), *_lines(replies.stats(result["memory"]))]
 
 
@@ -68,12 +67,15 @@ def _add_nodes(session: Session, options: argparse.Namespace, result: Json, line
             f"{one['nodes']:>6} nodes {one['tokens']:>8} tokens  {pen.place(one['path'])}" for one in files["files"]
         )
     if options.tree:
-        result |= (tree := VERBS["tree"](session, depth=options.depth or 10) or {})
-        lines += ["", *show("tree", tree, pen)]
+        result |= (roots := tree(session, depth=options.depth or 10))
+        lines += ["", *show("tree", roots, pen)]
 
 
 def _lines(text: str) -> list[str]:
     return list(map(safe, text.split("\n")))
 
 
-COMMANDS = {"inspect": Command(_INSPECT, _inspect), "stats": Command(_STATS, _stats)}
+COMMANDS = {
+    "inspect": Command(_INSPECT, _inspect, "[CONCEPT]", _inspect_flags, group="find"),
+    "stats": Command(_STATS, _stats),
+}

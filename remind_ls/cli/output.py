@@ -1,7 +1,9 @@
 """Each verb's result as lines for a person."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import Any
 
 from remind_ls.cli.terminal import Pen
 from remind_ls.syntax.query.snippets import pieces
@@ -14,15 +16,37 @@ count = partial(display.count, grouped=True)
 _OPS = {"add": "green", "mod": "yellow", "rem": "red"}
 
 
-def show(verb: str, result: Json | None, pen: Pen) -> Lines:
+def show(verb: str, result: Any, pen: Pen) -> Lines:
     if result is None:
         yield "no node there"
         return
-    yield from _SHOWN.get(verb, _changed_node)(result, pen)
+    if verb not in _SHOWN:
+        yield from fields(result, pen)
+        return
+    yield from _SHOWN[verb](result, pen)
     if result.get("omitted"):
         yield pen(f"{result['omitted']} more left out", "dim")
     if result.get("note"):
         yield pen(f"note: {result['note']}", "dim")
+
+
+def fields(value: object, pen: Pen) -> Lines:
+    """Any result, as an indented list of its fields. A verb is shown so unless it has a display of its own."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            lines = list(fields(inner, pen))
+            if isinstance(inner, dict | list) or len(lines) > 1:
+                yield pen(f"{name}:", "bold")
+                yield from (f"  {line}" for line in lines)
+            else:
+                yield f"{pen(f'{name}:', 'bold')} {lines[0]}"
+    elif isinstance(value, list):
+        for item in value:
+            for index, line in enumerate(fields(item, pen)):
+                yield f"  {line}" if index else f"- {line}"
+    else:
+        text = value if isinstance(value, str) else json.dumps(value)
+        yield from map(pen, text.split("\n"))
 
 
 def _facts(node: Json, pen: Pen) -> str:
@@ -271,16 +295,21 @@ def _workspaces(result: Json, pen: Pen) -> Lines:
 _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "search": _search,
     "similar": _search,
-    "nodeAt": _node,
+    "node_at": _node,
     "pin": _node,
     "unpin": _node,
-    "keepWarm": _node,
+    "keep_warm": _node,
     "fetch": _fetch,
-    "fetchBatch": _fetch,
+    "fetch_batch": _fetch,
     "tree": _tree,
     "related": _related,
     "relate": _relate,
     "unrelate": _unrelate,
+    "write": _changed_node,
+    "summarize": _changed_node,
+    "forget": _changed_node,
+    "accept": _changed_node,
+    "discard": _changed_node,
     "revisions": _revisions,
     "delta": _delta,
     "diff": _diff,

@@ -4,73 +4,73 @@ import argparse
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import get_args
+from typing import Any
 
 from remind_ls.cli import context
 from remind_ls.cli.command import Command, print_result
-from remind_ls.cli.options import common_parser, parse, parse_flags
+from remind_ls.cli.output import fields
 from remind_ls.cli.terminal import Pen, TerminalListener
 from remind_ls.errors import UsageError
-from remind_ls.personal import entries, files
-from remind_ls.personal.consolidation.run import consolidate_memory
+from remind_ls.personal import files
 from remind_ls.personal.hooks import read_event
 from remind_ls.personal.messages import record
 from remind_ls.personal.mount import caller_at, policy_for
 from remind_ls.text.display import count
+from remind_ls.verbs.declaration import Verb
 from remind_ls.verbs.parameters import checked
+from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.files.inputs import read_standard_input
 from remind_ls.workspace.locations import choose_root
 
-Show = Callable[[Json, Pen], Iterator[str]]
-
 _AUTHOR = "command line"
 _MEMORY = "List, add, replace, remove or pin the entries of MEMORY.md and USER.md, or consolidate"
 _MESSAGES = "Add, import or erase the messages of conversations"
-_SEARCH = "Search past conversations from every workspace"
-_EVENTS = "List what was written to personal memory, and by whom"
 # Each action's verb, and the arguments that its words stand for.
-_MEMORY_ACTIONS: dict[str, tuple[Callable[..., Json], tuple[str, ...]]] = {
-    "list": (entries.personal_files, ()),
-    "add": (entries.memory, ("target", "content")),
-    "replace": (entries.memory, ("target", "old_text", "content")),
-    "remove": (entries.memory, ("target", "old_text")),
-    "pin": (entries.pin_entry, ("target", "old_text")),
-    "unpin": (entries.unpin_entry, ("target", "old_text")),
-    "consolidate": (consolidate_memory, ()),
+_MEMORY_ACTIONS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "list": ("personal_files", ()),
+    "add": ("memory", ("target", "content")),
+    "replace": ("memory", ("target", "old_text", "content")),
+    "remove": ("memory", ("target", "old_text")),
+    "pin": ("pin_entry", ("target", "old_text")),
+    "unpin": ("unpin_entry", ("target", "old_text")),
+    "consolidate": ("consolidate_memory", ()),
 }
+_MEMORY_FORMS = {action: " ".join(names).upper() for action, (_, names) in _MEMORY_ACTIONS.items()}
 _MESSAGE_ACTIONS = {"add": "ROLE CONTENT", "import": "PATH...", "purge": "CONVERSATION", "hook": ""}
 
 
-def _memory(arguments: list[str], reporter: TerminalListener) -> int:
-    forms = {action: " ".join(names).upper() for action, (_, names) in _MEMORY_ACTIONS.items()}
-    parser = _parser_with_actions("memory", forms, f"{_MEMORY}. TARGET is memory or user. CONTENT may be - for stdin.")
+def _memory_flags(parser: argparse.ArgumentParser) -> None:
+    parser.usage = _usage(_MEMORY_FORMS)
     for flag in ("--target", "--content", "--old-text"):
         parser.add_argument(flag, help="instead of the word")
-    options = parse(parser, arguments)
-    action, words = _action(options.words or ["list"], forms)
+
+
+def _memory(options: argparse.Namespace, reporter: TerminalListener) -> int:
+    action, words = _action(options.words or ["list"], _MEMORY_FORMS)
     verb, names = _MEMORY_ACTIONS[action]
     given = {name: value for name in ("target", "old_text", "content") if (value := getattr(options, name)) is not None}
     given |= _named(words, [name for name in names if name not in given])
-    if verb is entries.memory:
+    if verb == "memory":
         given["action"] = action
-    show = {"list": _files, "consolidate": _consolidation}.get(action, _outcome)
-    return _run(verb, given, options, reporter, show)
+    return run_personal(find(verb), given, options, reporter)
 
 
-def _messages(arguments: list[str], reporter: TerminalListener) -> int:
-    parser = _parser_with_actions("messages", _MESSAGE_ACTIONS, f"{_MESSAGES}. hook reads an agent's hook event.")
+def _messages_flags(parser: argparse.ArgumentParser) -> None:
+    parser.usage = _usage(_MESSAGE_ACTIONS)
     parser.add_argument("--conversation", metavar="NAME", help="what to call the conversation")
-    options = parse(parser, arguments)
+
+
+def _messages(options: argparse.Namespace, reporter: TerminalListener) -> int:
     action, words = _action(options.words, _MESSAGE_ACTIONS)
     named = {"conversation": options.conversation}
     if action == "hook":
         return _record_hook(reporter)
     if action == "add":
-        return _run(record.record_message, named | _named(words, ["role", "content"]), options, reporter, _recorded)
+        return run_personal(find("record_message"), named | _named(words, ["role", "content"]), options, reporter)
     if action == "import":
-        return _run(record.import_messages, named | {"paths": words}, options, reporter, _imported)
-    return _run(record.purge_messages, named | _named(words, ["conversation"]), options, reporter, _erased)
+        return run_personal(find("import_messages"), named | {"paths": words}, options, reporter)
+    return run_personal(find("purge_messages"), named | _named(words, ["conversation"]), options, reporter)
 
 
 def _record_hook(reporter: TerminalListener) -> int:
@@ -86,26 +86,20 @@ def _record_hook(reporter: TerminalListener) -> int:
     return 0
 
 
-def _session_search(arguments: list[str], reporter: TerminalListener) -> int:
-    parser = common_parser("session-search", "QUERY", _SEARCH + ".")
-    parser.add_argument("--limit", type=int, help="the most messages to list")
-    options = parse(parser, arguments)
-    given = {"query": " ".join(options.words), "limit": options.limit}
-    return _run(record.session_search, given, options, reporter, _results)
+def _context_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--hook", action="store_true", help="read an agent's hook event, and answer in its format")
 
 
-def _events(arguments: list[str], reporter: TerminalListener) -> int:
-    parser = common_parser("events", "", _EVENTS + ".")
-    parser.add_argument("--type", choices=get_args(entries.EventType), help="only these")
-    parser.add_argument("--limit", type=int, help="the most events to list")
-    options = parse_flags(parser, arguments)
-    return _run(entries.events, {"type": options.type, "limit": options.limit}, options, reporter, _audit)
+def _context(options: argparse.Namespace, _reporter: TerminalListener) -> int:
+    """Only with an option before the command's name. Otherwise `__main__` takes a shorter way there."""
+    arguments = [f"--{flag}" for flag in ("json", "hook") if getattr(options, flag)]
+    if options.workspace:
+        arguments.append(f"--root={options.workspace}")
+    return context.print_context(arguments)
 
 
-def _parser_with_actions(command: str, forms: Mapping[str, str], description: str) -> argparse.ArgumentParser:
-    parser = common_parser(command, "", description)
-    parser.usage = "\n       ".join(f"%(prog)s {action} {words}".rstrip() for action, words in forms.items())
-    return parser
+def _usage(forms: Mapping[str, str]) -> str:
+    return "\n       ".join(f"%(prog)s {action} {words}".rstrip() for action, words in forms.items())
 
 
 def _action(words: list[str], forms: Mapping[str, str]) -> tuple[str, list[str]]:
@@ -120,16 +114,16 @@ def _named(words: list[str], names: list[str]) -> Json:
     return dict(zip(names, words, strict=False))
 
 
-def _run(
-    verb: Callable[..., Json], given: Json, options: argparse.Namespace, reporter: TerminalListener, show: Show
-) -> int:
+def run_personal(verb: Verb, given: Json, options: argparse.Namespace, reporter: TerminalListener) -> int:
+    """Without the dispatcher, whose work is all on a workspace's database or for agents."""
     if given.get("content") == "-":
         given["content"] = read_standard_input()
-    arguments = checked(verb, given)
+    arguments = checked(verb.function, given)
     caller = caller_at(choose_root(options.workspace).path, _AUTHOR, reporter)
     if options.llm:
         caller.config.override("llm.provider", options.llm)
-    result = verb(caller, **arguments)
+    result = verb.function(caller, **arguments)
+    show = _SHOWN.get(verb.name, fields)
     print_result(options, result, show(result, Pen(sys.stdout)))
     if "warning" in result:
         reporter.message("warning", result["warning"])
@@ -218,10 +212,34 @@ def _erased(result: Json, _: Pen) -> Iterator[str]:
     yield f"erased {count(result['erased'], 'message')}"
 
 
+_SHOWN: dict[str, Callable[[Any, Pen], Iterator[str]]] = {
+    "memory": _outcome,
+    "pin_entry": _outcome,
+    "unpin_entry": _outcome,
+    "personal_files": _files,
+    "consolidate_memory": _consolidation,
+    "events": _audit,
+    "session_search": _results,
+    "record_message": _recorded,
+    "import_messages": _imported,
+    "purge_messages": _erased,
+}
 COMMANDS = {
-    "memory": Command(_MEMORY, _memory),
-    "context": Command(context.SUMMARY, lambda arguments, _: context.print_context(arguments)),
-    "messages": Command(_MESSAGES, _messages),
-    "session-search": Command(_SEARCH, _session_search),
-    "events": Command(_EVENTS, _events),
+    "memory": Command(
+        _MEMORY,
+        _memory,
+        "ACTION",
+        _memory_flags,
+        f"{_MEMORY}. TARGET is memory or user. CONTENT may be - for stdin.",
+        group="personal",
+    ),
+    "messages": Command(
+        _MESSAGES,
+        _messages,
+        "ACTION",
+        _messages_flags,
+        f"{_MESSAGES}. hook reads an agent's hook event.",
+        group="personal",
+    ),
+    "context": Command(context.SUMMARY, _context, "", _context_flags, group="personal"),
 }

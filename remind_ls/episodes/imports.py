@@ -13,7 +13,7 @@ from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Fields
 from remind_ls.episodes.export import OURS, VERSION
-from remind_ls.episodes.storage.validation import clean_entities, clean_metadata, clean_text, read_json
+from remind_ls.episodes.storage.validation import clean_entities, clean_metadata, clean_text
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, Line, read_concept
@@ -21,6 +21,7 @@ from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, Episode
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.parameters import parse_json
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
 
@@ -32,7 +33,7 @@ def parse_export(name: str, text: str) -> Any:
     # A file of tiny values takes over twenty times its size in memory, so their number has a limit too.
     if sum(text.count(mark) for mark in ",:[{") > _MOST_VALUES:
         raise LimitError(f"cannot read {name}: it is over the limit of {_MOST_VALUES:,} JSON values")
-    return read_json(name, text) or {}
+    return parse_json(name, text) or {}
 
 
 @verb(group="admin", effect=Effect.WRITES_FILES, slow=True)

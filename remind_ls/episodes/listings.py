@@ -67,23 +67,6 @@ def inspect_concept(session: Session, concept_id: str) -> Json:
         return concept | {"episodes": [describe_episode(session, one) for one in sources]}
 
 
-def inspect(
-    session: Session,
-    concept_id: str | None = None,
-    *,
-    show_episodes: bool = False,
-    limit: int = 10,
-    start_date: str | None = None,
-    end_date: str | None = None,
-) -> Json:
-    """Remind's one way in to the three above."""
-    if concept_id:
-        return inspect_concept(session, concept_id)
-    if show_episodes or start_date or end_date:
-        return list_episodes(session, start_date=start_date, end_date=end_date, limit=limit)
-    return list_concepts(session, limit=limit)
-
-
 def episode_stats(session: Session) -> Json:
     """Counts of episodes, concepts and entities, and of the work that is pending."""
     settings = session.workspace.settings.episodes

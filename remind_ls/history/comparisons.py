@@ -9,6 +9,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from xxhash import xxh64_hexdigest
 
+from remind_ls.episodes.concepts.update import keeping_concepts_true
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.history import rollback as rollbacks
 from remind_ls.history import timeline
@@ -422,7 +423,7 @@ def plan_rollback(
     }
 
 
-@editor_view(effect=Effect.WRITES_FILES)
+@editor_view(effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
 def rollback(
     session: Session,
     snapshot_id: int,

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NotRequired, TypedDict
 
+from remind_ls.episodes.concepts.update import keeping_concepts_true
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from remind_ls.history.rollback_plan import RollbackPlan, permitted, propose_rollbacks
-from remind_ls.history.timeline import unified
 from remind_ls.history.undo import history_lacks, node_as_it_was, undone, undone_keeping_title
 from remind_ls.nodes.revisions import exchange_revisions, meaning
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
-from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.edits import Edit, apply_edits, source_of
+from remind_ls.verbs.edits import Edit, apply_edits, diff_of, source_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.compile.compiler import catch_up
@@ -51,7 +50,7 @@ class RollbackResult(TypedDict):
     """How many snapshots `drop_after` erased."""
 
 
-@verb(group="history", effect=Effect.WRITES_FILES)
+@verb(group="history", effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
 def rollback(
     session: Session,
     snapshot_id: int,
@@ -92,7 +91,7 @@ def rollback(
         return result
 
 
-@verb(group="history", effect=Effect.WRITES_FILES)
+@verb(group="history", effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
 def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
     """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
     store = session.store
@@ -288,11 +287,3 @@ def _moved_back(plan: RollbackPlan) -> list[str]:
     returning = {posixpath.basename(edit.source.path) for edit in plan.edits if edit.source.data is None}
     removed = (edit.source.path for edit in plan.edits if edit.data is None)
     return [path for path in removed if posixpath.basename(path) in returning]
-
-
-def diff_of(session: Session, edit: Edit) -> str:
-    sides = (edit.source.data, edit.data)
-    old_name, new_name = ("/dev/null" if data is None else edit.source.path for data in sides)
-    texts = (session.screen.text("\n".join(read_text(data or b"").lines)) for data in sides)
-    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
-    return f"--- {old_name}\n+++ {new_name}\n{unified(old, new) or '(only line ends or the encoding differ)'}"

@@ -1,13 +1,12 @@
 """Read history: what changed, when, and by whom."""
 
-import difflib
-from collections.abc import Iterable
 from functools import cache
 from typing import NotRequired, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.nodes.revisions import op_between
 from remind_ls.store.history.snapshots import Change, Op, Snapshot
+from remind_ls.text.diff import unified
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
@@ -201,11 +200,6 @@ def screened(session: Session, change: Change) -> Change:
     old, new = (text and screen.text(text) for text in (change.old_text, change.new_text))
     label = screen.label(change.label, change.new_text or change.old_text or "")
     return change._replace(label=label, old_text=old, new_text=new)
-
-
-def unified(old: Iterable[str], new: Iterable[str]) -> str:
-    """Unified diff hunks, without the lines that name files."""
-    return "\n".join(list(difflib.unified_diff(list(old), list(new), lineterm=""))[2:])
 
 
 def _describe(change: Change) -> ChangeEntry:

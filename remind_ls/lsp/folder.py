@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from remind_ls.all_verbs import CHORES
+from remind_ls.chores import CHORES
 from remind_ls.errors import RemindError
 from remind_ls.lsp import convert
 from remind_ls.lsp.connection import Connection

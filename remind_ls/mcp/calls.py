@@ -11,9 +11,11 @@ from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import notices
 from remind_ls.mcp.clients import Client
 from remind_ls.mcp.pages import Pages, shortened
-from remind_ls.mcp.tool import CONTINUATION, Tool
 from remind_ls.text.lines import well_formed
+from remind_ls.verbs import dispatch
+from remind_ls.verbs.declaration import Effect, Verb
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import CONTINUATION, Tool
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
@@ -71,7 +73,9 @@ def _one_part(workspace: Workspace, pages: Pages, tool: Tool, given: Json, posts
 
 
 def read(workspace: Workspace, uri: str, reader: Callable[..., object], variables: Json) -> str:
-    result = _guarded(workspace, uri, lambda: reader(Session(workspace, for_agent=True), **variables))
+    """A resource is read as a verb is called, with the variables of its URI as the arguments."""
+    verb = Verb(uri, reader, "admin", Effect.READS)
+    result = _guarded(workspace, uri, lambda: dispatch.call(Session(workspace, for_agent=True), verb, variables))
     return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
 
 

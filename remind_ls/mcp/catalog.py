@@ -5,15 +5,17 @@ from remind_ls.compat.remind import tools as episode_tools
 from remind_ls.compat.remindb import resources
 from remind_ls.compat.remindb import tools as node_tools
 from remind_ls.errors import UsageError
-from remind_ls.mcp.tool import Tool
+from remind_ls.verbs.registry import all_verbs
+from remind_ls.verbs.tools import Tool
 from remind_ls.workspace.workspace import Workspace
 
-TOOLS = (*node_tools.TOOLS, *episode_tools.TOOLS, *personal_tools.TOOLS)
+_DECLARED_TOOLS = tuple(Tool.of(verb) for verb in all_verbs() if verb.for_agents)
+TOOLS = (*node_tools.TOOLS, *episode_tools.TOOLS, *personal_tools.TOOLS, *_DECLARED_TOOLS)
 RESOURCES = (*resources.RESOURCES, *personal_tools.RESOURCES)
 PROMPTS = personal_tools.PROMPTS
 
 GROUPS: dict[str, tuple[str, ...]] = {tool.group: (tool.group,) for tool in TOOLS}
-GROUPS |= {"nodes": tuple({tool.group for tool in node_tools.TOOLS}), "all": tuple(GROUPS)}
+GROUPS |= {"nodes": ("nodes", *{tool.group for tool in node_tools.TOOLS}), "all": tuple(GROUPS)}
 
 _INSTRUCTIONS = (
     "This is the user's own memory: their Markdown notes, and what agents have kept. Search it before you ask or read "

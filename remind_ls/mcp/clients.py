@@ -12,8 +12,8 @@ from xxhash import xxh64_hexdigest
 from remind_ls.errors import NotFoundError
 from remind_ls.limits import LimitError
 from remind_ls.mcp.records import append, read_records, record_path
-from remind_ls.mcp.tool import Resource
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import Resource
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.workspace import Workspace

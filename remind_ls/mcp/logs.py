@@ -12,10 +12,10 @@ from pathlib import Path
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.limits import LimitError
 from remind_ls.mcp.records import append, read_records, record_path, rotated
-from remind_ls.mcp.tool import Resource
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.lines import printable
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import Resource
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 

@@ -21,7 +21,7 @@ from remind_ls.mcp import http
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
-from remind_ls.mcp.tool import Tool
+from remind_ls.verbs.tools import Tool
 from remind_ls.workspace.chat_model import choose_model
 from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import Root

@@ -17,18 +17,17 @@ from mcp.shared.uri_template import UriTemplate
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from remind_ls import __version__
-from remind_ls.all_verbs import CHORES
+from remind_ls.chores import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import calls, catalog, notices
 from remind_ls.mcp.clients import Client, Visitors
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
 from remind_ls.mcp.subscriptions import ResourceWatcher
-from remind_ls.mcp.tool import Resource, Tool
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.lines import printable, well_formed
-from remind_ls.verbs.declaration import declaration_of
 from remind_ls.verbs.session import Json
+from remind_ls.verbs.tools import Resource, Tool
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.settings.sections.agents import SUBSCRIBABLE
 from remind_ls.workspace.workspace import Workspace
@@ -129,8 +128,7 @@ class AgentServer(Server[Any]):
             return calls.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
 
         try:
-            declared = declaration_of(tool.verb)
-            text, failed = await self._work(call, aside=bool(declared and declared.slow)), False
+            text, failed = await self._work(call, aside=tool.verb.slow), False
         except RemindError as error:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(text=well_formed(text))], is_error=failed)
@@ -257,7 +255,7 @@ class AgentServer(Server[Any]):
 
 
 def _describe(tool: Tool) -> types.Tool:
-    hints = types.ToolAnnotations(read_only_hint=tool.effect == "reads", open_world_hint=False)
-    if tool.effect != "reads":
-        hints.destructive_hint, hints.idempotent_hint = tool.effect == "destroys", tool.effect == "sets" or None
+    hints = types.ToolAnnotations(read_only_hint=tool.behaviour == "reads", open_world_hint=False)
+    if tool.behaviour != "reads":
+        hints.destructive_hint, hints.idempotent_hint = tool.behaviour == "destroys", tool.behaviour == "sets" or None
     return types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema(), annotations=hints)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from remind_ls.mcp.records import append, record_path
-from remind_ls.mcp.tool import Resource
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import Resource
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
 

@@ -1,6 +1,7 @@
 """How two sequences of lines differ, and how to carry a difference over to a third."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -79,3 +80,8 @@ def merge(base: list[str], ours: list[str], theirs: list[str]) -> list[str] | No
         merged += [*base[done:start], *lines]
         done, previous = end, (start, end)
     return merged + base[done:]
+
+
+def unified(old: Iterable[str], new: Iterable[str]) -> str:
+    """Unified diff hunks, without the lines that name files."""
+    return "\n".join(list(difflib.unified_diff(list(old), list(new), lineterm=""))[2:])

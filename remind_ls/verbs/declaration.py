@@ -1,9 +1,12 @@
 """`@verb`, which declares a function to every front end.
 
 A verb takes a `Session` and then its arguments, and returns a `TypedDict`. The first sentence of its docstring is its
-line in the help. After adding or changing one, run `python scripts/generate.py`.
+line in the help, and a line `name: meaning` there explains an argument. After adding or changing a verb, run
+`python scripts/generate.py`.
 """
 
+import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -13,7 +16,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Group = Literal[
     "find", "notes", "nodes", "history", "episodes", "tasks", "concepts", "entities", "deletion", "personal", "admin"
 ]
-"""The heading under which the help and the reference list a verb."""
+GROUP_TITLES: dict[str, str] = {
+    "find": "Find and read",
+    "notes": "Look after notes",
+    "nodes": "Change what memory shows",
+    "history": "History",
+    "episodes": "Episodes",
+    "tasks": "Tasks",
+    "concepts": "Concepts",
+    "entities": "Entities",
+    "deletion": "Delete and restore episodes and concepts",
+    "personal": "Personal memory",
+    "admin": "The workspace",
+}
+"""The headings under which the help and the reference list the verbs."""
+Wrapper = Callable[[Callable[..., Any]], Callable[..., Any]]
 VIEW_PREFIX = "editor."
 
 
@@ -38,6 +55,21 @@ class Verb:
     locks_itself: bool = False
     slow: bool = False
     personal: bool = False
+    wrapper: Wrapper | None = None
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of the description, without its full stop."""
+        return re.split(r"\.\s|\.$", self.description)[0].replace("\n", " ")
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether a call that failed halfway can be made again. Compiling only brings the index up to date."""
+        return self.effect in (Effect.READS, Effect.WARMS) or self.name == "compile"
 
 
 DECLARED: dict[str, Verb] = {}
@@ -54,6 +86,7 @@ def verb(
     locks_itself: bool = False,
     slow: bool = False,
     personal: bool = False,
+    wrapper: Wrapper | None = None,
 ) -> Callable[[Function], Function]:
     """Declare a verb. The function is returned as it is, so other code can call it directly.
 
@@ -63,6 +96,7 @@ def verb(
     locks_itself: a verb that writes files runs under the workspace's lock, unless it has this or is `slow`.
     slow: it can take minutes, so a server runs it on another thread and goes on answering.
     personal: it works on the user's personal memory, and needs nothing from this workspace's database.
+    wrapper: a decorator that applies when a front end calls the verb, and not when other code does.
     """
 
     def declare(function: Function) -> Function:
@@ -77,6 +111,7 @@ def verb(
                 locks_itself=locks_itself or slow or personal,
                 slow=slow,
                 personal=personal,
+                wrapper=wrapper,
             )
         )
         return function
@@ -84,18 +119,17 @@ def verb(
     return declare
 
 
-def editor_view(*, effect: Effect = Effect.READS, name: str | None = None) -> Callable[[Function], Function]:
+def editor_view(
+    *, effect: Effect = Effect.READS, name: str | None = None, wrapper: Wrapper | None = None
+) -> Callable[[Function], Function]:
     """Declare a `remind.editor.*` command. It is called as a verb is, but only our editor plugins may rely on it."""
 
     def declare(function: Function) -> Function:
-        _add(Verb(VIEW_PREFIX + (name or function.__name__), function, "editor", effect, locks_itself=True))
+        full_name = VIEW_PREFIX + (name or function.__name__)
+        _add(Verb(full_name, function, "editor", effect, locks_itself=True, wrapper=wrapper))
         return function
 
     return declare
-
-
-def declaration_of(function: Callable[..., Any]) -> Verb | None:
-    return next((declared for declared in DECLARED.values() if declared.function is function), None)
 
 
 def _add(declared: Verb) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from remind_ls.errors import ConflictError
 from remind_ls.store.history.journal import Lease
 from remind_ls.syntax.markdown.parser import parse
+from remind_ls.text.diff import unified
 from remind_ls.text.encoding import EncodingError, Format, decode, is_text, read_text
 from remind_ls.text.lines import Text
 from remind_ls.verbs.session import Session
@@ -108,6 +109,14 @@ def apply_edits(
 def check_editable(session: Session, edits: Sequence[Edit]) -> None:
     """Raise what `apply_edits` would refuse these edits with."""
     _checked_plan(session, edits)
+
+
+def diff_of(session: Session, edit: Edit) -> str:
+    sides = (edit.source.data, edit.data)
+    old_name, new_name = ("/dev/null" if data is None else edit.source.path for data in sides)
+    texts = (session.screen.text("\n".join(read_text(data or b"").lines)) for data in sides)
+    old, new = (text.removesuffix("\n").split("\n") if text else [] for text in texts)
+    return f"--- {old_name}\n+++ {new_name}\n{unified(old, new) or '(only line ends or the encoding differ)'}"
 
 
 @dataclass

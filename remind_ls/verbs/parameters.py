@@ -1,39 +1,85 @@
 """Check a verb's arguments against its signature, so that every front end refuses the same things."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 from remind_ls.errors import UsageError
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.lines import well_formed
+from remind_ls.verbs.shapes import Shape, shape_of
 
-_NAMES: dict[object, str] = {str: "a string", int: "a whole number", float: "a number", bool: "true or false"}
+_EXPECTED = {
+    "string": "a string",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a JSON object",
+}
 _MOST_ITEMS = 10_000
+_LARGEST_NUMBER = 2**62
 _LONGEST_PHRASE = 100_000
 _PHRASES = ("query", "context", "entity", "target_label", "target_source", "message")
 """Arguments that are a few words. Those that hold a note's text have their verbs' own limits."""
+_MEANING = re.compile(r"^(\w+): (.+)", re.MULTILINE)
 
 
-def checked(verb: Callable[..., object], given: Mapping[str, object]) -> dict[str, object]:
+class Parameter(NamedTuple):
+    name: str
+    shape: Shape
+    required: bool
+    default: Any
+    positional: bool
+    meaning: str
+    """From a line `name: meaning` in the function's docstring, if there is one."""
+
+
+@cache
+def parameters_of(function: Callable[..., object]) -> dict[str, Parameter]:
+    """Those after the session."""
+    hints = get_type_hints(function)
+    meanings = dict(_MEANING.findall(inspect.getdoc(function) or ""))
+    _session, *declared = inspect.signature(function).parameters.values()
+    parameters = {}
+    for parameter in declared:
+        name, required = parameter.name, parameter.default is parameter.empty
+        parameters[name] = Parameter(
+            name,
+            shape_of(hints[name]),
+            required,
+            default=None if required else parameter.default,
+            positional=parameter.kind is not parameter.KEYWORD_ONLY,
+            meaning=meanings.get(name, ""),
+        )
+    return parameters
+
+
+def checked(function: Callable[..., object], given: Mapping[str, object]) -> dict[str, Any]:
     """The arguments, ready for the call. None stands for an argument that was left out."""
-    parameters = parameters_of(verb)
-    if unknown := [name for name in given if name not in parameters]:
-        takes = ", ".join(parameters) or "no arguments"
-        raise UsageError(f"unknown argument {shorten(unknown[0])!r}; this takes {takes}")
+    parameters = parameters_of(function)
+    for name in given:
+        if name not in parameters:
+            takes = ", ".join(parameters) or "no arguments"
+            raise UsageError(f"unknown argument {shorten(name)!r}; this takes {takes}")
     arguments = {}
-    for name, (kind, required) in parameters.items():
+    for name, parameter in parameters.items():
         if given.get(name) is not None:
-            arguments[name] = _read(name, given[name], kind)
-        elif required:
+            arguments[name] = _checked_value(name, given[name], parameter.shape)
+        elif parameter.required:
             raise UsageError(f"the argument {name} is missing")
     return arguments
 
 
-def parameter_names(verb: Callable[..., object]) -> list[str]:
-    return list(parameters_of(verb))
+def parse_json(name: str, text: str | None) -> Any:
+    """For the front ends in which an object travels as a string."""
+    try:
+        return json.loads(text) if text and text.strip() else None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name} is not valid JSON: {error}") from None
 
 
 def bounded(value: int | None, default: int, most: int) -> int:
@@ -46,45 +92,25 @@ def check_temperature(temperature: float | None) -> None:
         raise UsageError(f"temperature must be from 0 to 1, not {temperature}")
 
 
-@cache
-def parameters_of(verb: Callable[..., object]) -> dict[str, tuple[Any, bool]]:
-    """Each one's type, and whether it is required."""
-    hints = get_type_hints(verb)
-    _session, *parameters = inspect.signature(verb).parameters.values()
-    return {one.name: (hints[one.name], one.default is one.empty) for one in parameters}
-
-
-def _read(name: str, value: object, kind: Any) -> object:
-    if get_origin(kind) in (Union, UnionType):
-        (kind,) = (option for option in get_args(kind) if option is not NoneType)
-    if get_origin(kind) is Literal:
-        if value in get_args(kind):
+def _checked_value(name: str, value: object, shape: Shape) -> object:
+    match shape.kind, value:
+        case "string", str(text):
+            if name in _PHRASES and len(text) > _LONGEST_PHRASE:
+                raise UsageError(f"{name} has {len(text)} characters, and the most is {_LONGEST_PHRASE}")
+            return well_formed(text)
+        case "array", [*items]:
+            if len(items) > _MOST_ITEMS:
+                raise UsageError(f"{name} has {len(items)} items, and the most is {_MOST_ITEMS}")
+            return [_checked_value(f"each of {name}", item, shape.parts[0]) for item in items]
+        case ("boolean", bool()) | ("object", dict()):
             return value
-        expected = f"one of {', '.join(get_args(kind))}"
-    elif get_origin(kind) is list:
-        if isinstance(value, list | tuple):
-            if len(value) > _MOST_ITEMS:
-                raise UsageError(f"{name} has {len(value)} items, and the most is {_MOST_ITEMS}")
-            return [_read(f"each of {name}", item, get_args(kind)[0]) for item in value]
-        expected = "a list"
-    elif get_origin(kind) is dict:
-        if isinstance(value, dict):
+        case "choice", _ if value in shape.choices:
             return value
-        expected = "a JSON object"
-    elif kind is str and isinstance(value, str):
-        if name in _PHRASES and len(value) > _LONGEST_PHRASE:
-            raise UsageError(f"{name} has {len(value)} characters, and the most is {_LONGEST_PHRASE}")
-        return well_formed(value)
-    elif kind is bool and isinstance(value, bool):
-        return value
-    elif (
-        kind in (int, float)
-        and isinstance(value, int | float)
-        and not isinstance(value, bool)
-        and abs(value) < 2**62
-        and (kind is float or value == int(value))
-    ):
-        return kind(value)
-    else:
-        expected = _NAMES[kind]
+        case _, bool():
+            pass  # To Python it is a number too.
+        case "number", int(number) | float(number) if abs(number) < _LARGEST_NUMBER:
+            return float(number)
+        case "integer", int(number) | float(number) if abs(number) < _LARGEST_NUMBER and number == int(number):
+            return int(number)
+    expected = f"one of {', '.join(shape.choices)}" if shape.kind == "choice" else _EXPECTED[shape.kind]
     raise UsageError(f"{name} must be {expected}, not {shorten(repr(value))}")

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from remind_ls.cli.main import run
-from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.registry import all_verbs, camel_case
 from tests.support.vault import LONG_TEXT
 
 
@@ -72,7 +72,10 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["stats"], "Relations:   1 parsed, 0 pending"),
         (["doctor"], "pass fts5_sync"),
     ]
-    assert {arguments[0] for arguments, _ in steps} == set(VERBS)
+    # The commands for episodes and personal memory have tests of their own.
+    elsewhere = ("remind_ls.episodes", "remind_ls.personal")
+    about_notes = [verb for verb in all_verbs() if not verb.function.__module__.startswith(elsewhere)]
+    assert {arguments[0] for arguments, _ in steps} >= {camel_case(verb.name) for verb in about_notes}
     for arguments, expected in steps:
         assert expected in shell(*arguments)
         assert "--json" in shell(arguments[0], "--help")

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from remind_ls.cli import main
-from remind_ls.cli.help import GROUPS
+from remind_ls.cli.parser import COMMAND_NAMES
 from remind_ls.workspace.locations import personal_folder
 from tests.support.vault import LONG_TEXT
 
@@ -89,6 +89,13 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
         task=task,
     )
     concept = made("inspect")["concepts"][0]["id"]
+    each(
+        """list-episodes; list-concepts; inspect-concept {concept}; inspect-entity tool:redis; list-specs; list-plans;
+        task-add {odd}; task-update-status {task} todo; list-tasks; list-deleted; export-memory""",
+        concept=concept,
+        task=task,
+    )
+    call("import-memory", json.dumps(made("export-memory")))
     assert all(re.fullmatch(r"[\w-]+\.md", path.name) for path in (vault.root / "memory" / "concepts").iterdir())
     each(
         """update-concept {concept} -t {odd} -s Redis{odd} --tag {odd} --conditions {odd}; inspect {concept};
@@ -108,16 +115,22 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
     call("messages", "add", "user", f"From now on, use Redis {ODD}", "--conversation", ODD)
     with open(personal_folder(home) / "USER.md", "a", encoding="utf-8") as file:
         file.write(f"- Likes Redis {ODD}\n")
+    (transcript := tmp_path / "chat.jsonl").write_text(json.dumps({"role": "user", "content": ODD}) + "\n")
+    call("import-messages", transcript)
+    each("""personal-files; pin-entry user Likes; unpin-entry user Likes; consolidate-memory;
+        record-message user {odd} --conversation x{odd}; purge-messages x{odd}""")
     each("""session-search redis; memory consolidate; memory; context; memory pin user Likes;
         memory remove user Likes; events; messages purge {odd}""")
 
-    assert main.summaries().keys() - used == {"serve", "embed-episodes"}, "each command must be tried here"
+    assert set(COMMAND_NAMES) - used == {"serve", "embed-episodes", "help"}, "each command must be tried here"
     assert spelled_out >= {"search", "diff", "check", "recall", "tasks", "memory", "session-search", "pin"}
 
 
 def test_the_help_lists_each_command_once_and_explains_one(capsys):
-    assert sorted(" ".join(GROUPS.values()).split()) == sorted(main.summaries())
-    assert main.run(["help"]) == 0 and "\nTasks:\n  task " in capsys.readouterr().out
+    assert main.run(["help", "--all"]) == 0
+    listing = capsys.readouterr().out
+    assert sorted(re.findall(r"^  (\S+) +\S", listing, re.MULTILINE)) == sorted(COMMAND_NAMES)
+    assert "\n  task " in listing.partition("Tasks:")[2].partition("\n\n")[0]
     with pytest.raises(SystemExit):
         main.run(["help", "search"])
     assert capsys.readouterr().out.startswith("usage: remind-ls search QUERY")

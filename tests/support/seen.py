@@ -4,14 +4,13 @@ import json
 from contextlib import closing, suppress
 
 from remind_ls import Memory, RemindError
-from remind_ls.all_verbs import VERBS
-from remind_ls.verbs.dispatch import call_once
+from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Session
 
 
 def as_agent(workspace, verb, **arguments):
     workspace.reload_settings()
-    return call_once(Session(workspace, for_agent=True), VERBS[verb], arguments)
+    return dispatch.call(Session(workspace, for_agent=True), registry.find(verb), arguments)
 
 
 def seen_in(workspace, query="hush shared"):

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from remind_ls.all_verbs import CHORES
+from remind_ls.chores import CHORES
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace

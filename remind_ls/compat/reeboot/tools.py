@@ -3,11 +3,11 @@
 import json
 
 from remind_ls.errors import RemindError
-from remind_ls.mcp.tool import Prompt, Resource, Tool
 from remind_ls.personal import entries
-from remind_ls.personal.messages import record
 from remind_ls.personal.mount import caller_in
+from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import Prompt, Resource, Tool
 from remind_ls.workspace.settings.schema import Settings
 from remind_ls.workspace.workspace import Workspace
 
@@ -45,7 +45,7 @@ TOOLS = (
         "personal",
         "destroys",
         "Keep a short lasting note that is shown in every conversation. For requests to remember and firm corrections.",
-        entries.memory,
+        find("memory"),
         _written,
         {"target": "user: who they are and what they want. memory: your notes", "old_text": "Part of the entry"},
         offered=_is_on,
@@ -55,7 +55,7 @@ TOOLS = (
         "personal",
         "reads",
         "Search past conversations, from every workspace.",
-        record.session_search,
+        find("session_search"),
         _found,
     ),
     Tool(
@@ -63,7 +63,7 @@ TOOLS = (
         "personal",
         "adds",
         "Keep a message, word for word, for session_search. Only if the user asks: hooks may do it already.",
-        record.record_message,
+        find("record_message"),
         _recorded,
     ),
 )

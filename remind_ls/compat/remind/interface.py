@@ -7,7 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-from remind_ls.compat.remind import replies
+from remind_ls.api.memory import Memory
+from remind_ls.compat.remind import presets, replies
 from remind_ls.compat.remind.options import choose_embedding, named_memory
 from remind_ls.compat.remind.records import (
     ActivatedConcept,
@@ -21,11 +22,9 @@ from remind_ls.compat.remind.records import (
     entity_of,
     episode_of,
 )
-from remind_ls.episodes import export, imports, listings
-from remind_ls.episodes import recall as recalling
-from remind_ls.episodes.api import EpisodeMemory
+from remind_ls.episodes import export, imports
 from remind_ls.errors import NotFoundError, UsageError
-from remind_ls.verbs.dispatch import call_once
+from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import choose_model
 from remind_ls.workspace.files.inputs import read_named_file
@@ -61,7 +60,7 @@ def create_memory(
             root.mkdir(parents=True, exist_ok=True)
     elif os.fspath(db_path) != "memory":
         database = Path(db_path)
-    memory = EpisodeMemory(root, db=database)
+    memory = Memory(root, db=database)
     try:
         workspace = memory._session.workspace
         choose_model(workspace, llm_provider, **{name: settings.pop(name) for name in PROVIDERS if name in settings})
@@ -81,7 +80,7 @@ def create_memory(
 
 
 class MemoryInterface:
-    def __init__(self, memory: EpisodeMemory) -> None:
+    def __init__(self, memory: Memory) -> None:
         self._memory, self._workspace = memory, memory._session.workspace
 
     def close(self) -> None:
@@ -122,7 +121,7 @@ class MemoryInterface:
         self._workspace.background.check_running()
         given = {"query": query, "k": k, "context": context, "entity": entity, "episode_k": episode_k, "budget": budget}
         session = Session(self._workspace, wording=None if raw else replies.recalled)
-        result = await asyncio.to_thread(call_once, session, recalling.recall, given) or {}
+        result = await asyncio.to_thread(dispatch.call, session, registry.find("recall"), given)
         if not raw:
             return replies.recalled(result)
         if entity:
@@ -241,7 +240,7 @@ class MemoryInterface:
 
     def get_stats(self) -> Json:
         self._workspace.background.check_running()
-        return call_once(self._memory._session, listings.episode_stats, {}) or {}
+        return dict(dispatch.call(self._memory._session, presets.STATUS, {}))
 
     def export_memory(self, path: PathLike | None = None) -> Json:
         data = self._memory.export_memory()

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
-from remind_ls.compat.remind import replies
-from remind_ls.episodes import listings
-from remind_ls.episodes.storage.validation import read_json
-from remind_ls.episodes.verbs import VERBS
-from remind_ls.mcp.tool import Effect, Tool
+from remind_ls.compat.remind import presets, replies
+from remind_ls.verbs.declaration import Verb
+from remind_ls.verbs.parameters import parse_json
+from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json
+from remind_ls.verbs.tools import Behaviour, Tool
 from remind_ls.workspace.settings.schema import Settings
 
 _LISTS = ("entities", "spec_ids", "depends_on", "tags", "exceptions")
@@ -24,7 +25,7 @@ def _as_remind_takes_them(given: Json, _: Settings) -> Json:
         if not isinstance(value, str):
             return value
         if name in _JSON or (name in _LISTS and value.lstrip().startswith("[")):
-            return read_json(name, value)
+            return parse_json(name, value)
         if name in _LISTS:
             return [part.strip() for part in value.split(",") if part.strip()]
         return value if value or name in _TEXTS else None
@@ -35,22 +36,20 @@ def _as_remind_takes_them(given: Json, _: Settings) -> Json:
 def _tool(
     name: str,
     group: str,
-    effect: Effect,
+    behaviour: Behaviour,
     description: str,
-    words: Callable[[Json], str],
+    words: Callable[[Any], str],
     meanings: dict[str, str] | None = None,
     *,
-    verb: Callable[..., Json] | None = None,
+    verb: Verb | None = None,
     withheld: tuple[str, ...] = (),
 ) -> Tool:
-    first, *rest = name.split("_")
-    chosen = verb or VERBS[first + "".join(map(str.title, rest))]
     return Tool(
         name,
         group,
-        effect,
+        behaviour,
         description,
-        chosen,
+        verb or find(name),
         lambda result, _: words(result),
         meanings or {},
         withheld,
@@ -90,7 +89,7 @@ TOOLS = (
         "reads",
         "List concepts or episodes, or show one concept in full.",
         replies.inspected,
-        verb=listings.inspect,
+        verb=presets.INSPECT,
     ),
     _tool(
         "stats",
@@ -98,7 +97,7 @@ TOOLS = (
         "reads",
         "Counts of episodes, concepts, entities and pending work.",
         replies.stats,
-        verb=listings.episode_stats,
+        verb=presets.STATUS,
     ),
     _tool("entities", "episodes", "reads", "Entities, the most mentioned first.", replies.entities),
     _tool("inspect_entity", "episodes", "reads", "An entity's relations and latest episodes.", replies.entity),

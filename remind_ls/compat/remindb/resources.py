@@ -5,11 +5,11 @@ import re
 from remind_ls.admin import doctor, overview
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.history.timeline import screened
-from remind_ls.mcp.tool import Resource
 from remind_ls.nodes import fetch
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.tools import Resource
 
 _EVERY_LEVEL = 128
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from remind_ls.compat.remindb import replies
-from remind_ls.episodes import verbs as episodes
-from remind_ls.mcp.tool import Tool
-from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json
+from remind_ls.verbs.tools import Tool
 from remind_ls.workspace.settings.schema import Settings
 
 _BUDGET = {"budget": "Most tokens in the reply"}
@@ -35,7 +34,7 @@ TOOLS = (
         "read",
         "reads",
         "Outline of the notes, a file or a node. A budget goes to the warm branches.",
-        VERBS["tree"],
+        find("tree"),
         replies.tree,
         _BUDGET | {"root": "Node id"},
         adapt=_with_tree_budget,
@@ -45,7 +44,7 @@ TOOLS = (
         "read",
         "reads",
         'Find nodes, best first. Plain words, "phrases", AND/OR/NOT, path:, tag:, type:. Then fetch by id.',
-        VERBS["search"],
+        find("search"),
         replies.search,
         _BUDGET | {"peek": "Do not warm the hits", "rerank": "Slower, better order"},
         switches=("snippets",),
@@ -55,7 +54,7 @@ TOOLS = (
         "read",
         "reads",
         "A node's text, with its ancestors and descendants.",
-        VERBS["fetch"],
+        find("fetch"),
         replies.fetch,
         _BUDGET | {"anchor": "Node id or file:line"},
     ),
@@ -64,7 +63,7 @@ TOOLS = (
         "read",
         "reads",
         "The text of up to 256 nodes, without context.",
-        VERBS["fetchBatch"],
+        find("fetch_batch"),
         replies.fetch,
     ),
     Tool(
@@ -72,20 +71,20 @@ TOOLS = (
         "read",
         "reads",
         "Nodes linked to or from a node.",
-        VERBS["related"],
+        find("related"),
         replies.related,
         adapt=_with_any_direction,
     ),
-    Tool("MemoryStats", "read", "reads", "Counts, heat and the latest snapshot.", VERBS["stats"], replies.stats),
-    Tool("MemoryDelta", "history", "reads", "Which nodes changed after a snapshot.", VERBS["delta"], replies.delta),
-    Tool("MemoryDiff", "history", "reads", "Net text changes between two snapshots.", VERBS["diff"], replies.diff),
-    Tool("MemoryHistory", "history", "reads", "A node's latest changes.", VERBS["history"], replies.history),
+    Tool("MemoryStats", "read", "reads", "Counts, heat and the latest snapshot.", find("stats"), replies.stats),
+    Tool("MemoryDelta", "history", "reads", "Which nodes changed after a snapshot.", find("delta"), replies.delta),
+    Tool("MemoryDiff", "history", "reads", "Net text changes between two snapshots.", find("diff"), replies.diff),
+    Tool("MemoryHistory", "history", "reads", "A node's latest changes.", find("history"), replies.history),
     Tool(
         "MemoryRollback",
         "history",
         "destroys",
         "Restore everything, a file or a node to a snapshot. The user's notes only if they allow it.",
-        episodes.VERBS["rollback"],
+        find("rollback"),
         replies.rolled_back,
         {"drop_after": "Erase later history for good", "force": "Even across a git checkout"},
     ),
@@ -94,7 +93,7 @@ TOOLS = (
         "write",
         "destroys",
         "Save a new note, or with an anchor replace that node's text as a revision for the user to review.",
-        VERBS["write"],
+        find("write"),
         replies.wrote,
         _APPLY,
         adapt=_may_be_blank("anchor"),
@@ -104,7 +103,7 @@ TOOLS = (
         "write",
         "destroys",
         "Let a shorter text stand for a node, or a heading's section, as a revision. Keep its links.",
-        VERBS["summarize"],
+        find("summarize"),
         replies.summarized,
     ),
     Tool(
@@ -112,17 +111,17 @@ TOOLS = (
         "write",
         "destroys",
         "Hide a node, as a revision. With children, use mode cascade or reparent.",
-        VERBS["forget"],
+        find("forget"),
         replies.forgot,
         adapt=_may_be_blank("mode"),
     ),
-    Tool("MemoryRelate", "write", "sets", "Add an edge between nodes.", VERBS["relate"], replies.edge_made, _TARGET),
+    Tool("MemoryRelate", "write", "sets", "Add an edge between nodes.", find("relate"), replies.edge_made, _TARGET),
     Tool(
         "MemoryUnrelate",
         "write",
         "destroys",
         "Remove an edge that MemoryRelate made.",
-        VERBS["unrelate"],
+        find("unrelate"),
         replies.edge_removed,
     ),
     Tool(
@@ -130,17 +129,17 @@ TOOLS = (
         "write",
         "sets",
         "Keep a node from cooling.",
-        VERBS["pin"],
+        find("pin"),
         replies.pinned,
         {"temperature": "0 to 1"},
     ),
-    Tool("MemoryUnpin", "write", "sets", "Let a node cool again.", VERBS["unpin"], replies.unpinned),
+    Tool("MemoryUnpin", "write", "sets", "Let a node cool again.", find("unpin"), replies.unpinned),
     Tool(
         "MemoryCompile",
         "write",
         "sets",
         "Index changed files now. Changes are also picked up unasked.",
-        VERBS["compile"],
+        find("compile"),
         replies.compiled,
         withheld=("reseed_temperatures", "reseed_pinned"),
     ),
@@ -149,7 +148,7 @@ TOOLS = (
         "write",
         "destroys",
         "Move or rename a note or folder, and mend its links.",
-        VERBS["mv"],
+        find("mv"),
         replies.moved,
         offered=lambda settings: settings.agents.edit_notes,
     ),

@@ -15,12 +15,11 @@ from remind_ls.episodes.consolidation.apply import apply, check
 from remind_ls.episodes.locks import turn
 from remind_ls.episodes.storage.reader import StoredEpisode, episodes_of, name_of, screened
 from remind_ls.errors import RemindError, UsageError
-from remind_ls.history.rollback import diff_of
 from remind_ls.models.chat import ModelError
 from remind_ls.syntax.memory_notes.concepts import read_concept
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.edits import Edit
+from remind_ls.verbs.edits import Edit, diff_of
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import ScreenedModel, chat_model

@@ -61,14 +61,6 @@ def clean_metadata(session: Session, given: Json) -> Json:
     return cleaned
 
 
-def read_json(name: str, text: str | None) -> Any:
-    """For the front ends in which an object travels as a string."""
-    try:
-        return json.loads(text) if text and text.strip() else None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{name} is not valid JSON: {error}") from None
-
-
 def check_choices(entry: EpisodeEntry, keys: Iterable[str]) -> None:
     """Of these keys of its metadata, those that mean something for its type."""
     for key in keys:

@@ -1,26 +1,29 @@
-"""The verbs as `remind.*` commands. Each takes one JSON object."""
+"""The verbs and the editors' views as `remind.*` commands. Each takes one JSON object."""
 
 import re
+from concurrent.futures import Future
 from pathlib import Path
 
 from lsprotocol import types as lsp
 
-from remind_ls.all_verbs import READ_ONLY, VERBS
 from remind_ls.errors import NotFoundError, RemindError, UsageError
-from remind_ls.lsp.commands.views import READING, VIEWS, add_uris
+from remind_ls.lsp.commands.views import add_uris
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.folders import DocumentPath
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
-from remind_ls.verbs.declaration import declaration_of
+from remind_ls.verbs import dispatch, registry
+from remind_ls.verbs.declaration import Effect, Verb
 from remind_ls.verbs.parameters import checked
 from remind_ls.verbs.session import Json, Session
 
-_PREFIX = "remind."
+_PUBLIC_COMMANDS = {"remind." + registry.camel_case(name): name for name in registry.VERB_NAMES}
+_COMMANDS = _PUBLIC_COMMANDS | {"remind." + registry.camel_case(name): name for name in registry.VIEW_NAMES}
+_PATH_ARGUMENTS = ("file", "path", "source", "destination")
 _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
 # In an editor with several roots these must not fall on the first one by default.
 _NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv", "editor.rollback", "editor.decide")
-_COMMANDS = VERBS | VIEWS
+_COVER_ALL_ROOTS = ("search", "fetch_batch")
 _NODE_ID = re.compile(r"\bnode [0-9A-Za-z]{11}\b")
 _NO_SUCH_NODE = re.compile(r"node not found: \w+")
 
@@ -28,59 +31,69 @@ _NO_SUCH_NODE = re.compile(r"node not found: \w+")
 def register(server: Server) -> None:
     server.feature(lsp.WORKSPACE_EXECUTE_COMMAND)(execute)
     # Only so that they are announced: pygls would coerce their arguments.
-    names = [*(_PREFIX + name for name in _COMMANDS), *server.editor_commands]
-    server.protocol.fm.commands.update(dict.fromkeys(names, execute))
+    server.protocol.fm.commands.update(dict.fromkeys([*_COMMANDS, *server.editor_commands], execute))
 
 
 def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
-    name = params.command.removeprefix(_PREFIX)
-    if params.command not in ls.editor_commands and (name not in _COMMANDS or name == params.command):
-        raise UsageError(f"unknown command {params.command}; there are {', '.join(_PREFIX + one for one in VERBS)}")
+    command = params.command
+    if command not in ls.editor_commands and command not in _COMMANDS:
+        raise UsageError(f"unknown command {command}; there are {', '.join(_PUBLIC_COMMANDS)}")
     first, *rest = params.arguments or [None]
     if rest or not (isinstance(first, dict) or first in (None, [])):  # Lua's empty table is [].
-        raise UsageError(f"{params.command} takes one JSON object")
+        raise UsageError(f"{command} takes one JSON object")
     given = dict(first or {})
-    if params.command in ls.editor_commands:
-        return ls.editor_commands[params.command](ls, given)
-    if name == "nodeAt" and ("uri" in given or "position" in given):
-        given |= _place(given.pop("uri", None), given.pop("position", None))
+    if command in ls.editor_commands:
+        return ls.editor_commands[command](ls, given)
+    return _submit(ls, command, given)
 
-    folder = _chosen_folder(ls, given)
-    arguments = checked(_COMMANDS[name], given)
-    folders = ls.folders.main()
-    if not folder and not folders:
+
+def _submit(ls: Server, command: str, given: Json) -> Future[object]:
+    """Choose the workspace, and queue the call on its thread."""
+    verb = registry.find(_COMMANDS[command])
+    if verb.name == "node_at" and ("uri" in given or "position" in given):
+        given |= _place(given.pop("uri", None), given.pop("position", None))
+    chosen = _chosen_folder(ls, given)
+    arguments = checked(verb.function, given)  # Now, so that a bad call does not wait for a first compile.
+    roots = [chosen] if chosen else ls.folders.main()
+    if not roots:
         raise NotFoundError("no workspace is open; open a folder or a note first")
-    changes_a_place = any(":" in str(arguments.get(key, "")) for key in _NODE_ARGUMENTS) and arguments.get("apply")
-    if not folder and len(folders) > 1 and (name in _NEED_THEIR_ROOT or changes_a_place):
-        raise UsageError(f"several roots are open, so {params.command} needs `workspace`: the URI of one")
-    peers = folders[1:] if folder is None and name in ("search", "fetchBatch") else []
-    home = folder or folders[0]
+    if len(roots) > 1 and _needs_its_root(verb, arguments):
+        raise UsageError(f"several roots are open, so {command} needs `workspace`: the URI of one")
+    folder = roots[0]
+    peers = roots[1:] if verb.name in _COVER_ALL_ROOTS else []
     caught_up = [peer.service.submit(lambda: None) for peer in peers]
 
-    def run() -> Json | None:
+    def run() -> object:
         for future in caught_up:
             future.result()
-        try:
-            result: Json | None = _COMMANDS[name](
-                Session(home.workspace, home, [peer.session for peer in peers]), **arguments
-            )
-        except RemindError as error:
-            if name in VIEWS:  # Whoever uses these has never seen an id.
-                error.args = (_NODE_ID.sub("this block", _NO_SUCH_NODE.sub("this block is gone", str(error))),)
-            raise
-        finally:
-            # An editor that reads on each refresh would otherwise never stop.
-            if not (name in READ_ONLY or name in READING or arguments.get("peek") or arguments.get("dry_run")):
-                ls.diagnostics.refresh()
-        if name in VIEWS:
-            add_uris(home, result)
-        if name == "daily" and result:
-            result["uri"] = home.uri(result["file"])
-            ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
-        return result
+        return _call(ls, folder, Session(folder.workspace, folder, [peer.session for peer in peers]), verb, arguments)
 
-    declared = declaration_of(_COMMANDS[name])
-    return home.service.submit(run, aside=bool(declared and declared.slow))
+    return folder.service.submit(run, aside=verb.slow)
+
+
+def _needs_its_root(verb: Verb, arguments: Json) -> bool:
+    names_a_place = any(":" in str(arguments.get(name, "")) for name in _NODE_ARGUMENTS)
+    return verb.name in _NEED_THEIR_ROOT or (names_a_place and bool(arguments.get("apply")))
+
+
+def _call(ls: Server, folder: Folder, session: Session, verb: Verb, arguments: Json) -> object:
+    is_view = verb.group == "editor"
+    try:
+        result = dispatch.call(session, verb, arguments)
+    except RemindError as error:
+        if is_view:  # Whoever uses these has never seen an id.
+            error.args = (_NODE_ID.sub("this block", _NO_SUCH_NODE.sub("this block is gone", str(error))),)
+        raise
+    finally:
+        # Not after a read, or an editor that reads on each refresh would never stop.
+        if not (verb.effect is Effect.READS or arguments.get("peek") or arguments.get("dry_run")):
+            ls.diagnostics.refresh()
+    if is_view:
+        add_uris(folder, result)
+    if verb.name == "daily":
+        result["uri"] = folder.uri(result["file"])
+        ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
+    return result
 
 
 def _place(uri: object, position: object) -> Json:
@@ -99,7 +112,7 @@ def _chosen_folder(ls: Server, given: Json) -> Folder | None:
         if not isinstance(named, str) or (document := _document(ls, named)) is None:
             raise UsageError(f"workspace must be the URI of an open root or of a file in one, not {named!r}")
         folder = document.folder
-    for key in ("file", "path", "source", "destination"):
+    for key in _PATH_ARGUMENTS:
         if isinstance(value := given.get(key), str) and (document := _document(ls, value)):
             folder, given[key] = document
         elif isinstance(value, str) and value.startswith(("file:", "untitled:")):

@@ -19,6 +19,7 @@ from remind_ls.notes.queries.subjects import Location
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.text.diff import unified
 from remind_ls.text.display import when
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.view import View
@@ -193,7 +194,7 @@ def _show(ls: Server, folder: Folder, name: str, text: str) -> None:
 
 
 def _diff(old: str | None, new: str | None) -> str:
-    return timeline.unified(old.split("\n") if old else [], new.split("\n") if new else []) or "(moved)"
+    return unified(old.split("\n") if old else [], new.split("\n") if new else []) or "(moved)"
 
 
 def _node_id(arguments: Json) -> str:

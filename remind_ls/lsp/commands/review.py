@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from remind_ls.episodes.concepts.update import keeping_concepts_true
 from remind_ls.errors import RemindError
 from remind_ls.history import review as reviewing
 from remind_ls.history.review import DecisionResult, ReviewItem, ReviewResult
@@ -50,7 +51,7 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
     return item
 
 
-@editor_view(effect=Effect.WRITES_FILES)
+@editor_view(effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
 def decide(
     session: Session, keys: list[str], decision: Literal["accept", "undo"], *, force: bool = False
 ) -> DecisionResult:

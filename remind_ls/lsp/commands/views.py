@@ -1,52 +1,21 @@
-"""The `remind.editor.*` commands behind our own clients' lists, pictures and diffs.
-
-They are checked and routed as verbs are, but they are not public: they change with the clients.
-"""
+"""The `remind.editor.*` commands that need the server itself. The others are declared with `@editor_view`."""
 
 from concurrent.futures import Future
 
 from lsprotocol import types as lsp
 
-from remind_ls.episodes.concepts.update import keeping_concepts_true
 from remind_ls.errors import UsageError
-from remind_ls.history import comparisons
-from remind_ls.history import review as reviewing
-from remind_ls.lsp.commands import review
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.queries import question_in
 from remind_ls.lsp.server import Server
 from remind_ls.nodes import listings
-from remind_ls.notebook.notes import backlinks
 from remind_ls.notes.actions import Selection
 from remind_ls.notes.queries.editor_links import link_to, shown_links
 from remind_ls.text.lines import well_formed
 from remind_ls.text.positions import Point, Span
-from remind_ls.verbs.dispatch import Verb
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.view import View
 
-READING: dict[str, Verb] = {
-    "editor.heat": listings.heat,
-    "editor.folder": listings.folder,
-    "editor.cold": listings.cold,
-    "editor.pinned": listings.pinned,
-    "editor.graph": listings.graph,
-    "editor.backlinks": backlinks,
-    "editor.versions": comparisons.versions,
-    "editor.changes": comparisons.changes,
-    "editor.deleted": comparisons.deleted,
-    "editor.noteBetween": comparisons.note_between,
-    "editor.planRollback": comparisons.plan_rollback,
-    "editor.proposeSummary": comparisons.propose_summary,
-    "editor.snapshot": reviewing.snapshot_sides,
-    "editor.review": review.review,
-    "editor.reviewItem": review.review_item,
-}
-VIEWS: dict[str, Verb] = READING | {
-    "editor.rollback": keeping_concepts_true(comparisons.rollback),
-    "editor.keepSummary": comparisons.keep_summary,
-    "editor.decide": keeping_concepts_true(review.decide),
-}
 _MOST_PROBLEMS = 100
 
 

@@ -1,16 +1,12 @@
 import asyncio
-import re
 from contextlib import closing
 
 import pytest
 
 from remind_ls import EntityType, EpisodeType, Relation, RelationType, TaskStatus, UsageError, create_memory
-from remind_ls.episodes.verbs import VERBS
 from remind_ls.syntax.memory_notes.concepts import RELATIONS
 from remind_ls.syntax.memory_notes.entities import ENTITY_TYPES
 from remind_ls.syntax.memory_notes.episodes import TYPES
-from remind_ls.verbs.parameters import parameter_names
-from tests.support.data import REPOSITORY
 
 run = asyncio.run
 
@@ -103,10 +99,3 @@ def test_arguments_choose_the_model_the_memory_and_the_settings(stand_in, home):
     ):
         with pytest.raises(UsageError, match=message):
             create_memory(db_path="work", **wrong)
-
-
-def test_each_verb_is_in_the_manual_with_its_arguments():
-    manual = (REPOSITORY / "docs" / "episodes.md").read_text("utf-8")
-    for name in VERBS.keys() - {"stats"}:
-        (arguments,) = re.findall(rf"^\|[^|]*\| `{name}` \|([^|]*)\|", manual, re.MULTILINE)
-        assert re.findall(r"\w+", arguments) == parameter_names(VERBS[name])

@@ -1,6 +1,6 @@
 import pytest
 
-from remind_ls.verbs.dispatch import VERBS
+from remind_ls.verbs.registry import VERB_NAMES, camel_case
 from tests.support.client import ResponseError
 from tests.support.vault import LONG_TEXT
 
@@ -16,7 +16,8 @@ def client(vault, editor):
 
 
 def test_every_verb_is_a_command(vault, client):
-    assert set(client.offers["executeCommandProvider"]["commands"]) >= {f"remind.{verb}" for verb in VERBS}
+    offered = set(client.offers["executeCommandProvider"]["commands"])
+    assert offered >= {f"remind.{camel_case(verb)}" for verb in VERB_NAMES}
     run = client.command
     (hit,) = run("search", query="water", budget=500)["hits"]
     assert (hit["uri"], client.slice("a.md", hit["range"])) == (client.uri("a.md"), "Water the [[beds]].")

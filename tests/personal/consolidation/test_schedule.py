@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from remind_ls import ConflictError
-from remind_ls.all_verbs import CHORES
+from remind_ls.chores import CHORES
 from remind_ls.personal.consolidation.schedule import Job, is_due
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.service.loop import Service

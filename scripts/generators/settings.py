@@ -1,12 +1,10 @@
-"""Rewrite the table in docs/settings.md from the settings' definitions."""
+"""The table in docs/settings.md, from the settings' definitions."""
 
 import json
 import re
-from pathlib import Path
 
 from remind_ls.workspace.settings.schema import DEFINITIONS
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "settings.md"
 _WHERE = {"user": "user only", "workspace": "", "editor": "editor too"}
 
 
@@ -20,7 +18,3 @@ def table() -> str:
 
 def updated(page: str) -> str:
     return re.sub(r"^\| Key \|.*\n(?:\|.*\n)*", lambda _: table(), page, flags=re.MULTILINE)
-
-
-if __name__ == "__main__":
-    PAGE.write_text(updated(PAGE.read_text("utf-8")), "utf-8")

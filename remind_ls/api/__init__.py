@@ -1,0 +1,1 @@
+"""The Python API: the verbs as methods."""
