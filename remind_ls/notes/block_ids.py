@@ -37,20 +37,31 @@ def addressable(note: Note) -> Iterator[Addressable]:
     ids = {place.line: place.name for place in reversed(note.outline.places) if place.kind == "block"}
     taken = {place.name.lower() for place in note.outline.places}
     for index, block in enumerate(note.blocks):
-        if block.type in ("heading", "preamble") or _ONLY_AN_ID.fullmatch(block.text) or _is_apparatus(block):
+        if (
+            block.type in ("heading", "preamble")
+            or _ONLY_AN_ID.fullmatch(block.text)
+            or _is_definition_or_comment(block)
+        ):
             continue
         following = note.blocks[index + 1] if index + 1 < len(note.blocks) else None
         if following and following.kind is Kind.TABLE_ROW:
             continue  # An id cannot stand in the middle of a long table.
         for start, end in _parts(block):
             first = Point(note.starts[index]).after(block.text[:start])
-            last = first.after(text := block.text[start:end].rstrip())
-            if existing := next((ids[line] for line in range(first.line, last.line + 1) if line in ids), None):
-                yield Addressable(first.line, text, existing, None)
+            text = block.text[start:end].rstrip()
+            last = first.after(text)
+            existing = [ids[line] for line in range(first.line, last.line + 1) if line in ids]
+            if existing:
+                yield Addressable(first.line, text, existing[0], None)
                 continue
-            taken.add(new := fresh_id(text, taken))
-            touches = following is not None and note.starts[index + 1] == last.line + 1
-            written = f"\n\n^{new}" + "\n" * touches if _stands_alone(block) else f" ^{new}"
+            new = fresh_id(text, taken)
+            taken.add(new)
+            if not _stands_alone(block):
+                written = f" ^{new}"
+            elif following is not None and note.starts[index + 1] == last.line + 1:
+                written = f"\n\n^{new}\n"
+            else:
+                written = f"\n\n^{new}"
             yield Addressable(first.line, text, new, insertion(last, written))
 
 
@@ -73,7 +84,8 @@ def with_linked_ids(view: View, path: str, old: str, new: str) -> str:
 
 
 def fresh_id(text: str, taken: set[str]) -> str:
-    return next(new for salt in count() if (new := xxh64_hexdigest(text.encode(), salt)[:6]) not in taken)
+    candidates = (xxh64_hexdigest(text.encode(), salt)[:6] for salt in count())
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _ids_in(note: Note) -> list[str]:
@@ -85,7 +97,7 @@ def _stands_alone(block: Block) -> bool:
     return block.type in ("table", "code") or block.text.lstrip().startswith((">", "<", "$$"))
 
 
-def _is_apparatus(block: Block) -> bool:
+def _is_definition_or_comment(block: Block) -> bool:
     defines = any(link.style.endswith("definition") and link.start < 4 for link in block.marks.links)
     return defines or block.text.lstrip().startswith(("<!--", "%%"))
 

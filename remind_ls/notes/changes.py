@@ -30,8 +30,9 @@ class Changes:
     """Files whose links may now be broken: notes that could not be read, and what `outside_links.py` finds."""
 
     def add(self, path: str, replacements: Iterable[Replacement]) -> "Changes":
-        if new := sorted({*self.edits.get(path, ()), *replacements}):
-            self.edits[path] = new
+        edits = sorted({*self.edits.get(path, ()), *replacements})
+        if edits:
+            self.edits[path] = edits
         return self
 
 
@@ -45,10 +46,14 @@ def insertion(point: Point, text: str) -> Replacement:
 
 def appended(text: Text, block: str, *, tight: bool = False) -> Replacement:
     """A block added at the end of a note, after a blank line unless `tight`."""
-    last = next((number for number in reversed(range(len(text.lines))) if text.lines[number].strip()), None)
-    if last is None:
+    last = len(text.lines) - 1
+    while last >= 0 and not text.lines[last].strip():
+        last -= 1
+    if last < 0:
         return insertion(Point(0), block + "\n")
-    return insertion(text.end_of(last), "\n" * (2 - tight) + block + "\n" * (last == len(text.lines) - 1))
+    before = "\n" if tight else "\n\n"
+    after = "\n" if last == len(text.lines) - 1 else ""
+    return insertion(text.end_of(last), before + block + after)
 
 
 def applied(text: Text, replacements: Iterable[Replacement]) -> Text:

@@ -26,8 +26,10 @@ def wiki_escaped(name: str) -> str:
 
 def quote_escaped(text: str, before: str) -> str:
     """In front matter, the quote that is open on the line must not occur in a link."""
-    mark = '"' if before.count('"') % 2 else "'" if before.count("'") % 2 else ""
-    return text.replace(mark, quote(mark)) if mark else text
+    for mark in "\"'":
+        if before.count(mark) % 2:
+            return text.replace(mark, quote(mark))
+    return text
 
 
 def markdown_escaped(path: str, *, in_angles: bool = False) -> str:
@@ -75,9 +77,11 @@ def fragments(outline: Outline, place: Place, *, as_slug: bool) -> Iterator[str]
         yield f"^{place.name}" if place.kind == "block" else place.name
         return
     if not as_slug:
-        yield (name := heading_words(place.name))
+        name = heading_words(place.name)
+        yield name
         for parent in outline.parents(place):
-            yield (name := f"{heading_words(parent.name)}#{name}")
+            name = f"{heading_words(parent.name)}#{name}"
+            yield name
     yield outline.slug_of(place)
     yield heading_words(place.name)
 
@@ -85,8 +89,10 @@ def fragments(outline: Outline, place: Place, *, as_slug: bool) -> Iterator[str]
 def fragment_for(outline: Outline, place: Place, *, as_slug: bool) -> str | None:
     if place.kind in ("top", "line", "node"):
         return f"L{place.line + 1}" if place.kind == "line" else ""
-    candidates = fragments(outline, place, as_slug=as_slug)
-    return next((name for name in candidates if name and same_place(outline.find(name), place)), None)
+    for name in fragments(outline, place, as_slug=as_slug):
+        if name and same_place(outline.find(name), place):
+            return name
+    return None
 
 
 def heading_words(name: str) -> str:
@@ -94,8 +100,10 @@ def heading_words(name: str) -> str:
     return _NOT_IN_WIKI_FRAGMENT.sub(" ", name).strip()
 
 
-def same_place(one: Place | None, other: Place | None) -> bool:
-    return one is not None and other is not None and (one.line, one.kind == "top") == (other.line, other.kind == "top")
+def same_place(first: Place | None, second: Place | None) -> bool:
+    if first is None or second is None:
+        return False
+    return first.line == second.line and (first.kind == "top") == (second.kind == "top")
 
 
 class Writer:

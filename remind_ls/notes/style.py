@@ -45,7 +45,9 @@ def style_of(view: View) -> Style:
         seen = seen._replace(prefers_wiki=chosen == "wiki", markdown_only=chosen == "markdown")
 
     def adjusted(form: Form, *, follows_obsidian: bool) -> Form:
-        path = ours.path if ours.path != "auto" else theirs.get("newLinkFormat") if follows_obsidian else None
+        path: object = ours.path
+        if path == "auto" and follows_obsidian:
+            path = theirs.get("newLinkFormat")
         suffix = {"always": NOTE_SUFFIX, "never": ""}.get(ours.extension, form.suffix)
         return Form(str(path) if path in ("shortest", "relative", "absolute", "rooted") else form.path, suffix)
 
@@ -61,16 +63,20 @@ def style_of(view: View) -> Style:
 
 def path_form(name: str, origin: str, path: str, *, wiki: bool) -> str | None:
     """Which form a link to `path` is in. None if it fits several, as a bare name beside its target does."""
-    if name.startswith(("/", "./", "../")):
-        return "rooted" if name[0] == "/" else "dotted" if name[1] == "/" else "relative"
-    folder, written, real = (fold(posixpath.dirname(one)) for one in (origin, name, path))
+    for prefix, form in (("/", "rooted"), ("./", "dotted"), ("../", "relative")):
+        if name.startswith(prefix):
+            return form
+    folder, written, real = (fold(posixpath.dirname(file)) for file in (origin, name, path))
     is_relative = posixpath.join(folder, written).rstrip("/") == real
     if is_relative and (not wiki or (written and folder)):
         return "relative"
-    return ("absolute" if written else None) if written == real else None if is_relative else "shortest"
+    if written == real:
+        return "absolute" if written else None
+    return None if is_relative else "shortest"
 
 
 def _observe(view: View) -> Style:
+    """The style that most of a sample of the workspace's links have."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for style, written, origin, path in view.store.relations.examples(_SAMPLE):
         name, stem = unquote(written), fold(without_suffix(posixpath.basename(path)))

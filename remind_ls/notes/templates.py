@@ -51,13 +51,14 @@ class DailyNotes:
 
     def day_named(self, name: str) -> date | None:
         """The nearest day, within about a year from now, whose note a link of this name means."""
+        if not re.search(r"\d", name):
+            return None
         today = self.now.toordinal()
-        days = (date.fromordinal(today + away) for away in sorted(range(-_DAYS_RECOGNISED, _DAYS_RECOGNISED), key=abs))
-        return (
-            next((day for day in days if f"/{self.path(day)}".endswith(f"/{name}")), None)
-            if re.search(r"\d", name)
-            else None
-        )
+        for days_away in sorted(range(-_DAYS_RECOGNISED, _DAYS_RECOGNISED), key=abs):
+            day = date.fromordinal(today + days_away)
+            if f"/{self.path(day)}".endswith(f"/{name}"):
+                return day
+        return None
 
     def text(self, day: date) -> str:
         template = _template(self._workspace, "daily.template", self._template, "daily-note", self.path(day))
@@ -66,8 +67,9 @@ class DailyNotes:
 
 def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str, str]:
     """The path and text of the note that a pending link is waiting for."""
-    name = link.source or link.name if link.wiki else unquote(link.name)
-    name += "" if is_note(name) else NOTE_SUFFIX
+    name = (link.source or link.name) if link.wiki else unquote(link.name)
+    if not is_note(name):
+        name += NOTE_SUFFIX
     daily = DailyNotes(workspace)
     if not link.wiki or is_explicit(name):
         path = join(posixpath.dirname(origin), name)
@@ -80,8 +82,8 @@ def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str,
 
 
 def folder_for_new_notes(workspace: Workspace, origin: str) -> str:
-    if (ours := workspace.settings.notes.folder) is not None:
-        return ours
+    if workspace.settings.notes.folder is not None:
+        return workspace.settings.notes.folder
     theirs = obsidian.read_settings(workspace, "app")
     location = theirs.get("newFileLocation", "root" if obsidian.is_vault(workspace.root.path) else "current")
     if location == "current" and not origin.startswith("untitled:"):
@@ -122,8 +124,8 @@ def _template(workspace: Workspace, key: str, chosen: str | None, usual_name: st
 def _objection(workspace: Workspace, path: str, template: str, destination: str) -> str:
     """Why a cloned repository's settings must not have this file copied into a note that agents and git can see."""
     # A name with a dot is a usual way to keep a template out of the notes, but `.env` has no variable.
-    is_tucked_away = "/." in f"/{path}" and _VARIABLE.search(template) is not None
-    if not is_tucked_away:
+    is_hidden_template = "/." in f"/{path}" and _VARIABLE.search(template) is not None
+    if not is_hidden_template:
         if not is_note(path):
             return "it is not a Markdown note"
         if not path.startswith(_TEMPLATE_FOLDERS) and not workspace.would_list(path):

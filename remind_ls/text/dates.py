@@ -12,7 +12,9 @@ _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_DISTANCE = re.compile(r"(in )?(\d{1,4}) (day|week|month)s?( ago)?|([+-]\d{1,4})d?")
+_DISTANCE = re.compile(
+    r"(?P<in>in )?(?P<count>\d{1,4}) (?P<unit>day|week|month)s?(?P<ago> ago)?|(?P<days>[+-]\d{1,4})d?"
+)
 _TOKEN = re.compile(r"\[([^\]]*)\]|YYYY|YY|GGGG|gggg|M{1,4}|DDDD|Do|DD?|d{1,4}|WW?|ww?|HH?|hh?|mm|ss|[AaQ]")
 
 
@@ -36,12 +38,15 @@ def _named_days(today: date) -> Iterator[tuple[str, date]]:
 def parse_day(phrase: str, today: date) -> date | None:
     phrase = " ".join(phrase.lower().split())
     try:
-        if found := _DISTANCE.fullmatch(phrase):
-            if found[5]:
-                return today + timedelta(int(found[5]))
-            is_clear = bool(found[1]) != bool(found[4])
-            return _moved(today, int(found[2]) * (1 if found[1] else -1), found[3]) if is_clear else None
-        return dict(named_days(today)).get(phrase) or date.fromisoformat(phrase)
+        distance = _DISTANCE.fullmatch(phrase)
+        if distance is None:
+            return dict(named_days(today)).get(phrase) or date.fromisoformat(phrase)
+        if distance["days"]:
+            return today + timedelta(int(distance["days"]))
+        if bool(distance["in"]) == bool(distance["ago"]):  # `3 days` and `in 3 days ago` have no direction.
+            return None
+        count = int(distance["count"])
+        return _moved(today, count if distance["in"] else -count, distance["unit"])
     except (ValueError, OverflowError):
         return None
 

@@ -7,7 +7,9 @@ _MOST_NAMED = 10
 
 
 def count(number: int, thing: str, *, grouped: bool = False) -> str:
-    return f"{number:{',' if grouped else ''}} {thing}{'s' * (number != 1)}"
+    """As in `1 note` and `2 notes`. `grouped` puts commas between thousands."""
+    digits = f"{number:,}" if grouped else str(number)
+    return f"{digits} {thing}" if number == 1 else f"{digits} {thing}s"
 
 
 def some_of(names: Sequence[str]) -> str:

@@ -17,12 +17,15 @@ class Point(NamedTuple):
     utf16: int = 0
 
     def units(self, encoding: Encoding) -> int:
-        return self.utf16 if encoding == "utf-16" else self.utf8 if encoding == "utf-8" else self.column
+        if encoding == "utf-16":
+            return self.utf16
+        return self.utf8 if encoding == "utf-8" else self.column
 
     def after(self, text: str) -> "Point":
         """Where a cursor here ends up once `text` is typed."""
         line, column, utf8, utf16 = self
-        if breaks := text.count("\n"):
+        breaks = text.count("\n")
+        if breaks:
             line, column, utf8, utf16 = line + breaks, 0, 0, 0
             text = text[text.rindex("\n") + 1 :]
         size = len(text)

@@ -34,8 +34,9 @@ class Stems(dict[str, str]):
             self.clear()
         language = self._language
         if not word.isascii():
-            names = next((names for first, last, names in _BY_SCRIPT if first <= word[0] <= last), (language,))
-            language = language if language in names else names[0]
+            for first, last, script_languages in _BY_SCRIPT:
+                if first <= word[0] <= last and language not in script_languages:
+                    language = script_languages[0]
         with _STEMMING:
             self[word] = stem = _stemmer(language)(self._irregular.get(word, word)) or word
         return stem

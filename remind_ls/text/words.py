@@ -28,6 +28,7 @@ _IGNORED = re.compile(
 _RESPELLED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "й": "й"}
 _SIGNS = re.compile(r"\+(?<=\b[A-Za-z]\+)\+(?![+A-Za-z])|#(?<=\b[A-Za-z]#)(?![\w#^])", re.ASCII)
 _SPELLED_SIGNS = {"++": "plusplus", "#": "sharp"}
+# A capital that starts a part of a `camelCase` name.
 _HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z0-9].)(?=[a-z]{2}))")
 _PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9]+")
 # A flag is two letters. Skin tones and the digits in circles are left out.
@@ -126,8 +127,11 @@ def is_unspaced(word: str) -> bool:
 
 def _located_in_ascii(text: str) -> tuple[list[Word], list[Word]]:
     words = [(found[0], *found.span()) for found in _ASCII_WORD.finditer(text.lower())]
-    names = (one for one in words if not text[one[1] : one[2]].islower()) if _HUMP.search(text) else ()
-    parts = [(word[a:b], start + a, start + b) for word, start, end in names for a, b in _part_spans(text[start:end])]
+    parts = []
+    if _HUMP.search(text):
+        for word, start, end in words:
+            if not text[start:end].islower():
+                parts += [(word[a:b], start + a, start + b) for a, b in _part_spans(text[start:end])]
     return words, parts
 
 
@@ -161,7 +165,7 @@ def _part_spans(name: str) -> list[tuple[int, int]]:
     if len(name) > _LONGEST_NAME or name.istitle() or not name.isascii() or not _HUMP.search(name):
         return []
     spans = [part.span() for part in _PART.finditer(name)]
-    # A key or an id falls into crumbs, which are not words.
+    # A key or an id falls into many tiny parts, which are not words.
     return spans if len(name) >= 2.5 * len(spans) else []
 
 
@@ -183,7 +187,10 @@ def _folded_character(character: str) -> str:
         return ""
     if unicodedata.category(character)[0] not in "LNM":
         return {"＋": "+", "＃": "#"}.get(character, " ")
-    if (lower := character.casefold()) in _RESPELLED:
+    lower = character.casefold()
+    if lower in _RESPELLED:
         return _RESPELLED[lower]
     bare = _IGNORED.sub("", unicodedata.normalize("NFKD", character).casefold())
-    return "".join(one if unicodedata.category(one)[0] in "LNM" else " " for one in unicodedata.normalize("NFC", bare))
+    return "".join(
+        part if unicodedata.category(part)[0] in "LNM" else " " for part in unicodedata.normalize("NFC", bare)
+    )

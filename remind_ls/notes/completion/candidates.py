@@ -1,4 +1,4 @@
-"""What could be typed at the cursor."""
+"""Tell what kind of thing is being typed, and complete tags, labels and callouts. Links are in `links.py`."""
 
 import re
 
@@ -36,6 +36,7 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
     line = cursor.line
 
     def typed(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """The pattern's match up to the cursor, unless it starts in code or math."""
         found = pattern.search(line, start, point.column)
         return found if found and note.is_prose(Point(point.line).after(line[: found.start()])) else None
 
@@ -52,11 +53,8 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
         names = [_CALLOUTS[index] for index in best_first(found[1], _CALLOUTS, cursor.most)]
         return [_bracketed(cursor, found.start(1), name, "keyword", "") for name in names]
     if cursor.block and cursor.block.front_matter:
-        return (
-            _tags(cursor, found.start(1))
-            if _is_in_tag_list(cursor, text.lines) and (found := typed(_LISTED_TAG))
-            else []
-        )
+        found = typed(_LISTED_TAG) if _is_in_tag_list(cursor, text.lines) else None
+        return _tags(cursor, found.start(1)) if found else []
     if (found := typed(_TAG)) and (found[1] or line[: found.start()].strip()):  # A lone `#` starts a heading.
         return _tags(cursor, found.start(1))
     if (found := typed(_LABEL)) and not typed(_TASK_BOX) and not _LINK_TEXT.match(line, point.column):
@@ -65,8 +63,11 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
 
 
 def _is_in_tag_list(cursor: Cursor, lines: list[str]) -> bool:
-    keys = (line for line in reversed(lines[: cursor.point.line + 1]) if line[:1].isalpha())
-    return re.match(r"tags?\s*[:=]", next(keys, ""), re.IGNORECASE) is not None
+    """Whether the nearest key of the front matter, at or above the cursor, is `tags`."""
+    for line in reversed(lines[: cursor.point.line + 1]):
+        if line[:1].isalpha():
+            return re.match(r"tags?\s*[:=]", line, re.IGNORECASE) is not None
+    return False
 
 
 def _tags(cursor: Cursor, start: int) -> list[Suggestion]:
@@ -84,11 +85,12 @@ def _labels(cursor: Cursor, start: int, *, footnotes: bool) -> list[Suggestion]:
     suggestions = []
     for choice in best_first(cursor.typed(start), [link.label.text for _, link in defined], cursor.most):
         index, link = defined[choice]
-        said = note.blocks[index].text[link.label.end + 2 :].strip().partition("\n")[0]
-        suggestions.append(_bracketed(cursor, start, link.label.text, "label", shorten(said)))
+        first_line = note.blocks[index].text[link.label.end + 2 :].strip().partition("\n")[0]
+        suggestions.append(_bracketed(cursor, start, link.label.text, "label", shorten(first_line)))
     return suggestions
 
 
 def _bracketed(cursor: Cursor, start: int, name: str, kind: str, detail: str) -> Suggestion:
     end = cursor.end_of(r"[^\s\[\]]*(?=\])")
-    return Suggestion(name, kind, start, end, name + "]" * (not cursor.line.startswith("]", end)), detail)
+    text = name if cursor.line.startswith("]", end) else name + "]"
+    return Suggestion(name, kind, start, end, text, detail)

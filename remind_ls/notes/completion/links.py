@@ -40,10 +40,14 @@ class _Choice(NamedTuple):
     """The file's part of the link, ready to be written."""
     fragment: str = ""
     shown: str = ""
+    """The text that the link is to show."""
     path: str = ""
     place: Place | None = None
     detail: str = ""
     needs_id: Addressable | None = None
+
+    def suggestion(self, start: int, end: int, text: str) -> Suggestion:
+        return Suggestion(self.label, self.kind, start, end, text, self.detail, self.path, self.place, self.needs_id)
 
 
 class LinkCompleter:
@@ -65,7 +69,9 @@ class LinkCompleter:
         end = cursor.end_of(rf"[^\[\]|;{'' if in_fragment else '#'}]*?(?=(?:(?:\\?\||[#;])[^\[\]]*)?\]\])")
         is_closed = re.match(r"(?:(?:\\?\||[#;])[^\[\]]*)?\]\]", line[end:]) is not None
         is_last = not is_closed or line.startswith("]]", end)
-        closing = "" if is_closed else "]" if line.startswith("]", end) else "]]"
+        closing = ""
+        if not is_closed:
+            closing = "]" if line.startswith("]", end) else "]]"
         in_front_matter = bool(cursor.block and cursor.block.front_matter)
         self._wiki = not (self._style.markdown_only and is_last and not in_front_matter)
 
@@ -77,23 +83,15 @@ class LinkCompleter:
                 if in_front_matter:
                     text = quote_escaped(text, line[:start])
                 # What is typed of the file's name stays, so that an editor filters on the heading alone.
-                kept = (
-                    typed.index("#") + 1
-                    if choice.fragment
-                    and "#" in typed
-                    and text.startswith(typed[: typed.index("#") + 1])
-                    and not typed.startswith("##")
-                    else 0
-                )
+                typed_name = typed[: typed.find("#") + 1]
+                keeps_name = choice.fragment and text.startswith(typed_name) and not typed.startswith("##")
+                kept = len(typed_name) if keeps_name else 0
                 edit = start + kept, end, text[kept:]
             else:
-                shown = bracket_escaped(
-                    choice.shown or (choice.label if choice.kind != "block" else stem_of(choice.path))
-                )
-                edit = start - 2, end + 2 - len(closing), f"[{shown}]({choice.name}{choice.fragment})"
-            suggestions.append(
-                Suggestion(choice.label, choice.kind, *edit, choice.detail, choice.path, choice.place, choice.needs_id)
-            )
+                shown = choice.shown or (stem_of(choice.path) if choice.kind == "block" else choice.label)
+                link = f"[{bracket_escaped(shown)}]({choice.name}{choice.fragment})"
+                edit = start - 2, end + 2 - len(closing), link
+            suggestions.append(choice.suggestion(*edit))
         return suggestions
 
     def markdown(self, start: int, *, in_angles: bool) -> list[Suggestion]:
@@ -113,13 +111,11 @@ class LinkCompleter:
         else:
             embeds = re.search(r"""!\[[^\[\]]*\]\(<?$|src=["']$""", cursor.line[:start]) is not None
             choices = [choice for choice in self._choices(unquote(typed), embeds=embeds) if choice.kind != "unwritten"]
-        return [
-            Suggestion(
-                one.fragment if mark and one.kind == "heading" and not one.name else one.label,
-                *(one.kind, start, end, one.name + one.fragment, one.detail, one.path, one.place, one.needs_id),
-            )
-            for one in choices
-        ]
+        suggestions = []
+        for choice in choices:
+            label = choice.fragment if mark and choice.kind == "heading" and not choice.name else choice.label
+            suggestions.append(choice._replace(label=label).suggestion(start, end, choice.name + choice.fragment))
+        return suggestions
 
     def _choices(self, typed: str, *, embeds: bool) -> list[_Choice]:
         if typed.startswith("##"):
@@ -137,7 +133,8 @@ class LinkCompleter:
             return wiki_escaped(name) if self._wiki else markdown_escaped(name, in_angles=self._in_angles)
         if self._wiki and self._style.name != "file":
             return self._writer.wiki_name(path, directory(self._view).titles.get(path, ""))
-        if (key := (path, self._wiki, self._in_angles)) not in self._spelled:
+        key = path, self._wiki, self._in_angles
+        if key not in self._spelled:
             writer = self._writer
             self._spelled[key] = (
                 writer.wiki_name(path) if self._wiki else writer.markdown_path(path, in_angles=self._in_angles)
@@ -156,9 +153,10 @@ class LinkCompleter:
         form, folder, query = None, "", typed
         if is_explicit(typed):  # The link is written the way it was begun.
             written, _, query = typed.rpartition("/")
-            form = usual._replace(
-                path="rooted" if typed[0] == "/" else "dotted" if typed.startswith("./") else "relative"
-            )
+            if typed.startswith("/"):
+                form = usual._replace(path="rooted")
+            else:
+                form = usual._replace(path="dotted" if typed.startswith("./") else "relative")
             folder = join(posixpath.dirname(cursor.path), written + "/")
             folder += "/" if folder else ""
 
@@ -180,13 +178,11 @@ class LinkCompleter:
             if kind != "title" or path not in listed:
                 listed.add(path)
                 shown = name if kind == "alias" else ""
-                label = (
-                    name
-                    if self._wiki or kind != "file" or cursor.line[: cursor.point.column].rfind("[[") >= 0
-                    else posixpath.basename(path)
-                )
-                offered_as = "alias" if kind == "alias" else "note" if is_note(path) else "file"
-                yield grade, _Choice(label, offered_as, self._name_of(path, form), "", shown, path, None, path)
+                began_as_wiki = self._wiki or "[[" in cursor.line[: cursor.point.column]
+                label = name if began_as_wiki or kind != "file" else posixpath.basename(path)
+                if kind != "alias":
+                    kind = "note" if is_note(path) else "file"
+                yield grade, _Choice(label, kind, self._name_of(path, form), shown=shown, path=path, detail=path)
 
     def _dates(self, typed: str) -> Iterator[tuple[float, _Choice]]:
         query = typed.strip().lower()
@@ -205,10 +201,9 @@ class LinkCompleter:
             usual = self._style.wiki if self._wiki else self._style.markdown
             # With a format such as `YYYY/MM/DD` the last segment alone would name any month's day.
             written = self._name_of(path, None if file and file.present else usual, daily.segments)
-            yield (
-                -1 if name == query else 1.5,
-                _Choice(name, "date", written, "", "" if self._wiki else stem_of(path), path, None, path),
-            )
+            grade = -1 if name == query else 1.5  # Above every file, or else below those that start with the query.
+            shown = "" if self._wiki else stem_of(path)
+            yield grade, _Choice(name, "date", written, shown=shown, path=path, detail=path)
 
     def _unwritten(self, typed: str) -> Iterator[tuple[float, _Choice]]:
         cursor, view = self._cursor, self._view
@@ -217,9 +212,9 @@ class LinkCompleter:
         if cursor.path in view.changed_drafts:
             here = cursor.note.link_at(cursor.point)
             own = [
-                one.destination.name
-                for one in cursor.note.links
-                if one.destination and one.destination.wiki and one != here
+                link.destination.name
+                for link in cursor.note.links
+                if link.destination and link.destination.wiki and link != here
             ]
             matches += [(grade, own[index]) for index, grade in grades(typed, Names(own), 1).items()]
         being_typed = plain(
@@ -252,12 +247,9 @@ class LinkCompleter:
         if parent:
             places = [place for place in places if parent.line < place.line < outline.section_end(parent)]
         choices = []
-        for place in (
-            places[index]
-            for index in best_first(
-                query.replace("-", " "), [one.name.replace("-", " ") for one in places], cursor.most
-            )
-        ):
+        names = [place.name.replace("-", " ") for place in places]
+        for index in best_first(query.replace("-", " "), names, cursor.most):
+            place = places[index]
             fragment = self._writer.fragment(path, place, wiki=self._wiki)
             if parent and self._wiki:
                 fragment = f"#{above}#{fragment.rpartition('#')[2]}"
@@ -267,35 +259,40 @@ class LinkCompleter:
 
     def _headings_anywhere(self, query: str) -> Iterator[_Choice]:
         for _, (_, name, path) in find_headings(self._view, query, self._cursor.most):
-            if place := next((one for one in self._view.resolver.outline(path).headings if one.name == name), None):
+            places = [heading for heading in self._view.resolver.outline(path).headings if heading.name == name]
+            if places:
+                place = places[0]
                 written = "" if path == self._cursor.path else self._name_of(path)
                 fragment = self._writer.fragment(path, place, wiki=self._wiki)
                 yield _Choice(name, "heading", written, fragment, path=path, place=place, detail=path)
 
-    def _blocks(self, path: str, written: str, query: str, *, exactly: bool = False) -> Iterator[_Choice]:
+    def _blocks(self, path: str, written: str, query: str, *, names_file: bool = False) -> Iterator[_Choice]:
         cursor, note = self._cursor, self._view.note(path)
         blocks = list(addressable(note)) if note else []
         if path == cursor.path:
-            blocks = [one for one in blocks if not one.line <= cursor.point.line <= one.line + one.text.count("\n")]
-        blocks.sort(key=lambda one: one.edit is not None)
-        words = [plain(one.text if one.edit else f"{one.id} {one.text}") for one in blocks]
+            blocks = [
+                block for block in blocks if not block.line <= cursor.point.line <= block.line + block.text.count("\n")
+            ]
+        blocks.sort(key=lambda block: block.edit is not None)
+        words = [plain(block.text if block.edit else f"{block.id} {block.text}") for block in blocks]
         # Letters in order match any long paragraph, so blocks are matched by whole parts of words.
         matching = [
-            one for one, text in zip(blocks, words, strict=True) if all(word in text for word in plain(query).split())
+            block
+            for block, text in zip(blocks, words, strict=True)
+            if all(word in text for word in plain(query).split())
         ]
-        for one in matching[: cursor.most]:
-            label = shorten(one.text, 60) if one.edit else f"^{one.id}"
-            detail = path if exactly else f"adds ^{one.id}" if one.edit else shorten(one.text, 60)
+        for block in matching[: cursor.most]:
+            excerpt = shorten(block.text, 60)
+            label, detail = (excerpt, f"adds ^{block.id}") if block.edit else (f"^{block.id}", excerpt)
             yield _Choice(
                 label,
                 "block",
                 written,
-                f"#^{one.id}",
-                "",
-                path,
-                Place("line", one.line),
-                detail,
-                one if one.edit else None,
+                f"#^{block.id}",
+                path=path,
+                place=Place("line", block.line),
+                detail=path if names_file else detail,
+                needs_id=block if block.edit else None,
             )
 
     def _blocks_anywhere(self, query: str) -> Iterator[_Choice]:
@@ -304,4 +301,6 @@ class LinkCompleter:
         nodes = view.store.nodes.by_keys(abs(key) for key, _ in rows)
         paths = dict.fromkeys([*view.changed_drafts, *(nodes[abs(key)].path for key, _ in rows if abs(key) in nodes)])
         for path in list(paths)[:_NOTES_SEARCHED_FOR_BLOCKS]:
-            yield from self._blocks(path, "" if path == self._cursor.path else self._name_of(path), query, exactly=True)
+            yield from self._blocks(
+                path, "" if path == self._cursor.path else self._name_of(path), query, names_file=True
+            )

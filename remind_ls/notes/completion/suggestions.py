@@ -33,6 +33,7 @@ class Cursor(NamedTuple):
     line: str
     point: Point
     most: int
+    """How many suggestions are wanted."""
 
     @property
     def block(self) -> Block | None:

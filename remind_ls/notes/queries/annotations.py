@@ -42,7 +42,9 @@ def annotations(view: View, path: str, note: Note) -> list[Annotation]:
 
 def revisions_on(view: View, nodes: list[NodeRow]) -> dict[str, Revision]:
     revisions = view.store.revisions
-    return {one.node_id: one for one in revisions.open_on(node.id for node in nodes)} if revisions.any_open() else {}
+    if not revisions.any_open():
+        return {}
+    return {revision.node_id: revision for revision in revisions.open_on(node.id for node in nodes)}
 
 
 def last_changes(view: View, node: NodeRow, most: int) -> list[tuple[Change, Snapshot]]:
@@ -50,7 +52,12 @@ def last_changes(view: View, node: NodeRow, most: int) -> list[tuple[Change, Sna
     history = view.store.history
     stored = view.store.nodes.get(node.id)
     changes = history.of_node(stored.key, most) if stored else []
-    return [(change, snapshot) for change in reversed(changes) if (snapshot := history.get(change.snapshot_id))]
+    found = []
+    for change in reversed(changes):
+        snapshot = history.get(change.snapshot_id)
+        if snapshot:
+            found.append((change, snapshot))
+    return found
 
 
 def earlier_versions(view: View, node: NodeRow, most: int) -> list[tuple[str, Snapshot]]:

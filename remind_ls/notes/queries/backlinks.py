@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from remind_ls.store.nodes.files import Name
 from remind_ls.store.nodes.relations import RelationRow
 from remind_ls.syntax.file_formats import without_suffix
 from remind_ls.syntax.markdown.destinations import Destination
@@ -65,15 +66,20 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
         changed_keys |= keys_of(draft.names ^ (store.files.names(stored.id) if stored else set()))
 
     # The rows that unsaved text may have redirected are resolved again. The others stand.
-    doubtful = {row.id: row for row in store.relations.with_keys(changed_keys)} if changed_keys else {}
-    for row in store.relations.into_file(file.id) if file else ():
+    outdated = {row.id: row for row in store.relations.with_keys(changed_keys)} if changed_keys else {}
+    stored_rows = store.relations.into_file(file.id) if file else []
+    for row in stored_rows:
         if path in drafts and row.aim.kind != "top":
-            doubtful[row.id] = row
-        elif row.id not in doubtful and (mention := _stored_mention(view, row)):
+            outdated[row.id] = row
+        elif row.id not in outdated and (mention := _stored_mention(view, row)):
             yield Backlink(mention, row.aim.kind, row.aim.name, row.aim.node_id)
 
-    names = drafts[path].names if path in drafts else store.files.names(file.id) if file else set()
-    mentions = [mention for row in doubtful.values() if (mention := _stored_mention(view, row))]
+    names: set[Name] = set()
+    if path in drafts:
+        names = drafts[path].names
+    elif file:
+        names = store.files.names(file.id)
+    mentions = filter(None, (_stored_mention(view, row) for row in outdated.values()))
     for mention in [*mentions, *unsaved_mentions(view, keys_of(names) | {""}, with_ids=True)]:
         target = view.resolver.resolve(mention.destination, mention.path, into=path)
         if target and target.path == path:
@@ -83,14 +89,18 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
 def pending_mentions(view: View, link: Destination, origin: str) -> list[Mention]:
     """The links to the note, not written yet, that this link is waiting for."""
     stored = (_stored_mention(view, row) for row in view.store.relations.with_keys([link.key]))
-    wanted = _awaited(link, origin)
-    return sorted(
-        mention
-        for mention in [*filter(None, stored), *unsaved_mentions(view, {link.key})]
-        if mention.style != "definition"
-        and ((other := _awaited(mention.destination, mention.path)).endswith(wanted) or wanted.endswith(other))
-        and not view.resolver.resolve(mention.destination, mention.path)
-    )
+    wanted = _expected_ending(link, origin)
+    found = []
+    for mention in [*filter(None, stored), *unsaved_mentions(view, {link.key})]:
+        ending = _expected_ending(mention.destination, mention.path)
+        is_same_note = ending.endswith(wanted) or wanted.endswith(ending)
+        if (
+            is_same_note
+            and mention.style != "definition"
+            and not view.resolver.resolve(mention.destination, mention.path)
+        ):
+            found.append(mention)
+    return sorted(found)
 
 
 def unsaved_mentions(view: View, keys: set[str], *, with_ids: bool = False) -> Iterator[Mention]:
@@ -121,7 +131,7 @@ def _backlink(view: View, mention: Mention, target: Target) -> Backlink:
     )
 
 
-def _awaited(link: Destination, origin: str) -> str:
+def _expected_ending(link: Destination, origin: str) -> str:
     """How the path of a link's note must end. Two slashes in front stand for the root."""
     name = fold(without_suffix(unquote(link.source or link.name)))
     return f"/{name}" if link.wiki and not is_explicit(name) else f"//{fold(join(posixpath.dirname(origin), name))}"

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.destinations import without_parameters
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.outline import Outline, Place
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.links.resolver import Target
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".bmp")
 
@@ -28,7 +29,9 @@ def link_to(at: Selection, path: str, line: int, label: str = "") -> str:
     view = at.view
     outline, index = view.outline(path), view.index_at(path, line)
     node = None if index is None else view.nodes(path)[index]
-    ids = [one for one in outline.places if one.kind == "block" and node and node.line <= one.line <= node.end_line]
+    ids = [
+        place for place in outline.places if place.kind == "block" and node and node.line <= place.line <= node.end_line
+    ]
     place = ids[0] if len(ids) == 1 and node and node.type != "list" else _heading_over(outline, line)
     is_title = place is not None and place.level == 1 and place.line == outline.top.line
     return at.writer(at.span.start.line).link(path, None if is_title else place, label)
@@ -37,23 +40,31 @@ def link_to(at: Selection, path: str, line: int, label: str = "") -> str:
 def shown_links(view: View, path: str, note: Note) -> dict[str, ShownLink]:
     """Each wiki link by its source text. A table's escaped pipes are plain ones there, as a renderer meets them."""
     found = {}
-    for one, _, target in targets(view, path, note):
-        link = one.link
+    for note_link, _, target in targets(view, path, note):
+        link = note_link.link
         if link.style != "wiki":
             continue
         name = " › ".join(filter(None, without_parameters(link.target.text).split("#")))
-        href = None
-        if target:
-            outline = view.outline(target.path) if target.place and is_note(target.path) else None
-            is_inside = outline and target.place and target.place.kind != "top"
-            heading = _heading_over(outline, target.place.line) if is_inside and outline and target.place else None
-            fragment = f"#{quote(outline.slug_of(heading))}" if outline and heading else ""
-            href = fragment if fragment and target.path == path else quote(relative_path(path, target.path)) + fragment
+        href = _href(view, path, target) if target else None
         is_image = bool(link.embed and target and posixpath.splitext(target.path)[1].lower() in _IMAGES)
-        source = note.blocks[one.block].text[link.start : link.end].replace("\\|", "|")
+        source = note.blocks[note_link.block].text[link.start : link.end].replace("\\|", "|")
         found[source] = ShownLink(link.label.text.strip() or name, href, is_image)
     return found
 
 
+def _href(view: View, origin: str, target: Target) -> str:
+    """A preview has anchors for headings only, so a link to a block leads to its section."""
+    fragment = ""
+    if target.place and target.place.kind != "top" and is_note(target.path):
+        outline = view.outline(target.path)
+        heading = _heading_over(outline, target.place.line)
+        if heading:
+            fragment = f"#{quote(outline.slug_of(heading))}"
+    if fragment and target.path == origin:
+        return fragment
+    return quote(relative_path(origin, target.path)) + fragment
+
+
 def _heading_over(outline: Outline, line: int) -> Place | None:
-    return next((heading for heading in reversed(outline.headings) if heading.line <= line), None)
+    above = [heading for heading in outline.headings if heading.line <= line]
+    return above[-1] if above else None

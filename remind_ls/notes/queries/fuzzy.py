@@ -26,6 +26,10 @@ class Names(list[str]):
         self._masks: dict[str, int] = {}
 
     def having(self, letters: str) -> list[tuple[int, str]]:
+        """The index and text of each name that has all these letters.
+
+        A letter's mask is one large integer with a byte for each name, so one `&` compares all names at once.
+        """
         if len(self._masks) > _MOST_MASKS:
             self._masks = {}
         masks, mask = self._masks, int.from_bytes(b"\1" * len(self))
@@ -33,7 +37,8 @@ class Names(list[str]):
             if letter not in masks:
                 masks[letter] = int.from_bytes(bytes([letter in name for name in self]))
             mask &= masks[letter]
-        return [(index := found.start(), self[index]) for found in re.finditer(b"\x01", mask.to_bytes(len(self)))]
+        indexes = [found.start() for found in re.finditer(b"\x01", mask.to_bytes(len(self)))]
+        return [(index, self[index]) for index in indexes]
 
 
 def grades(query: str, names: Names, enough: int) -> dict[int, int]:
@@ -46,8 +51,12 @@ def grades(query: str, names: Names, enough: int) -> dict[int, int]:
         return dict.fromkeys(range(len(names)), 1)
     at_word = re.compile(rf"(?<![^\W_]){re.escape(query)}").search
     possible = names.having("".join(query.split()))
-    inside = [(index, name) for index, name in possible if query in name]
-    found = {index: 0 if name == query else 1 if at_word(name) else 2 for index, name in inside}
+    found = {}
+    for index, name in possible:
+        if name == query:
+            found[index] = 0
+        elif query in name:
+            found[index] = 1 if at_word(name) else 2
     if len(found) < enough and len(query) > 1:
         letters = (f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query if letter != " ")
         in_order = re.compile("".join(letters)).match

@@ -1,4 +1,4 @@
-"""The link graph, one step at a time. Its vertices are notes and headings."""
+"""The link graph, heading step at a time. Its vertices are notes and headings."""
 
 from typing import NamedTuple
 
@@ -17,12 +17,15 @@ class Vertex(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.heading.name or "#" if self.heading else stem_of(self.path)
+        if self.heading is None:
+            return stem_of(self.path)
+        return self.heading.name or "#"
 
 
 def vertex_at(view: View, path: str, point: Point) -> Vertex | None:
     """What a link under the cursor leads to, else the heading there, else the note."""
-    if (followed := follow(view, path, point)) and followed.target:
+    followed = follow(view, path, point)
+    if followed and followed.target:
         return _vertex(followed.target.path, followed.target.place)
     note = view.note(path)
     return _vertex(path, place_at(note, point)) if note else None
@@ -30,8 +33,8 @@ def vertex_at(view: View, path: str, point: Point) -> Vertex | None:
 
 def find_vertex(view: View, path: str, name: str | None, line: int) -> Vertex:
     """A vertex that was handed out earlier, although the note may have been edited since."""
-    headings = [one for one in view.outline(path).headings if one.name == name]
-    return Vertex(path, min(headings, key=lambda one: abs(one.line - line), default=None))
+    headings = [heading for heading in view.outline(path).headings if heading.name == name]
+    return Vertex(path, min(headings, key=lambda heading: abs(heading.line - line), default=None))
 
 
 def incoming(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:

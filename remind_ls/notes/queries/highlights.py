@@ -51,23 +51,26 @@ def tokens(view: View, path: str, note: Note, text: Text, lines: range | None = 
 
 def highlights(view: View, path: str, note: Note, point: Point) -> list[Span]:
     """The other places in this note that mean what the cursor is on."""
-    if not note.link_at(point) and (tagged := note.tag_at(point)):
-        return [span for name, span in tags_of(note) if is_under(name, tagged[1].text)]
-    index = note.block_at(point.line)
-    if not note.link_at(point) and (index is None or not note.blocks[index].marks.anchors):
-        return []
-    spans = [one.span for one in references(view, path, point, with_declaration=True) if one.path == path]
-    if (found := note.link_at(point)) and found.link.has_label:
+    under_cursor = note.link_at(point)
+    if under_cursor is None:
+        tagged = note.tag_at(point)
+        if tagged:
+            return [span for name, span in tags_of(note) if is_under(name, tagged[1].text)]
+        index = note.block_at(point.line)
+        if index is None or not note.blocks[index].marks.anchors:
+            return []
+    spans = [found.span for found in references(view, path, point, with_declaration=True) if found.path == path]
+    if under_cursor and under_cursor.link.has_label:
+        key = label_key(under_cursor.link)
         spans += [
-            note.link_span(one)
-            for one in note.links
-            if one.link.has_label and label_key(one.link) == label_key(found.link)
+            note.link_span(found) for found in note.links if found.link.has_label and label_key(found.link) == key
         ]
-    lines = {span.start.line for span in spans if span.start == span.end}
-    named = (note.span_of(at, anchor.written) for at, anchor in note.anchors())
-    return sorted(
-        {*(span for span in spans if span.start != span.end), *(span for span in named if span.start.line in lines)}
-    )
+    # A declaration is an empty span at the start of its line. The heading or id on that line is shown instead.
+    declared_on = {span.start.line for span in spans if span.start == span.end}
+    anchors = (note.span_of(index, anchor.written) for index, anchor in note.anchors())
+    shown = {span for span in spans if span.start != span.end}
+    shown.update(span for span in anchors if span.start.line in declared_on)
+    return sorted(shown)
 
 
 def _with_hash(text: Text, span: Span) -> Span:

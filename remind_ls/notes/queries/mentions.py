@@ -36,7 +36,7 @@ def mention_links(at: Selection) -> Iterator[Action]:
     ends = [word.end() for word in words if word.end() >= offset][:_MOST_WORDS]
     pieces = sorted(
         (Piece(text[start:end], start) for start in starts for end in ends if end - start > 1),
-        key=lambda one: -len(one.text),
+        key=lambda piece: -len(piece.text),
     )
     offered: set[str] = set()
     for piece in pieces:
@@ -46,7 +46,9 @@ def mention_links(at: Selection) -> Iterator[Action]:
             for kind, name, path in named
             if is_note(path) and fold(stem_of(path) if kind == "file" else name) == fold(piece.text)
         ]
-        for path in sorted(set(paths) - offered - {at.path})[:3] if paths and _is_free(note, index, piece) else ():
+        if not paths or not _is_plain_prose(note, index, piece):
+            continue
+        for path in sorted(set(paths) - offered - {at.path})[:3]:
             offered.add(path)
             span, writer = note.span_of(index, piece), at.writer(at.span.start.line)
             link = writer.link(path, None, piece.text)
@@ -73,20 +75,16 @@ def unlinked_mentions(view: View, path: str) -> list[Location]:
     for other in sorted(paths - {path}):
         mentioning = view.note(other) or Note([], [])
         for index, block in enumerate(mentioning.blocks):
-            pieces = (
-                Piece(one[0], one.start())
-                for one in pattern.finditer(block.text)
-                if block.type not in ("code", "preamble")
-            )
-            found += [
-                Location(other, mentioning.span_of(index, piece))
-                for piece in pieces
-                if _is_free(mentioning, index, piece)
-            ]
+            if block.type in ("code", "preamble"):
+                continue
+            for match in pattern.finditer(block.text):
+                piece = Piece(match[0], match.start())
+                if _is_plain_prose(mentioning, index, piece):
+                    found.append(Location(other, mentioning.span_of(index, piece)))
     return found
 
 
-def _is_free(note: Note, index: int, piece: Piece) -> bool:
+def _is_plain_prose(note: Note, index: int, piece: Piece) -> bool:
     """Whether some words are prose, and not yet part of a link, a tag or an address."""
     block = note.blocks[index]
     taken = opaque_ranges(block.text, table=block.type == "table") + [

@@ -22,11 +22,13 @@ class NameEntry(NamedTuple):
 
 
 class Directory:
+    """The names, aliases and titles of files. `names` and `paths` are in the order of `entries`."""
+
     def __init__(self, rows: list[tuple[str, str, str]]) -> None:
         named = (NameEntry(kind, stem_of(path) if kind == "file" else name, path) for kind, name, path in rows)
         # A title or alias that repeats the file's name adds nothing.
         unique: dict[tuple[str, str], NameEntry] = {}
-        for entry in sorted(named, key=lambda one: one.kind != "file"):
+        for entry in sorted(named, key=lambda entry: entry.kind != "file"):
             unique.setdefault((fold(entry.name), entry.path), entry)
         self.entries = list(unique.values())
         self.names = Names(entry.name for entry in self.entries)
@@ -64,9 +66,10 @@ def find_files(
     found = []
     for source, skipped in ((directory(view), view.changed_drafts), (Directory(unsaved), {})):
         matches = grades(without_suffix(query), source.paths if "/" in query else source.names, most)
-        found += [
-            (grade, entry) for index, grade in matches.items() if (entry := source.entries[index]).path not in skipped
-        ]
+        for index, grade in matches.items():
+            entry = source.entries[index]
+            if entry.path not in skipped:
+                found.append((grade, entry))
     return warmest_first(view, [pair for pair in found if wanted(pair[1])], most)
 
 
@@ -80,16 +83,18 @@ def find_headings(view: View, query: str, most: int) -> list[tuple[int, NameEntr
     names, groups = view.workspace.cache.get("headings", view.store.history.head_id(), load, may_lag=True)
     drafts = view.changed_drafts
     found = [
-        (grade, one)
+        (grade, entry)
         for index, grade in grades(query, names, most).items()
-        for one in groups[index]
-        if one.path not in drafts
+        for entry in groups[index]
+        if entry.path not in drafts
     ]
     unsaved = [
-        NameEntry("heading", one.name, path) for path, draft in drafts.items() for one in draft.note.outline.headings
+        NameEntry("heading", heading.name, path)
+        for path, draft in drafts.items()
+        for heading in draft.note.outline.headings
     ]
     found += [
-        (grade, unsaved[index]) for index, grade in grades(query, Names(one.name for one in unsaved), most).items()
+        (grade, unsaved[index]) for index, grade in grades(query, Names(entry.name for entry in unsaved), most).items()
     ]
     return warmest_first(view, list(dict.fromkeys(found)), most)
 

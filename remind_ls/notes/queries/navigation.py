@@ -10,7 +10,8 @@ from remind_ls.workspace.buffers.view import View
 
 def definition(path: str, followed: Followed) -> Location | None:
     """A link whose heading is missing still leads to its note."""
-    if target := followed.target:
+    target = followed.target
+    if target:
         return line_location(target.path, target.place.line if target.place else 0)
     local = followed.local_definition
     return Location(path, followed.note.link_span(local)) if local else None
@@ -30,10 +31,10 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
             followed.target.place or view.outline(followed.target.path).top,
         )
     elif followed.destination:
-        return [Location(one.path, one.span) for one in pending_mentions(view, followed.destination, path)]
+        return [Location(mention.path, mention.span) for mention in pending_mentions(view, followed.destination, path)]
     else:
         return _uses_of_label(path, followed, with_declaration)
-    found = [Location(one.path, one.span) for one in backlinks(view, target_path, place)]
+    found = [Location(mention.path, mention.span) for mention in backlinks(view, target_path, place)]
     return [line_location(target_path, place.line), *found] if with_declaration else found
 
 

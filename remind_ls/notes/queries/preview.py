@@ -42,27 +42,28 @@ def preview(view: View, target: Target) -> Preview:
     node = nodes[index]
     named = nodes[index:] if place.kind == "top" else subtree(nodes, index)
     text = _source(named, place.line if node.type in ("list", "table") or place.kind == "line" else node.line)
-    tokens = sum(one.tokens for one in (nodes if place.kind == "top" else named))
+    tokens = sum(part.tokens for part in (nodes if place.kind == "top" else named))
     return Preview(path, place.line, count, text, node, node.temperature(view.store.heat.clock()), tokens)
 
 
 def _derived(view: View, path: str, place: Place, nodes: Sequence[NodeRow], backlinks: int) -> Preview:
     """In HTML and data, the lines of a node's text are not those of the file."""
     on_line = [at for at, node in enumerate(nodes) if node.line == place.line]
-    named_so = (at for at in on_line if place.name == nodes[at].id or shorten(place.name) == nodes[at].label)
-    index = next(named_so, on_line[0] if on_line else view.index_at(path, place.line) or 0)
+    named_so = [at for at in on_line if place.name == nodes[at].id or shorten(place.name) == nodes[at].label]
+    candidates = named_so or on_line or [view.index_at(path, place.line) or 0]
+    index = candidates[0]
     node, named = nodes[index], nodes if place.kind == "top" else subtree(nodes, index)
-    text = clip("\n\n".join(one.content for one in named[: _MOST_LINES + 1]))
+    text = clip("\n\n".join(part.content for part in named[: _MOST_LINES + 1]))
     heat = node.temperature(view.store.heat.clock())
-    return Preview(path, place.line, backlinks, text, node, heat, sum(one.tokens for one in named))
+    return Preview(path, place.line, backlinks, text, node, heat, sum(part.tokens for part in named))
 
 
 def describe_heat(node: NodeRow, temperature: float, settings: Temperature) -> str:
     if node.pinned:
         return "pinned"
-    return (
-        "hot" if temperature >= settings.hot_threshold else "cold" if temperature < settings.cold_threshold else "warm"
-    )
+    if temperature >= settings.hot_threshold:
+        return "hot"
+    return "cold" if temperature < settings.cold_threshold else "warm"
 
 
 def clip(text: str) -> str:
@@ -74,6 +75,8 @@ def _source(nodes: Sequence[NodeRow], first_line: int) -> str:
     lines: list[str] = []
     end = nodes[0].line
     for node in nodes[: _MOST_LINES + 1]:
-        lines += [""] * (node.line > end) + node.content.split("\n")
+        if node.line > end:
+            lines.append("")
+        lines += node.content.split("\n")
         end = node.end_line + 1
     return clip("\n".join(lines[first_line - nodes[0].line :]))

@@ -8,7 +8,7 @@ from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.segments import Kind
 from remind_ls.text.lines import Text
-from remind_ls.text.positions import Point, Span
+from remind_ls.text.positions import Point, Span, span_in
 
 _ITEM = re.compile(r"([ \t]*)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
 _REGION = re.compile(r"\s*<!--\s*#?(end)?region\b.*-->\s*")
@@ -65,26 +65,23 @@ def folds(note: Note, text: Text) -> list[Fold]:
 def enclosing(note: Note, text: Text, point: Point) -> list[Span]:
     """Ever larger spans around a point, from its word to the whole note."""
     line = text.lines[point.line]
-    start, end = (
-        len(re.split(r"\W", line[: point.column])[-1]),
-        len(re.split(r"\W", line[point.column :], maxsplit=1)[0]),
-    )
-    word = Point(point.line).after(line[: point.column - start])
+    word_start = point.column - len(re.split(r"\W", line[: point.column])[-1])
+    word_end = point.column + len(re.split(r"\W", line[point.column :], maxsplit=1)[0])
     spans = [
-        Span(word, word.after(line[point.column - start : point.column + end])),
+        span_in(line, word_start, word_end, point.line),
         Span(Point(point.line), text.end_of(point.line)),
     ]
     if found := note.link_at(point):
         link = found.link
-        inside = Piece(
-            note.blocks[found.block].text[link.start + link.embed + 2 : link.end - 2], link.start + link.embed + 2
-        )
-        pieces = (link.target, link.label, *([inside] if link.style == "wiki" else []))
+        pieces = [link.target, link.label]
+        if link.style == "wiki":
+            after_brackets = link.start + link.embed + 2
+            pieces.append(Piece(note.blocks[found.block].text[after_brackets : link.end - 2], after_brackets))
         spans += [note.link_span(found), *(note.span_of(found.block, piece) for piece in pieces if piece.text)]
     spans += [
-        Span(Point(one.first), text.end_of(one.last))
-        for one in items(note, text)
-        if one.first <= point.line <= one.last
+        Span(Point(item.first), text.end_of(item.last))
+        for item in items(note, text)
+        if item.first <= point.line <= item.last
     ]
     index = note.block_at(point.line)
     while index is not None:
@@ -93,7 +90,7 @@ def enclosing(note: Note, text: Text, point: Point) -> list[Span]:
     spans.append(Span(Point(0), text.end_of(len(text.lines) - 1)))
 
     chain: list[Span] = []
-    for span in sorted(set(spans), key=lambda one: (one.end, -one.start.line, -one.start.column)):
+    for span in sorted(set(spans), key=lambda span: (span.end, -span.start.line, -span.start.column)):
         if span.start <= (chain[-1].start if chain else point) and point <= span.end:
             chain.append(span)
     return chain
@@ -106,13 +103,16 @@ def _section_span(note: Note, index: int) -> Span:
 def items(note: Note, text: Text) -> Iterator[Fold]:
     """Each list item with all that is indented under it."""
     for first, block in zip(note.starts, note.blocks, strict=True):
+        if block.type != "list":
+            continue
         opened: list[tuple[int, int]] = []
         last = first
-        for number in range(first, first + block.height) if block.type == "list" else ():
+        for number in range(first, first + block.height):
             if item := _ITEM.match(text.lines[number]):
                 indent = len(item[1].expandtabs(4))
                 while opened and opened[-1][0] >= indent:
                     yield Fold(opened.pop()[1], last)
                 opened.append((indent, number))
-            last = number if text.lines[number].strip() else last
+            if text.lines[number].strip():
+                last = number
         yield from (Fold(line, last) for _, line in opened)

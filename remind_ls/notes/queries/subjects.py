@@ -61,7 +61,7 @@ def place_at(note: Note, point: Point) -> Place:
     for anchor in block.marks.anchors:
         span = note.span_of(index, anchor.written)
         if span.start.line == point.line and span.start.column - 1 <= point.column <= span.end.column:
-            places = (one for one in note.outline.places if (one.kind, one.name) == (anchor.kind, anchor.name))
+            places = (place for place in note.outline.places if (place.kind, place.name) == (anchor.kind, anchor.name))
             return min(places, key=lambda place: abs(place.line - point.line))
     return note.outline.top
 

@@ -15,7 +15,11 @@ _MARKER = re.compile(r"\s*<!--\s*toc:(start|end)\s*-->\s*")
 
 def table_of_contents(at: Selection) -> Iterator[Action]:
     note, lines = at.note, at.text.lines
-    headings = [one for one in note.outline.headings if one.name and note.blocks[note.block_at(one.line) or 0].level]
+    headings = [
+        heading
+        for heading in note.outline.headings
+        if heading.name and note.blocks[note.block_at(heading.line) or 0].level
+    ]
     title = headings[0] if headings and headings[0].level == 1 and headings[0].line == note.outline.top.line else None
     if title and all(heading.level > 1 for heading in headings[1:]):
         headings = headings[1:]
@@ -40,7 +44,8 @@ def table_of_contents(at: Selection) -> Iterator[Action]:
     if note.block_at(line) is not None or lines[line].strip():
         first = note.block_at(note.outline.top.line) or 0
         line = note.starts[first] + (note.blocks[first].height if title else 0)
-    before, after = "\n" * bool(line and lines[line - 1].strip()), "\n" * (1 + bool(lines[line].strip()))
+    before = "\n" if line and lines[line - 1].strip() else ""
+    after = "\n\n" if lines[line].strip() else "\n"
     here = Span(Point(line), Point(line))
     yield Action("Insert a table of contents", "source", lambda: editing(at.path, here, before + table + after))
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -33,7 +32,10 @@ class _Link(NamedTuple):
 
 def conversions(at: Selection) -> Iterator[Action]:
     found = _link_at(at)
-    if found is None or at.note.blocks[found.block].front_matter or (link := _read(at, found)) is None:
+    if found is None or at.note.blocks[found.block].front_matter:
+        return
+    link = _read(at, found)
+    if link is None:
         return
     style = found.link.style
     if style != "wiki" and (wiki := _as_wiki(at, found, link)):
@@ -49,18 +51,23 @@ def _link_at(at: Selection) -> NoteLink | None:
     note = at.note
     if found := note.link_at(at.span.start):
         return found if found.link.style in ("wiki", "inline", "reference") else None
+    # Links to the web are not among a note's `links`, but can be converted too.
     index, offset = note.offset_at(at.span.start) or (0, -1)
-    if offset < 0 or (block := note.blocks[index]).type == "code":
+    if offset < 0 or note.blocks[index].type == "code":
         return None
-    links = inline_links(block.text, table=block.type == "table")
-    return next((NoteLink(index, link, None) for link in links if link.start <= offset <= link.end), None)
+    block = note.blocks[index]
+    for link in inline_links(block.text, table=block.type == "table"):
+        if link.start <= offset <= link.end:
+            return NoteLink(index, link, None)
+    return None
 
 
 def _read(at: Selection, found: NoteLink) -> _Link | None:
     note, (index, link, destination) = at.note, found
     text = note.blocks[index].text
     start = Point(note.starts[index]).after(text[: link.start])
-    span, mark = Span(start, start.after(text[link.start : link.end])), "!" * link.embed
+    span = Span(start, start.after(text[link.start : link.end]))
+    mark = "!" if link.embed else ""
     if link.style == "inline":
         return _Link(span, mark, link.label.text, _one_line(text[link.label.end + 2 : link.end - 1]))
     if link.style == "reference":
@@ -89,25 +96,27 @@ def _address(at: Selection, link: Destination) -> str:
     target = at.view.resolve(link, at.path)
     if target and ((target.place and is_note(target.path)) or not link.fragment):
         return at.writer(-1).address(target.path, target.place)
-    written = (
-        at.writer(-1).markdown_path(target.path)
-        if target
-        else markdown_escaped(link.name + NOTE_SUFFIX * (not is_attachment(link) and not is_note(link.name)))
-    )
-    return written + f"#{markdown_escaped(link.fragment)}" * bool(link.fragment)
+    if target:
+        written = at.writer(-1).markdown_path(target.path)
+    elif is_attachment(link) or is_note(link.name):
+        written = markdown_escaped(link.name)
+    else:
+        written = markdown_escaped(link.name + NOTE_SUFFIX)
+    return f"{written}#{markdown_escaped(link.fragment)}" if link.fragment else written
 
 
 def _as_wiki(at: Selection, found: NoteLink, link: _Link) -> str | None:
     address = re.fullmatch(r"<([^<>]*)>|(\S+)", link.address)  # A title would be lost.
     shown = re.sub(r"\\(\W)", r"\1", _one_line(link.text))
-    if not address or is_external(written := address[1] or address[2] or "") or re.search(r"[\[\]|]", shown):
+    written = (address[1] or address[2] or "") if address else ""
+    if not address or is_external(written) or re.search(r"[\[\]|]", shown):
         return None
     destination, writer = markdown_destination(written), at.writer(link.span.start.line)
     target = at.view.resolve(destination, at.path)
     if target and ((target.place and is_note(target.path)) or not destination.fragment):
         return None if target.rule == "unindexed" else link.mark + writer.wiki_link(target.path, target.place, shown)
     name = writer.wiki_name(target.path) if target else wiki_escaped(without_suffix(unquote(destination.name)))
-    fragment = f"#{unquote(destination.fragment)}" * bool(destination.fragment)
+    fragment = f"#{unquote(destination.fragment)}" if destination.fragment else ""
     return f"{link.mark}[[{writer.labelled(name + fragment, shown)}]]"
 
 
@@ -117,7 +126,7 @@ def _replace(at: Selection, found: NoteLink, link: _Link, new: str) -> Changes:
     key = label_key(found.link)
     if (
         found.link.style == "reference"
-        and sum(one.link.style == "reference" and label_key(one.link) == key for one in note.links) == 1
+        and sum(other.link.style == "reference" and label_key(other.link) == key for other in note.links) == 1
     ):
         start, end = definition_span(note, key)
         if not start.column and start.line:
@@ -126,7 +135,8 @@ def _replace(at: Selection, found: NoteLink, link: _Link, new: str) -> Changes:
                 and start.line > 1
                 and not at.text.lines[start.line - 1].strip()
             )
-            edits.append(Replacement(Span(at.text.end_of(start.line - 1 - alone), end), ""))
+            last_kept_line = start.line - (2 if alone else 1)  # The blank line above goes with it.
+            edits.append(Replacement(Span(at.text.end_of(last_kept_line), end), ""))
     return _merged(at, edits)
 
 
@@ -136,9 +146,12 @@ def _to_reference(at: Selection, link: _Link) -> Changes:
         if not key[0] and at.source(definition_span(note, key)).partition("]:")[2].strip() == link.address:
             return _merged(at, [Replacement(link.span, f"{link.mark}[{link.text}][{definition.label.text}]")])
     base = slug(link.text)[:40].strip("-") or slug(stem_of(link.address)) or "link"
-    label = next(one for n in count(1) if not note.mentions_label((False, one := base + f"-{n}" * (n > 1))))
+    label, number = base, 1
+    while note.mentions_label((False, label)):
+        number += 1
+        label = f"{base}-{number}"
     final = note.blocks[-1]
-    follows_others = sum(one.style == "definition" for one in final.marks.links) == final.height
+    follows_others = sum(other.style == "definition" for other in final.marks.links) == final.height
     added = appended(at.text, f"[{label}]: {link.address or '<>'}", tight=follows_others)
     return _merged(at, [Replacement(link.span, f"{link.mark}[{link.text}][{label}]"), added])
 

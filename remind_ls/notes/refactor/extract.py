@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.notes.actions import Action, Selection
@@ -32,6 +31,7 @@ from remind_ls.workspace.privacy.screen import Screen
 _NOT_IN_A_NAME = re.compile(r"""[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069<>:"/\\|?*#^\[\]`$%]+""")
 _CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])+")
 _LONGEST_NAME = 60
+_MOST_NAMESAKES = 100
 
 
 def extractions(at: Selection) -> Iterator[Action]:
@@ -81,18 +81,15 @@ def _free_path(at: Selection, title: str) -> str | None:
     name = _NOT_IN_A_NAME.sub(" ", title)[:_LONGEST_NAME].strip(" .") or "Untitled"
     name = name if fits_windows(name) else f"_{name}"  # On every system, since notes are synced between them.
     folder = folder_for_new_notes(at.view.workspace, at.path)
-    for number in count(1):
+    for number in range(1, _MOST_NAMESAKES + 1):
         path = posixpath.join(folder, (name if number == 1 else f"{name} {number}") + NOTE_SUFFIX)
         try:
             check_new_path(at.view, path)
         except ConflictError:
-            if number < 100:
-                continue
+            continue
         except RemindError:
-            pass
-        else:
-            return path
-        break
+            return None
+        return path
     return None
 
 
@@ -109,16 +106,23 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
     first = note.block_at(span.start.line)
     is_part = not span.start.column and first is not None and not within(note.span_of(first), span)
     lead = _CONTAINERS.match(at.text.lines[span.start.line]) if is_part else None
-    borrowed, lent = definitions_needed(note, inside, span), definitions_needed(note, outside, span, from_inside=True)
+    # Each note gets a copy of the definitions that its links use and that end up in the other.
+    copied_definitions = definitions_needed(note, inside, span)
+    kept_definitions = definitions_needed(note, outside, span, from_inside=True)
     screen = Screen(view.workspace)
     head = PRIVATE_FRONT_MATTER if screen.is_private(at.path) and not screen.is_excluded(path) else ""
 
     def new_text(edits: list[Replacement]) -> str:
-        return head + "\n\n".join(carried(at.text, part, edits + promoted) for part in (span, *borrowed)) + "\n"
+        return (
+            head + "\n\n".join(carried(at.text, part, edits + promoted) for part in (span, *copied_definitions)) + "\n"
+        )
 
     def left_behind(link: str, edits: list[Replacement]) -> Replacement:
         return Replacement(
-            span, "\n\n".join([(lead[0] if lead else "") + link, *(carried(at.text, part, edits) for part in lent)])
+            span,
+            "\n\n".join(
+                [(lead[0] if lead else "") + link, *(carried(at.text, part, edits) for part in kept_definitions)]
+            ),
         )
 
     notes = {
@@ -138,10 +142,12 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
         return target._replace(path=new_path, place=place)
 
     relinker, changes = Relinker(view, rehearsal, follow, {}), Changes()
-    travelling = [
-        found for found in note.links if any(within(note.link_span(found), part) for part in (span, *borrowed))
+    moving_links = [
+        found
+        for found in note.links
+        if any(within(note.link_span(found), part) for part in (span, *copied_definitions))
     ]
-    changes.created[path] = new_text(relinker.mend(at.path, note, travelling, path))
+    changes.created[path] = new_text(relinker.mend(at.path, note, moving_links, path))
     link = Writer(Resolver(rehearsal), style_of(view), at.path).link(path)
     changes.add(at.path, [left_behind(link, relinker.mend(at.path, note, inside, at.path))])
     changes.add(at.path, relinker.mend(at.path, note, outside, at.path))
@@ -162,7 +168,7 @@ def _new_places(
     for (index, anchor), place in zip(old.anchors(), old.outline.places, strict=True):
         (moving if within(old.span_of(index, anchor.written), span) else staying).append(place)
     if any(
-        [one.kind for one in was] != [one.kind for one in now.outline.places]
+        [place.kind for place in was] != [place.kind for place in now.outline.places]
         for was, now in ((moving, new), (staying, rest))
     ):
         raise ConflictError("cutting the note there would make or break a heading or a block id")

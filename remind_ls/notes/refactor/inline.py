@@ -36,7 +36,7 @@ def inlinings(at: Selection) -> Iterator[Action]:
     if (
         at.note.blocks[followed.link.block].type not in ("text", "list")
         or not note
-        or all(one.front_matter for one in note.blocks)
+        or all(block.front_matter for block in note.blocks)
     ):
         return
     screen = Screen(at.view.workspace)
@@ -47,13 +47,13 @@ def inlinings(at: Selection) -> Iterator[Action]:
         f"Inline {what}", "refactor.inline", partial(_inline, at, followed, target, target.place, remove=False)
     )
     # Only where nothing would be lost: no other link, no front matter and no unsaved text.
-    is_spare = (
+    can_delete = (
         not note.blocks[0].front_matter and target.rule != "unindexed" and target.path not in at.view.changed_drafts
     )
     if (
         target.place.kind == "top"
-        and is_spare
-        and sum(one.mention.path != target.path for one in links_into(at.view, target.path)) == 1
+        and can_delete
+        and sum(backlink.mention.path != target.path for backlink in links_into(at.view, target.path)) == 1
     ):
         plan = partial(_inline, at, followed, target, target.place, remove=True)
         yield Action(f"Inline {what} and delete it", "refactor.inline", plan)
@@ -63,9 +63,9 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
     view = at.view
     note, text = source(view, target.path)
     span = _named_span(note, text, place)
-    borrowed = definitions_needed(note, [found for found in note.links if within(note.link_span(found), span)], span)
-    travelling = [
-        found for found in note.links if any(within(note.link_span(found), part) for part in (span, *borrowed))
+    definitions = definitions_needed(note, [found for found in note.links if within(note.link_span(found), span)], span)
+    moving_links = [
+        found for found in note.links if any(within(note.link_span(found), part) for part in (span, *definitions))
     ]
     anchors = zip(note.anchors(), note.outline.places, strict=True)
     arriving = {place: note.span_of(index, anchor.written) for (index, anchor), place in anchors}
@@ -73,32 +73,36 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
 
     levels = [place.level for place in arriving if place.level]
     owner = at.note.parents[followed.link.block]
-    fitting = relevelled(note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1))
-    fitting += outdented(note, text, span) + _labels_kept_apart(at.note, note, travelling)
+    adjustments = relevelled(
+        note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1)
+    )
+    adjustments += outdented(note, text, span) + _labels_kept_apart(at.note, note, moving_links)
     if not remove:  # A copy does not take the original's block ids.
-        fitting += [_without_id(text, arriving.pop(place)) for place in list(arriving) if place.kind == "block"]
+        adjustments += [_without_id(text, arriving.pop(place)) for place in list(arriving) if place.kind == "block"]
 
     def host_edits(edits: list[Replacement]) -> list[Replacement]:
-        body = carried(text, span, fitting + edits).rstrip()
+        body = carried(text, span, adjustments + edits).rstrip()
         is_prose = span.start.column or note.blocks[note.block_at(span.start.line) or 0].type == "text"
         *earlier, last = _put_in(at, followed, body, bool(is_prose) and "\n" not in body and not body.startswith(">"))
-        if not borrowed:
+        if not definitions:
             return [*earlier, last]
-        at_end = appended(at.text, "\n\n".join(carried(text, part, fitting + edits) for part in borrowed))
-        joined = last.span.end == at_end.span.start
-        return [*earlier, *([Replacement(last.span, last.text + at_end.text)] if joined else [last, at_end])]
+        at_end = appended(at.text, "\n\n".join(carried(text, part, adjustments + edits) for part in definitions))
+        if last.span.end == at_end.span.start:  # Editors disagree about the order of edits at one position.
+            return [*earlier, Replacement(last.span, last.text + at_end.text)]
+        return [*earlier, last, at_end]
 
     host = reparsed(view, applied(at.text, host_edits([])))
     places = _new_places(at, followed, host, target.path, list(arriving))
-    rehearsal = Rehearsal(view, {}, {at.path: host}, [target.path] * remove)
+    removed = [target.path] if remove else []
+    rehearsal = Rehearsal(view, {}, {at.path: host}, removed)
 
     def follow_target(old: Target) -> Target:
         if old.path == at.path or (remove and old.path == target.path):
             return old._replace(path=at.path, place=places.get((old.path, old.place), old.place and host.outline.top))
         return old
 
-    relinker, changes = Relinker(view, rehearsal, follow_target, {}), Changes(removed=[target.path] * remove)
-    changes.add(at.path, host_edits(relinker.mend(target.path, note, travelling, at.path)))
+    relinker, changes = Relinker(view, rehearsal, follow_target, {}), Changes(removed=removed)
+    changes.add(at.path, host_edits(relinker.mend(target.path, note, moving_links, at.path)))
     for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - set(changes.removed) | {at.path}:
         if linking := view.note(other):
             links = [found for found in linking.links if (other, found) != (at.path, followed.link)]
@@ -124,9 +128,11 @@ def _new_places(
 
 
 def _labels_kept_apart(host: Note, note: Note, links: list[NoteLink]) -> list[Replacement]:
+    """The edits that rename each reference label and footnote which the host note has already."""
     edits = []
     for index, link, _ in links:
-        if link.has_label and host.mentions_label(key := label_key(link)):
+        key = label_key(link)
+        if link.has_label and host.mentions_label(key):
             names = ((key[0], f"{key[1]}-{number}") for number in count(2))
             free = next(name for name in names if not host.mentions_label(name) and not note.mentions_label(name))
             shows_label = link.style == "reference" and link.label.start - link.start <= 2
@@ -149,11 +155,11 @@ def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: 
 def _named_span(note: Note, text: Text, place: Place) -> Span:
     index = note.block_at(place.line) or 0
     names_an_item = note.blocks[index].type == "list" and any(
-        one.name == place.name for one in note.blocks[index].marks.anchors
+        anchor.name == place.name for anchor in note.blocks[index].marks.anchors
     )
     if names_an_item:
         first, last, _ = max(
-            (one for one in items(note, text) if one.first <= place.line <= one.last), key=lambda one: one.first
+            (item for item in items(note, text) if item.first <= place.line <= item.last), key=lambda item: item.first
         )
         # An item of one line is its words. A longer one stays an item.
         marker = _MARKER.match(text.lines[first]) if first == last else None
@@ -172,9 +178,9 @@ def _put_in(at: Selection, followed: Followed, body: str, is_phrase: bool) -> li
         at.text.lines[line].strip() if 0 <= line < len(at.text.lines) else ""
         for line in (span.start.line - 1, block.end.line + 1)
     )
-    ending = "\n" * bool(below)
+    opening, ending = "\n" if above else "", "\n" if below else ""
     if at.source(block).strip() == at.source(span):
-        return [Replacement(block, "\n" * bool(above) + body + ending)]
+        return [Replacement(block, opening + body + ending)]
     words = link.label.text if link.style != "reference" else at.source(span)[link.embed + 1 :].partition("]")[0]
     words = words or (destination.name or destination.fragment if destination else "")
     if span.end == block.end:

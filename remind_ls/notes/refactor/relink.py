@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
 from remind_ls.notes.diagnostics.problems import is_attachment, is_placeholder
 from remind_ls.notes.refactor.outside_links import files_with_broken_links
-from remind_ls.notes.refactor.respell import Journey, Patch, Respeller
+from remind_ls.notes.refactor.respell import LinkChange, Patch, Respeller
 from remind_ls.notes.style import style_of
 from remind_ls.store.nodes.files import Name
 from remind_ls.syntax.file_formats import is_data, is_note, is_page
@@ -88,9 +88,11 @@ class Relinker:
             for index, patch in self._patches(path, note, found, new_path):
                 patches.setdefault(index, []).append(patch)
         replacements = []
-        for index, some in patches.items():
-            points = points_in(note.blocks[index].text, {at for piece, _ in some for at in (piece.start, piece.end)})
-            for piece, text in _joined(some):
+        for index, in_block in patches.items():
+            points = points_in(
+                note.blocks[index].text, {at for piece, _ in in_block for at in (piece.start, piece.end)}
+            )
+            for piece, text in _joined(in_block):
                 replacements.append(
                     Replacement(Span(points[piece.start], points[piece.end]).shifted(note.starts[index]), text)
                 )
@@ -103,8 +105,10 @@ class Relinker:
             return
         for found in page.links:
             old, (start, end) = found.link.target.text, page.link_span(found)
-            note = parse([written := f"[[{old}]]"])
-            if patches := self.mend(path, note, note.links, new_path):
+            written = f"[[{old}]]"
+            note = parse([written])
+            patches = self.mend(path, note, note.links, new_path)
+            if patches:
                 lines = text.lines[start.line : end.line + 1]
                 element = "\n".join([*lines[:-1], lines[-1][: end.column]])[start.column :]
                 new = str(applied(Text.of(written), patches))[2:-2]
@@ -120,8 +124,8 @@ class Relinker:
         new = self._follow(target)
         outline = view.resolver.outline(target.path) if found.destination.fragment else Outline(Place("top", 0))
         renamed, title = self._renamed.get(target.path, {}), self._rehearsal.title(new.path)
-        journey = Journey(path, target, outline, new_path, new, renamed, title, note.label_first)
-        patches = Respeller(self._after, note.blocks[found.block], link, found.destination, journey).patches()
+        change = LinkChange(path, target, outline, new_path, new, renamed, title, note.label_first)
+        patches = Respeller(self._after, note.blocks[found.block], link, found.destination, change).patches()
         yield from ((found.block, patch) for patch in patches)
         if patches and link.style == "wiki":
             yield from _foam_definition(note, found, patches)
@@ -137,7 +141,8 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
     for _ in range(_MOST_ROUNDS):
         edits, relinker = _mend_everything(view, changes, moves, own, rewritten)
         # A link in a heading is part of its name, so mending one can rename a heading in turn.
-        in_headings = {path: found for path, some in edits.items() if (found := _in_headings(view, path, some))}
+        in_headings = {path: _in_headings(view, path, replacements) for path, replacements in edits.items()}
+        in_headings = {path: replacements for path, replacements in in_headings.items() if replacements}
         wanted = {path: sorted({*own.get(path, ()), *in_headings.get(path, ())}) for path in {*own, *in_headings}}
         if wanted == rewritten:
             break
@@ -230,13 +235,17 @@ def _missing_file(view: View, link: Destination, origin: str) -> Target | None:
 
 
 def moved_path(moves: Sequence[tuple[str, str]], path: str) -> str:
-    return next((new + path[len(old) :] for old, new in moves if f"{path}/".startswith(old + "/")), path)
+    """Where a path is after these moves of files and folders."""
+    for old, new in moves:
+        if f"{path}/".startswith(old + "/"):
+            return new + path[len(old) :]
+    return path
 
 
 def _in_headings(view: View, path: str, replacements: list[Replacement]) -> list[Replacement]:
     note = view.note(path)
     lines = {heading.line for heading in note.outline.headings} if note and replacements else set()
-    return [one for one in replacements if one.span.start.line in lines]
+    return [edit for edit in replacements if edit.span.start.line in lines]
 
 
 def _names_now(view: View, path: str) -> set[Name]:
@@ -247,9 +256,10 @@ def _names_now(view: View, path: str) -> set[Name]:
 
 
 def _content_names(names: set[Name]) -> set[Name]:
+    """Those of a note's names that come from its text, and so survive a move."""
     slugs = [slug(name.name) for name in names if name.kind == "title"]
     kept = {name for name in names if name.kind in ("alias", "title", "heading", "page heading")}
-    return kept | {Name(name_key(one), "slug", one) for one in slugs if one}
+    return kept | {Name(name_key(text), "slug", text) for text in slugs if text}
 
 
 def _joined(patches: list[Patch]) -> Iterator[Patch]:

@@ -100,8 +100,8 @@ def _named_place(view: View, target: Target, link: Destination) -> Place | None:
 
 
 def _last_segment(name: Piece) -> Piece:
-    folder, _, last = name.text.rpartition("/")
-    return Piece(without_suffix(last), name.start + len(folder) + ("/" in name.text))
+    last = name.text.rpartition("/")[2]
+    return Piece(without_suffix(last), name.end - len(last))
 
 
 def _one_line(name: str) -> str:
@@ -115,7 +115,8 @@ def _rename_file(view: View, path: str, new_name: str) -> Changes:
     name = _one_line(new_name)
     suffix = posixpath.splitext(path)[1]
     has_suffix = is_note(name) if is_note(path) else name.lower().endswith(suffix.lower())
-    name += "" if has_suffix else suffix
+    if not has_suffix:
+        name += suffix
     folder = posixpath.dirname(path) if "/" not in name or is_explicit(name) else ""
     return plan_checked_move(view, path, join(folder, name))
 
@@ -124,13 +125,16 @@ def _rename_unwritten(view: View, path: str, link: Destination, new_name: str) -
     name, changes = without_suffix(_one_line(new_name)), Changes()
     if "/" in name:
         raise UsageError("a note that is not written yet can get another name, but not another folder")
-    if taken := view.resolver.file_for(link._replace(name=posixpath.join(posixpath.dirname(link.name), name)), path):
+    renamed = link._replace(name=posixpath.join(posixpath.dirname(link.name), name))
+    taken = view.resolver.file_for(renamed, path)
+    if taken:
         raise ConflictError(f"{taken.path} already has that name")
     for mention in pending_mentions(view, link, path):
         note = view.note(mention.path)
         found = note.link_at(mention.span.start) if note else None
         if note and found and found.link.style == "reference":
-            found = found._replace(block=(definition := note.definitions[label_key(found.link)])[0], link=definition[1])
+            block, definition = note.definitions[label_key(found.link)]
+            found = found._replace(block=block, link=definition)
         if note and found:
             written = wiki_escaped(name) if found.link.style == "wiki" else markdown_escaped(name)
             piece = _last_segment(parts_of(found.link).name)
@@ -143,8 +147,10 @@ def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes
         raise UsageError(f"this heading is in {path}, and only those of Markdown notes can be renamed")
     note, text = source(view, path)
     name = _one_line(new_name)
-    if place.kind == "block" and not re.fullmatch(r"[A-Za-z0-9-]+", name := name.removeprefix("^")):
-        raise UsageError(f"a block id has only Latin letters, digits and hyphens, unlike {name!r}")
+    if place.kind == "block":
+        name = name.removeprefix("^")
+        if not re.fullmatch(r"[A-Za-z0-9-]+", name):
+            raise UsageError(f"a block id has only Latin letters, digits and hyphens, unlike {name!r}")
     if place.kind != "heading":
         others = (other for other in note.outline.places if other.kind == place.kind and other != place)
         if any(fold(other.name) == fold(name) for other in others):
@@ -159,7 +165,7 @@ def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes
         name = " " + name
     changes = editing(path, note.span_of(index, anchor.written), name)
     after = reparsed(view, applied(text, changes.edits[path])).outline.places
-    if [(one.kind, one.level) for one in after] != [(one.kind, one.level) for one in note.outline.places]:
+    if [(new.kind, new.level) for new in after] != [(old.kind, old.level) for old in note.outline.places]:
         raise UsageError(f"{name!r} would not be read as this {'heading' if place.kind == 'heading' else 'id'}")
     return plan_changes(view, changes, {})
 
@@ -171,8 +177,9 @@ def _rename_tag(view: View, tag: str, new_name: str) -> Changes:
     depth = tag.count("/") + 1
     uses = tag_uses(view, tag)
     becoming = {fold("/".join([name, *use.name.split("/")[depth:]])) for use in uses}
-    if taken := [use for use in tag_uses(view, name) if fold(use.name) in becoming and not is_under(use.name, tag)]:
-        raise ConflictError(f"#{taken[0].name} is already used in {taken[0].path}")
+    for use in tag_uses(view, name):
+        if fold(use.name) in becoming and not is_under(use.name, tag):
+            raise ConflictError(f"#{use.name} is already used in {use.path}")
     changes = Changes(unchecked=[path for path, _ in view.store.files.problems() if not derived_format(path)])
     for path in {use.path for use in uses} - set(changes.unchecked):
         note = source(view, path)[0]
@@ -191,6 +198,7 @@ def _rename_label(path: str, note: Note, link: Link, new_name: str) -> Changes:
     if new != old and new in note.definitions:
         raise ConflictError(f"{path} already defines {name}")
     if new != old and note.mentions_label(new):
-        raise ConflictError(f"{path} already has [{'^' * is_footnote}{name}] in its text")
+        written = f"[^{name}]" if is_footnote else f"[{name}]"
+        raise ConflictError(f"{path} already has {written} in its text")
     uses = (found for found in note.links if found.link.has_label and label_key(found.link) == old)
     return Changes().add(path, [Replacement(note.span_of(found.block, found.link.label), name) for found in uses])

@@ -33,12 +33,13 @@ Patch = tuple[Piece, str]
 _ENCODED_LETTER = re.compile(r"%[89A-F][0-9A-F]", re.IGNORECASE)
 
 
-class Journey(NamedTuple):
+class LinkChange(NamedTuple):
     """Where a link stands and leads before a change, and where it must afterwards."""
 
     origin: str
     target: Target
     outline: Outline
+    """Of the target's note, before the change."""
     new_origin: str
     new_target: Target
     renamed: Mapping[Place, Place]
@@ -48,14 +49,11 @@ class Journey(NamedTuple):
 
 
 class Respeller:
-    def __init__(self, after: Resolver, block: Block, link: Link, destination: Destination, journey: Journey) -> None:
-        self._after, self._block, self._link, self._destination, self._journey = (
-            after,
-            block,
-            link,
-            destination,
-            journey,
-        )
+    """`after` resolves links as they will be once the change is made."""
+
+    def __init__(self, after: Resolver, block: Block, link: Link, destination: Destination, change: LinkChange) -> None:
+        self._after, self._change = after, change
+        self._block, self._link, self._destination = block, link, destination
         self._parts = parts_of(link)
         self._wiki = link.style == "wiki"
 
@@ -64,16 +62,17 @@ class Respeller:
             return []
         if self._destination.source:
             return self._by_source()
-        if self._journey.target.rule in ("heading", "id"):
+        if self._change.target.rule in ("heading", "id"):
             return self._without_file()
         found = self._name() + self._fragment()
         return [(piece, new) for piece, new in found if new != piece.text]
 
     def _name(self) -> list[Patch]:
-        origin, old, _, new_origin, new, _, new_title, _ = self._journey
+        change = self._change
+        old, new, new_origin, new_title = change.target, change.new_target, change.new_origin, change.new_title
         link, piece = self._destination, self._parts.name
         if old.rule == "unindexed":
-            has_moved = (posixpath.dirname(origin), old.path) != (posixpath.dirname(new_origin), new.path)
+            has_moved = (posixpath.dirname(change.origin), old.path) != (posixpath.dirname(new_origin), new.path)
             return [(piece, self._escaped(self._unindexed_name()))] if has_moved else []
         now = self._after.file_for(link, new_origin)
         if now and now.path == new.path:
@@ -96,15 +95,15 @@ class Respeller:
 
     def _is_miscased(self, now: Target) -> bool:
         """A folder was renamed to another case, which only a forgiving file system overlooks."""
-        old = self._journey.target.path
+        old = self._change.target.path
         return "/" in self._destination.name and old != now.path and fold(old) == fold(now.path)
 
     def _finds(self, link: Destination, path: str) -> bool:
-        found = self._after.file_for(link, self._journey.new_origin) if link.name else None
+        found = self._after.file_for(link, self._change.new_origin) if link.name else None
         return found is not None and found.path == path and not found.rivals
 
     def _form(self) -> Form:
-        name, (origin, old, *_) = unquote(self._destination.name), self._journey
+        name, origin, old = unquote(self._destination.name), self._change.origin, self._change.target
         if not name or old.rule in ("alias", "title", "slug", "heading", "id"):
             return Form("shortest", "") if self._wiki else Form("relative", NOTE_SUFFIX)
         target = posixpath.dirname(old.path) if old.rule == "folder" else old.path
@@ -117,7 +116,7 @@ class Respeller:
         return Form(path or ("shortest" if self._wiki or old.rule == "name" else "relative"), suffix)
 
     def _file_name(self) -> str:
-        _, old, _, origin, new, *_ = self._journey
+        old, new, origin = self._change.target, self._change.new_target, self._change.new_origin
         written, form = self._destination.name, self._form()
         segments = written.strip("/").count("/") + 1
         if old.rule == "folder" and posixpath.basename(new.path).lower() in FOLDER_NOTES:
@@ -130,16 +129,16 @@ class Respeller:
     def _unindexed_name(self) -> str:
         form, written = self._form(), self._destination.name
         form = form._replace(path="absolute") if form.path == "shortest" else form
-        name = next(spellings(form, self._journey.new_origin, self._journey.new_target.path, wiki=self._wiki))
+        name = next(spellings(form, self._change.new_origin, self._change.new_target.path, wiki=self._wiki))
         return name.rstrip("/") + "/" if written.endswith("/") else name
 
     def _escaped(self, name: str) -> str:
         """Segments that did not change keep their spelling, and new ones follow the link's habits."""
         written, text, start = self._parts.name.text, self._block.text, self._link.target.start
         if self._wiki:
-            encodes_spaces = "%20" in written and "%20" not in self._journey.target.path
+            encodes_spaces = "%20" in written and "%20" not in self._change.target.path
             escaped = wiki_escaped(name).replace(" ", "%20") if encodes_spaces else wiki_escaped(name)
-            return self._harmless(escaped)
+            return self._without_open_marks(escaped)
         in_angles = text[start - 1 : start] == "<" or (self._link.style == "html" and " " in written)
         kept = {unquote(markdown_destination(part).name): part for part in written.split("/")}
         encode_all = _ENCODED_LETTER.search(written)
@@ -150,26 +149,27 @@ class Respeller:
         escaped = "/".join(parts)
         return escaped.replace("'", "%27") if self._link.style == "html" else escaped
 
-    def _harmless(self, text: str) -> str:
+    def _without_open_marks(self, text: str) -> str:
         """A wiki link's new text, without a mark that would pair up with another in the block."""
         block = self._block
         if block.front_matter:
             return quote_escaped(text, block.text[: self._link.start].rpartition("\n")[2])
-        has_company = len(block.marks.links) > 1
-        if has_company or "`" in block.text:
+        has_other_links = len(block.marks.links) > 1
+        if has_other_links or "`" in block.text:
             text = text.replace("`", "%60")
-        return (
-            text.replace("$", "%24") if "$" in block.text else re.sub(r"\$(?!\d)", "%24", text) if has_company else text
-        )
+        if "$" in block.text:
+            return text.replace("$", "%24")
+        return re.sub(r"\$(?!\d)", "%24", text) if has_other_links else text
 
     def _with_label(self, name: str, label: str) -> list[Patch]:
         pipe = "\\|" if self._block.type == "table" else "|"
-        if self._journey.label_first:
+        if self._change.label_first:
             return [(self._parts.name, label + pipe + name)]
         return [(self._parts.name, name), (Piece("", self._link.target.end), pipe + label)]
 
     def _fragment(self) -> list[Patch]:
-        _, old, outline, _, new, renamed, *_ = self._journey
+        change = self._change
+        old, new, outline, renamed = change.target, change.new_target, change.outline, change.renamed
         piece, written = self._parts.fragment, self._destination.fragment
         if not written or not old.place or not new.place or old.place.kind in ("top", "line"):
             return []
@@ -183,7 +183,7 @@ class Respeller:
 
     def _fragments(self, outline: Outline, place: Place, after: Outline, new: Place) -> Iterator[str]:
         """The fragment with only its renamed parts changed, and then other ways to name the place."""
-        written, renamed = self._destination.fragment, self._journey.renamed
+        written, renamed = self._destination.fragment, self._change.renamed
         *outer, last = written.split("#") if "#" not in place.name + place.written else [written]
         as_slug = self._is_slug(unquote(last), outline, place)
         for index, part in enumerate(outer):
@@ -203,7 +203,7 @@ class Respeller:
 
     def _escaped_fragment(self, name: str) -> str:
         if self._wiki:
-            return self._harmless(name)
+            return self._without_open_marks(name)
         start = self._link.target.start
         in_angles = self._block.text[start - 1 : start] == "<" and "%20" not in self._parts.fragment.text
         encode_all = _ENCODED_LETTER.search(self._parts.fragment.text)
@@ -213,7 +213,8 @@ class Respeller:
 
     def _without_file(self) -> list[Patch]:
         """`[[Heading]]` or `[[id]]`, which a new note or heading of that name would capture."""
-        _, old, _, origin, new, renamed, *_ = self._journey
+        change = self._change
+        old, new, origin, renamed = change.target, change.new_target, change.new_origin, change.renamed
         link, piece = self._destination, self._parts.name
         if not new.place or not old.place:
             return []
@@ -223,23 +224,24 @@ class Respeller:
         name = new.place.name if old.place in renamed else link.name
         now = (
             self._after.resolve(link._replace(name=name), origin)
-            if self._harmless(heading_words(name)) == name
+            if self._without_open_marks(heading_words(name)) == name
             else None
         )
         if now and now.path == new.path and self._is_heading(now, new.place):
-            return [] if name == link.name else [(piece, self._harmless(name))]
+            return [] if name == link.name else [(piece, self._without_open_marks(name))]
         outline = self._after.outline(new.path)
         if not (fragment := fragment_for(outline, new.place, as_slug=False)):
             raise ConflictError(f"no link could tell {new.place.name!r} from the other headings of {new.path}")
         note = "" if new.path == origin else wiki_escaped(self._file_name())
-        return [(piece, self._harmless(f"{note}#{fragment}"))]
+        return [(piece, self._without_open_marks(f"{note}#{fragment}"))]
 
     def _is_heading(self, found: Target, heading: Place) -> bool:
         """A link by title reaches a note's top, which is that heading if the note starts with it."""
         return found.place is not None and found.place.line == heading.line
 
     def _by_source(self) -> list[Patch]:
-        _, old, _, origin, new, renamed, *_ = self._journey
+        change = self._change
+        old, new, origin, renamed = change.target, change.new_target, change.new_origin, change.renamed
         link, patches = self._destination, []
         if old.place in renamed and new.place and not link.fragment:
             link = link._replace(name=heading_words(new.place.name))
@@ -251,5 +253,5 @@ class Respeller:
             patches.append((self._parts.source, link.source))
         now = self._after.resolve(link, origin)
         if new.place and not (now and now.path == new.path and same_place(now.place, new.place)):
-            raise ConflictError(f"[[{self._link.target.text}]] in {self._journey.origin} would lead elsewhere")
+            raise ConflictError(f"[[{self._link.target.text}]] in {self._change.origin} would lead elsewhere")
         return patches

@@ -12,19 +12,19 @@ _ITEM = re.compile(r"[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+(?:\[(.)\](?=[ \t]|$))?")
 
 def task_toggles(at: Selection) -> Iterator[Action]:
     start, end = at.span
-    last = end.line - (end.line > start.line and not end.column)
-    items = {
-        line: found
-        for line in range(start.line, last + 1)
-        if (found := _ITEM.match(at.text.lines[line]))
-        and (index := at.note.block_at(line)) is not None
-        and at.note.blocks[index].type in ("list", "text")
-        and at.note.is_prose(Point(line).after(found[0].rstrip()[:-1]))
-    }
+    ends_at_line_start = end.line > start.line and not end.column
+    items = {}
+    for line in range(start.line, end.line if ends_at_line_start else end.line + 1):
+        found, index = _ITEM.match(at.text.lines[line]), at.note.block_at(line)
+        if not found or index is None or at.note.blocks[index].type not in ("list", "text"):
+            continue
+        if at.note.is_prose(Point(line).after(found[0].rstrip()[:-1])):
+            items[line] = found
     boxes = {line: found for line, found in items.items() if found[1]}
     if boxes:
         done = all(found[1] in "xX" for found in boxes.values())
-        title = f"Toggle the task{'s' * (len(boxes) > 1)}: mark as {'not done' if done else 'done'}"
+        tasks = "tasks" if len(boxes) > 1 else "task"
+        title = f"Toggle the {tasks}: mark as {'not done' if done else 'done'}"
         edits = [Replacement(_span(line, found, *found.span(1)), " " if done else "x") for line, found in boxes.items()]
     else:
         title = "Make this a task" if len(items) == 1 else "Make these tasks"

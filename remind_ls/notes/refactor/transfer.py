@@ -54,10 +54,10 @@ def definitions_needed(note: Note, links: Iterable[NoteLink], span: Span, *, fro
     while waiting:
         link = waiting.pop().link
         if link.style in ("reference", "footnote") and label_key(link) in note.definitions:
-            one = definition_span(note, label_key(link))
-            if one not in needed and within(one, span) == from_inside:
-                needed.add(one)
-                waiting += [found for found in note.links if within(note.link_span(found), one)]
+            definition = definition_span(note, label_key(link))
+            if definition not in needed and within(definition, span) == from_inside:
+                needed.add(definition)
+                waiting += [found for found in note.links if within(note.link_span(found), definition)]
     return sorted(needed)
 
 
@@ -66,11 +66,17 @@ def outdented(note: Note, text: Text, span: Span) -> list[Replacement]:
     index = note.block_at(span.start.line)
     if span.start.column or index is None or note.blocks[index].type == "code" or within(note.span_of(index), span):
         return []
-    numbers = [number for number in range(span.start.line, span.end.line + 1) if text.lines[number].strip()]
-    margins = [
-        text.lines[number][: len(text.lines[number]) - len(text.lines[number].lstrip(" \t>"))] for number in numbers
+    margins = {}
+    for number in range(span.start.line, span.end.line + 1):
+        line = text.lines[number]
+        if line.strip():
+            margin = line[: len(line) - len(line.lstrip(" \t>"))]
+            # An empty line of a quote is `>` alone, and counts as if it had the usual space.
+            margins[number] = margin + " " if margin == line else margin
+    shared = os.path.commonprefix(list(margins.values()))  # noqa: RUF071  (These are not paths.)
+    if not shared:
+        return []
+    return [
+        Replacement(Span(Point(number), Point(number).after(text.lines[number][: len(shared)])), "")
+        for number in margins
     ]
-    shared = os.path.commonprefix(  # noqa: RUF071  (These are not paths.)
-        [margin + " " * (margin == text.lines[n]) for n, margin in zip(numbers, margins, strict=True)]
-    )
-    return [Replacement(Span(Point(n), Point(n).after(text.lines[n][: len(shared)])), "") for n in numbers if shared]

@@ -42,7 +42,7 @@ class Block(NamedTuple):
 def content_hash(content: str | bytes) -> int:
     """xxhash64, as the signed integer that SQLite can hold."""
     digest = xxh64_intdigest(content.encode() if isinstance(content, str) else content)
-    return digest - (digest >> 63 << 64)
+    return digest - 2**64 if digest >= 2**63 else digest
 
 
 def compile_block(kind: Kind, text: str) -> Block:
@@ -79,6 +79,7 @@ _compile_cached = lru_cache(maxsize=2048)(_compile)
 
 
 def _located(text: str, marks: Marks) -> Marks:
+    """The marks with each link's `span` filled in."""
     if not marks.links:
         return marks
     points = points_in(text, {offset for link in marks.links for offset in (link.start, link.end)})

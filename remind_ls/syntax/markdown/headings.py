@@ -37,7 +37,8 @@ def rendered(markdown: str) -> str:
     """One line of inline Markdown as a reader sees it: no emphasis marks, tags or link targets."""
     if not _MARKUP.search(markdown):
         return markdown
-    if not _MARKUP.search(simple := _SIMPLE_LINK.sub(r"\1\2", markdown).replace("\n", " ")):
+    simple = _SIMPLE_LINK.sub(r"\1\2", markdown).replace("\n", " ")
+    if not _MARKUP.search(simple):
         return simple.strip()
     # The first word keeps the line from being read as a list item or a quote.
     events: Any = pyromark.events("x " + markdown.replace("\n", " "), options=_OPTIONS)

@@ -89,6 +89,8 @@ def wiki_links(text: str) -> Iterator[Link]:
 
 
 class _Scan:
+    """The marks of one block so far. `opaque`, `html` and `addresses` are ranges of its text."""
+
     def __init__(self, text: str, *, with_web: bool = False) -> None:
         self.text = text
         self.with_web = with_web
@@ -167,7 +169,9 @@ class _Scan:
     def _read_html(self, start: int, end: int) -> None:
         for part in _HTML_PART.finditer(self.text, start, end):
             self.opaque.append(part.span())
-            for found in _ATTRIBUTE.finditer(self.text, *part.span()) if part[2] else ():
+            if not part[2]:  # A comment, or an element that holds code.
+                continue
+            for found in _ATTRIBUTE.finditer(self.text, *part.span()):
                 group = found.lastindex or 0
                 value, attribute = Piece(found[group], found.start(group)), found[1].lower()
                 if attribute in ("id", "name"):
@@ -180,11 +184,11 @@ class _Scan:
     def finish(self) -> Marks:
         text = self.text
         self.opaque.sort()
-        wiki = [
-            link._replace(quiet=True) if _inside(self.html, link.start) else link
-            for link in (wiki_links(text) if "[[" in text else ())
-            if self._is_prose(link.start + link.embed) and not _inside(self.opaque, link.end - 1)
-        ]
+        wiki = []
+        if "[[" in text:
+            for link in wiki_links(text):
+                if self._is_prose(link.start + link.embed) and not _inside(self.opaque, link.end - 1):
+                    wiki.append(link._replace(quiet=True) if _inside(self.html, link.start) else link)
         taken = [(link.start, link.end) for link in wiki]
         links = [link for link in self.links if not _inside(taken, link.start)]
         # `[[1]](notes.md)` is a markdown link whose text is `[1]`.

@@ -21,11 +21,14 @@ def shorten(text: str, longest: int = LONGEST) -> str:
 
 
 def text_label(text: str) -> str:
-    if text and not (text := without_bookkeeping(whole := text)):
+    whole, text = text, without_bookkeeping(text)
+    if whole and not text:
         return "Deleted" if whole.startswith(DELETED) else "Bookkeeping"
     source = text[:_ENOUGH_SOURCE]
-    if len(text) > _ENOUGH_SOURCE and (cut := source.rfind("[")) > max(source.rfind(")"), source.rfind("]]"), 0):
-        source = source[:cut]  # Half a link would show its address.
+    if len(text) > _ENOUGH_SOURCE:
+        last_bracket = source.rfind("[")
+        if last_bracket > max(source.rfind(")"), source.rfind("]]"), 0):
+            source = source[:last_bracket]  # Half a link would show its address.
     if source.startswith("<"):
         source = _TAG.sub("", source).strip() or source
     words = rendered(_LEAD.sub("", source).strip()) or source
@@ -48,7 +51,10 @@ def table_label(text: str, *, has_head: bool) -> str:
     """A later part of a long table has no header, and is named for its first row."""
     first = text.partition("\n")[0][:_ENOUGH_SOURCE]
     cells = filter(None, (rendered(cell.strip()) for cell in _CELL_BORDER.split(first)))
-    count = f" ({text.count(chr(10)) + (-1 if has_head else 1)} rows)"
+    rows = text.count("\n") + 1
+    if has_head:
+        rows -= 2  # The header and the line of dashes.
+    count = f" ({rows} rows)"
     return shorten(f"Table: {', '.join(cells)}", LONGEST - len(count)) + count
 
 
@@ -56,4 +62,5 @@ def code_label(text: str, *, fenced: bool) -> str:
     lines = text[:_ENOUGH_SOURCE].split("\n")
     fence = _OPENING_FENCE.match(lines[0]) if fenced else None
     code = (line for line in lines[1 if fence else 0 :] if line.strip(" \t`~"))
-    return shorten(f"Code{f' ({fence[1]})' if fence and fence[1] else ''}: {next(code, '')}")
+    language = f" ({fence[1]})" if fence and fence[1] else ""
+    return shorten(f"Code{language}: {next(code, '')}")

@@ -101,9 +101,9 @@ class Note:
         places = []
         for index, block in enumerate(self.blocks):
             anchors = block.marks.anchors
-            points = (
-                points_in(block.text, [one.written.start for one in anchors]) if anchors and not block.level else {}
-            )
+            if not anchors:
+                continue
+            points = {} if block.level else points_in(block.text, [anchor.written.start for anchor in anchors])
             for anchor in anchors:
                 line = self.starts[index]
                 if anchor.kind == "block" and index and len(anchors) == 1 and block.text.strip() == f"^{anchor.name}":
@@ -126,18 +126,24 @@ class Note:
 
     def link_at(self, point: Point) -> NoteLink | None:
         """The innermost link under the cursor, or else the one that ends just before it."""
-        if (at := self.offset_at(point)) is None:
+        at = self.offset_at(point)
+        if at is None:
             return None
         index, offset = at
-        touching = (link for link in reversed(self.blocks[index].marks.links) if link.start <= offset <= link.end)
-        return next(filter(None, (self._in_context(index, link) for link in touching)), None)
+        for link in reversed(self.blocks[index].marks.links):
+            found = self._in_context(index, link) if link.start <= offset <= link.end else None
+            if found:
+                return found
+        return None
 
     @cached_property
     def definitions(self) -> dict[tuple[bool, str], tuple[int, Link]]:
         """The first definition of each reference label and footnote, with its block."""
         found: dict[tuple[bool, str], tuple[int, Link]] = {}
         for index, block in enumerate(self.blocks):
-            for link in block.marks.links if "]:" in block.text else ():
+            if "]:" not in block.text:
+                continue
+            for link in block.marks.links:
                 if link.style.endswith("definition"):
                     found.setdefault(label_key(link), (index, link))
         return found
@@ -151,10 +157,14 @@ class Note:
             yield from ((index, tag) for tag in block.marks.tags if not self.enclosed("$$", index, tag.start))
 
     def tag_at(self, point: Point) -> tuple[int, Piece] | None:
-        if (at := self.offset_at(point)) is None:
+        at = self.offset_at(point)
+        if at is None:
             return None
         index, offset = at
-        return next(((index, tag) for tag in self.blocks[index].marks.tags if tag.start - 1 <= offset <= tag.end), None)
+        for tag in self.blocks[index].marks.tags:
+            if tag.start - 1 <= offset <= tag.end:  # Its `#` counts too.
+                return index, tag
+        return None
 
     def anchors(self) -> Iterator[tuple[int, Anchor]]:
         """With its block, the anchor behind each of the outline's places, in their order."""
@@ -162,7 +172,8 @@ class Note:
 
     def is_prose(self, point: Point) -> bool:
         """Whether a link or a tag could start here."""
-        if (at := self.offset_at(point)) is None:
+        at = self.offset_at(point)
+        if at is None:
             return True
         block, offset = self.blocks[at[0]], at[1]
         if block.type == "code" or self.enclosed("$$", *at):
@@ -188,6 +199,7 @@ class Note:
         return fences
 
     def _in_context(self, index: int, link: Link) -> NoteLink | None:
+        """A block's link with its destination, or None if the rest of the note makes it no link."""
         if self.enclosed("$$", index, link.start):
             return None
         if link.style == "wiki":

@@ -48,7 +48,8 @@ class Outline:
         if not fragment:
             return self.top
         for spelling in dict.fromkeys((unquote(fragment), fragment)):
-            if found := next(self._matches(spelling), None) or self._nested(spelling.split("#")):
+            found = next(self._matches(spelling), None) or self._nested(spelling.split("#"))
+            if found:
                 return found
         if fragment.startswith("user-content-"):  # As GitHub's pages have it.
             return self.find(fragment.replace("user-content-", ""))
@@ -100,7 +101,7 @@ class Outline:
         return {heading: name for name, heading in self.slugs.items()}
 
     def section_end(self, heading: Place) -> float:
-        later = (h.line for h in self.headings if h.line > heading.line and h.level <= heading.level)
+        later = (other.line for other in self.headings if other.line > heading.line and other.level <= heading.level)
         return next(later, float("inf"))
 
     @cached_property
