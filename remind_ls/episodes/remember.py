@@ -27,6 +27,7 @@ from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.recheck import recheck
 from remind_ls.workspace.privacy.screen import Screen
 
 NEXT = {
@@ -48,6 +49,20 @@ def remember(
     confidence: float = 1.0,
 ) -> Json:
     """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
+    if not (session.screen.guarded or session.workspace.background.is_served):
+        recheck(session.workspace)  # A person's text may be from a private note that was written a moment ago.
+    return add_episode(session, content, episode_type, entities, metadata, confidence)
+
+
+def add_episode(
+    session: Session,
+    content: str,
+    episode_type: TypeName | None,
+    entities: list[str] | None,
+    metadata: Json | None,
+    confidence: float = 1.0,
+) -> Json:
+    """`remember`, for a caller that has caught up on changed files."""
     entry = EpisodeEntry(
         new_id(),
         clean_text(session, "content", content),

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, get_args
 
-from remind_ls.episodes.remember import NEXT, current, remember, rewrite, with_status
+from remind_ls.episodes.remember import NEXT, add_episode, current, rewrite, with_status
 from remind_ls.episodes.storage.reader import (
     StoredEpisode,
     describe_episode,
@@ -39,7 +39,7 @@ def task_add(
     """Add a task. It is a checkbox in today's note."""
     details = {"priority": priority, "plan_id": plan_id, "spec_ids": spec_ids, "depends_on": depends_on}
     metadata = {key: value for key, value in details.items() if value}
-    return remember(session, content, episode_type="task", entities=entities, metadata=metadata)
+    return add_episode(session, content, "task", entities, metadata)
 
 
 @verb(group="tasks", effect=Effect.WRITES_FILES)

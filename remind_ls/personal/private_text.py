@@ -8,7 +8,6 @@ from remind_ls.personal import files
 from remind_ls.personal.mount import caller_of, policy_for
 from remind_ls.text.words import is_unspaced, sentences_of, words_of
 from remind_ls.verbs.session import Session
-from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.privacy.screen import Screen
 
@@ -20,12 +19,10 @@ _RUN = 10
 def private_source(session: Session, text: str) -> str | None:
     """The private note that holds part of this text, where no other note does.
 
-    Never for an agent, which could otherwise try out guesses.
+    Never for an agent, which could otherwise try out guesses. The index must be up to date.
     """
     if session.screen.guarded:
         return None
-    if not session.workspace.background.is_served:
-        catch_up(session.workspace)
     phrases = _phrases_of(text)
     sources = (_source_in(one, phrases) for one in (session, *session.peers))
     return next(filter(None, sources), None) or _personal_source(session, phrases)

@@ -1,6 +1,7 @@
 """Private text does not reach agents by way of episodes, concepts or messages."""
 
 import json
+import os
 from contextlib import closing
 
 import pytest
@@ -26,6 +27,35 @@ def test_what_is_remembered_from_a_private_note_is_private(vault, text):
 @pytest.mark.parametrize("text", [OPEN, "Dana likes tea. In March.", "We decided to pay the invoice."])
 def test_other_text_is_not(vault, text):
     assert "private" not in vault.write(DIARY).memory.remember(text)
+
+
+NEWLY_PRIVATE = {
+    "a new note": {"diary.md": PRIVATE + SAID},
+    "a new folder": {"new/deep/diary.md": PRIVATE + SAID},
+    "an edit": {"old/secrets.md": PRIVATE + SAID},
+    "a flag": {"old/open.md": PRIVATE + SAID},
+    "a setting": {".remindb/config.json": {"agents": {"exclude": ["old/open.md"]}}},
+    "an ignore file": {".ignore": "other/\n"},
+    "our ignore file": {".remindb/ignore": "!ignored/\n"},
+}
+
+
+@pytest.mark.parametrize("change", NEWLY_PRIVATE)
+def test_a_program_that_keeps_remembering_sees_what_has_just_become_private(vault, change):
+    is_open_at_first = change in ("a flag", "a setting")
+    vault.write({"old/open.md": SAID if is_open_at_first else OPEN, "old/secrets.md": PRIVATE + "Nothing yet."})
+    vault.write({".ignore": "ignored/\n", "ignored/diary.md": PRIVATE + SAID})
+    for path in vault.root.rglob("*"):
+        os.utime(path, (1e9, 1e9))  # A file that was written just now would be read again anyway.
+    for _ in range(4):
+        assert "private" not in vault.memory.remember(OPEN)
+    assert vault.write(NEWLY_PRIVATE[change]).memory.remember(SAID)["private"]
+
+
+@pytest.mark.parametrize("verb", ["ingest", "task_add"])
+def test_other_verbs_see_a_private_note_that_is_not_compiled_yet(vault, verb):
+    vault.save({"a.md": OPEN})
+    assert getattr(vault.write(DIARY).memory, verb)(SAID)["private"]
 
 
 def test_an_agent_cannot_try_out_guesses(vault):
