@@ -18,8 +18,8 @@ from remind_ls.nodes import write
 from remind_ls.nodes.revisions import meaning, op_between, select
 from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.names import format_of
 from remind_ls.text.display import count, when
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, editor_view
@@ -362,7 +362,7 @@ def _restore_target(session: Session, node: NodeRow, removed_in: int) -> Restore
     if not file.present and store.versions.at(file.id, removed_in) is None:
         # A note that is still there has only been ignored.
         return None if session.workspace.locate(node.path).exists() else {**target, "file": node.path}
-    return None if format_of(node.path) else {**target, "node_id": node.id}
+    return None if derived_format(node.path) else {**target, "node_id": node.id}
 
 
 def _names_of(session: Session, file: str, since: int) -> set[str]:

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from remind_ls.compat.remindb.tools import TOOLS
 from remind_ls.errors import RemindError
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.compiler import catch_up
@@ -62,7 +63,7 @@ class _Run:
         nodes = self._workspace.store.nodes.live()
         searches = [(query, _fullest_matches(query, nodes)) for query in queries] or _sample(nodes, seed)
         wanted = [node for _, answers in searches for node in answers] or nodes
-        markdown = next((node for node in (*wanted, *nodes) if node.path.lower().endswith((".md", ".markdown"))), None)
+        markdown = next((node for node in (*wanted, *nodes) if is_note(node.path)), None)
         rows = [self._tree(), *(self._search(*search) for search in searches), self._fetch(wanted[0])]
         return rows + ([self._delta(markdown.path)] if markdown else [])
 

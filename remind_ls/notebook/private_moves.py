@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.secrets.credential_files import holds_credentials
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.exclusions import Exclusions, pattern_for
@@ -81,4 +81,4 @@ def changes_what_is_seen(session: Session, old: str, new: str) -> bool:
 
 
 def _is_readable(path: str) -> bool:
-    return is_note(path) or format_of(path) is not None
+    return is_note(path) or derived_format(path) is not None

@@ -12,7 +12,7 @@ from remind_ls.notes.changes import Changes
 from remind_ls.notes.refactor.move import plan_move
 from remind_ls.notes.refactor.relink import moved_path
 from remind_ls.store.history.moves import Move
-from remind_ls.syntax.names import is_note
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.text.display import some_of
 from remind_ls.verbs.edits import apply_edits, check_editable
 from remind_ls.verbs.planned_edits import planned_edit

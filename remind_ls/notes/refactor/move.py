@@ -1,7 +1,6 @@
 """Plan the moving of files and folders, with their links mended in both directions."""
 
 import os
-import posixpath
 import re
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from remind_ls.notes.changes import Changes
 from remind_ls.notes.refactor.relink import moved_path, plan_changes
 from remind_ls.syntax.names import fits_windows, fold, name_key
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.files.letter_case import is_same_entry
 
 _NOT_IN_A_PATH = re.compile(r"[\x00-\x1f\x7f-\x9f\\]")
 _IS_WINDOWS = os.name == "nt"
@@ -43,17 +43,13 @@ def check_new_path(view: View, path: str, *, instead_of: str = "", is_folder: bo
         raise UsageError(f"Windows does not allow the name {unfit[0]!r}")
     if not workspace.would_list(path, is_folder=is_folder):
         raise UsageError(f"{path} is ignored or outside the workspace, so links to it would break")
-    namesakes = [other for _, _, other in view.named(name_key(path), ["file"]) if fold(other) == fold(path)]
-    location, old = workspace.locate(path), workspace.locate(instead_of)
-    is_itself = fold(path) == fold(instead_of) and location.exists() and old.exists() and location.samefile(old)
-    if taken := [other for other in namesakes if other != instead_of] or [path] * (
-        os.path.lexists(location) and not is_itself
-    ):
-        raise ConflictError(f"{taken[0]} already exists")
-    if blocked := next((one for one in _folders_of(path) if os.path.isfile(workspace.locate(one))), None):
-        raise ConflictError(f"{blocked} is a file, not a folder")
-
-
-def _folders_of(path: str) -> list[str]:
-    folder = posixpath.dirname(path)
-    return [*_folders_of(folder), folder] if folder else []
+    for _, _, other in view.named(name_key(path), ["file"]):
+        if other != instead_of and fold(other) == fold(path):
+            raise ConflictError(f"{other} already exists")
+    location = workspace.locate(path)
+    if os.path.lexists(location) and not is_same_entry(location, workspace.locate(instead_of)):
+        raise ConflictError(f"{path} already exists")
+    for depth in range(1, len(parts)):
+        folder = "/".join(parts[:depth])
+        if os.path.isfile(workspace.locate(folder)):
+            raise ConflictError(f"{folder} is a file, not a folder")

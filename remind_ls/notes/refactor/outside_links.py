@@ -13,9 +13,10 @@ from urllib.parse import unquote
 from remind_ls.errors import RemindError
 from remind_ls.limits import read_limited
 from remind_ls.store.history.moves import Move
+from remind_ls.syntax.file_formats import is_note, is_page
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import fold, format_of, is_note, loose
+from remind_ls.syntax.names import fold, loose
 from remind_ls.text.encoding import read_text
 from remind_ls.text.lines import Text, well_formed
 from remind_ls.workspace.buffers.view import View
@@ -50,7 +51,7 @@ def files_with_broken_links(
         except (OSError, RemindError):
             continue
         text = str(read_text(data))
-        if format_of(path) == "html":
+        if is_page(path):
             text = "\n\n".join(f"<a {attribute}>" for attribute in _HTML_ADDRESS.findall(text))
         elif not is_note(path):
             named, text = _canvas_links(text) if path.lower().endswith(".canvas") else _base_links(text)
@@ -74,7 +75,7 @@ def _files_with_unknown_links(view: View) -> Iterator[str]:
         for name in sorted(names):
             path = prefix.removeprefix("./") + name
             if path in indexed:
-                is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or format_of(name) == "html"
+                is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or is_page(name)
             else:  # An ignored web page is a build's output.
                 is_unread = name.lower().endswith(_OBSIDIAN_SUFFIXES) or is_note(name)
             is_named_plainly = not name.startswith(".") and well_formed(path) == path

@@ -7,6 +7,8 @@ stands, unless it is in code, in the middle of a sentence, in a list item, or ne
 import re
 from typing import NamedTuple
 
+from remind_ls.syntax.markdown.front_matter import front_matter_height
+
 PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 
 # Word processors and phones curl quotes, and pasting brings spaces that do not show.
@@ -29,7 +31,6 @@ _UNCLEAR_FLAG = rf"{_KEY}{_UNCLEAR_WORD}(?={_END})"
 _IN_FRONT_MATTER = rf"(?im){_FLAG}|{_UNCLEAR_FLAG}"
 _ELSEWHERE = rf"(?im)(?:{_OPENING}{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
-_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _CODE_INDENT = 4
 _FENCE = r"(?m)^\s?(?:---|\+\+\+)\s*?$"
 _PACKAGE_KEY = r'"(?:name|version|scripts|dependencies|devDependencies|workspaces)":'
@@ -63,19 +64,11 @@ def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
     if opening.startswith("--- ") and page_says_private(opening):
         start = text.index(opening)
         return Flag(start, start + len(opening), is_proper=False)
-    height = _front_matter_height(lines)
+    height = front_matter_height(lines)
     front_matter = "\n".join(lines[:height])
     if flag := _flag_in_front_matter(front_matter):
         return flag._replace(is_proper=flag.is_proper and starts_note)
     return _flag_in_body(text, lines, height, starts_note)
-
-
-def _front_matter_height(lines: list[str]) -> int:
-    closers = _CLOSERS.get(lines[0].rstrip(), ())
-    for number in range(1, len(lines)):
-        if lines[number].rstrip() in closers:
-            return number + 1
-    return 0
 
 
 def _flag_in_front_matter(text: str) -> Flag | None:

@@ -9,10 +9,11 @@ from itertools import repeat
 from urllib.parse import unquote
 
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, derived_format, is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.outline import Outline, Place
-from remind_ls.syntax.names import format_of, is_network_path, is_note
+from remind_ls.syntax.names import is_network_path
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.text.lines import Text
 from remind_ls.workspace.buffers.drafts import Draft, Drafts
@@ -91,7 +92,7 @@ class View(Catalog):
 
     def document(self, path: str) -> Note | None:
         """An HTML or data file. It is no `note`, as what edits a note takes a block's text for its source."""
-        return self._reading(path).note if format_of(path) else None
+        return self._reading(path).note if derived_format(path) else None
 
     def text(self, path: str) -> Text | None:
         """The text that `note` or `document` was parsed from."""
@@ -109,7 +110,7 @@ class View(Catalog):
     def _reading(self, path: str) -> ReadResult:
         if path not in self._read:
             workspace = self.workspace
-            readable = (is_note(path) or format_of(path)) and os.path.isfile(workspace.locate(path))
+            readable = (is_note(path) or derived_format(path)) and os.path.isfile(workspace.locate(path))
             reading = read_note(workspace.read_request(path)) if readable else ReadResult(path)
             self._read[path] = ReadResult(path) if reading.problem else reading
         return self._read[path]
@@ -195,7 +196,7 @@ class View(Catalog):
             return None
         folders = [posixpath.dirname(origin), *([""] if link.wiki and not is_explicit(link.name) else [])]
         for name in (unquote(link.name), link.name):
-            for path in (join(folder, name) + suffix for folder in folders for suffix in ("", ".md")):
+            for path in (join(folder, name) + suffix for folder in folders for suffix in ("", NOTE_SUFFIX)):
                 if not is_network_path(path) and os.path.exists(self.workspace.locate(path)):
                     place = self.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
                     return Target(path, place, "unindexed")

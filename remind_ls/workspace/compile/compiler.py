@@ -9,9 +9,9 @@ from itertools import filterfalse, islice
 
 from remind_ls.errors import RemindError
 from remind_ls.store.nodes.files import FileRow
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.names import format_of, is_note
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.compile.identity import FileState
 from remind_ls.workspace.compile.overrides import refresh_overrides
@@ -267,7 +267,7 @@ class _Compile:
         self._outcome.snapshot_id = (self._recorder.made if self._recorder else None) or self._outcome.snapshot_id
         for one in batch:
             if one.problem:  # Nobody asked for the data beside their notes to be checked, so that gets no pop-up.
-                level: Level = "log" if format_of(one.path) else "warning"
+                level: Level = "log" if derived_format(one.path) else "warning"
                 workspace.report_once(level, [f"{one.path} was skipped: {one.problem}"])
 
     def _or_empty(self, reading: ReadResult) -> ReadResult:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from remind_ls.limits import LimitError, read_limited
 from remind_ls.models.tokens import token_counter
+from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import format_of
 from remind_ls.text.encoding import EncodingError, decode
 from remind_ls.text.lines import Text
 from remind_ls.workspace.compile.ids import birth_ids
@@ -102,10 +102,10 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
 def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> ReadResult:
     try:
         lines = Text.of(decode(data)[0]).lines
-        if kind := format_of(path):
+        if file_format := derived_format(path):
             from remind_ls.syntax.formats.parser import parse_document
 
-            note: Note = parse_document(kind, lines)
+            note: Note = parse_document(file_format.name, lines)
         elif parsed and parsed[0].lines == lines:
             note = parsed[1]
         else:

@@ -14,6 +14,7 @@ from remind_ls.store.history.moves import Move, MoveRow
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.files.letter_case import is_same_entry
 from remind_ls.workspace.workspace import Workspace
 
 
@@ -108,9 +109,9 @@ def _stamp(location: Path) -> str:
     return "folder" if stat.S_ISDIR(status.st_mode) else f"{status.st_size} {status.st_mtime_ns}"
 
 
-def _is_free(place: Path, comer: Path) -> bool:
-    if os.path.lexists(place):  # Where case is ignored, a name in another case is the same file.
-        return str(place).lower() == str(comer).lower() and os.path.samestat(place.lstat(), comer.lstat())
+def _is_free(place: Path, arriving: Path) -> bool:
+    if os.path.lexists(place):
+        return is_same_entry(place, arriving)
     return next(parent for parent in place.parents if os.path.lexists(parent)).is_dir()
 
 

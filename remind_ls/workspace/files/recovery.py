@@ -15,7 +15,7 @@ from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.files import batch, safe_write
 from remind_ls.workspace.files.attachments import record_moves
 from remind_ls.workspace.files.batch import FileChange
-from remind_ls.workspace.scan.scanner import is_spelled_so
+from remind_ls.workspace.files.letter_case import is_spelled_so
 from remind_ls.workspace.workspace import Workspace
 
 _MOST_NAMED = 20

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.workspace.files.letter_case import is_same_entry
 
 _WINDOWS_IN_USE = (5, 32, 33)
 _RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
@@ -74,8 +75,7 @@ def remove(location: Path, before: bytes) -> BinaryIO | None:
 
 
 def move(old: Path, new: Path) -> None:
-    # Where case is ignored, a name in another case is the same file.
-    if os.path.lexists(new) and not (str(old).lower() == str(new).lower() and new.samefile(old)):
+    if os.path.lexists(new) and not is_same_entry(old, new):
         raise FileExistsError(errno.EEXIST, "its new name is taken")
     old.lstat()  # No folder is made for a file that is gone.
     new.parent.mkdir(parents=True, exist_ok=True)

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.names import format_of, is_note
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
 from remind_ls.workspace.checkouts import work_tree
+from remind_ls.workspace.files.letter_case import is_spelled_so
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.memory.markers import MEMORY_MARKER
 from remind_ls.workspace.memory.mount import Mount
@@ -56,7 +57,7 @@ class Listing:
     """For each note that is a symlink, the file in the workspace that it stands for."""
 
     def compiles(self, path: str) -> bool:
-        return is_note(path) or (path not in self.declined and format_of(path) is not None)
+        return is_note(path) or (path not in self.declined and derived_format(path) is not None)
 
 
 class Scanner:
@@ -176,7 +177,7 @@ class Scanner:
                 return None
             if is_folder:
                 return rules
-            if format_of(name):
+            if derived_format(name):
                 self._list_other_format(path, entry)
             elif not is_note(name):
                 self._listing.files[path] = ""
@@ -185,7 +186,7 @@ class Scanner:
         except FileNotFoundError:
             pass
         except OSError:
-            if is_note(name) or format_of(name):
+            if is_note(name) or derived_format(name):
                 self._listing.files[path] = UNSETTLED  # Reading it will say what is wrong.
         return None
 
@@ -201,14 +202,14 @@ class Scanner:
 
     def _list_online_only(self, path: str) -> None:
         self._listing.files[path] = ONLINE_ONLY
-        if format_of(path) and (objection := self._chooser.objection_to_path(path)):
+        if derived_format(path) and (objection := self._chooser.objection_to_path(path)):
             self._listing.declined[path] = objection
 
     def _may_follow(self, path: str, is_folder: bool) -> bool:
         real = Path(os.path.realpath(self._mount.locate(path)))
         target = self._whole_mount().relative(real)
         if target is not None:
-            if is_folder or not (is_note(path) or format_of(path)):
+            if is_folder or not (is_note(path) or derived_format(path)):
                 return not is_folder  # A folder is indexed once, under its own name.
             if not self._follow_symlinks and not self._is_in_view(target):
                 self._listing.problems.append(
@@ -322,11 +323,3 @@ def _rule_that_ignores(path: str, rules: _Rules) -> _IgnoreFile | None:
         if verdict is not None:
             return rule if verdict else None
     return None
-
-
-def is_spelled_so(path: Path) -> bool:
-    """Whether a path exists in this very case: after `mv a.md A.md` some systems still find `a.md`."""
-    if not os.path.lexists(path):
-        return False
-    other = path.with_name(path.name.swapcase())
-    return other.name == path.name or not os.path.lexists(other) or path.name in os.listdir(path.parent)
