@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from remind_ls.english.claims import claim_in
-from remind_ls.english.noun_phrases import sentences_in
+from remind_ls.english.sentences import sentences_in
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -22,6 +22,7 @@ _PREFERENCE = _any(
     r"\b(?:prefers?|(?:i|we)(?:'d| would) rather|(?:i|user) (?:really )?(?:hates?|dislikes?|(?:don't|doesn't) like))\b",
     r"^(?:please )?(?:always|never|don't ever|from now on)\b|\bplease (?:always|never|don't|do not)\b",
 )
+_RULE = _any(r"\b(?:always|never|whenever|don't|do not|call me|allerg\w+)\b")
 _QUESTION = _any(
     r"\b(?:open question|not sure (?:whether|if)|unclear (?:whether|if|why)|need to (?:decide|find out))\b"
 )
@@ -90,6 +91,15 @@ def is_action(sentence: str) -> bool:
     return bool(_ACTION.fullmatch(sentence))
 
 
+def is_decision(sentence: str) -> bool:
+    return bool(_DECISION.search(sentence))
+
+
+def is_rule(text: str) -> bool:
+    """Whether it is obeyed on every turn, without anyone mentioning it."""
+    return bool(_RULE.search(text))
+
+
 def result_of(text: str) -> str:
     failure, success = _FAILURE.search(text), _SUCCESS.search(_FAILURE.sub("", text))
     if (failure or success) and _PARTIAL.search(text):
@@ -103,7 +113,7 @@ def kind_of(sentence: str) -> str | None:
     """An episode's type, or None if nothing in the sentence marks it as worth keeping."""
     if sentence.endswith("?"):
         return "question" if re.match(r"(?:should|do|can) we\b", sentence, re.IGNORECASE) else None
-    if _DECISION.search(sentence):
+    if is_decision(sentence):
         return "decision"
     if _PREFERENCE.search(sentence):
         return "preference"

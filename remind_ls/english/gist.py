@@ -9,7 +9,8 @@ from itertools import pairwise
 from remind_ls.english.claims import Claim, choice_in, claim_in
 from remind_ls.english.cues import ActionOutcome, kind_of, outcome_in, result_of
 from remind_ls.english.lexicon import DETERMINERS, FUNCTION_WORDS
-from remind_ls.english.noun_phrases import Phrase, phrases_in, sentences_in, stem, stems_in
+from remind_ls.english.noun_phrases import Phrase, phrases_in, stem, stems_in
+from remind_ls.english.sentences import sentences_in
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import MARKER

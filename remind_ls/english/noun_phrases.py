@@ -1,4 +1,4 @@
-"""Cut text into sentences, and find the noun phrases in one."""
+"""Cut a sentence into words and stems, and find its noun phrases."""
 
 import re
 from functools import lru_cache
@@ -17,13 +17,6 @@ from remind_ls.english.lexicon import (
 )
 
 _TOKEN = re.compile(r"\w+(?:[-./'’]\w+)*[+#]*|[^\w\s`*\"“”]")
-_FENCED = re.compile(r"^ *(```|~~~).*?(?:^ *\1[^\n]*|\Z)", re.DOTALL | re.MULTILINE)
-_BREAK = re.compile(
-    r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bMrs\.)[ \t]+(?=[^a-z])|(?<=[。！？])"
-    r"|(?<=[a-z]{2}[.!?])(?<!\b(?:etc|min|max|sec)\.)(?<!\b(?:vs|cf|no)\.)(?<!approx\.)(?<!incl\.)[ \t]+"
-    r"|(?<=[.!?:])[ \t]*\n\s*|\n\s*\n\s*|\n(?=[ \t]*(?:[-*+>#]|\d+[.)]|[A-Z]))"
-)
-_MARKER = re.compile(r"^(?:[-*+>]|#{1,6}|\d+[.)])\s+")
 _ADDRESS = re.compile(r"\w+://\S+|«[^«»]*»")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 
@@ -41,12 +34,6 @@ class Phrase(NamedTuple):
     """An article or a preposition stands before it."""
     is_noun: bool
     """It stands where only a noun can: after a determiner, or before its verb."""
-
-
-def sentences_in(text: str) -> list[str]:
-    """Each on one line. Fenced code is left out."""
-    pieces = _BREAK.split(_FENCED.sub("\n\n", text) if "```" in text or "~~~" in text else text)
-    return [line for piece in pieces if (line := _MARKER.sub("", " ".join(piece.split())))]
 
 
 def tokens_in(text: str) -> list[str]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from remind_ls.english.cues import is_action, kind_of, outcome_in, result_of
 from remind_ls.english.gist import FIRST_PERSON, is_news
 from remind_ls.english.lexicon import FUNCTION_WORDS, VERBS
-from remind_ls.english.noun_phrases import sentences_in, stems_in
+from remind_ls.english.noun_phrases import stems_in
+from remind_ls.english.sentences import sentences_in
 from remind_ls.episodes.consolidation.prompts import closed, some, text
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.syntax.memory_notes.episodes import TYPES

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
+from remind_ls.english.comparison import overturns, says_all_of
 from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.entry_usage import EntryUsage
 from remind_ls.personal.files import Target
-from remind_ls.personal.likeness import overturns, says_all_of
 from remind_ls.personal.mount import SNAPSHOT_PREFIX, PersonalMount, caught_up, settle_events
 from remind_ls.personal.pages import Page, PageEntry, as_entry
 from remind_ls.store.personal.entries import Event

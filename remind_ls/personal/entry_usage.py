@@ -1,12 +1,12 @@
 """When each entry was said, how much it is used and whether it is pinned. It follows edits by hand."""
 
-import re
 from math import inf
 from pathlib import Path
 
+from remind_ls.english.comparison import says_all_of
+from remind_ls.english.cues import is_rule
 from remind_ls.personal import files
 from remind_ls.personal.files import Target
-from remind_ls.personal.likeness import says_all_of
 from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import Page
 from remind_ls.store.personal.entries import EntryRow
@@ -14,7 +14,6 @@ from remind_ls.store.personal.entries import EntryRow
 _HALF_LIFE_SECONDS = 30 * 86400
 _SAME_ENTRY_RATIO = 75
 # An agent obeys a rule on every turn without anyone mentioning it, so mentions understate its use.
-_RULE = re.compile(r"\b(?:always|never|whenever|don't|do not|call me|allerg\w+)\b", re.IGNORECASE)
 _RULE_BONUS = 1.0
 
 
@@ -44,7 +43,9 @@ class EntryUsage:
         return self._row(target, text).said_at
 
     def worth(self, target: Target, text: str) -> float:
-        uses = _faded(self._row(target, text), self._now) + _RULE_BONUS * bool(_RULE.search(text))
+        uses = _faded(self._row(target, text), self._now)
+        if is_rule(text):
+            uses += _RULE_BONUS
         return uses + self._temperatures.get((target, text), 0.5)
 
     def withdrawn_at(self, text: str) -> float:

@@ -6,13 +6,14 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from remind_ls.english.comparison import telling_words
+from remind_ls.english.own_words import own_sentences
+from remind_ls.english.statements import Statement, standalone, statements_in
 from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.consolidation.model_statements import BATCH, statements_by
-from remind_ls.personal.consolidation.own_words import own_sentences
-from remind_ls.personal.consolidation.statements import Statement, located, statements_in
 from remind_ls.personal.files import Target
-from remind_ls.personal.likeness import telling_words
+from remind_ls.personal.messages.wrappers import split_turn
 from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import read_policy
@@ -57,14 +58,16 @@ class Extraction:
         self._ask_the_model()
 
     def _read(self, message: Message) -> None:
-        sentences, project = own_sentences(message.content), PurePath(message.workspace).name
+        # `record_message` keeps a turn as it is given, and so did the hooks of earlier versions.
+        sentences = own_sentences(split_turn(message.content).get("user", ""))
+        project = PurePath(message.workspace).name
         origin = message._replace(content="")
         for sentence, statement in zip(sentences, statements_in(sentences, project), strict=True):
             if MARKER.search(sentence):
                 continue
             if statement:
                 self._keep(statement, sentence, origin)
-            elif (placed := located(sentence, project)) and (len(placed) > 12 or not placed.isascii()):
+            elif (placed := standalone(sentence, project)) and (len(placed) > 12 or not placed.isascii()):
                 self._undecided.append((placed, origin))
         words = telling_words(" ".join(sentences)) if self._entries else set()
         for target, text, telling in self._entries:

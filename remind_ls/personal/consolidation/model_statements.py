@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from remind_ls.english.comparison import meaning, telling_words
+from remind_ls.english.statements import Kind, Statement
 from remind_ls.models.chat import ChatModel
-from remind_ls.personal.consolidation.statements import Kind, Statement
 from remind_ls.personal.files import TARGETS
-from remind_ls.personal.likeness import meaning, telling_words
 
 BATCH = 25
 _MOST_FOUND = 8

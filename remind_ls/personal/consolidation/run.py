@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from remind_ls.english.comparison import overturns, recurrence_key, says_all_of
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.personal.change import PersonalChange, changing
 from remind_ls.personal.consolidation.extract import Extraction, Finding
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
-from remind_ls.personal.likeness import overturns, recurrence_key, says_all_of
 from remind_ls.personal.mount import LAST_RUN, PersonalMount, SessionOrCaller, open_personal
 from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting

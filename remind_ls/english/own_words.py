@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from remind_ls.personal.messages.wrappers import split_turn
+from remind_ls.english.sentences import split_sentences
 
 _LONGEST_SENTENCE = 300
 # People seldom type this much into a chat, so of a longer message only the first and last lines can be theirs.
@@ -23,6 +23,7 @@ _QUOTATION = re.compile(
 )
 _MOST_WORDS_QUOTED = 3
 _GAP = "\ufffc"
+"""Stands where code or a quotation was taken out."""
 _NOT_TYPED = re.compile(r"\t| {4}|\s*(?:[>|$#+{}\[]|//|\d{2,4}[-:/]\d\d|[A-Z]{4,}:)")
 _SPEAKER = re.compile(r"\s*(?:\[[^\]]{1,30}\] ?)?(?:[A-Z][\w.-]* ){0,2}(?:[A-Z][\w.-]*|user|assistant|human): ")
 _OWN_LABEL = re.compile(
@@ -58,61 +59,66 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE,
 )
 _RULER = re.compile(r"\s*[-=_*]{3,}")
-_SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[DM]r)(?<!\bMs)[.!?]+(?:\s+|$)|[。！？]"
-    r"|, (?=(?:what|how|which|why|can|could|should|would)\b[^.!?]{0,200}\?)"
-)
+# "I'm an engineer, what index would you add?" holds a statement and a question.
+_BEFORE_A_QUESTION = re.compile(r"(?<=,) (?=(?:what|how|which|why|can|could|should|would)\b[^.!?]{0,200}\?)")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
 def own_sentences(message: str) -> list[str]:
-    # `record_message` keeps a turn as it is given, and so did the hooks of earlier versions.
-    message = split_turn(message).get("user", "")
-    text = _QUOTATION.sub(_unless_a_name, _SPANS.sub(_GAP + "\n", unicodedata.normalize("NFC", message)))
+    text = _SPANS.sub(_GAP + "\n", unicodedata.normalize("NFC", message))
+    text = _QUOTATION.sub(_without_quotation, text)
     lines = text.replace("’", "'").strip("\n").split("\n")
-    is_long = len(text) > _MOST_TYPED
     if _GAP not in text and _POINTS_BACK.search(lines[-1][-_LONGEST_SENTENCE:]):
-        return list(_sentences(lines[-1]))[-1:]
-    sentences = [
-        sentence
-        for at, sentence in _until_a_paste(lines)
-        if not is_long or (at in (0, len(lines) - 1) and len(lines[at]) <= _LONGEST_SENTENCE)
-    ]
-    return [one for one in sentences if _GAP not in one and len(one) <= _LONGEST_SENTENCE]
+        return _sentences(lines[-1])[-1:]
+    sentences = []
+    for number, sentence in _until_a_paste(lines):
+        is_short_end = number in (0, len(lines) - 1) and len(lines[number]) <= _LONGEST_SENTENCE
+        is_typed = len(text) <= _MOST_TYPED or is_short_end
+        if is_typed and _GAP not in sentence and len(sentence) <= _LONGEST_SENTENCE:
+            sentences.append(sentence)
+    return sentences
 
 
-def _unless_a_name(quotation: re.Match[str]) -> str:
-    """A short one, as in `pnpm` or "Sam", is part of its sentence."""
+def _without_quotation(quotation: re.Match[str]) -> str:
+    """What takes a quotation's place. A short one, as in `pnpm` or "Sam", is part of its sentence and stays."""
     quoted, text, start = quotation[0], quotation.string, quotation.start()
-    is_inside = bool(re.search(r"[\w,] ?\Z", text[max(start - 2, 0) : start]))
+    is_inside = re.search(r"[\w,] ?\Z", text[max(start - 2, 0) : start])
     is_name = len(quoted.split()) <= _MOST_WORDS_QUOTED and not re.search(r"[.!?]\s|\n", quoted)
-    return quoted if is_inside and is_name else _GAP + "." * bool(re.search(r"[.!?].\Z", quoted))
+    if is_inside and is_name:
+        return quoted
+    ends_a_sentence = re.search(r"[.!?].\Z", quoted)
+    return _GAP + "." if ends_a_sentence else _GAP
 
 
 def _until_a_paste(lines: list[str]) -> Iterator[tuple[int, str]]:
-    for at, line in enumerate(lines):
+    """Each sentence with the number of its line, up to where someone else's text seems to start."""
+    for number, line in enumerate(lines):
         if _RULER.match(line) or (_SPEAKER.match(line) and not _OWN_LABEL.match(line)) or line.startswith("# "):
             return
         if _NOT_TYPED.match(line):
             continue
-        following = next((one for one in lines[at + 1 : at + 4] if one.strip()), "")
-        for sentence in _sentences(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line):
+        following = _first_with_text(lines[number + 1 : number + 4])
+        quotation_follows = following.lstrip().startswith((_GAP, ">"))
+        bullet = _BULLET.match(line)
+        for sentence in _sentences(line[bullet.end() :] if bullet else line):
             introduces = re.search(r":(?: |$)", sentence) and not _OWN_LABEL.match(sentence)
             if not (introduces or _HANDS_OVER.search(sentence)):
-                yield at, sentence
-            elif not (_GAP in sentence or (sentence.endswith(":") and following.lstrip().startswith((_GAP, ">")))):
+                yield number, sentence
+            elif not (_GAP in sentence or (sentence.endswith(":") and quotation_follows)):
                 return  # Where the quotation is not marked, nothing shows its end.
-        is_marked = _GAP in line or following.lstrip().startswith((_GAP, ">"))
-        is_caption = at == 0 and " " in line and line[-1].isalnum() and len(list(_sentences(following))) > 1
-        if (is_caption or _POINTS_DOWN.search(line)) and not (
-            is_marked or _BULLET.match(line) or _OWN_LABEL.match(line)
-        ):
+        if _GAP in line or quotation_follows or bullet or _OWN_LABEL.match(line):
+            continue
+        is_caption = number == 0 and " " in line and line[-1].isalnum() and len(_sentences(following)) > 1
+        if is_caption or _POINTS_DOWN.search(line):
             return
 
 
-def _sentences(line: str) -> Iterator[str]:
-    at = 0
-    for end in [found.end() for found in _SENTENCE_END.finditer(line)] + [len(line)]:
-        if sentence := " ".join(line[at:end].split()):
-            yield sentence
-        at = end
+def _first_with_text(lines: list[str]) -> str:
+    for line in lines:
+        if line.strip():
+            return line
+    return ""
+
+
+def _sentences(line: str) -> list[str]:
+    return [part for sentence in split_sentences(line) for part in _BEFORE_A_QUESTION.split(sentence)]

@@ -118,14 +118,6 @@ NOT_MEANT = _words(
     r"\b(?:kidding|hypothetically|lol|lmao|(?:ha)+|jk|they say|according to|supposedly|apparently|told me"
     r"|i tell myself|used to say|anyway|(?:he|she) (?:says|said))\b|, right\W*$|[😂🤣😅😉🙃]|[;:]-?\)"
 )
-# How something happens to be, as against what it is.
-STATE = _words(
-    r"\b(?:fail\w*|broken|crash\w*|wrong|stuck|missing|slow|down|not working|error|empty)\b"
-    r"|(?<!pronouns )\b(?:is|are) (?:(?:still|now|not|all|already|so|too|very|really|a bit) )*"
-    r"(?:(?!called|named|based|hosted|stored|located|(?-i:[A-Z]))\w{2,}(?:ing|ed)|done|gone|ready|fine|ok|good|bad|old"
-    r"|nervous|behind|ahead|late|off|out|over|up|open|full|dead|taken|busy|sick|away|back|weird|close|soon|a mess"
-    r"|in use)\b"
-)
 POINTS = _words(
     r"\b(?:this|these|those|here|above|below)\b|^(?:\S+ ){0,3}(?:it(?! when)|them|there|her|him)\b"
     r"|^(?:\S+ ){0,2}that\b(?! you)|\bthat(?: again)?$|\boption \w$|^(?:he|she|they)\b"

@@ -1,15 +1,17 @@
 import pytest
 
 from benchmarks.consolidation import CONVERSATIONS, read
-from remind_ls.personal.consolidation.own_words import own_sentences
-from remind_ls.personal.consolidation.statements import statements_in
-from remind_ls.personal.likeness import overturns, says_all_of
+from remind_ls.english.own_words import own_sentences
+from remind_ls.english.statements import statements_in
+from remind_ls.personal.messages.wrappers import split_turn
 
 RULE = "Always send reports to the vendor."
 
 
 def statements(message):
-    return [tuple(found) for found in statements_in(own_sentences(message), "shop") if found]
+    return [
+        tuple(found) for found in statements_in(own_sentences(split_turn(message).get("user", "")), "shop") if found
+    ]
 
 
 @pytest.mark.parametrize(
@@ -83,28 +85,6 @@ def test_what_should_last_is_found(message, expected):
 )
 def test_passing_and_quoted_words_are_not(message):
     assert statements(message) == []
-
-
-@pytest.mark.parametrize(
-    ("newer", "older", "relation"),
-    [
-        ("I prefer short answers", "Prefers short replies.", "same"),
-        ("I'm based in Porto", "Lives in Porto", "same"),
-        ("I moved to Oslo", "Lives in Porto", "overturns"),
-        ("Prefers spaces over tabs", "Prefers tabs over spaces", "overturns"),
-        ("Use pnpm, not npm", "Always use npm", "overturns"),
-        ("I no longer use Vim", "Uses Vim", "overturns"),
-        ("Deploys run at 14:00", "Deploys run at noon", "overturns"),
-        ("Likes coffee", "Likes tea", None),
-        ("Use tabs in Makefiles", "Use tabs", None),
-        ("Writes C++", "Writes C#", None),
-        ("Allergic to shellfish", "Allergic to nuts", None),
-        ("My sister's name is Ana", "My name is Rui", None),
-        ("Staging port is 5433", "Production port is 5432", None),
-    ],
-)
-def test_how_two_entries_bear_on_each_other(newer, older, relation):
-    assert (says_all_of(newer, older), overturns(newer, older)) == (relation == "same", relation == "overturns")
 
 
 def test_the_conversations_that_the_rules_were_tuned_on_give_no_wrong_entry_at_once():

@@ -1,0 +1,1 @@
+from tests.support.personal import personal  # noqa: F401
