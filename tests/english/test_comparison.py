@@ -82,7 +82,7 @@ def test_the_same_changes_are_seen_between_episodes(vault):
     for pair in pairs:
         for text in pair:
             vault.clock.seconds += 60
-            texts[vault.memory.remember(text, type="decision" if "billing" in text else "fact")["id"]] = text
+            texts[vault.memory.remember(text, episode_type="decision" if "billing" in text else "fact")["id"]] = text
     found = vault.memory.consolidate(force=True)["contradiction_details"]
     assert {(texts[change["older_id"]], texts[change["newer_id"]]) for change in found} == set(pairs)
 

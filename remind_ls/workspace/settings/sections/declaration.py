@@ -54,4 +54,4 @@ class Section:
     def _members(cls) -> Iterator[tuple[str, "Definition | type[Section]"]]:
         # A setting is assigned its definition. An inner section is only annotated with its class.
         for name, annotation in cls.__annotations__.items():
-            yield name, getattr(cls, name, annotation)
+            yield name, vars(cls).get(name, annotation)
