@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from remind_ls.english.sentences import sentences_in
+from remind_ls.english.noun_phrases import sentences_in
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
 from remind_ls.episodes.remember import current, rewrite
