@@ -69,10 +69,10 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
     outdated = {row.id: row for row in store.relations.with_keys(changed_keys)} if changed_keys else {}
     stored_rows = store.relations.into_file(file.id) if file else []
     for row in stored_rows:
-        if path in drafts and row.aim.kind != "top":
+        if path in drafts and row.target.kind != "top":
             outdated[row.id] = row
         elif row.id not in outdated and (mention := _stored_mention(view, row)):
-            yield Backlink(mention, row.aim.kind, row.aim.name, row.aim.node_id)
+            yield Backlink(mention, row.target.kind, row.target.name, row.target.node_id)
 
     names: set[Name] = set()
     if path in drafts:

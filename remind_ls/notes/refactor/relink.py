@@ -174,7 +174,7 @@ def linking_notes(view: View, keys: set[str], into: Iterable[str], *, to_places_
     for path in {*into, *places_only}:
         file = store.files.get(path)
         found = store.relations.into_file(file.id) if file else []
-        rows += [row for row in found if path not in places_only or row.aim.kind != "top"]
+        rows += [row for row in found if path not in places_only or row.target.kind != "top"]
     return {row.path for row in rows if row.occurrence.span} | set(view.changed_drafts)
 
 

@@ -31,7 +31,7 @@ class RelationRow(NamedTuple):
     line: int
     """Of the source node."""
     occurrence: Occurrence
-    aim: LinkTarget
+    target: LinkTarget
 
 
 class StaleRow(NamedTuple):
@@ -133,14 +133,14 @@ class Relations(Table):
             StaleRow(row[0], row[1], row[2] == "manual", Destination(row[2] in _WIKI_STYLES, *row[3:])) for row in rows
         ]
 
-    def aim(self, aims: Iterable[tuple[int, LinkTarget]]) -> None:
+    def set_targets(self, targets: Iterable[tuple[int, LinkTarget]]) -> None:
         self._db.executemany(
             """UPDATE relations SET target_file_id = ?, target_id = ?, target_kind = ?, target_name = ?, stale = 0
                WHERE id = ?""",
-            [(*aim, relation_id) for relation_id, aim in aims],
+            [(*target, relation_id) for relation_id, target in targets],
         )
 
-    def fasten(self, relation_id: int, node_id: str) -> None:
+    def bind_to_node(self, relation_id: int, node_id: str) -> None:
         """Tie a manual edge to the node that its label found, so it follows that node from now on."""
         self._rows("UPDATE relations SET node_id = ?1, possible_id = ?1 WHERE id = ?2", node_id, relation_id)
 

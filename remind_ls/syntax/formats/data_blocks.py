@@ -14,10 +14,14 @@ from remind_ls.syntax.markdown.labels import LONGEST, shorten
 
 _ENTRIES_OF_A_CHILD = 5
 _Placed = Iterator[tuple[int, Block]]
+"""Blocks, each with its first line."""
 
 
 def data_document(documents: Sequence[Value]) -> Document:
-    placed = [one for document in documents if not document.is_null for one in _blocks(None, document, 1)]
+    placed: list[tuple[int, Block]] = []
+    for document in documents:
+        if not document.is_null:
+            placed += _blocks(None, document, 1)
     return Document([block for _, block in placed], [line for line, _ in placed])
 
 
@@ -33,7 +37,7 @@ def _blocks(key: str | None, value: Value, level: int) -> _Placed:
 
 def _map_blocks(key: str | None, value: Value, entries: dict[str, Value], level: int) -> _Placed:
     names, members = list(entries), list(entries.values())
-    small = {name: entry_text(name, one) for name, one in entries.items() if not _is_large(one)}
+    small = {name: entry_text(name, item) for name, item in entries.items() if not _is_large(item)}
     sizes = [len(small.get(name, name)) + 1 for name in names]
     for part in parts(names, sizes, len(key or "")):
         own = sorted(name for name in names[part] if name in small)

@@ -31,11 +31,13 @@ class Document(Note):
     @cached_property
     def digest(self) -> int:
         """Heights and the targets of links count too, as a block's text does not tell them."""
-        return content_hash(repr([self.starts, [(one.hash, one.height, one.marks.links) for one in self.blocks]]))
+        return content_hash(
+            repr([self.starts, [(block.hash, block.height, block.marks.links) for block in self.blocks]])
+        )
 
     @cached_property
     def title(self) -> str:
-        """None, as a page's title must not capture the links to a note that is not written yet."""
+        """Empty, as a page's title must not capture the links to a note that is not written yet."""
         return ""
 
     @cached_property

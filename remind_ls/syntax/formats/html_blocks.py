@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from remind_ls.syntax.formats.document import Document, derived_block
-from remind_ls.syntax.formats.html_text import APART, EMBEDS, Knowledge, TextCollector, embed_parts, embed_text
+from remind_ls.syntax.formats.html_text import EMBEDS, OWN_NODES, KnowledgeLink, TextCollector, embed_parts, embed_text
 from remind_ls.syntax.formats.html_tree import BLOCKS, HEADINGS, ITEMS, LISTS, Element, TextNode, read_tree
 from remind_ls.syntax.formats.mathml import to_latex
 from remind_ls.syntax.formats.parts import parts
@@ -24,7 +24,7 @@ class _Row(NamedTuple):
     text: str
     start: int
     end: int
-    links: Sequence[Knowledge] = ()
+    links: Sequence[KnowledgeLink] = ()
 
 
 class _HtmlBlock(NamedTuple):
@@ -37,16 +37,17 @@ class _HtmlBlock(NamedTuple):
 
 def html_document(source: str) -> Document:
     root, ids = read_tree(source)
-    found = sorted(_Page(source).read(root), key=lambda one: one.row.start)
-    spans = [(one.row.start, one.row.end) for one in found]
-    spans += ((link.start, link.end) for one in found for link in one.row.links)
+    found = sorted(_Page(source).read(root), key=lambda block: block.row.start)
+    spans = [(block.row.start, block.row.end) for block in found]
+    spans += ((link.start, link.end) for block in found for link in block.row.links)
     points = points_in(source, {offset for span in spans for offset in span} | {offset for _, offset in ids})
     blocks, starts, places = [], [], []
     for node_type, (text, start, end, links), label, level, text_format in found:
-        starts.append(line := points[start].line)
+        line = points[start].line
+        starts.append(line)
         located = tuple(
-            Link("wiki", 0, 0, Piece(one.target, 0), span=Span(points[one.start], points[one.end]).shifted(-line))
-            for one in links
+            Link("wiki", 0, 0, Piece(link.target, 0), span=Span(points[link.start], points[link.end]).shifted(-line))
+            for link in links
         )
         height = points[end].line - line + 1
         blocks.append(
@@ -62,11 +63,13 @@ def html_document(source: str) -> Document:
 
 
 def _first_ending_after(found: Sequence[_HtmlBlock], offset: int) -> int:
-    index = bisect_right(found, offset, key=lambda one: one.row.start)
+    index = bisect_right(found, offset, key=lambda block: block.row.start)
     return index - 1 if index and offset < found[index - 1].row.end else index
 
 
 class _Page:
+    """Turns elements into blocks. `_waiting` holds those that are still to be looked at, in no order."""
+
     def __init__(self, source: str) -> None:
         self._source = source
         self._found: list[_HtmlBlock] = []
@@ -78,7 +81,7 @@ class _Page:
             self._add_block(self._waiting.pop())
         return self._found
 
-    def _passage(self, *, with_addresses: bool = True) -> TextCollector:
+    def _collector(self, *, with_addresses: bool = True) -> TextCollector:
         return TextCollector(self._waiting.append, with_addresses=with_addresses)
 
     def _add_block(self, element: Element) -> None:
@@ -86,12 +89,12 @@ class _Page:
         # Headings in a list, a quote or a table mean that it only lays out the page.
         is_layout = not element.holds.isdisjoint(HEADINGS) or (name == "table" and "table" in element.holds)
         if name in HEADINGS:
-            passage = self._passage(with_addresses=False).extend(element.children)
-            row = _Row(" ".join(passage.lines()), element.start, element.end, passage.links)
+            collector = self._collector(with_addresses=False).extend(element.children)
+            row = _Row(" ".join(collector.lines()), element.start, element.end, collector.links)
             label = row.text.replace("[[", "").replace("]]", "") if row.links else row.text
             self._add("heading", row, label, level=int(name[1]))
         elif name in ("p", "blockquote", "figcaption") and not is_layout:
-            self._add_text(self._passage().extend(element.children), element)
+            self._add_text(self._collector().extend(element.children), element)
         elif name in LISTS and not is_layout:
             self._add_list(element)
         elif name == "table" and not is_layout:
@@ -109,49 +112,52 @@ class _Page:
 
     def _add_contents(self, container: Element) -> None:
         """Blocks, and the text that stands between them."""
-        passage = self._passage()
+        collector = self._collector()
         for child in container.children:
-            if isinstance(child, Element) and (child.name in BLOCKS or (child.holds and child.name not in APART)):
-                self._add_text(passage)
+            if isinstance(child, Element) and (child.name in BLOCKS or (child.holds and child.name not in OWN_NODES)):
+                self._add_text(collector)
                 self._waiting.append(child)
-                passage = self._passage()
-            elif isinstance(child, Element) and passage.start < 0 and _stands_alone(child):
+                collector = self._collector()
+            elif isinstance(child, Element) and collector.start < 0 and _stands_alone(child):
                 self._waiting.append(child)
             else:
-                passage.add(child)
-        self._add_text(passage)
+                collector.add(child)
+        self._add_text(collector)
 
-    def _add_text(self, passage: TextCollector, element: Element | None = None) -> None:
-        text, place = "\n".join(passage.lines()), element or passage
-        if text and text != passage.formula:
-            self._add("text", _Row(text, place.start, place.end, passage.links), labels.text_label(text))
+    def _add_text(self, collector: TextCollector, element: Element | None = None) -> None:
+        text, place = "\n".join(collector.lines()), element or collector
+        if text and text != collector.formula:
+            self._add("text", _Row(text, place.start, place.end, collector.links), labels.text_label(text))
 
     def _add_list(self, element: Element) -> None:
         items = [item for item in self._items(element, 0) if item.text]
-        for part in parts([item.text for item in items]) if items else ():
-            some = items[part]
-            outermost = min(item.text.index("-") for item in some)
-            count = sum(item.text.index("-") == outermost for item in some)
-            label = f"{count}-item list: {labels.list_label(some[0].text.lstrip()).partition(': ')[2]}"
+        if not items:
+            return
+        for part in parts([item.text for item in items]):
+            in_part = items[part]
+            outermost = min(item.text.index("-") for item in in_part)
+            count = sum(item.text.index("-") == outermost for item in in_part)
+            label = f"{count}-item list: {labels.list_label(in_part[0].text.lstrip()).partition(': ')[2]}"
             self._add("list", _joined(element, items, part), label)
 
     def _items(self, element: Element, depth: int) -> list[_Row]:
         """An item's own text, then the items below it. A list is read as an item without text."""
-        passage, below, waiting = self._passage(), [], element.children[::-1]
+        collector, below, waiting = self._collector(), [], element.children[::-1]
         while waiting:
             child = waiting.pop()
-            if isinstance(child, TextNode) or child.name in APART or child.name == "template":
-                passage.add(child)
+            if isinstance(child, TextNode) or child.name in OWN_NODES or child.name == "template":
+                collector.add(child)
             elif child.name in LISTS or child.name in ITEMS:
                 is_deeper = child.name in LISTS or element.name in ITEMS
-                below += self._items(child, depth + is_deeper)
+                below += self._items(child, depth + 1 if is_deeper else depth)
             elif child.holds.isdisjoint(ITEMS):
-                passage.add(child)
+                collector.add(child)
             else:
                 waiting += child.children[::-1]
-        text = " ".join(passage.lines())
-        own = _Row(text and "\t" * min(depth, 12) + f"- {text}", element.start, passage.end, passage.links)
-        return [own, *below]
+        text = " ".join(collector.lines())
+        if text:
+            text = "\t" * min(depth, 12) + f"- {text}"
+        return [_Row(text, element.start, collector.end, collector.links), *below]
 
     def _add_table(self, element: Element) -> None:
         rows = [row for row in self._rows(element) if row.text.strip()]
@@ -161,19 +167,19 @@ class _Page:
         columns = ", ".join(filter(None, map(rendered, head.text[:400].split("\t"))))
         for part in parts([row.text for row in body], repeated=len(head.text)):
             # Every part has the header, and the first also has its lines and links.
-            row = _joined(element, rows, slice(part.start and part.start + 1, part.stop + 1))
+            row = _joined(element, rows, slice(part.start + 1 if part.start else 0, part.stop + 1))
             count = f" ({part.stop - part.start} rows)"
             label = labels.shorten(f"Table: {columns}", labels.LONGEST - len(count)) + count
             self._add("table", row._replace(text=f"{head.text}\n{row.text}") if part.start else row, label)
 
     def _rows(self, table: Element) -> Iterator[_Row]:
-        waiting, stray = [table], self._passage()
+        waiting, stray = [table], self._collector()
         while waiting:
             element = waiting.pop()
             cells, inner = [], []
             for child in element.children:
                 if isinstance(child, Element) and child.name in ("td", "th"):
-                    cells.append(self._passage().extend(child.children))
+                    cells.append(self._collector().extend(child.children))
                 elif isinstance(child, Element) and child.name == "caption":
                     self._waiting.append(child)
                 elif isinstance(child, Element) and child.name != "template" and child.holds & {"td", "th"}:
@@ -205,14 +211,14 @@ class _Page:
 
 def _stands_alone(element: Element) -> bool:
     """An image or a formula that no text comes before, or a wrapper of one such as `<picture>`."""
-    return element.name in APART or element.name == "picture"
+    return element.name in OWN_NODES or element.name == "picture"
 
 
 def _joined(element: Element, rows: Sequence[_Row], part: slice) -> _Row:
-    some = rows[part]
-    start = some[0].start if part.start else element.start
-    end = element.end if part.stop == len(rows) else max(row.end for row in some)
-    return _Row("\n".join(row.text for row in some), start, end, [link for row in some for link in row.links])
+    in_part = rows[part]
+    start = in_part[0].start if part.start else element.start
+    end = element.end if part.stop == len(rows) else max(row.end for row in in_part)
+    return _Row("\n".join(row.text for row in in_part), start, end, [link for row in in_part for link in row.links])
 
 
 def _tidy(text: str) -> str:

@@ -8,12 +8,12 @@ from remind_ls.syntax.formats.html_tree import BLOCKS, ITEMS, Element, TextNode
 from remind_ls.syntax.formats.mathml import to_latex
 
 EMBEDS = {"img": "image", "video": "video", "audio": "audio", "iframe": "iframe", "embed": "embed", "object": "embed"}
-APART = {*EMBEDS, "svg", "canvas", "math", "pre", "table"}
+OWN_NODES = {*EMBEDS, "svg", "canvas", "math", "pre", "table"}
 """The elements that make nodes of their own, wherever they stand."""
 _SPACE = re.compile(r"\s+")
 
 
-class Knowledge(NamedTuple):
+class KnowledgeLink(NamedTuple):
     """A `<knowledge>` element, which is HTML's wiki link."""
 
     target: str
@@ -28,14 +28,15 @@ class TextCollector:
     def __init__(self, set_apart: Callable[[Element], None], *, with_addresses: bool = True) -> None:
         self._set_apart, self._with_addresses = set_apart, with_addresses
         self._pieces: list[str] = []
-        self.links: list[Knowledge] = []
+        self.links: list[KnowledgeLink] = []
         self.formula = ""
         """The last one that is a node too. A text that says no more than that need not be one."""
         self.start = self.end = -1
         """Around what it has been given, once that is more than white space."""
 
     def lines(self) -> list[str]:
-        return [line for part in "".join(self._pieces).split("\n") if (line := " ".join(part.split()))]
+        lines = (" ".join(line.split()) for line in "".join(self._pieces).split("\n"))
+        return [line for line in lines if line]
 
     def extend(self, children: Iterable[Element | TextNode]) -> "TextCollector":
         for child in children:
@@ -51,7 +52,9 @@ class TextCollector:
     def _put(self, text: str, origin: Element | TextNode) -> None:
         self._pieces.append(text)
         if text.strip():
-            self.start, self.end = origin.start if self.start < 0 else self.start, origin.end
+            if self.start < 0:
+                self.start = origin.start
+            self.end = origin.end
 
     def _add_element(self, element: Element) -> None:
         name, pieces = element.name, self._pieces
@@ -63,7 +66,7 @@ class TextCollector:
             self._put(embed_text(element) if self._with_addresses else embed_parts(element)[0], element)
         elif name == "math":
             self._add_math(element)
-        elif name in APART:
+        elif name in OWN_NODES:
             pieces.append("\n" if name in BLOCKS else " ")
             self._set_apart(element)
         elif name == "a" and not element.holds and (address := address_of(element, "href")):
@@ -86,14 +89,17 @@ class TextCollector:
         if not words or (address.startswith("#") and words in ("¶", "#", "§", "🔗")):  # A heading's permalink.
             return
         link = f"[{words}]({address}{_title(element)})" if self._with_addresses else words
-        self._put(" " * written[0].isspace() + link + " " * written[-1].isspace(), element)
+        before = " " if written[0].isspace() else ""
+        after = " " if written[-1].isspace() else ""
+        self._put(before + link + after, element)
 
     def _add_knowledge(self, element: Element) -> None:
         given, label = element.attributes, " ".join(element.text.split())
         parameters = (f"; {key}={given[key].strip()}" for key in ("weight", "source", "id") if given.get(key))
-        if shown := label or given.get("id", "").strip():
+        shown = label or given.get("id", "").strip()
+        if shown:
             self._put(f"[[{shown}]]", element)
-            self.links.append(Knowledge(label.partition("|")[0] + "".join(parameters), element.start, element.end))
+            self.links.append(KnowledgeLink(label.partition("|")[0] + "".join(parameters), element.start, element.end))
 
     def _add_math(self, element: Element) -> None:
         """The sentence keeps its formula, and one that is more than a symbol is a node too."""
@@ -120,7 +126,8 @@ def embed_parts(element: Element) -> tuple[str, str]:
 
 def embed_text(element: Element) -> str:
     name, address = embed_parts(element)
-    return f"{'!' * (element.name == 'img')}[{name}]({address})" if address else ""
+    mark = "!" if element.name == "img" else ""
+    return f"{mark}[{name}]({address})" if address else ""
 
 
 def _title(element: Element) -> str:

@@ -92,13 +92,16 @@ class Element:
         """All the words inside it, as they stand."""
         found, waiting = [], self.children[::-1]
         while waiting:
-            if isinstance(one := waiting.pop(), TextNode):
-                found.append(one.text)
-            elif one.name == "br":
+            node = waiting.pop()
+            if isinstance(node, TextNode):
+                found.append(node.text)
+            elif node.name == "br":
                 found.append("\n")
             else:
                 # Highlighters put each line of code into an element of its own.
-                waiting += [TextNode("\n", 0, 0)] * (one.name == "div" and not one.holds) + one.children[::-1]
+                if node.name == "div" and not node.holds:
+                    waiting.append(TextNode("\n", 0, 0))
+                waiting += node.children[::-1]
         return "".join(found)
 
 
@@ -147,7 +150,8 @@ class _TreeBuilder:
         """Where the open elements of each name are, so that no tag needs a walk through all that are open."""
 
     def add_words(self, start: int, end: int, *, escaped: bool = True) -> None:
-        if text := self._source[start:end]:
+        text = self._source[start:end]
+        if text:
             start, end = end - len(text.lstrip()), start + len(text.rstrip())
             self._open[-1].children.append(
                 TextNode(unescaped(text) if escaped else text.replace("\0", "\ufffd"), start, end)
@@ -180,10 +184,12 @@ class _TreeBuilder:
         return self._open[0]
 
     def _innermost(self, name: str) -> int:
-        return depths[-1] if (depths := self._depths.get(name)) else 0
+        depths = self._depths.get(name)
+        return depths[-1] if depths else 0
 
     def _end_open(self, names: tuple[str, ...], shields: tuple[str, ...], offset: int) -> None:
-        if depths := [depth for depth in map(self._innermost, names) if depth]:
+        depths = [depth for depth in map(self._innermost, names) if depth]
+        if depths:
             shield = max(map(self._innermost, shields), default=0)
             self._close_to(min((depth for depth in depths if depth > shield), default=len(self._open)), offset)
 

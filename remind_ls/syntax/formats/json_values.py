@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. The standard library judges the text, and a pass over its tokens then finds the lines."""
+"""JSON and JSON Lines. The standard library validates the text, and a pass over its tokens then finds the lines."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from remind_ls.syntax.formats.values import Bare, Value, put, value_of
 from remind_ls.text.lines import well_formed
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\n\[\]{}]|[^\s,:\[\]{}]++')
-_JUDGE = json.JSONDecoder(parse_int=str, parse_float=str)
+_VALIDATOR = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
 def read_json(text: str, first_line: int = 0) -> list[Value]:
@@ -16,7 +16,7 @@ def read_json(text: str, first_line: int = 0) -> list[Value]:
     if not text.strip():
         return []
     try:
-        _JUDGE.decode(text)
+        _VALIDATOR.decode(text)
     except json.JSONDecodeError as error:
         # What is missing at the end is missing from the last line that has any text.
         line = text.count("\n", 0, min(error.pos, len(text.rstrip())))

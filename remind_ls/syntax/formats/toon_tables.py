@@ -29,8 +29,9 @@ def markdown_table(text: str, *, with_head: bool) -> str | None:
         return None
     records = [row.data for row in table.data if isinstance(row.data, dict)]
     rows = [[cell.data for cell in record.values() if isinstance(cell.data, str)] for record in records]
-    if not rows or len(rows[0]) < len(fields := list(records[0])):
+    if not rows or len(rows[0]) < len(records[0]):
         return None
+    fields = list(records[0])
     given = re.search(r"^# align: (.*)$", text, re.MULTILINE)
     rules = {name: f"{left}---{right}" for (left, right), name in ALIGNMENTS.items()}
     names = (given[1].split(",") if given else []) + [""] * len(fields)

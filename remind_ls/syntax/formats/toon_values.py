@@ -49,7 +49,8 @@ def _nested_lines(text: str) -> tuple[_Line, int]:
             above.pop()
         if len(above) > DEEPEST + 1:
             raise MalformedError(number, TOO_DEEP)
-        if (header := above[-1]).text.endswith("}:"):
+        header = above[-1]
+        if header.text.endswith("}:"):
             allowance -= len(header.text) + 8 * header.text.count("{")
             if allowance < 0:
                 raise MalformedError(header.number, f"its tables expand to more than {_MOST_GROWTH} times its size")
@@ -62,15 +63,17 @@ def _nested_lines(text: str) -> tuple[_Line, int]:
 
 
 def _located(data: Any, number: int, last: int, lines: list[_Line], depth: int) -> Value:
+    if data is None:
+        return value_of(NULL, number, last)
     if not isinstance(data, list | dict):
-        scalar = data if isinstance(data, str) else NULL if data is None else Bare(str(data).lower())
+        scalar = data if isinstance(data, str) else Bare(str(data).lower())
         return value_of(scalar, number, last)
     if depth == DEEPEST:
         raise MalformedError(number, TOO_DEEP)
     # Members that have no lines of their own, such as the cells of a row, are on that of their container.
-    places = [(one.number, one.last, one.under) for one in lines] if len(lines) == len(data) else []
+    places = [(line.number, line.last, line.under) for line in lines] if len(lines) == len(data) else []
     places = places or [(number, number, [])] * len(data)
     if isinstance(data, list):
-        return value_of([_located(one, *at, depth + 1) for one, at in zip(data, places, strict=True)], number, last)
-    entries = {key: _located(one, *at, depth + 1) for (key, one), at in zip(data.items(), places, strict=True)}
+        return value_of([_located(item, *at, depth + 1) for item, at in zip(data, places, strict=True)], number, last)
+    entries = {key: _located(item, *at, depth + 1) for (key, item), at in zip(data.items(), places, strict=True)}
     return value_of(entries, number, last)

@@ -58,7 +58,9 @@ def compact_table(markdown: str, head: str = "") -> str | None:
     if any(_CONTROL.search(cell) for cells in (fields, *rows) for cell in cells):
         return None
     toon = _table("", fields, [[Bare(cell) if _NUMBER.fullmatch(cell) else cell for cell in row] for row in rows])
-    return _if_shorter(toon + f"\n# align: {','.join(alignments)}" * any(alignments), markdown)
+    if any(alignments):
+        toon += f"\n# align: {','.join(alignments)}"
+    return _if_shorter(toon, markdown)
 
 
 def header_of(toon: str) -> str:
@@ -69,7 +71,10 @@ def header_of(toon: str) -> str:
 
 def _cells(line: str) -> list[str]:
     cells = [cell.strip(" \t") for cell in CELL_BORDER.split(line)]
-    return cells[not cells[0] : len(cells) - (not cells[-1])] or [""]
+    # The pipes at either end of a row are optional, and border no cell.
+    first = 0 if cells[0] else 1
+    last = len(cells) if cells[-1] else len(cells) - 1
+    return cells[first:last] or [""]
 
 
 def _is_writable(cell: str) -> bool:

@@ -95,7 +95,8 @@ class _ValueBuilder:
 
     def alias(self, event: Any) -> None:
         line = self.line_of(event.start_mark)
-        if (value := self._anchors.get(event.anchor)) is None:
+        value = self._anchors.get(event.anchor)
+        if value is None:
             raise MalformedError(line, "not valid YAML: an alias names no anchor that ends before it")
         self._allowance -= value.size
         if self._allowance < 0:
@@ -118,10 +119,14 @@ class _ValueBuilder:
         entries: dict[str, Value] = {}
         for key, value in zip(members[::2], members[1::2], strict=True):
             sources = value.data if isinstance(value.data, list) else [value]
-            if isinstance(key.data, Bare) and key.data == _MERGE and all(type(one.data) is dict for one in sources):
+            if (
+                isinstance(key.data, Bare)
+                and key.data == _MERGE
+                and all(type(source.data) is dict for source in sources)
+            ):
                 for source in sources:
                     assert isinstance(source.data, dict)
-                    entries |= {name: one for name, one in source.data.items() if name not in entries}
+                    entries |= {name: item for name, item in source.data.items() if name not in entries}
             else:
                 put(entries, self._name(key), value._replace(line=key.line, last_line=max(value.last_line, key.line)))
         return entries

@@ -54,8 +54,8 @@ def _write(lines: list[str], lead: str, value: Value, indent: int) -> None:
         body = data.removesuffix("\n")
         # Escaped line breaks would be hard to read, and would join the words on either side for search.
         if "\n" in data and body[:1].strip() and body[-1].strip() and not _UNPRINTABLE.search(body):
-            lines.append(f"{lead} |{'-' * (body == data)}")
-            lines += (line and margin + line for line in body.split("\n"))
+            lines.append(f"{lead} |" if data.endswith("\n") else f"{lead} |-")
+            lines += (margin + line if line else "" for line in body.split("\n"))
         else:
             lines.append(f"{lead} {scalar_text(data)}")
     elif not data or indent > _DEEPEST_INDENT:

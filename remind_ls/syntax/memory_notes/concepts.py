@@ -88,7 +88,8 @@ def line_hash(line: str) -> str:
 
 
 def write_state(state: dict[str, Any], explanation: str = "") -> str:
-    return f"{STATE} {explanation}{json.dumps(state).replace('>', chr(92) + 'u003e')} -->"
+    written = json.dumps(state).replace(">", "\\u003e")  # So that no value can end the comment.
+    return f"{STATE} {explanation}{written} -->"
 
 
 def read_state(line: str) -> dict[str, Any] | None:
@@ -118,14 +119,16 @@ def read_concept(source: str, name: str) -> ConceptNote:
     _read_head(note, lines[:head])
     body = []
     for line in lines[head:]:
-        if (state := read_state(line) if line.startswith(STATE) else None) is None:
+        state = read_state(line) if line.startswith(STATE) else None
+        if state is None:
             body.append(line)
         else:  # A merge can leave two.
             note.state |= state | {key: f"{note.state.get(key, '')} {state.get(key, '')}" for key in ("read", "wrote")}
     ours, role, fenced = set(str(note.state.get("wrote", "")).split()), "summary", False
     for line in body:
         is_ours = bool(line) and line_hash(line) in ours
-        fenced ^= not is_ours and bool(_FENCE.match(line))
+        if not is_ours and _FENCE.match(line):
+            fenced = not fenced
         if line.startswith("# ") and not note.title and not fenced:
             note.title = from_line(line[2:]).strip()
             note.lines.append(Line(line, "title", is_ours, note.title))

@@ -11,8 +11,8 @@ ENTITY_TYPES: tuple[str, ...] = get_args(EntityTypeName)[:-1]
 TYPED = rf"(?<![\w:/.@-])({'|'.join(ENTITY_TYPES)}):"
 WRITTEN = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*[\w+#])")
 
-_MOST = 12
-_READ = 4000
+_MOST_ENTITIES = 12
+_CHARACTERS_READ = 4000
 _TOOLS = frozenset(
     """airflow ansible argocd aws azure bazel bigquery cassandra celery circleci clickhouse cloudflare cloudfront cmake
     cypress datadog django docker duckdb dynamodb elasticsearch eslint fastapi figma firebase gcp git github gitlab
@@ -91,10 +91,14 @@ def speaker_of(text: str) -> str:
 def entities_in(text: str) -> list[Named]:
     """Only what its form leaves little doubt about: a wrong entity misleads more than a missing one."""
     found: dict[str, Named] = {}
-    for kind, name in _candidates(_ADDRESS.sub(" ", text[:_READ]) if "@" in text or "://" in text else text[:_READ]):
-        if named := entity_named(f"{kind}:{name}"):
+    start = text[:_CHARACTERS_READ]
+    if "@" in start or "://" in start:
+        start = _ADDRESS.sub(" ", start)
+    for kind, name in _candidates(start):
+        named = entity_named(f"{kind}:{name}")
+        if named:
             found.setdefault(name.lower(), named)
-    return list(found.values())[:_MOST]
+    return list(found.values())[:_MOST_ENTITIES]
 
 
 def _candidates(text: str) -> Iterator[tuple[str, str]]:

@@ -50,7 +50,7 @@ _FIELD = re.compile(r"(?:(\w+) )?`([^`]+)`|[^\s·`][^·`]*")
 _TIME = re.compile(TIME)
 _QUOTE = re.compile(r" {0,3}> ?")
 _BOX = re.compile(r"([-*+] {1,4})\[(.)\](?: |$)")
-_NEEDS_A_LOOK = re.compile(r"```|~~~|[<^]|%%|\$\$")
+_MAY_REACH_OUT = re.compile(r"```|~~~|[<^]|%%|\$\$")
 _NO_TEXT = re.compile(r"<!--|<{7}|={7}|>{7}|\|{7}")
 _STATUSES = {"in progress": "in_progress", "in_progress": "in_progress", "blocked": "blocked"}
 _TICKS = {"x": "done", "X": "done", "/": "in_progress"}
@@ -87,9 +87,10 @@ class EpisodeEntry:
     @cached_property
     def entities(self) -> tuple[Named, ...]:
         found = self.found.get("entities")
-        names = self.given_entities or [one for one in (found if type(found) is list else ()) if type(one) is str]
-        named = [one for one in map(entity_named, names) if one] or entities_in(self.content)
-        return tuple({one.id: one for one in reversed(named)}.values())[::-1]
+        by_model = [name for name in found if isinstance(name, str)] if isinstance(found, list) else []
+        named = list(filter(None, map(entity_named, self.given_entities or by_model))) or entities_in(self.content)
+        # Of those with one id, the first spelling counts.
+        return tuple({entity.id: entity for entity in reversed(named)}.values())[::-1]
 
     @cached_property
     def mark(self) -> str:
@@ -122,7 +123,7 @@ def write_entry(entry: EpisodeEntry) -> list[str]:
     box = f"[{'x' if entry.status == 'done' else ' '}] " if entry.chosen_type == "task" else ""
     text = _FORGED.sub(reference, escape(box + entry.content))
     lines = _quoted(text, entry)
-    if _NEEDS_A_LOOK.search(text) and not _stays_inside(lines, entry.id):
+    if _MAY_REACH_OUT.search(text) and not _stays_inside(lines, entry.id):
         lines = _quoted(escape_markup(text), entry)
     if entry.deleted:
         opening = f"{DELETED}{write_time(entry.deleted)}. To restore it, remove this line and the closing one."
@@ -159,12 +160,14 @@ def read_entry(source: str, entry_id: str, created: float) -> EpisodeEntry:
 def _quoted(text: str, entry: EpisodeEntry) -> list[str]:
     lines = text.split("\n")
     if entry.chosen_type == "task":
-        lines = [f"- {lines[0]}", *(line and f"  {line}" for line in lines[1:])]
+        lines = [f"- {lines[0]}", *(f"  {line}" if line else "" for line in lines[1:])]
     return [f"> {line}" if line else ">" for line in (*lines, "", _signature(entry))]
 
 
 def _stays_inside(lines: list[str], entry_id: str) -> bool:
-    marks = compile_block(Kind.TEXT, text := "\n".join(lines)).marks
+    """Whether a quoted episode has only its own block id, and opens nothing that would swallow what follows."""
+    text = "\n".join(lines)
+    marks = compile_block(Kind.TEXT, text).marks
     ids = [anchor.name for anchor in marks.anchors if anchor.kind == "block"]
     return ids == [entry_id] and not marks.fences and not has_html(text)
 
@@ -203,10 +206,11 @@ def _read_block(text: str, day: datetime | None) -> tuple[Placed, ...]:
         time = _TIME.match(text, len(DELETED))
         deleted = (read_time(time[0]) if time else None) or day
         inner = _read_block(out_of_comment("\n".join(lines[1:-1])), day)
-        return tuple(Placed(replace(one.entry, deleted=deleted), 0, text) for one in inner[:1])
+        return tuple(Placed(replace(placed.entry, deleted=deleted), 0, text) for placed in inner[:1])
     found = []
-    for first, last in _stretches(lines):
-        if entry := _read(lines[first:last], day):
+    for first, last in _episode_ranges(lines):
+        entry = _read(lines[first:last], day)
+        if entry:
             found.append(Placed(entry, first, "\n".join(lines[first:last])))
     return tuple(found)
 
@@ -215,7 +219,7 @@ def _read_block(text: str, day: datetime | None) -> tuple[Placed, ...]:
 _read_cached = lru_cache(maxsize=1024)(_read_block)
 
 
-def _stretches(lines: list[str]) -> Iterator[tuple[int, int]]:
+def _episode_ranges(lines: list[str]) -> Iterator[tuple[int, int]]:
     """A signature ends an episode, and outside a quote each item of a list starts one."""
     first = 0
     for index, line in enumerate(lines):
@@ -234,7 +238,8 @@ def _stretches(lines: list[str]) -> Iterator[tuple[int, int]]:
 
 
 def _unquoted(line: str) -> str:
-    return line[quote.end() :] if (quote := _QUOTE.match(line)) else line
+    quote = _QUOTE.match(line)
+    return line[quote.end() :] if quote else line
 
 
 def _read(source: list[str], day: datetime) -> EpisodeEntry | None:

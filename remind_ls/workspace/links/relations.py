@@ -63,7 +63,7 @@ def _resolve_batch(store: Store) -> None:
             return headings_in(file.path).get((place.line, shorten(place.name)))
         return store.nodes.id_at(file.id, place.line)
 
-    def aim_at(link: Destination, origin: str) -> LinkTarget:
+    def target_of(link: Destination, origin: str) -> LinkTarget:
         whole = resolver.file_for(link, origin) if link.is_plain else None
         target = whole or resolver.resolve(link, origin)
         file = file_row(target.path) if target else None
@@ -73,11 +73,11 @@ def _resolve_batch(store: Store) -> None:
             return LinkTarget(file.id if file else None)
         return LinkTarget(file.id, node_id(file, target.place), target.place.kind, target.place.name)
 
-    aims = []
+    targets = []
     for row in store.relations.stale(_BATCH):
-        aim = aim_at(row.destination, row.path)
-        if row.manual and aim.node_id:
-            store.relations.fasten(row.id, aim.node_id)
-            aim = aim._replace(kind="node", name=aim.node_id)
-        aims.append((row.id, aim))
-    store.relations.aim(aims)
+        target = target_of(row.destination, row.path)
+        if row.manual and target.node_id:
+            store.relations.bind_to_node(row.id, target.node_id)
+            target = target._replace(kind="node", name=target.node_id)
+        targets.append((row.id, target))
+    store.relations.set_targets(targets)

@@ -13,8 +13,9 @@ from remind_ls.syntax.markdown.outline import Outline, Place
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.compile.names import FOLDER_NOTES
 
-Rule = Literal["own", "path", "name", "alias", "title", "slug", "folder", "heading", "id", "unindexed"]
-_OTHER_NAMES: tuple[Rule, ...] = ("alias", "title", "slug", "folder")
+MatchRule = Literal["own", "path", "name", "alias", "title", "slug", "folder", "heading", "id", "unindexed"]
+"""How a link's target was found."""
+_OTHER_NAMES: tuple[MatchRule, ...] = ("alias", "title", "slug", "folder")
 _TOP = Place("top", 0)
 
 
@@ -22,7 +23,7 @@ class Target(NamedTuple):
     path: str
     place: Place | None
     """None if the file is there but the heading or block is not."""
-    rule: Rule
+    rule: MatchRule
     """`path` if the link spells out where the file is, `name` if that had to be searched for."""
     rivals: tuple[str, ...] = ()
     """Other files that fit the name as well."""
@@ -35,6 +36,7 @@ class Catalog:
         self.store = store
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
+        """The kind, the name and the file's path of each name of these kinds with this `name_key`."""
         return self.store.files.named(key, kinds)
 
     def outline(self, path: str) -> Outline:
@@ -84,7 +86,8 @@ class Resolver:
         folder = posixpath.dirname(origin)
         spellings = (link.name, unquote(link.name)) if link.wiki else (unquote(link.name), link.name)
         for name in dict.fromkeys(spellings):
-            if found := self._wiki_file(name, folder) if link.wiki else self._markdown_file(name, folder):
+            found = self._wiki_file(name, folder) if link.wiki else self._markdown_file(name, folder)
+            if found:
                 return found
         return None
 
@@ -107,7 +110,8 @@ class Resolver:
         if not candidates:
             return self._by_other_name(name, folder)
         if len(candidates) == 1 and "/" not in name:  # The usual case, without trying each step.
-            parent, _, base = (path := candidates[0][0]).rpartition("/")
+            path = candidates[0][0]
+            parent, _, base = path.rpartition("/")
             if base == name + NOTE_SUFFIX:
                 return Target(path, None, "path" if parent in ("", folder) else "name")
         return (
@@ -131,6 +135,7 @@ class Resolver:
         return from_root._replace(rule="name") if from_root else self._ending_in(spellings(name))
 
     def _candidates(self, path: str) -> list[tuple[str, str]]:
+        """The files with the same `name_key`, each as its path and its folded path."""
         key = name_key(path)
         if key not in self._files:
             self._files[key] = sorted((found, fold(found)) for _, _, found in self._catalog.named(key, ["file"]))
@@ -139,15 +144,20 @@ class Resolver:
     def _at(self, paths: list[str]) -> Target | None:
         """The first of several spellings of one path, which differ in their suffixes, that is a file."""
         candidates = self._candidates(paths[-1])
-        for path in paths if candidates else ():
+        if not candidates:
+            return None
+        for path in paths:
             wanted = fold(path)
-            if found := [real for real, folded in candidates if folded == wanted]:
+            found = [real for real, folded in candidates if folded == wanted]
+            if found:
                 return Target(path if path in found else found[0], None, "path")
         return None
 
     def _ending_in(self, endings: list[str]) -> Target | None:
         candidates = self._candidates(endings[-1])
-        for ending in endings if candidates else ():
+        if not candidates:
+            return None
+        for ending in endings:
             wanted = "/" + fold(ending)
             found = [real for real, folded in candidates if folded.endswith(wanted)]
             if found:
@@ -155,27 +165,28 @@ class Resolver:
         return None
 
     def _folder_note(self, folder: str) -> Target | None:
-        found = next(filter(None, (self._at([posixpath.join(folder, name)]) for name in FOLDER_NOTES)), None)
-        return found and found._replace(rule="folder")
+        for name in FOLDER_NOTES:
+            found = self._at([posixpath.join(folder, name)])
+            if found:
+                return found._replace(rule="folder")
+        return None
 
     def _by_other_name(self, name: str, folder: str) -> Target | None:
         named = self._named(name_key(name), _OTHER_NAMES)
         wanted = fold(name)
         for rule in _OTHER_NAMES:
-            paths = [
-                path
-                for kind, other, path in named
-                if kind == rule
-                and (
-                    f"/{fold(other)}".endswith("/" + wanted.rstrip("/")) if rule == "folder" else fold(other) == wanted
-                )
-            ]
+            names = [(fold(other), path) for kind, other, path in named if kind == rule]
+            if rule == "folder":
+                paths = [path for other, path in names if f"/{other}".endswith("/" + wanted.rstrip("/"))]
+            else:
+                paths = [path for other, path in names if other == wanted]
             if paths:
                 return _shortest([path for path in paths if posixpath.dirname(path) == folder] or paths, rule)
         return None
 
     def _heading(self, label: str, origin: str) -> Target | None:
-        if place := self._heading_in(origin, label):
+        place = self._heading_in(origin, label)
+        if place:
             return Target(origin, place, "heading")
         wanted = fold(label)
         if wanted not in self._headings:
@@ -213,6 +224,6 @@ def join(folder: str, name: str) -> str:
     return "" if path == "." else path
 
 
-def _shortest(paths: Iterable[str], rule: Rule) -> Target:
+def _shortest(paths: Iterable[str], rule: MatchRule) -> Target:
     best, *rivals = sorted(set(paths), key=lambda path: (len(path), path))
     return Target(best, None, rule, tuple(rivals))

@@ -133,11 +133,11 @@ def test_a_refused_move_changes_nothing(vault, source, destination, error, messa
     assert vault.files() == files
 
 
-def aims(vault):
+def targets(vault):
     """For each note, where its links lead, in order."""
     found = {}
     for row in sorted(vault.workspace.store.relations.everything(), key=lambda row: (row.line, row.occurrence.span)):
-        found.setdefault(row.path, []).append(row.aim.kind and (row.aim.node_id or row.aim.file_id))
+        found.setdefault(row.path, []).append(row.target.kind and (row.target.node_id or row.target.file_id))
     return found
 
 
@@ -160,8 +160,8 @@ def test_on_a_real_vault_every_link_leads_to_the_same_node_and_no_other_byte_cha
     vault, generator, done = real_vault(name), random.Random(seed), 0
     for step in range(30):
         nodes, files = vault.nodes(), vault.files()
-        before = aims(vault)
-        linked = {aim for some in before.values() for aim in some}
+        before = targets(vault)
+        linked = {target for some in before.values() for target in some}
         node = generator.choice([node for node in nodes if node.id in linked and (step % 2 or node.type == "heading")])
         other = generator.choice(nodes)
         # Names that are taken elsewhere, so that links need qualifying.
@@ -183,7 +183,7 @@ def test_on_a_real_vault_every_link_leads_to_the_same_node_and_no_other_byte_cha
             assert vault.files() == files
             continue
         done += 1
-        after, now = aims(vault), vault.files()
+        after, now = targets(vault), vault.files()
         before = {moved.get(path, path): some for path, some in before.items()}
         # A link that led nowhere may have found a target.
         assert {

@@ -65,9 +65,9 @@ def test_the_editor_and_the_relations_table_resolve_alike(vault, link, expected)
 
     store = vault.workspace.store
     (row,) = store.relations.everything()
-    node = store.nodes.get(row.aim.node_id or "")
-    line = "?" if row.aim.kind is None else node.line if node else 0
-    assert (row.aim.file_id and f"{store.files.path(row.aim.file_id)}:{line}") == expected
+    node = store.nodes.get(row.target.node_id or "")
+    line = "?" if row.target.kind is None else node.line if node else 0
+    assert (row.target.file_id and f"{store.files.path(row.target.file_id)}:{line}") == expected
 
 
 def leads_to(vault):
