@@ -90,6 +90,8 @@ def apply_edits(
     workspace, editor = session.workspace, session.editor
     plan = _checked_plan(session, edits)
     recorded = _record_unsaved(session, [edit.source for edit in plan.waiting], recorder.message)
+    if recorded:
+        recorder.made = None  # A file's versions must be in order, so what follows is a later snapshot.
     try:
         if plan.in_buffers:
             assert editor

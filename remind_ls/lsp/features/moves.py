@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.lsp.features.past_view import before_moves, innermost_first, reversed_moves
@@ -101,14 +101,18 @@ class EditorMoves:
         with workspace.exclusive():
             keep_excluded(workspace, reported)
             record_editors_moves(workspace, reported, Recorder(workspace, "files moved"))
-            for attempts_left in reversed(range(_ATTEMPTS)):
-                try:
-                    self._mend_unmended()
-                    return
-                except ConflictError:  # A note changed, or moved, while its edits were worked out.
-                    if not attempts_left:
-                        self._unmended.clear()
-                        raise
+            try:
+                self._mend_patiently()
+            except Exception:
+                self._unmended.clear()  # The person is told. Left here, they would cancel out a later move back.
+                raise
+
+    def _mend_patiently(self) -> None:
+        for _ in range(_ATTEMPTS - 1):
+            with suppress(ConflictError):  # A note changed, or moved, while its edits were worked out.
+                self._mend_unmended()
+                return
+        self._mend_unmended()
 
     def _mend_unmended(self) -> None:
         workspace = self._session.workspace

@@ -80,3 +80,14 @@ def test_a_move_and_its_mended_links_are_one_snapshot(vault, editor):
     assert [one["id"] for one in client.command("snapshots", file="x/y/old.md")["snapshots"]] == [2, 1]
     client.command("revert", snapshot_id=2)
     assert vault.files("*") == before
+
+
+def test_a_moved_note_with_unsaved_text_is_mended_in_its_buffer(vault, editor):
+    vault.write(FILES)
+    (client := editor(capabilities=RELOADING)).command("stats")
+    (vault.root / "sub").rename(vault.root / "x")
+    client.open("x/old.md", FILES["sub/old.md"] + "Mine.\n")
+    client.notify("workspace/didRenameFiles", described(client, "sub", "x"))
+    client.command("stats")
+    assert client.text("x/old.md") == "# Old\n\n[a](../a.md) [[x/other]]\nMine.\n"
+    assert vault.read("b.md") == "[[x/old#Old]]\n"
