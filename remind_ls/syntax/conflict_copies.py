@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
 
@@ -12,18 +13,27 @@ _SURE_MARKS = (
     r"\.sync-conflict-.*",  # Syncthing
     r"_conflict-.*\d",  # ownCloud
     r"_[^_]+_\w{3}-\d+-\d+-\d{4}_\w*conflict(?:_\d+)?",  # Synology Drive
-    r"\.conflict\d*",  # Resilio and rclone
+    r"\.conflict(?:ed)?(?:[._-]?\d.*)?",  # Resilio, rclone and others
+    r"[ _-](?:conflicted(?:[ _-]copy)?(?:[ _-]\d.*)?|conflict[ _-]\d{4}-?\d\d.*)",
     r"[._](?:LOCAL|REMOTE|BASE|BACKUP)[._]\d+",  # git mergetool
 )
-_DEVICE = r"(?:macbook|imac|mac[ -]?(?:mini|studio|pro)|iphone|ipad|laptop|desktop|pc|surface|thinkpad)"
+_COPY = (
+    r"(?:copy|kopie|copie|c[oó]pia|kopi[ao]?|kopya|másolat|копи[яа]|копія|副本|拷贝|拷貝|複製|の?コピー|복?사본"
+    r"|bak|backup)"
+)
+_DEVICE = (
+    r"(?:macbook|imac|mac[ -]?(?:mini|studio|pro)|mbp|iphone|ipad|laptop|desktop|pc|surface|thinkpad|xps|latitude"
+    r"|(?:zen|elite|chrome)book)"
+)
 _LIKELY_MARKS = (
-    r" ?\([^()]*\)",  # Google Drive, Box, and Dropbox in any language
+    rf" ?\((?=[^()]*(?:[\d@]|{_COPY}|{_CONFLICT}))[^()]*\)",  # Google Drive, Box, and Dropbox in any language
     r" \d{1,2}",  # iCloud
-    r"(?: -)? copy(?: \d+)?",  # Finder and Explorer
-    # OneDrive adds the computer's name.
-    r"-(?-i:[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9]+)*)",
+    rf"(?:[ ._-]+|(?=[^ -~])){_COPY}(?:[ _-]?\d+)?",  # Finder and Explorer
+    # OneDrive adds the computer's name. A short word in capitals is more often `FAQ` or `API`.
+    r"-(?-i:[A-Z](?![A-Z]{0,3}\Z)[A-Z0-9]{2,}(?:-[A-Z0-9]+)*)",
     rf"-(?:[\w'\u2019]+[ -]){{0,2}}{_DEVICE}(?![a-z])[\w -]*",
 )
+_COPY_OF = rf"(?i){_COPY} (?:\(\d+\) )?(?:(?:of|von|van|de|di|af|av) |(?<=копия ))"  # Google Drive
 _MOST_NAMES = 64
 
 
@@ -38,16 +48,33 @@ def originals(path: str, *, only_sure: bool = False) -> list[str]:
     *folders, name = path.split("/")
     stem, suffix = posixpath.splitext(name)
     choices = [_unmarked(folder, marks) for folder in folders]
-    choices.append([original + suffix for original in _unmarked(stem, marks)])
+    # Some tools put their mark after the ending, and then repeat the ending.
+    choices.append([stem + suffix, *(name.removesuffix(suffix) + suffix for name in _unmarked(stem, marks)[1:])])
     # The first combination is the path itself.
     return ["/".join(parts) for parts in islice(product(*choices), 1, _MOST_NAMES)]
+
+
+def shorter_names(path: str) -> Iterator[str]:
+    """Each path that is this one without the last or the first words of one name.
+
+    A tool can add anything to the name of a copy, such as a computer's name. Only the text can confirm such a guess.
+    """
+    stem, suffix = posixpath.splitext(path)
+    for separator in re.finditer(r"(?<=[^/ ._-])[ ._(\[-]+(?=[^/])", stem):
+        name_start = stem.rfind("/", 0, separator.start()) + 1
+        _, slash, below = stem[separator.end() :].partition("/")
+        yield stem[: separator.start()] + slash + below + suffix
+        yield stem[:name_start] + stem[separator.end() :] + suffix
 
 
 @lru_cache(maxsize=4096)
 def _unmarked(name: str, marks: tuple[str, ...]) -> list[str]:
     """The name, and then all that it becomes as marks are taken off its end. A copy can be copied again."""
-    any_mark = re.compile(rf"(?i)(?=[ (\[._-])(?=(?:{'|'.join(marks)})\Z)")
+    any_mark = re.compile(rf"(?i)(?=[ (\[._の副拷-])(?=(?:{'|'.join(marks)})\Z)")
     names = [name]
+    prefix = re.match(_COPY_OF, name) if marks != _SURE_MARKS else None
+    if prefix and name[prefix.end() :]:
+        names.append(name[prefix.end() :])
     for known in names:
         for mark in any_mark.finditer(known, 1):
             original = known[: mark.start()].rstrip(" ")
