@@ -3,9 +3,13 @@
 It goes by the words, since a shell or an editor does not say where a selection came from.
 """
 
+import math
+import re
+
 from remind_ls.errors import ConflictError
 from remind_ls.personal import files
 from remind_ls.personal.mount import caller_of, policy_for
+from remind_ls.store.store import Store
 from remind_ls.text.words import is_unspaced, sentences_of, words_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.locations import personal_folder
@@ -13,7 +17,13 @@ from remind_ls.workspace.privacy.screen import Screen
 
 # A shorter sentence may be anywhere by chance, so it counts only if all the others are private too.
 _TELLING_WORDS = 5
-_RUN = 10
+# Of a longer sentence two thirds count, or this many words. An unspaced script has a "word" for each character.
+_RUN = 7
+_UNSPACED_RUN = 10
+_LONG_SENTENCE = 20
+# What a reader does not see, and does not copy from a preview: where a link leads, and tags.
+_UNRENDERED = re.compile(r"(?<=\])(?:\([^()\n]*+\)|\[[^\[\]\n]*+\])|\[\[[^\[\]|\n]*+\||\[\^\w++\]|</?\w[^<>\n]*+>")
+_MOST_UNRENDERED_WORDS = 40
 
 
 def private_source(session: Session, text: str) -> str | None:
@@ -44,9 +54,31 @@ def _phrases_of(text: str) -> list[list[str]]:
         words, _ = words_of(sentence)
         if len(words) > 1 and is_unspaced(words[-1]):
             words.pop()  # The index has a run's last character alone only where the run ends.
-        starts = {*range(0, len(words) - _RUN, _RUN // 2), max(len(words) - _RUN, 0)}
-        phrases += [words[start : start + _RUN] for start in sorted(starts) if words]
+        if any(map(is_unspaced, words)):
+            length = _UNSPACED_RUN
+        else:
+            length = min(max(math.ceil(len(words) * 2 / 3), _TELLING_WORDS), _RUN)
+        last = max(len(words) - length, 0)
+        step = 1 if len(words) <= _LONG_SENTENCE else 4  # Each phrase costs a query.
+        phrases += [words[start : start + length] for start in (*range(0, last, step), last) if words]
     return phrases
+
+
+def _holders_of(store: Store, words: list[str], private: set[int]) -> dict[int, str]:
+    """The key and path of each block that has these words in a row. Empty if no private block can have them."""
+    near = store.files.blocks_near(words, len(words) + _MOST_UNRENDERED_WORDS)
+    if private.isdisjoint(near):
+        return {}
+    holders = store.files.blocks_with(words)
+    for key, text in store.places.texts(private.intersection(near).difference(holders)):
+        rendered = _UNRENDERED.sub("", text)
+        if rendered != text and _joined(words) in _joined(words_of(rendered)[0]):
+            holders[key] = near[key]
+    return holders
+
+
+def _joined(words: list[str]) -> str:
+    return f" {' '.join(words)} "
 
 
 def _source_in(session: Session, phrases: list[list[str]]) -> str | None:
@@ -57,7 +89,7 @@ def _source_in(session: Session, phrases: list[list[str]]) -> str | None:
         for words in phrases if private else ():
             if len(words) < _TELLING_WORDS and not is_all_private:
                 continue
-            holders = store.files.blocks_with(words)
+            holders = _holders_of(store, words, private)
             is_all_private = is_all_private and not private.isdisjoint(holders)
             if holders and private.issuperset(holders):
                 source = min(holders.values())
@@ -71,8 +103,8 @@ def _personal_source(session: Session, phrases: list[list[str]]) -> str | None:
     for name in (*files.NAMES.values(), files.ARCHIVE):
         text = files.read(folder / name) or ""
         if policy.hides(name, text):
-            said = f" {' '.join(words_of(text)[0])} "
-            held = [words for words in phrases if f" {' '.join(words)} " in said]
+            said = _joined(words_of(text)[0]) + _joined(words_of(_UNRENDERED.sub("", text))[0])
+            held = [words for words in phrases if _joined(words) in said]
             if held and (len(held) == len(phrases) or max(map(len, held)) >= _TELLING_WORDS):
                 return name
     return None

@@ -58,6 +58,25 @@ def test_other_verbs_see_a_private_note_that_is_not_compiled_yet(vault, verb):
     assert getattr(vault.write(DIARY).memory, verb)(SAID)["private"]
 
 
+@pytest.mark.parametrize(
+    ("text", "is_private"),
+    [
+        ("Note: Bob is leaving the firm in April", True),
+        ("Bob is leaving the firm in April (from my diary)", True),
+        ("Ask the lawyer about costs", True),
+        ("See the oncologist on Monday.", True),
+        ("Bob is leaving the party at ten to catch a train", False),
+        ("On Monday the oncologist will see Ann.", False),
+    ],
+)
+def test_part_of_a_sentence_and_text_from_a_preview_are_private_too(vault, text, is_private):
+    diary = (
+        "Bob is leaving the firm in April and nobody knows yet.\n\n"
+        "- Ask [the lawyer](https://example.com/a/b) about costs\n\nSee [[Dr Weiss|the oncologist]] on Monday.\n"
+    )
+    assert vault.write({"diary.md": PRIVATE + diary}).memory.remember(text).get("private", False) == is_private
+
+
 def test_an_agent_cannot_try_out_guesses(vault):
     vault.save(DIARY)
     assert as_agent(vault.workspace, "remember", content=SAID)["content"] == SAID
@@ -139,6 +158,26 @@ def test_the_rest_of_the_message_stays_and_a_restored_episode_is_found_again(vau
     assert "bonus" in found("hush")
     flag(vault, episode)
     assert vault.memory.session_search("hush")["results"], "the person still finds what is private"
+
+
+@pytest.mark.parametrize("how", ["deleted", "episode purged", "note purged"])
+def test_what_a_message_said_around_a_withdrawn_episode_goes_too(vault, found, how):
+    vault.memory.ingest("We decided to fire Quentin from the zebra team in March. It is sad, quokka.")
+    (episode_id,) = vault.memory.flush_ingest()["ids"]
+    (episode,) = vault.memory.list_episodes()["episodes"]
+    vault.clock.seconds += 60
+    assert "sad" in found("quokka")
+    if how == "deleted":
+        vault.memory.delete_episode(episode_id)
+    elif how == "episode purged":
+        vault.memory.purge_episode(episode_id)
+    else:
+        (vault.root / episode["file"]).unlink()
+        vault.memory.purge(episode["file"])
+    vault.memory.ingest("We decided to use Redis for the sessions. It is quick, quagga.")
+    vault.memory.flush_ingest()
+    assert found("quokka") == found("Quentin") == "[]"
+    assert "quick" in found("quagga")
 
 
 def test_an_episode_in_other_words_takes_its_whole_message_along_and_no_other(vault, found):

@@ -5,6 +5,7 @@ import re
 
 from tests.mcp.test_privacy import allow_edits, everything
 from tests.mcp.test_secrets import leaks
+from tests.support.seen import as_agent
 
 
 def long_table(prefix):
@@ -36,3 +37,11 @@ def test_a_secret_in_a_later_block_than_its_name_is_hidden_now_and_in_history(va
     without_last = re.sub(r"\d+", lambda count: str(int(count[0]) - 1), toon.rstrip().rpartition("\n")[0], count=1)
     me.call("MemoryWrite", anchor="open.md:82", payload=without_last, apply=True)
     assert vault.read("open.md") == long_table("zqlater").rstrip().rpartition("\n")[0] + "\n"
+
+
+def test_a_word_that_is_a_password_in_one_note_is_shown_in_another(vault):
+    vault.save({"keys.md": "## Passwords\n\n- Apple\n- Stripe\n", "vendors.md": "# Vendors\n\n- Apple\n- Stripe\n"})
+    assert "Stripe" not in str(as_agent(vault.workspace, "fetch", anchor="keys.md:3"))
+    (vault.root / "keys.md").unlink()
+    vault.save({})
+    assert "- Stripe" in str(as_agent(vault.workspace, "fetch", anchor="vendors.md:3"))

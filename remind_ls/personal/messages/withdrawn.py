@@ -5,7 +5,6 @@ back. So nothing is erased: each search asks the workspace that the text came fr
 """
 
 import re
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +12,7 @@ from typing import NamedTuple
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.personal.mount import PersonalMount, caller_of, open_personal, policy_for
 from remind_ls.store.personal.messages import Message
-from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.memory_notes.entities import speaker_of
-from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, entries_in
 from remind_ls.text.lines import well_formed
 from remind_ls.text.words import sentences_of
 from remind_ls.verbs.memory_folder import folder_name
@@ -23,28 +20,22 @@ from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.locations import Root, database_path
+from remind_ls.workspace.privacy.ingested_episodes import INGESTED, entries_of, kept_times, withdrawn_episodes
 from remind_ls.workspace.workspace import Workspace
 
 _SOURCE = "ingest"
-_INGESTED = "triage_density"
-"""Only an episode that came through `ingest` has this key."""
+_MOST_EPISODES_OF_A_MESSAGE = 100
 
 
 class _Withdrawn(NamedTuple):
     sentences: list[re.Pattern[str]]
     periods: list[tuple[float, float]]
-    """When the text arrived from which a model or a person made an episode in other words."""
+    """When the text arrived of those episodes whose own words are unknown, or are not those of a message."""
 
-    def screened(self, message: Message) -> Message | None:
+    def covers(self, message: Message) -> bool:
         if any(start <= message.created_at < end for start, end in self.periods):
-            return None
-        text = message.content
-        for sentence in self.sentences:
-            text = sentence.sub("…", text)
-        return message._replace(content=text)
-
-
-_EVERYTHING = _Withdrawn([], [(float("-inf"), float("inf"))])
+            return True
+        return any(sentence.search(message.content) for sentence in self.sentences)
 
 
 def note_database(session: Session) -> None:
@@ -60,17 +51,23 @@ def note_database(session: Session) -> None:
 
 def without_withdrawn(personal: PersonalMount, messages: list[Message]) -> list[Message]:
     """Nobody is shown the text of a deleted episode, and an agent not that of a private one either."""
-    roots = {message.workspace for message in messages if message.source == _SOURCE}
-    withdrawn = {root: _withdrawn_in(personal, root) for root in roots}
-    shown = (withdrawn[one.workspace].screened(one) if one.source == _SOURCE else one for one in messages)
-    return [message for message in shown if message]
+    ingested: dict[str, list[Message]] = {}
+    for message in messages:
+        if message.source == _SOURCE:
+            ingested.setdefault(message.workspace, []).append(message)
+    texts: dict[Message, str] = {}
+    for root, of_root in ingested.items():
+        texts |= _reduced_texts(personal, root, of_root)
+    shown = [message._replace(content=texts.get(message, message.content)) for message in messages]
+    return [message for message in shown if message.content]
 
 
 def _database_key(root: str) -> str:
     return f"database of {root}"
 
 
-def _withdrawn_in(personal: PersonalMount, root: str) -> _Withdrawn:
+def _reduced_texts(personal: PersonalMount, root: str, messages: list[Message]) -> dict[Message, str]:
+    """What is left of each of a workspace's messages that a withdrawn episode came from."""
     try:
         with closing(_open(personal, root)) as workspace:
             workspace.reload_settings()
@@ -79,11 +76,14 @@ def _withdrawn_in(personal: PersonalMount, root: str) -> _Withdrawn:
             if workspace.root.path.is_dir():
                 catch_up(workspace, [folder])
             if session.screen.hides(f"{folder}/{EPISODES}/any.md"):
-                return _EVERYTHING
-            return _locate(personal, root, session)
+                return dict.fromkeys(messages, "")
+            with session.reading():
+                withdrawn = _find_withdrawn(personal, root, session)
+                covered = filter(withdrawn.covers, messages)
+                return {message: _still_shown(session, message, withdrawn) for message in covered}
     except RemindError:
         # That workspace cannot say what is private.
-        return _EVERYTHING if personal.caller.is_agent else _Withdrawn([], [])
+        return dict.fromkeys(messages, "") if personal.caller.is_agent else {}
 
 
 def _open(personal: PersonalMount, root: str) -> Workspace:
@@ -94,34 +94,44 @@ def _open(personal: PersonalMount, root: str) -> Workspace:
     raise NotFoundError(f"{root} has no database")
 
 
-def _locate(personal: PersonalMount, root: str, session: Session) -> _Withdrawn:
+def _find_withdrawn(personal: PersonalMount, root: str, session: Session) -> _Withdrawn:
+    store, hidden = session.store, session.screen.hidden_file_ids()
     withdrawn = _Withdrawn([], [])
-    for episode in _withdrawn_episodes(session):
-        # Its text arrived after the buffer was last read before. An episode's time is in whole seconds.
-        created = episode.created.timestamp()
-        period = session.store.episodes.last_created_before(created, holding=_INGESTED), created + 1
+    erased = kept_times(store)
+    for episode in withdrawn_episodes(store, hidden):
+        erased.pop(episode.id, None)
+        period = _arrival(session, episode.created.timestamp())
         arrived = personal.store.messages.texts_during(_SOURCE, root, *period)
         sentences = _patterns_of(episode.content)
         withdrawn.sentences.extend(sentences)
         if not all(any(sentence.search(text) for text in arrived) for sentence in sentences):
             withdrawn.periods.append(period)
+    if erased:
+        for episode_id in erased.keys() - store.episodes.live_ids(hidden):
+            withdrawn.periods.append(_arrival(session, erased[episode_id]))
     return withdrawn
 
 
-def _withdrawn_episodes(session: Session) -> Iterator[EpisodeEntry]:
-    """Those that are deleted or hidden, and those that only history still has."""
-    with session.reading() as store:
-        hidden = session.screen.hidden_file_ids()
-        shown = store.episodes.live_ids(hidden)
-        texts = {*store.episodes.sources_holding(_INGESTED), *store.history.old_texts_holding(_INGESTED)}
-        for text in texts:
-            # Parsing is slow, and most of these episodes are still shown.
-            if shown.issuperset(re.findall(r" \^([0-9A-Za-z-]{8,})", text) or [""]):
-                continue
-            for placed in entries_in(parse(text.split("\n")), ""):
-                entry = placed.entry
-                if entry.id not in shown and not store.episodes.has_said(entry.content, hidden):
-                    yield entry
+def _arrival(session: Session, created: float) -> tuple[float, float]:
+    """An episode's text arrived after the buffer was last read before. Its time is in whole seconds."""
+    return session.store.episodes.last_created_before(created, holding=INGESTED), created + 1
+
+
+def _still_shown(session: Session, message: Message, withdrawn: _Withdrawn) -> str:
+    """The sentences that other episodes hold. The rest may well be about the withdrawn one."""
+    text = message.content
+    for sentence in withdrawn.sentences:
+        text = sentence.sub("…", text)
+    sources = session.store.episodes.live_sources_from(
+        int(message.created_at), session.screen.hidden_file_ids(), _MOST_EPISODES_OF_A_MESSAGE
+    )
+    kept = {}
+    for episode in entries_of(source for source in sources if INGESTED in source):
+        for sentence in _patterns_of(episode.content):
+            found = sentence.search(text)
+            if found:
+                kept[found.start()] = found[0]
+    return " … ".join(kept[start] for start in sorted(kept))
 
 
 def _patterns_of(content: str) -> list[re.Pattern[str]]:

@@ -159,6 +159,11 @@ class Episodes(Table):
         """Of deleted and private episodes too."""
         return self._values("SELECT source FROM episodes WHERE instr(source, ?)", text)
 
+    def live_sources_from(self, time: float, hidden: Sequence[int], limit: int) -> list[str]:
+        """Of the first episodes that were made at this time or later."""
+        query = f"SELECT source FROM episodes e WHERE created >= ? AND {_LIVE} ORDER BY created LIMIT ?"
+        return self._values(query, time, each(hidden), limit)
+
     def last_created_before(self, time: float, *, holding: str) -> float:
         """0 if no episode with this text in its source is that old."""
         query = "SELECT created FROM episodes WHERE created < ? AND instr(source, ?) ORDER BY created DESC LIMIT 1"

@@ -110,9 +110,17 @@ class Files(Table):
 
     def blocks_with(self, words: Sequence[str]) -> dict[int, str]:
         """The key and path of each block that has these folded words in a row."""
+        return self._blocks_matching(f'"{" ".join(words)}"')
+
+    def blocks_near(self, words: Sequence[str], distance: int) -> dict[int, str]:
+        """The key and path of each block that has these folded words in any order, at most so far apart."""
+        group = " ".join(f'"{word}"' for word in words)
+        return self._blocks_matching(f"NEAR({group}, {distance})")
+
+    def _blocks_matching(self, expression: str) -> dict[int, str]:
         query = f"""SELECT key, path FROM words CROSS JOIN nodes ON key = words.rowid >> {SIZE_BITS}
                     CROSS JOIN files f ON f.id = file_id WHERE words MATCH ?"""
-        return dict(self._rows(query, f'"{" ".join(words)}"'))
+        return dict(self._rows(query, expression))
 
     def all_renames(self) -> list[Rename]:
         """Oldest first."""
@@ -146,6 +154,11 @@ class Files(Table):
     def texts_in(self, file_ids: Collection[int]) -> list[str]:
         """What the blocks of these files say."""
         return self._values(f"SELECT content FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL", each(file_ids))
+
+    def all_body_texts(self, file_id: int) -> list[str]:
+        """What the blocks of a file say or last said, without its headings and front matter."""
+        blocks = "SELECT content FROM nodes WHERE file_id = ?1 AND type NOT IN ('heading', 'preamble') AND removed_at"
+        return self._values(f"{blocks} IS NULL UNION {blocks} IS NOT NULL", file_id)
 
     def revised_texts_in(self, file_ids: Collection[int]) -> list[str]:
         """What revisions say in the place of these files' blocks."""

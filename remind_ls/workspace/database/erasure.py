@@ -14,6 +14,7 @@ from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.database.backups import backups_elsewhere, backups_of, checked_copy
 from remind_ls.workspace.locations import beside
+from remind_ls.workspace.privacy.ingested_episodes import keep_times_of_withdrawn
 from remind_ls.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -62,6 +63,7 @@ def erase_history_of(workspace: Workspace, paths: Collection[str]) -> list[str]:
         # In a backup, the text to be erased may be a file's present text.
         catch_up(target, [*erased, *reused])
         with target.store.writing():
+            keep_times_of_withdrawn(target.store)
             for path in (*erased, *reused):
                 if path in erased or reused[path] > head:
                     _erase_file(target, path)

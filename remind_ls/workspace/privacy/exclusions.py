@@ -66,12 +66,15 @@ def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[Rule]:
     yield from map(Rule, own.settings.agents.exclude)
     for config in neighbours:
         # Settings that cannot be read may exclude anything.
-        lists = (_everything(),) if config.privacy_errors else config.settings.agents.exclude
+        lists = (everything(),) if config.privacy_errors else config.settings.agents.exclude
         for patterns in lists:
-            if config.root in own.root.parents:
-                yield Rule(patterns, way_down=own.root.relative_to(config.root).as_posix() + "/")
-            else:
-                yield Rule(patterns, folder=config.root.relative_to(own.root).as_posix() + "/")
+            yield neighbour_rule(patterns, own, config)
+
+
+def neighbour_rule(patterns: Patterns, own: Config, neighbour: Config) -> Rule:
+    if neighbour.root in own.root.parents:
+        return Rule(patterns, way_down=own.root.relative_to(neighbour.root).as_posix() + "/")
+    return Rule(patterns, folder=neighbour.root.relative_to(own.root).as_posix() + "/")
 
 
 def pattern_for(path: str) -> str:
@@ -85,5 +88,5 @@ def _matches(patterns: Patterns, path: str) -> bool:
 
 
 @cache
-def _everything() -> Patterns:
+def everything() -> Patterns:
     return Patterns(["*"])

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import partial
 from textwrap import indent
+from typing import NamedTuple
 
 from remind_ls.store.store import Store
 from remind_ls.syntax.file_formats import FileFormat, derived_format
@@ -27,31 +28,44 @@ Lines = dict[str, set[Span]]
 _LINE = r"\S[^\n]*"
 
 
-def parted_shapes(workspace: Workspace) -> tuple[Shape, ...]:
+class PartedSecrets(NamedTuple):
+    """Each shape is the same object for as long as no new secret is learnt, so that caches stay good."""
+
+    shape: Shape | None = None
+    word_shape: Shape | None = None
+    """For the secrets that are ordinary words, which may stand in any other note by chance."""
+    file_ids: frozenset[int] = frozenset()
+    """The files that have such a word as a secret, or once had."""
+
+    @property
+    def shapes(self) -> tuple[Shape, ...]:
+        return tuple(shape for shape in (self.shape, self.word_shape) if shape)
+
+
+def parted_secrets_of(workspace: Workspace) -> PartedSecrets:
     if "password" in workspace.settings.redaction.disable_builtin_kinds:
-        return ()
-    return workspace.cache.get("parted secrets", None, PartedSecrets).shapes(workspace.store)
+        return PartedSecrets()
+    return workspace.cache.get("parted secrets", None, _Reader).secrets(workspace.store)
 
 
-class PartedSecrets:
-    """Keep one for each workspace. It reads only what was recorded since it was last asked."""
+class _Reader:
+    """Each workspace has one. It reads only what was recorded since it was last asked."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._head: tuple[int, str] = (0, "")
         self._file_ids: set[int] = set()
         self._lines: Lines = {}
-        self._shapes: tuple[Shape, ...] = ()
+        self._secrets = PartedSecrets()
 
-    def shapes(self, store: Store) -> tuple[Shape, ...]:
-        """None or one. It is the same object for as long as no new secret is learnt, so that caches stay good."""
+    def secrets(self, store: Store) -> PartedSecrets:
         with self._lock:
             head = store.history.head()
             if head and (head.id, head.cursor_hash) != self._head:
                 # After history was cut back, the same ids can stand for other snapshots.
                 self._learn(store, self._head[0] - 1 if head.id > self._head[0] > 0 else 0, head.id)
                 self._head = head.id, head.cursor_hash
-            return self._shapes
+            return self._secrets
 
     def _learn(self, store: Store, after: int, until: int) -> None:
         changed = list(store.versions.changed(after, until).values()) if after else None
@@ -61,15 +75,28 @@ class PartedSecrets:
             file_id for file_id, caption in store.file_summaries.captions(words, changed) if names_a_secret(caption)
         }
         lines = {line: set(spans) for line, spans in self._lines.items()}
+        with_words = set(self._secrets.file_ids)
         for file_id in file_ids:
             file_format = derived_format(store.files.path(file_id))
             for data in store.file_summaries.file_versions(file_id, after if file_id in self._file_ids else 0):
                 for line, span in _secret_lines(_whole_text(data, file_format)):
                     lines.setdefault(line, set()).add(span)
+                    if _is_word(line, span):
+                        with_words.add(file_id)
         self._file_ids |= file_ids
         if lines != self._lines:
             self._lines = lines
-            self._shapes = (Shape("password", ("",), partial(_find, lines)),)
+            self._secrets = PartedSecrets(_shape_of(lines, are_words=False), _shape_of(lines, are_words=True))
+        self._secrets = self._secrets._replace(file_ids=frozenset(with_words))
+
+
+def _is_word(line: str, span: Span) -> bool:
+    return line[span[0] : span[1]].isalpha()
+
+
+def _shape_of(lines: Lines, *, are_words: bool) -> Shape | None:
+    chosen = {line: {span for span in spans if _is_word(line, span) == are_words} for line, spans in lines.items()}
+    return Shape("password", ("",), partial(_find, chosen)) if any(chosen.values()) else None
 
 
 def _whole_text(data: bytes, file_format: FileFormat | None) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from remind_ls.store.nodes.files import Rename
 from remind_ls.store.store import Store
-from remind_ls.syntax.conflict_copies import originals
+from remind_ls.syntax.conflict_copies import originals, shorter_names
 from remind_ls.syntax.file_formats import is_note, is_page
 from remind_ls.syntax.markdown.private_flag import page_says_private, says_private
 from remind_ls.syntax.secrets.credential_files import holds_credentials
@@ -76,6 +76,23 @@ class PathPrivacy:
     @cached_property
     def excluded(self) -> dict[str, int]:
         return {path: key for path, key in self.ids.items() if self._exclusions.rules and self.is_excluded(path)}
+
+    def moved_out(self) -> list[str]:
+        """The folders, each with a final slash, and the other files that are private because they were moved."""
+        folders = tuple(new for new, old in self._renamed_folders.items() if self._exclusions.names(old + "any.md"))
+        return [*folders, *(path for path in self.excluded if self._origin(path) and not path.startswith(folders))]
+
+    @cached_property
+    def namesakes(self) -> list[tuple[str, str]]:
+        """Each file that is named as an excluded one with some words added, and that excluded file."""
+        if not self.excluded:
+            return []
+        return [
+            (path, original)
+            for path in self.ids.keys() - self.excluded.keys()
+            for original in shorter_names(path)
+            if original in self.excluded and not self._exclusions.releases(path, original)
+        ]
 
     @cached_property
     def conflict_copies(self) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from remind_ls.errors import RemindError
@@ -17,10 +17,12 @@ from remind_ls.syntax.secrets.detector import Shape, find_secrets, redact, suspe
 from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
+from remind_ls.workspace.privacy.neighbour_moves import rules_for_moves
 from remind_ls.workspace.privacy.nested_workspaces import folders_of
-from remind_ls.workspace.privacy.parted_secrets import parted_shapes
+from remind_ls.workspace.privacy.parted_secrets import PartedSecrets, parted_secrets_of
 from remind_ls.workspace.privacy.private_files import Flags, Inheritance, PathPrivacy, read_flags
 from remind_ls.workspace.privacy.secret_shapes import configured_shapes
+from remind_ls.workspace.privacy.text_copies import copies_by_text
 from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.workspace import Workspace
 
@@ -70,7 +72,10 @@ class Screen:
         for original in originals(path, only_sure=True):
             if self._is_copy_of_flagged(path, original, self._flags()):
                 return Inheritance("copy", original)
-        return self._paths().inheritance(path) if self.exclusions.rules else None
+        if not self.exclusions.rules:
+            return None
+        copies = self._copies_by_text()
+        return Inheritance("copy", copies[path]) if path in copies else self._paths().inheritance(path)
 
     def credential_files(self) -> dict[str, int]:
         """The path and id of each data file of which an agent sees only the keys."""
@@ -128,12 +133,16 @@ class Screen:
         return self.text(text)
 
     def text(self, text: str) -> str:
+        return _redacted(text, self.shapes) if self.guarded else text
+
+    def text_in(self, file_id: int, text: str) -> str:
+        """For text whose file is known. A word that is a password in another file is just a word here."""
         if not self.guarded:
             return text
-        # In TOON a value is apart from its key and touches the next, so a pattern would take too little or too much.
-        if (plain := plain_data(text)) and (redacted := redact(plain, self.shapes)) != plain:
-            return redacted
-        return redact(text, self.shapes)
+        parted = self._current(self._find_parted_secrets)
+        if parted.word_shape is None or file_id in parted.file_ids:
+            return self.text(text)
+        return _redacted(text, tuple(shape for shape in self.shapes if shape is not parted.word_shape))
 
     def altered(self, texts: Iterable[str]) -> dict[str, str]:
         """Those of many texts that `text` changes, each with what is shown."""
@@ -155,7 +164,7 @@ class Screen:
 
     def node(self, node: NodeRow) -> NodeRow:
         """The node with the `shown_` fields that the caller may see. Its `content` and `label` stay true."""
-        if not self.guarded or (content := self.text(node.shown_content)) == node.shown_content:
+        if not self.guarded or (content := self.text_in(node.file_id, node.shown_content)) == node.shown_content:
             return node
         label = self.label(node.shown_label, node.shown_content)
         self._workspace.tokens.load()
@@ -188,12 +197,15 @@ class Screen:
 
     def _find_shapes(self) -> tuple[Shape, ...]:
         shapes = configured_shapes(self._workspace.config, self.neighbours)
-        shapes += parted_shapes(self._workspace)
+        shapes += self._current(self._find_parted_secrets).shapes
         if self.guarded and (files := self.credential_files()):
             store = self._workspace.store
             texts = store.files.texts_in(files.values()), store.files.revised_texts_in(files.values())
             shapes.append(self._workspace.cache.get("credentials", texts, lambda: _credentials_shape(*texts)))
         return tuple(shapes)
+
+    def _find_parted_secrets(self) -> PartedSecrets:
+        return parted_secrets_of(self._workspace)
 
     def _find_neighbours(self) -> list[Config]:
         workspace, files = self._workspace, self._workspace.store.files
@@ -202,7 +214,7 @@ class Screen:
         return workspace.neighbours.configs(folders)
 
     def _find_exclusions(self) -> Exclusions:
-        rules = tuple(rules_of(self._workspace.config, self.neighbours))
+        rules = (*rules_of(self._workspace.config, self.neighbours), *rules_for_moves(self._workspace, self.neighbours))
         return self._workspace.cache.get("exclusions", rules, lambda: Exclusions(rules))
 
     def _find_paths(self) -> PathPrivacy:
@@ -213,7 +225,8 @@ class Screen:
 
     def _find_hidden(self) -> dict[str, int]:
         store, flags, paths = self._workspace.store, self._flags(), self._paths()
-        hidden = flags.private | paths.excluded | self._links_to_hidden(paths)
+        hidden = flags.private | paths.excluded | self._links_to_hidden(paths) | self._ignored(paths)
+        hidden |= {copy: paths.ids[copy] for copy in self._copies_by_text()}
         for copy, sources in paths.conflict_copies.items() if flags.private else ():
             if any(self._is_copy_of_flagged(copy, original, flags) for original in sources):
                 hidden[copy] = paths.ids[copy]
@@ -230,6 +243,29 @@ class Screen:
                 hidden[path] = earlier
                 keys.add(earlier)
         return hidden
+
+    def _copies_by_text(self) -> Mapping[str, str]:
+        store, paths = self._workspace.store, self._paths()
+        if not paths.namesakes:
+            return {}
+        version = (paths, store.history.version())
+        return self._workspace.cache.get("copies by text", version, lambda: copies_by_text(store, paths))
+
+    def _ignored(self, paths: PathPrivacy) -> dict[str, int]:
+        """The files that `.remindb/ignore` excludes, and that got into the store while it was being saved or before."""
+        config, files = self._workspace.config, self._workspace.store.files
+        patterns = config.last_ignore
+        if patterns is None:
+            return {}
+
+        def find() -> dict[str, int]:
+            ignored = {path: key for path, key in paths.ids.items() if patterns.verdict(path)}
+            if ignored and patterns is config.ignore:  # The scanner has the last word on a file that is there.
+                present = files.present()
+                return {path: key for path, key in ignored.items() if path not in present}
+            return ignored
+
+        return self._workspace.cache.get("ignored files", (patterns, paths), find)
 
     def _concepts_citing(self, hidden: Iterable[str]) -> list[tuple[int, str, int | None]]:
         """A concept's quote outlasts the private episode, and its history outlasts the quote."""
@@ -260,6 +296,16 @@ class Screen:
         if workspace.buffers.drafts:  # The store may be pretending that they are saved.
             return read_flags(store)
         return workspace.cache.get("private flags", store.history.version(), lambda: read_flags(store))
+
+
+def _redacted(text: str, shapes: tuple[Shape, ...]) -> str:
+    # In TOON a value is apart from its key and touches the next, so a pattern would take too little or too much.
+    plain = plain_data(text)
+    if plain:
+        redacted = redact(plain, shapes)
+        if redacted != plain:
+            return redacted
+    return redact(text, shapes)
 
 
 def _credentials_shape(blocks: list[str], revised: list[str]) -> Shape:

@@ -16,6 +16,8 @@ from remind_ls.workspace.settings.files import (
     conflict_copies,
     guards_in,
     is_being_saved,
+    keep_copy,
+    kept_copy_of,
     read_document,
     read_settings_file,
 )
@@ -57,6 +59,8 @@ class Config:
         self.settings = Settings({})
         self.seeds = Seeds({})
         self.ignore: Patterns | None = None
+        self.last_ignore: Patterns | None = None
+        """The same, but while the file is being saved it has the patterns from before."""
         self.named_roots: set[Path] = set()
         """The folders for which the user's own file has settings."""
         self.problems: list[str] = []
@@ -99,7 +103,7 @@ class Config:
             copies = {file: conflict_copies(file) for file in (self.user_file, config)}
             files = (self.user_file, *paths, *chain.from_iterable(copies.values()))
             stamps: list[object] = [stamp_at(path, settled_only=False) for path in files]
-            stamps += map(is_being_saved, copies)
+            stamps += map(is_being_saved, (*copies, ignore))
             if stamps == self._stamps:
                 return False
             self._stamps, self.problems, self.setting_problems = stamps, [], []
@@ -108,7 +112,11 @@ class Config:
                 self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
                 self._patterns(pins, self.seeds.pins),
             )
-            self.ignore = self._patterns(ignore, self.ignore)
+            self.ignore = self.last_ignore = self._patterns(ignore, self.ignore)
+            if is_being_saved(ignore):
+                self.last_ignore = self._patterns(kept_copy_of(ignore, self.home), None)
+            elif self.ignore:
+                keep_copy(ignore, self.ignore.lines, self.home)
             return True
 
     def _read_settings(self, workspace_file: Path, copies: dict[Path, list[Path]]) -> None:

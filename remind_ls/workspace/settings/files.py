@@ -102,6 +102,18 @@ def guarded_files(home: Path) -> list[Path]:
     return [Path(document["file"]) for document in documents if document]
 
 
+def kept_copy_of(path: Path, home: Path) -> Path:
+    """Where the lines of a file of patterns are kept for the moments in which it is empty."""
+    return _record_of(path, home).with_suffix(".txt")
+
+
+def keep_copy(path: Path, lines: list[str], home: Path) -> None:
+    copy, data = kept_copy_of(path, home), "\n".join(lines).encode("utf-8", "replace")
+    with suppress(OSError):  # The file itself is in force now.
+        if not copy.exists() or copy.read_bytes() != data:
+            _replace(copy, data)
+
+
 def _record_of(path: Path, home: Path) -> Path:
     return home / "guards" / f"{xxh64_hexdigest(os.fsencode(os.path.normcase(path)))}.json"
 
@@ -112,7 +124,11 @@ def _keep(record: Path, path: Path, guards: Document) -> None:
         if not guards:
             record.unlink(missing_ok=True)
             return
-        record.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        temporary = record.with_suffix(f".{os.urandom(6).hex()}.tmp")
-        temporary.write_text(json.dumps({"file": str(path), "guards": guards}), "utf-8")
-        temporary.replace(record)
+        _replace(record, json.dumps({"file": str(path), "guards": guards}).encode())
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    temporary = path.with_suffix(f".{os.urandom(6).hex()}.tmp")
+    temporary.write_bytes(data)
+    temporary.replace(path)

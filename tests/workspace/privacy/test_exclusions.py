@@ -40,6 +40,51 @@ def test_copies_are_hidden_until_the_person_says_otherwise(vault):
     assert "hush two" in seen(vault) and "hush." not in seen(vault)
 
 
+def test_a_similar_name_is_a_copy_only_with_text_in_common(vault):
+    entry = "Hush, I could not sleep again, and told nobody why.\n"
+    vault.configure(agents={"exclude": ["diary.md", "work/", "HR.md"]})
+    vault.save({"diary.md": entry, "work/x.md": "Hush, work.\n", "HR.md": "# Notes\n\nHush.\n\nSee [[Home]].\n"})
+    copies = {"diary-kestrel.md": f"{entry}\nHush, more.\n", "work (old one)/x.md": "Hush, work.\n"}
+    others = {
+        "HR-FAQ.md": "# Notes\n\nShared words.\n",
+        "work (public)/x.md": "Open plans.\n",
+        "diary-club.md": "We meet.\n",
+    }
+    vault.save(copies | others)
+    vault.save({"diary.md": "Hush, all new.\n"})
+    assert_hidden(seen(vault))
+    assert "open plans" in seen(vault) and "we meet" in seen(vault)
+    told = {problem["file"] for problem in vault.memory.check()["problems"] if problem["code"] == "private-origin"}
+    assert told == set(copies)
+
+    vault.configure(agents={"exclude": ["diary.md", "!/diary-kestrel.md"]})
+    assert "hush, more" in seen(vault)
+
+
+def test_a_renamed_folder_stays_hidden_from_an_agent_that_starts_in_it_or_above_it(vault):
+    notes = {f"in/{name}": text for name, text in NOTES.items()}
+    vault.write(notes | {"in/.remindb/config.json": {"agents": {"exclude": ["journal/"]}}})
+    assert_hidden(seen_from(vault.root / "in"))
+    (vault.root / "in/journal").rename(vault.root / "in/Diary")
+    vault.write({"in/Diary/new.md": "Hush, a later entry.\n"})
+    assert "hush" not in seen_from(vault.root / "in/Diary")
+    assert_hidden(seen(vault))
+
+
+def test_what_is_ignored_stays_hidden_while_the_ignore_file_is_saved_and_afterwards(vault):
+    vault.save(NOTES | {".remindb/ignore": "journal/\n"})
+    assert_hidden(seen(vault))
+    vault.write({".remindb/ignore": ""})
+    assert_hidden(seen(vault))
+    assert_hidden(seen_from(vault.root))
+    vault.write({".remindb/ignore": "journal/\n"})
+    assert_hidden(seen(vault))
+
+    vault.write({".remindb/ignore": ""})
+    os.utime(vault.root / ".remindb/ignore", (1, 1))
+    assert "the first entry" in seen(vault)
+
+
 def test_a_conflict_copy_of_the_settings_counts(vault, home):
     vault.configure().save(NOTES | {"c.md": "Code hush-12.\n"})
     vault.write({".remindb/config.sync-conflict-20260302-101500-ABCDEFG.json": {"agents": {"exclude": ["journal/"]}}})
