@@ -197,7 +197,7 @@ def screened(session: Session, change: Change) -> Change:
     screen = session.screen
     if not screen.guarded:
         return change
-    old, new = (text and screen.text(text) for text in (change.old_text, change.new_text))
+    old, new = (text and screen.text_in(change.path, text) for text in (change.old_text, change.new_text))
     label = screen.label(change.label, change.new_text or change.old_text or "")
     return change._replace(label=label, old_text=old, new_text=new)
 

@@ -21,7 +21,7 @@ DIARY = {"diary.md": f"{PRIVATE}\n# Monday\n\n{SAID} {OPEN}\n\nHush 4711\n\næˆ‘ä
 def test_what_is_remembered_from_a_private_note_is_private(vault, text):
     episode = vault.write(DIARY).memory.remember(text)
     assert episode["private"] and vault.read(episode["file"]).startswith(PRIVATE)
-    assert as_agent(vault.workspace, "listEpisodes")["episodes"] == []
+    assert as_agent(vault.workspace, "list_episodes")["episodes"] == []
 
 
 @pytest.mark.parametrize("text", [OPEN, "Dana likes tea. In March.", "We decided to pay the invoice."])
@@ -118,7 +118,7 @@ def test_no_action_inlines_a_private_note_into_another(vault):
 def found(tmp_path):
     """What an agent in another workspace finds among the messages."""
     with closing(Vault(tmp_path / "other")) as other:
-        yield lambda query: json.dumps(as_agent(other.workspace, "sessionSearch", query=query)["results"])
+        yield lambda query: json.dumps(as_agent(other.workspace, "session_search", query=query)["results"])
 
 
 def ingested(memory):

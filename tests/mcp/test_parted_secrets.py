@@ -43,5 +43,7 @@ def test_a_word_that_is_a_password_in_one_note_is_shown_in_another(vault):
     vault.save({"keys.md": "## Passwords\n\n- Apple\n- Stripe\n", "vendors.md": "# Vendors\n\n- Apple\n- Stripe\n"})
     assert "Stripe" not in str(as_agent(vault.workspace, "fetch", anchor="keys.md:3"))
     (vault.root / "keys.md").unlink()
-    vault.save({})
+    head = as_agent(vault.workspace, "compile")["snapshot_id"]
+    assert "Stripe" not in str(as_agent(vault.workspace, "diff", from_snapshot_id=head - 1, to_snapshot_id=head))
+    assert "vendors.md" in str(as_agent(vault.workspace, "search", query="Stripe"))
     assert "- Stripe" in str(as_agent(vault.workspace, "fetch", anchor="vendors.md:3"))

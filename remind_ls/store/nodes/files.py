@@ -156,9 +156,19 @@ class Files(Table):
         return self._values(f"SELECT content FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL", each(file_ids))
 
     def all_body_texts(self, file_id: int) -> list[str]:
-        """What the blocks of a file say or last said, without its headings and front matter."""
-        blocks = "SELECT content FROM nodes WHERE file_id = ?1 AND type NOT IN ('heading', 'preamble') AND removed_at"
-        return self._values(f"{blocks} IS NULL UNION {blocks} IS NOT NULL", file_id)
+        """What the blocks of a file say or ever said, without its headings and front matter."""
+        blocks = """SELECT key, content FROM nodes
+                    WHERE file_id = ?1 AND type NOT IN ('heading', 'preamble') AND removed_at"""
+        both = f"{blocks} IS NULL UNION {blocks} IS NOT NULL"
+        return self._values(
+            f"""WITH blocks AS ({both}) SELECT content FROM blocks UNION
+                SELECT old_text FROM blocks CROSS JOIN changes ON node_key = blocks.key WHERE old_text IS NOT NULL""",
+            file_id,
+        )
+
+    def paths_with_block(self, block_hash: int) -> list[str]:
+        query = "SELECT path FROM nodes n CROSS JOIN files f ON f.id = file_id WHERE n.hash = ? AND removed_at IS NULL"
+        return self._values(query, block_hash)
 
     def revised_texts_in(self, file_ids: Collection[int]) -> list[str]:
         """What revisions say in the place of these files' blocks."""

@@ -17,6 +17,7 @@ from remind_ls.syntax.file_formats import FileFormat, derived_format
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.formats.parser import parse_document
 from remind_ls.syntax.formats.toon_tables import plain_data
+from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.secrets.detector import BY_NAME, Shape, find_secrets
 from remind_ls.syntax.secrets.names import STEMS, names_a_secret
 from remind_ls.text.encoding import read_text
@@ -34,12 +35,19 @@ class PartedSecrets(NamedTuple):
     shape: Shape | None = None
     word_shape: Shape | None = None
     """For the secrets that are ordinary words, which may stand in any other note by chance."""
-    file_ids: frozenset[int] = frozenset()
+    paths: frozenset[str] = frozenset()
     """The files that have such a word as a secret, or once had."""
 
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(shape for shape in (self.shape, self.word_shape) if shape)
+
+    def is_elsewhere(self, store: Store, text: str) -> bool:
+        """Whether the text is now a block only of files in which no ordinary word is a secret."""
+        if self.word_shape is None:
+            return False
+        holders = store.files.paths_with_block(content_hash(text.encode("utf-8", "replace")))
+        return bool(holders) and self.paths.isdisjoint(holders)
 
 
 def parted_secrets_of(workspace: Workspace) -> PartedSecrets:
@@ -75,19 +83,20 @@ class _Reader:
             file_id for file_id, caption in store.file_summaries.captions(words, changed) if names_a_secret(caption)
         }
         lines = {line: set(spans) for line, spans in self._lines.items()}
-        with_words = set(self._secrets.file_ids)
+        with_words = set(self._secrets.paths)
         for file_id in file_ids:
             file_format = derived_format(store.files.path(file_id))
             for data in store.file_summaries.file_versions(file_id, after if file_id in self._file_ids else 0):
                 for line, span in _secret_lines(_whole_text(data, file_format)):
                     lines.setdefault(line, set()).add(span)
                     if _is_word(line, span):
-                        with_words.add(file_id)
+                        with_words.add(store.files.path(file_id))
         self._file_ids |= file_ids
-        if lines != self._lines:
+        # A block that was only elsewhere may now be in one of these files, so caches must go then too.
+        if lines != self._lines or not with_words.isdisjoint(map(store.files.path, file_ids)):
             self._lines = lines
             self._secrets = PartedSecrets(_shape_of(lines, are_words=False), _shape_of(lines, are_words=True))
-        self._secrets = self._secrets._replace(file_ids=frozenset(with_words))
+        self._secrets = self._secrets._replace(paths=frozenset(with_words))
 
 
 def _is_word(line: str, span: Span) -> bool:

@@ -133,16 +133,19 @@ class Screen:
         return self.text(text)
 
     def text(self, text: str) -> str:
-        return _redacted(text, self.shapes) if self.guarded else text
-
-    def text_in(self, file_id: int, text: str) -> str:
-        """For text whose file is known. A word that is a password in another file is just a word here."""
         if not self.guarded:
             return text
+        shown = _redacted(text, self.shapes)
         parted = self._current(self._find_parted_secrets)
-        if parted.word_shape is None or file_id in parted.file_ids:
-            return self.text(text)
-        return _redacted(text, tuple(shape for shape in self.shapes if shape is not parted.word_shape))
+        if shown != text and parted.is_elsewhere(self._workspace.store, text):
+            return _redacted(text, tuple(shape for shape in self.shapes if shape is not parted.word_shape))
+        return shown
+
+    def text_in(self, path: str, text: str) -> str:
+        """For the present or past text of a known file, which another file may have in a harmless place."""
+        if self.guarded and path in self._current(self._find_parted_secrets).paths:
+            return _redacted(text, self.shapes)
+        return self.text(text)
 
     def altered(self, texts: Iterable[str]) -> dict[str, str]:
         """Those of many texts that `text` changes, each with what is shown."""
@@ -164,7 +167,7 @@ class Screen:
 
     def node(self, node: NodeRow) -> NodeRow:
         """The node with the `shown_` fields that the caller may see. Its `content` and `label` stay true."""
-        if not self.guarded or (content := self.text_in(node.file_id, node.shown_content)) == node.shown_content:
+        if not self.guarded or (content := self.text_in(node.path, node.shown_content)) == node.shown_content:
             return node
         label = self.label(node.shown_label, node.shown_content)
         self._workspace.tokens.load()
