@@ -8,6 +8,8 @@ from pathlib import Path
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
 from remind_ls.store.store import Store
 from remind_ls.verbs.session import Json
+from remind_ls.workspace.database.moved_folders import hand_over
+from remind_ls.workspace.database.origin import present_place
 from remind_ls.workspace.locations import DATABASE_NAME, Root, data_home, database_path
 
 
@@ -32,17 +34,17 @@ def remove_workspace(root: str) -> Json:
 
 
 def follow_move(old_root: str, new_root: Root) -> None:
-    """Give a moved workspace its database back. One made at the new place meanwhile is set aside."""
-    old, new = _databases_of(old_root)[0], database_path(new_root, data_home())
+    """Give a workspace its database back, where its move was not recognised. One made meanwhile is set aside."""
+    home, old_folder = data_home(), Path(old_root).expanduser().resolve()
+    if old_folder != new_root.path and present_place(old_folder, home) == new_root.path:
+        return
+    old, new = _databases_of(old_root)[0], database_path(new_root, home)
     if old == new:
         return
     _require_idle(old)
     if new.exists():
         _require_idle(new)
-        aside = data_home() / "set-aside"
-        aside.mkdir(exist_ok=True)
-        new.parent.rename(aside / f"{new.parent.name}-{len(os.listdir(aside)) + 1}")
-    old.parent.rename(new.parent)
+    hand_over(old, old_folder, new_root, home)
 
 
 def _databases_of(root: str) -> list[Path]:

@@ -149,16 +149,28 @@ def inspect_database(path: Path) -> tuple[bool, str | None]:
     """Whether remindb made a database, and the folder that it is for, if it says. Nothing is written."""
     if not os.path.isfile(path):  # Opening a pipe would wait for ever.
         return False, None
-    # Without `immutable`, even a reader makes files beside the database.
-    flags = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "mode=ro&immutable=1"
     is_remindb, root = False, None
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?{flags}", uri=True)) as db:
+    with suppress(sqlite3.Error), closing(_read_only(path)) as db:
         tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
         is_ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
         is_remindb = not is_ours and {"nodes", "snapshots"} <= tables
         theirs = "SELECT compile_root FROM snapshots WHERE compile_root != '' ORDER BY id DESC LIMIT 1"
         (root,) = db.execute(theirs if is_remindb else "SELECT value FROM meta WHERE key = 'root'").fetchone() or [None]
     return is_remindb, root if isinstance(root, str) else None
+
+
+def known_files(path: Path, limit: int) -> list[tuple[str, str, int]]:
+    """The path, stamp and hash of some compiled files, of a database in any format. Nothing is written."""
+    query = "SELECT path, stamp, hash FROM files WHERE present AND hash IS NOT NULL LIMIT ?"
+    with suppress(sqlite3.Error), closing(_read_only(path)) as db:
+        return db.execute(query, (limit,)).fetchall()
+    return []
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    # Without `immutable`, even a reader makes files beside the database.
+    flags = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "mode=ro&immutable=1"
+    return sqlite3.connect(f"{path.as_uri()}?{flags}", uri=True)
 
 
 def copy_database(db: sqlite3.Connection, path: Path) -> None:

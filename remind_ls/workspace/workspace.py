@@ -19,6 +19,7 @@ from remind_ls.workspace.checkouts import in_main_checkout
 from remind_ls.workspace.compile.reader import ReadRequest
 from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
+from remind_ls.workspace.database.moved_folders import follow_move
 from remind_ls.workspace.files.safe_write import FileChangedError
 from remind_ls.workspace.listener import Level, Listener
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
@@ -55,6 +56,8 @@ class Workspace:
             )
             self.listener.message("warning", self.remarks[-1])
             database = None
+        if database is None:
+            self._follow_move()
         self.database = Database(database or database_path(root, self.home))
         self.config = Config(root.path, self.home)
         self.neighbours = Neighbours(self.config)
@@ -184,6 +187,14 @@ class Workspace:
         self.background.close()
         self.leases.close()
         self.database.close()
+
+    def _follow_move(self) -> None:
+        try:
+            old = follow_move(self.root, self.home)
+        except OSError as error:
+            raise RemindError(f"cannot use the data folder {self.home}: {error.strerror}") from error
+        if old is not None:
+            self.listener.message("log", f"this folder was {old}, and has kept its pins and history")
 
     def _open_database(self, *, was_named: bool) -> None:
         path = self.database.path

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -142,7 +143,8 @@ def test_a_terminal_gets_colour_and_progress_but_no_escape_code_from_a_note(vaul
 def test_a_moved_workspace_gets_its_database_back_and_one_can_be_removed(vault, shell, tmp_path, monkeypatch):
     shell("pin", "plan.md:1")
     monkeypatch.chdir(tmp_path)
-    moved = vault.root.rename(tmp_path / "moved")
+    moved = shutil.copytree(vault.root, tmp_path / "moved")  # As from a backup, which is not recognised.
+    shutil.rmtree(vault.root)
     assert "(gone)" in shell("workspaces")
     assert "pinned" not in shell("node-at", "plan.md:1", "--root", moved)
     shell("doctor", "--moved-from", vault.root, "--root", moved)

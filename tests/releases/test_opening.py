@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import subprocess
 import tarfile
 import time
 from pathlib import Path
@@ -47,12 +48,16 @@ def test_there_is_a_release():
     assert RELEASES
 
 
-def test_the_same_questions_get_the_same_answers(kept):
+@pytest.mark.parametrize("in_git", [False, True], ids=["plain", "in git"])
+def test_the_same_questions_get_the_same_answers(kept, in_git, program):
+    if in_git:
+        subprocess.run([program("git"), "init"], cwd=kept["garden"], check=True, capture_output=True)
     with Memory(kept["garden"]) as memory:
         for name, arguments, then in kept["answers"]:
             now = json.loads(json.dumps(getattr(memory, name)(**arguments)))
             assert as_then(now, then) == then, name
         assert memory.doctor()["status"] == "pass"
+        assert (kept["garden"] / "memory").exists() != in_git
         assert memory.search('"Fleece is in"')["hits"][0]["type"] == "heading"  # A summary stands for it.
         memory.discard("winter.md:1")
         assert memory.search('"Fleece is in"')["hits"][0]["type"] == "text"

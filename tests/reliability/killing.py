@@ -13,6 +13,7 @@ import re
 import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 import traceback
 from contextlib import closing
@@ -191,8 +192,74 @@ class Migration(Scenario):
         memory.restore(self.database.with_name("memory.db.backups") / f"format-{len(MIGRATIONS)}.db")
 
 
+class MemoryMove(Scenario):
+    """A memory folder goes into a repository that has none, in one rename."""
+
+    def prepare(self, memory):
+        super().prepare(memory)
+        for _ in range(3):
+            memory.remember(self.prose(), episode_type="fact", entities=["subject:frost"])
+        memory.consolidate(force=True)
+        memory.write(self.prose())
+        self.episodes = memory.list_episodes()["episodes"]
+        self.snapshots = memory.snapshots()["snapshots"]
+        subprocess.run(["git", "init"], cwd=self.root, check=True, capture_output=True)
+
+    def notes(self):
+        return {path.removeprefix(".git/remind/"): data for path, data in super().notes().items()}
+
+    def act(self, memory):
+        memory.stats()
+
+    def check_wreck(self):
+        assert self.notes() == self.before
+
+    def check(self, memory):
+        assert self.notes() == self.before and not (self.root / "memory").exists()
+        assert memory.snapshots()["snapshots"] == self.snapshots
+        found = memory.list_episodes()["episodes"]
+        assert [(one["id"], one["node_id"]) for one in found] == [(one["id"], one["node_id"]) for one in self.episodes]
+
+
+class MemoryMerge(MemoryMove):
+    """The repository has one already, as from another worktree, so the files go one by one."""
+
+    def prepare(self, memory):
+        super().prepare(memory)
+        (self.root / ".git" / "remind" / "memory").mkdir(parents=True)
+
+
+class RenamedRoot(Scenario):
+    def work(self):
+        Memory(self.root).close()  # Each run starts from a copy, which has another inode.
+        self.root.rename(moved := self.root.with_name("moved"))
+        with Memory(moved) as memory:
+            memory.stats()
+        moved.rename(self.root)
+
+    def check_wreck(self):
+        if not self.root.exists():
+            self.root.with_name("moved").rename(self.root)
+
+    def check(self, memory):
+        assert self.notes() == self.before
+
+
 SCENARIOS = {
-    one.__name__: one for one in (FirstWrite, Write, Accept, Rollback, Move, FolderMove, Consolidation, Migration)
+    kind.__name__: kind
+    for kind in (
+        FirstWrite,
+        Write,
+        Accept,
+        Rollback,
+        Move,
+        FolderMove,
+        Consolidation,
+        Migration,
+        MemoryMove,
+        MemoryMerge,
+        RenamedRoot,
+    )
 }
 
 

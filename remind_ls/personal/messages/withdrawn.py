@@ -19,6 +19,7 @@ from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.episode_index import EPISODES
+from remind_ls.workspace.database.origin import present_place
 from remind_ls.workspace.locations import Root, database_path
 from remind_ls.workspace.privacy.ingested_episodes import INGESTED, entries_of, kept_times, withdrawn_episodes
 from remind_ls.workspace.workspace import Workspace
@@ -87,7 +88,8 @@ def _reduced_texts(personal: PersonalMount, root: str, messages: list[Message]) 
 
 
 def _open(personal: PersonalMount, root: str) -> Workspace:
-    caller, place = personal.caller, Root(Path(root))
+    caller = personal.caller
+    place = Root(present_place(Path(root), caller.home))
     for database in (Path(personal.store.get(_database_key(root)) or ""), database_path(place, caller.home)):
         if database.is_file():
             return Workspace(place, author=caller.author, database=database, clock=caller.clock)

@@ -9,11 +9,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from remind_ls.workspace.checkouts import Checkout, checkout_of
+from remind_ls.workspace.checkouts import Checkout, checkout_of, first_line
 from remind_ls.workspace.locations import Root, is_too_wide
 from remind_ls.workspace.memory.markers import MEMORY_MARKER, is_memory_folder, is_shared
 
 SPARE_NAME = "remind-memory"
+_POINTER = ".renamed-from"
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,15 @@ def source_for(checkout: Checkout, root: Path) -> Path:
     ours = checkout.common_folder / "remind"
     if root == checkout.top:
         return ours / "memory"
-    return ours / "folders" / root.relative_to(checkout.top) / "memory"
+    source = ours / "folders" / root.relative_to(checkout.top) / "memory"
+    pointed_to = Path(os.path.normpath(source / first_line(source.with_name(_POINTER))))
+    return pointed_to if pointed_to.is_relative_to(ours) else source
+
+
+def point_to(source: Path, other: Path) -> None:
+    """Have a renamed folder go on using the memory that it had under its old name."""
+    source.parent.mkdir(parents=True, exist_ok=True)
+    source.with_name(_POINTER).write_bytes(os.fsencode(Path(os.path.relpath(other, source)).as_posix()))
 
 
 def _choose_name(root: Path, wanted: str, *, in_git: bool) -> tuple[str, bool]:

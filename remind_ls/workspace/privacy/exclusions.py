@@ -68,13 +68,16 @@ def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[Rule]:
         # Settings that cannot be read may exclude anything.
         lists = (everything(),) if config.privacy_errors else config.settings.agents.exclude
         for patterns in lists:
-            yield neighbour_rule(patterns, own, config)
+            yield from neighbour_rules(patterns, own, config)
 
 
-def neighbour_rule(patterns: Patterns, own: Config, neighbour: Config) -> Rule:
-    if neighbour.root in own.root.parents:
-        return Rule(patterns, way_down=own.root.relative_to(neighbour.root).as_posix() + "/")
-    return Rule(patterns, folder=neighbour.root.relative_to(own.root).as_posix() + "/")
+def neighbour_rules(patterns: Patterns, own: Config, neighbour: Config) -> Iterator[Rule]:
+    """A neighbour's patterns as they apply to our paths. Those above a main checkout hold in its worktrees too."""
+    for root in (own.root, own.main_checkout):
+        if root and neighbour.root in root.parents:
+            yield Rule(patterns, way_down=root.relative_to(neighbour.root).as_posix() + "/")
+    if own.root in neighbour.root.parents:
+        yield Rule(patterns, folder=neighbour.root.relative_to(own.root).as_posix() + "/")
 
 
 def pattern_for(path: str) -> str:

@@ -11,7 +11,7 @@ from remind_ls.errors import RemindError
 from remind_ls.syntax.names import fold
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.locations import Root, database_path
-from remind_ls.workspace.privacy.exclusions import Exclusions, Rule, everything, neighbour_rule, pattern_for, rules_of
+from remind_ls.workspace.privacy.exclusions import Exclusions, Rule, everything, neighbour_rules, pattern_for, rules_of
 from remind_ls.workspace.privacy.private_files import PathPrivacy
 from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.settings.patterns import Patterns
@@ -30,7 +30,7 @@ def rules_for_moves(workspace: Workspace, neighbours: list[Config]) -> Iterator[
             workspace.listener.message("warning", f"agents see nothing under {config.root} for now: {error}")
             moved = everything()
         if moved:
-            yield neighbour_rule(moved, workspace.config, config)
+            yield from neighbour_rules(moved, workspace.config, config)
 
 
 def _moved_in(config: Config, asker: Workspace) -> Patterns | None:

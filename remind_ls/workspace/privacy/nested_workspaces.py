@@ -60,7 +60,9 @@ def _outer_roots(config: Config) -> list[Path]:
             or database_path(Root(folder), config.home).exists()
         )
 
-    return [folder for folder in config.root.parents if is_workspace(folder)]
+    # A worktree may lie anywhere, and what is above its main checkout counts for it too.
+    above = [*config.root.parents, *(config.main_checkout.parents if config.main_checkout else ())]
+    return [folder for folder in dict.fromkeys(above) if is_workspace(folder)]
 
 
 def folders_of(paths: Iterable[str]) -> set[str]:
@@ -76,12 +78,19 @@ def _inner_roots(config: Config, folders: Iterable[str]) -> list[Path]:
     root = config.root
     # A folder without settings of its own matters only as a place from which the user's patterns are matched.
     markers = MARKERS if config.settings.agents.exclude else MARKERS[:1]
+    checkouts = [root, config.main_checkout] if config.main_checkout else [root]
     found = {
-        root / folder for folder in folders if any(os.path.exists(f"{root}/{folder}/{marker}") for marker in markers)
+        root / folder
+        for folder in folders
+        if any(os.path.exists(f"{checkout}/{folder}/{marker}") for checkout in checkouts for marker in markers)
     }
     # History still has the notes of a workspace that was deleted along with its settings.
     known = [
         *config.named_roots,
         *(file.parent.parent for file in guarded_files(config.home) if file != config.user_file),
     ]
-    return sorted(found.union(folder for folder in known if root in folder.parents))
+    for checkout in checkouts:
+        # A worktree may itself lie inside its main checkout.
+        inside = (folder for folder in known if checkout in folder.parents and folder != root)
+        found.update(root / folder.relative_to(checkout) for folder in inside)
+    return sorted(found)

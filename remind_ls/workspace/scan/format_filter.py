@@ -4,8 +4,10 @@ import os
 import posixpath
 import re
 from functools import lru_cache
+from pathlib import Path
 
 from remind_ls.syntax.names import format_of
+from remind_ls.workspace.checkouts import in_main_checkout
 from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, stamp_of
 from remind_ls.workspace.settings.sections.formats import Formats
@@ -20,6 +22,7 @@ class FormatFilter:
 
     def __init__(self, mount: Mount, settings: Formats) -> None:
         self._mount, self._root, self._settings = mount, mount.root, settings
+        self._is_worktree = mount.checkout is not None and mount.checkout.is_linked
         self._in_repository: dict[str, bool] = {}
 
     def objection_to_path(self, path: str) -> str:
@@ -54,7 +57,8 @@ class FormatFilter:
         while folder not in self._in_repository:
             unknown.append(folder)
             location = os.path.join(self._root.path, folder)
-            is_memory = os.path.isdir(os.path.join(location, ".remindb"))
+            main = in_main_checkout(Path(location)) if self._is_worktree else None
+            is_memory = any(os.path.isdir(os.path.join(place, ".remindb")) for place in (location, main) if place)
             is_repository = not is_memory and os.path.exists(os.path.join(location, ".git"))
             if is_memory or is_repository or not folder:
                 self._in_repository[folder] = is_repository

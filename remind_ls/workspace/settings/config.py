@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from remind_ls.errors import RemindError, UsageError
+from remind_ls.workspace.checkouts import in_main_checkout
+from remind_ls.workspace.database.origin import former_places
 from remind_ls.workspace.scan.stamps import stamp_at
 from remind_ls.workspace.settings.files import (
     Document,
@@ -28,7 +30,8 @@ from remind_ls.workspace.settings.seeds import Seeds, read_heats
 
 T = TypeVar("T")
 _TRUST: tuple[Scope, ...] = ("editor", "workspace", "user")
-_LAYERS = ("user", "workspace", "user, here", "editor")
+_LAYERS = ("user", "main checkout", "workspace", "user, main checkout", "user, here", "editor")
+"""Each outranks those before it."""
 _SECTIONS = {key[:at] for key in DEFINITIONS for at, letter in enumerate(key) if letter == "."}
 _GUARDS = ("agents", "redaction")
 _THRESHOLDS = ("temperature.hot_threshold", "temperature.cold_threshold")
@@ -48,7 +51,8 @@ class Config:
     def __init__(self, root: Path, home: Path) -> None:
         self.root, self.home = root, home
         self.user_file = home / "config.json"
-        self._folder = root / ".remindb"
+        self.main_checkout: Path | None = None
+        """In a linked worktree, the same folder of the main checkout, whose settings hold here too."""
         self._stamps: list[object] | None = None
         self._layers: dict[str, dict[str, object]] = {}
         self._merged: dict[str, object] = {}
@@ -93,21 +97,25 @@ class Config:
 
     def is_users(self, key: str) -> bool:
         """Whether the value in force does not come from the workspace's own file."""
-        return key not in self._layers.get("workspace", {}) or key in self._layers.get("user, here", {})
+        holding = {name for name, layer in self._layers.items() if key in layer}
+        return not holding & {"main checkout", "workspace"} or bool(holding & {"user, main checkout", "user, here"})
 
     def reload(self) -> bool:
         """Read whatever changed, and say whether anything did."""
-        names = ("config.json", "temperatures.json", "pinned", "ignore")
-        config, heats, pins, ignore = paths = [self._folder / name for name in names]
         with self._lock:
-            copies = {file: conflict_copies(file) for file in (self.user_file, config)}
-            files = (self.user_file, *paths, *chain.from_iterable(copies.values()))
-            stamps: list[object] = [stamp_at(path, settled_only=False) for path in files]
+            self.main_checkout = in_main_checkout(self.root)
+            shared = {"workspace": self.root / ".remindb" / "config.json"}
+            if self.main_checkout:
+                shared["main checkout"] = self.main_checkout / ".remindb" / "config.json"
+            heats, pins, ignore = map(self._nearest, ("temperatures.json", "pinned", "ignore"))
+            copies = {file: conflict_copies(file) for file in (self.user_file, *shared.values())}
+            files = (*copies, heats, pins, ignore, *chain.from_iterable(copies.values()))
+            stamps: list[object] = [self.main_checkout, *(stamp_at(path, settled_only=False) for path in files)]
             stamps += map(is_being_saved, (*copies, ignore))
             if stamps == self._stamps:
                 return False
             self._stamps, self.problems, self.setting_problems = stamps, [], []
-            self._read_settings(config, copies)
+            self._read_settings(shared, copies)
             self.seeds = Seeds(
                 self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
                 self._patterns(pins, self.seeds.pins),
@@ -119,18 +127,25 @@ class Config:
                 keep_copy(ignore, self.ignore.lines, self.home)
             return True
 
-    def _read_settings(self, workspace_file: Path, copies: dict[Path, list[Path]]) -> None:
+    def _nearest(self, name: str) -> Path:
+        """A file of `.remindb/`. A worktree that lacks it has the main checkout's."""
+        own = self.root / ".remindb" / name
+        return self.main_checkout / ".remindb" / name if self.main_checkout and not os.path.exists(own) else own
+
+    def _read_settings(self, shared: dict[str, Path], copies: dict[Path, list[Path]]) -> None:
         self._privacy_errors = []
         self._layers = {name: layer for name, layer in self._layers.items() if name in _LAYERS}
         if (user := self._document(self.user_file, "user")) is not None:
             self.named_roots = set()
             self._read_users_layers("user", self.user_file, user)
-        if (shared := self._document(workspace_file, "workspace")) is not None:
-            self._read_layer("workspace", workspace_file, shared, "workspace")
+        for layer, file in shared.items():
+            document = self._document(file, layer)
+            if document is not None:
+                self._read_layer(layer, file, document, "workspace")
+            for copy in copies[file]:
+                self._read_layer(str(copy), copy, self._guards_of_copy(copy), "workspace")
         for copy in copies[self.user_file]:
             self._read_users_layers(str(copy), copy, self._guards_of_copy(copy))
-        for copy in copies[workspace_file]:
-            self._read_layer(str(copy), copy, self._guards_of_copy(copy), "workspace")
         # Editors keep settings of their own in the same section.
         editor = self._editor if isinstance(self._editor, dict) else {}
         ours = {key: value for key, value in editor.items() if key.partition(".")[0] in _SECTIONS}
@@ -183,7 +198,17 @@ class Config:
         named = {folder_named(name): given for name, given in reversed(by_root.items()) if "\0" not in name}
         self.named_roots = self.named_roots | named.keys()
         self._read_layer(layer, source, document, "user")
-        self._read_layer(f"{layer}, here", source, named.get(self.root, {}), "user")
+        for place, root in (("main checkout", self.main_checkout), ("here", self.root)):
+            self._read_layer(f"{layer}, {place}", source, self._section_for(root, named), "user")
+
+    def _section_for(self, root: Path | None, named: dict[Path, Document]) -> Document:
+        """What the user's file sets for a folder. If that was moved, the file may still have its old path."""
+        if root is None or not named:
+            return {}
+        for place in (root, *reversed(former_places(root, self.home))):
+            if place in named:
+                return named[place]
+        return {}
 
     def _read_layer(self, layer: str, source: Path | str, document: dict[str, object], trust: Scope) -> None:
         previous, good = self._layers.get(layer, {}), {}
