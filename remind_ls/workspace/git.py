@@ -81,6 +81,8 @@ def checked_out_since(root: Path, commit: str, time: float) -> bool:
     try:
         log = _run(root, "log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%H %gd %gs", "HEAD")
     except GitError:
+        if not commit and not head(root) and _answer(root, "symbolic-ref", "--quiet", "HEAD"):
+            return False  # Git answers, and there has been no commit since `git init`.
         return _was_touched_since(top / ".git", time)
     entries = [line.split(" ", 2) for line in log.splitlines()]  # The newest first: `HASH HEAD@{TIME} ACTION`.
     for number, (after, selector, action) in enumerate(entries):

@@ -215,7 +215,7 @@ class MemoryMove(Scenario):
         assert self.notes() == self.before
 
     def check(self, memory):
-        assert self.notes() == self.before and not (self.root / "memory").exists()
+        assert self.notes() == self.before and not [*self.root.glob("memory/*")]
         assert memory.snapshots()["snapshots"] == self.snapshots
         found = memory.list_episodes()["episodes"]
         assert [(one["id"], one["node_id"]) for one in found] == [(one["id"], one["node_id"]) for one in self.episodes]

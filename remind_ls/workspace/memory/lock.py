@@ -23,7 +23,7 @@ def lock_file(source: Path, work: str) -> Path:
 @contextmanager
 def writing_memory(source: Path, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
     """Be the only thread, in any process, that changes a repository's memory. `while_waiting` may raise, to give up."""
-    lock = _lock_at(lock_file(source, "writing"))
+    lock = _lock_at(lock_file(source, "writing"), os.getpid())
     while True:
         try:
             lock.acquire(timeout=0.5, poll_interval=0.005)
@@ -37,8 +37,8 @@ def writing_memory(source: Path, while_waiting: Callable[[], None] = lambda: Non
 
 
 @cache
-def _lock_at(path: Path) -> "BaseFileLock":
-    """One object for each file, so that a thread that holds the lock may take it again."""
+def _lock_at(path: Path, _process_id: int) -> "BaseFileLock":
+    """One object for each file, so that a thread that holds the lock may take it again. A fork needs its own."""
     from filelock import FileLock
 
     return FileLock(path, thread_local=True, mode=0o600)

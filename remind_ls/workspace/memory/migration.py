@@ -48,6 +48,7 @@ def _move_each_file(mount: Mount) -> None:
     folder = mount.root.path / mount.name
     for file in files_under(folder, mount.name):
         take_in(mount, file, may_be_edit=False)
+        safe_write.temporary_for(mount.in_repository(file)).unlink(missing_ok=True)  # Left by a kill.
         (mount.root.path / file).unlink()
     for parent, folders, names in os.walk(folder, topdown=False):
         for name in (*folders, *names):
