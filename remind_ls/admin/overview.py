@@ -1,15 +1,89 @@
 """Verbs about the workspace as a whole: compile it, count it, and erase from it."""
 
 from statistics import fmean, median
+from typing import TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import embed_now
 from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
 from remind_ls.workspace.database.erasure import erase_history_of
+
+
+class CompileSummary(TypedDict):
+    snapshot_id: int
+    files: int
+    """How many files were read."""
+    added: int
+    """How many nodes were added."""
+    modified: int
+    removed: int
+    problems: list[str]
+
+
+class NodeCounts(TypedDict):
+    total: int
+    by_type: dict[str, int]
+    tokens: int
+    tokens_estimated: bool
+    """True until the cl100k_base vocabulary is downloaded."""
+
+
+class SnapshotCounts(TypedDict):
+    count: int
+    head_id: int
+    cursor_hash: str
+    latest_message: str
+    latest_age_s: int
+
+
+class TemperatureCounts(TypedDict):
+    avg: float
+    median: float
+    hot: int
+    cold: int
+    pinned: int
+    cold_threshold: float
+    hot_threshold: float
+
+
+class RelationCounts(TypedDict):
+    total: int
+    by_origin: dict[str, int]
+    pending: int
+    """Links that lead nowhere yet."""
+
+
+class NoteStats(TypedDict):
+    root: str
+    db_path: str
+    db_bytes: int
+    nodes: NodeCounts
+    snapshots: SnapshotCounts
+    temperature: TemperatureCounts
+    relations: RelationCounts
+    fts_rows: int
+    """How many texts the search index holds."""
+    notes: int
+    problems: list[str]
+
+
+class FileCounts(TypedDict):
+    path: str
+    nodes: int
+    tokens: int
+
+
+class FilesResult(TypedDict):
+    files: list[FileCounts]
+
+
+class PurgeResult(TypedDict):
+    files: list[str]
+    """The notes whose history was erased."""
 
 
 @verb(group="admin", effect=Effect.WRITES_STORE, name="compile", catches_up=False)
@@ -20,7 +94,7 @@ def compile_notes(
     message: str | None = None,
     reseed_temperatures: bool = False,
     reseed_pinned: bool = False,
-) -> Json:
+) -> CompileSummary:
     """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
     workspace, store = session.workspace, session.store
     inner = session.path_of(path) if path else "."
@@ -41,15 +115,8 @@ def compile_notes(
     if inner in compiled.declined:
         raise UsageError(f"{path} is not indexed: {compiled.declined[inner]}")
 
-    seeds = workspace.config.seeds
     if reseed_temperatures or reseed_pinned:
-        with store.writing():
-            for name in store.files.present() if inner == "." else store.files.under(inner):
-                ids = [node.id for node in store.nodes.in_file(name)]
-                if reseed_temperatures and (heat := seeds.heat(name)) is not None:
-                    store.heat.set((node_id, heat) for node_id in ids)
-                if reseed_pinned and seeds.pinned(name):
-                    store.heat.set_pinned(ids, True)
+        _reseed(session, inner, temperatures=reseed_temperatures, pins=reseed_pinned)
     embed_now(workspace)
     made = compiled.snapshot_id or 0
     counts = store.history.tally(made - 1, made, session.screen.hidden_history())
@@ -63,7 +130,7 @@ def compile_notes(
     }
 
 
-def stats(session: Session) -> Json:
+def stats(session: Session) -> NoteStats:
     """Counts of nodes, snapshots, heat and relations."""
     workspace = session.workspace
     limits = workspace.settings.temperature
@@ -106,7 +173,7 @@ def stats(session: Session) -> Json:
         }
 
 
-def files(session: Session) -> Json:
+def files(session: Session) -> FilesResult:
     """Each file that has nodes, with their number and tokens."""
     with session.reading() as store:
         rows = store.counts.by_file(session.screen.hidden_file_ids())
@@ -114,7 +181,7 @@ def files(session: Session) -> Json:
 
 
 @verb(group="history", effect=Effect.WRITES_STORE)
-def purge(session: Session, path: str) -> Json:
+def purge(session: Session, path: str) -> PurgeResult:
     """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
     workspace, store = session.workspace, session.store
     with workspace.exclusive():
@@ -123,6 +190,18 @@ def purge(session: Session, path: str) -> Json:
         if not files:
             raise NotFoundError(f"{path} is not in the workspace or its history")
         return {"files": erase_history_of(workspace, files.keys())}
+
+
+def _reseed(session: Session, under: str, *, temperatures: bool, pins: bool) -> None:
+    store, seeds = session.store, session.workspace.config.seeds
+    with store.writing():
+        for path in store.files.present() if under == "." else store.files.under(under):
+            ids = [node.id for node in store.nodes.in_file(path)]
+            heat = seeds.heat(path) if temperatures else None
+            if heat is not None:
+                store.heat.set((node_id, heat) for node_id in ids)
+            if pins and seeds.pinned(path):
+                store.heat.set_pinned(ids, True)
 
 
 def search_rows(session: Session) -> int:

@@ -1,6 +1,7 @@
 """Look over what is remembered, without searching."""
 
 from datetime import timedelta
+from typing import TypedDict
 
 from remind_ls.admin import overview
 from remind_ls.episodes.concepts.update import describe_concept
@@ -23,6 +24,30 @@ from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json, Session
 
 RECALLS = "recalls"
+
+
+class EpisodeStats(TypedDict):
+    episodes: int
+    episode_types: dict[str, int]
+    unconsolidated_episodes: int
+    should_consolidate: bool
+    concepts: int
+    relations: int
+    relation_types: dict[str, int]
+    entities: int
+    entity_types: dict[str, int]
+    mentions: int
+    buffered_characters: int
+    """How much ingested text waits to be read."""
+    consolidating: bool
+    ingesting: bool
+    recall_count: int
+    next_decay_at: int | None
+    """The `recall_count` at which unused concepts fade next."""
+
+
+class StatsResult(overview.NoteStats):
+    memory: EpisodeStats
 
 
 @verb(group="episodes", effect=Effect.READS)
@@ -67,7 +92,7 @@ def inspect_concept(session: Session, concept_id: str) -> Json:
         return concept | {"episodes": [describe_episode(session, one) for one in sources]}
 
 
-def episode_stats(session: Session) -> Json:
+def episode_stats(session: Session) -> EpisodeStats:
     """Counts of episodes, concepts and entities, and of the work that is pending."""
     settings = session.workspace.settings.episodes
     with session.reading() as store:
@@ -97,9 +122,9 @@ def episode_stats(session: Session) -> Json:
 
 
 @verb(group="admin", effect=Effect.READS)
-def stats(session: Session) -> Json:
+def stats(session: Session) -> StatsResult:
     """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""
-    return overview.stats(session) | {"memory": episode_stats(session)}
+    return {**overview.stats(session), "memory": episode_stats(session)}
 
 
 def _time(name: str, text: str | None) -> float | None:
