@@ -13,6 +13,30 @@ if TYPE_CHECKING:
     from remind_ls.admin.backup import BackupResult
     from remind_ls.admin.backup import RestoreResult
     from remind_ls.admin.doctor import DoctorResult
+    from remind_ls.admin.overview import CompileSummary
+    from remind_ls.admin.overview import PurgeResult
+    from remind_ls.episodes.concepts.update import UpdatedConcept
+    from remind_ls.episodes.consolidation.by_agent import PendingWork
+    from remind_ls.episodes.consolidation.relations import ExtractedRelations
+    from remind_ls.episodes.consolidation.run import ConsolidationReport
+    from remind_ls.episodes.deletion import DeletedItems
+    from remind_ls.episodes.deletion import PurgedItems
+    from remind_ls.episodes.entities import EntityList
+    from remind_ls.episodes.entities import InspectedEntity
+    from remind_ls.episodes.export import Export
+    from remind_ls.episodes.imports import ImportResult
+    from remind_ls.episodes.ingest import EndSessionResult
+    from remind_ls.episodes.ingest import IngestResult
+    from remind_ls.episodes.listings import ConceptList
+    from remind_ls.episodes.listings import InspectedConcept
+    from remind_ls.episodes.listings import StatsResult
+    from remind_ls.episodes.recall import RecallResult
+    from remind_ls.episodes.remember import RememberResult
+    from remind_ls.episodes.remember import UpdatedEpisode
+    from remind_ls.episodes.results import EpisodeList
+    from remind_ls.episodes.results import WrittenConcept
+    from remind_ls.episodes.results import WrittenEpisode
+    from remind_ls.episodes.tasks import TaskList
     from remind_ls.history.rollback import RollbackResult
     from remind_ls.history.timeline import DeltaResult
     from remind_ls.history.timeline import DiffResult
@@ -184,7 +208,7 @@ class Memory(MemoryBase):
         """A node's latest changes, oldest first. It works for a removed node too."""
 
     @calls_verb
-    def purge(self, path: str) -> dict[str, Any]:
+    def purge(self, path: str) -> PurgeResult:
         """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
 
     @calls_verb
@@ -215,11 +239,11 @@ class Memory(MemoryBase):
         """
 
     @calls_verb
-    def flush_ingest(self) -> dict[str, Any]:
+    def flush_ingest(self) -> IngestResult:
         """Read what is in the buffer now, however little it is."""
 
     @calls_verb
-    def ingest(self, content: str, *, source: str = "conversation") -> dict[str, Any]:
+    def ingest(self, content: str, *, source: str = "conversation") -> IngestResult:
         """Buffer raw text, such as a conversation. A full buffer is read for what is worth remembering."""
 
     @calls_verb
@@ -235,15 +259,15 @@ class Memory(MemoryBase):
         start_date: str | None = None,
         end_date: str | None = None,
         limit: int = 10,
-    ) -> dict[str, Any]:
+    ) -> EpisodeList:
         """The latest episodes. An `end_date` without a time includes its day."""
 
     @calls_verb
-    def list_plans(self, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> dict[str, Any]:
+    def list_plans(self, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> EpisodeList:
         """The latest plans."""
 
     @calls_verb
-    def list_specs(self, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> dict[str, Any]:
+    def list_specs(self, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> EpisodeList:
         """The latest specs."""
 
     @calls_verb
@@ -257,7 +281,7 @@ class Memory(MemoryBase):
         entity: str | None = None,
         budget: int | None = None,
         peek: bool = False,
-    ) -> dict[str, Any]:
+    ) -> RecallResult:
         """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
 
     @calls_verb
@@ -272,11 +296,11 @@ class Memory(MemoryBase):
         entities: list[str] | None = None,
         metadata: dict[str, Any] | None = None,
         confidence: float = 1.0,
-    ) -> dict[str, Any]:
+    ) -> RememberResult:
         """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
 
     @calls_verb
-    def supersede(self, episode_id: str, by: str) -> dict[str, Any]:
+    def supersede(self, episode_id: str, by: str) -> WrittenEpisode:
         """Settle a contradiction: the first episode stays as history, and the second is what holds."""
 
     @calls_verb
@@ -295,7 +319,7 @@ class Memory(MemoryBase):
         spec_ids: list[str] | None = None,
         depends_on: list[str] | None = None,
         priority: Literal["p0", "p1", "p2"] | None = None,
-    ) -> dict[str, Any]:
+    ) -> UpdatedEpisode:
         """Change an episode, which is then consolidated anew. Metadata merges by key, and null removes a key."""
 
     @calls_verb
@@ -309,7 +333,7 @@ class Memory(MemoryBase):
         ready: bool = False,
         notes: bool = False,
         limit: int = 50,
-    ) -> dict[str, Any]:
+    ) -> TaskList:
         """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done."""
 
     @calls_verb
@@ -322,41 +346,41 @@ class Memory(MemoryBase):
         plan_id: str | None = None,
         spec_ids: list[str] | None = None,
         depends_on: list[str] | None = None,
-    ) -> dict[str, Any]:
+    ) -> RememberResult:
         """Add a task. It is a checkbox in today's note."""
 
     @calls_verb
     def task_update_status(
         self, task_id: str, status: Literal["in_progress", "blocked", "todo", "done"], reason: str | None = None
-    ) -> dict[str, Any]:
+    ) -> WrittenEpisode:
         """Move a task on: todo, in_progress, done. The first two can become blocked, and blocked goes back to todo."""
 
     @calls_verb
-    def apply_consolidation(self, batch: str, answer: dict[str, Any], *, dry_run: bool = False) -> dict[str, Any]:
+    def apply_consolidation(self, batch: str, answer: dict[str, Any], *, dry_run: bool = False) -> ConsolidationReport:
         """Apply an answer to a batch of pending work, all or nothing."""
 
     @calls_verb
-    def consolidate(self, *, force: bool = False, dry_run: bool = False) -> dict[str, Any]:
+    def consolidate(self, *, force: bool = False, dry_run: bool = False) -> ConsolidationReport:
         """Turn the pending episodes into concepts, as one snapshot. Fewer than three wait, unless this is forced."""
 
     @calls_verb
-    def end_session(self) -> dict[str, Any]:
+    def end_session(self) -> EndSessionResult:
         """Read the buffer, and consolidate all that is pending."""
 
     @calls_verb
-    def inspect_concept(self, concept_id: str) -> dict[str, Any]:
+    def inspect_concept(self, concept_id: str) -> InspectedConcept:
         """A concept in full, with the episodes that it was built on."""
 
     @calls_verb
-    def list_concepts(self, *, limit: int = 10) -> dict[str, Any]:
+    def list_concepts(self, *, limit: int = 10) -> ConceptList:
         """The concepts that changed last."""
 
     @calls_verb
-    def pending_work(self, *, limit: int = 25) -> dict[str, Any]:
+    def pending_work(self, *, limit: int = 25) -> PendingWork:
         """The oldest pending episodes and the concepts near them, for the caller to consolidate."""
 
     @calls_verb
-    def reconsolidate(self, *, dry_run: bool = False) -> dict[str, Any]:
+    def reconsolidate(self, *, dry_run: bool = False) -> ConsolidationReport:
         """Build the concepts anew from all episodes. Those that somebody has written in stay."""
 
     @calls_verb
@@ -371,7 +395,7 @@ class Memory(MemoryBase):
         exceptions: list[str] | None = None,
         tags: list[str] | None = None,
         relations: list[dict[str, Any]] | None = None,
-    ) -> dict[str, Any]:
+    ) -> UpdatedConcept:
         """Change a concept. Consolidation leaves alone what is set here. A list replaces the old one."""
 
     @calls_verb
@@ -383,49 +407,49 @@ class Memory(MemoryBase):
         ]
         | None = None,
         limit: int = 50,
-    ) -> dict[str, Any]:
+    ) -> EntityList:
         """The entities that episodes mention, the most mentioned first."""
 
     @calls_verb
-    def extract_relations(self, *, batch_size: int = 50, force: bool = False) -> dict[str, Any]:
+    def extract_relations(self, *, batch_size: int = 50, force: bool = False) -> ExtractedRelations:
         """Find how entities are related, in the episodes that have two or more. Each batch is a snapshot."""
 
     @calls_verb
-    def inspect_entity(self, entity_id: str, *, show_relations: bool = True, limit: int = 20) -> dict[str, Any]:
+    def inspect_entity(self, entity_id: str, *, show_relations: bool = True, limit: int = 20) -> InspectedEntity:
         """An entity, with its relations and the latest episodes that mention it."""
 
     @calls_verb
-    def delete_concept(self, concept_id: str) -> dict[str, Any]:
+    def delete_concept(self, concept_id: str) -> WrittenConcept:
         """Take a concept out of every search. Its episodes stay, and are not consolidated again."""
 
     @calls_verb
-    def delete_episode(self, episode_id: str) -> dict[str, Any]:
+    def delete_episode(self, episode_id: str) -> WrittenEpisode:
         """Take an episode out of every search and every concept. `restore-episode` brings it back."""
 
     @calls_verb
     def list_deleted(
         self, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20
-    ) -> dict[str, Any]:
+    ) -> DeletedItems:
         """What was deleted and can be restored, the latest first."""
 
     @calls_verb
-    def purge_all(self) -> dict[str, Any]:
+    def purge_all(self) -> PurgedItems:
         """Erase every deleted episode and concept for good."""
 
     @calls_verb
-    def purge_concept(self, concept_id: str) -> dict[str, Any]:
+    def purge_concept(self, concept_id: str) -> PurgedItems:
         """Erase a concept and its history for good. Its episodes stay."""
 
     @calls_verb
-    def purge_episode(self, episode_id: str) -> dict[str, Any]:
+    def purge_episode(self, episode_id: str) -> PurgedItems:
         """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
 
     @calls_verb
-    def restore_concept(self, concept_id: str) -> dict[str, Any]:
+    def restore_concept(self, concept_id: str) -> WrittenConcept:
         """Bring back a deleted concept, with the relations to it."""
 
     @calls_verb
-    def restore_episode(self, episode_id: str) -> dict[str, Any]:
+    def restore_episode(self, episode_id: str) -> WrittenEpisode:
         """Bring back a deleted episode, with its entities."""
 
     @calls_verb
@@ -501,7 +525,7 @@ class Memory(MemoryBase):
         message: str | None = None,
         reseed_temperatures: bool = False,
         reseed_pinned: bool = False,
-    ) -> dict[str, Any]:
+    ) -> CompileSummary:
         """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
 
     @calls_verb
@@ -509,11 +533,11 @@ class Memory(MemoryBase):
         """Check the database and the settings. `fix` copies the database, and then repairs it."""
 
     @calls_verb
-    def export_memory(self) -> dict[str, Any]:
+    def export_memory(self) -> Export:
         """Every episode and concept, deleted ones too, as Remind exports them."""
 
     @calls_verb
-    def import_memory(self, data: dict[str, Any]) -> dict[str, Any]:
+    def import_memory(self, data: dict[str, Any]) -> ImportResult:
         """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
 
     @calls_verb
@@ -528,5 +552,5 @@ class Memory(MemoryBase):
         """
 
     @calls_verb
-    def stats(self) -> dict[str, Any]:
+    def stats(self) -> StatsResult:
         """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""

@@ -14,6 +14,7 @@ from remind_ls.episodes.storage.reader import episodes_of
 from remind_ls.episodes.storage.writer import WRITER, writer_of
 from remind_ls.errors import RemindError
 from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.results import Result
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
@@ -57,7 +58,7 @@ def work_when_idle(workspace: Workspace) -> None:
 
 def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:
     try:
-        result = ingest.flush_ingest(Session(workspace)) if flush else _consolidate(Session(workspace))
+        result: Result = ingest.flush_ingest(Session(workspace)) if flush else _consolidate(Session(workspace))
         problem = result.get("warning")
     except RemindError as error:
         problem = str(error)
@@ -70,7 +71,7 @@ def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:
     workspace.listener.changed()
 
 
-def _consolidate(session: Session) -> dict[str, object]:
+def _consolidate(session: Session) -> Result:
     workspace, table = session.workspace, session.store.episodes
     folder = folder_name(session) + "/"
     if any(path.startswith(folder) for path in (*workspace.leases.held, *workspace.leases.of_others())):

@@ -1,12 +1,13 @@
 """Delete episodes and concepts, bring them back, or erase them for good."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.english.noun_phrases import sentences_in
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
 from remind_ls.episodes.remember import current, rewrite
+from remind_ls.episodes.results import ConceptInfo, EpisodeInfo, WrittenConcept, WrittenEpisode
 from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, describe_episode, episodes_of, hidden_from
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import ConflictError
@@ -14,7 +15,7 @@ from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.episode_index import CONCEPTS
 from remind_ls.workspace.database.erasure import erase_history_of
@@ -25,8 +26,24 @@ _MAY_REMAIN = (
 )
 
 
+class DeletedItems(TypedDict):
+    episodes: list[EpisodeInfo]
+    concepts: list[ConceptInfo]
+
+
+class PurgedItems(TypedDict):
+    id: NotRequired[str]
+    """That of the episode or concept that was asked for."""
+    episodes: int
+    concepts: int
+    files: list[str]
+    """The notes whose history was erased."""
+    warning: NotRequired[str]
+    """Says that ingested text may still be among the messages."""
+
+
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def delete_episode(session: Session, episode_id: str) -> Json:
+def delete_episode(session: Session, episode_id: str) -> WrittenEpisode:
     """Take an episode out of every search and every concept. `restore-episode` brings it back."""
     with session.workspace.exclusive():
         episode, now = current(session, episode_id), now_of(session)
@@ -35,7 +52,7 @@ def delete_episode(session: Session, episode_id: str) -> Json:
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def restore_episode(session: Session, episode_id: str) -> Json:
+def restore_episode(session: Session, episode_id: str) -> WrittenEpisode:
     """Bring back a deleted episode, with its entities."""
     with session.workspace.exclusive():
         episode = current(session, episode_id, deleted=True)
@@ -43,13 +60,13 @@ def restore_episode(session: Session, episode_id: str) -> Json:
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def delete_concept(session: Session, concept_id: str) -> Json:
+def delete_concept(session: Session, concept_id: str) -> WrittenConcept:
     """Take a concept out of every search. Its episodes stay, and are not consolidated again."""
     return _set_deleted(session, concept_id, deleted=True)
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def restore_concept(session: Session, concept_id: str) -> Json:
+def restore_concept(session: Session, concept_id: str) -> WrittenConcept:
     """Bring back a deleted concept, with the relations to it."""
     return _set_deleted(session, concept_id, deleted=False)
 
@@ -57,7 +74,7 @@ def restore_concept(session: Session, concept_id: str) -> Json:
 @verb(group="deletion", effect=Effect.READS)
 def list_deleted(
     session: Session, *, item_type: Literal["episodes", "concepts", "all"] = "all", limit: int = 20
-) -> Json:
+) -> DeletedItems:
     """What was deleted and can be restored, the latest first."""
     limit = bounded(limit, 20, 10**9)
     with session.reading() as store:
@@ -71,24 +88,26 @@ def list_deleted(
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def purge_episode(session: Session, episode_id: str) -> Json:
+def purge_episode(session: Session, episode_id: str) -> PurgedItems:
     """Erase an episode for good. The history of its note, and of the concepts that quoted it, goes too."""
     with session.workspace.exclusive():
         episode = current(session, episode_id, deleted=None)
-        result = {"id": episode.entry.id} | _purge(session, [episode], [])
-    return result | _purge_ingested(session, [episode])
+        result: PurgedItems = {"id": episode.entry.id, **_purge(session, [episode], [])}
+    if _purge_ingested(session, [episode]):
+        result["warning"] = _MAY_REMAIN
+    return result
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def purge_concept(session: Session, concept_id: str) -> Json:
+def purge_concept(session: Session, concept_id: str) -> PurgedItems:
     """Erase a concept and its history for good. Its episodes stay."""
     with session.workspace.exclusive():
         concept = current_concept(session, concept_id, deleted=None)
-        return {"id": concept.id} | _purge(session, [], [concept])
+        return {"id": concept.id, **_purge(session, [], [concept])}
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
-def purge_all(session: Session) -> Json:
+def purge_all(session: Session) -> PurgedItems:
     """Erase every deleted episode and concept for good."""
     with session.workspace.exclusive():
         catch_up(session.workspace, [folder_name(session)])
@@ -96,7 +115,9 @@ def purge_all(session: Session) -> Json:
             episodes = episodes_of(store.episodes.deleted(hidden_from(session)))
             concepts = list(map(StoredConcept, store.episodes.concepts.deleted(hidden_from(session))))
         result = _purge(session, episodes, concepts)
-    return result | _purge_ingested(session, episodes)
+    if _purge_ingested(session, episodes):
+        result["warning"] = _MAY_REMAIN
+    return result
 
 
 def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
@@ -105,7 +126,7 @@ def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
         return episodes_of(row for row in rows if not session.screen.hides(row.path))
 
 
-def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Json:
+def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> WrittenConcept:
     with session.workspace.exclusive():
         concept, bench = current_concept(session, concept_id, deleted=not deleted), ConceptEditor(session)
         with session.reading():
@@ -114,7 +135,7 @@ def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Json:
         return described_after(session, concept.id, change.commit(f"{'delete' if deleted else 'restore'}:{concept.id}"))
 
 
-def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]) -> Json:
+def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]) -> PurgedItems:
     session.require_edit_notes("purging")
     workspace, store, bench = session.workspace, session.store, ConceptEditor(session)
     copies = [copy for episode in episodes for copy in _copies(session, episode)]
@@ -137,17 +158,21 @@ def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[Store
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
 
 
-def _purge_ingested(session: Session, episodes: list[StoredEpisode]) -> Json:
-    """`ingest` has kept the raw text as a message too. Call with no lock held, since that is another workspace's."""
+def _purge_ingested(session: Session, episodes: list[StoredEpisode]) -> bool:
+    """Strike these episodes' sentences from the messages that `ingest` kept. True if some of the text may remain.
+
+    Call with no lock held, since the messages belong to another workspace.
+    """
     from remind_ls.personal.messages.record import strike_ingested
 
-    texts = (one.entry.content for one in episodes if "triage_density" in one.entry.metadata)
-    # Triage names the speaker, and joins sentences that were apart.
-    said = (text[len(name) + 2 :] if (name := speaker_of(text)) else text for text in texts)
-    sentences = [words for text in said for one in sentences_in(text) if (words := one.rstrip(".!?"))]
-    if sentences and strike_ingested(session, sentences):
-        return {"warning": _MAY_REMAIN}
-    return {}
+    sentences = []
+    for entry, _ in episodes:
+        if "triage_density" in entry.metadata:
+            # Triage names the speaker, and joins sentences that were apart.
+            speaker = speaker_of(entry.content)
+            said = entry.content[len(speaker) + 2 :] if speaker else entry.content
+            sentences += [sentence.rstrip(".!?") for sentence in sentences_in(said) if sentence.rstrip(".!?")]
+    return bool(sentences and strike_ingested(session, sentences))
 
 
 def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:

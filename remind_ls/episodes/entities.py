@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TypedDict
 
+from remind_ls.episodes.results import EntityInfo, EntityRelation, EntityWithEpisodes
 from remind_ls.episodes.storage.reader import (
     describe_episode,
     entity_id_of,
@@ -19,7 +21,7 @@ from remind_ls.syntax.memory_notes.entities import entity_type as type_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 
 _READ_FOR_RELATIONS = 1000
 _VERB = re.compile(
@@ -31,8 +33,17 @@ _VERB = re.compile(
 )
 
 
+class EntityList(TypedDict):
+    entities: list[EntityInfo]
+    total: int
+
+
+class InspectedEntity(EntityWithEpisodes):
+    relations: list[EntityRelation]
+
+
 @verb(group="entities", effect=Effect.READS)
-def entities(session: Session, *, entity_type: EntityTypeName | None = None, limit: int = 50) -> Json:
+def entities(session: Session, *, entity_type: EntityTypeName | None = None, limit: int = 50) -> EntityList:
     """The entities that episodes mention, the most mentioned first."""
     with session.reading():
         rows = [row for row in entity_rows(session) if entity_type in (None, type_of(row.id))]
@@ -40,16 +51,20 @@ def entities(session: Session, *, entity_type: EntityTypeName | None = None, lim
 
 
 @verb(group="entities", effect=Effect.READS)
-def inspect_entity(session: Session, entity_id: str, *, show_relations: bool = True, limit: int = 20) -> Json:
+def inspect_entity(
+    session: Session, entity_id: str, *, show_relations: bool = True, limit: int = 20
+) -> InspectedEntity:
     """An entity, with its relations and the latest episodes that mention it."""
     with session.reading() as store:
-        if not (rows := entity_rows(session, [entity_id_of(session, entity_id)])):
+        rows = entity_rows(session, [entity_id_of(session, entity_id)])
+        if not rows:
             raise NotFoundError(f"entity {entity_id} not found; `entities` lists them")
         limit, about = bounded(limit, 20, 10**9), rows[0].id
-        most = max(limit, _READ_FOR_RELATIONS * show_relations)
+        most = max(limit, _READ_FOR_RELATIONS) if show_relations else limit
         episodes = episodes_of(store.episodes.newest(hidden_from(session), most, entity=about))
         relations = relations_in(session, [one.entry for one in reversed(episodes)] if show_relations else [])
-        return describe_entity(rows[0]) | {
+        return {
+            **describe_entity(rows[0]),
             "relations": [one for one in relations if about in (one["source_id"], one["target_id"])],
             "episodes": [describe_episode(session, one) for one in episodes[:limit]],
         }
@@ -67,23 +82,35 @@ def entity_rows(session: Session, ids: list[str] | None = None) -> list[EntityRo
     return [row for row in table.entities(hidden, ids) if not session.screen.guarded or is_shown(row)]
 
 
-def describe_entity(row: EntityRow) -> Json:
-    named = {"id": row.id, "type": type_of(row.id), "display_name": row.name}
-    return named | {"mention_count": row.mentions, "created_at": local_time(row.first_at)}
+def describe_entity(row: EntityRow) -> EntityInfo:
+    return {
+        "id": row.id,
+        "type": type_of(row.id),
+        "display_name": row.name,
+        "mention_count": row.mentions,
+        "created_at": local_time(row.first_at),
+    }
 
 
-def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[Json]:
+def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[EntityRelation]:
     """The strongest first. Each further episode that asserts one makes it stronger."""
-    found: dict[tuple[str, str, str], Json] = {}
+    found: dict[tuple[str, str, str], EntityRelation] = {}
     for entry in entries:
         for (source, relation, target), strength in dict(_asserted(entry)).items():
-            if one := found.get((source, relation, target)):
-                one["strength"] = round(one["strength"] + min(0.1, 0.2 * (1 - one["strength"])), 4)
-                one["source_episode_ids"].append(entry.id)
-                one["episode_count"] += 1
-            elif session.screen.text(said := f"{source} {relation} {target}") == said:
-                ends = {"source_id": source, "target_id": target, "relation_type": relation, "strength": strength}
-                found[source, relation, target] = ends | {"source_episode_ids": [entry.id], "episode_count": 1}
+            known, in_words = found.get((source, relation, target)), f"{source} {relation} {target}"
+            if known:
+                known["strength"] = round(known["strength"] + min(0.1, 0.2 * (1 - known["strength"])), 4)
+                known["source_episode_ids"].append(entry.id)
+                known["episode_count"] += 1
+            elif session.screen.text(in_words) == in_words:
+                found[source, relation, target] = {
+                    "source_id": source,
+                    "target_id": target,
+                    "relation_type": relation,
+                    "strength": strength,
+                    "source_episode_ids": [entry.id],
+                    "episode_count": 1,
+                }
     return sorted(found.values(), key=lambda one: -one["strength"])
 
 

@@ -4,11 +4,13 @@ import json
 import os
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TypedDict
 
 from remind_ls.episodes.concepts.drafts import own_head
 from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import describe_entity, entity_rows, relations_in
-from remind_ls.episodes.listings import episode_stats
+from remind_ls.episodes.listings import EpisodeStats, episode_stats
+from remind_ls.episodes.results import ConceptInfo, EntityInfo, EntityRelation, EpisodeInfo
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
     describe_episode,
@@ -30,8 +32,32 @@ OURS = "remind_ls"
 _LOCAL = ("file", "location", "line", "node_id", "uri", "range", "statements", "lead", "contradictions")
 
 
+class EntityMention(TypedDict):
+    episode_id: str
+    entity_id: str
+
+
+class Export(TypedDict):
+    version: int
+    exported_at: str | None
+    concepts: list[Json]
+    """Each as `inspect_concept` has it, without its place. What only we know of it is under `remind_ls`."""
+    episodes: list[Json]
+    """Likewise."""
+    entities: list[EntityInfo]
+    mentions: list[EntityMention]
+    entity_relations: list[EntityRelation]
+    stats: EpisodeStats
+
+
+class ExportFile(TypedDict):
+    file: str
+    episodes: int
+    concepts: int
+
+
 @verb(group="admin", effect=Effect.READS)
-def export_memory(session: Session) -> Json:
+def export_memory(session: Session) -> Export:
     """Every episode and concept, deleted ones too, as Remind exports them."""
     with session.reading() as store:
         hidden, table = hidden_from(session), store.episodes.concepts
@@ -65,11 +91,12 @@ def export_memory(session: Session) -> Json:
             "mentions": [{"episode_id": one["id"], "entity_id": name} for one in live for name in one["entity_ids"]],
             "entity_relations": relations_in(session, [one.entry for one in found if not one.entry.deleted]),
         }
-    plain: Json = json.loads(json.dumps(exported))
-    return plain | {"stats": episode_stats(session)}
+    plain: Export = json.loads(json.dumps(exported))  # Tuples become lists, as they would in a file.
+    plain["stats"] = episode_stats(session)
+    return plain
 
 
-def write_export(data: Json, file: Path) -> Json:
+def write_export(data: Export, file: Path) -> ExportFile:
     """An older export stays whole until this one is."""
     if (file := file.expanduser().resolve()).exists() and not file.is_file():
         raise RemindError(f"cannot write {file}: it is not an ordinary file")
@@ -86,5 +113,5 @@ def write_export(data: Json, file: Path) -> Json:
     return {"file": str(file), "episodes": len(data["episodes"]), "concepts": len(data["concepts"])}
 
 
-def _record(session: Session, described: Json, ours: Json) -> Json:
+def _record(session: Session, described: EpisodeInfo | ConceptInfo, ours: Json) -> Json:
     return {key: one for key, one in described.items() if key not in _LOCAL} | {OURS: screened(session.screen, ours)}

@@ -13,6 +13,7 @@ from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation.answers import Fields
 from remind_ls.episodes.export import OURS, VERSION
+from remind_ls.episodes.results import WriteOutcome
 from remind_ls.episodes.storage.validation import clean_entities, clean_metadata, clean_text
 from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
@@ -29,6 +30,13 @@ EXPORT_LIMIT = 128 * MEGABYTE
 _MOST_VALUES = 8_000_000
 
 
+class ImportResult(WriteOutcome):
+    episodes_imported: int
+    concepts_imported: int
+    skipped: int
+    """How many were here already."""
+
+
 def parse_export(name: str, text: str) -> Any:
     # A file of tiny values takes over twenty times its size in memory, so their number has a limit too.
     if sum(text.count(mark) for mark in ",:[{") > _MOST_VALUES:
@@ -37,7 +45,7 @@ def parse_export(name: str, text: str) -> Any:
 
 
 @verb(group="admin", effect=Effect.WRITES_FILES, slow=True)
-def import_memory(session: Session, data: Json) -> Json:
+def import_memory(session: Session, data: Json) -> ImportResult:
     """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
     top = Fields(session, "export", data, None)
     if "episodes" not in data and "concepts" not in data:
@@ -69,7 +77,7 @@ def import_memory(session: Session, data: Json) -> Json:
             for use in uses:
                 table.concepts.set_use(*use)
     made = sum(key in bench.edited for key in drafts)
-    return {"episodes_imported": len(entries), "concepts_imported": made, "skipped": len(known)} | outcome
+    return {"episodes_imported": len(entries), "concepts_imported": made, "skipped": len(known), **outcome}
 
 
 class _Extras:

@@ -23,7 +23,7 @@ _TYPING = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*)$")
 _ANY = re.compile(rf"(?<=`){TYPED}(?!//)[^`\n]+(?=`)|{WRITTEN.pattern}")
 
 
-class Summary(NamedTuple):
+class EntitySummary(NamedTuple):
     entity: EntityRow
     latest: list[EpisodeEntry]
     concepts: int
@@ -54,13 +54,13 @@ def complete_entity(view: View, line: str, point: Point) -> list[Suggestion]:
     return suggestions
 
 
-def summary_of(view: View, entity_id: str, most: int) -> Summary | None:
+def summary_of(view: View, entity_id: str, most: int) -> EntitySummary | None:
     table = view.store.episodes
     rows = table.entities((), [entity_id])
     if not rows:
         return None
     latest = [episode.entry for episode in episodes_of(table.newest((), most, entity=entity_id))]
-    return Summary(rows[0], latest, len(table.concepts.by_files(dict(table.concepts.about(entity_id, -1)), ())))
+    return EntitySummary(rows[0], latest, len(table.concepts.by_files(dict(table.concepts.about(entity_id, -1)), ())))
 
 
 def entity_references(view: View, entity_id: str) -> list[Location]:

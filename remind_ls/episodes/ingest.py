@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from itertools import groupby
+from typing import NotRequired, TypedDict
 
 from remind_ls.episodes import triage
 from remind_ls.episodes.consolidation import run
@@ -18,7 +19,7 @@ from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.chat_model import chat_model
 from remind_ls.workspace.privacy.screen import Screen
 
@@ -26,8 +27,29 @@ _KEPT_ON_FAILURE = 2000
 _CONTEXT = 500
 
 
+class IngestResult(TypedDict):
+    ids: list[str]
+    """Those of the new episodes."""
+    flushed_characters: int
+    """How much text was read."""
+    buffered_characters: int
+    """How much still waits."""
+    buffer_size: int
+    consolidation: NotRequired[run.ConsolidationReport]
+    private: NotRequired[bool]
+    """True if the text is from a private note, and so went into private episodes."""
+    started: NotRequired[bool]
+    """True if a model will read the full buffer in the background."""
+    warning: NotRequired[str]
+
+
+class EndSessionResult(run.ConsolidationReport):
+    ids: list[str]
+    """Those of the episodes that came from the buffer."""
+
+
 @verb(group="episodes", effect=Effect.WRITES_FILES, slow=True)
-def ingest(session: Session, content: str, *, source: str = "conversation") -> Json:
+def ingest(session: Session, content: str, *, source: str = "conversation") -> IngestResult:
     """Buffer raw text, such as a conversation. A full buffer is read for what is worth remembering."""
     from remind_ls.personal.messages.record import record_ingested
     from remind_ls.personal.messages.withdrawn import note_database
@@ -37,7 +59,7 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> J
     text, source = (redact(one, shapes) for one in (clean_text(session, "content", content), source))
     source = shorten(source) or "conversation"
     if private_note := private_source(session, content):
-        return _ingest_privately(session, text, source) | {"private": True, "warning": kept_private(private_note)}
+        return {**_ingest_privately(session, text, source), "private": True, "warning": kept_private(private_note)}
     with session.store.writing():
         session.store.episodes.buffer(text, source, workspace.clock.now())
     note_database(session)
@@ -46,12 +68,13 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> J
         return _result(session, [], 0)
     with suppress(ModelError):
         if session.screen.guarded and chat_model(workspace, for_ingest=True):
-            return _result(session, [], 0) | {"started": True}  # Its server takes over, so that an agent need not wait.
+            # Its server takes over, so that an agent need not wait.
+            return {**_result(session, [], 0), "started": True}
     return flush_ingest(session)
 
 
 @verb(group="episodes", effect=Effect.WRITES_FILES, slow=True)
-def flush_ingest(session: Session) -> Json:
+def flush_ingest(session: Session) -> IngestResult:
     """Read what is in the buffer now, however little it is."""
     workspace, warnings = session.workspace, set[str]()
     settings, screen = workspace.settings.episodes, Screen(workspace, guarded=True)
@@ -83,22 +106,27 @@ def flush_ingest(session: Session) -> Json:
             result["consolidation"] = run.consolidate(session, force=True)
         except RemindError as error:
             warnings.add(f"the new episodes are not consolidated yet: {error}")
-    return result | ({"warning": "; ".join(sorted(warnings))} if warnings else {})
+    if warnings:
+        result["warning"] = "; ".join(sorted(warnings))
+    return result
 
 
 @verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
-def end_session(session: Session) -> Json:
+def end_session(session: Session) -> EndSessionResult:
     """Read the buffer, and consolidate all that is pending."""
     flushed = flush_ingest(session)
-    result = flushed.get("consolidation") or run.consolidate(session, force=True)
-    return result | {key: flushed[key] for key in ("ids", "warning") if key in flushed}
+    consolidation = flushed.get("consolidation") or run.consolidate(session, force=True)
+    result: EndSessionResult = {**consolidation, "ids": flushed["ids"]}
+    if "warning" in flushed:
+        result["warning"] = flushed["warning"]
+    return result
 
 
 def buffered(session: Session) -> int:
     return session.store.episodes.buffered_characters()
 
 
-def _ingest_privately(session: Session, text: str, source: str) -> Json:
+def _ingest_privately(session: Session, text: str, source: str) -> IngestResult:
     """At once and by rule, since the buffer is read by a model and a message by agents."""
     workspace, entries = session.workspace, dict[str, EpisodeEntry]()
     for chunk in triage.chunks_of(text, workspace.settings.episodes.ingest_buffer_size):
@@ -116,7 +144,7 @@ def _ingest_privately(session: Session, text: str, source: str) -> Json:
     return _result(session, [entry.id for entry in entries.values()], len(text))
 
 
-def _result(session: Session, ids: list[str], flushed: int) -> Json:
+def _result(session: Session, ids: list[str], flushed: int) -> IngestResult:
     size = session.workspace.settings.episodes.ingest_buffer_size
     return {"ids": ids, "flushed_characters": flushed, "buffered_characters": buffered(session), "buffer_size": size}
 

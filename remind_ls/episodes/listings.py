@@ -7,6 +7,7 @@ from remind_ls.admin import overview
 from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.locks import is_under_way
+from remind_ls.episodes.results import ConceptInfo, EpisodeInfo, EpisodeList
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
     describe_episode,
@@ -21,9 +22,19 @@ from remind_ls.syntax.memory_notes.entities import entity_type
 from remind_ls.syntax.memory_notes.episodes import TypeName, read_time
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 
 RECALLS = "recalls"
+
+
+class ConceptList(TypedDict):
+    concepts: list[ConceptInfo]
+    total: int
+
+
+class InspectedConcept(ConceptInfo):
+    episodes: list[EpisodeInfo]
+    """Those that it was built on."""
 
 
 class EpisodeStats(TypedDict):
@@ -60,7 +71,7 @@ def list_episodes(
     start_date: str | None = None,
     end_date: str | None = None,
     limit: int = 10,
-) -> Json:
+) -> EpisodeList:
     """The latest episodes. An `end_date` without a time includes its day."""
     since, until, limit = _time("start_date", start_date), _time("end_date", end_date), bounded(limit, 10, 10**9)
     with session.reading() as store:
@@ -72,7 +83,7 @@ def list_episodes(
 
 
 @verb(group="concepts", effect=Effect.READS)
-def list_concepts(session: Session, *, limit: int = 10) -> Json:
+def list_concepts(session: Session, *, limit: int = 10) -> ConceptList:
     """The concepts that changed last."""
     with session.reading() as store:
         table, hidden = store.episodes.concepts, hidden_from(session)
@@ -84,12 +95,12 @@ def list_concepts(session: Session, *, limit: int = 10) -> Json:
 
 
 @verb(group="concepts", effect=Effect.READS)
-def inspect_concept(session: Session, concept_id: str) -> Json:
+def inspect_concept(session: Session, concept_id: str) -> InspectedConcept:
     """A concept in full, with the episodes that it was built on."""
     with session.reading():
         concept = describe_concept(session, find_concept(session, concept_id))
         sources = live_episodes(session, concept["source_episodes"]).values()
-        return concept | {"episodes": [describe_episode(session, one) for one in sources]}
+        return {**concept, "episodes": [describe_episode(session, one) for one in sources]}
 
 
 def episode_stats(session: Session) -> EpisodeStats:

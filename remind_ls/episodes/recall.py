@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from remind_ls.english.gist import Gist, clip
 from remind_ls.english.noun_phrases import sentences_in, stem_set, stems_in
@@ -12,6 +12,7 @@ from remind_ls.episodes.concepts.statements import contradicted
 from remind_ls.episodes.concepts.update import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
 from remind_ls.episodes.listings import RECALLS
+from remind_ls.episodes.results import ConceptInfo, ConceptSummary, Contradiction, EntityWithEpisodes, EpisodeInfo
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
     StoredEpisode,
@@ -28,7 +29,8 @@ from remind_ls.syntax.query.matches import matches
 from remind_ls.verbs.budgets import choose_budget, cost
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.results import Result
+from remind_ls.verbs.session import Session
 
 _MOST = 200
 _SPARE_CANDIDATES = 40
@@ -44,6 +46,38 @@ _READ = 1000
 _TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my|we|you|your)\b", re.IGNORECASE)
 
 
+class RecalledEpisode(EpisodeInfo):
+    score: float
+    """Its relevance, as a share of the best match's."""
+    contradicted_by: NotRequired[str]
+    """The id of a later episode that disagrees with it."""
+    shortened: NotRequired[bool]
+    """True if its content was cut to fit the budget."""
+
+
+class RecalledConcept(ConceptSummary):
+    episodes: list[EpisodeInfo]
+    """A few of its sources that it does not quote."""
+    activation: float
+    source: Literal["search", "association", "entity"]
+    """How it was reached."""
+    hops: int
+    shortened: NotRequired[bool]
+    """True if its summary was cut to fit the budget."""
+
+
+class RecallResult(TypedDict):
+    episodes: list[RecalledEpisode]
+    concepts: list[RecalledConcept]
+    entities: list[EntityWithEpisodes]
+    """Those that the query names, each with further episodes about it."""
+    omitted: int
+    """How many items the budget left out."""
+    note: NotRequired[str]
+    entity: NotRequired[str]
+    """The id of the entity that was asked for."""
+
+
 class _Hit(NamedTuple):
     episode: StoredEpisode
     score: float
@@ -53,7 +87,8 @@ class _Hit(NamedTuple):
 class _Item(NamedTuple):
     section: str
     """`episodes`, `concepts`, or the id of the entity that it is listed under."""
-    record: Json
+    record: Result
+    """An episode or a concept, as it is returned."""
 
 
 @verb(group="episodes", effect=Effect.WARMS)
@@ -67,7 +102,7 @@ def recall(
     entity: str | None = None,
     budget: int | None = None,
     peek: bool = False,
-) -> Json:
+) -> RecallResult:
     """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
     query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST), min(max(episode_k, 0), _MOST)
     if not query and not entity:
@@ -91,16 +126,21 @@ def recall(
             named = [row for row, _ in matched if episode_k]
             items += _about(session, named, _OF_AN_ENTITY, shown)
 
-    def reply(taken: list[_Item]) -> Json:
-        def of(section: str) -> list[Json]:
+    def reply(taken: list[_Item]) -> RecallResult:
+        def of(section: str) -> list[Any]:
             return [item.record for item in taken if item.section == section]
 
-        entities = [describe_entity(row) | {"episodes": of(row.id)} for row in named if of(row.id)]
-        sections: Json = {"episodes": of("episodes"), "concepts": of("concepts"), "entities": entities}
-        sections |= {"note": notes[0]} if notes else {}
-        return (
-            sections | {"omitted": len(items) - len(taken)} | ({"entity": session.screen.text(about)} if about else {})
-        )
+        result: RecallResult = {
+            "episodes": of("episodes"),
+            "concepts": of("concepts"),
+            "entities": [{**describe_entity(row), "episodes": of(row.id)} for row in named if of(row.id)],
+            "omitted": len(items) - len(taken),
+        }
+        if notes:
+            result["note"] = notes[0]
+        if about:
+            result["entity"] = session.screen.text(about)
+        return result
 
     # A program that asks for JSON gets what it asked for. Text goes to a reader, whose patience is limited.
     budget = choose_budget(budget, session.workspace.settings.episodes.recall_budget if session.wording else None)
@@ -157,9 +197,12 @@ def _without_bystanders(episodes: list[StoredEpisode], direct: set[str]) -> list
     ]
 
 
-def _scored(session: Session, hit: _Hit) -> Json:
-    doubt = {"contradicted_by": hit.overtaken_by} if "superseded_by" not in hit.episode.entry.metadata else {}
-    return describe_episode(session, hit.episode) | {"score": hit.score} | (doubt if hit.overtaken_by else {})
+def _scored(session: Session, hit: _Hit) -> RecalledEpisode:
+    scored = cast(RecalledEpisode, describe_episode(session, hit.episode))
+    scored["score"] = hit.score
+    if hit.overtaken_by and "superseded_by" not in hit.episode.entry.metadata:
+        scored["contradicted_by"] = hit.overtaken_by
+    return scored
 
 
 def _about(session: Session, entities: list[EntityRow], most: int, shown: set[str]) -> Iterator[_Item]:
@@ -170,29 +213,49 @@ def _about(session: Session, entities: list[EntityRow], most: int, shown: set[st
             yield _Item(entity.id, describe_episode(session, episode))
 
 
-def _recalled(session: Session, active: Active, relevance: dict[str, float], shown: set[str]) -> Json:
+def _recalled(session: Session, active: Active, relevance: dict[str, float], shown: set[str]) -> RecalledConcept:
     concept = describe_concept(session, active.concept)
-    lead, quoted = concept.pop("lead"), {one for line in concept.pop("statements") for one in line["episode_ids"]}
-    unquoted = [one for one in reversed(concept["source_episodes"]) if lead and one not in quoted | shown]
-    sources = live_episodes(session, sorted(unquoted, key=lambda one: -relevance.get(one, 0))[:_SOURCES_SHOWN])
-    against = [one for one in concept["relations"] if one["type"] == "contradicts"]
-    others = sorted((one for one in concept["relations"] if one not in against), key=lambda one: -one["strength"])
-    opposed = {one["target_id"]: one["target_title"] for one in against}
-    for other in map(
-        StoredConcept, session.store.episodes.concepts.linking_to(active.concept.id, hidden_from(session))
-    ):
-        targets = (target.id for line, target in related(session, other) if line.label == "contradicts")
-        if not other.row.deleted and "ontradicts:" in other.row.source and active.concept.id in targets:
-            opposed[other.id] = session.screen.text(other.note.title)
-    return concept | {
-        "relations": others[:_RELATIONS_SHOWN],
-        "contradictions": concept["contradictions"]
-        + [{"concept_id": key, "evidence": one} for key, one in opposed.items()],
-        "episodes": [describe_episode(session, one) for one in sources.values()],
+    # Without an opening paragraph, the summary is made of nothing but its sources' words.
+    sources = _unquoted_sources(session, concept, relevance, shown) if concept["lead"] else []
+    relations = [relation for relation in concept["relations"] if relation["type"] != "contradicts"]
+    relations.sort(key=lambda relation: -relation["strength"])
+    recalled = {
+        **concept,
+        "relations": relations[:_RELATIONS_SHOWN],
+        "contradictions": concept["contradictions"] + _opposed_concepts(session, concept),
+        "episodes": sources,
         "activation": round(active.activation, 4),
         "source": active.source,
         "hops": active.hops,
     }
+    del recalled["lead"], recalled["statements"]  # The summary holds both.
+    return cast(RecalledConcept, recalled)
+
+
+def _unquoted_sources(
+    session: Session, concept: ConceptInfo, relevance: dict[str, float], shown: set[str]
+) -> list[EpisodeInfo]:
+    """The most relevant of a concept's episodes that neither it nor the rest of the result shows."""
+    seen = shown | {episode_id for statement in concept["statements"] for episode_id in statement["episode_ids"]}
+    unseen = [episode_id for episode_id in reversed(concept["source_episodes"]) if episode_id not in seen]
+    unseen.sort(key=lambda episode_id: -relevance.get(episode_id, 0))
+    return [describe_episode(session, episode) for episode in live_episodes(session, unseen[:_SOURCES_SHOWN]).values()]
+
+
+def _opposed_concepts(session: Session, concept: ConceptInfo) -> list[Contradiction]:
+    """The concepts that it contradicts, and those that contradict it."""
+    titles = {
+        relation["target_id"]: relation["target_title"]
+        for relation in concept["relations"]
+        if relation["type"] == "contradicts"
+    }
+    for row in session.store.episodes.concepts.linking_to(concept["id"], hidden_from(session)):
+        if row.deleted or "ontradicts:" not in row.source:  # This spares parsing most of them.
+            continue
+        other = StoredConcept(row)
+        if any(line.label == "contradicts" and target.id == concept["id"] for line, target in related(session, other)):
+            titles[other.id] = session.screen.text(other.note.title)
+    return [{"concept_id": concept_id, "evidence": title} for concept_id, title in titles.items()]
 
 
 def _forms(item: _Item, wanted: set[str], budget: int) -> Iterator[_Item]:
@@ -209,9 +272,10 @@ def _forms(item: _Item, wanted: set[str], budget: int) -> Iterator[_Item]:
                 chosen[at] = clip(parts[at], room)
                 room -= len(chosen[at])
         short = ("\n" if key == "summary" else " … ").join([*map(chosen.__getitem__, sorted(chosen)), "(shortened)"])
-        yield _Item(
-            item.section, item.record | {key: short, "shortened": True} | ({"episodes": []} if key == "summary" else {})
-        )
+        record = {**item.record, key: short, "shortened": True}
+        if item.section == "concepts":
+            record["episodes"] = []
+        yield _Item(item.section, record)
 
 
 def _use(session: Session, taken: list[_Item]) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NotRequired, cast
 
 from remind_ls.episodes.concepts.editor import ConceptEditor
+from remind_ls.episodes.results import WriteOutcome, WrittenEpisode
 from remind_ls.episodes.storage.reader import (
     StoredEpisode,
     describe_episode,
@@ -38,6 +40,16 @@ NEXT = {
 }
 
 
+class RememberResult(WrittenEpisode):
+    private: NotRequired[bool]
+    """True if the text is from a private note, and so is kept in a private note of episodes."""
+
+
+class UpdatedEpisode(WrittenEpisode):
+    changed: list[str]
+    """The arguments, and the keys of the metadata, that made a difference."""
+
+
 @verb(group="episodes", effect=Effect.WRITES_FILES, catches_up=False)
 def remember(
     session: Session,
@@ -47,7 +59,7 @@ def remember(
     entities: list[str] | None = None,
     metadata: Json | None = None,
     confidence: float = 1.0,
-) -> Json:
+) -> RememberResult:
     """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
     if not (session.screen.guarded or session.workspace.background.is_served):
         recheck(session.workspace)  # A person's text may be from a private note that was written a moment ago.
@@ -61,7 +73,7 @@ def add_episode(
     entities: list[str] | None,
     metadata: Json | None,
     confidence: float = 1.0,
-) -> Json:
+) -> RememberResult:
     """`remember`, for a caller that has caught up on changed files."""
     entry = EpisodeEntry(
         new_id(),
@@ -83,10 +95,11 @@ def add_episode(
             with session.reading():
                 entry = replace(entry, metadata=entry.metadata | resolve_links(session, entry.id, entry.metadata))
         change.add([entry], private=bool(source))
-        result = _described(session, entry.id, change.commit(f"remember:{entry.id}"))
+        result = cast(RememberResult, _described(session, entry.id, change.commit(f"remember:{entry.id}")))
     if source:
         session.workspace.listener.message("warning", kept_private(source))
-    return result | {"private": True} if source else result
+        result["private"] = True
+    return result
 
 
 def kept_private(source: str) -> str:
@@ -109,7 +122,7 @@ def update_episode(
     spec_ids: list[str] | None = None,
     depends_on: list[str] | None = None,
     priority: Priority | None = None,
-) -> Json:
+) -> UpdatedEpisode:
     """Change an episode, which is then consolidated anew. Metadata merges by key, and null removes a key."""
     named = {"plan_id": plan_id, "spec_ids": spec_ids, "depends_on": depends_on, "priority": priority}
     given = clean_metadata(session, metadata or {})
@@ -140,11 +153,11 @@ def update_episode(
         fields = {"content": "content", "chosen_type": "episode_type", "given_entities": "entities"}
         changed = [name for field, name in fields.items() if getattr(old, field) != getattr(new, field)]
         changed += [key for key in given if old.metadata.get(key) != new.metadata.get(key)]
-        return rewrite(session, [(episode, new)], f"update:{new.id}") | {"changed": changed}
+        return {**rewrite(session, [(episode, new)], f"update:{new.id}"), "changed": changed}
 
 
 @verb(group="episodes", effect=Effect.WRITES_FILES)
-def supersede(session: Session, episode_id: str, by: str) -> Json:
+def supersede(session: Session, episode_id: str, by: str) -> WrittenEpisode:
     """Settle a contradiction: the first episode stays as history, and the second is what holds."""
     with session.workspace.exclusive():
         old, new = current(session, episode_id), current(session, by).entry
@@ -184,7 +197,7 @@ def current(session: Session, name: str, *, deleted: bool | None = False, of_typ
 
 def rewrite(
     session: Session, pairs: Sequence[tuple[StoredEpisode, EpisodeEntry]], message: str, *, settled: bool = False
-) -> Json:
+) -> WrittenEpisode:
     """Describes the first. What is `settled` does not wait to be consolidated again."""
     session.workspace.tokens.load()
     bench = ConceptEditor(session)
@@ -196,8 +209,9 @@ def rewrite(
     return _described(session, pairs[0][1].id, change.commit(message))
 
 
-def _described(session: Session, episode_id: str, outcome: Json) -> Json:
+def _described(session: Session, episode_id: str, outcome: WriteOutcome) -> WrittenEpisode:
     with session.reading():
         found = live_episodes(session, [episode_id], even_deleted=True).get(episode_id)
-        # An agent may write to a folder that it may not read.
-        return (describe_episode(session, found) if found else {"id": episode_id}) | outcome
+        if found is None:  # An agent may write to a folder that it may not read.
+            return cast(WrittenEpisode, {"id": episode_id, **outcome})
+        return {**describe_episode(session, found), **outcome}

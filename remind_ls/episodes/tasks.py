@@ -1,9 +1,10 @@
 """Tasks, and the plans and specs that they carry out."""
 
 import re
-from typing import Literal, get_args
+from typing import Literal, TypedDict, get_args
 
-from remind_ls.episodes.remember import NEXT, add_episode, current, rewrite, with_status
+from remind_ls.episodes.remember import NEXT, RememberResult, add_episode, current, rewrite, with_status
+from remind_ls.episodes.results import EpisodeInfo, EpisodeList, NotePlace, WrittenEpisode
 from remind_ls.episodes.storage.reader import (
     StoredEpisode,
     describe_episode,
@@ -19,10 +20,33 @@ from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.memory_notes.episodes import Priority, Status
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 
 _BOX = re.compile(r"^[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+(\[([ xX/])\])[ \t]+(\S.*)", re.MULTILINE)
 _BOXES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}
+
+
+class Task(EpisodeInfo):
+    status: str
+    priority: str
+    next_statuses: list[str]
+    """Those that it can go to from here."""
+    ready: bool
+    """It is to do, and all that it depends on is done."""
+    waiting_for: list[str]
+    """The ids of the open tasks that it depends on."""
+
+
+class Checkbox(NotePlace):
+    content: str
+    status: str
+
+
+class TaskList(TypedDict):
+    tasks: list[Task]
+    checkboxes: list[Checkbox]
+    """With `notes`, those of ordinary notes."""
+    omitted: int
 
 
 @verb(group="tasks", effect=Effect.WRITES_FILES)
@@ -35,7 +59,7 @@ def task_add(
     plan_id: str | None = None,
     spec_ids: list[str] | None = None,
     depends_on: list[str] | None = None,
-) -> Json:
+) -> RememberResult:
     """Add a task. It is a checkbox in today's note."""
     details = {"priority": priority, "plan_id": plan_id, "spec_ids": spec_ids, "depends_on": depends_on}
     metadata = {key: value for key, value in details.items() if value}
@@ -43,7 +67,7 @@ def task_add(
 
 
 @verb(group="tasks", effect=Effect.WRITES_FILES)
-def task_update_status(session: Session, task_id: str, status: Status, reason: str | None = None) -> Json:
+def task_update_status(session: Session, task_id: str, status: Status, reason: str | None = None) -> WrittenEpisode:
     """Move a task on: todo, in_progress, done. The first two can become blocked, and blocked goes back to todo."""
     with session.workspace.exclusive():
         task = current(session, task_id, of_type="task")
@@ -61,69 +85,99 @@ def list_tasks(
     ready: bool = False,
     notes: bool = False,
     limit: int = 50,
-) -> Json:
+) -> TaskList:
     """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done."""
-    limit, order = bounded(limit, 50, 10**9), get_args(Status)
-    wanted = {"todo"} if ready and not status else {status} if status else set(order[: 3 + include_done])
-    with session.reading() as store:
+    limit = bounded(limit, 50, 10**9)
+    if status:
+        statuses = [status]
+    elif ready:
+        statuses = ["todo"]
+    else:
+        statuses = [name for name in get_args(Status) if include_done or name != "done"]
+    with session.reading():
         about = entity_id_of(session, entity) if entity else None
-        rows = [
-            row
-            for one in wanted
-            for row in store.episodes.newest(hidden_from(session), of_type="task", entity=about, status=one)[::-1]
-        ]
-        tasks = episodes_of(rows)
-        if plan_id:
-            plan = find_episode(session, plan_id, of_type="plan").entry.id
-            tasks = [task for task in tasks if plan in linked_ids(task.entry, "plan_id")]
-        tasks.sort(key=lambda task: (order.index(task.entry.status), task.entry.metadata["priority"]))
-        needed = live_episodes(session, {one for task in tasks for one in linked_ids(task.entry, "depends_on")})
-        open_ids = {key for key, one in needed.items() if one.entry.type == "task" and one.entry.status != "done"}
-        waits = [(task, [one for one in linked_ids(task.entry, "depends_on") if one in open_ids]) for task in tasks]
-        waits = [(task, waiting) for task, waiting in waits if not ready or _is_ready(task, waiting)]
-        boxes = [box for box in _checkboxes(session) if box["status"] in wanted] if notes and not plan_id else []
-        boxes = [box for box in boxes if not about or about.partition(":")[2].lower() in box["content"].lower()]
+        tasks = _tasks(session, statuses, about, plan_id)
+        waiting_for = _open_dependencies(session, tasks)
+        if ready:
+            tasks = [task for task in tasks if _is_ready(task, waiting_for[task.entry.id])]
+        boxes = []
+        if notes and not plan_id:
+            boxes = [box for box in _checkboxes(session) if box["status"] in statuses]
+        if about:
+            boxes = [box for box in boxes if about.partition(":")[2].lower() in box["content"].lower()]
         return {
-            "tasks": [_describe(session, task, waiting) for task, waiting in waits[:limit]],
-            "checkboxes": [box | place_of(session, box["file"], box["line"], box["node_id"]) for box in boxes[:limit]],
-            "omitted": max(len(waits) - limit, 0) + max(len(boxes) - limit, 0),
+            "tasks": [_describe(session, task, waiting_for[task.entry.id]) for task in tasks[:limit]],
+            "checkboxes": [
+                {**box, **place_of(session, box["file"], box["line"], box["node_id"])} for box in boxes[:limit]
+            ],
+            "omitted": max(len(tasks) - limit, 0) + max(len(boxes) - limit, 0),
         }
 
 
 @verb(group="episodes", effect=Effect.READS)
-def list_specs(session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> Json:
+def list_specs(
+    session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20
+) -> EpisodeList:
     """The latest specs."""
     return _listed(session, "spec", entity, status, limit)
 
 
 @verb(group="episodes", effect=Effect.READS)
-def list_plans(session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20) -> Json:
+def list_plans(
+    session: Session, *, entity: str | None = None, status: str | None = None, limit: int = 20
+) -> EpisodeList:
     """The latest plans."""
     return _listed(session, "plan", entity, status, limit)
 
 
 def _listed(
     session: Session, of_type: Literal["spec", "plan"], entity: str | None, status: str | None, limit: int
-) -> Json:
+) -> EpisodeList:
     with session.reading() as store:
         about, most = entity_id_of(session, entity) if entity else None, bounded(limit, 20, 10**9)
         rows = store.episodes.newest(hidden_from(session), most, of_type=of_type, entity=about, status=status)
         return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
 
 
+def _tasks(session: Session, statuses: list[Status], entity_id: str | None, plan_id: str | None) -> list[StoredEpisode]:
+    """By status in the given order, then by priority, then the oldest first."""
+    tasks = []
+    for status in statuses:
+        rows = session.store.episodes.newest(hidden_from(session), of_type="task", entity=entity_id, status=status)
+        tasks += sorted(episodes_of(reversed(rows)), key=lambda task: task.entry.metadata["priority"])
+    if plan_id:
+        plan = find_episode(session, plan_id, of_type="plan").entry.id
+        tasks = [task for task in tasks if plan in linked_ids(task.entry, "plan_id")]
+    return tasks
+
+
+def _open_dependencies(session: Session, tasks: list[StoredEpisode]) -> dict[str, list[str]]:
+    """For each task's id, the ids of the tasks that it depends on and that are not done."""
+    depends_on = {task.entry.id: linked_ids(task.entry, "depends_on") for task in tasks}
+    needed = live_episodes(session, {task_id for ids in depends_on.values() for task_id in ids})
+    still_open = {entry.id for entry, _ in needed.values() if entry.type == "task" and entry.status != "done"}
+    return {task_id: [other for other in ids if other in still_open] for task_id, ids in depends_on.items()}
+
+
 def _is_ready(task: StoredEpisode, waiting: list[str]) -> bool:
     return task.entry.status == "todo" and not waiting
 
 
-def _describe(session: Session, task: StoredEpisode, waiting: list[str]) -> Json:
-    state = {"status": task.entry.status, "priority": task.entry.metadata["priority"]}
-    state["next_statuses"] = list(NEXT[task.entry.status])
-    return describe_episode(session, task) | state | {"ready": _is_ready(task, waiting), "waiting_for": waiting}
+def _describe(session: Session, task: StoredEpisode, waiting: list[str]) -> Task:
+    return {
+        **describe_episode(session, task),
+        "status": task.entry.status,
+        "priority": task.entry.metadata["priority"],
+        "next_statuses": list(NEXT[task.entry.status]),
+        "ready": _is_ready(task, waiting),
+        "waiting_for": waiting,
+    }
 
 
-def _checkboxes(session: Session) -> list[Json]:
+def _checkboxes(session: Session) -> list[Checkbox]:
     """Those of ordinary notes, with lines counted from 0."""
-    store, found = session.store, []
+    store = session.store
+    found: list[Checkbox] = []
     nodes = store.nodes.by_keys(store.episodes.nodes_with_checkboxes()).values()
     for node in session.screen.nodes(sorted(nodes, key=lambda node: (node.path, node.line))):
         if node.role or store.episodes.between(node.file_id, node.line, node.end_line):
@@ -132,6 +186,9 @@ def _checkboxes(session: Session) -> list[Json]:
         hidden = opaque_ranges(text) if re.search(r"```|~~~|<!--", text) else []
         for box in _BOX.finditer(text):
             if not any(start <= box.start(1) < end for start, end in hidden):
-                place = {"file": node.path, "line": node.line + text.count("\n", 0, box.start()), "node_id": node.id}
-                found.append({"content": box[3].rstrip(), "status": _BOXES[box[2]]} | place)
+                line = node.line + text.count("\n", 0, box.start())
+                content, status = box[3].rstrip(), _BOXES[box[2]]
+                found.append(
+                    {"content": content, "status": status, "file": node.path, "line": line, "node_id": node.id}
+                )
     return found

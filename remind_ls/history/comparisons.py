@@ -42,7 +42,7 @@ _OP_WORDS = {"add": "added", "rem": "removed", "mod": "changed"}
 _MOST_CHANGES = 2000
 
 
-class Place(TypedDict):
+class FileLine(TypedDict):
     file: str
     line: int
     """Counted from 1."""
@@ -92,7 +92,7 @@ class BlockChange(TypedDict):
     old: str | None
     new: str | None
     by_revision: bool
-    place: Place | None
+    place: FileLine | None
     """Where the block is now."""
     restore: RestoreTarget | None
 

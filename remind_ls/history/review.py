@@ -10,7 +10,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.history import rollback
-from remind_ls.history.comparisons import Place, Sides, source_text, text_of, title_of
+from remind_ls.history.comparisons import FileLine, Sides, source_text, text_of, title_of
 from remind_ls.history.undo import undone_keeping_title
 from remind_ls.nodes import revisions
 from remind_ls.store.history.revisions import Revision
@@ -52,7 +52,7 @@ class ReviewItem(TypedDict):
     author: str
     created_at: int
     snapshot_id: int
-    place: Place | None
+    place: FileLine | None
     sides: NotRequired[list[Sides]]
     """Only when one item is asked for."""
 

@@ -7,6 +7,12 @@ export interface BackupResult {
   snapshot_id: number;
 }
 
+export interface BatchPrompt {
+  episodes: PendingEpisode[];
+  /** Those that have most in common with the episodes. */
+  concepts: NearbyConcept[];
+}
+
 export interface BlockChange {
   /** In words, such as `added`, `summarised` or `revision dropped`. */
   op: string;
@@ -15,7 +21,7 @@ export interface BlockChange {
   new: string | null;
   by_revision: boolean;
   /** Where the block is now. */
-  place: Place | null;
+  place: FileLine | null;
   restore: RestoreTarget | null;
 }
 
@@ -61,10 +67,106 @@ export interface CheckResult {
   unchecked: string[];
 }
 
+export interface Checkbox extends NotePlace {
+  content: string;
+  status: string;
+}
+
 export interface ColdResult {
   /** A section's `token_count` and `temperature` are those of all its text. */
   nodes: Node[];
   has_more: boolean;
+}
+
+export interface CompileSummary {
+  snapshot_id: number;
+  /** How many files were read. */
+  files: number;
+  /** How many nodes were added. */
+  added: number;
+  modified: number;
+  removed: number;
+  problems: string[];
+}
+
+export interface ConceptChanges {
+  concepts_created: number;
+  concepts_updated: number;
+  concepts_removed: number;
+  contradictions_found: number;
+  created_concept_ids: string[];
+  updated_concept_ids: string[];
+  contradiction_details: Contradiction[];
+  concepts: TouchedConcept[];
+}
+
+export interface ConceptInfo extends ConceptSummary {
+  /** Its opening paragraph. */
+  lead: string;
+  statements: ConceptStatement[];
+}
+
+export interface ConceptList {
+  concepts: ConceptInfo[];
+  total: number;
+}
+
+export interface ConceptRelation {
+  type: string;
+  target_id: string;
+  target_title: string;
+  strength: number;
+  context: string | null;
+}
+
+export interface ConceptStatement {
+  /** Such as `Fact`, `Decision` or `Superseded`. */
+  label: string;
+  text: string;
+  episode_ids: string[];
+}
+
+export interface ConceptSummary extends NotePlace {
+  id: string;
+  title: string;
+  /** All that it says: its opening paragraph, then each statement on a line. */
+  summary: string;
+  conditions: string | null;
+  exceptions: string[];
+  contradictions: Contradiction[];
+  tags: string[];
+  relations: ConceptRelation[];
+  confidence: number;
+  /** How many episodes it was built on, and at least 1. */
+  instance_count: number;
+  source_episodes: string[];
+  entity_ids: string[];
+  /** It falls from 1 while the concept is not recalled. */
+  decay_factor: number;
+  access_count: number;
+  last_accessed: string | null;
+  created_at: string | null;
+  updated_at: string | null;
+  deleted_at: string | null;
+}
+
+export interface ConsolidationReport extends ConceptChanges, WriteOutcome {
+  episodes_processed: number;
+  /** Who grouped the episodes: `built-in`, a model or an agent. */
+  thinker: string;
+  /** How many episodes still wait. */
+  pending: number;
+  /** Only in a dry run. */
+  diff?: string;
+  warning?: string;
+}
+
+export interface Contradiction {
+  concept_id: string;
+  evidence: string;
+  /** Where two episodes disagree, this is the later one. */
+  newer_id?: string;
+  older_id?: string;
 }
 
 export interface DecisionResult {
@@ -75,6 +177,11 @@ export interface DecisionResult {
   unsaved: string[];
   /** How many items are left to review. */
   waiting: number;
+}
+
+export interface DeletedItems {
+  episodes: EpisodeInfo[];
+  concepts: ConceptInfo[];
 }
 
 export interface DeletedResult {
@@ -123,6 +230,102 @@ export interface EditorLocation {
   range?: Range;
 }
 
+export interface EndSessionResult extends ConsolidationReport {
+  /** Those of the episodes that came from the buffer. */
+  ids: string[];
+}
+
+export interface EntityInfo {
+  /** As `type:name`, in lower case. */
+  id: string;
+  type: string;
+  display_name: string;
+  mention_count: number;
+  created_at: string | null;
+}
+
+export interface EntityList {
+  entities: EntityInfo[];
+  total: number;
+}
+
+export interface EntityMention {
+  episode_id: string;
+  entity_id: string;
+}
+
+export interface EntityRelation {
+  source_id: string;
+  target_id: string;
+  relation_type: string;
+  strength: number;
+  source_episode_ids: string[];
+  episode_count: number;
+}
+
+export interface EntityWithEpisodes extends EntityInfo {
+  episodes: EpisodeInfo[];
+}
+
+export interface EpisodeInfo extends NotePlace {
+  id: string;
+  episode_type: string;
+  content: string;
+  /** The one that a model gave it. */
+  title: string | null;
+  entity_ids: string[];
+  metadata: Record<string, unknown>;
+  confidence: number;
+  consolidated: boolean;
+  created_at: string | null;
+  updated_at: string | null;
+  deleted_at: string | null;
+}
+
+export interface EpisodeList {
+  episodes: EpisodeInfo[];
+}
+
+export interface EpisodeStats {
+  episodes: number;
+  episode_types: Record<string, number>;
+  unconsolidated_episodes: number;
+  should_consolidate: boolean;
+  concepts: number;
+  relations: number;
+  relation_types: Record<string, number>;
+  entities: number;
+  entity_types: Record<string, number>;
+  mentions: number;
+  /** How much ingested text waits to be read. */
+  buffered_characters: number;
+  consolidating: boolean;
+  ingesting: boolean;
+  recall_count: number;
+  /** The `recall_count` at which unused concepts fade next. */
+  next_decay_at: number | null;
+}
+
+export interface Export {
+  version: number;
+  exported_at: string | null;
+  /** Each as `inspect_concept` has it, without its place. What only we know of it is under `remind_ls`. */
+  concepts: Record<string, unknown>[];
+  /** Likewise. */
+  episodes: Record<string, unknown>[];
+  entities: EntityInfo[];
+  mentions: EntityMention[];
+  entity_relations: EntityRelation[];
+  stats: EpisodeStats;
+}
+
+export interface ExtractedRelations {
+  episodes_processed: number;
+  relations_found: number;
+  /** The model that read the episodes, or `built-in`. */
+  thinker: string;
+}
+
 export interface FetchBatchResult extends FetchResult {
   not_found: string[];
   /** The ids that were left out, as many as the budget has room to name. */
@@ -142,6 +345,13 @@ export interface FetchedNode extends Node {
   score: number;
   /** Its text. A table comes as TOON, with `format` set to `toon`, where that takes fewer tokens. */
   content: string;
+}
+
+export interface FileLine {
+  file: string;
+  /** Counted from 1. */
+  line: number;
+  uri?: string;
 }
 
 export interface FolderHeat {
@@ -190,6 +400,45 @@ export interface HistoryResult {
   changes: HistoryEntry[];
 }
 
+export interface ImportResult extends WriteOutcome {
+  episodes_imported: number;
+  concepts_imported: number;
+  /** How many were here already. */
+  skipped: number;
+}
+
+export interface IngestResult {
+  /** Those of the new episodes. */
+  ids: string[];
+  /** How much text was read. */
+  flushed_characters: number;
+  /** How much still waits. */
+  buffered_characters: number;
+  buffer_size: number;
+  consolidation?: ConsolidationReport;
+  /** True if the text is from a private note, and so went into private episodes. */
+  private?: boolean;
+  /** True if a model will read the full buffer in the background. */
+  started?: boolean;
+  warning?: string;
+}
+
+export interface InspectedConcept extends ConceptInfo {
+  /** Those that it was built on. */
+  episodes: EpisodeInfo[];
+}
+
+export interface InspectedEntity extends EntityWithEpisodes {
+  relations: EntityRelation[];
+}
+
+export interface NearbyConcept {
+  id: string;
+  title: string;
+  summary: string;
+  confidence: number;
+}
+
 export interface NetChange extends ChangeWithText {
   /** Unified diff hunks. */
   diff: string;
@@ -227,6 +476,14 @@ export interface NodeChange {
   proposed?: boolean;
 }
 
+export interface NodeCounts {
+  total: number;
+  by_type: Record<string, number>;
+  tokens: number;
+  /** True until the cl100k_base vocabulary is downloaded. */
+  tokens_estimated: boolean;
+}
+
 export interface NoteChanges {
   file: string;
   changes: BlockChange[];
@@ -237,6 +494,29 @@ export interface NoteHeat {
   name: string;
   /** That of its warmest block. */
   temperature: number;
+}
+
+export interface NotePlace extends EditorLocation {
+  file: string;
+  /** Counted from 1. */
+  line: number;
+  node_id: string | null;
+  /** The file's absolute path, for a note of a git repository's memory, which is not under the root. */
+  location?: string;
+}
+
+export interface NoteStats {
+  root: string;
+  db_path: string;
+  db_bytes: number;
+  nodes: NodeCounts;
+  snapshots: SnapshotCounts;
+  temperature: TemperatureCounts;
+  relations: RelationCounts;
+  /** How many texts the search index holds. */
+  fts_rows: number;
+  notes: number;
+  problems: string[];
 }
 
 export interface OpenRevision {
@@ -254,6 +534,24 @@ export interface OpenRevision {
   node: Node;
 }
 
+export interface PendingEpisode {
+  id: string;
+  date: string;
+  /** Missing if nobody has chosen one, as are `entities`. */
+  type?: string;
+  content: string;
+  entities?: string[];
+  metadata?: Record<string, unknown>;
+}
+
+export interface PendingWork extends BatchPrompt {
+  /** The name to give to `apply_consolidation`. None if nothing is pending. */
+  batch: string | null;
+  instructions: string;
+  /** How many episodes wait, with these. */
+  pending: number;
+}
+
 export interface PinnedNode extends Node {
   /** It stands for a note that is pinned throughout. */
   whole_note: boolean;
@@ -264,22 +562,63 @@ export interface PinnedResult {
   has_more: boolean;
 }
 
-export interface Place {
-  file: string;
-  /** Counted from 1. */
-  line: number;
-  uri?: string;
-}
-
 /** As in LSP: both are counted from 0. */
 export interface Position {
   line: number;
   character: number;
 }
 
+export interface PurgeResult {
+  /** The notes whose history was erased. */
+  files: string[];
+}
+
+export interface PurgedItems {
+  /** That of the episode or concept that was asked for. */
+  id?: string;
+  episodes: number;
+  concepts: number;
+  /** The notes whose history was erased. */
+  files: string[];
+  /** Says that ingested text may still be among the messages. */
+  warning?: string;
+}
+
 export interface Range {
   start: Position;
   end: Position;
+}
+
+export interface RecallResult {
+  episodes: RecalledEpisode[];
+  concepts: RecalledConcept[];
+  /** Those that the query names, each with further episodes about it. */
+  entities: EntityWithEpisodes[];
+  /** How many items the budget left out. */
+  omitted: number;
+  note?: string;
+  /** The id of the entity that was asked for. */
+  entity?: string;
+}
+
+export interface RecalledConcept extends ConceptSummary {
+  /** A few of its sources that it does not quote. */
+  episodes: EpisodeInfo[];
+  activation: number;
+  /** How it was reached. */
+  source: "search" | "association" | "entity";
+  hops: number;
+  /** True if its summary was cut to fit the budget. */
+  shortened?: boolean;
+}
+
+export interface RecalledEpisode extends EpisodeInfo {
+  /** Its relevance, as a share of the best match's. */
+  score: number;
+  /** The id of a later episode that disagrees with it. */
+  contradicted_by?: string;
+  /** True if its content was cut to fit the budget. */
+  shortened?: boolean;
 }
 
 export interface RelateResult {
@@ -301,6 +640,18 @@ export interface RelatedResult {
   nodes: RelatedNode[];
   /** How many more there are. */
   omitted: number;
+}
+
+export interface RelationCounts {
+  total: number;
+  by_origin: Record<string, number>;
+  /** Links that lead nowhere yet. */
+  pending: number;
+}
+
+export interface RememberResult extends WrittenEpisode {
+  /** True if the text is from a private note, and so is kept in a private note of episodes. */
+  private?: boolean;
 }
 
 export interface ReportedProblem {
@@ -350,7 +701,7 @@ export interface ReviewItem {
   author: string;
   created_at: number;
   snapshot_id: number;
-  place: Place | null;
+  place: FileLine | null;
   /** Only when one item is asked for. */
   sides?: Sides[];
 }
@@ -417,6 +768,14 @@ export interface Sides {
   uri?: string;
 }
 
+export interface SnapshotCounts {
+  count: number;
+  head_id: number;
+  cursor_hash: string;
+  latest_message: string;
+  latest_age_s: number;
+}
+
 export interface SnapshotEntry extends SnapshotOrigin {
   id: number;
   /** How many saves in a row it stands for. */
@@ -443,6 +802,10 @@ export interface SnapshotsResult {
   snapshots: SnapshotEntry[];
 }
 
+export interface StatsResult extends NoteStats {
+  memory: EpisodeStats;
+}
+
 export interface SummarizeResult extends NodeChange {
   summary: string;
   tokens_before: number;
@@ -465,9 +828,44 @@ export interface SummaryProposal {
   refusal?: string;
 }
 
+export interface Task extends EpisodeInfo {
+  status: string;
+  priority: string;
+  /** Those that it can go to from here. */
+  next_statuses: string[];
+  /** It is to do, and all that it depends on is done. */
+  ready: boolean;
+  /** The ids of the open tasks that it depends on. */
+  waiting_for: string[];
+}
+
+export interface TaskList {
+  tasks: Task[];
+  /** With `notes`, those of ordinary notes. */
+  checkboxes: Checkbox[];
+  omitted: number;
+}
+
+export interface TemperatureCounts {
+  avg: number;
+  median: number;
+  hot: number;
+  cold: number;
+  pinned: number;
+  cold_threshold: number;
+  hot_threshold: number;
+}
+
 export interface Thresholds {
   cold: number;
   hot: number;
+}
+
+export interface TouchedConcept {
+  id: string;
+  title: string;
+  file: string;
+  created: boolean;
 }
 
 export interface TreeNode extends Node {
@@ -491,6 +889,16 @@ export interface UnrelateResult {
   removed: number;
 }
 
+export interface UpdatedConcept extends WrittenConcept {
+  /** The arguments that were given. */
+  changed: string[];
+}
+
+export interface UpdatedEpisode extends WrittenEpisode {
+  /** The arguments, and the keys of the metadata, that made a difference. */
+  changed: string[];
+}
+
 export interface Version {
   snapshot_id: number;
   /** Its change is the one from this snapshot to `snapshot_id`. */
@@ -507,6 +915,21 @@ export interface Version {
 export interface VersionsResult {
   versions: Version[];
   has_more: boolean;
+}
+
+export interface WriteOutcome {
+  /** None if nothing was written. */
+  snapshot_id: number | null;
+  /** The notes whose change waits in an editor's buffer. */
+  unsaved: string[];
+}
+
+/** An agent that may not read the concept's note gets only `id`, `snapshot_id` and `unsaved`. */
+export interface WrittenConcept extends ConceptInfo, WriteOutcome {
+}
+
+/** An agent that may not read the episode's note gets only `id`, `snapshot_id` and `unsaved`. */
+export interface WrittenEpisode extends EpisodeInfo, WriteOutcome {
 }
 
 /** Each command's arguments, by its name after `remind.`. */
@@ -637,41 +1060,41 @@ export interface Results {
   delta: DeltaResult;
   diff: DiffResult;
   history: HistoryResult;
-  purge: Record<string, unknown>;
+  purge: PurgeResult;
   revert: RollbackResult;
   rollback: RollbackResult;
   snapshots: SnapshotsResult;
-  flushIngest: Record<string, unknown>;
-  ingest: Record<string, unknown>;
-  listEpisodes: Record<string, unknown>;
-  listPlans: Record<string, unknown>;
-  listSpecs: Record<string, unknown>;
-  recall: Record<string, unknown>;
-  remember: Record<string, unknown>;
-  supersede: Record<string, unknown>;
-  updateEpisode: Record<string, unknown>;
-  listTasks: Record<string, unknown>;
-  taskAdd: Record<string, unknown>;
-  taskUpdateStatus: Record<string, unknown>;
-  applyConsolidation: Record<string, unknown>;
-  consolidate: Record<string, unknown>;
-  endSession: Record<string, unknown>;
-  inspectConcept: Record<string, unknown>;
-  listConcepts: Record<string, unknown>;
-  pendingWork: Record<string, unknown>;
-  reconsolidate: Record<string, unknown>;
-  updateConcept: Record<string, unknown>;
-  entities: Record<string, unknown>;
-  extractRelations: Record<string, unknown>;
-  inspectEntity: Record<string, unknown>;
-  deleteConcept: Record<string, unknown>;
-  deleteEpisode: Record<string, unknown>;
-  listDeleted: Record<string, unknown>;
-  purgeAll: Record<string, unknown>;
-  purgeConcept: Record<string, unknown>;
-  purgeEpisode: Record<string, unknown>;
-  restoreConcept: Record<string, unknown>;
-  restoreEpisode: Record<string, unknown>;
+  flushIngest: IngestResult;
+  ingest: IngestResult;
+  listEpisodes: EpisodeList;
+  listPlans: EpisodeList;
+  listSpecs: EpisodeList;
+  recall: RecallResult;
+  remember: RememberResult;
+  supersede: WrittenEpisode;
+  updateEpisode: UpdatedEpisode;
+  listTasks: TaskList;
+  taskAdd: RememberResult;
+  taskUpdateStatus: WrittenEpisode;
+  applyConsolidation: ConsolidationReport;
+  consolidate: ConsolidationReport;
+  endSession: EndSessionResult;
+  inspectConcept: InspectedConcept;
+  listConcepts: ConceptList;
+  pendingWork: PendingWork;
+  reconsolidate: ConsolidationReport;
+  updateConcept: UpdatedConcept;
+  entities: EntityList;
+  extractRelations: ExtractedRelations;
+  inspectEntity: InspectedEntity;
+  deleteConcept: WrittenConcept;
+  deleteEpisode: WrittenEpisode;
+  listDeleted: DeletedItems;
+  purgeAll: PurgedItems;
+  purgeConcept: PurgedItems;
+  purgeEpisode: PurgedItems;
+  restoreConcept: WrittenConcept;
+  restoreEpisode: WrittenEpisode;
   consolidateMemory: Record<string, unknown>;
   context: Record<string, unknown>;
   events: Record<string, unknown>;
@@ -684,13 +1107,13 @@ export interface Results {
   sessionSearch: Record<string, unknown>;
   unpinEntry: Record<string, unknown>;
   backup: BackupResult;
-  compile: Record<string, unknown>;
+  compile: CompileSummary;
   doctor: DoctorResult;
-  exportMemory: Record<string, unknown>;
-  importMemory: Record<string, unknown>;
+  exportMemory: Export;
+  importMemory: ImportResult;
   restore: RestoreResult;
   share: Record<string, unknown>;
-  stats: Record<string, unknown>;
+  stats: StatsResult;
   "editor.backlinks": Record<string, unknown>;
   "editor.changes": ChangesResult;
   "editor.cold": ColdResult;

@@ -25,6 +25,7 @@ from remind_ls.compat.remind.records import (
 from remind_ls.episodes import export, imports
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.verbs import dispatch, registry
+from remind_ls.verbs.results import Result
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.chat_model import choose_model
 from remind_ls.workspace.files.inputs import read_named_file
@@ -242,13 +243,13 @@ class MemoryInterface:
         self._workspace.background.check_running()
         return dict(dispatch.call(self._memory._session, presets.STATUS, {}))
 
-    def export_memory(self, path: PathLike | None = None) -> Json:
+    def export_memory(self, path: PathLike | None = None) -> export.Export:
         data = self._memory.export_memory()
         if path is not None:
             export.write_export(data, Path(path))
         return data
 
-    def import_memory(self, path_or_data: PathLike | Json) -> Json:
+    def import_memory(self, path_or_data: PathLike | Json) -> imports.ImportResult:
         if isinstance(path_or_data, dict):
             return self._memory.import_memory(path_or_data)
         text = read_named_file(path_or_data, imports.EXPORT_LIMIT)
@@ -275,7 +276,7 @@ def _plain(value: object) -> object:
     return str(value) if isinstance(value, str) else value
 
 
-def _if_found(method: Callable[..., Json], item_id: str, **given: object) -> Json | None:
+def _if_found(method: Callable[..., Result], item_id: str, **given: object) -> Result | None:
     """That something else is missing, such as a relation's target, is still an error."""
     try:
         return method(item_id, **given)

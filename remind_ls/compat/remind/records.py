@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
 
-from remind_ls.verbs.session import Json
+from remind_ls.verbs.results import Result
 
 
 class EpisodeType(StrEnum):
@@ -55,7 +55,7 @@ class RelationType(StrEnum):
 @dataclass(frozen=True)
 class _Record:
     @classmethod
-    def _of(cls, result: Json, **read: Any) -> Self:
+    def _of(cls, result: Result, **read: Any) -> Self:
         values = {one.name: result[one.name] for one in fields(cls)} | read
         times = {
             key: datetime.fromisoformat(one)
@@ -139,11 +139,11 @@ class ActivatedConcept(NamedTuple):
     hops: int
 
 
-def episode_of(result: Json) -> Episode:
+def episode_of(result: Result) -> Episode:
     return Episode._of(result, episode_type=EpisodeType(result["episode_type"]))
 
 
-def concept_of(result: Json) -> Concept:
+def concept_of(result: Result) -> Concept:
     links = result["relations"]
     relations = [
         Relation(RelationType(one["type"]), one["target_id"], one["strength"], one["context"]) for one in links
@@ -151,9 +151,9 @@ def concept_of(result: Json) -> Concept:
     return Concept._of(result, relations=relations)
 
 
-def entity_of(result: Json) -> Entity:
+def entity_of(result: Result) -> Entity:
     return Entity._of(result, type=EntityType(result["type"]))
 
 
-def consolidation_of(result: Json) -> ConsolidationResult:
-    return ConsolidationResult._of({"warning": None} | result)
+def consolidation_of(result: Result) -> ConsolidationResult:
+    return ConsolidationResult._of({"warning": None, **result})

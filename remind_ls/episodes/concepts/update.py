@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from remind_ls.episodes.concepts.drafts import DraftRelation, item, paragraph
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.statements import CONTRADICTED, SUPERSEDED
 from remind_ls.episodes.consolidation.answers import Fields
+from remind_ls.episodes.results import ConceptInfo, ConceptRelation, Contradiction, WriteOutcome, WrittenConcept
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
     entity_ids_of,
@@ -32,6 +33,11 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
+class UpdatedConcept(WrittenConcept):
+    changed: list[str]
+    """The arguments that were given."""
+
+
 @verb(group="concepts", effect=Effect.WRITES_FILES)
 def update_concept(
     session: Session,
@@ -44,7 +50,7 @@ def update_concept(
     exceptions: list[str] | None = None,
     tags: list[str] | None = None,
     relations: list[Json] | None = None,
-) -> Json:
+) -> UpdatedConcept:
     """Change a concept. Consolidation leaves alone what is set here. A list replaces the old one."""
     given: Json = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
     given = {
@@ -91,7 +97,8 @@ def update_concept(
                 draft.given["relation"] = []
             draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
             change = bench.change()
-        return described_after(session, concept.id, change.commit(f"update:{concept.id}")) | {"changed": list(given)}
+        outcome = change.commit(f"update:{concept.id}")
+        return {**described_after(session, concept.id, outcome), "changed": list(given)}
 
 
 def keeping_concepts_true(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate[Session, P], R]:
@@ -127,10 +134,12 @@ def current_concept(session: Session, name: str, *, deleted: bool | None = False
         return find_concept(session, name, deleted=deleted)
 
 
-def described_after(session: Session, concept_id: str, outcome: Json) -> Json:
+def described_after(session: Session, concept_id: str, outcome: WriteOutcome) -> WrittenConcept:
     with session.reading() as store:
         rows = store.episodes.concepts.by_ids([concept_id], hidden_from(session))
-        return (describe_concept(session, StoredConcept(rows[0])) if rows else {"id": concept_id}) | outcome
+        if not rows:
+            return cast(WrittenConcept, {"id": concept_id, **outcome})
+        return {**describe_concept(session, StoredConcept(rows[0])), **outcome}
 
 
 def related(session: Session, concept: StoredConcept) -> list[tuple[Line, StoredConcept]]:
@@ -142,7 +151,7 @@ def related(session: Session, concept: StoredConcept) -> list[tuple[Line, Stored
     return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].row.deleted]
 
 
-def describe_concept(session: Session, concept: StoredConcept) -> Json:
+def describe_concept(session: Session, concept: StoredConcept) -> ConceptInfo:
     """Until the next consolidation, a quote of an episode that was edited or removed by hand is left out."""
     note, row, marks = concept.note, concept.row, concept.note.marks
     episodes = live_episodes(session, note.sources)
@@ -150,27 +159,23 @@ def describe_concept(session: Session, concept: StoredConcept) -> Json:
     lines = [line for line in note.of("statement") if not line.ours or true.intersection(line.cited)]
     is_whole = true.issuperset(one for line in note.lines if line.ours for one in line.cited)
     lead = "\n".join(line.text for line in note.of("summary") if is_whole or not line.ours)
-    said = {
-        "title": note.title,
-        "summary": _summary(note, lead, lines),
-        "lead": lead,
-        "statements": [{"label": line.label, "text": line.text, "episode_ids": list(line.cited)} for line in lines],
-        "conditions": "; ".join(line.text for line in note.of("condition")) or None,
-        "exceptions": [line.text for line in note.of("exception")],
-        "contradictions": contradictions_in(note, lines),
-        "tags": list(note.tags),
-        "relations": [
-            {"type": line.label, "target_id": target.id, "target_title": target.note.title}
-            | {"strength": line.strength, "context": line.text or None}
-            for line, target in related(session, concept)
-        ],
-    }
+    statements = [{"label": line.label, "text": line.text, "episode_ids": list(line.cited)} for line in lines]
+    relations = [_describe_relation(line, target) for line, target in related(session, concept)]
+    screen = session.screen
     entities = (name for one in episodes.values() for name in entity_ids_of(session.screen, one.entry))
     file = session.store.files.get(row.path)
     top = session.store.nodes.get(file.top_id or "") if file else None
     return {
         "id": concept.id,
-        **{key: screened(session.screen, value) for key, value in said.items()},
+        "title": screened(screen, note.title),
+        "summary": screened(screen, _summary(note, lead, lines)),
+        "lead": screened(screen, lead),
+        "statements": screened(screen, statements),
+        "conditions": screened(screen, "; ".join(line.text for line in note.of("condition")) or None),
+        "exceptions": screened(screen, [line.text for line in note.of("exception")]),
+        "contradictions": screened(screen, contradictions_in(note, lines)),
+        "tags": screened(screen, list(note.tags)),
+        "relations": screened(screen, relations),
         "confidence": note.confidence,
         "instance_count": max(len(episodes), 1),
         "source_episodes": list(episodes),
@@ -185,14 +190,25 @@ def describe_concept(session: Session, concept: StoredConcept) -> Json:
     }
 
 
-def contradictions_in(note: ConceptNote, statements: list[Line]) -> list[Json]:
-    found: list[Json] = []
+def _describe_relation(line: Line, target: StoredConcept) -> ConceptRelation:
+    return {
+        "type": line.label,
+        "target_id": target.id,
+        "target_title": target.note.title,
+        "strength": line.strength,
+        "context": line.text or None,
+    }
+
+
+def contradictions_in(note: ConceptNote, statements: list[Line]) -> list[Contradiction]:
+    found: list[Contradiction] = []
     newer = None
     for line in statements:
         if line.label == CONTRADICTED and newer:
             evidence = f'"{newer.text}" contradicts the earlier "{line.text}"'
-            ids = {"newer_id": newer.cited[-1], "older_id": line.cited[-1]} if newer.cited and line.cited else {}
-            found.append({"concept_id": note.id, "evidence": evidence} | ids)
+            found.append({"concept_id": note.id, "evidence": evidence})
+            if newer.cited and line.cited:
+                found[-1]["newer_id"], found[-1]["older_id"] = newer.cited[-1], line.cited[-1]
         elif line.label != SUPERSEDED:
             newer = line
     return found + [{"concept_id": note.id, "evidence": line.text} for line in note.of("doubt")]

@@ -3,7 +3,7 @@
 from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
 from remind_ls.episodes.consolidation.apply import check
-from remind_ls.episodes.consolidation.run import Run, Step, batch_name
+from remind_ls.episodes.consolidation.run import ConsolidationReport, Run, Step, batch_name
 from remind_ls.episodes.locks import turn
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.syntax.markdown.labels import shorten
@@ -26,8 +26,16 @@ _SHAPE = (
 )
 
 
+class PendingWork(prompts.BatchPrompt):
+    batch: str | None
+    """The name to give to `apply_consolidation`. None if nothing is pending."""
+    instructions: str
+    pending: int
+    """How many episodes wait, with these."""
+
+
 @verb(group="concepts", effect=Effect.READS)
-def pending_work(session: Session, *, limit: int = prompts.BATCH) -> Json:
+def pending_work(session: Session, *, limit: int = prompts.BATCH) -> PendingWork:
     """The oldest pending episodes and the concepts near them, for the caller to consolidate."""
     run, workspace = Run(session), session.workspace
     batch = prompts.first_batch(run.pending(bounded(limit, prompts.BATCH, _MOST)), _MOST)
@@ -43,7 +51,7 @@ def pending_work(session: Session, *, limit: int = prompts.BATCH) -> Json:
 
 
 @verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
-def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: bool = False) -> Json:
+def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: bool = False) -> ConsolidationReport:
     """Apply an answer to a batch of pending work, all or nothing."""
     size = batch.partition("-")[0]
     if not (size.isdecimal() and len(size) < 4 and 0 < int(size) <= _MOST):

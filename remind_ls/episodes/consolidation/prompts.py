@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import NotRequired, TypedDict, cast
 
 from remind_ls.english.gist import clip
 from remind_ls.english.noun_phrases import stems_in
@@ -33,6 +34,29 @@ POLICY = (
 )
 
 
+class PendingEpisode(TypedDict):
+    id: str
+    date: str
+    type: NotRequired[str]
+    """Missing if nobody has chosen one, as are `entities`."""
+    content: str
+    entities: NotRequired[list[str]]
+    metadata: NotRequired[Json]
+
+
+class NearbyConcept(TypedDict):
+    id: str
+    title: str
+    summary: str
+    confidence: float
+
+
+class BatchPrompt(TypedDict):
+    episodes: list[PendingEpisode]
+    concepts: list[NearbyConcept]
+    """Those that have most in common with the episodes."""
+
+
 def first_batch(pending: Sequence[StoredEpisode], most: int) -> list[StoredEpisode]:
     batch, length = [], 0
     for episode in pending[:most]:
@@ -42,7 +66,7 @@ def first_batch(pending: Sequence[StoredEpisode], most: int) -> list[StoredEpiso
     return batch
 
 
-def work_on(bench: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen, most_concepts: int) -> Json:
+def work_on(bench: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen, most_concepts: int) -> BatchPrompt:
     """The batch, and the concepts that have most in common with it. So cost does not grow with the memory."""
     episodes = [_episode(one.entry, screen) for one in batch]
     wanted = {stem for one in episodes for stem in stems_in(" ".join([one["content"], *one.get("entities", ())]))}
@@ -53,7 +77,7 @@ def work_on(bench: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen
     return {"episodes": episodes, "concepts": [_concept(bench, draft, screen) for draft in drafts[:most_concepts]]}
 
 
-def ask(session: Session, model: ScreenedModel, work: Json) -> Answer:
+def ask(session: Session, model: ScreenedModel, work: BatchPrompt) -> Answer:
     room = 1024 + 256 * len(work["episodes"])
     given = model.ask(POLICY, json.dumps(work, ensure_ascii=False), schema_for(work), max_tokens=room)
     try:
@@ -78,7 +102,7 @@ def some(item: Json, most: int, least: int = 0) -> Json:
     return {"type": "array", "items": item, "maxItems": most} | ({"minItems": least} if least else {})
 
 
-def schema_for(work: Json) -> Json:
+def schema_for(work: BatchPrompt) -> Json:
     """Every part is bounded and every id is listed, so that a small model cannot wander off."""
     size, old = len(work["episodes"]), [one["id"] for one in work["concepts"]]
     episode, new = {"enum": [one["id"] for one in work["episodes"]]}, [f"NEW_{at}" for at in range(size)]
@@ -133,7 +157,7 @@ def schema_for(work: Json) -> Json:
     return answer
 
 
-def _episode(entry: EpisodeEntry, screen: Screen) -> Json:
+def _episode(entry: EpisodeEntry, screen: Screen) -> PendingEpisode:
     """Cut after the secrets are out, as half of one is not recognised."""
     shown = {
         "id": entry.id,
@@ -143,10 +167,10 @@ def _episode(entry: EpisodeEntry, screen: Screen) -> Json:
         "entities": entity_ids_of(screen, entry) if entry.given_entities else None,
         "metadata": {key: one for key, one in screened(screen, entry.metadata).items() if len(str(one)) <= 200},
     }
-    return {key: value for key, value in shown.items() if value}
+    return cast(PendingEpisode, {key: value for key, value in shown.items() if value})
 
 
-def _concept(bench: ConceptEditor, draft: ConceptDraft, screen: Screen) -> Json:
+def _concept(bench: ConceptEditor, draft: ConceptDraft, screen: Screen) -> NearbyConcept:
     quoted = [gist for gist in bench.gists(draft.sources) if gist.kind == "fact" or not draft.summary]
     said = [draft.summary, *(line.text for line in draft.theirs() if line.role != "title")]
     said += (gist.quote(draft.topic) for gist in reversed(quoted))

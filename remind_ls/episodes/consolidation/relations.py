@@ -1,6 +1,7 @@
 """Have the user's model read how the entities of episodes are related. Without one, rules do so on every reading."""
 
 import json
+from typing import TypedDict
 
 from remind_ls.english.gist import clip
 from remind_ls.episodes.concepts.editor import ConceptEditor
@@ -26,8 +27,15 @@ _INSTRUCTIONS = (
 _LONGEST = 2000
 
 
+class ExtractedRelations(TypedDict):
+    episodes_processed: int
+    relations_found: int
+    thinker: str
+    """The model that read the episodes, or `built-in`."""
+
+
 @verb(group="entities", effect=Effect.WRITES_FILES, slow=True)
-def extract_relations(session: Session, *, batch_size: int = 50, force: bool = False) -> Json:
+def extract_relations(session: Session, *, batch_size: int = 50, force: bool = False) -> ExtractedRelations:
     """Find how entities are related, in the episodes that have two or more. Each batch is a snapshot."""
     workspace, screen = session.workspace, Screen(session.workspace, guarded=True)
     with turn(workspace, "consolidating"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict, cast
 
 from xxhash import xxh32_hexdigest
 
@@ -13,6 +13,7 @@ from remind_ls.episodes.consolidation import prompts, topics
 from remind_ls.episodes.consolidation.answers import Answer
 from remind_ls.episodes.consolidation.apply import apply, check
 from remind_ls.episodes.locks import turn
+from remind_ls.episodes.results import Contradiction, WriteOutcome
 from remind_ls.episodes.storage.reader import StoredEpisode, episodes_of, name_of, screened
 from remind_ls.errors import RemindError, UsageError
 from remind_ls.models.chat import ModelError
@@ -21,7 +22,7 @@ from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, diff_of
 from remind_ls.verbs.memory_folder import folder_name
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.chat_model import ScreenedModel, chat_model
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.privacy.screen import Screen
@@ -34,24 +35,55 @@ _FEWEST = 3
 _SECOND_CHANCES = 500
 
 
+class TouchedConcept(TypedDict):
+    id: str
+    title: str
+    file: str
+    created: bool
+
+
+class ConceptChanges(TypedDict):
+    concepts_created: int
+    concepts_updated: int
+    concepts_removed: int
+    contradictions_found: int
+    created_concept_ids: list[str]
+    updated_concept_ids: list[str]
+    contradiction_details: list[Contradiction]
+    concepts: list[TouchedConcept]
+
+
+class ConsolidationReport(ConceptChanges, WriteOutcome):
+    episodes_processed: int
+    thinker: str
+    """Who grouped the episodes: `built-in`, a model or an agent."""
+    pending: int
+    """How many episodes still wait."""
+    diff: NotRequired[str]
+    """Only in a dry run."""
+    warning: NotRequired[str]
+
+
 class Step(NamedTuple):
     answer: Answer
     batch: list[StoredEpisode]
 
 
 @verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
-def consolidate(session: Session, *, force: bool = False, dry_run: bool = False) -> Json:
+def consolidate(session: Session, *, force: bool = False, dry_run: bool = False) -> ConsolidationReport:
     """Turn the pending episodes into concepts, as one snapshot. Fewer than three wait, unless this is forced."""
     return run(session, least=1 if force else _FEWEST, dry_run=dry_run)
 
 
 @verb(group="concepts", effect=Effect.WRITES_FILES, slow=True)
-def reconsolidate(session: Session, *, dry_run: bool = False) -> Json:
+def reconsolidate(session: Session, *, dry_run: bool = False) -> ConsolidationReport:
     """Build the concepts anew from all episodes. Those that somebody has written in stay."""
     return run(session, least=1, dry_run=dry_run, anew=True)
 
 
-def run(session: Session, *, least: int, most: int = -1, dry_run: bool = False, anew: bool = False) -> Json:
+def run(
+    session: Session, *, least: int, most: int = -1, dry_run: bool = False, anew: bool = False
+) -> ConsolidationReport:
     with turn(session.workspace, "consolidating"):
         model, work = chat_model(session.workspace), Run(session, anew=anew)
         batch = work.pending(most)
@@ -68,7 +100,7 @@ def run(session: Session, *, least: int, most: int = -1, dry_run: bool = False, 
             if anew or not steps:
                 raise ModelError(f"{error}; nothing was changed", code=error.code) from None
             warning = f"{error}; the other episodes stay pending"
-            return work.finish(steps, model.name, dry_run=dry_run) | {"warning": warning}
+            return {**work.finish(steps, model.name, dry_run=dry_run), "warning": warning}
         return work.finish(steps, model.name, dry_run=dry_run)
 
 
@@ -147,7 +179,7 @@ class Run:
         *,
         dry_run: bool = False,
         again: Callable[[ConceptEditor, list[StoredEpisode]], Step] | None = None,
-    ) -> Json:
+    ) -> ConsolidationReport:
         """A step that no longer fits the notes is thought `again`, or else its episodes stay pending."""
         session, done = self._session, []
         with session.workspace.exclusive():
@@ -167,22 +199,19 @@ class Run:
                     apply(bench, topics.think(bench, bench.gists(left), [], self.private_paths()), [])
                 change = bench.change()
             edits = [edit for edit in change.edits() if not session.screen.hides(edit.source.path)]
-            result = _report(bench, edits) | {"episodes_processed": len(done), "thinker": thinker}
-            if dry_run:
-                result |= {
-                    "snapshot_id": None,
-                    "unsaved": [],
-                    "diff": "\n".join(diff_of(session, edit) for edit in edits),
-                }
-            else:
-                result |= change.commit(f"{'re' * self._anew}consolidate: {len(done)} episodes, {thinker}")
-                with session.store.writing(durable=False):
-                    session.store.set(
-                        LAST_BATCH, batch_name(done[:MOST_UNASKED]) if done else session.store.get(LAST_BATCH)
-                    )
-        result["pending"] = session.store.episodes.count_pending(self.screen.hidden_file_ids())
-        shown: Json = screened(session.screen, result)
-        return shown
+            changes = _report(bench, edits)
+            outcome: WriteOutcome = {"snapshot_id": None, "unsaved": []}
+            if not dry_run:
+                action = "reconsolidate" if self._anew else "consolidate"
+                outcome = change.commit(f"{action}: {len(done)} episodes, {thinker}")
+                if done:
+                    with session.store.writing(durable=False):
+                        session.store.set(LAST_BATCH, batch_name(done[:MOST_UNASKED]))
+        pending = session.store.episodes.count_pending(self.screen.hidden_file_ids())
+        result = {**changes, "episodes_processed": len(done), "thinker": thinker, **outcome, "pending": pending}
+        if dry_run:
+            result["diff"] = "\n".join(diff_of(session, edit) for edit in edits)
+        return cast(ConsolidationReport, screened(session.screen, result))
 
     def _unchanged(self, batch: list[StoredEpisode]) -> list[StoredEpisode]:
         """Each where it is now."""
@@ -214,16 +243,18 @@ def _owed(bench: ConceptEditor, batch: list[StoredEpisode]) -> list[str]:
     return [gist.id for gist in gists if gist.entry.type in held and gist.id not in held[gist.entry.type]]
 
 
-def _report(bench: ConceptEditor, edits: list[Edit]) -> Json:
+def _report(bench: ConceptEditor, edits: list[Edit]) -> ConceptChanges:
     by_path = {edit.source.path: edit for edit in edits}
-    concepts, contradictions = [], []
+    concepts: list[TouchedConcept] = []
+    contradictions = []
     for draft in bench.edited.values():
         if (edit := by_path.get(draft.path)) and not draft.deleted:
             is_new = edit.source.data is None
             concepts.append({"id": draft.id, "title": draft.title, "file": draft.path, "created": is_new})
             known = _contradictions(draft.path, edit.source.data)
             contradictions += [one for one in _contradictions(draft.path, edit.data) if one not in known]
-    created, updated = ([one["id"] for one in concepts if one["created"] == wanted] for wanted in (True, False))
+    created = [concept["id"] for concept in concepts if concept["created"]]
+    updated = [concept["id"] for concept in concepts if not concept["created"]]
     return {
         "concepts_created": len(created),
         "concepts_updated": len(updated),
@@ -236,7 +267,7 @@ def _report(bench: ConceptEditor, edits: list[Edit]) -> Json:
     }
 
 
-def _contradictions(path: str, data: bytes | None) -> list[Json]:
+def _contradictions(path: str, data: bytes | None) -> list[Contradiction]:
     text = "\n".join(read_text(data or b"").lines)
     if CONTRADICTED not in text and "Contradiction:" not in text:
         return []

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from remind_ls.episodes.results import EpisodeInfo, NotePlace
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.store.episodes.concepts import ConceptRow
 from remind_ls.store.episodes.episodes import EpisodeRow
@@ -17,7 +18,7 @@ from remind_ls.syntax.memory_notes.entities import entity_named
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, read_entry
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.syntax.secrets.names import DESCRIPTIONS, is_collection, strength_of
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.screen import Screen
 
 _SHORTEST_PREFIX = 6
@@ -113,19 +114,17 @@ def screened(screen: Screen, value: Any) -> Any:
     return screen.text(value) if isinstance(value, str) else value
 
 
-def describe_episode(session: Session, episode: StoredEpisode) -> Json:
+def describe_episode(session: Session, episode: StoredEpisode) -> EpisodeInfo:
     entry, row = episode
     title = entry.found.get("title")
-    said = {
-        "content": entry.content,
-        "title": title if isinstance(title, str) else None,
-        "entity_ids": entity_ids_of(session.screen, entry),
-        "metadata": entry.metadata,
-    }
+    screen = session.screen
     return {
         "id": entry.id,
         "episode_type": entry.type,
-        **{key: screened(session.screen, value) for key, value in said.items()},
+        "content": screened(screen, entry.content),
+        "title": screened(screen, title) if isinstance(title, str) else None,
+        "entity_ids": screened(screen, entity_ids_of(screen, entry)),
+        "metadata": screened(screen, entry.metadata),
         "confidence": entry.confidence,
         "consolidated": bool(row.consolidated),
         "created_at": local_time(entry.created),
@@ -144,13 +143,15 @@ def entity_ids_of(screen: Screen, entry: EpisodeEntry) -> list[str]:
     return [one.id for one in safe if screen.text(one.name) == one.name]
 
 
-def place_of(session: Session, path: str, line: int, node_id: str | None) -> Json:
-    node = session.store.nodes.get(node_id) if session.editor and node_id else None
-    located = session.editor.locate(node) if session.editor and node else {}
-    place: Json = {"file": path, "line": line + 1, "node_id": node_id}
+def place_of(session: Session, path: str, line: int, node_id: str | None) -> NotePlace:
+    place: NotePlace = {"file": path, "line": line + 1, "node_id": node_id}
     if session.workspace.mount.covers(path):
         place["location"] = str(session.workspace.locate(path))
-    return place | located
+    if session.editor and node_id:
+        node = session.store.nodes.get(node_id)
+        if node:
+            return {**place, **session.editor.locate(node)}
+    return place
 
 
 def _screened_under(screen: Screen, key: str, item: Any) -> Any:

@@ -13,6 +13,7 @@ from itertools import groupby
 
 from xxhash import xxh32_hexdigest
 
+from remind_ls.episodes.results import WriteOutcome
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.store.episodes.episodes import EpisodeRow
 from remind_ls.syntax.markdown.blocks import content_hash
@@ -23,7 +24,7 @@ from remind_ls.syntax.memory_notes.episodes import ID_LENGTH, EpisodeEntry, writ
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.edits import Edit, Source, apply_edits, source_of
 from remind_ls.verbs.memory_folder import create_folder, folder_name
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.episode_index import EPISODES, SET_ASIDE
@@ -104,8 +105,8 @@ class EpisodeWriter:
         added = ((self._sources[path], data) for path, data in self._data.items())
         return [Edit(source, data) for source, data in added if data != source.data]
 
-    def commit(self, message: str) -> Json:
-        """Returns the `snapshot_id`, and the notes whose change waits in a buffer as `unsaved`."""
+    def commit(self, message: str) -> WriteOutcome:
+        """Make the collected edits, as one snapshot."""
         session, workspace = self._session, self._session.workspace
         if not (edits := self.edits()):
             return {"snapshot_id": None, "unsaved": []}
