@@ -19,19 +19,22 @@ _RULE_BONUS = 1.0
 
 class EntryUsage:
     def __init__(self, personal: PersonalMount, pages: dict[Target, Page]) -> None:
-        self._store, self._now, self._pages = personal.store, personal.now(), pages
+        self._store = personal.store
+        self._now = personal.now()
+        self._pages = pages
         self._stored = {(row.target, row.text): row for row in personal.store.messages.entries.all()}
         self._rows = dict(self._stored)
         self._in_pinned_nodes: set[tuple[str, str]] = set()
         self._temperatures: dict[tuple[str, str], float] = {}
         for target, page in pages.items():
             nodes = personal.store.nodes.in_file(files.NAMES[target])
-            self._follow(target, page, min(_modified(personal.workspace.root.path / files.NAMES[target]), self._now))
+            self._follow_hand_edits(target, page, min(_modified(personal.workspace.root.path / files.NAMES[target]), self._now))
             by_line = {line: node for node in nodes for line in range(node.line, node.end_line + 1)}
             for entry in page.entries:
                 if node := by_line.get(entry.line):
                     self._temperatures[target, entry.text] = node.temperature(personal.store.heat.clock())
-                    self._in_pinned_nodes |= {(target, entry.text)} if node.pinned else set()
+                    if node.pinned:
+                        self._in_pinned_nodes.add((target, entry.text))
 
     def is_in_pinned_node(self, target: Target, text: str) -> bool:
         return (target, text) in self._in_pinned_nodes
@@ -43,7 +46,8 @@ class EntryUsage:
         return self._row(target, text).said_at
 
     def worth(self, target: Target, text: str) -> float:
-        uses = _faded(self._row(target, text), self._now)
+        """The entries with the least are the first to be archived."""
+        uses = _decayed_uses(self._row(target, text), self._now)
         if is_rule(text):
             uses += _RULE_BONUS
         return uses + self._temperatures.get((target, text), 0.5)
@@ -53,7 +57,7 @@ class EntryUsage:
         gone = (row for row in self._rows.values() if row.gone_at and not row.archived)
         return max((row.gone_at or 0 for row in gone if says_all_of(row.text, text)), default=0)
 
-    def born(self, target: Target, text: str, said_at: float | None, instead_of: str | None) -> None:
+    def add(self, target: Target, text: str, said_at: float | None, instead_of: str | None) -> None:
         """A replacement keeps the pin and the uses of what it replaces."""
         when = self._now if said_at is None else said_at
         former = self._row(target, instead_of) if instead_of else EntryRow(target, text, when, 0, when)
@@ -65,40 +69,39 @@ class EntryUsage:
     def use(self, target: Target, text: str, when: float) -> None:
         row = self._row(target, text)
         latest = max(when, row.used_at)
-        uses = _faded(row, latest) + _faded(row._replace(uses=1, used_at=when), latest)
+        uses = _decayed_uses(row, latest) + _decayed_uses(row._replace(uses=1, used_at=when), latest)
         self._rows[target, text] = row._replace(uses=uses, used_at=latest)
 
     def pin(self, target: Target, text: str, pinned: bool) -> None:
         self._rows[target, text] = self._row(target, text)._replace(pinned=pinned)
 
-    def archived(self, target: Target, text: str, *, for_room: bool) -> None:
+    def mark_leaving(self, target: Target, text: str, *, for_room: bool) -> None:
+        """An entry that left only for want of room was not withdrawn, and may come back."""
         self._rows[target, text] = self._row(target, text)._replace(archived=for_room)
 
     def save(self) -> None:
         for target, page in self._pages.items():
             self._mark_gone(target, page, self._now)
-        if changed := [row for key, row in self._rows.items() if row != self._stored.get(key)]:
+        changed = [row for key, row in self._rows.items() if row != self._stored.get(key)]
+        if changed:
             with self._store.writing():
                 self._store.messages.entries.put(changed)
 
     def _row(self, target: Target, text: str) -> EntryRow:
         return self._rows.get((target, text)) or EntryRow(target, text, self._now, 1, self._now)
 
-    def _follow(self, target: Target, page: Page, edited_at: float) -> None:
+    def _follow_hand_edits(self, target: Target, page: Page, edited_at: float) -> None:
         """A new line that is much like one that vanished is that entry, edited."""
-        from rapidfuzz import fuzz
-
         vanished = self._mark_gone(target, page, edited_at)
         for entry in page.entries:
             row = self._rows.get((target, entry.text))
             if row is None:
-                like = max(vanished, key=lambda one: fuzz.ratio(one.text, entry.text), default=None)
-                is_edit = like and fuzz.ratio(like.text, entry.text) >= _SAME_ENTRY_RATIO
-                row = like if like and is_edit else EntryRow(target, entry.text, edited_at, 1, edited_at)
+                row = _most_alike(vanished, entry.text) or EntryRow(target, entry.text, edited_at, 1, edited_at)
                 row = row._replace(text=entry.text, said_at=edited_at)
             self._rows[target, entry.text] = row._replace(gone_at=None, archived=False)
 
     def _mark_gone(self, target: Target, page: Page, when: float) -> list[EntryRow]:
+        """Returns the rows of the entries that have vanished since the last look."""
         present = {entry.text for entry in page.entries}
         rows = [row for row in self._rows.values() if row.target == target and row.gone_at is None]
         vanished = [row for row in rows if row.text not in present]
@@ -106,7 +109,16 @@ class EntryUsage:
         return vanished
 
 
-def _faded(row: EntryRow, when: float) -> float:
+def _most_alike(rows: list[EntryRow], text: str) -> EntryRow | None:
+    if not rows:
+        return None
+    from rapidfuzz import fuzz
+
+    best = max(rows, key=lambda row: fuzz.ratio(row.text, text))
+    return best if fuzz.ratio(best.text, text) >= _SAME_ENTRY_RATIO else None
+
+
+def _decayed_uses(row: EntryRow, when: float) -> float:
     return row.uses * float(0.5 ** (max(when - row.used_at, 0) / _HALF_LIFE_SECONDS))
 
 
