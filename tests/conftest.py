@@ -6,6 +6,7 @@ import pytest
 from tests.support import data
 from tests.support.chat import llama, no_model, stand_in  # noqa: F401
 from tests.support.client import Client
+from tests.support.personal import personal  # noqa: F401
 from tests.support.vault import Vault
 
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.syntax.names import FORMATS, format_of, is_note
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import find_file
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import embed_now
@@ -186,7 +187,7 @@ def purge(session: Session, path: str) -> PurgeResult:
     workspace, store = session.workspace, session.store
     with workspace.exclusive():
         catch_up(workspace)
-        files = store.files.under(session.path_of(path), present_only=False)
+        files = store.files.under(find_file(session, path, folders=True, past=True, exact=True), present_only=False)
         if not files:
             raise NotFoundError(f"{path} is not in the workspace or its history")
         return {"files": erase_history_of(workspace, files.keys())}

@@ -53,7 +53,15 @@ if TYPE_CHECKING:
     from remind_ls.nodes.write import ForgetResult
     from remind_ls.nodes.write import SummarizeResult
     from remind_ls.notebook.check import CheckResult
+    from remind_ls.personal.entries import ContextResult
+    from remind_ls.personal.entries import EventsResult
+    from remind_ls.personal.entries import MemoryResult
+    from remind_ls.personal.entries import PersonalFilesResult
+    from remind_ls.search.search import SearchResult
+    from remind_ls.search.session_search import SessionSearchResult
+    from remind_ls.search.similar import SimilarResult
     from remind_ls.verbs.results import Node
+    from remind_ls.verbs.results import UserRecord
 
 
 class Memory(MemoryBase):
@@ -69,11 +77,14 @@ class Memory(MemoryBase):
 
     @calls_verb
     def fetch(self, anchor: str, *, budget: int | None = None, depth: int = 32) -> FetchResult:
-        """A node, then its ancestors and descendants in the note's order. The node comes whatever the budget."""
+        """Read any item: a block with its ancestors and descendants, a whole note, a personal entry or a message.
+
+        The item's own block comes first, whatever the budget, and the others follow in the note's order.
+        """
 
     @calls_verb
     def fetch_batch(self, node_ids: list[str], *, budget: int | None = None) -> FetchBatchResult:
-        """Several nodes without context, in the order asked for. An unknown id is listed, not an error."""
+        """Several items without context, in the order asked for. An unknown id is listed, not an error."""
 
     @calls_verb
     def node_at(self, file: str, line: int) -> Node | None:
@@ -94,12 +105,15 @@ class Memory(MemoryBase):
     @calls_verb
     def search(
         self, query: str, *, budget: int | None = None, limit: int = 20, peek: bool = False, rerank: bool = False
-    ) -> dict[str, Any]:
-        """The nodes that best match a query, best first. They are warmed, unless this is a `peek`."""
+    ) -> SearchResult:
+        """Search notes, episodes and concepts, best first. Add in:personal, in:messages or in:all to the query for more.
+
+        The hits are warmed, unless this is a `peek`.
+        """
 
     @calls_verb
-    def similar(self, anchor: str, *, limit: int = 10, budget: int | None = None) -> dict[str, Any]:
-        """Notes that are about the same as a block, and that its note does not link to. Nothing is warmed."""
+    def similar(self, anchor: str, *, limit: int = 10, budget: int | None = None) -> SimilarResult:
+        """Notes that are about the same as an item, and that its note does not link to. Nothing is warmed."""
 
     @calls_verb
     def tree(
@@ -138,15 +152,21 @@ class Memory(MemoryBase):
     def forget(
         self, node_id: str, *, mode: Literal["strict", "cascade", "reparent"] = "strict", apply: bool = False
     ) -> ForgetResult:
-        """Take a node out of memory: a leaf, a whole subtree (`cascade`), or a heading alone (`reparent`)."""
+        """Take an item out of memory. A heading or a note needs `cascade`, and `reparent` takes a heading alone.
+
+        An episode or a concept is deleted so that it can be restored, and a personal entry is removed.
+        """
 
     @calls_verb
     def keep_warm(self, node_id: str) -> Node:
-        """Bring a node, and all under it, back up to `temperature.summarize_rebound`."""
+        """Bring an item, and all under it, back up to `temperature.summarize_rebound`."""
 
     @calls_verb
-    def pin(self, node_id: str, *, temperature: float | None = None) -> Node:
-        """Stop a node from cooling, at its present temperature or the one given."""
+    def pin(self, node_id: str, *, temperature: float | None = None) -> Node | UserRecord:
+        """Stop an item from cooling, at its present temperature or the one given.
+
+        A note is pinned throughout. A pinned personal entry never moves to the archive.
+        """
 
     @calls_verb
     def relate(
@@ -177,8 +197,8 @@ class Memory(MemoryBase):
         """Let a summary stand for a block, or for a heading's section. Without one, one is written."""
 
     @calls_verb
-    def unpin(self, node_id: str) -> Node:
-        """Let a node cool again."""
+    def unpin(self, node_id: str) -> Node | UserRecord:
+        """Let an item cool again."""
 
     @calls_verb
     def unrelate(
@@ -193,7 +213,7 @@ class Memory(MemoryBase):
 
     @calls_verb
     def write(self, payload: str, *, anchor: str | None = None, apply: bool = False) -> NodeChange:
-        """Add text to the memory's own notes, or with an anchor give that node new text."""
+        """Add text to the memory's own notes, or with an anchor give that item new text."""
 
     @calls_verb
     def delta(self, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> DeltaResult:
@@ -205,7 +225,7 @@ class Memory(MemoryBase):
 
     @calls_verb
     def history(self, anchor: str, *, depth: int = 10) -> HistoryResult:
-        """A node's latest changes, oldest first. It works for a removed node too."""
+        """The latest changes to an item, oldest first. It works for a removed block too."""
 
     @calls_verb
     def purge(self, path: str) -> PurgeResult:
@@ -457,7 +477,7 @@ class Memory(MemoryBase):
         """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
 
     @calls_verb
-    def context(self) -> dict[str, Any]:
+    def context(self) -> ContextResult:
         """The block to put before an agent on each turn, freshly read. Its `text` is empty where memory is off."""
 
     @calls_verb
@@ -466,7 +486,7 @@ class Memory(MemoryBase):
         *,
         type: Literal["add", "replace", "remove", "pin", "unpin", "consolidation", "auto-capacity"] | None = None,
         limit: int | None = None,
-    ) -> dict[str, Any]:
+    ) -> EventsResult:
         """What was written to personal memory, by whom and in which snapshot, newest first."""
 
     @calls_verb
@@ -480,15 +500,15 @@ class Memory(MemoryBase):
         target: Literal["memory", "user"],
         content: str | None = None,
         old_text: str | None = None,
-    ) -> dict[str, Any]:
+    ) -> MemoryResult:
         """Add, replace or remove an entry of personal memory. `old_text` is any part of the entry that is meant."""
 
     @calls_verb
-    def personal_files(self) -> dict[str, Any]:
+    def personal_files(self) -> PersonalFilesResult:
         """Where MEMORY.md and USER.md are, how full, and their entries. They are created if missing."""
 
     @calls_verb
-    def pin_entry(self, target: Literal["memory", "user"], old_text: str) -> dict[str, Any]:
+    def pin_entry(self, target: Literal["memory", "user"], old_text: str) -> MemoryResult:
         """Keep an entry where it is, however full its file gets. `old_text` is any part of it."""
 
     @calls_verb
@@ -506,11 +526,11 @@ class Memory(MemoryBase):
         """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
 
     @calls_verb
-    def session_search(self, query: str, *, limit: int | None = None) -> dict[str, Any]:
+    def session_search(self, query: str, *, limit: int | None = None) -> SessionSearchResult:
         """Search past conversations from every workspace, and the archive of personal memory."""
 
     @calls_verb
-    def unpin_entry(self, target: Literal["memory", "user"], old_text: str) -> dict[str, Any]:
+    def unpin_entry(self, target: Literal["memory", "user"], old_text: str) -> MemoryResult:
         """Let a pinned entry move to the archive again."""
 
     @calls_verb

@@ -49,14 +49,28 @@ def fields(value: object, pen: Pen) -> Lines:
         yield from map(pen, text.split("\n"))
 
 
-def _facts(node: Json, pen: Pen) -> str:
-    flags = ["pinned"] * node["pinned"] + ([node["revision"]["effect"]] if "revision" in node else [])
-    rest = " ".join([f"{node['token_count']}t", *flags])
-    return f"{pen(node['id'], 'dim')} {pen.heat(node['temperature'])} {pen(rest, 'dim')}"
+def _facts(item: Json, pen: Pen) -> str:
+    """What follows the place of a node, a personal entry or a message."""
+    flags = [] if item.get("kind", "note") == "note" else [item["kind"]]
+    if item["pinned"]:
+        flags.append("pinned")
+    if "revision" in item:
+        flags.append(item["revision"]["effect"])
+    if "temperature" in item:
+        rest = " ".join([f"{item['token_count']}t", *flags])
+        return f"{pen(item['id'], 'dim')} {pen.heat(item['temperature'])} {pen(rest, 'dim')}"
+    if item["kind"] == "message":
+        flags = [f"{item['author']}, {when(item['written_at'])}"]
+    return pen(" ".join([item["id"], *flags]), "dim")
 
 
-def _line(node: Json, pen: Pen) -> str:
-    return f"{pen.place(node['file'], node['line'])}  {pen(node['label'], 'bold')}  {_facts(node, pen)}"
+def _where(item: Json, pen: Pen) -> str:
+    """A message has no file."""
+    return pen.place(item["file"], item["line"]) if item["file"] else pen(item["conversation"], "cyan")
+
+
+def _line(item: Json, pen: Pen) -> str:
+    return f"{_where(item, pen)}  {pen(item['label'], 'bold')}  {_facts(item, pen)}"
 
 
 def _or_else(lines: Iterable[str], nothing: str) -> list[str]:
@@ -79,7 +93,7 @@ def _node(result: Json, pen: Pen) -> Lines:
 def _search(result: Json, pen: Pen) -> Lines:
     for hit in result["hits"]:
         link = f"{pen(hit['link'], 'cyan')}  " if "link" in hit else ""
-        yield f"{pen.place(hit['file'], hit['line'])}  {link}{_facts(hit, pen)}"
+        yield f"{_where(hit, pen)}  {link}{_facts(hit, pen)}"
         marked = pieces(hit["snippet"], hit["marks"])
         yield "    " + "".join(pen(piece, "bold" if is_match else "") for piece, is_match in marked)
     if not result["hits"] and not result["omitted"]:
@@ -88,7 +102,7 @@ def _search(result: Json, pen: Pen) -> Lines:
 
 def _fetch(result: Json, pen: Pen) -> Lines:
     for node in result["nodes"]:
-        yield f"{pen.place(node['file'], node['line'])}  {_facts(node, pen)}"
+        yield f"{_where(node, pen)}  {_facts(node, pen)}"
         yield from _indented(node["content"], pen)
     for key in ("not_found", "over_budget"):
         if result.get(key):
@@ -126,6 +140,9 @@ def _unrelate(result: Json, _pen: Pen) -> Lines:
 
 
 def _changed_node(result: Json, pen: Pen) -> Lines:
+    if "message" in result:
+        yield pen(result["message"])
+        return
     if result["node"]:
         yield _line(result["node"], pen)
     if "summary" in result:

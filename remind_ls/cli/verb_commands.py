@@ -29,7 +29,7 @@ RootChooser = Callable[[argparse.Namespace, Json], Root]
 # `--root` and `--source` are the workspace in every command.
 _SPELLINGS = {"root": "--node", "source": "--from", "message": "--message -m"}
 _MEANINGS = {
-    "anchor": "a node's id, or FILE:LINE",
+    "anchor": "any id, FILE:LINE, or a note's path or name",
     "apply": "change the file, instead of keeping a revision",
     "budget": "the most tokens that the whole JSON reply may have",
     "depth": "how many levels, hops or entries",
@@ -43,7 +43,7 @@ _MEANINGS = {
     "limit": "the most entries to list",
     "message": "what to call the snapshot",
     "mode": "what to do with the node's children",
-    "node_id": "only this node: its id, or FILE:LINE",
+    "node_id": "only this item: any id, FILE:LINE, or a note's path or name",
     "orphans": "also list the notes that no link leads to or from",
     "rerank": "let a cross-encoder reorder the best hits; slower, and needs remind-ls[semantic]",
     "peek": "do not warm the hits",
@@ -65,7 +65,7 @@ _SENTENCES = ("query", "date", "content", "reason")
 """As the last word these take all that follow, so they need no quotes."""
 _FROM_STANDARD_INPUT = ("payload", "summary", "content")
 _PATHS = ("file", "path", "source", "destination")
-_PLACES = ("anchor", "node_id", "root", "source_id", "target_id")
+_ITEMS = ("anchor", "node_id", "node_ids", "root", "source_id", "target_id", "episode_id", "concept_id", "task_id")
 _FLAG = "flag:"
 """Starts a flag's name among the options, so that no parameter clashes with a common option."""
 _LONGEST_ANSWER = 100
@@ -210,22 +210,35 @@ def _read_word(word: str, kind: str) -> object:
 
 def _with_paths_from_here(given: Json, root: Root) -> Json:
     """A path may be given from the current folder, as the output has it, or from the root."""
-    is_near = Path.cwd().is_relative_to(root.path)
     given = dict(given)
-    for name in (*_PATHS, *_PLACES):
+    for name in _PATHS:
         value = given.get(name)
-        if not isinstance(value, str):
-            continue
-        file = value if name in _PATHS else value.rpartition(":")[0]
-        # A destination does not exist yet, so it goes by its source.
-        is_here = os.path.isabs(given.get("source", "")) if name == "destination" else os.path.lexists(file)
-        if not file or not is_here:
-            continue
-        absolute = Path(file).absolute().parent.resolve() / Path(file).name
-        if is_near or absolute.resolve().is_relative_to(root.path):
-            slash = "/" if file.endswith(("/", os.sep)) else ""
-            given[name] = f"{absolute}{slash}{value[len(file) :]}"
+        if isinstance(value, str) and value:
+            # A destination does not exist yet, so it goes by its source.
+            is_here = os.path.isabs(given.get("source", "")) if name == "destination" else os.path.lexists(value)
+            given[name] = _from_here(value, root) if is_here else value
+    for name in _ITEMS:
+        value = given.get(name)
+        if isinstance(value, str):
+            given[name] = _item_from_here(value, root)
+        elif isinstance(value, list):
+            given[name] = [_item_from_here(item, root) for item in value]
     return given
+
+
+def _item_from_here(item: str, root: Root) -> str:
+    """A file or a place in one. An id or a name stays as it is, even if a file without a suffix is called so."""
+    for file in (item, item.rpartition(":")[0]):
+        if os.path.splitext(file)[1] and os.path.isfile(file):
+            return _from_here(file, root) + item[len(file) :]
+    return item
+
+
+def _from_here(file: str, root: Root) -> str:
+    absolute = Path(file).absolute().parent.resolve() / Path(file).name
+    if not Path.cwd().is_relative_to(root.path) and not absolute.resolve().is_relative_to(root.path):
+        return file
+    return f"{absolute}/" if file.endswith(("/", os.sep)) else str(absolute)
 
 
 def _confirm(question: str) -> None:

@@ -118,7 +118,7 @@ def _without_repeats(ranked: list[Active], most: int) -> list[Active]:
 def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:
     """The relevance of the concepts whose own text matches, by file id."""
     files = session.store.episodes.concepts.file_ids()
-    matches = find(session, text, most * 2, files=files).matches if files else []
+    matches = find(session, text, most * 2, only="concepts").matches if files else []
     return {node.file_id: relevance for node, relevance in reversed(matches)}
 
 

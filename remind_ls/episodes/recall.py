@@ -162,7 +162,7 @@ def _search(session: Session, query: str, context: str | None, most: int, notes:
     for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
         if not text or not files:
             continue
-        found = find(session, text, most + _SPARE_CANDIDATES, files=files)
+        found = find(session, text, most + _SPARE_CANDIDATES, only="episodes")
         notes += [found.note] if found.note else []
         for node, relevance in found.matches:
             together = table.between(node.file_id, node.line, node.end_line)

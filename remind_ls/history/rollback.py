@@ -15,6 +15,7 @@ from remind_ls.store.history.snapshots import Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, diff_of, source_of
+from remind_ls.verbs.items import find_file, find_item
 from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.compile.compiler import catch_up
@@ -166,15 +167,18 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
     store, plan = session.store, RollbackPlan()
     then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
     revised = store.nodes.by_ids(revision.node_id for revision in (*then, *now))
+    node = None
     if node_id:
         with session.reading():
-            node = session.find(node_id, even_hidden=True)
+            item = find_item(session, node_id, even_hidden=True)
+        node, file = (None, item.node.path) if item.is_whole_note else (item.node, None)
+    if node:
         if _has_hidden_changes_since(session, node, snapshot_id):
             raise NotFoundError(f"node {node_id} has no history that far back")
         plan.node, plan.edits = node, node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
-        path = session.path_of(file)
+        path = find_file(session, file, past=True, exact=True)
         row = store.files.get(path)
         if row is None or row.hash is None or session.screen.hides(path):
             raise NotFoundError(f"{file} is not a note of the workspace or its history")

@@ -3,12 +3,13 @@
 from functools import cache
 from typing import NotRequired, TypedDict
 
-from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.nodes.revisions import op_between
 from remind_ls.store.history.snapshots import Change, Op, Snapshot
 from remind_ls.text.diff import unified
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import find_file, find_item, user_item_id
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Session
 
@@ -69,6 +70,8 @@ class HistoryEntry(ChangeWithText, SnapshotOrigin):
 class HistoryResult(TypedDict):
     node_id: str
     changes: list[HistoryEntry]
+    note: NotRequired[str]
+    """For a personal entry, says whose snapshots these are."""
 
 
 class SnapshotEntry(SnapshotOrigin):
@@ -147,21 +150,47 @@ def diff(session: Session, from_snapshot_id: int, to_snapshot_id: int, *, budget
 
 @verb(group="history", effect=Effect.READS)
 def history(session: Session, anchor: str, *, depth: int = 10) -> HistoryResult:
-    """A node's latest changes, oldest first. It works for a removed node too."""
+    """The latest changes to an item, oldest first. It works for a removed block too."""
+    user_item = user_item_id(session, anchor)
+    if user_item:
+        return _history_of_entry(session, user_item, depth)
     with session.reading() as store:
-        node_id = session.find(anchor, even_hidden=True).id
+        item = find_item(session, anchor, even_hidden=True)
+    depth = bounded(depth, 10, 128)
     with store.reading():
-        stored = store.nodes.get(node_id)
-        if stored is None:  # It has not been saved yet.
-            return {"node_id": node_id, "changes": []}
+        stored, hidden_history = store.nodes.get(item.node.id), session.screen.hidden_history()
+        file = store.files.get(item.node.path)
+        found = []  # Text that has not been saved yet has no history.
+        if item.is_whole_note and file:
+            found = store.history.of_files(store.versions.lineage(file.id, 0), depth, hidden_history)
+        elif stored:
+            found = store.history.of_node(stored.key, depth, hidden_history)
         changes: list[HistoryEntry] = []
-        for found in store.history.of_node(stored.key, bounded(depth, 10, 128), session.screen.hidden_history()):
-            change = screened(session, found)
-            snapshot = store.history.get(change.snapshot_id)
+        for change in found:
+            shown = screened(session, change)
+            snapshot = store.history.get(shown.snapshot_id)
             assert snapshot
-            origin = _origin(session, snapshot)
-            changes.append({**_describe(change), **origin, "old": change.old_text, "new": change.new_text})
-    return {"node_id": node_id, "changes": changes}
+            changes.append(
+                {**_describe(shown), **_origin(session, snapshot), "old": shown.old_text, "new": shown.new_text}
+            )
+    return {"node_id": item.node.id, "changes": changes}
+
+
+def _history_of_entry(session: Session, name: str, depth: int) -> HistoryResult:
+    """That of the block which holds a personal entry, in the personal workspace."""
+    from remind_ls.personal.items import find_entry  # Slow to import, and seldom needed.
+    from remind_ls.personal.mount import caught_up, open_personal
+
+    entry = find_entry(session, name)
+    if session.screen.guarded:  # It holds entries that the user has removed.
+        raise RemindError("the history of personal memory is shown only to the user")
+    with open_personal(session) as personal, caught_up(personal):
+        result = history(Session(personal.workspace), f"{entry.path}:{(entry.line or 0) + 1}", depth=depth)
+        root = personal.workspace.root.path
+    for change in result["changes"]:
+        change["file"] = str(root / change["file"])
+    result["note"] = f"these are snapshots of the workspace {root}, so give that as the root to revert one"
+    return result
 
 
 @verb(group="history", effect=Effect.READS)
@@ -174,7 +203,7 @@ def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run
     with store.reading():
         file_ids = None
         if file:
-            row = store.files.get(session.path_of(file))
+            row = store.files.get(find_file(session, file, past=True))
             if row is None or session.screen.hides(row.path):
                 raise NotFoundError(f"{file} is not in the workspace or its history")
             file_ids = store.versions.lineage(row.id, 0)

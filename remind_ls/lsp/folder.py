@@ -24,6 +24,7 @@ from remind_ls.text.display import some_of
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.text.lines import Text, well_formed
 from remind_ls.text.positions import Point, Span, span_in
+from remind_ls.verbs.items import AMBIGUOUS, PLACE, find_item
 from remind_ls.verbs.results import EditorLocation
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.drafts import Draft
@@ -93,8 +94,18 @@ class Folder:
         """The editor's other workspaces."""
         return [folder for folder in self._all_folders() if folder is not self]
 
-    def knows(self, node_id: str) -> bool:
-        return self.workspace.store.nodes.get(well_formed(node_id)) is not None or self.workspace.buffers.shows(node_id)
+    def knows(self, name: str) -> bool:
+        """Whether this root has the item that an id or a note's name means. A place says nothing of its root."""
+        name = well_formed(name)
+        if self.workspace.buffers.shows(name):
+            return True
+        if PLACE.fullmatch(name):
+            return False
+        try:
+            find_item(Session(self.workspace), name, even_hidden=True)
+        except RemindError as error:
+            return error.code == AMBIGUOUS
+        return True
 
     def location(self, location: Location) -> lsp.Location:
         return lsp.Location(self.uri(location.path), convert.to_range(location.span, self._connection.encoding))

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TypeVar
 
@@ -40,7 +40,14 @@ _ADVICE = (
 
 
 def call_tool(
-    workspace: Workspace, visitor: Client, pages: Pages, tool: Tool, given: Json, *, with_notice: bool
+    workspace: Workspace,
+    visitor: Client,
+    pages: Pages,
+    tool: Tool,
+    given: Json,
+    offered: Collection[str],
+    *,
+    with_notice: bool,
 ) -> str:
     budget = given.get("budget")
     if with_notice and not (isinstance(budget, int | float) and 0 < budget < _LEAST_BUDGET_FOR_A_NOTICE):
@@ -52,7 +59,7 @@ def call_tool(
     try:
         postscript = notices.as_postscript(visitor.untold) if with_notice else ""
         asked = json.dumps(given, ensure_ascii=False)
-        text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, postscript))
+        text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, offered, postscript))
     except RemindError as error:
         fields["error"] = type(error).__name__  # Its message may repeat an argument.
         raise
@@ -64,11 +71,13 @@ def call_tool(
     return text
 
 
-def _one_part(workspace: Workspace, pages: Pages, tool: Tool, given: Json, postscript: str) -> str:
+def _one_part(
+    workspace: Workspace, pages: Pages, tool: Tool, given: Json, offered: Collection[str], postscript: str
+) -> str:
     if continuation := given.get(CONTINUATION):
         return pages.next(str(continuation), given.get("budget"), postscript)
     # The verb leaves room for the postscript in its budget, but it goes with the first part.
-    text = tool.call(workspace, given, postscript=postscript).removesuffix(postscript)
+    text = tool.call(workspace, given, offered, postscript=postscript).removesuffix(postscript)
     return pages.first(well_formed(text), given.get("budget"), postscript)
 
 

@@ -102,7 +102,7 @@ class _Run:
 
     def _call(self, name: str, **arguments: object) -> str:
         tool = next(tool for tool in TOOLS if tool.name == name)
-        return tool.call(self._workspace, arguments | {"budget": self._budget})
+        return tool.call(self._workspace, arguments | {"budget": self._budget}, ())
 
     def _row(self, scenario: str, naive: int, reply: str, found: bool) -> Json:
         """An agent that did not get what it looked for has to read the files after all."""

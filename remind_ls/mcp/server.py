@@ -125,7 +125,9 @@ class AgentServer(Server[Any]):
             if not tool.offered(self._workspace.settings):
                 raise RemindError(f"the user's settings turn {tool.name} off; ask them to do this, or to allow it")
             given = params.arguments or {}
-            return calls.call_tool(self._workspace, visitor, self._pages, tool, given, with_notice=with_notice)
+            return calls.call_tool(
+                self._workspace, visitor, self._pages, tool, given, self._tools, with_notice=with_notice
+            )
 
         try:
             text, failed = await self._work(call, aside=tool.verb.slow), False

@@ -8,6 +8,7 @@ from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import blocks_of, find_item
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Session
@@ -61,13 +62,13 @@ def related(
 ) -> RelatedResult:
     """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
     with session.reading() as store:
-        start = session.find(anchor).id
+        starts = {block.id for block in blocks_of(session, find_item(session, anchor))}
         reached: dict[str, _Reach] = {}
         depth = bounded(depth, 1, 5)
         if direction in ("out", "both"):
-            _walk(session, start, reached, outward=True, depth=depth, weight_min=weight_min)
+            _walk(session, starts, reached, outward=True, depth=depth, weight_min=weight_min)
         if direction in ("in", "both"):
-            _walk(session, start, reached, outward=False, depth=depth, weight_min=weight_min)
+            _walk(session, starts, reached, outward=False, depth=depth, weight_min=weight_min)
         clock = store.heat.clock()
         nodes = [node for node in store.nodes.by_ids(reached).values() if node.role != "forgotten"]
         nodes.sort(key=lambda node: (-reached[node.id].weight, -node.temperature(clock), node.path, node.line))
@@ -175,7 +176,7 @@ def _label_key(link: Destination) -> object:
 
 def _walk(
     session: Session,
-    start: str,
+    starts: set[str],
     reached: dict[str, _Reach],
     *,
     outward: bool,
@@ -183,7 +184,7 @@ def _walk(
     weight_min: float,
 ) -> None:
     """Note each node's shortest distance and heaviest path. A path never visits a node twice."""
-    frontier: dict[str, tuple[float, tuple[str, ...]]] = {start: (0.0, (start,))}
+    frontier: dict[str, tuple[float, tuple[str, ...]]] = {start: (0.0, (start,)) for start in starts}
     for hop in range(1, depth + 1):
         further: dict[str, tuple[float, tuple[str, ...]]] = {}
         edges = session.store.relations.edges(frontier, outward=outward, weight_min=weight_min)
@@ -194,7 +195,8 @@ def _walk(
         for edge in edges:
             here, there = (edge.source_id, edge.target_id) if outward else (edge.target_id, edge.source_id)
             weight, path = frontier[here]
-            if there not in path and (there not in further or weight + edge.weight > further[there][0]):
+            is_new = there not in path and there not in starts
+            if is_new and (there not in further or weight + edge.weight > further[there][0]):
                 further[there] = weight + edge.weight, (*path, there)
         for node_id, (weight, _) in further.items():
             known = reached.get(node_id, _Reach(hop, weight))

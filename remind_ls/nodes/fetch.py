@@ -8,12 +8,13 @@ from typing import NotRequired, TypedDict
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.nodes.tables import Tables
 from remind_ls.nodes.trees import best_first, shown_nodes
-from remind_ls.search.heat_score import familiarity
+from remind_ls.search.familiarity import familiarity
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.budgets import choose_budget, cost, fit
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import find_file, find_item, user_item_id
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.results import Node
+from remind_ls.verbs.results import Node, UserRecord
 from remind_ls.verbs.session import Session
 
 _LARGEST_BATCH = 256
@@ -28,8 +29,15 @@ class FetchedNode(Node):
     """Its text. A table comes as TOON, with `format` set to `toon`, where that takes fewer tokens."""
 
 
+class FetchedUserItem(UserRecord):
+    content: str
+
+
+Fetched = FetchedNode | FetchedUserItem
+
+
 class FetchResult(TypedDict):
-    nodes: list[FetchedNode]
+    nodes: list[FetchedNode | FetchedUserItem]
     omitted: int
     """How many nodes the budget left out."""
     note: NotRequired[str]
@@ -62,20 +70,29 @@ def node_at(session: Session, file: str, line: int) -> Node | None:
 
 @verb(group="find", effect=Effect.WARMS)
 def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: int = 32) -> FetchResult:
-    """A node, then its ancestors and descendants in the note's order. The node comes whatever the budget."""
+    """Read any item: a block with its ancestors and descendants, a whole note, a personal entry or a message.
+
+    The item's own block comes first, whatever the budget, and the others follow in the note's order.
+    """
+    user_item = user_item_id(session, anchor)
+    if user_item:
+        return {"nodes": [_fetch_user_item(session, user_item)], "omitted": 0}
     with session.reading() as store:
-        node = session.find(anchor)
-        shown = shown_nodes(store.nodes.in_file(node.path))
-        node = shown.get(node.id, node)
+        item = find_item(session, anchor)
+        shown = shown_nodes(store.nodes.in_file(item.node.path))
+        node = shown.get(item.node.id, item.node)
         deepest = node.depth + bounded(depth, 32, _DEEPEST)
-        context = list(_ancestors(shown, node))
-        context += (other for other in shown.values() if other.depth <= deepest and node in _ancestors(shown, other))
+        near = [other for other in shown.values() if other.depth <= deepest and other is not node]
+        if item.is_whole_note:
+            context = near
+        else:
+            context = [*_ancestors(shown, node), *(other for other in near if node in _ancestors(shown, other))]
         clock = store.heat.clock()
         context.sort(key=lambda other: -round(familiarity(session, other, clock), 2))
         positions = {node_id: index for index, node_id in enumerate(shown)}
         outdated = _outdated_note(session, [node.path])
 
-        def reply(nodes: list[FetchedNode]) -> FetchResult:
+        def reply(nodes: list[Fetched]) -> FetchResult:
             ordered = nodes[:1] + sorted(nodes[1:], key=lambda fetched: positions[fetched["id"]])
             result: FetchResult = {"nodes": ordered, "omitted": len(context) + 1 - len(nodes)}
             if outdated:
@@ -84,7 +101,7 @@ def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: in
 
         budget = choose_budget(budget, session.workspace.settings.budgets.fetch)
         tables = Tables(session)
-        candidates = (_with_content(session, tables, row) for row in (node, *context))
+        candidates: Iterable[Fetched] = (_with_content(session, tables, row) for row in (node, *context))
         nodes = fit(session, candidates, budget, reply, least=1)
     session.warm(fetched["id"] for fetched in nodes)
     return reply(nodes)
@@ -92,26 +109,33 @@ def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: in
 
 @verb(group="find", effect=Effect.WARMS)
 def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = None) -> FetchBatchResult:
-    """Several nodes without context, in the order asked for. An unknown id is listed, not an error."""
+    """Several items without context, in the order asked for. An unknown id is listed, not an error."""
     if not 1 <= len(node_ids) <= _LARGEST_BATCH:
         raise UsageError(f"node_ids must hold 1 to {_LARGEST_BATCH} ids, not {len(node_ids)}")
     wanted = list(dict.fromkeys(node_ids))
-    fetched: dict[str, FetchedNode] = {}
+    fetched: dict[str, Fetched] = {}
     owners: dict[str, Session] = {}
+    user_items = {anchor: user_item_id(session, anchor) for anchor in wanted}
+    for anchor, user_item in user_items.items():
+        if user_item:
+            with suppress(NotFoundError):
+                fetched[anchor] = _fetch_user_item(session, user_item)
     for owner in (session, *session.peers):
         with owner.reading():
             tables = Tables(owner)
             for anchor in wanted:
-                if anchor not in fetched:
+                if anchor not in fetched and not user_items[anchor]:
                     with suppress(NotFoundError):
                         fetched[anchor] = _with_content(owner, tables, owner.find(anchor))
                         owners[fetched[anchor]["id"]] = owner
     missing = [anchor for anchor in wanted if anchor not in fetched]
     # Two anchors, such as an id and a place, may name one node.
     found = {fetched[anchor]["id"]: fetched[anchor] for anchor in wanted if anchor in fetched}
-    outdated = _outdated_note(session, (node["file"] for node in found.values() if owners[node["id"]] is session))
+    outdated = _outdated_note(
+        session, (node["file"] or "" for node in found.values() if owners.get(node["id"]) is session)
+    )
 
-    def reply(nodes: list[FetchedNode], most_named: int | None = None) -> FetchBatchResult:
+    def reply(nodes: list[Fetched], most_named: int | None = None) -> FetchBatchResult:
         kept = {node["id"] for node in nodes}
         left = [node_id for node_id in found if node_id not in kept]
         result: FetchBatchResult = {
@@ -130,7 +154,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
     # The budget is for nodes first, and then for naming more of those that were left out.
     nodes = fit(session, affordable, budget, lambda nodes: reply(nodes, _SURELY_NAMED))
     for owner in (session, *session.peers):
-        owner.warm(node["id"] for node in nodes if owners[node["id"]] is owner)
+        owner.warm(node["id"] for node in nodes if owners.get(node["id"]) is owner)
     if budget is None:
         return reply(nodes)
     counts = range(1, len(node_ids) + 1)
@@ -148,12 +172,12 @@ def tree(
 ) -> TreeResult:
     """The nodes of the workspace, a note or one node, `depth` levels down. A budget goes to warm branches."""
     with session.reading() as store:
-        start = session.find(root) if root else None
-        path = None
-        if start:
-            path = start.path
+        start = path = None
+        if root:
+            item = find_item(session, root)
+            start, path = None if item.is_whole_note else item.node, item.node.path
         elif file:
-            path = session.path_of(file)
+            path = find_file(session, file)
         if path:
             row = store.files.get(path)
             if session.screen.hides(path) or row is None or not row.present:
@@ -185,6 +209,13 @@ def _outdated_note(session: Session, paths: Iterable[str]) -> str | None:
         if file and file.problem:
             return session.screen.message(f"{file.path} is shown as it last compiled; now: {file.problem}")
     return None
+
+
+def _fetch_user_item(session: Session, name: str) -> FetchedUserItem:
+    from remind_ls.personal.items import describe_user_item, find_user_item  # Slow to import, and seldom needed.
+
+    item = find_user_item(session, name)
+    return {**describe_user_item(session, item), "content": item.text}
 
 
 def _with_content(session: Session, tables: Tables, node: NodeRow) -> FetchedNode:

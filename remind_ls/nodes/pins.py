@@ -1,8 +1,10 @@
 """Change a node's heat: pin it, keep it warm, or warm it because a person followed a link to it."""
 
+from remind_ls.errors import UsageError
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import blocks_of, find_item, user_item_id
 from remind_ls.verbs.parameters import check_temperature
-from remind_ls.verbs.results import Node
+from remind_ls.verbs.results import Node, UserRecord
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
@@ -10,27 +12,31 @@ from remind_ls.workspace.links.resolver import Target
 
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
-def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Node:
-    """Stop a node from cooling, at its present temperature or the one given."""
+def pin(session: Session, node_id: str, *, temperature: float | None = None) -> Node | UserRecord:
+    """Stop an item from cooling, at its present temperature or the one given.
+
+    A note is pinned throughout. A pinned personal entry never moves to the archive.
+    """
     check_temperature(temperature)
     return _set_pinned(session, node_id, True, temperature)
 
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
-def unpin(session: Session, node_id: str) -> Node:
-    """Let a node cool again."""
+def unpin(session: Session, node_id: str) -> Node | UserRecord:
+    """Let an item cool again."""
     return _set_pinned(session, node_id, False, None)
 
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
 def keep_warm(session: Session, node_id: str) -> Node:
-    """Bring a node, and all under it, back up to `temperature.summarize_rebound`."""
+    """Bring an item, and all under it, back up to `temperature.summarize_rebound`."""
     rebound = session.workspace.settings.temperature.summarize_rebound
     with session.reading() as store:
-        node = session.find(node_id)
-        nodes = store.nodes.in_file(node.path)
+        item = find_item(session, node_id)
+        node, nodes = item.node, store.nodes.in_file(item.node.path)
+        within = nodes if item.is_whole_note else subtree(nodes, nodes.index(node))
         clock = store.heat.clock()
-        cooler = [inner for inner in subtree(nodes, nodes.index(node)) if inner.temperature(clock) < rebound]
+        cooler = [inner for inner in within if inner.temperature(clock) < rebound]
     with store.writing():
         for inner in cooler:
             session.hold(inner)
@@ -50,12 +56,21 @@ def warm_link_target(session: Session, target: Target) -> None:
         workspace.listener.changed()
 
 
-def _set_pinned(session: Session, node_id: str, pinned: bool, temperature: float | None) -> Node:
-    with session.reading() as store:
-        node = session.find(node_id)
-    with store.writing():
-        session.hold(node)
-        store.heat.set_pinned([node.id], pinned)
+def _set_pinned(session: Session, name: str, pinned: bool, temperature: float | None) -> Node | UserRecord:
+    user_item = user_item_id(session, name)
+    if user_item:
+        from remind_ls.personal.items import pin_user_item  # Slow to import, and seldom needed.
+
         if temperature is not None:
-            store.heat.set([(node.id, temperature)])
-    return session.current(node.id)
+            raise UsageError(f"{name} has no temperature; leave that out")
+        return pin_user_item(session, user_item, pinned=pinned)
+    with session.reading() as store:
+        item = find_item(session, name)
+        blocks = blocks_of(session, item)
+    with store.writing():
+        for block in blocks:
+            session.hold(block)
+        store.heat.set_pinned([block.id for block in blocks], pinned)
+        if temperature is not None:
+            store.heat.set((block.id, temperature) for block in blocks)
+    return session.current(item.node.id)

@@ -14,6 +14,7 @@ from remind_ls.syntax.secrets.detector import with_secrets_back
 from remind_ls.verbs.authorship import is_agents_snapshot
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, Source, apply_edits, keep_id, source_of
+from remind_ls.verbs.items import AMBIGUOUS, WRONG_KIND, blocks_of, find_item
 from remind_ls.verbs.results import Node
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
@@ -51,6 +52,8 @@ class NodeChange(TypedDict):
     """The notes whose change waits in an editor's buffer."""
     proposed: NotRequired[bool]
     """True if an agent's change has no effect until a person accepts it."""
+    message: NotRequired[str]
+    """What was done, where that was more than a change to a block: to an episode, a concept or a personal entry."""
 
 
 class NodeSpan(NamedTuple):
@@ -62,9 +65,18 @@ class NodeSpan(NamedTuple):
 def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bool = False) -> NodeSpan:
     """A node, and the nodes that a change of this kind to it would replace."""
     with session.reading() as store:
-        node = session.find(anchor, even_hidden=even_hidden)
-        nodes = store.nodes.in_file(node.path)
-    return NodeSpan(node, span_of(nodes, nodes.index(node), kind) if node in nodes else [])
+        item = find_item(session, anchor, even_hidden=even_hidden)
+        node, nodes = item.node, store.nodes.in_file(item.node.path)
+        span = span_of(nodes, nodes.index(node), kind) if node in nodes else []
+        if item.is_whole_note:
+            covered = {node.id, *(block.id for block in span)}
+            if any(block.id not in covered and block.type != "preamble" for block in blocks_of(session, item)):
+                raise UsageError(
+                    f"{anchor} is a whole note, and this changes one block or section; "
+                    f"name that by its place, as in {node.path}:{node.line + 1}, or by its id in `tree`",
+                    code=WRONG_KIND,
+                )
+    return NodeSpan(node, span)
 
 
 @verb(group="nodes", effect=Effect.READS)
@@ -197,6 +209,15 @@ def exchange_revisions(
 
 def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     """Put a change into the file, and return the paths whose change waits in a buffer."""
+    if not session.store.episodes.any_in(selection.node.file_id):
+        return _rewrite(session, selection, kind, text, recorder)
+    from remind_ls.episodes.concepts.update import keeping_concepts_true  # Slow to import, and seldom needed.
+
+    unsaved: list[str] = keeping_concepts_true(_rewrite)(session, selection, kind, text, recorder)
+    return unsaved
+
+
+def _rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     node, span = selection
     if derived_format(node.path):
         raise UsageError(
@@ -289,7 +310,7 @@ def with_spacing(lines: Sequence[str], first: int, last: int) -> tuple[int, int]
 def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Revision:
     """The one with that id. Without an id, the one in force comes before a proposal."""
     with session.reading() as store:
-        node = session.find(anchor, even_hidden=True)
+        node = _revised_node(session, anchor, revision_id)
         found = [
             *store.revisions.open_on([node.id]),
             *store.revisions.open_on([node.owner_id or ""]),
@@ -303,6 +324,20 @@ def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Re
     raise ConflictError(f"revision {revision_id} was replaced or reviewed meanwhile; nothing was done", code="changed")
 
 
+def _revised_node(session: Session, anchor: str, revision_id: int | None) -> NodeRow:
+    """The block that was named. A whole note stands for the one block in it that has a revision, or has this one."""
+    item = find_item(session, anchor, even_hidden=True)
+    if not item.is_whole_note:
+        return item.node
+    nodes = {node.id: node for node in session.store.nodes.in_file(item.node.path)}
+    waiting = [*session.store.revisions.open_on(nodes), *session.store.revisions.proposed_for(nodes)]
+    waiting = [revision for revision in waiting if revision.id == revision_id] or waiting
+    revised = list(dict.fromkeys(revision.node_id for revision in waiting))
+    if len(revised) > 1:
+        raise UsageError(f"{anchor} has several revisions, so give one of these: {', '.join(revised)}", code=AMBIGUOUS)
+    return nodes[revised[0]] if revised else item.node
+
+
 def _took_anothers_place_unseen(session: Session, anchor: str, revision: Revision) -> bool:
     """Whether the caller may have read an earlier revision of a node, which an agent has exchanged for this one.
 
@@ -312,7 +347,7 @@ def _took_anothers_place_unseen(session: Session, anchor: str, revision: Revisio
     if not is_agent(revision.author) or revision.id <= (store.get(_last_listed_key(session)) or 0):
         return False
     with session.reading():
-        node = session.find(anchor, even_hidden=True)
+        node = _revised_node(session, anchor, None)
     earlier = store.revisions.latest_before(node.id, revision.id)
     return earlier is not None and is_agents_snapshot(session, earlier.ended_in)
 

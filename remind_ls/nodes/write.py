@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NotRequired
 
 from remind_ls.errors import ConflictError, UsageError
+from remind_ls.nodes import other_kinds
 from remind_ls.nodes.model_summary import model_summary
 from remind_ls.nodes.revisions import NodeChange, NodeSpan, outcome, revise, rewrite, select
 from remind_ls.nodes.summariser import summarise
@@ -15,6 +16,7 @@ from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.text.lines import Text
 from remind_ls.verbs.authorship import is_agents_text
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import blocks_of, find_item, user_item_id
 from remind_ls.verbs.memory_folder import add_entry, is_own
 from remind_ls.verbs.parameters import check_temperature
 from remind_ls.verbs.session import Session
@@ -60,6 +62,7 @@ def summarize(
     check_temperature(temperature)
     workspace = session.workspace
     workspace.tokens.load()
+    other_kinds.refuse_to_summarize(session, node_id)
     offered = model_summary(session, node_id) if summary is None else None
     with workspace.exclusive():
         selection = select(session, node_id, "summary")
@@ -99,10 +102,13 @@ def summarize(
         return result
 
 
-@verb(group="nodes", effect=Effect.WRITES_FILES)
+@verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> NodeChange:
-    """Add text to the memory's own notes, or with an anchor give that node new text."""
+    """Add text to the memory's own notes, or with an anchor give that item new text."""
     payload = _clean("payload", payload)
+    user_item = user_item_id(session, anchor) if anchor else None
+    if user_item:
+        return other_kinds.write_user_item(session, user_item, payload)
     workspace = session.workspace
     workspace.tokens.load()
     with workspace.exclusive():
@@ -111,6 +117,9 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
             _refuse_making_private(session, payload)
             node, unsaved = add_entry(session, session.screen.incoming(payload), recorder)
             return outcome(session, node.id, recorder, unsaved)
+        changed = other_kinds.write_episode_or_concept(session, anchor, payload)
+        if changed:
+            return changed
         selection = select(session, anchor, "write")
         node = selection.node
         recorder.message = f"write:{node.id}"
@@ -121,11 +130,27 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
         return _change(session, selection, "write", payload, recorder, apply=apply)
 
 
-@verb(group="nodes", effect=Effect.WRITES_FILES)
+@verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
 def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply: bool = False) -> ForgetResult:
-    """Take a node out of memory: a leaf, a whole subtree (`cascade`), or a heading alone (`reparent`)."""
+    """Take an item out of memory. A heading or a note needs `cascade`, and `reparent` takes a heading alone.
+
+    An episode or a concept is deleted so that it can be restored, and a personal entry is removed.
+    """
+    user_item = user_item_id(session, node_id)
+    if user_item:
+        return {**other_kinds.forget_user_item(session, user_item), "affected": 1}
     with session.workspace.exclusive():
-        node, below = select(session, node_id, "forget:cascade")
+        deleted = other_kinds.forget_episode_or_concept(session, node_id)
+        if deleted:
+            return {**deleted, "affected": 1}
+        with session.reading():
+            item = find_item(session, node_id)
+            blocks = [block for block in blocks_of(session, item) if block.type != "preamble"]
+        if len(blocks) > 1:
+            if mode != "cascade":
+                raise ConflictError(f"{node_id} is a whole note of {len(blocks)} blocks; use mode cascade")
+            return _forget_note(session, blocks, apply=apply)
+        node, below = select(session, item.node.id, "forget:cascade")
         children = sum(inner.parent_id == node.id and inner.role != "forgotten" for inner in below)
         if children and mode == "strict":
             raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
@@ -134,6 +159,21 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
         result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
         affected = len(selection.span) + (children if mode == "reparent" else 0)
         return {**result, "affected": affected}
+
+
+def _forget_note(session: Session, blocks: Sequence[NodeRow], *, apply: bool) -> ForgetResult:
+    """In one snapshot: one edit to the file, or else a revision for each block that lies under no other."""
+    recorder = Recorder(session.workspace, f"forget:cascade:{blocks[0].id}")
+    selections = [NodeSpan(blocks[0], blocks)]
+    if not apply and not _may_rewrite_unasked(session, selections[0]):
+        ids = {block.id for block in blocks}
+        selections = [select(session, block.id, "forget:cascade") for block in blocks if block.parent_id not in ids]
+    # From the end, so that an edit to the file moves none of the lines that are still to go.
+    changes = [_change(session, part, "forget:cascade", "", recorder, apply=apply) for part in reversed(selections)]
+    result: ForgetResult = {**changes[-1], "affected": len(blocks)}
+    if any(change.get("proposed") for change in changes):
+        result["proposed"] = True
+    return result
 
 
 def _built_in_summary(session: Session, path: str, span: Sequence[NodeRow]) -> str:

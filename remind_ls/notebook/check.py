@@ -13,6 +13,7 @@ from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.text.positions import Point, Span
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import find_file
 from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
@@ -58,7 +59,7 @@ def check(
 ) -> CheckResult:
     """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
     workspace, store, screen = session.workspace, session.store, session.screen
-    inner = session.path_of(path) if path else "."
+    inner = find_file(session, path, folders=True) if path else "."
     files = store.files.present() if inner == "." else store.files.under(inner)
     files = {name: file for name, file in files.items() if not screen.hides(name)}
     if inner != "." and not files:

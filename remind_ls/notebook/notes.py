@@ -15,6 +15,7 @@ from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import format_of, is_note
 from remind_ls.text.dates import parse_day
 from remind_ls.verbs.declaration import Effect, editor_view, verb
+from remind_ls.verbs.items import find_file
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.buffers.view import View
@@ -32,7 +33,10 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
     workspace, screen = session.workspace, session.screen
     if not source or not destination:
         raise UsageError(f"{'destination' if source else 'source'} is empty")
-    old, new = session.path_of(source), session.path_of(destination)
+    old, new = find_file(session, source, folders=True, exact=True), session.path_of(destination)
+    is_by_name = old != session.path_of(source)
+    if is_by_name and new == destination and "/" not in new and not workspace.locate(new).is_dir():
+        new = posixpath.join(posixpath.dirname(old), new)  # From one name to another, a note stays in its folder.
     only_case_differs = old.lower() == new.lower()
     if destination.endswith(("/", os.sep)) or (workspace.locate(new).is_dir() and not only_case_differs):
         new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
@@ -97,7 +101,7 @@ def daily(session: Session, date: str = "today") -> Json:
 @editor_view()
 def backlinks(session: Session, file: str) -> Json:
     """The links to a file, and the places that mention it without a link."""
-    view, path = View(session.workspace), session.path_of(file)
+    view, path = View(session.workspace), find_file(session, file)
     if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
         raise NotFoundError(f"{file} is not in the workspace")
 

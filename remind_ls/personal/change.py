@@ -45,7 +45,9 @@ class PersonalChange:
         self.personal = personal
         session = Session(personal.workspace)
         self._session = session
-        self.pages = {target: Page(source_of(session, name), files.new_text(target)) for target, name in files.NAMES.items()}
+        self.pages = {
+            target: Page(source_of(session, name), files.new_text(target)) for target, name in files.NAMES.items()
+        }
         self.archive = Page(source_of(session, files.ARCHIVE), _ARCHIVE_HEADER)
         self.usage = EntryUsage(personal, self.pages)
         self.archived: list[ArchivedEntry] = []
@@ -160,7 +162,9 @@ class PersonalChange:
         """The new entries that do not fit beside the headings and the pinned entries."""
         page, unpinned = self.pages[target], self._unpinned(target)
         room = self.personal.policy.limits[target] - page.chars + sum(map(page.size_of, unpinned))
-        return [entry.text for entry in unpinned if entry.text in self._new_texts[target] and page.size_of(entry) > room]
+        return [
+            entry.text for entry in unpinned if entry.text in self._new_texts[target] and page.size_of(entry) > room
+        ]
 
     def _outdone(self, target: Target, outdoes: Callable[[str, str], bool], *, by_older_too: bool) -> Iterator[str]:
         """The entries that a newer one outdoes, oldest first. A new entry never yields to an older one."""

@@ -28,7 +28,9 @@ class EntryUsage:
         self._temperatures: dict[tuple[str, str], float] = {}
         for target, page in pages.items():
             nodes = personal.store.nodes.in_file(files.NAMES[target])
-            self._follow_hand_edits(target, page, min(_modified(personal.workspace.root.path / files.NAMES[target]), self._now))
+            self._follow_hand_edits(
+                target, page, min(_modified(personal.workspace.root.path / files.NAMES[target]), self._now)
+            )
             by_line = {line: node for node in nodes for line in range(node.line, node.end_line + 1)}
             for entry in page.entries:
                 if node := by_line.get(entry.line):

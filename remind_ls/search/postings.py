@@ -1,7 +1,7 @@
-"""Look up a query's terms: who holds each, and how much that says."""
+"""Look up a query's terms: how much each says, and which texts hold it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from remind_ls.search.index import Counts, Index
@@ -10,7 +10,8 @@ from remind_ls.syntax.query.parser import Query, Term
 _COMPLETION = 0.3
 _SHORTEST_PREFIX = 3
 _IN_A_ROW = 0.2
-_ENOUGH = 300
+
+Weights = dict[Term, float]
 
 
 class TermPostings(NamedTuple):
@@ -20,61 +21,65 @@ class TermPostings(NamedTuple):
     titled: Counts
     """The files that have the term in their path, title or aliases."""
     tagged: set[int]
+    """The files that have it as a tag."""
 
 
-def clues_of(index: Index, query: Query, *, thorough: bool) -> list[TermPostings]:
-    """Unless `thorough`, a very common word is looked for only where it can decide the order."""
-    weights = dict(_weighted_terms(index, query))
-    common = sorted((term for term in weights if not thorough and index.is_common(term)), key=index.holders)
-    counts = {term: index.counts(term) for term in weights if term not in common}
-    if common:
-        counts |= _where_it_matters(index, common, [term for term in counts if counts[term]])
-    clues = {
-        term: TermPostings(term, weights[term], counts[term], index.titled(term), index.tagged(term))
-        for term in weights
-    }
-    for term, clue in clues.items():
-        if term.ending == "unfinished":
-            whole = clues[term._replace(ending="whole")]
-            clues[term] = TermPostings(
-                term, clue.weight, _without(clue.counts, whole.counts), _without(clue.titled, whole.titled), set()
-            )
-    return [clue for clue in clues.values() if clue.counts or clue.titled or clue.tagged]
-
-
-def rarity(index: Index, term: Term) -> float:
-    holders = index.holders(term)
-    return term.weight * math.log(1 + (max(index.size - holders, 0) + 0.5) / (holders + 0.5))
-
-
-def _weighted_terms(index: Index, query: Query) -> Iterator[tuple[Term, float]]:
-    wholes = {}
+def weigh_terms(indexes: Sequence[Index], query: Query) -> Weights:
+    """What is looked for, each with its weight. Several indexes count as one, so that their scores compare."""
+    weights: Weights = {}
+    wholes: Weights = {}
     for term in query.terms:
         whole = term._replace(ending="whole") if term.ending == "typing" else term
-        wholes[whole] = rarity(index, whole)
-        if term.ending == "typing" and not index.holders(whole):
-            yield (prefix := term._replace(ending="open")), rarity(index, prefix)
-        elif term.ending == "typing" and len(term.words[-1]) >= _SHORTEST_PREFIX:
+        wholes[whole] = rarity(indexes, whole)
+        if term.ending != "typing":
+            continue
+        if not _holders(indexes, whole):
+            prefix = term._replace(ending="open")
+            weights[prefix] = rarity(indexes, prefix)
+        elif len(term.words[-1]) >= _SHORTEST_PREFIX:
             prefix = term._replace(ending="unfinished")
-            yield prefix, _COMPLETION * min(wholes[whole], rarity(index, prefix))
-    yield from wholes.items()
-    # A few words may well be the name of one thing.
-    is_short = not query.condition and 2 <= len(wholes) <= 3 and all(term.weight == 1 for term in wholes)
-    if is_short and all(map(index.holders, wholes)) and not all(map(index.is_common, wholes)):
-        yield Term(tuple(word for term in wholes for word in term.words)), _IN_A_ROW * sum(wholes.values())
+            weights[prefix] = _COMPLETION * min(wholes[whole], rarity(indexes, prefix))
+    weights |= wholes
+    if not query.condition and _may_be_one_name(indexes, list(wholes)):
+        in_a_row = Term(tuple(word for term in wholes for word in term.words))
+        weights[in_a_row] = _IN_A_ROW * sum(wholes.values())
+    return weights
 
 
-def _where_it_matters(index: Index, common: list[Term], rare: list[Term]) -> dict[Term, Counts]:
-    """In the nodes that hold a rarer word, and if those are few, in the best of those with the most common words."""
-    counts = {term: index.counts_beside(term, rare) if rare else {} for term in common}
-    found = sum(len(index.counts(term)) for term in rare if term.ending != "unfinished")
-    for size in dict.fromkeys((len(common), min(len(common), 2), 1)):
-        if found >= _ENOUGH:
-            break
-        sample = index.shortest_with(common[:size], _ENOUGH)
-        counts |= {term: sample | counts[term] for term in common[:size]}
-        found += len(sample)
-    return counts
+def rarity(indexes: Sequence[Index], term: Term) -> float:
+    """BM25's inverse document frequency."""
+    size = sum(index.size for index in indexes)
+    holders = _holders(indexes, term)
+    return term.weight * math.log(1 + (max(size - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def postings_of(index: Index, weights: Weights, *, thorough: bool) -> list[TermPostings]:
+    """Those of the terms that the index has anywhere."""
+    counts = index.postings(weights, thorough=thorough)
+    postings = {
+        term: TermPostings(term, weight, counts[term], index.titled(term), index.tagged(term))
+        for term, weight in weights.items()
+    }
+    for term, found in postings.items():
+        if term.ending == "unfinished":  # A completion counts only where the whole word is not.
+            whole = postings[term._replace(ending="whole")]
+            postings[term] = TermPostings(
+                term, found.weight, _without(found.counts, whole.counts), _without(found.titled, whole.titled), set()
+            )
+    return [found for found in postings.values() if found.counts or found.titled or found.tagged]
+
+
+def _holders(indexes: Sequence[Index], term: Term) -> float:
+    return sum(index.holders(term) for index in indexes)
+
+
+def _may_be_one_name(indexes: Sequence[Index], terms: list[Term]) -> bool:
+    """A few words may well name one thing. A phrase of common words alone takes too long to look up."""
+    if not 2 <= len(terms) <= 3 or any(term.weight != 1 for term in terms):
+        return False
+    if not all(_holders(indexes, term) for term in terms):
+        return False
+    return not any(all(map(index.is_common, terms)) for index in indexes)
 
 
 def _without(counts: Counts, others: Counts) -> Counts:

@@ -4,9 +4,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from remind_ls.models import loading
-from remind_ls.search.index import Index
-from remind_ls.search.layouts import Layouts
-from remind_ls.store.search.places import Narrowing
+from remind_ls.search.node_index import NodeIndex
 
 if TYPE_CHECKING:
     from remind_ls.search.matrix import Likeness
@@ -17,30 +15,35 @@ _LEAST_LIKENESS = 0.22
 _MOST_COPIES = 20
 
 
-def likeness_to(index: Index, text: str) -> "Likeness | None":
+def likeness_to(index: NodeIndex, text: str) -> "Likeness | None":
     """None while search by meaning is off, or has no model or no vectors."""
     workspace = index.session.workspace
     settings = workspace.settings.search
     model = loading.embedder(settings.model).wait(for_download=False) if settings.semantic else None
-    if model is None or (state := workspace.store.vectors.state())[0] != model.identity:
+    if model is None:
+        return None
+    stored_model, era, _ = workspace.store.vectors.state()
+    if stored_model != model.identity:
         return None
     from remind_ls.search.matrix import Matrix
 
-    matrix = workspace.cache.get("vectors", state[:2], Matrix)
+    matrix = workspace.cache.get("vectors", (stored_model, era), Matrix)
     matrix.catch_up(workspace.store.vectors)
     return matrix.compare(*model.ask(text)) if len(matrix.hashes) else None
 
 
-def nearest(index: Index, likeness: "Likeness", narrowing: Narrowing, wanted: int) -> dict[int, int]:
+def nearest(index: NodeIndex, likeness: "Likeness", wanted: int) -> dict[int, int]:
     """The nodes that are nearest in meaning, each with its file."""
-    store, found = index.session.store, {}
+    found = {}
     for hashes in likeness.nearest(_LEAST_LIKENESS, wanted):
-        order = {one: at for at, one in enumerate(hashes)}
-        keys = [key for key, _ in sorted(store.vectors.holders(hashes, _MOST_COPIES), key=lambda row: order[row[1]])]
-        files = store.places.files_of(keys, narrowing)
+        ranks = {text_hash: rank for rank, text_hash in enumerate(hashes)}
+        holders = index.session.store.vectors.holders(hashes, _MOST_COPIES)
+        keys = [key for key, _ in sorted(holders, key=lambda row: ranks[row[1]])]
+        files = index.admitted(keys)
         secret = index.with_secrets(files)
         for key in keys:
-            if key in files and key not in secret and (shown := index.stand_ins.get(key, key)) is not None:
+            shown = index.stand_ins.get(key, key)
+            if key in files and key not in secret and shown is not None:
                 found[shown] = files[key]
                 if len(found) >= wanted:
                     return found
@@ -48,12 +51,13 @@ def nearest(index: Index, likeness: "Likeness", narrowing: Narrowing, wanted: in
 
 
 def fused(
-    index: Index, likeness: "Likeness", by_words: dict[int, float], files: dict[int, int], layouts: Layouts
+    index: NodeIndex, likeness: "Likeness", by_words: dict[int, float], files: dict[int, int]
 ) -> dict[int, float]:
     """Add to each node's score by words how near it, and the block before it, are in meaning.
 
     Scores are added rather than ranks, so that a rare word, such as an id, outweighs any likeness.
     """
+    layouts = index.layouts(files.values())
     before = {key: layouts[files[key]].neighbours(key, 1)[0] for key in by_words}
     own = _likenesses(index, likeness, {*before, *before.values()} - {0})
     if not own:
@@ -66,13 +70,13 @@ def fused(
     }
 
 
-def _likenesses(index: Index, likeness: "Likeness", keys: set[int]) -> dict[int, float]:
+def _likenesses(index: NodeIndex, likeness: "Likeness", keys: set[int]) -> dict[int, float]:
     """A vector is of a node's true text. So it does not count if that has a secret, or was rewritten."""
     covered = {key: owner for key, owner in index.stand_ins.items() if key > 0 and owner in keys}
     true_keys = (keys - index.stand_ins.keys()) | covered.keys()
     rows = index.session.store.places.hashes(true_keys - index.with_secrets(true_keys).keys())
     found: dict[int, float] = {}
-    for (key, _), value in zip(rows, likeness.of([one for _, one in rows]), strict=True):
+    for (key, _), value in zip(rows, likeness.of([text_hash for _, text_hash in rows]), strict=True):
         if value is not None:
             shown = covered.get(key) or key
             found[shown] = max(value, found.get(shown, value))

@@ -1,73 +1,117 @@
-"""Suggest notes that are about the same as a block, and that its note does not link to yet."""
+"""Suggest notes that are about the same as an item, and that its note does not link to yet."""
+
+from collections.abc import Collection
+from typing import NotRequired, TypedDict
 
 from remind_ls.notes.link_text import Writer, stem_of
 from remind_ls.notes.style import style_of
-from remind_ls.search.filters import narrowing_of
-from remind_ls.search.index import Index
-from remind_ls.search.postings import rarity
-from remind_ls.search.relevance import best_matches, prepare, relevances
-from remind_ls.search.search import describe_hit
+from remind_ls.search.hits import NodeHit, node_hits
+from remind_ls.search.node_index import NodeIndex
+from remind_ls.search.postings import rarity, weigh_terms
+from remind_ls.search.relevance import best_matches, node_scores, prepare
 from remind_ls.store.nodes.nodes import NodeRow
-from remind_ls.syntax.file_formats import is_note
+from remind_ls.store.search.filters import in_markdown, outside_files
 from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
 from remind_ls.syntax.query.parser import Query, plain_terms
 from remind_ls.text.words import without_addresses
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.verbs.items import Item, find_item, user_item_id
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.embeddings import shortfall
 
 _LONGEST_TEXT = 1500
+_MOST_BLOCKS_READ = 20
 _TERMS_WEIGHED, _TERMS_USED = 80, 24
 _BLOCKS_PER_NOTE = 10
 _LEAST_RELEVANCE = 0.3
 
 
+class SimilarHit(NodeHit):
+    title: str
+    link: str
+    """A link to its note, written in the workspace's style."""
+
+
+class SimilarResult(TypedDict):
+    hits: list[SimilarHit]
+    omitted: int
+    """How many hits the budget left out."""
+    note: NotRequired[str]
+    """Says what search by meaning still lacks."""
+
+
 @verb(group="find", effect=Effect.READS)
-def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | None = None) -> Json:
-    """Notes that are about the same as a block, and that its note does not link to. Nothing is warmed."""
+def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | None = None) -> SimilarResult:
+    """Notes that are about the same as an item, and that its note does not link to. Nothing is warmed."""
     limit = bounded(limit, 10, 100)
     prepare(session)
+    text, origin = _text_of_user_item(session, anchor), ""
     with session.reading() as store:
-        node, index = session.find(anchor), Index(session)
-        query = _query_from(index, node)
-        notes = {file for file, path in store.files.paths().items() if is_note(path)}
-        narrowing = narrowing_of(session, (), notes - store.places.linked_from(node.file_id) - {node.file_id})
+        within, blocks = [in_markdown()], []
+        if text is None:
+            item = find_item(session, anchor)
+            blocks, origin = _blocks_to_read(session, item), item.node.path
+            text = "\n".join(without_bookkeeping(session.screen.node(block).shown_content) for block in blocks)
+            within.append(outside_files({item.node.file_id, *store.places.linked_from(item.node.file_id)}))
+        index = NodeIndex(session, within=within)
+        query = _query_from(index, text, {block.key for block in blocks})
         wanted = limit * _BLOCKS_PER_NOTE
-        best: dict[int, Json] = {}
-        for other, relevance in best_matches(session, relevances(index, query, narrowing, wanted), wanted):
-            if relevance >= _LEAST_RELEVANCE and other.file_id not in best and len(best) < limit:
-                best[other.file_id] = describe_hit(session, other, relevance, query)
-        names, note = store.titles.of(best), session.screen.message(shortfall(session.workspace))
+        scores = node_scores(index, query, weigh_terms([index], query), wanted)
+        best: dict[int, tuple[NodeRow, float]] = {}
+        for node, relevance in best_matches(session, scores, wanted):
+            if relevance >= _LEAST_RELEVANCE and len(best) < limit:
+                best.setdefault(node.file_id, (node, relevance))
+        hits = node_hits(session, list(best.values()), query)
+        names = store.titles.of(best)
+        note = session.screen.message(shortfall(session.workspace))
 
     view = View(session.workspace)
-    writer = Writer(view.resolver, style_of(view), node.path, label_first=session.workspace.label_first)
-    for file, hit in best.items():
-        title = next((name for kind, name in names.get(file, ()) if kind == "title"), stem_of(hit["file"]))
-        hit |= {"title": session.screen.text(title), "link": session.screen.text(writer.link(hit["file"]))}
+    writer = Writer(view.resolver, style_of(view), origin, label_first=session.workspace.label_first)
+    suggestions: list[SimilarHit] = []
+    for file, hit in zip(best, hits, strict=True):
+        title = dict(names.get(file, ())).get("title", stem_of(hit["file"]))
+        link = writer.link(hit["file"])
+        suggestions.append({**hit, "title": session.screen.text(title), "link": session.screen.text(link)})
 
-    def reply(hits: list[Json]) -> Json:
-        return {"hits": hits, "omitted": len(best) - len(hits)} | ({"note": note} if note else {})
+    def reply(kept: list[SimilarHit]) -> SimilarResult:
+        result: SimilarResult = {"hits": kept, "omitted": len(suggestions) - len(kept)}
+        if note:
+            result["note"] = note
+        return result
 
-    return reply(fit(session, best.values(), choose_budget(budget, session.workspace.settings.budgets.search), reply))
+    return reply(fit(session, suggestions, choose_budget(budget, session.workspace.settings.budgets.search), reply))
 
 
-def _query_from(index: Index, node: NodeRow) -> Query:
-    """A block's most telling words that are also found elsewhere. A heading stands for its section."""
-    session, nodes = index.session, [node]
-    if node.type == "heading":
-        for other in session.store.nodes.in_file(node.path):
-            if other.role in (None, "revised") and any(other.parent_id == one.id for one in nodes) and len(nodes) < 20:
-                nodes.append(other)
-    texts = (without_bookkeeping(session.screen.node(one).shown_content) for one in nodes)
-    text = without_addresses("\n".join(texts))[:_LONGEST_TEXT]
-    own = {one.key for one in nodes}
+def _text_of_user_item(session: Session, anchor: str) -> str | None:
+    name = user_item_id(session, anchor)
+    if name is None:
+        return None
+    from remind_ls.personal.items import find_user_item  # Slow to import, and seldom needed.
+
+    return find_user_item(session, name).text
+
+
+def _blocks_to_read(session: Session, item: Item) -> list[NodeRow]:
+    """A heading stands for its section."""
+    blocks = {item.node.id: item.node}
+    if item.is_whole_note or item.node.type == "heading":
+        for other in session.store.nodes.in_file(item.node.path):
+            is_part = other.type != "preamble" if item.is_whole_note else other.parent_id in blocks
+            if is_part and other.role in (None, "revised") and len(blocks) < _MOST_BLOCKS_READ:
+                blocks[other.id] = other
+    return list(blocks.values())
+
+
+def _query_from(index: NodeIndex, text: str, own_keys: Collection[int]) -> Query:
+    """A text's most telling words that are also found elsewhere."""
+    text = without_addresses(text)[:_LONGEST_TEXT]
     terms = plain_terms(text.replace('"', " ").replace("*", " "), index.language)[:_TERMS_WEIGHED]
     weights = {
-        term: rarity(index, term)
+        term: rarity([index], term)
         for term in terms
-        if index.is_common(term) or not index.counts(term).keys() <= own or index.titled(term)
+        if index.is_common(term) or index.counts(term).keys() - own_keys or index.titled(term)
     }
     return Query(text, tuple(sorted(weights, key=weights.__getitem__)[-_TERMS_USED:]), None, (), index.language)

@@ -83,7 +83,7 @@ MODULES = {
     "revisions": "remind_ls.nodes.revisions",
     "rollback": "remind_ls.history.rollback",
     "search": "remind_ls.search.search",
-    "session_search": "remind_ls.personal.messages.record",
+    "session_search": "remind_ls.search.session_search",
     "share": "remind_ls.verbs.memory_folder",
     "similar": "remind_ls.search.similar",
     "snapshots": "remind_ls.history.timeline",

@@ -55,6 +55,8 @@ def _without_private_items(session: Session, result: Any) -> Any:
     def is_private(value: object) -> bool:
         if not isinstance(value, dict) or not isinstance(value.get("file"), str):
             return False
+        if value.get("kind") == "personal":  # Its file is not this workspace's.
+            return False
         if value["file"] not in verdicts:
             verdicts[value["file"]] = session.screen.hides(value["file"])
         return verdicts[value["file"]]

@@ -1,7 +1,7 @@
 """The types that the results of many verbs share. A type that only one verb returns stands beside that verb."""
 
 from collections.abc import Mapping
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from remind_ls.store.history.revisions import Role
 
@@ -53,3 +53,25 @@ class Node(EditorLocation):
     """From 0 to 1, as it was before this call warmed the node."""
     pinned: bool
     revision: NotRequired[RevisionEffect]
+
+
+class UserRecord(EditorLocation):
+    """A personal entry or a message. Neither is a block of the workspace."""
+
+    id: str
+    """`personal:` and a hash of the entry's text, or `message:` and a number."""
+    kind: Literal["personal", "message"]
+    scope: Literal["user"]
+    label: str
+    file: str | None
+    """The absolute path of an entry's note. A message has neither this nor a line."""
+    line: int | None
+    pinned: bool
+    archived: NotRequired[bool]
+    written_at: NotRequired[int]
+    """In seconds since 1970."""
+    author: NotRequired[str]
+    """The role of whoever said a message."""
+    conversation: NotRequired[str]
+    workspace: NotRequired[str | None]
+    """The root of the workspace in which a message was said, if that is known."""

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,8 +12,8 @@ from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.names import is_note
 from remind_ls.text.lines import Text
+from remind_ls.verbs.items import find_item
 from remind_ls.verbs.results import EditorLocation, Node
 from remind_ls.workspace.buffers.drafts import Draft
 from remind_ls.workspace.buffers.view import View
@@ -24,7 +24,6 @@ from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
 Json = dict[str, Any]
-_PLACE = re.compile(r"(.+):(\d{1,9})")
 
 
 class Editor(Protocol):
@@ -59,6 +58,7 @@ class Session:
         *,
         for_agent: bool = False,
         wording: Callable[[Any], str] | None = None,
+        tools: Collection[str] | None = None,
     ) -> None:
         self.workspace = workspace
         self.editor = editor
@@ -69,6 +69,8 @@ class Session:
         """Whether the caller may change files outside the memory folder, and erase history."""
         self.wording = wording
         """How the reply will be put into text, if not as JSON. A budget is counted on that."""
+        self.tools = tools
+        """The names of the MCP tools that the caller is offered, if it is an agent."""
 
     @property
     def store(self) -> Store:
@@ -89,21 +91,9 @@ class Session:
                 resolve_stale(store)
             yield store
 
-    def find(self, anchor: str, *, even_hidden: bool = False) -> NodeRow:
-        """The node with this id, or at this `file:line`. Call while `reading`."""
-        if not anchor:
-            raise UsageError("a node id, or a place such as notes.md:12, is needed")
-        place = _PLACE.fullmatch(anchor)
-        node = self.node_at(place[1], int(place[2])) if place else self.store.nodes.get(anchor)
-        if node is None and is_note(anchor):
-            raise NotFoundError(f"{anchor} names no node; add a line, as in {anchor}:1")
-        if node is None or self.screen.hides(node.path):
-            raise NotFoundError(f"there is no node at {anchor}" if place else f"node not found: {anchor}")
-        if not even_hidden and node.removed_at is not None:
-            raise NotFoundError(f"node {anchor} was removed from {node.path}; `history` shows when")
-        if not even_hidden and node.role == "forgotten":
-            raise NotFoundError(f"node {anchor} was forgotten; `discard` on {node.owner_id} brings it back")
-        return node
+    def find(self, name: str, *, even_hidden: bool = False) -> NodeRow:
+        """The block of the item that a name means. Call while `reading`."""
+        return find_item(self, name, even_hidden=even_hidden).node
 
     def node_at(self, file: str, line: int) -> NodeRow | None:
         path = self.path_of(file)

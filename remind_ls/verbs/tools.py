@@ -1,7 +1,7 @@
 """How verbs are offered to agents: as tools, resources and prompts. Nothing here needs the MCP SDK."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -76,8 +76,8 @@ class Tool:
             schema["required"] = required
         return schema
 
-    def call(self, workspace: Workspace, given: Json, *, postscript: str = "") -> str:
-        """Run the verb as an agent. The postscript counts towards a budget."""
+    def call(self, workspace: Workspace, given: Json, offered: Collection[str], *, postscript: str = "") -> str:
+        """Run the verb as an agent that has the `offered` tools. The postscript counts towards a budget."""
         given = {name: value for name, value in given.items() if name not in (CONTINUATION, *_CLIENTS_OWN)}
         if self.adapt:
             given = self.adapt(given, workspace.settings)
@@ -94,7 +94,8 @@ class Tool:
         def wording(result: Any) -> str:
             return self.wording(result, arguments | switches) + postscript
 
-        return wording(dispatch.call(Session(workspace, for_agent=True, wording=wording), self.verb, arguments))
+        session = Session(workspace, for_agent=True, wording=wording, tools=offered)
+        return wording(dispatch.call(session, self.verb, arguments))
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,6 @@ def test_for_an_agent_text_is_redacted_before_it_is_compacted_or_counted(vault, 
     [
         (lambda memory: memory.fetch("nope"), NotFoundError, "node not found: nope"),
         (lambda memory: memory.fetch("a.md:2"), NotFoundError, "no node at a.md:2"),
-        (lambda memory: memory.similar("a.md"), NotFoundError, "add a line, as in a.md:1"),
         (lambda memory: memory.tree(file="b.md"), NotFoundError, "b.md is not in the workspace"),
         (lambda memory: memory.node_at("../a.md", 1), UsageError, "outside the workspace"),
         (lambda memory: memory.fetch(""), UsageError, "a node id"),

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from remind_ls import RemindError
-from remind_ls.search import index
+from remind_ls.search import node_index
 from remind_ls.search.search import search
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.database.erasure import erase_everywhere
@@ -208,7 +208,7 @@ def test_filters(vault):
 
 
 def test_very_common_words_still_decide_and_are_found_under_a_filter(vault, monkeypatch):
-    monkeypatch.setattr(index, "_COMMON", 20)
+    monkeypatch.setattr(node_index, "_COMMON", 20)
     notes = {"a.md": "Plain soil.\n\nPlain water.\n\n" * 400, "b.md": "Quince soup.\n", "c.md": "Quince soil.\n"}
     vault.write(notes | {"d.md": "Much water for that soil.\n", "e.md": f"{LONG_TEXT} Soil.\n"})
     assert files(vault, "soil quince")[:3] == ["c.md", "b.md", "a.md"]

@@ -54,7 +54,10 @@ def test_one_new_file_and_the_generator_give_a_verb_to_every_front_end(vault, ed
     monkeypatch.setenv("PYTHONPATH", str(checkout))
     python("scripts/generate.py")
 
-    public, private = f"Short.\n\nDeploy with {TOKEN} today.\n", "---\nprivate: true\n---\nA long and private thought.\n"
+    public, private = (
+        f"Short.\n\nDeploy with {TOKEN} today.\n",
+        "---\nprivate: true\n---\nA long and private thought.\n",
+    )
     vault.write({"a.md": public, "b.md": private})
     blocks = [
         {"file": "a.md", "text": f"Deploy with {TOKEN} today."},

@@ -28,7 +28,7 @@ export interface Found extends QuickPickItem {
   place?: Place & Partial<Pick<Node, "range">>;
   /** What the link button inserts, where that is not a link to the place's own block. */
   link?: string;
-  /** Called after Enter has opened it. */
+  /** Called after Enter has opened it, or instead where it has no place. */
   onOpen?: () => unknown;
 }
 
@@ -108,9 +108,9 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   };
   leave = returnToNote;
   const accept = ({ place, onOpen }: Partial<Found> = {}) =>
-    place &&
-    finish(Uri.parse(place.uri).toString(), async () => {
-      await open(place, { preview: false });
+    (place || onOpen) &&
+    finish(place && Uri.parse(place.uri).toString(), async () => {
+      await (place ? open(place, { preview: false }) : goBack());
       void attempt(() => onOpen?.());
     });
 
@@ -135,7 +135,7 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
         const shown = found.length || !query.trim() ? found : [{ label: "Nothing matches" }];
         fill(shown.map((one) => ({ ...one, alwaysShow: true })));
         [answered, pick.busy] = [query, false];
-        wantsFirst &&= Boolean(accept(found.find((one) => one.place)));
+        wantsFirst &&= Boolean(accept(found.find((one) => one.place || one.onOpen)));
       }
     });
     const onType = () => {

@@ -24,6 +24,18 @@ export interface Hit extends Node {
   snippet: string;
 }
 
+/** A personal entry, or a message, which is in no file. */
+export interface UserHit {
+  id: string;
+  kind: "personal" | "message";
+  snippet: string;
+  uri?: string;
+  file: string | null;
+  line: number | null;
+  author?: string;
+  conversation?: string;
+}
+
 export interface Branch extends Node {
   children: Branch[];
 }
@@ -162,7 +174,7 @@ interface Page {
 
 /** Each command's result, by its name after `remind.`. */
 export interface Results {
-  search: { hits: Hit[]; note?: string };
+  search: { hits: (Hit | UserHit)[]; note?: string };
   similar: { hits: (Hit & { title: string; link: string })[]; note?: string };
   remember: Episode;
   recall: { episodes: Episode[]; concepts: Concept[] };
@@ -172,6 +184,7 @@ export interface Results {
   taskUpdateStatus: Episode & Outcome;
   openPersonal: { files: { uri: string }[] };
   nodeAt: Node | null;
+  fetch: { nodes: { content: string }[] };
   fetchBatch: unknown;
   tree: { roots: Branch[] };
   pin: Node;

@@ -2,10 +2,11 @@ import { window } from "vscode";
 import type { App } from "./app";
 import { type Found, find, titled } from "./finder";
 import { stop } from "./messages";
-import type { Hit } from "./protocol";
+import type { Hit, UserHit } from "./protocol";
 import * as words from "./words";
 
 const MOST_HITS = 30;
+const LONGEST_MESSAGE_SHOWN = 3000;
 // A workspace's budget suits an agent's context, and would cut the list short.
 export const AMPLE_BUDGET = 100_000;
 
@@ -19,7 +20,7 @@ export function registerSearch(app: App): void {
         const request = { query, peek: true, limit: MOST_HITS, budget: AMPLE_BUDGET };
         const { hits, note } = await app.server.call("search", request);
         remark(note);
-        return hits.map((hit) => itemOf(app, hit));
+        return hits.map((hit) => ("temperature" in hit ? itemOf(app, hit) : userItemOf(app, hit)));
       },
     }),
   );
@@ -54,6 +55,23 @@ function itemOf(app: App, hit: Hit): Found {
     // The search was a peek, so only the hit that is chosen gets warmer.
     onOpen: () => warm(app, hit.id, hit.uri),
   };
+}
+
+function userItemOf(app: App, hit: UserHit): Found {
+  const { uri, file, line } = hit;
+  const detail = words.plain(hit.snippet);
+  if (uri && file && line) {
+    const label = words.plain(words.baseName(uri));
+    return { label, description: `personal · line ${line}`, detail, place: { uri, file, line } };
+  }
+  const title = hit.conversation ?? "";
+  const show = async () => {
+    const { nodes } = await app.server.call("fetch", { anchor: hit.id });
+    const text = nodes[0]?.content ?? "";
+    const cut = text.length > LONGEST_MESSAGE_SHOWN ? `${text.slice(0, LONGEST_MESSAGE_SHOWN)}…` : text;
+    await window.showInformationMessage(title, { modal: true, detail: cut });
+  };
+  return { label: words.plain(title), description: `message · ${hit.author}`, detail, onOpen: show };
 }
 
 export function warm(app: App, id: string, workspace: string): Promise<unknown> {

@@ -1,5 +1,11 @@
 // Written by scripts/generate.py. Do not edit.
 
+export interface ArchivedEntry {
+  target: "memory" | "user";
+  text: string;
+  reason: "duplicate" | "superseded" | "least used" | "no room";
+}
+
 export interface BackupResult {
   /** The path of the copy. */
   backup: string;
@@ -161,6 +167,10 @@ export interface ConsolidationReport extends ConceptChanges, WriteOutcome {
   warning?: string;
 }
 
+export interface ContextResult {
+  text: string;
+}
+
 export interface Contradiction {
   concept_id: string;
   evidence: string;
@@ -306,6 +316,20 @@ export interface EpisodeStats {
   next_decay_at: number | null;
 }
 
+export interface EventsResult {
+  /** The personal folder. */
+  root: string;
+  events: PersonalEvent[];
+}
+
+export interface Excerpt {
+  score: number;
+  /** About 160 characters on one line. */
+  snippet: string;
+  /** The start and end of each match in the snippet, in code points. */
+  marks: number[][];
+}
+
 export interface Export {
   version: number;
   exported_at: string | null;
@@ -333,7 +357,7 @@ export interface FetchBatchResult extends FetchResult {
 }
 
 export interface FetchResult {
-  nodes: FetchedNode[];
+  nodes: (FetchedNode | FetchedUserItem)[];
   /** How many nodes the budget left out. */
   omitted: number;
   /** Says that a file is malformed or unreadable just now, and is shown as it last compiled. */
@@ -344,6 +368,10 @@ export interface FetchedNode extends Node {
   /** How familiar it is: its temperature, weighed with how lately it was used. */
   score: number;
   /** Its text. A table comes as TOON, with `format` set to `toon`, where that takes fewer tokens. */
+  content: string;
+}
+
+export interface FetchedUserItem extends UserRecord {
   content: string;
 }
 
@@ -398,6 +426,8 @@ export interface HistoryEntry extends ChangeWithText, SnapshotOrigin {
 export interface HistoryResult {
   node_id: string;
   changes: HistoryEntry[];
+  /** For a personal entry, says whose snapshots these are. */
+  note?: string;
 }
 
 export interface ImportResult extends WriteOutcome {
@@ -430,6 +460,28 @@ export interface InspectedConcept extends ConceptInfo {
 
 export interface InspectedEntity extends EntityWithEpisodes {
   relations: EntityRelation[];
+}
+
+export interface MemoryResult {
+  message: string;
+  /** How many characters the file now has. */
+  chars: number;
+  limit: number;
+  /** In the history of the personal folder, where `revert` undoes it. */
+  snapshot_id: number;
+  /** What moved to ARCHIVE.md to make room. Always empty for an agent. */
+  archived: ArchivedEntry[];
+}
+
+export interface MessageExcerpt {
+  id: number;
+  conversation: string;
+  /** The root of the workspace in which it was said, if that is known. */
+  workspace: string | null;
+  role: string;
+  created_at: string;
+  /** With each match in square brackets. */
+  excerpt: string;
 }
 
 export interface NearbyConcept {
@@ -474,6 +526,8 @@ export interface NodeChange {
   unsaved: string[];
   /** True if an agent's change has no effect until a person accepts it. */
   proposed?: boolean;
+  /** What was done, where that was more than a change to a block: to an episode, a concept or a personal entry. */
+  message?: string;
 }
 
 export interface NodeCounts {
@@ -482,6 +536,11 @@ export interface NodeCounts {
   tokens: number;
   /** True until the cl100k_base vocabulary is downloaded. */
   tokens_estimated: boolean;
+}
+
+export interface NodeHit extends Node, Excerpt, Origin {
+  kind: "note" | "episode" | "concept";
+  scope: "workspace" | "repository" | "user";
 }
 
 export interface NoteChanges {
@@ -534,6 +593,17 @@ export interface OpenRevision {
   node: Node;
 }
 
+export interface Origin {
+  episode_id?: string;
+  concept_id?: string;
+  /** Who last changed it. Of text that was there before the first compile, that is not known. */
+  author?: string;
+  /** When it last changed, or when an episode was remembered, in seconds since 1970. */
+  written_at?: number;
+  /** What was checked out at its last change. */
+  git_head?: string;
+}
+
 export interface PendingEpisode {
   id: string;
   date: string;
@@ -550,6 +620,44 @@ export interface PendingWork extends BatchPrompt {
   instructions: string;
   /** How many episodes wait, with these. */
   pending: number;
+}
+
+export interface PersonalEntry {
+  /** Counted from 1. */
+  line: number;
+  text: string;
+  pinned: boolean;
+}
+
+export interface PersonalEvent {
+  id: number;
+  type: string;
+  /** ISO 8601, in local time. */
+  created_at: string;
+  author: string;
+  /** Where the call was made. */
+  workspace: string;
+  snapshot_id: number | null;
+  /** What was written, and the sizes of the files. Its fields depend on `type`, and `purge` erases its texts. */
+  payload: Record<string, unknown>;
+}
+
+export interface PersonalFile {
+  target: "memory" | "user";
+  path: string;
+  chars: number;
+  limit: number;
+  entries: PersonalEntry[];
+}
+
+export interface PersonalFilesResult {
+  /** The personal folder. */
+  root: string;
+  /** Whether personal memory is on in the caller's workspace. */
+  enabled: boolean;
+  files: PersonalFile[];
+  /** The path of ARCHIVE.md, once there is one. */
+  archive: string | null;
 }
 
 export interface PinnedNode extends Node {
@@ -760,12 +868,40 @@ export interface RollbackResult {
   pruned?: number;
 }
 
+export interface SearchResult {
+  hits: (NodeHit | UserHit)[];
+  /** How many hits the budget left out. */
+  omitted: number;
+  /** Says how the answer is not quite what was asked for. */
+  note?: string;
+}
+
+export interface SessionSearchResult {
+  results: MessageExcerpt[];
+  /** The matching entries that have left MEMORY.md or USER.md for want of room. */
+  archived: string[];
+}
+
 /** A note before and after a change. A side is None if the note is not there. */
 export interface Sides {
   file: string;
   old: string | null;
   new: string | null;
   uri?: string;
+}
+
+export interface SimilarHit extends NodeHit {
+  title: string;
+  /** A link to its note, written in the workspace's style. */
+  link: string;
+}
+
+export interface SimilarResult {
+  hits: SimilarHit[];
+  /** How many hits the budget left out. */
+  omitted: number;
+  /** Says what search by meaning still lacks. */
+  note?: string;
 }
 
 export interface SnapshotCounts {
@@ -897,6 +1033,30 @@ export interface UpdatedConcept extends WrittenConcept {
 export interface UpdatedEpisode extends WrittenEpisode {
   /** The arguments, and the keys of the metadata, that made a difference. */
   changed: string[];
+}
+
+export interface UserHit extends UserRecord, Excerpt {
+}
+
+/** A personal entry or a message. Neither is a block of the workspace. */
+export interface UserRecord extends EditorLocation {
+  /** `personal:` and a hash of the entry's text, or `message:` and a number. */
+  id: string;
+  kind: "personal" | "message";
+  scope: "user";
+  label: string;
+  /** The absolute path of an entry's note. A message has neither this nor a line. */
+  file: string | null;
+  line: number | null;
+  pinned: boolean;
+  archived?: boolean;
+  /** In seconds since 1970. */
+  written_at?: number;
+  /** The role of whoever said a message. */
+  author?: string;
+  conversation?: string;
+  /** The root of the workspace in which a message was said, if that is known. */
+  workspace?: string | null;
 }
 
 export interface Version {
@@ -1040,8 +1200,8 @@ export interface Results {
   fetchBatch: FetchBatchResult;
   nodeAt: Node | null;
   related: RelatedResult;
-  search: Record<string, unknown>;
-  similar: Record<string, unknown>;
+  search: SearchResult;
+  similar: SimilarResult;
   tree: TreeResult;
   check: CheckResult;
   daily: Record<string, unknown>;
@@ -1050,11 +1210,11 @@ export interface Results {
   discard: NodeChange;
   forget: ForgetResult;
   keepWarm: Node;
-  pin: Node;
+  pin: Node | UserRecord;
   relate: RelateResult;
   revisions: RevisionsResult;
   summarize: SummarizeResult;
-  unpin: Node;
+  unpin: Node | UserRecord;
   unrelate: UnrelateResult;
   write: NodeChange;
   delta: DeltaResult;
@@ -1096,16 +1256,16 @@ export interface Results {
   restoreConcept: WrittenConcept;
   restoreEpisode: WrittenEpisode;
   consolidateMemory: Record<string, unknown>;
-  context: Record<string, unknown>;
-  events: Record<string, unknown>;
+  context: ContextResult;
+  events: EventsResult;
   importMessages: Record<string, unknown>;
-  memory: Record<string, unknown>;
-  personalFiles: Record<string, unknown>;
-  pinEntry: Record<string, unknown>;
+  memory: MemoryResult;
+  personalFiles: PersonalFilesResult;
+  pinEntry: MemoryResult;
   purgeMessages: Record<string, unknown>;
   recordMessage: Record<string, unknown>;
-  sessionSearch: Record<string, unknown>;
-  unpinEntry: Record<string, unknown>;
+  sessionSearch: SessionSearchResult;
+  unpinEntry: MemoryResult;
   backup: BackupResult;
   compile: CompileSummary;
   doctor: DoctorResult;

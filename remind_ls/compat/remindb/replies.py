@@ -1,6 +1,9 @@
 """The results of the verbs as remindb words them, with ids and lines added."""
 
+import json
+import os
 from collections.abc import Iterable, Iterator
+from datetime import date
 
 from remind_ls.verbs.session import Json
 
@@ -30,6 +33,9 @@ def search(result: Json, given: Json) -> str:
 def fetch(result: Json, _: Json) -> str:
     blocks, file = [], None
     for node in result["nodes"]:
+        if _is_user_item(node):
+            blocks.append(f"[{node['kind']}] ({_user_facts(node)})\n{node['content']}")
+            continue
         place = f" file={node['file']}" * (node["file"] != file)
         score = f"score={node['score']:.2f} " if "score" in node else ""
         form = f" format={node['format']}" if node.get("format", "plain") != "plain" else ""
@@ -106,6 +112,8 @@ def stats(result: Json, _: Json) -> str:
 
 
 def wrote(result: Json, _: Json) -> str:
+    if "message" in result:
+        return str(result["message"])
     node = result["node"]
     return f"wrote node {node['id']} ({node['token_count']} tokens)\n{_whereabouts(result)}"
 
@@ -119,6 +127,8 @@ def summarized(result: Json, given: Json) -> str:
 
 
 def forgot(result: Json, given: Json) -> str:
+    if "message" in result:
+        return str(result["message"])
     node, mode = result["node"], given.get("mode", "strict")
     return f"forgot node {node['id']} (mode={mode}, {result['affected']} affected)\n{_whereabouts(result)}"
 
@@ -177,9 +187,28 @@ def moved(result: Json, _: Json) -> str:
 
 
 def _line(node: Json, facts: str = "", *, with_file: bool = True) -> str:
-    file = f" file={node['file']}" * with_file
+    if _is_user_item(node):
+        return f"[{node['kind']}] {node['label']} ({_user_facts(node)}{facts})"
+    file = f" file={node['file']}" if with_file else ""
+    if node.get("kind", "note") != "note":
+        facts += f" kind={node['kind']}"
     rest = f"temp={node['temperature']:.2f} tok={node['token_count']} line={node['line']}"
     return f"[{node['type']}] {node['label']} (id={node['id']}{file}{facts} {rest})"
+
+
+def _is_user_item(item: Json) -> bool:
+    return item.get("kind") in ("personal", "message")
+
+
+def _user_facts(item: Json) -> str:
+    facts = f"id={item['id']}"
+    if item["kind"] == "message":
+        facts += f" role={item['author']} conversation={json.dumps(item['conversation'], ensure_ascii=False)}"
+    else:
+        facts += f" file={os.path.basename(item['file'])}"
+    if "written_at" in item:
+        facts += f" date={date.fromtimestamp(item['written_at'])}"
+    return facts
 
 
 def _listing(entries: Iterable[str], result: Json, nothing: str, advice: str = "raise the budget") -> str:

@@ -43,7 +43,7 @@ TOOLS = (
         "MemorySearch",
         "read",
         "reads",
-        'Find nodes, best first. Plain words, "phrases", AND/OR/NOT, path:, tag:, type:. Then fetch by id.',
+        'Find nodes, best first. Plain words, "phrases", AND/OR/NOT, path:, tag:, type:, in:all. Then fetch by id.',
         find("search"),
         replies.search,
         _BUDGET | {"peek": "Do not warm the hits", "rerank": "Slower, better order"},
@@ -56,7 +56,7 @@ TOOLS = (
         "A node's text, with its ancestors and descendants.",
         find("fetch"),
         replies.fetch,
-        _BUDGET | {"anchor": "Node id or file:line"},
+        _BUDGET | {"anchor": "Any id, file:line or note name"},
     ),
     Tool(
         "MemoryFetchBatch",

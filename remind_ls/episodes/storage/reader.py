@@ -8,20 +8,18 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from remind_ls.episodes.results import EpisodeInfo, NotePlace
-from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.episodes.concepts import ConceptRow
 from remind_ls.store.episodes.episodes import EpisodeRow
-from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
 from remind_ls.syntax.memory_notes.entities import entity_named
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, read_entry
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.syntax.secrets.names import DESCRIPTIONS, is_collection, strength_of
+from remind_ls.verbs.items import AMBIGUOUS, WRONG_KIND, Item, concept_id_of, episode_ids_of, find_item
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.screen import Screen
-
-_SHORTEST_PREFIX = 6
 
 
 class StoredEpisode(NamedTuple):
@@ -58,12 +56,15 @@ def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = 
 def find_episode(
     session: Session, name: str, *, deleted: bool | None = False, of_type: str | None = None
 ) -> StoredEpisode:
-    """By its id, the start of that, its node's id or its place. `deleted` is the state that it must be in."""
-    table, hidden, what = session.store.episodes, hidden_from(session), of_type or "episode"
-    rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
-    if not rows and (node := _node(session, name)):
-        rows = table.between(node.file_id, node.line, node.end_line)
-        rows = rows if len(rows) == 1 else []
+    """By any name of an item. `deleted` is the state that it must be in, or None for either."""
+    what = of_type or "episode"
+    item = _item(session, name)
+    ids = episode_ids_of(session, item) if item else []
+    if item and not ids:
+        raise _wrong_kind(session, name, item, what)
+    if len(ids) > 1:
+        raise UsageError(f"{name} holds several episodes, so give one of these: {', '.join(ids)}", code=AMBIGUOUS)
+    rows = session.store.episodes.by_ids(ids, hidden_from(session))
     if not rows:
         lists = {"task": "tasks", "plan": "plans", "spec": "specs"}.get(what, "inspect --episodes")
         raise NotFoundError(f"{what} {shorten(name)} not found; `{'deleted' if deleted else lists}` lists the ids")
@@ -75,10 +76,12 @@ def find_episode(
 
 
 def find_concept(session: Session, name: str, *, deleted: bool | None = False) -> StoredConcept:
-    table, hidden = session.store.episodes.concepts, hidden_from(session)
-    rows = table.by_ids([name], hidden) or table.by_ids(_only(name, table.ids_from(name, hidden)), hidden)
-    if not rows and (node := _node(session, name)):
-        rows = table.by_files([node.file_id], hidden)
+    """By any name of it, or of a block in it."""
+    item = _item(session, name)
+    concept_id = concept_id_of(session, item) if item else None
+    if item and not concept_id:
+        raise _wrong_kind(session, name, item, "concept")
+    rows = session.store.episodes.concepts.by_ids([concept_id], hidden_from(session)) if concept_id else []
     if not rows:
         raise NotFoundError(f"concept {shorten(name)} not found; `{'deleted' if deleted else 'inspect'}` lists the ids")
     found = StoredConcept(rows[0])
@@ -175,16 +178,21 @@ def _is_described(name: str) -> bool:
     return name.lower() in DESCRIPTIONS or bool(strength_of(name))
 
 
-def _only(prefix: str, ids: list[str]) -> list[str]:
-    if len(prefix) >= _SHORTEST_PREFIX and len(ids) > 1:
-        raise UsageError(f"{prefix} starts several ids: {', '.join(ids)}")
-    return ids if len(prefix) >= _SHORTEST_PREFIX else []
-
-
-def _node(session: Session, name: str) -> NodeRow | None:
-    with suppress(RemindError):
-        return session.find(name)
+def _item(session: Session, name: str) -> Item | None:
+    if name:
+        with suppress(NotFoundError):
+            return find_item(session, name, even_hidden=True)
     return None
+
+
+def _wrong_kind(session: Session, name: str, item: Item, wanted: str) -> NotFoundError:
+    if concept_id_of(session, item):
+        actual, verbs = "a concept", "`fetch`, `update-concept` and `forget`"
+    elif episode_ids_of(session, item):
+        actual, verbs = "an episode", "`fetch`, `update-episode` and `forget`"
+    else:
+        actual, verbs = "a note" if item.is_whole_note else "a block of a note", "`fetch`, `write` and `forget`"
+    return NotFoundError(f"{wanted} {shorten(name)} not found: that is {actual}, which {verbs} take", code=WRONG_KIND)
 
 
 def _check_state(what: str, found_id: str, is_deleted: bool, wanted: bool | None, kind: str) -> None:

@@ -20,7 +20,7 @@ from remind_ls.verbs.session import Json, Session
 _PUBLIC_COMMANDS = {"remind." + registry.camel_case(name): name for name in registry.VERB_NAMES}
 _COMMANDS = _PUBLIC_COMMANDS | {"remind." + registry.camel_case(name): name for name in registry.VIEW_NAMES}
 _PATH_ARGUMENTS = ("file", "path", "source", "destination")
-_NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids")
+_NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids", "episode_id", "concept_id", "task_id")
 # In an editor with several roots these must not fall on the first one by default.
 _NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv", "editor.rollback", "editor.decide")
 _COVER_ALL_ROOTS = ("search", "fetch_batch")

@@ -38,15 +38,18 @@ def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None
     result = personal_files(
         caller_at(personal_folder(data_home()), ls.client_name, EditorListener(ls, "personal", ls.diagnostics.refresh))
     )
-    paths = {one["target"]: one["path"] for one in result["files"]}
-    if target == "archive" and not result["archive"]:
+    archive = Path(result["archive"]) if result["archive"] else None
+    if target != "archive":
+        paths = [Path(file["path"]) for file in result["files"] if target in (None, file["target"])]
+    elif archive:
+        paths = [archive]
+    else:
         raise NotFoundError("there is no archive yet: it is made when MEMORY.md or USER.md is full")
-    for path in [(paths | {"archive": result["archive"]})[target]] if target else paths.values():
-        if show:
-            ls.open_document(uri_of(Path(path)), otherwise=f"{Path(path).name} is at {path}")
-    for one in result["files"]:
-        one["uri"] = uri_of(Path(one["path"]))
-    return result | {"archive": result["archive"] and uri_of(Path(result["archive"]))}
+    if show:
+        for path in paths:
+            ls.open_document(uri_of(path), otherwise=f"{path.name} is at {path}")
+    listed = [{**file, "uri": uri_of(Path(file["path"]))} for file in result["files"]]
+    return {**result, "files": listed, "archive": uri_of(archive) if archive else None}
 
 
 def lenses(question: Question, view: View) -> Iterator[tuple[int, lsp.Command]]:

@@ -1,4 +1,4 @@
-"""Record the messages of conversations, from every workspace in one table, and search them."""
+"""Record the messages of conversations, from every workspace in one table."""
 
 import os
 import re
@@ -10,25 +10,17 @@ from typing import Literal
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.limits import MEGABYTE
-from remind_ls.personal import files
-from remind_ls.personal.block import screened
 from remind_ls.personal.hooks import HookEvent
 from remind_ls.personal.messages.gemini_projects import GeminiProjects
 from remind_ls.personal.messages.json_lines import VALUE_LIMIT, JsonLines, UnreadableError
 from remind_ls.personal.messages.transcripts import Transcript, Turn, last_gemini_command
-from remind_ls.personal.messages.withdrawn import without_withdrawn
 from remind_ls.personal.messages.wrappers import split_turn
 from remind_ls.personal.mount import Caller, PersonalMount, SessionOrCaller, caller_of, open_personal, policy_for
-from remind_ls.personal.pages import entries_in
 from remind_ls.personal.policy import Policy, read_policy
 from remind_ls.store.personal.messages import Message
-from remind_ls.syntax.query.matches import matches, passage
-from remind_ls.syntax.query.parser import Query, parse_query
-from remind_ls.syntax.query.snippets import snippet
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.database.erasure import erase_everywhere
 from remind_ls.workspace.database.upkeep import keep_up
@@ -167,26 +159,6 @@ def purge_messages(session: SessionOrCaller, conversation: str) -> Json:
         if not any(message.conversation == conversation for message in table.between(0, table.last_id())):
             raise NotFoundError(f"there is no conversation {conversation!r}; `session-search` names them")
         return {"erased": erase_everywhere(personal.workspace, erase)}
-
-
-@verb(group="personal", effect=Effect.READS, personal=True)
-def session_search(session: SessionOrCaller, query: str, *, limit: int | None = None) -> Json:
-    """Search past conversations from every workspace, and the archive of personal memory."""
-    if not query.strip():
-        raise UsageError("query is empty")
-    most = bounded(limit, 10, 100)
-    with open_personal(session) as personal:
-        policy = personal.policy
-        if personal.caller.is_agent:
-            policy.require_certain()
-        parsed = parse_query(query, personal.workspace.settings.search.language, filters=False)
-        with personal.store.reading():
-            found = personal.store.messages.search(parsed, most * 3) if parsed.terms else []
-        found = without_withdrawn(personal, found)
-        # This workspace may know secrets that the one where it was said did not.
-        shown = [one._replace(content=redact(one.content, policy.shapes)) for one in found]
-        results = [_describe(one, parsed) for one in shown if matches(one.content, parsed)][:most]
-        return {"results": results, "archived": _archived(personal, parsed)[:most] if policy.enabled else []}
 
 
 def local_time(seconds: float) -> str:
@@ -333,22 +305,3 @@ def _name(root: Path) -> str:
 
 def _todays(caller: Caller, speaker: str) -> str:
     return well_formed(f"{speaker} in {caller.root.name}, {datetime.fromtimestamp(caller.clock.now()):%Y-%m-%d}")
-
-
-def _describe(message: Message, query: Query) -> Json:
-    return {
-        "id": message.id,
-        "conversation": message.conversation,
-        "workspace": message.workspace or None,
-        "role": message.role,
-        "created_at": local_time(message.created_at),
-        "excerpt": snippet(message.content, query, ellipsis="...").marked("[", "]"),
-    }
-
-
-def _archived(personal: PersonalMount, query: Query) -> list[str]:
-    text = files.read(personal.workspace.root.path / files.ARCHIVE) or ""
-    if personal.caller.is_agent:
-        text = "" if personal.policy.hides(files.ARCHIVE, text) else screened(text, personal.policy)
-    lines = dict.fromkeys(entry.text for entry in reversed(entries_in(text.split("\n"))) if matches(entry.text, query))
-    return sorted(lines, key=lambda line: -sum(bool(passage(line, query.language).places(t)) for t in query.terms))

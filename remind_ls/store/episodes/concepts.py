@@ -67,6 +67,10 @@ class Concepts(Table):
         query = f"SELECT id FROM concepts c WHERE id > ? AND id < ? || '~' AND {_SEEN} LIMIT 5"
         return self._values(query, prefix, prefix, each(hidden))
 
+    def id_of_file(self, file_id: int) -> str | None:
+        concept_id: str | None = self._value("SELECT id FROM concepts WHERE file_id = ?", file_id)
+        return concept_id
+
     def paths(self, concept_id: str) -> list[str]:
         return [row.path for row in self._concepts("c.id = ?", concept_id)]
 

@@ -102,6 +102,17 @@ class Episodes(Table):
         condition = "e.file_id = ? AND e.line BETWEEN ? AND ? AND e.deleted IS NULL AND NOT e.shadowed ORDER BY e.line"
         return self._episodes(condition, file_id, first, last)
 
+    def ids_between(self, file_id: int, first: int, last: int) -> list[str]:
+        """Of deleted episodes and of copies too."""
+        query = "SELECT id FROM episodes WHERE file_id = ? AND line BETWEEN ? AND ? ORDER BY line"
+        return self._values(query, file_id, first, last)
+
+    def is_deleted(self, episode_id: str) -> bool:
+        return bool(self._value("SELECT deleted FROM episodes WHERE id = ? AND NOT shadowed", episode_id))
+
+    def any_in(self, file_id: int) -> bool:
+        return bool(self._value("SELECT 1 FROM episodes WHERE file_id = ? LIMIT 1", file_id))
+
     def newest(
         self,
         hidden: Sequence[int],

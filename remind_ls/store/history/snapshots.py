@@ -221,6 +221,14 @@ class History(Table):
         )
         return [Change(*row) for row in reversed(rows)]
 
+    def of_files(self, file_ids: Iterable[int], limit: int, hidden_history: HiddenHistory) -> list[Change]:
+        """The latest changes to the nodes of some files, oldest first."""
+        rows = self._rows(
+            f"{_CHANGES.format(_TEXTS)} AND c.file_id IN {EACH} ORDER BY c.id DESC LIMIT ?",
+            *(json.dumps(hidden_history), each(file_ids), limit),
+        )
+        return [Change(*row) for row in reversed(rows)]
+
     def former_texts(self, hashes: Iterable[int]) -> list[tuple[int, int, str]]:
         """Which node each of these hashes belonged to, and in which file: the latest first."""
         return self._rows(

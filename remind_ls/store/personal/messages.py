@@ -8,9 +8,11 @@ from xxhash import xxh64_intdigest
 
 from remind_ls.store.connection import Table
 from remind_ls.store.personal.entries import Entries, Events
-from remind_ls.store.search.fulltext import FullText
+from remind_ls.store.search.fulltext import FullText, Translation
 from remind_ls.syntax.query.parser import Query
 
+QUIET_ROLES, QUIET_WEIGHT = ("tool", "system"), 0.5
+"""In a search, what a tool printed counts for less than what was said."""
 _COLUMNS = "conversation, role, content, created_at, source, workspace, id"
 _PAGE = 500
 _LOOK_BACK = 200
@@ -77,15 +79,22 @@ class Messages(Table):
                     WHERE role NOT IN ('user', ?) AND instr(lower(content), lower(?)) LIMIT 1"""
         return bool(self._value(query, before.conversation, before.id, "assistant" if tools_only else "", words))
 
-    def search(self, query: Query, limit: int) -> list[Message]:
-        """Best first. What was said counts for more than what a tool printed."""
+    def latest(self, limit: int) -> list[Message]:
+        return list(map(Message._make, self._rows(f"SELECT {_COLUMNS} FROM messages ORDER BY id DESC LIMIT ?", limit)))
+
+    def search(self, query: Query, limit: int) -> tuple[list[Message], dict[str, int]]:
+        """The likeliest matches, for the ranker to order, and how many messages hold each word of the query."""
+        translation = Translation(self._words, query.language)
         rows = self._rows(
             f"""SELECT {_COLUMNS} FROM message_words JOIN messages ON id = message_words.rowid
                 WHERE message_words MATCH ?
-                ORDER BY bm25(message_words) * iif(role IN ('tool', 'system'), 0.5, 1), created_at DESC LIMIT ?""",
-            *(self._words.expression(query), limit),
+                ORDER BY bm25(message_words) * iif(role IN {QUIET_ROLES}, {QUIET_WEIGHT}, 1),
+                         created_at DESC LIMIT ?""",
+            *(translation.of_query(query), limit),
         )
-        return list(map(Message._make, rows))
+        words = {term.words[0] for term in query.terms if len(term.words) == 1}
+        frequencies = {word: sum(translation.forms(word).values()) for word in words}
+        return list(map(Message._make, rows)), frequencies
 
     def erase(self, conversation: str) -> int:
         rows = self._rows("DELETE FROM messages WHERE conversation = ? RETURNING id, content", conversation)

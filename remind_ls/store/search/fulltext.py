@@ -48,10 +48,6 @@ class FullText(Table):
         query = f"SELECT term, doc FROM {self._table}_vocabulary WHERE term >= ?1 AND term <= ?1 || char(1114111)"
         return dict(self._rows(query, prefix))
 
-    def expression(self, query: Query) -> str:
-        """What to MATCH for a query, its filters apart. It is always well formed, and may match nothing."""
-        return Translation(self, query.language).of(query.condition or Operation("OR", query.terms)) or '""'
-
 
 class Translation:
     """Writes conditions in FTS5's syntax, with each word widened to the forms of it that the index holds."""
@@ -82,6 +78,10 @@ class Translation:
                 known |= self._index.known(others)
             self._forms[word] = {other: rows for other, rows in known.items() if stems[other] == stems[word]}
         return self._forms[word]
+
+    def of_query(self, query: Query) -> str:
+        """What to MATCH for a query, its filters apart. It is always well formed, and may match nothing."""
+        return self.of(query.condition or Operation("OR", query.terms)) or '""'
 
     def of(self, condition: Operation | Term) -> str:
         if isinstance(condition, Term):

@@ -1,43 +1,74 @@
 """What search asks about many nodes at once: where they stand, and which of them a filter lets through."""
 
 import json
+import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.search.filters import EPISODES_IN_NODE, LOG_HEAT, Condition
+from remind_ls.syntax.names import fold
 
 
-class Narrowing(NamedTuple):
-    files: frozenset[int] | None = None
-    types: frozenset[str] | None = None
-    pinned: bool | None = None
-    heat: tuple[float, float] = (-1e300, 1e300)
-    """The logarithm of the temperature is at least the first and under the second."""
+class NodeOrigin(NamedTuple):
+    """The episodes or the concept that a node is part of, and the snapshot that last changed its text."""
 
-
-_LOG_HEAT = "(warmth - iif(pinned, heat_clock, (SELECT decay FROM clock)))"
-_NARROWED = f"""(?2 IS NULL OR type IN (SELECT value FROM json_each(?2))) AND (?3 IS NULL OR pinned = ?3)
-                AND (?4 IS NULL OR {_LOG_HEAT} >= ?4 AND {_LOG_HEAT} < ?5)"""
+    episodes: int
+    episode_id: str | None
+    """That of any one of them."""
+    episode_created: float | None
+    concept_id: str | None
+    snapshot_id: int | None
+    message: str | None
+    author: str | None
+    git_head: str | None
+    changed_at: float | None
 
 
 class Places(Table):
-    def files_of(self, keys: Iterable[int], narrowing: Narrowing) -> dict[int, int]:
-        """The file of each of these nodes that is let through."""
-        rows = self._rows(
-            f"SELECT key, file_id FROM nodes WHERE key IN (SELECT value FROM json_each(?1)) AND {_NARROWED}",
-            *(each(keys), *_parameters(narrowing)),
-        )
-        return {key: file for key, file in rows if narrowing.files is None or file in narrowing.files}
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db)
+        db.create_function("fold", 1, fold, deterministic=True)  # SQLite's own lower() knows only ASCII.
 
-    def warmest(self, narrowing: Narrowing, limit: int) -> list[int]:
-        """The keys of the warmest nodes that are let through and that memory shows."""
-        return self._values(
-            f"""SELECT key FROM nodes WHERE removed_at IS NULL AND {_NARROWED}
-                AND (?1 IS NULL OR file_id IN (SELECT value FROM json_each(?1)))
-                AND key NOT IN (SELECT node_key FROM overrides WHERE role != 'revised')
-                ORDER BY round({_LOG_HEAT}, 6) DESC, file_id, line LIMIT ?6""",
-            *(None if narrowing.files is None else each(narrowing.files), *_parameters(narrowing), limit),
+    def files_of(self, keys: Iterable[int], condition: Condition) -> dict[int, int]:
+        """The file of each of these nodes that satisfies a condition."""
+        rows = self._rows(
+            f"""SELECT n.key, f.id FROM nodes n CROSS JOIN files f ON f.id = n.file_id
+                WHERE n.key IN {EACH} AND ({condition.sql})""",
+            each(keys),
+            *condition.parameters,
         )
+        return dict(rows)
+
+    def files_passing(self, file_ids: Iterable[int], condition: Condition) -> set[int]:
+        """Those of these files in which a node satisfies a condition."""
+        query = f"""SELECT j.value FROM json_each(?) j WHERE EXISTS (
+                        SELECT 1 FROM files f CROSS JOIN nodes n ON n.file_id = f.id
+                        WHERE f.id = j.value AND n.removed_at IS NULL AND {condition.sql})"""
+        return set(self._values(query, each(file_ids), *condition.parameters))
+
+    def warmest(self, condition: Condition, limit: int) -> list[int]:
+        """The keys of the warmest nodes that satisfy a condition and that no revision hides."""
+        return self._values(
+            f"""SELECT n.key FROM files f CROSS JOIN nodes n ON n.file_id = f.id
+                WHERE n.removed_at IS NULL AND {condition.sql}
+                AND n.key NOT IN (SELECT node_key FROM overrides WHERE role != 'revised')
+                ORDER BY round({LOG_HEAT}, 6) DESC, f.id, n.line LIMIT ?""",
+            *condition.parameters,
+            limit,
+        )
+
+    def origins(self, keys: Iterable[int]) -> dict[int, NodeOrigin]:
+        rows = self._rows(
+            f"""SELECT n.key, (SELECT count(*) FROM {EPISODES_IN_NODE}), (SELECT e.id FROM {EPISODES_IN_NODE}),
+                       (SELECT e.created FROM {EPISODES_IN_NODE}), c.id,
+                       s.id, s.message, s.author, s.git_head, s.created_at
+                FROM nodes n LEFT JOIN concepts c ON c.file_id = n.file_id LEFT JOIN snapshots s ON s.id = (
+                    SELECT snapshot_id FROM changes WHERE node_key = n.key ORDER BY id DESC LIMIT 1)
+                WHERE n.key IN {EACH}""",
+            each(keys),
+        )
+        return {row[0]: NodeOrigin._make(row[1:]) for row in rows}
 
     def layouts(self, file_ids: Iterable[int]) -> dict[int, tuple[list[int], list[int]]]:
         """The keys of each file's nodes in reading order, and their depths."""
@@ -47,8 +78,11 @@ class Places(Table):
                FROM json_each(?)""",
             each(file_ids),
         )
-        packed = ((file_id, json.loads(nodes)) for file_id, nodes in rows)
-        return {file_id: ([one >> 8 for one in nodes], [one & 255 for one in nodes]) for file_id, nodes in packed}
+        layouts = {}
+        for file_id, array in rows:
+            packed = json.loads(array)
+            layouts[file_id] = [number >> 8 for number in packed], [number & 255 for number in packed]
+        return layouts
 
     def keys_in(self, file_ids: Iterable[int]) -> list[int]:
         return self._values(f"SELECT key FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL", each(file_ids))
@@ -107,8 +141,3 @@ class Places(Table):
                WHERE t.key >= value AND t.key < value || '0' AND (t.key = value OR t.key >= value || '/')""",
             each(keys),
         )
-
-
-def _parameters(narrowing: Narrowing) -> tuple[object, ...]:
-    heat = (None, None) if narrowing.heat == Narrowing().heat else narrowing.heat
-    return None if narrowing.types is None else each(narrowing.types), narrowing.pinned, *heat

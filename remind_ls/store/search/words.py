@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from remind_ls.store.connection import EACH, each
-from remind_ls.store.search.fulltext import FullText
+from remind_ls.store.search.fulltext import FullText, Translation
 from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
 from remind_ls.syntax.query.parser import parse_query
 
@@ -63,10 +63,11 @@ class Words(FullText):
 
     def search(self, query: str, limit: int) -> list[tuple[int, float]]:
         """The keys of the best rows by plain BM25, each with its relevance. Any text is a legal query."""
+        parsed = parse_query(query)
         return self._rows(
             f"""SELECT rowid >> {SIZE_BITS}, -bm25(words) AS score FROM words WHERE words MATCH ?
                 ORDER BY score DESC LIMIT ?""",
-            self.expression(parse_query(query, filters=False)),
+            Translation(self, parsed.language).of_query(parsed),
             limit,
         )
 

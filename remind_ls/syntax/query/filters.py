@@ -1,16 +1,19 @@
 """Take the filters out of a search query, with the operators that were written around them."""
 
 import re
-from typing import NamedTuple, get_args
+from functools import cache
+from typing import NamedTuple
 
-from remind_ls.syntax.markdown.blocks import NodeType
-
-_CHOICES = {"type": get_args(NodeType), "is": ("pinned", "cold", "hot")}
-_CHOSEN = "|".join(f'{name}:"?(?:{"|".join(values)})"?' for name, values in _CHOICES.items())
-_ONE = rf'-?(?i:(?:path|tag):(?:"[^"]+"|(?:[^\s"()]|\([^\s"()]*+\))++)|{_CHOSEN})(?![^\s)])'
-_RUN = rf"{_ONE}(?:\s++OR\s++{_ONE})*+"
-_GROUP = re.compile(rf'(?<![^\s(])(?<!\w\()(?:AND\s++)?(NOT\s++)?(\(\s*+{_RUN}\s*+\)|{_RUN})|"[^"]*"')
 _LEFT_OVER = re.compile(r"(?:^|(?<=\())\s*+AND(?!\S)|(?<!\S)\(\s*+\)")
+_ANY_VALUE = r'"[^"]+"|(?:[^\s"()]|\([^\s"()]*+\))++'
+
+
+class FilterSyntax(NamedTuple):
+    name: str
+    choices: tuple[str, ...] = ()
+    """The values that it takes, if not any text. With another value it is an ordinary word of the query."""
+    takes_or: bool = True
+    """Whether `OR`, or a comma between choices, joins several of its values."""
 
 
 class Filter(NamedTuple):
@@ -22,32 +25,62 @@ class Filter(NamedTuple):
 
 class Filtered(NamedTuple):
     text: str
+    """The query without its filters."""
     filters: tuple[Filter, ...] = ()
     caveat: str = ""
 
 
-def take_filters(text: str) -> Filtered:
+def take_filters(text: str, known: tuple[FilterSyntax, ...]) -> Filtered:
+    if not known or ":" not in text:
+        return Filtered(text)
+    single_pattern, group_pattern = _patterns(known)
+    syntax_of = {syntax.name: syntax for syntax in known}
     found: list[Filter] = []
     caveat = ""
 
     def take(group: re.Match[str]) -> str:
         nonlocal caveat
-        if not group[2]:
+        if not group["filters"]:  # A quoted phrase, in which nothing is a filter.
             return group[0]
-        first, *others = run = [_filter(one, bool(group[1])) for one in re.findall(_ONE, group[2])]
-        if first.name != "is" and all((one.name, one.negated) == (first.name, bool(group[1])) for one in run):
-            found.append(first._replace(values=tuple(value for one in run for value in one.values)))
-        else:
-            found.extend(run)
-            if others and not group[1]:
-                caveat = "OR was ignored, as it joins only several path:, several tag: or several type: filters"
+        after_not = bool(group["not"])
+        run = [_filter(written, syntax_of, after_not) for written in single_pattern.findall(group["filters"])]
+        first = run[0]
+        are_alike = all(each.name == first.name and each.negated == after_not for each in run)
+        if are_alike and syntax_of[first.name].takes_or:
+            found.append(first._replace(values=tuple(value for each in run for value in each.values)))
+            return ""
+        found.extend(run)
+        if len(run) > 1 and not after_not:
+            *others, last = [f"several {syntax.name}:" for syntax in known if syntax.takes_or]
+            caveat = f"OR was ignored, as it joins only {', '.join(others)} or {last} filters"
         return ""
 
-    text = _GROUP.sub(take, text)
-    return Filtered(_LEFT_OVER.sub("", text) if found else text, tuple(found), caveat)
+    text = group_pattern.sub(take, text)
+    if found:
+        text = _LEFT_OVER.sub("", text)
+    return Filtered(text, tuple(found), caveat)
 
 
-def _filter(written: str, is_reversed: bool) -> Filter:
+@cache
+def _patterns(known: tuple[FilterSyntax, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """One for a single filter, and one for filters joined by OR with the AND, NOT and brackets around them."""
+    spellings = "|".join(f"(?ai:{syntax.name}):(?:{_value_pattern(syntax)})" for syntax in known)
+    single = rf"-?(?:{spellings})(?![^\s)])"
+    run = rf"{single}(?:\s++OR\s++{single})*+"
+    group = rf"(?<![^\s(])(?<!\w\()(?:AND\s++)?(?P<not>NOT\s++)?(?P<filters>\(\s*+{run}\s*+\)|{run})"
+    return re.compile(single), re.compile(rf'{group}|"[^"]*"')
+
+
+def _value_pattern(syntax: FilterSyntax) -> str:
+    if not syntax.choices:
+        return _ANY_VALUE
+    choice = f"(?ai:{'|'.join(syntax.choices)})"
+    return f'"?{choice}(?:,{choice})*"?' if syntax.takes_or else f'"?{choice}"?'
+
+
+def _filter(written: str, syntax_of: dict[str, FilterSyntax], after_not: bool) -> Filter:
     name, _, value = written.removeprefix("-").partition(":")
-    name, value = name.lower(), value.strip('"')
-    return Filter(name, (value.lower() if name in _CHOICES else value,), written.startswith("-") != is_reversed)
+    name = name.lower()
+    value = value.strip('"')
+    values = tuple(value.lower().split(",")) if syntax_of[name].choices else (value,)
+    return Filter(name, values, negated=written.startswith("-") != after_not)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from remind_ls.syntax.query.filters import Filter, Filtered, take_filters
+from remind_ls.syntax.query.filters import Filter, FilterSyntax, take_filters
 from remind_ls.text.english_forms import QUESTION_WORDS, STOP_WORDS
 from remind_ls.text.words import emoji_in, is_unspaced, words_of
 
@@ -54,9 +54,10 @@ class Query(NamedTuple):
         return self.text.endswith(("?", "？", "؟")) or self.text.partition(" ")[0].lower() in QUESTION_WORDS
 
 
-def parse_query(text: str, language: str = "english", *, filters: bool = True) -> Query:
+def parse_query(text: str, language: str = "english", filters: tuple[FilterSyntax, ...] = ()) -> Query:
+    """What looks like a filter that is not among `filters` is read as words."""
     text = _CURLY_PHRASE.sub(r'"\1"', text[:_LONGEST_QUERY])
-    text, found, caveat = take_filters(text) if filters else Filtered(text)
+    text, found, caveat = take_filters(text, filters)
     if found and text.lstrip().startswith("NOT "):
         whole = _expression(f"anything {text}", language)
         if isinstance(whole, Operation) and whole.operator == "NOT" and isinstance(whole.operands[0], Term):

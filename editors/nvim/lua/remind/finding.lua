@@ -32,6 +32,9 @@ function M.search(context, query, to_list)
   local hit = ui.pick(title, hits, function(one)
     return { words.place(one), words.heat(one), one.snippet }
   end)
+  if not hit.uri then
+    return ui.show_text(context:call("fetch", { anchor = hit.id }).nodes[1].content)
+  end
   ui.open(hit)
   context:call("fetchBatch", { node_ids = { hit.id } })
 end

@@ -60,6 +60,15 @@ function M.open(node)
   vim.lsp.util.show_document({ uri = node.uri, range = range }, "utf-8", { focus = true })
 end
 
+--- Shows text that is in no file, such as a message, in a window of its own.
+function M.show_text(text)
+  M.leave_list()
+  vim.cmd("botright new")
+  vim.bo.buftype, vim.bo.bufhidden, vim.bo.swapfile = "nofile", "wipe", false
+  vim.api.nvim_buf_set_lines(0, 0, -1, false, vim.split(text, "\n"))
+  vim.bo.modifiable = false
+end
+
 --- A hit's `marks` count the characters of its snippet, with which its line ends.
 local function highlight_matches(hits, lines)
   local namespace = vim.api.nvim_create_namespace("remind.matches")
@@ -79,9 +88,14 @@ function M.list(title, nodes, text)
   local one_note = vim.iter(nodes):all(function(node) return node.uri == nodes[1].uri end)
   for index, node in ipairs(nodes) do
     local description = text(node):gsub("%c", " ")
-    items[index] = { filename = vim.uri_to_fname(node.uri), lnum = node.line, text = description }
-    local file = one_note and vim.fs.basename(node.file) or node.file
-    rows[index] = { words.path(file, WIDEST_COLUMN), ("|%4d| %s"):format(node.line, description) }
+    if node.uri then
+      items[index] = { filename = vim.uri_to_fname(node.uri), lnum = node.line, text = description }
+      local file = one_note and vim.fs.basename(node.file) or node.file
+      rows[index] = { words.path(file, WIDEST_COLUMN), ("|%4d| %s"):format(node.line, description) }
+    else -- A message is in no file, so its line leads nowhere.
+      items[index] = { text = description }
+      rows[index] = { words.place(node), "|    | " .. description }
+    end
   end
   local lines = words.columns(rows, WIDEST_COLUMN)
   vim.fn.setqflist({}, " ", {

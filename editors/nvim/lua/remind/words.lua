@@ -42,7 +42,11 @@ function M.time(seconds)
   return os.date(is_today and "today %H:%M:%S" or "%Y-%m-%d %H:%M", seconds)
 end
 
+--- A personal entry and a message have no temperature, so their kind stands in its place.
 function M.heat(node)
+  if not node.temperature then
+    return node.kind
+  end
   return node.pinned and "pinned" or ("%.2f°"):format(node.temperature)
 end
 
@@ -61,7 +65,11 @@ function M.path(file, width)
   return length > width and "…" .. vim.fn.strcharpart(file, vim.fn.strchars(file) - width + 1) or short
 end
 
+--- A message has no file.
 function M.place(node)
+  if not node.file then
+    return M.fit(node.conversation, 32)
+  end
   return M.path(("%s:%d"):format(node.file, node.line), 32)
 end
 

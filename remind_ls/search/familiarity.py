@@ -12,4 +12,8 @@ def familiarity(session: Session, node: NodeRow, clock: float) -> float:
         hours = max(workspace.clock.now() - node.last_accessed_at, 0) / 3600
         # Without the floor, a node read once would sink below every node never read.
         recency = max(1 / (1 + hours / 24), workspace.settings.search.recency_floor)
-    return (0.3 + 0.7 * node.temperature(clock)) * recency
+    return heat_factor(node.temperature(clock)) * recency
+
+
+def heat_factor(temperature: float) -> float:
+    return 0.3 + 0.7 * temperature

@@ -1,1 +1,0 @@
-from tests.support.personal import personal  # noqa: F401
