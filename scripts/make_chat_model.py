@@ -8,7 +8,7 @@ from pathlib import Path
 
 import gguf
 import numpy as np
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
@@ -64,6 +64,7 @@ def convert(folder: Path, out: Path) -> None:
 if __name__ == "__main__":
     target = Path(sys.argv[1])
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        snapshot_download(MODEL, allow_patterns=FILES, local_dir=scratch)
+        for name in FILES:  # By name, because not every mirror of the hub lists a model's files.
+            hf_hub_download(MODEL, name, local_dir=scratch)
         convert(Path(scratch), partial := Path(scratch) / "model.gguf")
         partial.replace(target)
