@@ -11,7 +11,7 @@ from remind_ls.episodes.consolidation.by_agent import HANDED_OUT
 from remind_ls.episodes.consolidation.run import LAST_BATCH, MOST_UNASKED, batch_name
 from remind_ls.episodes.locks import is_under_way
 from remind_ls.episodes.storage.reader import episodes_of
-from remind_ls.episodes.storage.writer import WRITER, writer_of
+from remind_ls.episodes.storage.writer import HAS_WRITTEN, writer_of
 from remind_ls.errors import RemindError
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.results import Result
@@ -46,7 +46,7 @@ def work_when_idle(workspace: Workspace) -> None:
     if last is not None and (is_full or now - last >= _BUFFER_WAIT_SECONDS):
         if not is_under_way(workspace, "ingesting"):
             watch.thread = workspace.background.run(partial(_attempt, workspace, watch, flush=True))
-    elif watch.due_at is not None and now >= watch.due_at and settings.auto_consolidate and store.get(WRITER):
+    elif watch.due_at is not None and now >= watch.due_at and settings.auto_consolidate and store.get(HAS_WRITTEN):
         if now - (store.get(HANDED_OUT) or 0) < _AGENTS_TURN_SECONDS:
             watch.due_at = now + _QUIET_SECONDS
         else:

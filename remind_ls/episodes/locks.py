@@ -16,6 +16,7 @@ Work = Literal["consolidating", "ingesting"]
 @contextmanager
 def turn(workspace: Workspace, work: Work) -> Iterator[None]:
     """Wait until nobody else is at this work. Take it before `exclusive`, which it does not hold up."""
+    workspace.database.require_unlocked(work)
     lock = file_lock(_lock_file(workspace, work))
     while not lock.is_locked:
         workspace.background.check_running()

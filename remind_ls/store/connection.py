@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from remind_ls.errors import RemindError
-from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS
+from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS, Step
 from remind_ls.text.positions import Point, Span
 
 _SPAN = struct.Struct("<8I")
@@ -94,7 +94,7 @@ def check_sqlite() -> None:
                 raise RemindError(f"{problem}; {cure}", code="sqlite-unsuitable") from None
 
 
-def connect(path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> sqlite3.Connection:
+def connect(path: Path, migrations: Sequence[Step] = MIGRATIONS) -> sqlite3.Connection:
     check_sqlite()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -217,14 +217,17 @@ def _use_wal(db: sqlite3.Connection, path: Path) -> None:
     raise RemindError(f"{path} cannot use a write-ahead log; keep it on a local disk")
 
 
-def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[Sequence[str]]) -> None:
+def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[Step]) -> None:
     if old := _checked_version(db, path, len(migrations)):
         copy_database(db, path.with_name(f"{path.name}.backups") / f"format-{old}.db")
     db.execute("BEGIN IMMEDIATE")
     with db:
         # Another process may have done the work while this one waited for the lock.
         for step in migrations[_checked_version(db, path, len(migrations)) :]:
-            for statement in step:
-                db.execute(statement)
+            for action in step:
+                if callable(action):
+                    action(db)
+                else:
+                    db.execute(action)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {len(migrations)}")

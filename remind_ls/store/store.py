@@ -1,9 +1,9 @@
 """One connection to a workspace's database. It belongs to one thread at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from remind_ls.store.connection import CACHE_KB, Table, connect, copy_database, explained
 from remind_ls.store.episodes.episodes import Episodes
@@ -27,11 +27,18 @@ from remind_ls.store.search.titles import Titles
 from remind_ls.store.search.vectors import Vectors
 from remind_ls.store.search.words import Words
 
+_Mode = Literal["reading", "writing", "pretending"]
+
+
+class NestingError(RuntimeError):
+    """A fault in our code: transactions or locks were nested in a way that can lose a write or deadlock."""
+
 
 class Store(Table):
     def __init__(self, path: Path) -> None:
         super().__init__(db := connect(path))
         self.path = path
+        self._mode: _Mode | None = None
         self.files = Files(db)
         self.words = Words(db)
         self.titles = Titles(db)
@@ -58,37 +65,63 @@ class Store(Table):
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Every query inside sees the same state."""
-        with self._transaction("BEGIN", "ROLLBACK"):
+        """Every query inside sees the same state. Inside another transaction, that is the other's state."""
+        if self._mode:
+            yield
+            return
+        with self._transaction("reading", "BEGIN", "ROLLBACK"), self._unchanged():
             yield
 
     @contextmanager
     def writing(self, *, durable: bool = True) -> Iterator[None]:
         """All or nothing. What is not `durable` survives a crash, but perhaps not a power cut."""
-        if not self._db.in_transaction:
-            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-        # Lock first: SQLite will not wait for another writer once a transaction has read.
-        with self._transaction("BEGIN IMMEDIATE", "COMMIT"):
-            yield
-
-    @contextmanager
-    def pretending(self) -> Iterator[None]:
-        """Writes inside are seen by the queries inside, and by nobody else, ever."""
-        with self._transaction("BEGIN IMMEDIATE", "ROLLBACK"):
-            yield
-
-    @contextmanager
-    def _transaction(self, begin: str, end: str) -> Iterator[None]:
-        if self._db.in_transaction:
+        if self._mode == "writing":
             yield
             return
+        self.require_no_transaction("writing")
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        # Lock first: SQLite will not wait for another writer once a transaction has read.
+        with self._transaction("writing", "BEGIN IMMEDIATE", "COMMIT"):
+            yield
+
+    @contextmanager
+    def pretending(self, change: Callable[[], None] | None) -> Iterator[None]:
+        """Like `reading`, but the queries inside see what `change` wrote. Nobody else ever does."""
+        self.require_no_transaction("pretending")
+        with self._transaction("writing", "BEGIN IMMEDIATE" if change else "BEGIN", "ROLLBACK"):
+            if change:
+                change()
+            self._mode = "pretending"
+            with self._unchanged():
+                yield
+
+    @property
+    def is_pretending(self) -> bool:
+        return self._mode == "pretending"
+
+    def require_no_transaction(self, action: str) -> None:
+        if self._mode:
+            raise NestingError(f"{action} cannot begin while the store is {self._mode}")
+
+    @contextmanager
+    def _transaction(self, mode: _Mode, begin: str, end: str) -> Iterator[None]:
         with explained(self.path):
             self._db.execute(begin)
+            self._mode = mode
             try:
                 yield
                 self._db.execute(end)
             finally:
+                self._mode = None
                 self._db.rollback()
+
+    @contextmanager
+    def _unchanged(self) -> Iterator[None]:
+        """For a transaction that ends in a rollback, where a write would be lost without a word."""
+        before = self._db.total_changes
+        yield
+        if self._db.total_changes != before:
+            raise NestingError(f"the store was written to while it was {self._mode}")
 
     def get(self, key: str) -> Any:
         return self._value("SELECT value FROM meta WHERE key = ?", key)

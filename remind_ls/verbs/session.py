@@ -84,11 +84,16 @@ class Session:
         through its ordinary queries, and nothing of it stays.
         """
         store = self.store
+        if store.is_pretending:
+            yield store
+            return
         entries = View(self.workspace).unsaved_entries()
-        with store.pretending() if entries else store.reading():
-            if entries:
-                commit(self.workspace, entries, None)
-                resolve_stale(store)
+
+        def save_buffers() -> None:
+            commit(self.workspace, entries, None)
+            resolve_stale(store)
+
+        with store.pretending(save_buffers if entries else None):
             yield store
 
     def find(self, name: str, *, even_hidden: bool = False) -> NodeRow:

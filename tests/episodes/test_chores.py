@@ -12,7 +12,7 @@ def idle(vault, seconds):
     for wait in (0, seconds):
         vault.clock.seconds += wait
         work_when_idle(vault.workspace)
-        for thread in vault.workspace._aside:
+        for thread in vault.workspace.background._threads:
             thread.join()
 
 

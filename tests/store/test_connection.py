@@ -26,16 +26,16 @@ def test_a_new_database_is_private_and_in_wal_mode(database):
 
 def test_a_migration_keeps_the_data_and_a_copy_from_before(database):
     with closing(connect(database, (*MIGRATIONS, ADD_COLUMN))) as db:
-        assert db.execute("SELECT key, note FROM meta").fetchall() == [("kept", None)]
+        assert db.execute("SELECT key, note FROM meta WHERE key = 'kept'").fetchall() == [("kept", None)]
     with closing(connect(database.with_name("a.db.backups") / f"format-{len(MIGRATIONS)}.db")) as db:
-        assert db.execute("SELECT * FROM meta").fetchall() == [("kept", 1)]
+        assert db.execute("SELECT * FROM meta WHERE key = 'kept'").fetchall() == [("kept", 1)]
 
 
 def test_a_migration_that_fails_changes_nothing(database):
     with pytest.raises(RemindError, match="missing"):
         connect(database, (*MIGRATIONS, (*ADD_COLUMN, "DELETE FROM missing")))
     with closing(connect(database)) as db:
-        assert db.execute("SELECT * FROM meta").fetchall() == [("kept", 1)]
+        assert db.execute("SELECT * FROM meta WHERE key = 'kept'").fetchall() == [("kept", 1)]
 
 
 @pytest.mark.parametrize(

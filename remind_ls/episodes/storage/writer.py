@@ -35,7 +35,8 @@ from remind_ls.workspace.workspace import Workspace
 _LARGEST_NOTE = 10_000
 _MARKS_IN_A_COMMENT = 200
 _MAY_BE_OPEN = re.compile(r" {0,3}(?:```|~~~|<)")
-WRITER = "episode writer"
+HAS_WRITTEN = "has written episodes"
+"""Set in the database by the first write. Until then nothing is consolidated unasked."""
 
 
 def new_id() -> str:
@@ -48,10 +49,7 @@ def now_of(session: Session) -> datetime:
 
 def writer_of(workspace: Workspace) -> str:
     """Differs between machines, clones and git branches, so that no two of them add to the same note."""
-    store = workspace.store
-    if (token := store.get(WRITER)) is None:
-        with store.writing():
-            store.set(WRITER, token := store.get(WRITER) or f"w{new_id()}")
+    token = workspace.store.get("episode writer")
     return xxh32_hexdigest(os.fsencode(f"{token} {platform.node()} {git.branch(workspace.root.path)}"))
 
 
@@ -64,6 +62,7 @@ class EpisodeWriter:
         self._sources: dict[str, Source] = {}
         self._data: dict[str, bytes | None] = {}
         self._replaced: dict[str, dict[int, tuple[EpisodeRow, EpisodeEntry | None]]] = defaultdict(dict)
+        self._has_appended = False
         self.places: dict[str, str] = {}
         """The note of each episode that was added."""
 
@@ -123,6 +122,9 @@ class EpisodeWriter:
             catch_up(workspace, behind)
         recorder = Recorder(workspace, message)
         unsaved = apply_edits(session, edits, recorder)
+        if self._has_appended and not session.store.get(HAS_WRITTEN):
+            with session.store.writing():
+                session.store.set(HAS_WRITTEN, 1)
         return {"snapshot_id": recorder.made, "unsaved": unsaved}
 
     def _is_compiled(self, source: Source) -> bool:
@@ -150,6 +152,7 @@ class EpisodeWriter:
     ) -> list[str]:
         """Add blocks to this writer's notes of a day, and return the path of each."""
         workspace = self._session.workspace
+        self._has_appended = True
         # Links name a note of episodes without its folder, so no other may share its name.
         stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}{suffix}"
 

@@ -62,8 +62,11 @@ def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastVi
         old = origins[path]
         if note := view.note(old) or view.document(old):
             entries[old] = FileState(old, note)
-    with store.pretending():
+
+    def move_back() -> None:
         register_files(store, origins.values(), rows.keys() - origins.values() - entries.keys())
         commit(workspace, list(entries.values()), None)
         resolve_stale(store)
+
+    with store.pretending(move_back):
         yield view

@@ -1,10 +1,16 @@
 """The database's format, as the steps that build it. A released step is never edited: add another."""
 
+import sqlite3
+from collections.abc import Callable, Sequence
+
 from remind_ls.store.schema import episodes, notes, personal, search
 
 APPLICATION_ID = 0x524D4C53  # "RMLS"
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
+Step = Sequence[str | Callable[[sqlite3.Connection], None]]
+"""SQL statements, and functions for what SQL cannot do. They run in order, in one transaction."""
+
+MIGRATIONS: tuple[Step, ...] = (
     (*notes.VERSION_1, *search.VERSION_1, *episodes.VERSION_1, *personal.VERSION_1),
-    notes.VERSION_2,
+    (*notes.VERSION_2, *episodes.VERSION_2),
 )

@@ -1,5 +1,8 @@
 """The tables that index episodes and concepts. All but the last two only repeat what the notes say."""
 
+import secrets
+import sqlite3
+
 VERSION_1: tuple[str, ...] = (
     # Of several copies of one episode, as a sync conflict leaves, all but the latest are shadowed.
     """CREATE TABLE episodes (
@@ -58,4 +61,16 @@ VERSION_1: tuple[str, ...] = (
     """CREATE TABLE ingested (
         id INTEGER PRIMARY KEY AUTOINCREMENT, text TEXT NOT NULL, source TEXT NOT NULL, added_at REAL NOT NULL
     )""",
+)
+
+
+def _add_writer_token(db: sqlite3.Connection) -> None:
+    """The token is part of the names of the episode notes that are written through this database."""
+    db.execute("INSERT OR IGNORE INTO meta VALUES ('episode writer', ?)", (f"w{secrets.token_hex(6)}",))
+
+
+VERSION_2 = (
+    # Format 1 made the token when the first episode was written.
+    "INSERT INTO meta SELECT 'has written episodes', 1 FROM meta WHERE key = 'episode writer'",
+    _add_writer_token,
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from remind_ls.store.connection import SUSPECTED, DamagedError
-from remind_ls.store.store import Store
+from remind_ls.store.store import NestingError, Store
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.database.backups import was_emptied
 from remind_ls.workspace.locations import beside
@@ -25,7 +25,8 @@ class Database:
         """The threads whose connection is to a file that has since been replaced."""
         self._inode: int | None = None
         """Of the file that was last opened, to tell it from another that takes its place."""
-        self._mutex = threading.RLock()
+        self._mutex = threading.Lock()
+        self._holder: threading.Thread | None = None
 
     @property
     def store(self) -> Store:
@@ -65,14 +66,30 @@ class Database:
 
     @contextmanager
     def locked(self, while_waiting: Callable[[], None]) -> Iterator[None]:
-        """Hold the lock against other threads and processes. `while_waiting` may raise, to give up."""
+        """Hold the lock against other threads and processes. `while_waiting` may raise, to give up.
+
+        It comes before any transaction. Otherwise its holder could wait for SQLite's lock while we wait for this one.
+        """
+        thread = threading.current_thread()
+        if self._holder is thread:
+            yield
+            return
+        if thread in self._stores:
+            self._stores[thread].require_no_transaction("waiting for the workspace's lock")
         with self._mutex:
             while not self._try_lock():
                 while_waiting()
+            self._holder = thread
             try:
                 yield
             finally:
+                self._holder = None
                 self._lock.release()
+
+    def require_unlocked(self, action: str) -> None:
+        """For what may wait for a thread that needs the lock."""
+        if self._holder is threading.current_thread():
+            raise NestingError(f"{action} cannot begin while this thread holds the workspace's lock")
 
     def close(self) -> None:
         for thread in list(self._stores):
