@@ -4,10 +4,12 @@
 class RemindError(Exception):
     """Something that was asked for could not be done."""
 
-    def __init__(self, message: str = "", *, code: str | None = None) -> None:
+    def __init__(self, message: str = "", *, code: str | None = None, fields: dict[str, object] | None = None) -> None:
         super().__init__(message)
         self.code = code
         """Names a refusal that a program may want to answer, such as `git-checkout`."""
+        self.fields = fields or {}
+        """What the refusal is about, such as its `node_id` or `file`, so that no program has to read the message."""
 
 
 class UsageError(RemindError):

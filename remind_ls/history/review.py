@@ -13,6 +13,7 @@ from remind_ls.history import rollback
 from remind_ls.history.comparisons import FileLine, Sides, source_text, text_of, title_of
 from remind_ls.history.undo import undone_keeping_title
 from remind_ls.nodes import revisions
+from remind_ls.nodes.refusals import without_ids
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.syntax.markdown.labels import shorten
@@ -200,7 +201,7 @@ def decide(
             except RemindError as error:
                 if len(keys) == 1 and not goes_on:
                     raise
-                refused.append(str(error))
+                refused.append(without_ids(error))
                 continue
             unsaved += waiting
             if not waiting:
@@ -237,7 +238,8 @@ def _undo(session: Session, snapshot: Snapshot, force: bool) -> list[str]:
         if previous:
             return rollback.revert(session, snapshot.id, force=force)["unsaved"]
     except ConflictError as error:
-        if error.code or any(revision.made_in == snapshot.id for revision in store.revisions.open_at(snapshot.id)):
+        made_revisions = any(revision.made_in == snapshot.id for revision in store.revisions.open_at(snapshot.id))
+        if made_revisions or error.code not in (None, "revised-again"):
             raise
     # `revert` would remove a note that the snapshot began, and so refuses once others have added to it.
     edits = []

@@ -115,7 +115,11 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
         plan.end = [revision for revision in store.revisions.open() if (revision.node_id, revision.proposed) in places]
         later = _missing_from(made, plan.end)
         if later:
-            raise ConflictError(f"node {later[0].node_id} was revised again after snapshot {snapshot_id}")
+            raise ConflictError(
+                f"node {later[0].node_id} was revised again after snapshot {snapshot_id}",
+                code="revised-again",
+                fields={"node_id": later[0].node_id},
+            )
         plan = permitted(session, plan, previous)
         return _carry_out(session, plan, Recorder(session.workspace, f"revert {snapshot_id}"), dry_run)
 

@@ -58,7 +58,9 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
         if _text_at(session, node, snapshot_id) == (node.content if node.removed_at is None else None):
             return []
         raise UsageError(
-            f"node {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file"
+            f"node {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file",
+            code="derived-restore",
+            fields={"node_id": node.id, "file": node.path},
         )
     store = session.store
     # A removed block's row names the note as it was called then.

@@ -134,11 +134,15 @@ class Protocol(LanguageServerProtocol):
             code, text = lsp.ErrorCodes.InternalError, f"internal error: {error!r}"
         if request_id is None:
             self.notify(lsp.WINDOW_LOG_MESSAGE, lsp.LogMessageParams(lsp.MessageType.Error, text))
+        elif isinstance(error, RemindError) and error.code:
+            self._refuse(request_id, code, text, {**error.fields, "code": error.code})
         else:
-            self._refuse(request_id, code, text, error.code if isinstance(error, RemindError) else None)
+            self._refuse(request_id, code, text)
 
-    def _refuse(self, request_id: int | str | None, code: int, message: str, name: str | None = None) -> None:
-        error = {"code": code, "message": message} | ({"data": {"code": name}} if name else {})
+    def _refuse(self, request_id: int | str | None, code: int, message: str, data: object = None) -> None:
+        error: dict[str, object] = {"code": code, "message": message}
+        if data is not None:
+            error["data"] = data
         self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error})
 
     def tell(self, method: str, params: object) -> None:

@@ -118,7 +118,9 @@ def accept(session: Session, node_id: str, *, revision: int | None = None) -> No
             )
         selection = select(session, found.node_id, found.kind, even_hidden=True)
         if span_hash(selection.span) != found.base_hash:
-            raise ConflictError(f"the revision of {node_id} is stale, as its text was edited since; discard it")
+            raise ConflictError(
+                f"the revision of {node_id} is stale, as its text was edited since; discard it", code="stale-revision"
+            )
         recorder = Recorder(session.workspace, f"accept:{found.node_id}")
         if found.kind == "rollback":
             unsaved = _replace_note(session, selection, found.text, recorder)
@@ -167,7 +169,11 @@ def revise(session: Session, selection: NodeSpan, kind: RevisionKind, text: str,
     """
     node, store = selection.node, session.store
     if node.role == "covered" and not kind.startswith("forget"):
-        raise ConflictError(f"node {node.id} lies under the summary of {node.owner_id}; discard that first")
+        raise ConflictError(
+            f"node {node.id} lies under the summary of {node.owner_id}; discard that first",
+            code="under-summary",
+            fields={"node_id": node.id, "owner_id": node.owner_id},
+        )
     affected = store.revisions.open_on([node.id, *(inner.id for inner in selection.span)])
     proposed = kind == "rollback" or (
         session.screen.guarded and not all(is_agent(revision.author) for revision in affected)
@@ -222,7 +228,9 @@ def _rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: st
     if derived_format(node.path):
         raise UsageError(
             f"node {node.id} is derived from {node.path}, so a change to it can only be a revision; "
-            f"to change the file, edit it at line {node.line + 1}"
+            f"to change the file, edit it at line {node.line + 1}",
+            code="derived-edit",
+            fields={"node_id": node.id, "file": node.path, "line": node.line + 1},
         )
     source = _source_as_selected(session, selection)
     lines = source.text().lines
@@ -317,7 +325,7 @@ def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Re
             *store.revisions.proposed_for([node.id]),
         ]
     if not found:
-        raise NotFoundError(f"node {anchor} has no revision")
+        raise NotFoundError(f"node {anchor} has no revision", code="no-revision")
     for revision in found:
         if revision_id in (None, revision.id):
             return revision

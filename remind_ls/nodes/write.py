@@ -67,9 +67,11 @@ def summarize(
     with workspace.exclusive():
         selection = select(session, node_id, "summary")
         node, span = selection
-        if not span or node.type == "preamble":
-            what = "is front matter" if span else "is a heading with nothing under it"
-            raise UsageError(f"node {node_id} {what}, which cannot be summarised")
+        if not span:
+            problem = f"node {node_id} is a heading with nothing under it, which cannot be summarised"
+            raise UsageError(problem, code="empty-section")
+        if node.type == "preamble":
+            raise UsageError(f"node {node_id} is front matter, which cannot be summarised", code="front-matter")
         if offered:
             summary = offered.text_for(span)
         if summary is None:

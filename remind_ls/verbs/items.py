@@ -252,9 +252,17 @@ def _whole_note(session: "Session", path: str) -> Item:
 def _require_current(session: "Session", name: str, item: Item) -> None:
     node = item.node
     if node.removed_at is not None:
-        raise NotFoundError(f"node {name} was removed from {node.path}; `history` shows when")
+        raise NotFoundError(
+            f"node {name} was removed from {node.path}; `history` shows when",
+            code="node-removed",
+            fields={"node_id": node.id, "file": node.path},
+        )
     if node.role == "forgotten":
-        raise NotFoundError(f"node {name} was forgotten; `discard` on {node.owner_id} brings it back")
+        raise NotFoundError(
+            f"node {name} was forgotten; `discard` on {node.owner_id} brings it back",
+            code="node-forgotten",
+            fields={"node_id": node.id, "owner_id": node.owner_id},
+        )
     episodes = session.store.episodes
     if item.episode_id and episodes.is_deleted(item.episode_id):
         raise NotFoundError(f"episode {item.episode_id} was deleted; `restore-episode` brings it back")

@@ -39,7 +39,9 @@ class Client extends LanguageClient {
   protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {
     super.fillInitializeParams(params);
     const capabilities: ClientCapabilities = params.capabilities;
-    capabilities.experimental = { remind: { changed: true, indexing: true, ownOutline: true, reloads: true } };
+    capabilities.experimental = {
+      remind: { changed: true, hidesIds: true, indexing: true, ownOutline: true, reloads: true },
+    };
   }
 }
 

@@ -1,6 +1,5 @@
 """The verbs and the editors' views as `remind.*` commands. Each takes one JSON object."""
 
-import re
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.folders import DocumentPath
 from remind_ls.lsp.server import Server
 from remind_ls.lsp.uris import uri_of
+from remind_ls.nodes.refusals import without_ids
 from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.declaration import Effect, Verb
 from remind_ls.verbs.parameters import checked
@@ -24,8 +24,6 @@ _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids", "episod
 # In an editor with several roots these must not fall on the first one by default.
 _NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv", "editor.rollback", "editor.decide")
 _COVER_ALL_ROOTS = ("search", "fetch_batch")
-_NODE_ID = re.compile(r"\bnode [0-9A-Za-z]{11}\b")
-_NO_SUCH_NODE = re.compile(r"node not found: \w+")
 
 
 def register(server: Server) -> None:
@@ -81,8 +79,8 @@ def _call(ls: Server, folder: Folder, session: Session, verb: Verb, arguments: J
     try:
         result = dispatch.call(session, verb, arguments)
     except RemindError as error:
-        if is_view:  # Whoever uses these has never seen an id.
-            error.args = (_NODE_ID.sub("this block", _NO_SUCH_NODE.sub("this block is gone", str(error))),)
+        if is_view or ls.wants("hidesIds"):
+            error.args = (without_ids(error),)
         raise
     finally:
         # Not after a read, or an editor that reads on each refresh would never stop.

@@ -122,7 +122,7 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
         session = question.folder.session
         listed = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
         if not listed:
-            raise NotFoundError(f"node {node_id} has no revision")
+            raise NotFoundError("this block has no revision", code="no-revision")
         revision = next((one for one in listed if one["id"] == arguments.get("revision")), listed[0])
         question.folder.shown_revisions[node_id] = revision["id"]
         original = "\n\n".join(

@@ -1,7 +1,7 @@
 import pytest
 
 from remind_ls.verbs.registry import VERB_NAMES, camel_case
-from tests.support.client import ResponseError
+from tests.support.client import CAPABILITIES, ResponseError
 from tests.support.vault import LONG_TEXT
 
 NOTE = f"# Plan 🎉\r\n\r\nWater the [[beds]].\r\n\r\n{LONG_TEXT}"
@@ -106,3 +106,20 @@ def test_an_editor_that_takes_no_edits_has_a_saved_note_changed_on_disk(vault, e
     with pytest.raises(ResponseError, match=r"save b\.md"):
         client.command("write", payload="New.", anchor="b.md:1", apply=True)
     assert vault.files() == {"a.md": b"New.\n", "b.md": b"Two.\n"}
+
+
+def test_a_refusal_has_a_code_and_fields_and_names_no_id_to_a_person(vault, editor):
+    vault.save({"a.md": "One.\n\nTwo.\n"})
+    node_id = vault.memory.node_at("a.md", 3)["id"]
+    vault.save({"a.md": "One.\n"})
+    script = editor()
+    person = editor(capabilities=CAPABILITIES | {"experimental": {"remind": {"hidesIds": True}}})
+    for client, command, message in (
+        (script, "pin", f"node {node_id} was removed from a.md; `history` shows when"),
+        (script, "editor.proposeSummary", "this block was removed from a.md"),
+        (person, "pin", "this block was removed from a.md"),
+    ):
+        with pytest.raises(ResponseError) as refusal:
+            client.command(command, node_id=node_id)
+        assert str(refusal.value) == message
+        assert refusal.value.data == {"code": "node-removed", "node_id": node_id, "file": "a.md"}
