@@ -76,6 +76,8 @@ def find_file(session: "Session", name: str, *, folders: bool = False, past: boo
     exact: for a verb that moves, restores or erases a whole file. Then a mistyped path is not taken for a name, and a
         block does not stand for the note that it is in.
     """
+    if _is_user_item(session, name):
+        raise _user_item_refusal(name)
     store = session.store
     path = session.path_of(name)
     known = store.files.under(path, present_only=not past)
