@@ -49,7 +49,8 @@ def follow_move(old_root: str, new_root: Root) -> None:
 
 def _databases_of(root: str) -> list[Path]:
     folder = Path(root).expanduser().resolve()
-    found = [path for shallow in (False, True) if (path := database_path(Root(folder, shallow), data_home())).exists()]
+    candidates = [database_path(Root(folder, shallow), data_home()) for shallow in (False, True)]
+    found = [path for path in candidates if path.exists()]
     if not found:
         raise NotFoundError(f"there is no database for {root}; `workspaces` lists them")
     return found

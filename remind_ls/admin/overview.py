@@ -103,7 +103,7 @@ def compile_notes(
     inside = store.files.under(inner)
     is_hidden = session.screen.hides(inner) or (inside and all(map(session.screen.hides, inside)) and inner != ".")
     if is_hidden or not (location.exists() or inside):
-        raise NotFoundError(f"{path} does not exist")
+        raise NotFoundError(f"{path} does not exist", code="no-file")
     if location.is_file() and not (is_note(inner) or format_of(inner)):
         raise UsageError(f"{path} is not Markdown, nor any of {', '.join(FORMATS)}")
     timeout = workspace.settings.compile.wall_clock_timeout
@@ -127,7 +127,7 @@ def compile_notes(
         "added": counts.get("add", 0),
         "modified": counts.get("mod", 0),
         "removed": counts.get("rem", 0),
-        "problems": [*map(session.screen.message, compiled.problems), *skipped(session)],
+        "problems": [*map(session.screen.scan_problem, compiled.problems), *skipped(session)],
     }
 
 

@@ -1,9 +1,7 @@
 """All episodes and concepts as one JSON object, in version 3 of Remind's format."""
 
 import json
-import os
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import TypedDict
 
 from remind_ls.episodes.concepts.drafts import own_head
@@ -23,7 +21,7 @@ from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import RemindError
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
-from remind_ls.workspace.files.safe_write import patiently
+from remind_ls.workspace.files.atomic import write_atomically
 from remind_ls.workspace.privacy.screen import Screen
 
 VERSION = 3
@@ -101,13 +99,7 @@ def write_export(data: Export, file: Path) -> ExportFile:
     if (file := file.expanduser().resolve()).exists() and not file.is_file():
         raise RemindError(f"cannot write {file}: it is not an ordinary file")
     try:
-        with NamedTemporaryFile("w", encoding="utf-8", dir=file.parent, prefix=".remind-", delete=False) as new:
-            try:
-                json.dump(data, new, ensure_ascii=False, indent=1)
-                new.close()
-                patiently(lambda: os.replace(new.name, file))
-            finally:
-                Path(new.name).unlink(missing_ok=True)
+        write_atomically(file, json.dumps(data, ensure_ascii=False, indent=1).encode())
     except OSError as error:
         raise RemindError(f"cannot write {file}: {error.strerror}") from None
     return {"file": str(file), "episodes": len(data["episodes"]), "concepts": len(data["concepts"])}

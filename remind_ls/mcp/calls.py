@@ -2,14 +2,13 @@
 
 import json
 import logging
-import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TypeVar
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import notices
-from remind_ls.mcp.clients import Client
+from remind_ls.mcp.clients import Connection
 from remind_ls.mcp.pages import Pages, shortened
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs import dispatch
@@ -24,24 +23,34 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _LEAST_BUDGET_FOR_A_NOTICE = 300
-_AS_TOOLS = {"`history`": "MemoryHistory", "`discard`": "the user's discard", "`purge`": "the user's purge"}
-_AS_TOOLS |= {f"`{name}`": f"list_{name}" for name in ("tasks", "plans", "specs", "deleted")}
-_AS_TOOLS |= {f"`restore-{name}`": f"restore_{name}" for name in ("episode", "concept")}
-_AS_TOOLS |= {"`inspect --episodes`": "inspect with show_episodes"}
-_ADVICE = (
-    (re.compile("^node not found|^there is no node at"), "get an id from MemorySearch or MemoryTree"),
-    (re.compile("is not in the workspace$|does not exist$"), "give a path from the root, as MemoryTree shows them"),
-    (re.compile("^apply needs"), "call it without apply to leave a revision"),
-    (re.compile("unsaved changes in"), "ask the user to, then try again"),
-    (re.compile(" bytes, and the most is"), "write it in parts"),
-    (re.compile("^(payload|summary) is empty"), "give the text, or use MemoryForget to remove a node"),
-    (re.compile("outside the workspace"), "give a path inside it"),
-)
+_AS_TOOLS = {
+    "`history`": "MemoryHistory",
+    "`discard`": "the user's discard",
+    "`purge`": "the user's purge",
+    "`restore-episode`": "restore_episode",
+    "`restore-concept`": "restore_concept",
+    "`inspect --episodes`": "inspect with show_episodes",
+    "`tasks`": "list_tasks",
+    "`plans`": "list_plans",
+    "`specs`": "list_specs",
+    "`deleted`": "list_deleted",
+}
+"""What an agent calls the shell commands that a message may recommend."""
+_ADVICE = {
+    "no-node": "get an id from MemorySearch or MemoryTree",
+    "no-file": "give a path from the root, as MemoryTree shows them",
+    "apply-not-allowed": "call it without apply to leave a revision",
+    "unsaved-elsewhere": "ask the user to, then try again",
+    "too-large": "write it in parts",
+    "empty-text": "give the text, or use MemoryForget to remove a node",
+    "outside-workspace": "give a path inside it",
+}
+"""What an agent can do about an error, by its code."""
 
 
 def call_tool(
     workspace: Workspace,
-    visitor: Client,
+    connection: Connection,
     pages: Pages,
     tool: Tool,
     given: Json,
@@ -51,13 +60,13 @@ def call_tool(
 ) -> str:
     budget = given.get("budget")
     if with_notice and not (isinstance(budget, int | float) and 0 < budget < _LEAST_BUDGET_FOR_A_NOTICE):
-        visitor.untold = visitor.untold or notices.cold_nodes(workspace, visitor.author)
+        connection.unsent_notices = connection.unsent_notices or notices.cold_nodes(workspace, connection.author)
     else:
         with_notice = False
     started, author, fields = workspace.clock.uptime(), workspace.author, {"tool": tool.name}
-    workspace.author = visitor.author
+    workspace.author = connection.author
     try:
-        postscript = notices.as_postscript(visitor.untold) if with_notice else ""
+        postscript = notices.as_postscript(connection.unsent_notices) if with_notice else ""
         asked = json.dumps(given, ensure_ascii=False)
         text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, offered, postscript))
     except RemindError as error:
@@ -66,15 +75,16 @@ def call_tool(
     finally:
         workspace.author = author
         elapsed = round((workspace.clock.uptime() - started) * 1000)
-        logger.debug("tool call", extra={"visitor": visitor.id, "fields": fields | {"elapsed_ms": elapsed}})
-    visitor.untold = [] if with_notice else visitor.untold
+        logger.debug("tool call", extra={"connection": connection.id, "fields": fields | {"elapsed_ms": elapsed}})
+    connection.unsent_notices = [] if with_notice else connection.unsent_notices
     return text
 
 
 def _one_part(
     workspace: Workspace, pages: Pages, tool: Tool, given: Json, offered: Collection[str], postscript: str
 ) -> str:
-    if continuation := given.get(CONTINUATION):
+    continuation = given.get(CONTINUATION)
+    if continuation:
         return pages.next(str(continuation), given.get("budget"), postscript)
     # The verb leaves room for the postscript in its budget, but it goes with the first part.
     text = tool.call(workspace, given, offered, postscript=postscript).removesuffix(postscript)
@@ -96,11 +106,12 @@ def _guarded(workspace: Workspace, asked: str, job: Callable[[], T]) -> T:
         message = str(error)
         for ours, theirs in _AS_TOOLS.items():
             message = message.replace(ours, theirs)
-        message += next((f"; {advice}" for pattern, advice in _ADVICE if pattern.search(message)), "")
+        if error.code in _ADVICE:
+            message += f"; {_ADVICE[error.code]}"
         with suppress(RemindError):  # Then this is the screen's own refusal.
             message = Screen(workspace, guarded=True).message(message, known=asked)
-        kind = next((one for one in (UsageError, NotFoundError) if isinstance(error, one)), RemindError)
-        raise kind(shortened(message)) from None
+        kind = next((known for known in (UsageError, NotFoundError) if isinstance(error, known)), RemindError)
+        raise kind(shortened(message), code=error.code) from None
     except Exception as error:
         logger.exception("A call failed")
         raise RemindError(

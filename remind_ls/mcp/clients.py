@@ -15,6 +15,7 @@ from remind_ls.mcp.records import append, read_records, record_path
 from remind_ls.verbs.session import Json, Session
 from remind_ls.verbs.tools import Resource
 from remind_ls.workspace.buffers.leases import file_lock
+from remind_ls.workspace.files.atomic import write_atomically
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.workspace import Workspace
 
@@ -33,7 +34,7 @@ _CHECKPOINT = {
 
 
 @dataclass
-class Client:
+class Connection:
     client: Json
     """Its name, title, version and protocol."""
     transport: str
@@ -43,9 +44,10 @@ class Client:
     tool_calls: int = 0
     subscriptions: set[str] = field(default_factory=set)
     wants_notices: bool = False
-    untold: list[Json] = field(default_factory=list)
+    unsent_notices: list[Json] = field(default_factory=list)
     """Cold nodes that wait for a tool result to ride on."""
-    flushed: object = None
+    saved_activity: float | None = None
+    """The `last_activity` that the ledger has."""
 
     @property
     def author(self) -> str:
@@ -56,32 +58,33 @@ class Client:
         return xxh64_hexdigest(json.dumps([self.client, self.transport], sort_keys=True).encode())
 
 
-class Visitors:
+class Connections:
     def __init__(self, workspace: Workspace, listen: str | None) -> None:
         self._workspace, self._listen = workspace, listen
         self._lock = file_lock(beside(workspace.database.path, "ledger"))
-        self.present: dict[str, Client] = {}
+        self.present: dict[str, Connection] = {}
         """By whatever tells the transport's connections apart."""
 
-    def greet(self, key: str, client: Json) -> Client:
+    def enter(self, key: str, client: Json) -> Connection:
         now = self._workspace.clock.now()
         if key not in self.present:
-            self.present[key] = Client(client, "http" if self._listen else "stdio", now, now)
+            self.present[key] = Connection(client, "http" if self._listen else "stdio", now, now)
         self.present[key].last_activity = now
         return self.present[key]
 
     def leave(self, key: str, *, when: float | None = None) -> None:
-        if visitor := self.present.pop(key, None):
-            self._save(visitor, when or self._workspace.clock.now())
+        connection = self.present.pop(key, None)
+        if connection:
+            self._save(connection, when or self._workspace.clock.now())
 
     def flush(self) -> None:
         now = self._workspace.clock.now()
-        for key, visitor in list(self.present.items()):
-            is_waiting = visitor.subscriptions or visitor.wants_notices
-            if self._listen and not is_waiting and now - visitor.last_activity > IDLE_SECONDS:
-                self.leave(key, when=visitor.last_activity)
-            elif visitor.flushed != visitor.last_activity:
-                self._save(visitor, 0)
+        for key, connection in list(self.present.items()):
+            is_waiting = connection.subscriptions or connection.wants_notices
+            if self._listen and not is_waiting and now - connection.last_activity > IDLE_SECONDS:
+                self.leave(key, when=connection.last_activity)
+            elif connection.saved_activity != connection.last_activity:
+                self._save(connection, 0)
 
     def compact(self) -> None:
         """Keep only the last checkpoint of each connection."""
@@ -90,9 +93,7 @@ class Visitors:
                 records = self._read_ledger(path)
                 latest = _latest(records)
                 if len(latest) < len(records) and all(map(_is_checkpoint, records)):
-                    partial = record_path(self._workspace, f"sessions/{secrets.token_hex(8)}.partial")
-                    partial.write_text("".join(json.dumps(record) + "\n" for record in latest))
-                    partial.replace(path)
+                    write_atomically(path, "".join(json.dumps(record) + "\n" for record in latest).encode())
 
     def resources(self) -> tuple[Resource, ...]:
         return (
@@ -101,13 +102,13 @@ class Visitors:
             Resource("remindb://sessions/history/{hash}", "One of those clients", self._one_client),
         )
 
-    def _save(self, visitor: Client, disconnected_at: float) -> None:
-        name = re.sub(r"[^a-z0-9]+", "-", visitor.client["name"].lower()).strip("-") or "client"
-        visitor.flushed = visitor.last_activity
+    def _save(self, connection: Connection, disconnected_at: float) -> None:
+        name = re.sub(r"[^a-z0-9]+", "-", connection.client["name"].lower()).strip("-") or "client"
+        connection.saved_activity = connection.last_activity
         with self._lock:
             append(
-                record_path(self._workspace, f"sessions/{name}-{visitor.hash}.jsonl"),
-                _checkpoint(visitor, disconnected_at),
+                record_path(self._workspace, f"sessions/{name}-{connection.hash}.jsonl"),
+                _checkpoint(connection, disconnected_at),
             )
 
     def _ledgers(self) -> list[Path]:
@@ -127,28 +128,31 @@ class Visitors:
     def _describe(self, _: Session) -> Json:
         sessions = [
             {
-                "id": visitor.id,
-                "client_meta": visitor.client,
-                "transport": visitor.transport,
+                "id": connection.id,
+                "client_meta": connection.client,
+                "transport": connection.transport,
                 **({"listen": self._listen} if self._listen else {}),
-                "connected_at": int(visitor.connected_at),
-                "last_activity": int(visitor.last_activity),
-                "count_tool_calls": visitor.tool_calls,
+                "connected_at": int(connection.connected_at),
+                "last_activity": int(connection.last_activity),
+                "count_tool_calls": connection.tool_calls,
             }
-            for visitor in list(self.present.values())
+            for connection in list(self.present.values())
         ]
         return {"db_path": str(self._workspace.database.path), "sessions": sessions}
 
     def _history(self, _: Session) -> Json:
         saved = [record for path in self._ledgers() for record in self._read_ledger(path) if _is_checkpoint(record)]
         clients: dict[str, Json] = {}
-        for one in _latest([*saved, *(_checkpoint(visitor, 0) for visitor in list(self.present.values()))]):
+        current = [_checkpoint(connection, 0) for connection in list(self.present.values())]
+        for record in _latest([*saved, *current]):
+            identity = {key: record[key] for key in ("hash", "client", "transport")}
             zeros = dict.fromkeys(("sessions", "lifetime_seconds", "last_disconnect", "tool_calls"), 0)
-            client = clients.setdefault(one["hash"], {key: one[key] for key in ("hash", "client", "transport")} | zeros)
+            client = clients.setdefault(record["hash"], identity | zeros)
+            ended_at = record["disconnected_at"] or record["last_activity"]
             client["sessions"] += 1
-            client["lifetime_seconds"] += (one["disconnected_at"] or one["last_activity"]) - one["connected_at"]
-            client["last_disconnect"] = max(client["last_disconnect"], one["disconnected_at"])
-            client["tool_calls"] += one["tool_calls"]
+            client["lifetime_seconds"] += ended_at - record["connected_at"]
+            client["last_disconnect"] = max(client["last_disconnect"], record["disconnected_at"])
+            client["tool_calls"] += record["tool_calls"]
         return {"db_path": str(self._workspace.database.path), "clients": list(clients.values())}
 
     def _one_client(self, session: Session, hash: str) -> Json:
@@ -158,9 +162,9 @@ class Visitors:
         return found[0]
 
 
-def _checkpoint(visitor: Client, disconnected_at: float) -> Json:
-    times = map(int, (visitor.connected_at, visitor.last_activity, disconnected_at))
-    values = (visitor.id, visitor.hash, visitor.client, visitor.transport, *times, visitor.tool_calls)
+def _checkpoint(connection: Connection, disconnected_at: float) -> Json:
+    times = map(int, (connection.connected_at, connection.last_activity, disconnected_at))
+    values = (connection.id, connection.hash, connection.client, connection.transport, *times, connection.tool_calls)
     return dict(zip(_CHECKPOINT, values, strict=True))
 
 

@@ -56,7 +56,10 @@ def bind(address: Address, *, guarded: bool) -> socket.socket:
 
 def security_for(address: Address) -> TransportSecuritySettings:
     """Other machines call a server by any name, but no web page has reason to call it."""
-    hosts = [name + port for name in {*_LOOPBACK_NAMES, *[address.name] * address.is_loopback} for port in ("", ":*")]
+    names = set(_LOOPBACK_NAMES)
+    if address.is_loopback:
+        names.add(address.name)
+    hosts = [name + port for name in names for port in ("", ":*")]
     return TransportSecuritySettings(
         allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts], validate_host=address.is_loopback
     )
@@ -77,7 +80,7 @@ def web_server(server: AgentServer, address: Address, token: str) -> uvicorn.Ser
             return
         await inner({**scope, "path": "/mcp"} if scope["path"] in ("/", "/mcp/") else scope, receive, send)
         if scope["method"] == "DELETE":
-            server.visitors.leave(headers.get(SESSION_HEADER, ""))
+            server.connections.leave(headers.get(SESSION_HEADER, ""))
 
     config = uvicorn.Config(
         app,

@@ -23,7 +23,7 @@ _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO, "warn": logging.WARNING
 
 
 class Log(logging.Handler):
-    """A record's `fields` become its attributes, and its `visitor` names the agent's file."""
+    """A record's `fields` become its attributes, and its `connection` names the agent's file."""
 
     def __init__(self, workspace: Workspace, *, verbose: bool) -> None:
         super().__init__()
@@ -37,9 +37,10 @@ class Log(logging.Handler):
         level = next((name for name, least in reversed(_LEVELS.items()) if record.levelno >= least), "debug").upper()
         message, fields, now = self._screened(record.getMessage()), getattr(record, "fields", {}), workspace.clock.now()
         stamp = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
-        if settings.session_files.enabled and (visitor := getattr(record, "visitor", None)):
+        connection = getattr(record, "connection", None)
+        if settings.session_files.enabled and connection:
             entry = {"time": stamp, "level": level, "msg": message} | ({"fields": fields} if fields else {})
-            append(record_path(workspace, f"logs/{visitor}.log"), entry, settings.session_files.max_file_size)
+            append(record_path(workspace, f"logs/{connection}.log"), entry, settings.session_files.max_file_size)
         if not self._verbose and record.levelno < _LEVELS[settings.level]:
             return
         self._ring.append({"time": int(now * 1000), "level": level, "msg": message, "attrs": fields})
@@ -71,7 +72,8 @@ class Log(logging.Handler):
             return redact(message)
 
     def _print(self, line: str) -> None:
-        if name := self._workspace.settings.server.logging.output_path:
+        name = self._workspace.settings.server.logging.output_path
+        if name:
             with suppress(OSError, ValueError), open(self._output(name), "a", encoding="utf-8") as file:
                 print(line, file=file)
                 return
@@ -105,7 +107,8 @@ class Log(logging.Handler):
         return {"db_path": str(self._workspace.database.path), "logs": logs}
 
     def _entries(self, session: Session, id: str) -> Json:
-        if (path := self._paths().get(id)) is None:
+        path = self._paths().get(id)
+        if path is None:
             raise NotFoundError(f"there is no log of session {id}; remindb://sessions/logs lists them")
         try:
             records = read_records(path)

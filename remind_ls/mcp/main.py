@@ -15,7 +15,7 @@ import anyio
 from mcp.server.stdio import stdio_server
 
 from remind_ls.compat.remind.options import choose_embedding
-from remind_ls.errors import UsageError
+from remind_ls.errors import RemindError, UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.mcp import http
 from remind_ls.mcp.logs import Log
@@ -23,8 +23,9 @@ from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.verbs.tools import Tool
 from remind_ls.workspace.chat_model import choose_model
-from remind_ls.workspace.listener import Level, Listener
+from remind_ls.workspace.listener import Level, Listener, ScanProblem
 from remind_ls.workspace.locations import Root
+from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
 
 logger = logging.getLogger(__name__)
@@ -49,12 +50,21 @@ class Options:
 
 
 class _Listener(Listener):
-    def __init__(self) -> None:
+    """Writes to the log, which agents can read."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self.on_change: Callable[[], None] = lambda: None
 
     def message(self, level: Level, text: str) -> None:
-        if not text.startswith("Gone cold"):  # Agents get notices of their own, without private notes.
-            logger.log({"error": logging.ERROR, "warning": logging.WARNING, "log": logging.INFO}[level], "%s", text)
+        logger.log({"error": logging.ERROR, "warning": logging.WARNING, "log": logging.INFO}[level], "%s", text)
+
+    def passed_over(self, problem: ScanProblem) -> None:
+        with suppress(RemindError):  # While the settings are in doubt, agents are told of no file.
+            self.message("warning", Screen(self._workspace, guarded=True).scan_problem(problem))
+
+    def gone_cold(self, places: list[str]) -> None:
+        """Agents get notices of their own, without private notes."""
 
     def changed(self) -> None:
         self.on_change()
@@ -62,7 +72,7 @@ class _Listener(Listener):
 
 def serve(options: Options) -> None:
     workspace = Workspace(options.root, author="server", database=options.database)
-    workspace.listener = listener = _Listener()
+    workspace.listener = listener = _Listener(workspace)
     log = Log(workspace, verbose=options.verbose)
     logging.basicConfig(level=logging.WARNING, handlers=[log], force=True)  # Below that, libraries log payloads.
     logging.getLogger("remind_ls").setLevel(logging.DEBUG)
@@ -112,8 +122,8 @@ async def _run(
     listener.on_change = lambda: setattr(server, "is_stale", True)
 
     def stop() -> None:
-        for key in list(server.visitors.present):
-            server.visitors.leave(key)
+        for key in list(server.connections.present):
+            server.connections.leave(key)
         server.service.close()
 
     def stop_at_once() -> None:
@@ -123,7 +133,7 @@ async def _run(
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # On Windows.
             asyncio.get_running_loop().add_signal_handler(number, stop_at_once)
-    server.visitors.compact()
+    server.connections.compact()
     server.service.start()
     try:
         if listening and address:

@@ -32,7 +32,10 @@ def as_notification(nodes: list[Json]) -> Json:
 
 def as_postscript(nodes: list[Json]) -> str:
     """For a protocol without notifications. It names the largest, where a summary saves most."""
+    if not nodes:
+        return ""
     largest = sorted(nodes, key=lambda node: -node["tokens"])[:_NAMED_IN_A_RESULT]
     named = ", ".join(f"{node['id']} ({node['tokens']} tok)" for node in largest)
-    more = f" and {len(nodes) - len(largest)} more" * (len(nodes) > len(largest))
-    return f"\n\nCold nodes detected; consider MemorySummarize or MemoryPin: {named}{more}" if nodes else ""
+    if len(nodes) > len(largest):
+        named += f" and {len(nodes) - len(largest)} more"
+    return f"\n\nCold nodes detected; consider MemorySummarize or MemoryPin: {named}"

@@ -106,7 +106,10 @@ class _Run:
 
     def _row(self, scenario: str, naive: int, reply: str, found: bool) -> Json:
         """An agent that did not get what it looked for has to read the files after all."""
-        return _summed(scenario, naive, self._count(reply) + naive * (not found), found)
+        own = self._count(reply)
+        if not found:
+            own += naive
+        return _summed(scenario, naive, own, found)
 
 
 def _summed(scenario: str, naive: int, own: int, found: bool) -> Json:
@@ -144,7 +147,7 @@ def _sample(nodes: list[NodeRow], seed: int) -> list[tuple[str, list[NodeRow]]]:
         query = words[:_WORDS_IN_A_QUERY]
         alike = (all(word in text for word in query) for text in texts)
         if len(words) >= 2 * _WORDS_IN_A_QUERY and sum(alike) <= _MOST_ALIKE:
-            searches.append((" ".join(query), [one for one in nodes if one.hash == node.hash]))
+            searches.append((" ".join(query), [twin for twin in nodes if twin.hash == node.hash]))
         if len(searches) == _QUERIES:
             break
     return searches

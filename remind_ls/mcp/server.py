@@ -20,7 +20,7 @@ from remind_ls import __version__
 from remind_ls.chores import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import calls, catalog, notices
-from remind_ls.mcp.clients import Client, Visitors
+from remind_ls.mcp.clients import Connection, Connections
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
 from remind_ls.mcp.subscriptions import ResourceWatcher
@@ -50,11 +50,16 @@ class AgentServer(Server[Any]):
         self._workspace, self._tools, self._loop = workspace, tools, asyncio.get_running_loop()
         self._bus = InMemorySubscriptionBus()
         self.listening = ListenHandler(self._bus)
-        self.visitors = Visitors(workspace, listen)
+        self.connections = Connections(workspace, listen)
         self._pages = Pages(workspace)
         self._changes = ResourceWatcher(self._announce_from_any_thread)
         self.service = Service(workspace, (*CHORES, self._look))
-        self._resources = (*catalog.RESOURCES, *self._changes.resources(), *log.resources(), *self.visitors.resources())
+        self._resources = (
+            *catalog.RESOURCES,
+            *self._changes.resources(),
+            *log.resources(),
+            *self.connections.resources(),
+        )
         self._channels: dict[str, ServerSession] = {}
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -77,7 +82,7 @@ class AgentServer(Server[Any]):
             on_get_prompt=self._get_prompt,
         )
         self.add_request_handler("logging/setLevel", types.SetLevelRequestParams, self._set_level)
-        self.middleware[:] = [self._take_note]
+        self.middleware[:] = [self._record_activity]
 
     @property
     def instructions(self) -> str | None:
@@ -87,23 +92,23 @@ class AgentServer(Server[Any]):
     def instructions(self, _: str | None) -> None:
         """They are read afresh for each client."""
 
-    async def _take_note(self, ctx: Context, call_next: CallNext) -> HandlerResult:
+    async def _record_activity(self, ctx: Context, call_next: CallNext) -> HandlerResult:
         if ctx.session.client_params:
-            self._visitor(ctx)
+            self._connection(ctx)
         return await call_next(ctx)
 
-    def _visitor(self, ctx: Context) -> Client:
+    def _connection(self, ctx: Context) -> Connection:
         info = ctx.session.client_params.client_info if ctx.session.client_params else None
         given = {"name": info.name, "title": info.title, "version": info.version} if info else {}
         client = {"name": "unknown", "version": "", "protocol": ctx.protocol_version}
         client |= {key: shorten(printable(well_formed(value))) for key, value in given.items() if value}
         # The newest protocol has no sessions over HTTP, so there a client is known by its name.
         key = "" if ctx.request is None else ctx.request.headers.get(SESSION_HEADER) or json.dumps(client)
-        is_new = key not in self.visitors.present
-        visitor = self.visitors.greet(key, client)
+        is_new = key not in self.connections.present
+        connection = self.connections.enter(key, client)
         if is_new:
-            logger.info("client connected", extra={"visitor": visitor.id, "fields": {"client": client["name"]}})
-        return visitor
+            logger.info("client connected", extra={"connection": connection.id, "fields": {"client": client["name"]}})
+        return connection
 
     async def _work(self, job: Callable[[], T], *, aside: bool = False) -> T:
         try:
@@ -116,17 +121,18 @@ class AgentServer(Server[Any]):
         return types.ListToolsResult(tools=[_describe(tool) for tool in offered])
 
     async def _call_tool(self, ctx: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        visitor, with_notice = self._visitor(ctx), ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
-        if (tool := self._tools.get(params.name)) is None:
+        connection, with_notice = self._connection(ctx), ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+        tool = self._tools.get(params.name)
+        if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"unknown tool {shorten(params.name)!r}; tools/list names them")
-        visitor.tool_calls += 1
+        connection.tool_calls += 1
 
         def call() -> str:
             if not tool.offered(self._workspace.settings):
                 raise RemindError(f"the user's settings turn {tool.name} off; ask them to do this, or to allow it")
             given = params.arguments or {}
             return calls.call_tool(
-                self._workspace, visitor, self._pages, tool, given, self._tools, with_notice=with_notice
+                self._workspace, connection, self._pages, tool, given, self._tools, with_notice=with_notice
             )
 
         try:
@@ -136,25 +142,32 @@ class AgentServer(Server[Any]):
         return types.CallToolResult(content=[types.TextContent(text=well_formed(text))], is_error=failed)
 
     def _offered_resources(self, *, templates: bool) -> list[tuple[Resource, Json]]:
-        return [
-            (one, {"name": one.uri.partition("://")[2], "description": one.description, "mime_type": one.mime_type})
-            for one in self._resources
-            if ("{" in one.uri) == templates and one.offered(self._workspace.settings)
-        ]
+        """Each with the fields that list it."""
+        offered = []
+        for resource in self._resources:
+            is_template = "{" in resource.uri
+            if is_template == templates and resource.offered(self._workspace.settings):
+                name = resource.uri.partition("://")[2]
+                offered.append(
+                    (resource, {"name": name, "description": resource.description, "mime_type": resource.mime_type})
+                )
+        return offered
 
     async def _list_resources(self, _: Context, __: object) -> types.ListResourcesResult:
         listed = self._offered_resources(templates=False)
-        return types.ListResourcesResult(resources=[types.Resource(uri=one.uri, **facts) for one, facts in listed])
+        resources = [types.Resource(uri=resource.uri, **fields) for resource, fields in listed]
+        return types.ListResourcesResult(resources=resources)
 
     async def _list_templates(self, _: Context, __: object) -> types.ListResourceTemplatesResult:
         listed = self._offered_resources(templates=True)
-        templates = [types.ResourceTemplate(uri_template=one.uri, **facts) for one, facts in listed]
+        templates = [types.ResourceTemplate(uri_template=resource.uri, **fields) for resource, fields in listed]
         return types.ListResourceTemplatesResult(resource_templates=templates)
 
     async def _read_resource(self, _: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
         uri = str(params.uri)
-        for resource, _facts in self._offered_resources(templates=False) + self._offered_resources(templates=True):
-            if (variables := UriTemplate.parse(resource.uri).match(uri)) is not None:
+        for resource, _fields in self._offered_resources(templates=False) + self._offered_resources(templates=True):
+            variables = UriTemplate.parse(resource.uri).match(uri)
+            if variables is not None:
                 text = await self._read(uri, resource.read, variables)
                 contents = types.TextResourceContents(uri=uri, mime_type=resource.mime_type, text=text)
                 return types.ReadResourceResult(contents=[contents])
@@ -170,7 +183,7 @@ class AgentServer(Server[Any]):
     async def _list_prompts(self, _: Context, __: object) -> types.ListPromptsResult:
         offered = (prompt for prompt in catalog.PROMPTS if prompt.offered(self._workspace.settings))
         return types.ListPromptsResult(
-            prompts=[types.Prompt(name=one.name, description=one.description) for one in offered]
+            prompts=[types.Prompt(name=prompt.name, description=prompt.description) for prompt in offered]
         )
 
     async def _get_prompt(self, _: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
@@ -181,16 +194,17 @@ class AgentServer(Server[Any]):
         raise MCPError(types.INVALID_PARAMS, f"unknown prompt {shorten(params.name)!r}; prompts/list names them")
 
     async def _subscribe(self, ctx: Context, params: types.SubscribeRequestParams) -> types.EmptyResult:
-        if (uri := str(params.uri)) not in _SUBSCRIBABLE:
+        uri = str(params.uri)
+        if uri not in _SUBSCRIBABLE:
             raise MCPError(types.INVALID_PARAMS, f"only these can be subscribed to: {', '.join(_SUBSCRIBABLE)}")
         await self._work(self._take_baseline)
-        visitor = self._visitor(ctx)
-        self._channels[visitor.id] = ctx.session
-        visitor.subscriptions.add(uri)
+        connection = self._connection(ctx)
+        self._channels[connection.id] = ctx.session
+        connection.subscriptions.add(uri)
         return types.EmptyResult()
 
     async def _unsubscribe(self, ctx: Context, params: types.UnsubscribeRequestParams) -> types.EmptyResult:
-        self._visitor(ctx).subscriptions.discard(str(params.uri))
+        self._connection(ctx).subscriptions.discard(str(params.uri))
         return types.EmptyResult()
 
     async def _listen(
@@ -204,9 +218,9 @@ class AgentServer(Server[Any]):
         return await self.listening(ctx, params.model_copy(update={"notifications": honoured}))
 
     async def _set_level(self, ctx: Context, params: types.SetLevelRequestParams) -> types.EmptyResult:
-        visitor = self._visitor(ctx)
-        self._channels[visitor.id] = ctx.session
-        visitor.wants_notices, self.is_stale = params.level in _HEARS_WARNINGS, True
+        connection = self._connection(ctx)
+        self._channels[connection.id] = ctx.session
+        connection.wants_notices, self.is_stale = params.level in _HEARS_WARNINGS, True
         return types.EmptyResult()
 
     def _take_baseline(self) -> None:
@@ -216,19 +230,20 @@ class AgentServer(Server[Any]):
     def _look(self, workspace: Workspace) -> None:
         if workspace.clock.uptime() - self._flushed_at >= workspace.settings.server.sessions.flush_interval:
             self._flushed_at = workspace.clock.uptime()
-            self.visitors.flush()
+            self.connections.flush()
         if not self.is_stale:
             return
         self.is_stale = False
         self._changes.look(self.service)
-        waiting = [visitor for visitor in list(self.visitors.present.values()) if visitor.wants_notices]
-        for author in {visitor.author for visitor in waiting}:
-            if nodes := notices.cold_nodes(workspace, author):
+        waiting = [connection for connection in list(self.connections.present.values()) if connection.wants_notices]
+        for author in {connection.author for connection in waiting}:
+            nodes = notices.cold_nodes(workspace, author)
+            if nodes:
                 data = notices.as_notification(nodes)
                 params = types.LoggingMessageNotificationParams(
                     level="warning", logger="remindb.temperature", data=data
                 )
-                for channel in (self._channels[visitor.id] for visitor in waiting if visitor.author == author):
+                for channel in (self._channels[connection.id] for connection in waiting if connection.author == author):
                     sending = channel.send_notification(types.LoggingMessageNotification(params=params))
                     asyncio.run_coroutine_threadsafe(sending, self._loop)
 
@@ -239,17 +254,19 @@ class AgentServer(Server[Any]):
     def _announce(self, name: str) -> None:
         settings = self._workspace.settings.server.resources
         delay = dict(settings.overrides).get(name, _SLOWER_DEBOUNCE.get(name, settings.debounce))
-        if timer := self._timers.get(name):
+        timer = self._timers.get(name)
+        if timer:
             timer.cancel()
         self._timers[name] = self._loop.call_later(delay, self._start_publishing, f"remindb://{name}")
 
     def _start_publishing(self, uri: str) -> None:
-        self._tasks.add(task := self._loop.create_task(self._publish(uri)))
+        task = self._loop.create_task(self._publish(uri))
+        self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     async def _publish(self, uri: str) -> None:
         await self._bus.publish(ResourceUpdated(uri))
-        present = {visitor.id: visitor for visitor in list(self.visitors.present.values())}
+        present = {connection.id: connection for connection in list(self.connections.present.values())}
         self._channels = {key: channel for key, channel in self._channels.items() if key in present}
         for key, channel in list(self._channels.items()):
             if uri in present[key].subscriptions:

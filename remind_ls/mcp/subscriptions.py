@@ -2,12 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import NamedTuple
 
 from remind_ls.mcp.records import append, record_path
 from remind_ls.verbs.session import Json, Session
 from remind_ls.verbs.tools import Resource
+from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.service.loop import Service
 from remind_ls.workspace.workspace import Workspace
+
+
+class _Pass(NamedTuple):
+    """A look at the files, with the snapshots before and after it."""
+
+    time: float
+    problems: list[ScanProblem]
+    before: int
+    after: int
 
 
 class ResourceWatcher:
@@ -16,9 +27,8 @@ class ResourceWatcher:
         self._announce = announce
         self._versions: dict[str, object] = {}
         self._head = 0
-        self._scan = (0.0, "")
-        self._pass = (0.0, "", 0, 0)
-        """The latest look at the files: its time and error, and the snapshots before and after it."""
+        self._scan: tuple[float, list[ScanProblem]] = (0.0, [])
+        self._pass = _Pass(0.0, [], 0, 0)
 
     def look(self, service: Service) -> None:
         workspace, store = service.workspace, service.workspace.store
@@ -36,16 +46,19 @@ class ResourceWatcher:
         self._versions = versions
         if files_changed or service.last_scan != self._scan:
             self._scan = service.last_scan
-            self._pass = workspace.clock.now(), service.last_scan[1], head if is_first else before, head
+            self._pass = _Pass(workspace.clock.now(), service.last_scan[1], head if is_first else before, head)
             self._record(workspace)
-        for name in changed + ["files", "rescan"] * files_changed:
+        if files_changed:
+            changed += ["files", "rescan"]
+        for name in changed:
             self._announce(name)
 
     def resources(self) -> tuple[Resource, ...]:
         return (Resource("remindb://rescan", "What the latest look at the files found", self._rescan),)
 
     def _record(self, workspace: Workspace) -> None:
-        if (settings := workspace.settings.server.rescan_files).enabled:
+        settings = workspace.settings.server.rescan_files
+        if settings.enabled:
             record = self._last_pass(Session(workspace, for_agent=True))
             append(record_path(workspace, "rescan.jsonl"), record, settings.max_file_size)
 
@@ -53,17 +66,15 @@ class ResourceWatcher:
         return {"interval_s": int(session.workspace.settings.rescan.interval), "last_meta": self._last_pass(session)}
 
     def _last_pass(self, session: Session) -> Json:
-        (time, error, before, after), store = self._pass, session.store
-        changes = [
-            one
-            for one in store.history.changes(before, after, hidden_history=session.screen.hidden_history())
-            if not one.by_revision
-        ]
-        counts, removals = Counter(one.op for one in changes), Counter(one.path for one in changes if one.op == "rem")
-        purged = [path for path in sorted(removals) if not ((row := store.files.get(path)) and row.present)]
+        latest, store, screen = self._pass, session.store, session.screen
+        changes = store.history.changes(latest.before, latest.after, hidden_history=screen.hidden_history())
+        in_files = [change for change in changes if not change.by_revision]
+        counts = Counter(change.op for change in in_files)
+        removals = Counter(change.path for change in in_files if change.op == "rem")
+        purged = [path for path in sorted(removals) if path not in store.files.under(path)]
         return {
-            "run_at": int(time),
-            "error": session.screen.message(error),
+            "run_at": int(latest.time),
+            "error": "; ".join(map(screen.scan_problem, latest.problems)),
             "added": counts["add"],
             "modified": counts["mod"],
             "removed": counts["rem"],

@@ -181,7 +181,7 @@ def tree(
         if path:
             row = store.files.get(path)
             if session.screen.hides(path) or row is None or not row.present:
-                raise NotFoundError(f"{file} is not in the workspace")
+                raise NotFoundError(f"{file} is not in the workspace", code="no-file")
         order, total = best_first(session, path, start, bounded(depth, 5, _DEEPEST))
         places: dict[str, tuple[str, int, int]] = {}
 

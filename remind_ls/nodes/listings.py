@@ -173,7 +173,7 @@ def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Graph
         if file is not None:
             centre = session.path_of(file)
             if centre not in paths:
-                raise NotFoundError(f"{file} is not in the workspace")
+                raise NotFoundError(f"{file} is not in the workspace", code="no-file")
             paths = _within(links, centre, bounded(depth, 1, 5))
         heats = dict(sorted(store.heat.of_files(paths).items()))  # Attachments have no nodes, and so drop out.
     index = {path: number for number, path in enumerate(heats)}

@@ -204,7 +204,7 @@ def _change(
             if proposed:
                 result["proposed"] = True
             return result
-        session.require_edit_notes("apply")
+        session.require_edit_notes("apply", code="apply-not-allowed")
     _refuse_making_private(session, text)
     return outcome(session, node.id, recorder, rewrite(session, selection, kind, text, recorder))
 
@@ -226,10 +226,10 @@ def _refuse_making_private(session: Session, text: str) -> None:
 
 def _clean(name: str, text: str) -> str:
     if not text.strip():
-        raise UsageError(f"{name} is empty")
+        raise UsageError(f"{name} is empty", code="empty-text")
     if "\0" in text:
         raise UsageError(f"{name} holds a NUL character")
     size = len(text.encode())
     if size > _LARGEST_PAYLOAD:
-        raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST_PAYLOAD}")
+        raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST_PAYLOAD}", code="too-large")
     return "\n".join(Text.of(text).lines).strip("\n")

@@ -18,7 +18,7 @@ from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.names import FOLDER_NOTES
-from remind_ls.workspace.compile.reader import malformed_at
+from remind_ls.workspace.compile.reader import read_note
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.resolver import Target
 from remind_ls.workspace.privacy.screen import Screen
@@ -63,7 +63,7 @@ def check(
     files = store.files.present() if inner == "." else store.files.under(inner)
     files = {name: file for name, file in files.items() if not screen.hides(name)}
     if inner != "." and not files:
-        raise NotFoundError(f"{path} is not in the workspace")
+        raise NotFoundError(f"{path} is not in the workspace", code="no-file")
     ages = git.last_changes(workspace.root.path) if stale else {}
     with session.reading():
         linked = store.file_summaries.linked_files(screen.hidden_file_ids()) if orphans else set()
@@ -72,9 +72,10 @@ def check(
     fresh_screen = Screen(workspace)  # A person's session may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
     requests = [workspace.read_request(name) for name in notes]
-    malformed = {name: fault for name, file in files.items() if (fault := malformed_at(file.problem))}
+    unread = [read_note(workspace.read_request(name)) for name, file in files.items() if file.problem]
+    malformed = {reading.path: reading.fault for reading in unread if reading.fault}
     problems = [
-        _describe(session, name, Problem(_START.shifted(line - 1), _MALFORMED, f"{fault[0].upper()}{fault[1:]}."))
+        _describe(session, name, Problem(_START.shifted(line), _MALFORMED, f"{fault[0].upper()}{fault[1:]}."))
         for name, (line, fault) in sorted(malformed.items())
     ]
     workspace.listener.progress(0, len(requests) or 1)

@@ -48,7 +48,7 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
             catch_up(workspace)
             # Settings, ignore files and ignored files are not in the workspace, and so not an agent's to move.
             if screen.guarded and all(map(screen.hides, session.store.files.under(old))):
-                raise NotFoundError(f"{source} is not in the workspace")
+                raise NotFoundError(f"{source} is not in the workspace", code="no-file")
             if screen.guarded and changes_what_is_seen(session, old, new):
                 raise RemindError(f"agents cannot move {source} to {destination}; ask the user to")
             view = View(workspace)
@@ -103,7 +103,7 @@ def backlinks(session: Session, file: str) -> Json:
     """The links to a file, and the places that mention it without a link."""
     view, path = View(session.workspace), find_file(session, file)
     if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
-        raise NotFoundError(f"{file} is not in the workspace")
+        raise NotFoundError(f"{file} is not in the workspace", code="no-file")
 
     def describe(location: Location) -> Json:
         index, start = view.index_at(location.path, location.span.start.line), location.span.start

@@ -218,7 +218,8 @@ def _use_wal(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _migrate(db: sqlite3.Connection, path: Path, migrations: Sequence[Step]) -> None:
-    if old := _checked_version(db, path, len(migrations)):
+    old = _checked_version(db, path, len(migrations))
+    if old:
         copy_database(db, path.with_name(f"{path.name}.backups") / f"format-{old}.db")
     db.execute("BEGIN IMMEDIATE")
     with db:

@@ -36,7 +36,8 @@ class NestingError(RuntimeError):
 
 class Store(Table):
     def __init__(self, path: Path) -> None:
-        super().__init__(db := connect(path))
+        db = connect(path)
+        super().__init__(db)
         self.path = path
         self._mode: _Mode | None = None
         self.files = Files(db)

@@ -75,7 +75,8 @@ def source_of(session: Session, path: str) -> Source:
 def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
     """Have the block that an edit puts on a line keep a node's id."""
     note = parse(read_text(edit.data or b"").lines, label_first=session.workspace.label_first)
-    if (index := note.block_at(line)) is not None:
+    index = note.block_at(line)
+    if index is not None:
         session.workspace.buffers.expect(edit.source.path, note, {index: node_id})
 
 
@@ -189,7 +190,9 @@ def _require_no_other_buffer(session: Session, path: str, leases: Mapping[str, L
     holders |= {other: lease.author for other, lease in leases.items()}
     for other, author in holders.items():
         if workspace.scan.aliases.get(other, other) == workspace.scan.aliases.get(path, path):
-            raise ConflictError(f"{other} has unsaved changes in {author}; save or close it there first")
+            raise ConflictError(
+                f"{other} has unsaved changes in {author}; save or close it there first", code="unsaved-elsewhere"
+            )
 
 
 def _record_unsaved(session: Session, sources: Sequence[Source], message: str) -> list[str]:

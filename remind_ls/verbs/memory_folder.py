@@ -15,6 +15,7 @@ from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.files import safe_write
+from remind_ls.workspace.files.atomic import patiently
 from remind_ls.workspace.files.safe_write import FileChangedError
 from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.memory import sharing
@@ -79,7 +80,8 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
     with session.reading() as store:
         same = store.nodes.live_with_hash(entry.blocks[0].hash, 50) if len(entry.blocks) == 1 else []
     same = [node for node in same if not session.screen.hides(node.path)]
-    if known := next((node for node in same if is_own(session, node.path) and not node.role), None):
+    known = next((node for node in same if is_own(session, node.path) and not node.role), None)
+    if known:
         return known, []
 
     day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
@@ -151,4 +153,4 @@ def _make_folder(folder: Path, dot_files: dict[str, str]) -> None:
     new.mkdir(parents=True)
     for name, text in dot_files.items():
         (new / name).write_bytes(text.encode())
-    safe_write.patiently(lambda: new.rename(folder))
+    patiently(lambda: new.rename(folder))

@@ -21,7 +21,10 @@ def carry_out(session: Session, view: View, changes: Changes, message: str) -> l
     with workspace.exclusive():
         for path, lease in workspace.leases.of_others().items():
             if moved_path(changes.moves, path) != path:
-                raise ConflictError(f"{path} has unsaved changes in {lease.author}; save or close it there first")
+                raise ConflictError(
+                    f"{path} has unsaved changes in {lease.author}; save or close it there first",
+                    code="unsaved-elsewhere",
+                )
         moving = [path for path in workspace.buffers.drafts if moved_path(changes.moves, path) != path]
         edits = [Edit(Source(path, None, None), text.encode()) for path, text in changes.created.items()]
         edits += [planned_edit(session, path, view.text(path), some) for path, some in changes.edits.items()]

@@ -104,7 +104,7 @@ class Session:
         path = self.path_of(file)
         row = self.store.files.get(path)
         if row is None or not row.present or self.screen.hides(path):
-            raise NotFoundError(f"{file} is not in the workspace")
+            raise NotFoundError(f"{file} is not in the workspace", code="no-file")
         node = self.store.nodes.get(self.store.nodes.id_at(row.id, line - 1) or "")
         while node and line - 1 > node.end_line:  # A map's lines go on below those of its children.
             node = self.store.nodes.get(node.parent_id or "")
@@ -120,10 +120,12 @@ class Session:
         location = Path(os.path.normpath(root.path / file))
         path = mount.relative(location) or mount.relative(location.parent.resolve() / location.name)
         if path is None:
-            raise UsageError(f"{file} is outside the workspace {root.path}")
+            raise UsageError(f"{file} is outside the workspace {root.path}", code="outside-workspace")
         real = Path(os.path.realpath(mount.locate(path)))
         if not (self.workspace.settings.compile.follow_symlinks or mount.contains(real)):
-            raise UsageError(f"{file} leads outside the workspace {root.path}, through a symlink")
+            raise UsageError(
+                f"{file} leads outside the workspace {root.path}, through a symlink", code="outside-workspace"
+            )
         return posixpath.normpath(path)
 
     def describe(self, node: NodeRow) -> Node:
@@ -152,14 +154,17 @@ class Session:
             return self.describe(self.find(node_id, even_hidden=True))
 
     def warm(self, node_ids: Iterable[str]) -> None:
-        if ids := list(node_ids):
+        ids = list(node_ids)
+        if ids:
             workspace = self.workspace
             with self.store.writing(durable=False):
                 self.store.heat.warm(ids, workspace.settings.temperature.access_boost, workspace.clock.now())
 
-    def require_edit_notes(self, action: str) -> None:
+    def require_edit_notes(self, action: str, *, code: str = "edit-notes-off") -> None:
         if not self.may_edit_notes:
-            raise RemindError(f"{action} needs the setting agents.edit_notes, which only the user can turn on")
+            raise RemindError(
+                f"{action} needs the setting agents.edit_notes, which only the user can turn on", code=code
+            )
 
     def hold(self, node: NodeRow) -> None:
         """Give an unsaved node a row that can carry a pin, an edge or a revision until it is saved."""

@@ -57,8 +57,9 @@ def choose_model(workspace: Workspace, provider: str | None = None, **sections: 
         if section not in PROVIDERS or not isinstance(given, Mapping | None):
             raise UsageError(f"{section} must be one of {', '.join(PROVIDERS)}, with a dict of its settings")
         for name, value in (given or {}).items():
-            if (key := f"llm.{section}.{name}") not in DEFINITIONS and not name.startswith("embedding_"):
-                known = [one.rpartition(".")[2] for one in DEFINITIONS if one.startswith(f"llm.{section}.")]
+            key = f"llm.{section}.{name}"
+            if key not in DEFINITIONS and not name.startswith("embedding_"):
+                known = [defined.rpartition(".")[2] for defined in DEFINITIONS if defined.startswith(f"llm.{section}.")]
                 raise UsageError(f"{section} has no setting {name!r}; it has {', '.join(known)}")
             if key in DEFINITIONS and value is not None:
                 if not isinstance(value, str):  # Said here, so that the value is not quoted.
@@ -69,7 +70,8 @@ def choose_model(workspace: Workspace, provider: str | None = None, **sections: 
 
 def chat_model(workspace: Workspace, *, for_ingest: bool = False) -> ScreenedModel | None:
     """None unless the user chose a provider. Raises if that choice cannot work. Get one for each task."""
-    if (provider := _provider(workspace)) is None:
+    provider = _provider(workspace)
+    if provider is None:
         return None
     address, usual, ingest = (f"{provider}.{name}" for name in _NAMES[provider])
     model = (for_ingest and _value(workspace, ingest)) or _value(workspace, usual)

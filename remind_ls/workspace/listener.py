@@ -1,8 +1,19 @@
 """How a workspace tells a front end what is going on."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Level = Literal["error", "warning", "log"]
+
+
+class ScanProblem(NamedTuple):
+    """A file or folder that was passed over. The store has no row for it."""
+
+    path: str
+    cause: str
+    outcome: str = "was skipped"
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.outcome}: {self.cause}"
 
 
 class Listener:
@@ -10,6 +21,13 @@ class Listener:
 
     def message(self, level: Level, text: str) -> None:
         """Something about a setting or a file, which stopped nothing else."""
+
+    def passed_over(self, problem: ScanProblem) -> None:
+        self.message("warning", str(problem))
+
+    def gone_cold(self, places: list[str]) -> None:
+        """Blocks have cooled below the threshold. Each is given by its place and label, private or not."""
+        self.message("log", "\n".join(["Gone cold:", *places]))
 
     def progress(self, done: int, total: int) -> None:
         """Notes compiled so far. The last call of a compile has `done == total`."""

@@ -27,7 +27,8 @@ class Root(NamedTuple):
 
 
 def data_home() -> Path:
-    if given := os.environ.get("REMIND_LS_HOME"):
+    given = os.environ.get("REMIND_LS_HOME")
+    if given:
         return Path(given).expanduser().absolute()
     from platformdirs import user_data_path
 

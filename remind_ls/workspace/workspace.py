@@ -21,7 +21,7 @@ from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
 from remind_ls.workspace.database.moved_folders import follow_move
 from remind_ls.workspace.files.safe_write import FileChangedError
-from remind_ls.workspace.listener import Level, Listener
+from remind_ls.workspace.listener import Level, Listener, ScanProblem
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
 from remind_ls.workspace.memory.lock import writing_memory
 from remind_ls.workspace.memory.migration import migrate
@@ -69,7 +69,7 @@ class Workspace:
         self.leases = Leases(beside(self.database.path, "leases"), self.locate, lambda: self.store)
         self.cache = Cache(self.scan)
         self.background = Background()
-        self._reported: set[str] = set()
+        self._reported: set[str | ScanProblem] = set()
         self._mount: Mount | None = None
         self._open_database(was_named=database is not None)
 
@@ -182,6 +182,13 @@ class Workspace:
             if problem not in self._reported:
                 self._reported.add(problem)
                 self.listener.message(level, problem)
+
+    def report_passed_over(self, problems: Iterable[ScanProblem]) -> None:
+        """Each only once, as with `report_once`."""
+        for problem in problems:
+            if problem not in self._reported:
+                self._reported.add(problem)
+                self.listener.passed_over(problem)
 
     def close(self) -> None:
         self.background.close()

@@ -47,7 +47,9 @@ def test_a_budget_bounds_the_whole_text(vault):
         "MemoryDiff": {"from_snapshot_id": 0, "to_snapshot_id": 1},
     }.items():
         for budget in (120, 500, 1000):
-            text = tools[name].call(workspace, arguments | {"budget": budget}, postscript="\n\nA notice rides along.")
+            text = tools[name].call(
+                workspace, arguments | {"budget": budget}, (), postscript="\n\nA notice rides along."
+            )
             assert budget - 100 < workspace.tokens.count(text) <= budget, (name, budget)
             assert "note: " in text or "over budget: " in text
 

@@ -175,6 +175,17 @@ def test_slips_copies_moves_and_credentials_show_through_no_tool(vault, home, ag
     assert [line for line in seen.split("\n") if "hush" in line.lower()] == []
 
 
+def test_excluded_files_that_the_scan_passed_over_are_not_named(vault, tmp_path, agent):
+    vault.configure(agents={"exclude": ["journal/"]}).save({"journal/a.md": "A.\n", "open.md": "Shared words.\n"})
+    (tmp_path / "elsewhere.md").write_text("Outside.\n")
+    for name in ("journal/hush-1.md", "journal/hush-2.md", "plain.md"):
+        (vault.root / name).symlink_to(tmp_path / "elsewhere.md")
+
+    seen = everything(agent(), vault, [node.id for node in vault.nodes()]) + agent.log.read_text()
+    assert "plain.md was skipped" in seen and "a private note was skipped" in seen
+    assert "hush" not in seen
+
+
 def test_a_marker_never_overwrites_a_secret(vault, home, agent):
     allow_edits(home)
     vault.save({"a.md": f"Old words.\nToken {TOKEN}\n"})

@@ -28,7 +28,7 @@ def clean_text(session: Session, name: str, text: str, replacing: str = "") -> s
     if not text.strip():
         raise UsageError(f"{name} is empty")
     if (size := len(text.encode())) > _LARGEST:
-        raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST}")
+        raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST}", code="too-large")
     screen = session.screen
     text = screen.incoming(text)
     if replacing and screen.guarded:

@@ -46,7 +46,9 @@ class Concepts(Table):
         links = {(link_key(line.target), line.label, file_id) for line in note.of("relation")}
         self._db.executemany("INSERT INTO concept_links VALUES (?, ?, ?)", links)
         # What only a person's line cites has no mark, and is none of our business when it changes.
-        sources = dict.fromkeys(note.sources, "") | {one: "?" for line in note.lines if line.ours for one in line.cited}
+        sources = dict.fromkeys(note.sources, "") | {
+            episode_id: "?" for line in note.lines if line.ours for episode_id in line.cited
+        }
         self.take_in(file_id, (sources | note.marks).items(), set(sources))
 
     def take_in(self, file_id: int, marks: Iterable[tuple[str, str]], cited: set[str]) -> None:

@@ -77,7 +77,8 @@ class Episodes(Table):
                 *(entry.deleted and times[-1], entry.mark, _said(entry.content), source),
             )
             self._db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", [(i, key, n) for i, n in entry.entities])
-        if touched := [entry_id for entry_id, _ in old] + [placed.entry.id for placed in new]:
+        touched = [entry_id for entry_id, _ in old] + [placed.entry.id for placed in new]
+        if touched:
             self._rows(
                 f"""UPDATE episodes SET shadowed = key != (SELECT o.key FROM episodes o JOIN files f ON f.id = o.file_id
                     WHERE o.id = episodes.id ORDER BY o.changed DESC, length(path), path LIMIT 1) WHERE id IN {EACH}""",

@@ -78,7 +78,9 @@ class Revisions(Table):
             f"INSERT INTO overrides (file_id, {', '.join(Override._fields)}) VALUES (?{', ?' * 7})",
             [(file_id, *override) for override in overrides],
         )
-        Words(self._db).add((-one.node_key, one.content) for one in overrides if one.role == "revised")
+        Words(self._db).add(
+            (-override.node_key, override.content) for override in overrides if override.role == "revised"
+        )
 
     def count_overrides(self, role: Role | None = None) -> int:
         return int(self._value("SELECT count(*) FROM overrides WHERE role = coalesce(?, role)", role))

@@ -67,7 +67,8 @@ class Heat(Table):
         if self._of_files[0] != version:
             self._of_files = version, {}
         wanted, known = set(paths), self._of_files[1]
-        if missing := wanted - known.keys():
+        missing = wanted - known.keys()
+        if missing:
             known |= self._read_of_files(missing)
         return {path: known[path] for path in wanted & known.keys()}
 

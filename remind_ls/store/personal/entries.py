@@ -39,7 +39,8 @@ class Entries(Table):
 
     def erase_absent(self, texts: Callable[[], Iterable[str]]) -> None:
         """Drop the rows of entries that none of the texts holds."""
-        if rows := self.all():
+        rows = self.all()
+        if rows:
             present = " ".join("\n".join(texts()).split())  # An entry may be wrapped.
             absent = [row[:2] for row in rows if " ".join(row.text.split()) not in present]
             self._db.executemany("DELETE FROM entries WHERE target = ? AND text = ?", absent)

@@ -88,7 +88,7 @@ class Translation:
             return f"({' OR '.join(self._phrases(condition))})"
         if condition.operator == "NEAR":
             choices = [self._phrases(term) for term in condition.operands if isinstance(term, Term)]
-            groups = (f"NEAR({' '.join(one)}, {condition.distance})" for one in _combinations(choices))
+            groups = (f"NEAR({' '.join(phrases)}, {condition.distance})" for phrases in _combinations(choices))
             return f"({' OR '.join(groups)})"
         operands = f" {condition.operator} ".join(map(self.of, condition.operands))
         return f"({operands})" if operands else ""
@@ -99,12 +99,12 @@ class Translation:
         if term.ending != "whole":
             opening = f'"{term.words[-1]}'
             choices[-1] = [f'{opening}"*', *(form for form in choices[-1] if not form.startswith(opening))]
-        return [" + ".join(one) for one in _combinations(choices)] if len(choices) > 1 else choices[0]
+        return [" + ".join(words) for words in _combinations(choices)] if len(choices) > 1 else choices[0]
 
 
 def _combinations(choices: list[list[str]]) -> Iterable[tuple[str, ...]]:
     """One of each list. Where that would be too many, the longest lists lose their last entries."""
-    choices = [list(one) for one in choices]
+    choices = [list(forms) for forms in choices]
     while prod(map(len, choices)) > _MOST_SPELLINGS:
         max(choices, key=len).pop()
     return product(*choices)

@@ -19,7 +19,8 @@ class MalformedError(RemindError):
     """A file is not valid in its format, or would cost too much to read."""
 
     def __init__(self, line: int, fault: str) -> None:
-        super().__init__(f"line {line + 1}: {shorten(fault, 200)}")
+        self.line, self.fault = line, shorten(fault, 200)
+        super().__init__(f"line {line + 1}: {self.fault}")
 
 
 @dataclass(frozen=True)

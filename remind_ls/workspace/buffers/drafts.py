@@ -63,7 +63,7 @@ class Buffers:
     def wait_for_edits(self, old: Sequence[Draft], seconds: float) -> None:
         """Wait until the editor has reported an edit to each of these, or has closed it."""
         with self._edited:
-            self._edited.wait_for(lambda: all(self.drafts.get(one.path) is not one for one in old), seconds)
+            self._edited.wait_for(lambda: all(self.drafts.get(draft.path) is not draft for draft in old), seconds)
 
     def close(self, path: str) -> None:
         with self._edited:
@@ -91,10 +91,10 @@ class Buffers:
         """The path, digest and block indexes of each expected note that is to hold some of these nodes."""
         with self._edited:
             found = [
-                (path, digest, {index for index, one in ids.items() if one in node_ids})
+                (path, digest, {index for index, node_id in ids.items() if node_id in node_ids})
                 for (path, digest), ids in self._expected.items()
             ]
-        return [one for one in found if one[2]]
+        return [(path, digest, indexes) for path, digest, indexes in found if indexes]
 
     def hints(self, path: str, note: Note) -> Sequence[str | None]:
         """The ids last shown for a buffer, carried over to its present blocks, or those expected."""
@@ -110,7 +110,10 @@ class Buffers:
         before, ids = self._shown.get(path, (None, ()))
         if before is None or before is note:
             return ids
-        old = [Known(one, block.type, block.hash, block.text) for one, block in zip(ids, before.blocks, strict=True)]
+        old = [
+            Known(node_id, block.type, block.hash, block.text)
+            for node_id, block in zip(ids, before.blocks, strict=True)
+        ]
         alignment = Alignment(old, note.blocks, set())
         alignment.match_equal()
         alignment.match_similar()

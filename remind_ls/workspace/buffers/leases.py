@@ -60,7 +60,8 @@ class Leases:
             if self._lock is None:
                 self._lock = file_lock(self._folder / self._holder)
                 self._lock.acquire()
-            with (store := self._store()).writing(durable=False):
+            store = self._store()
+            with store.writing(durable=False):
                 store.writes.set_leases(self._holder, author, wanted)
             self.held = wanted
 
@@ -93,7 +94,7 @@ class Leases:
         return False
 
 
-def same_lines(one: Text, other: Text) -> bool:
+def same_lines(text: Text, other: Text) -> bool:
     """Equal but for line ends and a final newline, which editors add and convert unasked."""
-    shorter, longer = sorted((one.lines, other.lines), key=len)
+    shorter, longer = sorted((text.lines, other.lines), key=len)
     return longer == shorter or (len(longer) == len(shorter) + 1 and not longer[-1] and longer[:-1] == shorter)

@@ -68,7 +68,8 @@ class Alignment:
             any(self.claim(index, node_id) for node_id in waiting.get(self.blocks[index].hash, ()))
 
     def match_similar(self) -> None:
-        if not (leftovers := self.leftovers()) or not (rest := self.unmatched()):
+        leftovers = self.leftovers()
+        if not leftovers or not (rest := self.unmatched()):
             return
         new_gaps, old_gaps = self._gaps()
         scored = []
@@ -138,7 +139,12 @@ def _words(text: str) -> set[str]:
 
 def _between(ids: Sequence[str | None], matched: set[str | None] | set[str]) -> list[tuple[str, str]]:
     def nearest(order: Sequence[str | None]) -> list[str]:
-        last = ""
-        return [last := (node_id if node_id and node_id in matched else last) for node_id in order]
+        """For each place, the last matched id up to it."""
+        last, found = "", []
+        for node_id in order:
+            if node_id and node_id in matched:
+                last = node_id
+            found.append(last)
+        return found
 
     return list(zip(nearest(ids), reversed(nearest(ids[::-1])), strict=True))

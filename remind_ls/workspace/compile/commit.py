@@ -28,9 +28,10 @@ def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorde
     now = recorder.now if recorder else workspace.clock.now()
     identities = Identities(store, entries, now)
     if recorder and (copies := _fresh_copies(workspace, identities, now) + _stand_ins(workspace, identities)):
-        others = {copy.path: copy.file_id for copy in copies if all(copy.path != one.path for one in entries)}
+        others = {copy.path: copy.file_id for copy in copies if all(copy.path != entry.path for entry in entries)}
         for path, file_id in others.items():
-            if (data := store.versions.at(file_id, store.history.head_id())) is not None:
+            data = store.versions.at(file_id, store.history.head_id())
+            if data is not None:
                 note = parse_note(path, data, workspace.label_first).note
                 entries = (
                     [*entries, FileState(path, note, data, workspace.buffers.hints(path, note))] if note else entries
@@ -87,7 +88,7 @@ def _fresh_copies(workspace: Workspace, identities: Identities, now: float) -> l
     leaving = {node.id for node in removed}
     by_file = defaultdict(list)
     for node in removed:
-        others = [one for one in workspace.store.nodes.live_with_hash(node.hash, 3) if one.id != node.id]
+        others = [twin for twin in workspace.store.nodes.live_with_hash(node.hash, 3) if twin.id != node.id]
         if len(others) == 1 and (copy := others[0]).id not in leaving and not copy.pinned and not copy.role:
             untouched = copy.updated_at == copy.created_at
             if untouched and copy.created_at > max(node.created_at, now - RECENT_SECONDS):
@@ -142,7 +143,8 @@ class _Commit:
         store.titles.follow(files.values())
         store.relations.mark_stale(keys_of(self._names), self._relocated + [node.id for node in removed])
         refresh_overrides(store, workspace.tokens, files)
-        if warmed := set(self._edited) - workspace.buffers.warmed:
+        warmed = set(self._edited) - workspace.buffers.warmed
+        if warmed:
             store.heat.warm(warmed, workspace.settings.temperature.access_boost, self._now)
         if self._recorder:
             workspace.buffers.warmed |= warmed
@@ -179,7 +181,8 @@ class _Commit:
         store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, note.outline)
         self._names |= store.files.set_names(file_id, names_of(entry.path, note))
         store.relations.set_parsed(file_id, occurrences(note, plan.ids))
-        if (tags := tags_of(note)) or plan.old:
+        tags = tags_of(note)
+        if tags or plan.old:
             store.tags.set(file_id, tags)
         # An id that its old note still holds on disk comes over when that note is saved.
         if self._recorder and (

@@ -19,7 +19,7 @@ from remind_ls.workspace.compile.reader import ReadRequest, ReadResult, read_not
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE, OUTSIDE, Recorder
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.relations import register_files, resolve_stale
-from remind_ls.workspace.listener import Level
+from remind_ls.workspace.listener import Level, ScanProblem
 from remind_ls.workspace.memory.sharing import take_in_edits
 from remind_ls.workspace.scan.scanner import Listing, Scanner
 from remind_ls.workspace.workspace import Workspace
@@ -37,7 +37,7 @@ _RECOUNTED = 1000
 class CompileResult:
     snapshot_id: int | None = None
     read: int = 0
-    problems: list[str] = field(default_factory=list)
+    problems: list[ScanProblem] = field(default_factory=list)
     declined: dict[str, str] = field(default_factory=dict)
     """The files in other formats that are known by name only, each with the reason."""
 
@@ -75,7 +75,7 @@ def catch_up(
                     store.set("rules", " ".join(sorted(rules)))
         if paths is None:
             workspace.scan.listed.set()
-        workspace.report_once("warning", listing.problems)
+        workspace.report_passed_over(listing.problems)
 
         changed = [
             path
@@ -90,7 +90,8 @@ def catch_up(
         outcome = CompileResult(problems=listing.problems, declined=listing.declined)
         late = set(unread).intersection(changed)
         # A file that an interrupted write has made is known not to have been there before.
-        if late := late and late - {write.path for write in store.writes.pending() if write.before_hash is None}:
+        late = late and late - {write.path for write in store.writes.pending() if write.before_hash is None}
+        if late:
             with store.writing(durable=False):
                 store.files.set_unseen(late, store.history.head_id())
         if changed and recorder is None and store.history.head_id():
@@ -109,7 +110,8 @@ def catch_up(
         with _large_compile(workspace) if len(changed) > _BATCH else nullcontext():
             if changed or removed:
                 _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
-            if returning := demoted + [path for path in added if path in listing.declined]:
+            returning = demoted + [path for path in added if path in listing.declined]
+            if returning:
                 with store.writing():
                     register_files(store, demoted, ())
                     for path in returning:
@@ -143,7 +145,8 @@ def _large_compile(workspace: Workspace) -> Iterator[None]:
 def recount_tokens(workspace: Workspace) -> bool:
     """Replace some estimates, if the vocabulary is here. The text is the same, so there is no snapshot."""
     store, tokens = workspace.store, workspace.tokens
-    if is_due := tokens.available and bool(store.nodes.estimated(1)) and tokens.load():
+    is_due = tokens.available and bool(store.nodes.estimated(1)) and tokens.load()
+    if is_due:
         with store.writing(durable=False):
             store.nodes.set_tokens([(key, tokens.count(text)) for key, text in store.nodes.estimated(_RECOUNTED)])
             revised = store.nodes.by_ids(revision.node_id for revision in store.revisions.open())
@@ -180,7 +183,8 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     paths |= {workspace.scan.aliases[path] for path in paths if path in workspace.scan.aliases}
     listing = scanner.only(paths)
     workspace.scan.aliases |= listing.aliases
-    if replaced := tuple(path + "/" for path in paths if path + "/" in workspace.scan.folders):
+    replaced = tuple(path + "/" for path in paths if path + "/" in workspace.scan.folders)
+    if replaced:
         workspace.scan.folders = {folder for folder in workspace.scan.folders if not folder.startswith(replaced)}
     if listing.folders:
         workspace.scan.folders = workspace.scan.folders | set(listing.folders)
@@ -251,9 +255,9 @@ class _Compile:
             self._recorder = self._recorder or self._attribute([reading.path for reading in news + malformed])
         edited = bool(self._recorder and self._recorder.is_save)
         entries = []
-        for one in news:
-            hints = workspace.buffers.hints(one.path, one.note) if one.note else ()
-            entries.append(FileState(one.path, one.note, one.data, hints, edited, one.prepared))
+        for reading in news:
+            hints = workspace.buffers.hints(reading.path, reading.note) if reading.note else ()
+            entries.append(FileState(reading.path, reading.note, reading.data, hints, edited, reading.prepared))
         # If a power cut undoes this, the files are simply found changed again.
         with store.writing(durable=False):
             if entries:
@@ -265,10 +269,10 @@ class _Compile:
                     store.files.set_read(reading.path, reading.stamp, reading.problem, reading.mode)
         self._outcome.read += len(news)
         self._outcome.snapshot_id = (self._recorder.made if self._recorder else None) or self._outcome.snapshot_id
-        for one in batch:
-            if one.problem:  # Nobody asked for the data beside their notes to be checked, so that gets no pop-up.
-                level: Level = "log" if derived_format(one.path) else "warning"
-                workspace.report_once(level, [f"{one.path} was skipped: {one.problem}"])
+        for reading in batch:
+            if reading.problem:  # Nobody asked for the data beside their notes to be checked, so that gets no pop-up.
+                level: Level = "log" if derived_format(reading.path) else "warning"
+                workspace.report_once(level, [f"{reading.path} was skipped: {reading.problem}"])
 
     def _or_empty(self, reading: ReadResult) -> ReadResult:
         """A malformed file that has no good nodes to keep is compiled as one with none."""
@@ -281,7 +285,8 @@ class _Compile:
         store = self._workspace.store
         file, outline = store.files.get(reading.path), store.files.outline(reading.path)
         assert file and self._recorder and reading.data is not None
-        if file.hash != (new_hash := content_hash(reading.data)):
+        new_hash = content_hash(reading.data)
+        if file.hash != new_hash:
             store.versions.add(file.id, self._recorder.snapshot(), reading.data)
             store.files.set_compiled(file.id, new_hash, file.digest or 0, file.top_id, outline or Note([], []).outline)
 

@@ -67,7 +67,8 @@ class Backlog:
                 self._lock.acquire(timeout=0)
         except TimeoutError:
             return
-        if batch := self._next(_BATCH):
+        batch = self._next(_BATCH)
+        if batch:
             self._thread = threading.Thread(target=self._embed, args=(batch,), name="embedding", daemon=False)
             self._thread.start()
         else:
@@ -152,7 +153,8 @@ def embed_in_background(workspace: Workspace) -> None:
     attempt = loading.embedder(settings.model) if settings.semantic else None
     if attempt and attempt.failed_at is not None:
         workspace.report_once("warning", [f"search by meaning is not available: {attempt.obstacle}"])
-    if backlog := backlog_of(workspace, attempt.model if attempt else None):
+    backlog = backlog_of(workspace, attempt.model if attempt else None)
+    if backlog:
         backlog.step()
 
 
@@ -169,9 +171,11 @@ def shortfall(workspace: Workspace) -> str:
     if not workspace.settings.search.semantic:
         return ""
     attempt = loading.embedder(workspace.settings.search.model)
-    if (backlog := backlog_of(workspace, attempt.wait(for_download=False))) is None:
+    backlog = backlog_of(workspace, attempt.wait(for_download=False))
+    if backlog is None:
         return f"searched by words only: {attempt.obstacle}"
-    if not (missing := backlog.missing()):
+    missing = backlog.missing()
+    if not missing:
         return ""
     advice = "" if workspace.background.is_served else "; `compile` does the rest"
     return f"search by meaning is incomplete: {missing:,} of the texts have no vector yet{advice}"

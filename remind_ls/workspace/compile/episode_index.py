@@ -18,7 +18,8 @@ def shelf_of(path: str) -> str | None:
 
 
 def index_memory(workspace: Workspace, path: str, file_id: int, note: Note | None) -> None:
-    if (shelf := shelf_of(path)) is None:
+    shelf = shelf_of(path)
+    if shelf is None:
         return
     if note and not workspace.mount.is_memory(path.partition("/")[0]):
         note = None

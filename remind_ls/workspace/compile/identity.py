@@ -96,8 +96,10 @@ class Identities:
             born = self._new_ids(plan.entry, note, alignment.unmatched())
             plan.ids = [node_id or born[index] for index, node_id in enumerate(alignment.ids)]
             if not plan.old and not plan.renamed_from and self._gone:
-                sources = Counter(self.nodes[one].file_id for one in plan.ids if one in self.nodes)
-                plan.renamed_from = next((one for one, _ in sources.most_common(1) if one in self._gone), None)
+                sources = Counter(self.nodes[node_id].file_id for node_id in plan.ids if node_id in self.nodes)
+                plan.renamed_from = next(
+                    (file_id for file_id, _ in sources.most_common(1) if file_id in self._gone), None
+                )
 
     def _new_ids(self, entry: FileState, note: Note, wanted: list[int]) -> dict[int, str]:
         """Ids for the blocks at these indexes, salted until no node has ever had them."""
@@ -120,7 +122,8 @@ class Identities:
         for file_id in [*self._earlier_files(plan, note), *own]:
             if file_id not in self._inherited:
                 gone = self._gone.get(file_id)
-                if nodes := gone.old if gone else self._store.nodes.removed_with_file(file_id):
+                nodes = gone.old if gone else self._store.nodes.removed_with_file(file_id)
+                if nodes:
                     self._inherited.add(file_id)
                     self.nodes.update((node.id, node) for node in nodes)
                     plan.renamed_from = None if file_id in own else file_id
@@ -142,7 +145,7 @@ class Identities:
             for block in note.blocks
             if all(node.file_id in self._gone for node in self._store.nodes.live_with_hash(block.hash, 2))
         }
-        found = [node for one in own for node in self._gone_by_hash.get(one, ())]
+        found = [node for text_hash in own for node in self._gone_by_hash.get(text_hash, ())]
         shared: Counter[tuple[int, str]] = Counter()
         for node in found + self._store.nodes.removed_with_hashes(own):
             shared[node.file_id, node.path] += own[node.hash]

@@ -41,12 +41,15 @@ def overrides_for(nodes: Sequence[NodeRow], revisions: list[Revision], tokens: T
     overrides: dict[str, Override] = {}
     for index, node in enumerate(nodes):
         revision = by_node.get(node.id)
-        if not revision or span_hash(span := span_of(nodes, index, revision.kind)) != revision.base_hash:
+        if not revision:
+            continue
+        span = span_of(nodes, index, revision.kind)
+        if span_hash(span) != revision.base_hash:
             continue
         role: Role = "forgotten" if revision.kind.startswith("forget") else "covered"
         if role == "covered" and node.id in overrides:
             continue
-        overrides.update((one.id, Override(one.key, revision.id, role, node.id)) for one in span)
+        overrides.update((member.id, Override(member.key, revision.id, role, node.id)) for member in span)
         if role == "covered":
             content = revised_text(node, revision.kind, revision.text)
             label = revision.text.strip().partition("\n")[0]
@@ -63,5 +66,6 @@ def refresh_overrides(store: Store, tokens: TokenCounter, files: dict[str, int])
         store.revisions.clear_overrides(file_id)
     for path, file_id in files.items() if store.revisions.any_open() else ():
         nodes = store.nodes.in_file(path)
-        if revisions := store.revisions.open_on(node.id for node in nodes):
+        revisions = store.revisions.open_on(node.id for node in nodes)
+        if revisions:
             store.revisions.add_overrides(file_id, list(overrides_for(nodes, revisions, tokens).values()))

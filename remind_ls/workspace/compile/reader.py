@@ -1,7 +1,6 @@
 """Read and parse one file. Runs in worker processes too, so it knows nothing of the database."""
 
 import os
-import re
 import time
 from typing import NamedTuple
 
@@ -50,29 +49,31 @@ class ReadResult(NamedTuple):
     missing: bool = False
     prepared: Prepared | None = None
     mode: int = 0
+    fault: tuple[int, str] | None = None
+    """For a file that is not valid in its format: the line, from 0, and what is wrong there."""
 
 
-def malformed_at(problem: str) -> tuple[int, str] | None:
-    """The line, counted from 1, and the fault, if a file's problem is that it is not valid in its format."""
-    found = re.fullmatch(r"line (\d+): (.*)", problem, re.DOTALL)
-    return (int(found[1]), found[2]) if found else None
-
-
-def read_note(order: ReadRequest, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> ReadResult:
+def read_note(request: ReadRequest, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> ReadResult:
     """`parsed` is an open buffer, which spares parsing a file that equals it."""
-    path, location = order.path, order.location
+    path, location = request.path, request.location
     try:
         status = os.stat(location)
-        if (stamp := stamp_of(status)) == ONLINE_ONLY:
+        stamp = stamp_of(status)
+        if stamp == ONLINE_ONLY:
             return ReadResult(path, stamp, problem="it is online-only")
-        if status.st_size > order.max_size:
-            limit = f"{order.max_size / 2**20:.3g} MB"
+        if status.st_size > request.max_size:
+            limit = f"{request.max_size / 2**20:.3g} MB"
             return ReadResult(path, stamp, Note([], []), problem=f"it is over {limit} (compile.max_file_size)")
-        data = read_limited(location, order.max_size)
-        is_unchanged = content_hash(data) == order.known_hash
-        if attempts and order.known_hash is not None and not is_unchanged and _is_being_written(location, status, data):
+        data = read_limited(location, request.max_size)
+        is_unchanged = content_hash(data) == request.known_hash
+        if (
+            attempts
+            and request.known_hash is not None
+            and not is_unchanged
+            and _is_being_written(location, status, data)
+        ):
             time.sleep(_WRITING_SECONDS / _ATTEMPTS)
-            return read_note(order, parsed, attempts - 1)
+            return read_note(request, parsed, attempts - 1)
     except (FileNotFoundError, NotADirectoryError):
         folder, name = os.path.split(location)
         if os.path.lexists(os.path.join(folder, f".{name}.icloud")):
@@ -84,10 +85,10 @@ def read_note(order: ReadRequest, parsed: tuple[Text, Note] | None = None, attem
         return ReadResult(path, problem=str(error))
     if is_unchanged:
         return ReadResult(path, stamp, mode=status.st_mode)
-    reading, prepared = parse_note(path, data, order.label_first, parsed), None
-    if order.prepare_with and (note := reading.note):
-        tokens = token_counter(order.prepare_with)
-        estimated = not (tokens.exact if order.estimate else tokens.load())
+    reading, prepared = parse_note(path, data, request.label_first, parsed), None
+    if request.prepare_with and (note := reading.note):
+        tokens = token_counter(request.prepare_with)
+        estimated = not (tokens.exact if request.estimate else tokens.load())
         prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
     return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
 
@@ -102,7 +103,8 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
 def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> ReadResult:
     try:
         lines = Text.of(decode(data)[0]).lines
-        if file_format := derived_format(path):
+        file_format = derived_format(path)
+        if file_format:
             from remind_ls.syntax.formats.parser import parse_document
 
             note: Note = parse_document(file_format.name, lines)
@@ -115,7 +117,7 @@ def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, No
         # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.
         return ReadResult(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))
     except MalformedError as error:
-        return ReadResult(path, data=data, problem=str(error))
+        return ReadResult(path, data=data, problem=str(error), fault=(error.line, error.fault))
     except Exception as error:  # One note must never stop the others.
         return ReadResult(path, problem=f"the parser failed on it, which is a bug: {error!r}")
     return ReadResult(path, note=note, data=data)

@@ -57,7 +57,8 @@ def checked_copy(backup: Path, database: Path, last_snapshot_id: int) -> Iterato
         if not copy.stat().st_size:
             raise RemindError("it is empty")
         with closing(Store(copy)) as store:
-            if damage := store.damage():
+            damage = store.damage()
+            if damage:
                 raise RemindError(f"it is damaged: {damage[0]}")
             store.prepare_to_stand_in(last_snapshot_id)
             yield store

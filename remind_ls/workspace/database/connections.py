@@ -61,7 +61,8 @@ class Database:
         self.stored_root()
 
     def disconnect(self, thread: threading.Thread) -> None:
-        if store := self._stores.pop(thread, None):
+        store = self._stores.pop(thread, None)
+        if store:
             store.close()
 
     @contextmanager

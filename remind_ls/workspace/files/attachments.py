@@ -21,7 +21,7 @@ from remind_ls.workspace.workspace import Workspace
 def record_moves(workspace: Workspace, moves: Sequence[Move], recorder: Recorder) -> None:
     """Call while `exclusive`, once files or folders have been moved and compiled."""
     store, attachments, became_notes, renamed = workspace.store, [], [], []
-    for old, new in (one for move in moves for one in _moved_within(workspace, *move)):
+    for old, new in (moved for move in moves for moved in _moved_within(workspace, *move)):
         before, after = store.files.get(old), store.files.get(new)
         if not (after and store.versions.exists(after.id)):
             attachments.append((old, new, _stamp(workspace.locate(new))))
@@ -36,7 +36,7 @@ def record_moves(workspace: Workspace, moves: Sequence[Move], recorder: Recorder
     if attachments or became_notes:
         with store.writing():
             snapshot_id = recorder.snapshot()
-            store.moves.add(MoveRow(snapshot_id, *one) for one in attachments)
+            store.moves.add(MoveRow(snapshot_id, *attachment) for attachment in attachments)
             store.files.set_unseen(became_notes, snapshot_id - 1)  # Or a rollback would take them for new files.
 
 
@@ -47,7 +47,8 @@ def record_editors_moves(workspace: Workspace, moves: Sequence[Move], recorder: 
         catch_up(workspace, {path for move in moves for path in move}, recorder)
         head = store.history.head_id()
         recorded = [row.destination for row in store.moves.between(head - 1, head)]
-        if moves := [(old, new) for old, new in moves if not any(_is_in(path, new) for path in recorded)]:
+        moves = [(old, new) for old, new in moves if not any(_is_in(path, new) for path in recorded)]
+        if moves:
             if any(_is_in(path, new) for path in store.versions.changed(head - 1, head) for _, new in moves):
                 recorder.made = head  # The notes and their pictures must go back together.
             record_moves(workspace, moves, recorder)

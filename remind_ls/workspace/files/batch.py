@@ -140,7 +140,8 @@ def change_each(workspace: Workspace, changes: Iterable[FileChange]) -> list[str
     left = []
     for change in changes:
         try:
-            if old_file := change_file(workspace, change):
+            old_file = change_file(workspace, change)
+            if old_file:
                 with old_file:
                     if _record_late_write(workspace, change, old_file) is not None:
                         left.append(change.path)
@@ -190,7 +191,8 @@ class _Batch:
         try:
             for change in changes:
                 self.current = change.path
-                if old_file := change_file(workspace, change):
+                old_file = change_file(workspace, change)
+                if old_file:
                     self._old_files.append((len(self.changed), old_file))
                 self.changed.append(change)
                 self._count_step()

@@ -3,17 +3,14 @@
 import errno
 import os
 import stat
-import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.workspace.files.atomic import patiently, write_temporary
 from remind_ls.workspace.files.letter_case import is_same_entry
-
-_WINDOWS_IN_USE = (5, 32, 33)
-_RETRY_SECONDS = (0.01, 0.03, 0.1, 0.3, 1.0)
 
 
 class FileChangedError(Exception):
@@ -26,7 +23,7 @@ def create(location: Path, data: bytes, mode: int | None) -> None:
     folder = location.parent.stat()
     temporary = temporary_for(location)
     try:
-        _write_temporary(temporary, data)
+        write_temporary(temporary, data)
         with suppress(OSError):  # FAT and some network shares have no permissions, and refuse.
             os.chmod(temporary, stat.S_IMODE(mode or folder.st_mode & 0o666))
             if hasattr(os, "chown"):
@@ -52,7 +49,7 @@ def replace(location: Path, before: bytes, after: bytes) -> BinaryIO | None:
         status = location.stat()
         # Only on Linux can Python copy extended attributes.
         if status.st_nlink == 1 and hasattr(os, "listxattr"):
-            _write_temporary(temporary, after)
+            write_temporary(temporary, after)
             if _copy_metadata(location, status, temporary):
                 return _displace(location, before, lambda: os.replace(temporary, location))
         _overwrite(location, before, after)
@@ -98,28 +95,6 @@ def sync_folders(locations: Iterable[Path]) -> None:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
-
-
-def patiently(operation: Callable[[], object]) -> None:
-    """Windows cannot replace a file while a virus scanner or a sync client has it open, which soon passes."""
-    for seconds in _RETRY_SECONDS:
-        try:
-            operation()
-            return
-        except PermissionError as error:
-            if getattr(error, "winerror", None) not in _WINDOWS_IN_USE:
-                raise
-            time.sleep(seconds)
-    operation()
-
-
-def _write_temporary(temporary: Path, data: bytes) -> None:
-    temporary.unlink(missing_ok=True)
-    descriptor = os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
-    with open(descriptor, "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 def _copy_metadata(original: Path, status: os.stat_result, copy: Path) -> bool:

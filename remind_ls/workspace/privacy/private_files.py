@@ -68,7 +68,8 @@ class PathPrivacy:
     def inheritance(self, path: str) -> Inheritance | None:
         if self._exclusions.names(path):
             return None
-        if original := self._exclusions.original_of(path):
+        original = self._exclusions.original_of(path)
+        if original:
             return Inheritance("copy", original)
         origin = self._origin(path)
         return Inheritance("move", origin) if origin else None

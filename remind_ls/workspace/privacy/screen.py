@@ -1,5 +1,6 @@
 """What a caller may see of a workspace. A person sees all; an agent or a model no private note and no secret."""
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +17,7 @@ from remind_ls.syntax.secrets import credential_files as credentials
 from remind_ls.syntax.secrets.detector import Shape, find_secrets, redact, suspects
 from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
+from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
 from remind_ls.workspace.privacy.neighbour_moves import rules_for_moves
 from remind_ls.workspace.privacy.nested_workspaces import folders_of
@@ -116,21 +118,25 @@ class Screen:
             )
 
         return [
-            "changes" if one.message != FIRST_COMPILE and is_hidden(one) else self.message(one.message)
-            for one in snapshots
+            "changes" if snapshot.message != FIRST_COMPILE and is_hidden(snapshot) else self.message(snapshot.message)
+            for snapshot in snapshots
         ]
 
     def message(self, text: str, *, known: str = "") -> str:
         """A sentence of ours, without the names of private notes, except those that the caller gave in `known`."""
-        name, skipped, cause = text.partition(" was skipped: ")  # The store has no row for such a file.
-        if skipped and name not in known and self.hides(name):
-            text = f"a private note{skipped}{cause}"
-        for path in (
-            sorted((path for path in self._hidden() if path in text), key=len, reverse=True) if self.guarded else ()
-        ):
-            if path not in known:
-                text = re.sub(rf"(?<![\w.-]){re.escape(path)}(?![\w-])", "a private note", text)
+        if not self.guarded:
+            return text
+        named = [path for path in self._hidden() if path in text and path not in known]
+        for path in sorted(named, key=len, reverse=True):
+            text = re.sub(rf"(?<![\w.-]){re.escape(path)}(?![\w-])", "a private note", text)
         return self.text(text)
+
+    def scan_problem(self, problem: ScanProblem) -> str:
+        """As a sentence. `message` would not know its path, since the store has no row for it."""
+        path = problem.path
+        if not os.path.isabs(path) and (self.hides(path) or self.hides(path.rstrip("/") + "/")):
+            problem = problem._replace(path="a private note")
+        return self.message(str(problem))
 
     def text(self, text: str) -> str:
         if not self.guarded:
@@ -184,7 +190,8 @@ class Screen:
 
     def _current(self, find: Callable[[], T]) -> T:
         """What a method finds, kept until there is another snapshot."""
-        if (head := self._workspace.store.history.head_id()) != self._head:
+        head = self._workspace.store.history.head_id()
+        if head != self._head:
             self._head, self._known = head, {}
         known = self._known
         if find.__name__ not in known:

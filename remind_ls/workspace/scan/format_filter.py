@@ -28,7 +28,8 @@ class FormatFilter:
     def objection_to_path(self, path: str) -> str:
         """Why a file is not compiled, whatever it holds. Empty if there is no reason."""
         settings, name = self._settings, posixpath.basename(path)
-        if settings.enabled is not None and (kind := format_of(name)) not in settings.enabled:
+        kind = format_of(name)
+        if settings.enabled is not None and kind not in settings.enabled:
             return f"formats.enabled lacks {kind}"
         if any(patterns.verdict(path) for patterns in settings.exclude):
             return "formats.exclude names it"
@@ -43,7 +44,8 @@ class FormatFilter:
         return "it is minified" if _MINIFIED_NAME.search(name) else ""
 
     def objection_to_file(self, path: str, status: os.stat_result) -> str:
-        if status.st_size > (limit := self._settings.max_file_size):
+        limit = self._settings.max_file_size
+        if status.st_size > limit:
             return f"it is over {limit / 2**20:.3g} MB (formats.max_file_size)"
         if status.st_size < _MINIFIED_SAMPLE or format_of(path) != "json" or self._settings.include:
             return ""
@@ -64,7 +66,8 @@ class FormatFilter:
                 self._in_repository[folder] = is_repository
             else:
                 folder = posixpath.dirname(folder)
-        self._in_repository.update(dict.fromkeys(unknown, verdict := self._in_repository[folder]))
+        verdict = self._in_repository[folder]
+        self._in_repository.update(dict.fromkeys(unknown, verdict))
         return verdict
 
 

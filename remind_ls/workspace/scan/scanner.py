@@ -13,6 +13,7 @@ from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
 from remind_ls.workspace.checkouts import work_tree
 from remind_ls.workspace.files.letter_case import is_spelled_so
+from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.locations import Root
 from remind_ls.workspace.memory.markers import MEMORY_MARKER
 from remind_ls.workspace.memory.mount import Mount
@@ -50,7 +51,7 @@ class Listing:
     folders: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     """Folders that could not be listed. What is known of their files stands."""
-    problems: list[str] = field(default_factory=list)
+    problems: list[ScanProblem] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     """All that decided which files were listed. When it differs, a new file may only have come into view."""
     aliases: dict[str, str] = field(default_factory=dict)
@@ -92,7 +93,8 @@ class Scanner:
                 continue
             location = self._mount.locate(path)
             if is_spelled_so(location):
-                if (inner := self._visit(folder, name, location, rules)) is not None:
+                inner = self._visit(folder, name, location, rules)
+                if inner is not None:
                     self._walk(path + "/", inner)
             elif os.path.lexists(location.with_name(f".{name}.icloud")):
                 self._list_online_only(path)
@@ -126,7 +128,8 @@ class Scanner:
             except OSError as error:
                 if not folder or not isinstance(error, FileNotFoundError):
                     self._listing.unreadable.append(folder)
-                    self._listing.problems.append(f"{folder or self._root.path} was not read: {error.strerror}")
+                    problem = ScanProblem(folder or str(self._root.path), str(error.strerror), "was not read")
+                    self._listing.problems.append(problem)
                 continue
             self._listing.folders.append(folder)
             rules = self._add_rules(folder, rules, [name for name in _RULE_SOURCES if name in entries])
@@ -171,7 +174,7 @@ class Scanner:
                 return None
             if well_formed(name) != name:
                 if is_folder or is_note(name):
-                    self._listing.problems.append(f"{well_formed(path)} was skipped: its name is not UTF-8")
+                    self._listing.problems.append(ScanProblem(well_formed(path), "its name is not UTF-8"))
                 return None
             if entry.is_symlink() and not self._may_follow(path, is_folder):
                 return None
@@ -193,7 +196,8 @@ class Scanner:
     def _list_other_format(self, path: str, entry: os.DirEntry[str] | Path) -> None:
         stamp, objection = "", self._chooser.objection_to_path(path)
         if not objection:
-            stamp = stamp_of(status := entry.stat())
+            status = entry.stat()
+            stamp = stamp_of(status)
             is_file = stat.S_ISREG(status.st_mode)
             objection = self._chooser.objection_to_file(path, status) if is_file else "it is not a regular file"
         self._listing.files[path] = "" if objection else stamp
@@ -213,7 +217,7 @@ class Scanner:
                 return not is_folder  # A folder is indexed once, under its own name.
             if not self._follow_symlinks and not self._is_in_view(target):
                 self._listing.problems.append(
-                    f"{path} was skipped: it links to a hidden or ignored file, and compile.follow_symlinks is off"
+                    ScanProblem(path, "it links to a hidden or ignored file, and compile.follow_symlinks is off")
                 )
                 return False
             self._listing.aliases[path] = target
@@ -222,7 +226,7 @@ class Scanner:
             # A cloned repository must not be able to pull the user's other files into the index.
             if is_folder or is_note(path):
                 self._listing.problems.append(
-                    f"{path} was skipped: it links out of the root, and compile.follow_symlinks is off"
+                    ScanProblem(path, "it links out of the root, and compile.follow_symlinks is off")
                 )
             return False
         if is_folder and (str(real) in self._followed or self._root.path.is_relative_to(real)):
@@ -297,7 +301,8 @@ class Scanner:
             try:
                 patterns = read_patterns(file)
             except RemindError as error:
-                self._listing.problems.append(f"{self._root.relative(file) or file} was not read: {error}")
+                path = self._root.relative(file) or str(file)
+                self._listing.problems.append(ScanProblem(path, str(error), "was not read"))
                 continue
             if patterns and not patterns.is_empty:
                 yield patterns

@@ -22,6 +22,7 @@ from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.compile.compiler import catch_up, recount_tokens, save_recorder
 from remind_ls.workspace.database.upkeep import keep_up
 from remind_ls.workspace.files.recovery import recover_interrupted_write
+from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.scan.scanner import IGNORE_FILES
 from remind_ls.workspace.service.ticker import Ticker, newly_cold
 from remind_ls.workspace.service.watcher import Watcher
@@ -54,7 +55,8 @@ class Service:
         self._watcher = Watcher(workspace, self.files_changed)
         self._scanned_at = self._scan_seconds = self._chores_due = 0.0
         self._foreign_commits = 0
-        self.last_scan = (0.0, "")
+        self.last_scan: tuple[float, list[ScanProblem]] = (0.0, [])
+        """When all files were last looked at, and what was passed over."""
         """When every file was last looked at, and what went wrong."""
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         self._jobs.put(self._start)
@@ -211,7 +213,7 @@ class Service:
         workspace = self.workspace
         started = workspace.clock.uptime()
         outcome = catch_up(workspace)
-        self.last_scan = workspace.clock.now(), "; ".join(outcome.problems)
+        self.last_scan = workspace.clock.now(), outcome.problems
         self._scanned_at = workspace.clock.uptime()
         if not outcome.read:
             self._scan_seconds = self._scanned_at - started
@@ -231,7 +233,8 @@ class Service:
             self._ticker.tick()
             self._announce_cold()
             workspace.listener.changed()
-        if (commits := workspace.store.foreign_commits()) != self._foreign_commits:
+        commits = workspace.store.foreign_commits()
+        if commits != self._foreign_commits:
             self._foreign_commits = commits
             recover_interrupted_write(workspace)
             workspace.listener.changed()
@@ -248,6 +251,6 @@ class Service:
             self._attempt(partial(chore, workspace))
 
     def _announce_cold(self) -> None:
-        if cold := newly_cold(self.workspace, "editors"):
-            places = "".join(f"\n{node.path}:{node.line + 1} {node.label}" for node in cold)
-            self.workspace.listener.message("log", f"Gone cold:{places}")
+        cold = newly_cold(self.workspace, "editors")
+        if cold:
+            self.workspace.listener.gone_cold([f"{node.path}:{node.line + 1} {node.label}" for node in cold])

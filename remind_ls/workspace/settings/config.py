@@ -135,7 +135,8 @@ class Config:
     def _read_settings(self, shared: dict[str, Path], copies: dict[Path, list[Path]]) -> None:
         self._privacy_errors = []
         self._layers = {name: layer for name, layer in self._layers.items() if name in _LAYERS}
-        if (user := self._document(self.user_file, "user")) is not None:
+        user = self._document(self.user_file, "user")
+        if user is not None:
             self.named_roots = set()
             self._read_users_layers("user", self.user_file, user)
         for layer, file in shared.items():
@@ -183,7 +184,8 @@ class Config:
         if document is None:
             self._privacy_errors += self.problems[-1:]
             return {}
-        if guards := guards_in(document):
+        guards = guards_in(document)
+        if guards:
             self.problems.append(
                 f"{copy} is a copy of config.json, and what it keeps from agents stays hidden; merge and delete it"
             )
@@ -191,7 +193,7 @@ class Config:
 
     def _read_users_layers(self, layer: str, source: Path, document: Document) -> None:
         by_root = document.pop("workspaces", {})
-        if not isinstance(by_root, dict) or not all(isinstance(one, dict) for one in by_root.values()):
+        if not isinstance(by_root, dict) or not all(isinstance(section, dict) for section in by_root.values()):
             self.problems.append(f"{source}: workspaces must map folders to their settings")
             self._privacy_errors += self.problems[-1:]
             by_root = {}

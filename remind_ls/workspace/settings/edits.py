@@ -2,10 +2,10 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 from remind_ls.errors import RemindError
+from remind_ls.workspace.files.atomic import write_atomically
 from remind_ls.workspace.locations import is_inside
 from remind_ls.workspace.settings.config import Config, folder_named
 from remind_ls.workspace.settings.files import Document, guards_in, read_document, read_settings_file
@@ -23,7 +23,8 @@ def add_exclusions(config: Config, patterns: list[str]) -> Path:
             names = (name for name in by_root if folder_named(name) == config.root)
             section = by_root.setdefault(next(names, str(config.root)), {})
         _extend(section, patterns)
-        _replace(Path(os.path.realpath(path)), json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+        text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+        write_atomically(Path(os.path.realpath(path)), text.encode())
     except (OSError, ValueError) as error:
         raise RemindError(f"{path} was not written: {getattr(error, 'strerror', None) or error}") from error
     return path
@@ -35,15 +36,3 @@ def _extend(section: Document, patterns: list[str]) -> None:
     else:
         agents = section["agents"] = section.get("agents") or {}
         agents["exclude"] = [*(agents.get("exclude") or ()), *patterns]
-
-
-def _replace(path: Path, text: str) -> None:
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        temporary.touch(mode=0o600, exist_ok=False)
-        temporary.write_text(text, "utf-8")
-        if path.exists():
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -15,6 +15,7 @@ from xxhash import xxh64_hexdigest
 from remind_ls.errors import RemindError
 from remind_ls.limits import SETTINGS_FILE_LIMIT, read_limited
 from remind_ls.text.encoding import decode
+from remind_ls.workspace.files.atomic import write_atomically
 
 Document = dict[str, Any]
 
@@ -33,7 +34,8 @@ def read_settings_file(path: Path, home: Path) -> SettingsFile:
     document, record = read_document(path), _record_of(path, home)
     kept = (read_document(record) or {}).get("guards", {})
     if document is not None:
-        if (guards := guards_in(document)) != kept:
+        guards = guards_in(document)
+        if guards != kept:
             _keep(record, path, guards)
         return SettingsFile(document)
     if kept:
@@ -129,6 +131,4 @@ def _keep(record: Path, path: Path, guards: Document) -> None:
 
 def _replace(path: Path, data: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    temporary = path.with_suffix(f".{os.urandom(6).hex()}.tmp")
-    temporary.write_bytes(data)
-    temporary.replace(path)
+    write_atomically(path, data)

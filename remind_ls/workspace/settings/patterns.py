@@ -25,7 +25,7 @@ class Patterns:
             except Exception:  # pathspec raises its own errors, and lets those of `re` through.
                 self.bad_lines.append(number)
                 continue
-            if line.strip() and not line.startswith("#") and all(one.include is None for one in parsed):
+            if line.strip() and not line.startswith("#") and all(pattern.include is None for pattern in parsed):
                 self.bad_lines.append(number)
             patterns += parsed
         self._spec = GitIgnoreSpec(patterns, backend="simple")

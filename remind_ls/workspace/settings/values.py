@@ -49,7 +49,8 @@ def duration(value: object) -> float:
 
 
 def interval(value: object) -> float:
-    if not (seconds := duration(value)):
+    seconds = duration(value)
+    if not seconds:
         raise ValueError("a duration above 0")
     return seconds
 

@@ -29,13 +29,13 @@ def _kinds(value: object) -> tuple[str, ...]:
 
 def _shapes(value: object) -> tuple[Shape, ...]:
     if not isinstance(value, list) or not all(
-        isinstance(one, dict)
-        and one.keys() == {"kind", "pattern"}
-        and all(isinstance(v, str) and v for v in one.values())
-        for one in value
+        isinstance(entry, dict)
+        and entry.keys() == {"kind", "pattern"}
+        and all(isinstance(v, str) and v for v in entry.values())
+        for entry in value
     ):
         raise ValueError("a list of objects with a kind and a pattern")
-    return tuple(custom_shape(one["kind"], one["pattern"]) for one in value)
+    return tuple(custom_shape(entry["kind"], entry["pattern"]) for entry in value)
 
 
 def _delays(value: object) -> tuple[tuple[str, float], ...]:
