@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from remind_ls.nodes.write import ForgetResult
     from remind_ls.nodes.write import SummarizeResult
     from remind_ls.notebook.check import CheckResult
+    from remind_ls.notebook.notes import BacklinksResult
     from remind_ls.personal.entries import ContextResult
     from remind_ls.personal.entries import EventsResult
     from remind_ls.personal.entries import MemoryResult
@@ -72,7 +73,7 @@ class Memory(MemoryBase):
     """
 
     @calls_verb
-    def backlinks(self, file: str) -> dict[str, Any]:
+    def backlinks(self, file: str) -> BacklinksResult:
         """The links to a file, and the places that mention it without a link."""
 
     @calls_verb

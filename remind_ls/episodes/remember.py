@@ -24,7 +24,7 @@ from remind_ls.episodes.storage.validation import (
 from remind_ls.episodes.storage.writer import EpisodeWriter, new_id, now_of
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.personal.private_text import private_source, refuse_private
-from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, TypeName
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, Status, TypeName
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
@@ -32,7 +32,7 @@ from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.recheck import recheck
 from remind_ls.workspace.privacy.screen import Screen
 
-NEXT = {
+NEXT: dict[str, tuple[Status, ...]] = {
     "todo": ("in_progress", "blocked"),
     "in_progress": ("done", "blocked"),
     "blocked": ("todo",),

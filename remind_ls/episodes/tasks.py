@@ -1,7 +1,7 @@
 """Tasks, and the plans and specs that they carry out."""
 
 import re
-from typing import Literal, TypedDict, get_args
+from typing import Literal, TypedDict, cast, get_args
 
 from remind_ls.episodes.remember import NEXT, RememberResult, add_episode, current, rewrite, with_status
 from remind_ls.episodes.results import EpisodeInfo, EpisodeList, NotePlace, WrittenEpisode
@@ -27,9 +27,9 @@ _BOXES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}
 
 
 class Task(EpisodeInfo):
-    status: str
+    status: Status
     priority: str
-    next_statuses: list[str]
+    next_statuses: list[Status]
     """Those that it can go to from here."""
     ready: bool
     """It is to do, and all that it depends on is done."""
@@ -166,7 +166,7 @@ def _is_ready(task: StoredEpisode, waiting: list[str]) -> bool:
 def _describe(session: Session, task: StoredEpisode, waiting: list[str]) -> Task:
     return {
         **describe_episode(session, task),
-        "status": task.entry.status,
+        "status": cast(Status, task.entry.status),
         "priority": task.entry.metadata["priority"],
         "next_statuses": list(NEXT[task.entry.status]),
         "ready": _is_ready(task, waiting),

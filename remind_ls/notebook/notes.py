@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from typing import TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.notebook.private_moves import changes_what_is_seen, keep_excluded
@@ -97,15 +98,30 @@ def daily(session: Session, date: str = "today") -> Json:
     return {"file": path, "date": day.isoformat(), "created": is_new}
 
 
+class MentionLine(TypedDict):
+    file: str
+    line: int
+    """Counted from 1, as is `column`."""
+    column: int
+    text: str
+    """The line, from a few words before the place."""
+
+
+class BacklinksResult(TypedDict):
+    links: list[MentionLine]
+    mentions: list[MentionLine]
+    """The places that name the note without a link."""
+
+
 @verb(group="find", effect=Effect.READS)
 @editor_view()
-def backlinks(session: Session, file: str) -> Json:
+def backlinks(session: Session, file: str) -> BacklinksResult:
     """The links to a file, and the places that mention it without a link."""
     view, path = View(session.workspace), find_file(session, file)
     if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
         raise NotFoundError(f"{file} is not in the workspace", code="no-file")
 
-    def describe(location: Location) -> Json:
+    def describe(location: Location) -> MentionLine:
         index, start = view.index_at(location.path, location.span.start.line), location.span.start
         node = None if index is None else view.nodes(location.path)[index]
         line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""

@@ -17,6 +17,7 @@ import {
 import { Comparisons } from "./comparisons";
 import { attempt, stop } from "./messages";
 import type { Node, Place, Workspace } from "./protocol";
+import { rootHolding } from "./roots";
 import { type Handler, NOTES, Server } from "./server";
 
 /** A node, with the URI that tells the server which workspace is meant. */
@@ -94,9 +95,9 @@ export class App {
   }
 
   private among(workspaces: Workspace[]): string | undefined {
-    const path = `${this.note?.uri.toString()}`;
-    const holding = workspaces.filter((one) => path.startsWith(`${Uri.parse(one.uri).toString()}/`));
-    return (holding.sort((a, b) => b.uri.length - a.uri.length)[0] ?? workspaces[0])?.uri;
+    const uri = this.note?.uri.toString() ?? "";
+    const holding = rootHolding(workspaces, uri, (root) => Uri.parse(root.uri).toString());
+    return (holding ?? workspaces[0])?.uri;
   }
 
   editor(): TextEditor {

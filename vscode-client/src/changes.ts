@@ -2,7 +2,7 @@
 import { commands, ThemeColor, ThemeIcon } from "vscode";
 import { type App, open } from "./app";
 import { stop } from "./messages";
-import type { Change, Place } from "./protocol";
+import type { BlockChange, Place } from "./protocol";
 import { restore } from "./rollback";
 import { noteRow, Row, Tree } from "./tree";
 import { baseName, shorten } from "./words";
@@ -64,7 +64,7 @@ export class ChangesView {
     });
   }
 
-  private row(id: string, { file }: Place, change: Change): Row {
+  private row(id: string, { file }: Place, change: BlockChange): Row {
     const { place } = change;
     const goThere = place ? () => open(place) : undefined;
     const wayBack = change.restore;

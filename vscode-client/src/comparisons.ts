@@ -19,7 +19,7 @@ import {
 } from "vscode";
 import { Drafts } from "./drafts";
 import { attempt } from "./messages";
-import type { Sides } from "./protocol";
+import type { Sides } from "./verbs";
 
 const SCHEME = "remind-diff";
 /** Each is a command `remind-ls.diff.…`, whose button shows while the active comparison has that action. */

@@ -3,12 +3,15 @@ import { ProgressLocation, QuickPickItemKind, window } from "vscode";
 import { type App, open } from "./app";
 import { type Found, find } from "./finder";
 import { askFor, stop, tell, warn } from "./messages";
-import type { Concept, Consolidation, Episode } from "./protocol";
+import type { Arguments, Concept, Episode } from "./protocol";
 import { showOwnChange } from "./review";
 import { AMPLE_BUDGET, selectedWords, warm } from "./search";
+import type { ConsolidationReport } from "./verbs";
 import { count, plain, shorten, time } from "./words";
 
-const TYPES = {
+type EpisodeType = NonNullable<Arguments["remember"]["episode_type"]>;
+
+const TYPES: Record<EpisodeType, string> = {
   observation: "Something noticed",
   fact: "Kept word for word",
   decision: "A choice that was made",
@@ -32,7 +35,7 @@ async function remember(app: App): Promise<void> {
   const workspace = app.ownWorkspace();
   const editor = window.activeTextEditor;
   const content = editor?.document.getText(editor.selection).trim() || (await askFor("Remember", "What to remember"));
-  const types = Object.entries(TYPES).map(([label, description]) => ({ label, description }));
+  const types = Object.entries(TYPES).map(([label, description]) => ({ label: label as EpisodeType, description }));
   const title = plain(`Remember “${shorten(content, 60)}” As…`);
   const { label } = (await window.showQuickPick(types, { title })) ?? stop();
   const episode = await app.server.call("remember", { workspace, content, episode_type: label });
@@ -49,12 +52,15 @@ function recall(app: App): Promise<void> {
     detail: plain(shorten(concept.summary, 200)),
     place: concept,
   });
-  const episodeItem = (episode: Episode): Found => ({
-    label: plain(shorten(episode.content, 200)),
-    description: `${episode.episode_type} · ${time(Date.parse(episode.created_at) / 1000)}`,
-    place: episode,
-    onOpen: () => warm(app, episode.node_id, workspace),
-  });
+  const episodeItem = (episode: Episode): Found => {
+    const { episode_type, created_at, node_id } = episode;
+    return {
+      label: plain(shorten(episode.content, 200)),
+      description: created_at ? `${episode_type} · ${time(Date.parse(created_at) / 1000)}` : episode_type,
+      place: episode,
+      onOpen: () => node_id && warm(app, node_id, workspace),
+    };
+  };
   const section = (label: string, items: Found[]): Found[] =>
     items.length ? [{ label, kind: QuickPickItemKind.Separator }, ...items] : [];
   return find(app, {
@@ -84,7 +90,7 @@ async function consolidate(app: App): Promise<void> {
   }
 }
 
-function outcomeOf(result: Consolidation): string {
+function outcomeOf(result: ConsolidationReport): string {
   const parts = [count(result.concepts_created, "new concept"), `${result.concepts_updated} updated`];
   if (result.contradictions_found) {
     parts.push(count(result.contradictions_found, "contradiction"));

@@ -1,4 +1,4 @@
-import type { ExtensionContext } from "vscode";
+import { type ExtensionContext, env } from "vscode";
 import { registerAgents } from "./agents";
 import { App } from "./app";
 import { registerBlocks } from "./blocks";
@@ -18,10 +18,12 @@ import { registerStatus } from "./status";
 import { registerSummarize } from "./summarize";
 import { registerTasks } from "./tasks";
 import { registerRowCommands } from "./tree";
+import { setLanguage } from "./words";
 
 let app: App | undefined;
 
 export function activate(context: ExtensionContext) {
+  setLanguage(env.language);
   app = new App(context);
   for (const register of [
     registerStatus,

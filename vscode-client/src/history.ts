@@ -5,9 +5,9 @@ import type { App, Target } from "./app";
 import { ChangesView } from "./changes";
 import type { Comparison } from "./comparisons";
 import { stop } from "./messages";
-import type { Version } from "./protocol";
 import { restore, rollBackTo } from "./rollback";
 import { Row, Tree } from "./tree";
+import type { Version } from "./verbs";
 import { nameOf, pickVersion, type Scope } from "./versions";
 import { baseName, plain, time } from "./words";
 
@@ -99,9 +99,11 @@ async function restoreDeleted(app: App): Promise<void> {
 
 async function showVersion(app: App, scope: Scope, version: Version): Promise<void> {
   const name = baseName(Uri.parse(scope.workspace ?? "", false).path);
-  const sides = scope.node_id
-    ? { file: name, old: version.old ?? null, new: version.new ?? null }
-    : await app.server.call("editor.noteBetween", { ...scope, since: version.previous, until: version.snapshot_id });
+  const { workspace, file } = scope;
+  const stretch = { since: version.previous, until: version.snapshot_id };
+  const sides = file
+    ? await app.server.call("editor.noteBetween", { workspace, file, ...stretch })
+    : { file: name, old: version.old ?? null, new: version.new ?? null };
   const restoreVersion = async (comparison: Comparison) => {
     // The version that removed something holds nothing to restore, so the one before it is meant.
     await rollBackTo(app, scope, sides.new === null ? { ...version, snapshot_id: version.previous } : version);

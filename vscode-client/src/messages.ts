@@ -33,7 +33,7 @@ export function mention(message: string): void {
 }
 
 /** Says that a change is done, unless it waits for a save. The server then says so itself, and names the notes. */
-export function report(done: string, { unsaved }: { unsaved: string[] }): void {
+export function report(done: string, { unsaved = [] }: { unsaved?: string[] }): void {
   mention(unsaved.length ? "The change is not saved yet" : done);
 }
 

@@ -1,9 +1,5 @@
 // The steps of heat, which the gutter, the lists and the graph share.
-
-export interface Thresholds {
-  cold: number;
-  hot: number;
-}
+import type { Thresholds } from "./verbs";
 
 /** `id` names a colour that package.json declares with these defaults. An image cannot use a theme's colours. */
 export const STEPS = [

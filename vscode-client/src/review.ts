@@ -76,7 +76,7 @@ async function show(app: App, workspace: string | undefined, which: { key: strin
   };
   await app.comparisons.show({
     title: `${kindOf(item)} by ${item.author}, ${time(item.created_at)}`,
-    sides: item.sides,
+    sides: item.sides ?? [],
     actions: {
       accept: !item.stale && deciding("accept"),
       edit: item.kind === "Summary" && place !== null && (() => editSummary(item, place)),

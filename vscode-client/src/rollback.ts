@@ -3,7 +3,8 @@ import { Uri, workspace } from "vscode";
 import { type App, open } from "./app";
 import type { Comparison } from "./comparisons";
 import { attempt, confirm, refusalOf, report, stop, tell, warn } from "./messages";
-import type { Results, WayBack } from "./protocol";
+import type { Arguments, Results } from "./protocol";
+import type { RestoreTarget } from "./verbs";
 import { nameOf, type Scope } from "./versions";
 import { baseName, count, time } from "./words";
 
@@ -17,7 +18,7 @@ export function rollBackTo(app: App, scope: Scope, version: { snapshot_id: numbe
 }
 
 /** Brings back a block or a note that is gone. */
-export function restore(app: App, workspace: string | undefined, { file, node_id, ...version }: WayBack) {
+export function restore(app: App, workspace: string | undefined, { file, node_id, ...version }: RestoreTarget) {
   return rollBackTo(app, { workspace, file, node_id }, version);
 }
 
@@ -62,7 +63,10 @@ function goesBeyondText(plan: Plan): boolean {
 }
 
 /** Nothing if the notes are no longer as they were shown. */
-async function carryOut(app: App, request: object): Promise<Results["editor.rollback"] | undefined> {
+async function carryOut(
+  app: App,
+  request: Arguments["editor.rollback"],
+): Promise<Results["editor.rollback"] | undefined> {
   try {
     return await acrossCheckouts((force) => app.server.call("editor.rollback", { ...request, force }));
   } catch (error) {
@@ -92,7 +96,7 @@ function offerUndo(app: App, scope: Scope, done: string, plan: Plan, result: Res
     report(`${done} Undo brings the text back.`, result);
     return;
   }
-  const outcome = result.unsaved.length ? `${done.slice(0, -1)}, except in notes that are not saved yet.` : done;
+  const outcome = result.unsaved?.length ? `${done.slice(0, -1)}, except in notes that are not saved yet.` : done;
   void attempt(async () => {
     if (await tell(outcome, "Undo…")) {
       await preview(app, scope, result.undo, "before the rollback");

@@ -2,7 +2,8 @@ import { window } from "vscode";
 import type { App } from "./app";
 import { type Found, find, titled } from "./finder";
 import { stop } from "./messages";
-import type { Hit, UserHit } from "./protocol";
+import type { NodeHit } from "./protocol";
+import type { UserHit } from "./verbs";
 import * as words from "./words";
 
 const MOST_HITS = 30;
@@ -44,7 +45,7 @@ export function selectedWords(): string {
   return editor?.selection.isSingleLine ? editor.document.getText(editor.selection) : "";
 }
 
-function itemOf(app: App, hit: Hit): Found {
+function itemOf(app: App, hit: NodeHit): Found {
   const name = words.baseName(hit.file).replace(/\.(md|markdown)$/i, "");
   const folder = words.folderName(hit.file);
   return {

@@ -22,11 +22,12 @@ import { followDisk } from "./disk";
 import { PrivateCopy } from "./installing";
 import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
 import { paced } from "./pacing";
-import type { Thresholds } from "./palette";
 import { configuredProgram, onPath } from "./program";
-import type { Results, Workspace } from "./protocol";
-import { finalRenames } from "./renaming";
+import type { Arguments, Results, Workspace } from "./protocol";
+import { finalRenames, SavedRenames } from "./renaming";
+import { rootHolding } from "./roots";
 import { serverSettings } from "./settings";
+import type { Thresholds } from "./verbs";
 import { plain } from "./words";
 
 export type Phase = "idle" | "starting" | "running" | "missing" | "failed";
@@ -71,6 +72,7 @@ export class Server implements Disposable {
   readonly onDidChangeStatus = this.statusChanged.event;
 
   private readonly copy: PrivateCopy;
+  private readonly renames = new SavedRenames();
   private client?: Client;
   private started = Promise.resolve();
 
@@ -111,7 +113,7 @@ export class Server implements Disposable {
     await this.client.sendNotification(DidRenameFilesNotification.type, { files });
   }
 
-  async call<Name extends keyof Results>(name: Name, argument: object = {}): Promise<Results[Name]> {
+  async call<Name extends keyof Results>(name: Name, argument: Arguments[Name]): Promise<Results[Name]> {
     await this.wake();
     if (!this.client || this.phase !== "running") {
       stop(this.failure || "remind-ls is not running. Click Remind in the status bar to see why.");
@@ -120,7 +122,7 @@ export class Server implements Disposable {
   }
 
   /** For what is drawn unasked, where a failure only means that there is nothing to draw. */
-  async peek<Name extends keyof Results>(name: Name, argument: object = {}): Promise<Results[Name] | undefined> {
+  async peek<Name extends keyof Results>(name: Name, argument: Arguments[Name]): Promise<Results[Name] | undefined> {
     try {
       return await this.call(name, argument);
     } catch (error) {
@@ -130,10 +132,8 @@ export class Server implements Disposable {
   }
 
   thresholds(uri: string): Thresholds {
-    const [deepest] = this.workspaces
-      .filter((one) => uri.startsWith(one.uri))
-      .sort((a, b) => b.uri.length - a.uri.length);
-    return (deepest ?? this.workspaces[0])?.thresholds ?? { cold: 0.1, hot: 0.5 };
+    const holding = rootHolding(this.workspaces, uri, (root) => root.uri);
+    return (holding ?? this.workspaces[0])?.thresholds ?? { cold: 0.1, hot: 0.5 };
   }
 
   async stop(): Promise<void> {
@@ -143,6 +143,7 @@ export class Server implements Disposable {
   }
 
   dispose(): void {
+    this.renames.dispose();
     this.log.dispose();
   }
 
@@ -175,7 +176,7 @@ export class Server implements Disposable {
         initializationFailedHandler: () => false,
         connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(withPlainError(message)) } },
         middleware: {
-          ...finalRenames(() => client),
+          ...finalRenames(() => client, this.renames),
           workspace: {
             configuration: ({ items }) => items.map(serverSettings),
             didRenameFiles: async () => {}, // `reportMoves` does this, also for moves made before the server ran.
@@ -218,7 +219,7 @@ export class Server implements Disposable {
   }
 
   async readStatus(): Promise<void> {
-    this.workspaces = (await this.peek("editor.status"))?.workspaces ?? [];
+    this.workspaces = (await this.peek("editor.status", {}))?.workspaces ?? [];
   }
 
   private readonly refresh = paced(150, async () => {

@@ -2,7 +2,7 @@
 import { ThemeColor, ThemeIcon } from "vscode";
 import { type App, open, targetOf } from "./app";
 import { stepOf } from "./palette";
-import type { Branch, Mention, Node, Place } from "./protocol";
+import type { Mention, Node, Place, TreeNode } from "./protocol";
 import { noteRow, Row, Tree } from "./tree";
 import * as words from "./words";
 
@@ -98,7 +98,7 @@ async function folderRows(app: App, workspace: string, prefix: string): Promise<
   return [...folders.map(folderRow), ...notes.map(fileRow)];
 }
 
-function branchRow(app: App, branch: Branch): Row {
+function branchRow(app: App, branch: TreeNode): Row {
   const rows = branch.children.map((child) => branchRow(app, child));
   return nodeRow(app, branch, {
     description: words.heat(branch) + (branch.revision ? " · revised" : ""),

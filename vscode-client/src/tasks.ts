@@ -2,9 +2,11 @@
 import { ThemeColor, ThemeIcon, window } from "vscode";
 import { type App, open } from "./app";
 import { askFor, mention, report, stop } from "./messages";
-import type { Status, Task } from "./protocol";
+import type { Task } from "./protocol";
 import { Row, Tree } from "./tree";
 import { baseName, count, plain, shorten } from "./words";
+
+type Status = Task["status"];
 
 const STATUSES: Record<Status, { name: string; move: string; icon: string; colour?: string }> = {
   todo: { name: "to do", move: "Unblock", icon: "circle-large-outline" },
@@ -16,7 +18,7 @@ const PRIORITIES = [
   { label: "p1", description: "normal" },
   { label: "p0", description: "urgent" },
   { label: "p2", description: "can wait" },
-];
+] as const;
 const MOST_TASKS = 200;
 
 export function registerTasks(app: App): void {

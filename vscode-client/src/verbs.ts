@@ -6,6 +6,12 @@ export interface ArchivedEntry {
   reason: "duplicate" | "superseded" | "least used" | "no room";
 }
 
+export interface BacklinksResult {
+  links: MentionLine[];
+  /** The places that name the note without a link. */
+  mentions: MentionLine[];
+}
+
 export interface BackupResult {
   /** The path of the copy. */
   backup: string;
@@ -471,6 +477,15 @@ export interface MemoryResult {
   snapshot_id: number;
   /** What moved to ARCHIVE.md to make room. Always empty for an agent. */
   archived: ArchivedEntry[];
+}
+
+export interface MentionLine {
+  file: string;
+  /** Counted from 1, as is `column`. */
+  line: number;
+  column: number;
+  /** The line, from a few words before the place. */
+  text: string;
 }
 
 export interface MessageExcerpt {
@@ -965,10 +980,10 @@ export interface SummaryProposal {
 }
 
 export interface Task extends EpisodeInfo {
-  status: string;
+  status: "in_progress" | "blocked" | "todo" | "done";
   priority: string;
   /** Those that it can go to from here. */
-  next_statuses: string[];
+  next_statuses: ("in_progress" | "blocked" | "todo" | "done")[];
   /** It is to do, and all that it depends on is done. */
   ready: boolean;
   /** The ids of the open tasks that it depends on. */
@@ -1195,7 +1210,7 @@ export interface Arguments {
 
 /** Each command's result. */
 export interface Results {
-  backlinks: Record<string, unknown>;
+  backlinks: BacklinksResult;
   fetch: FetchResult;
   fetchBatch: FetchBatchResult;
   nodeAt: Node | null;
@@ -1274,7 +1289,7 @@ export interface Results {
   restore: RestoreResult;
   share: Record<string, unknown>;
   stats: StatsResult;
-  "editor.backlinks": Record<string, unknown>;
+  "editor.backlinks": BacklinksResult;
   "editor.changes": ChangesResult;
   "editor.cold": ColdResult;
   "editor.decide": DecisionResult;

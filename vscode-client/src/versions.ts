@@ -2,7 +2,7 @@
 import { type QuickPickItem, window } from "vscode";
 import type { App } from "./app";
 import { stop } from "./messages";
-import type { Version } from "./protocol";
+import type { Version } from "./verbs";
 import { plain, shorten, time } from "./words";
 
 /** A block, a note or a whole workspace, as the server's arguments. */

@@ -1,15 +1,21 @@
 // How times, counts and the text of notes read on the screen.
-import { env } from "vscode";
 import type { Node, Place } from "./protocol";
 
+/** That of numbers and dates. Until it is set, the system's is used. */
+let language: string | undefined;
+
+export function setLanguage(tag: string): void {
+  language = tag;
+}
+
 export function count(number: number, noun: string): string {
-  return `${number.toLocaleString(env.language)} ${noun}${number === 1 ? "" : "s"}`;
+  return `${number.toLocaleString(language)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 export function time(seconds: number): string {
   const then = new Date(seconds * 1000);
   const now = new Date();
-  const clock = then.toLocaleTimeString(env.language, { timeStyle: "short" });
+  const clock = then.toLocaleTimeString(language, { timeStyle: "short" });
   const yesterday = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 1);
   if (then.toDateString() === now.toDateString()) {
     return `today ${clock}`;
@@ -17,7 +23,7 @@ export function time(seconds: number): string {
   if (then.toDateString() === yesterday.toDateString()) {
     return `yesterday ${clock}`;
   }
-  return `${then.toLocaleDateString(env.language, { dateStyle: "medium" })} ${clock}`;
+  return `${then.toLocaleDateString(language, { dateStyle: "medium" })} ${clock}`;
 }
 
 export function heat(node: { temperature: number; pinned?: boolean }): string {

@@ -1,8 +1,8 @@
 // Paints the graph: links, then notes in their colours, then as many names as fit.
 import { STEPS } from "../palette";
-import type { Note } from "../protocol";
+import type { NoteHeat } from "../protocol";
 
-export interface Dot extends Note {
+export interface Dot extends NoteHeat {
   id: string;
   colour: string;
   radius: number;

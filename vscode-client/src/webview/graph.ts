@@ -68,7 +68,10 @@ function show({ notes, links, centre, thresholds }: Graph): void {
     // A change of heat alone leaves every note where it is.
     isFitting ||= Math.abs(dots.length - earlier.size) > 1 || centre !== null;
     shape = newShape;
-    scene.links = links.map(([source, target]) => ({ source: dots[source] as Dot, target: dots[target] as Dot }));
+    scene.links = (links as [number, number][]).map(([source, target]) => ({
+      source: dots[source] as Dot,
+      target: dots[target] as Dot,
+    }));
     for (const dot of dots) {
       dot.neighbours.clear();
     }
