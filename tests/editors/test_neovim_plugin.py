@@ -72,6 +72,9 @@ def record(vault, message, files):
         "review_after_the_personal_notes",
         "rename",
         "undo_of_an_extraction",
+        "undo_of_the_rollback_of_a_move",
+        "a_move_in_an_explorer",
+        "a_run_in_the_history_of_a_block",
         "restore",
         "episodes",
         "tasks",
@@ -94,6 +97,13 @@ def test_a_long_history_comes_in_pages(play, vault):
     for number in range(20):
         record(vault, f"count {number}", {"count.md": f"{number}\n"})
     play("older_snapshots")
+
+
+def test_a_rollback_folds_what_stays_as_it_is(play, vault):
+    text = "".join(f"Line {number}\n" for number in range(100))
+    record(vault, "counted", {"long.md": text})
+    record(vault, "edited", {"long.md": text.replace("Line 90", "Line ninety")})
+    play("rollback_of_a_long_note")
 
 
 def test_a_rollback_across_a_checkout_asks_again(play, vault):

@@ -50,8 +50,8 @@ def revision_commands(
     """Each names the revision, so that one which takes its place meanwhile is not accepted unread."""
     folder = question.folder
 
-    def command(title: str, verb: str) -> lsp.Command:
-        return node_command(question, title, verb, node, revision=revision.id)
+    def command(title: str, verb: str, **arguments: object) -> lsp.Command:
+        return node_command(question, title, verb, node, revision=revision.id, **arguments)
 
     if is_stale and revision.id in folder.workspace.store.listings.awaiting_save():
         yield command("Accepted, not saved yet", "editor.showRevision")
@@ -64,7 +64,8 @@ def revision_commands(
     elif is_replaced:
         state += ", changed since you read it"
     ending = "" if brief else " the revision"
-    yield command(f"{state}: show" if brief else "Show the revision", "editor.showRevision")
+    # `state` is for a client that shows a lens as plain text, with nothing to click.
+    yield command(f"{state}: show" if brief else "Show the revision", "editor.showRevision", state=state)
     if not is_stale and not is_replaced:
         yield command(f"Accept{ending}", "accept")
     yield command(f"Discard{ending}", "discard")

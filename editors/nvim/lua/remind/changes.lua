@@ -70,40 +70,41 @@ local function browse(context, notes, before, after)
 end
 
 function M.delta(context)
-  local since = versions.of_notes(context:outside_personal(), "What changed since", nil, 1)
+  local since = versions.pick(context, "What changed since", versions.scope_at(context, "workspace"), 1)
   local notes = context:call("editor.changes", { since = since.snapshot_id }).notes
   browse(context, notes, words.time(since.created_at), "Now")
 end
 
 function M.block_history(context, node_id)
-  local change = versions.of_block(context, "History of this block", node_id)
+  local scope = { node_id = node_id }
+  local version = versions.pick(context, "History of this block", scope)
   local function restore(view)
     view.close()
-    rollback.preview(context, "block", { snapshot_id = change.snapshot_id, node_id = node_id }, change.created_at)
+    -- The version that removed the block holds nothing to restore, so the one before it is meant.
+    local snapshot_id = version.new and version.snapshot_id or version.previous
+    rollback.preview(context, scope, { snapshot_id = snapshot_id, created_at = version.created_at })
   end
   local function back(view)
     view.close()
     M.block_history(context, node_id)
   end
+  local restore_title = version.new and "Restore the version on the right" or "Restore the version on the left"
   diff.show({
-    left = { title = "Before", lines = diff.lines(change.old) },
-    right = { title = words.time(change.created_at) .. ", " .. change.author, lines = diff.lines(change.new) },
+    left = { title = "Before", lines = diff.lines(version.old) },
+    right = { title = words.time(version.created_at) .. ", " .. version.author, lines = diff.lines(version.new) },
     hint = "restore…",
-    prompt = words.message(change),
-    actions = { { "Restore the version on the right", restore }, { "Choose another version", back } },
+    prompt = version.title,
+    actions = { { restore_title, restore }, { "Choose another version", back } },
   })
 end
 
-function M.history(context, scope)
-  if scope == "block" then
-    return M.block_history(context, context:node().id)
+function M.history(context, name)
+  local scope = versions.scope_at(context, name)
+  if scope.node_id then
+    return M.block_history(context, scope.node_id)
   end
-  local uri = scope == "note" and context:note() or nil
-  if not uri then
-    context:outside_personal()
-  end
-  local version = versions.of_notes(context, "History of this " .. scope, uri)
-  local stretch = { since = version.previous, ["until"] = version.snapshot_id, file = uri }
+  local version = versions.pick(context, "History of this " .. name, scope)
+  local stretch = { since = version.previous, ["until"] = version.snapshot_id, file = scope.file }
   browse(context, context:call("editor.changes", stretch).notes, "Before", words.time(version.created_at))
 end
 

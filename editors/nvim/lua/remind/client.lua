@@ -63,7 +63,7 @@ function M.setup(options, commands, on_change)
     capabilities = {
       -- File explorers report their moves to the servers that ask for that.
       workspace = { fileOperations = { willRename = true, didRename = true } },
-      experimental = { remind = { changed = true, reloads = true, renamesOnDisk = true } },
+      experimental = { remind = { changed = true, hidesIds = true, reloads = true, renamesOnDisk = true } },
     },
     handlers = {
       ["remind/changed"] = on_change,

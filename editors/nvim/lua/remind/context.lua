@@ -1,6 +1,7 @@
 -- Where a command was given, and requests made from there. It is taken at the start, since pickers move the cursor.
 local client = require("remind.client")
 local task = require("remind.task")
+local words = require("remind.words")
 
 local Context = {}
 Context.__index = Context
@@ -60,25 +61,32 @@ function Context:try(verb, arguments)
       resume({ message = "the server has stopped; see :checkhealth remind" })
     end
   end)
-  return without_nulls(result), problem and problem.message, vim.tbl_get(problem or {}, "data", "code")
+  return without_nulls(result), problem and words.capitalized(problem.message), vim.tbl_get(problem or {}, "data", "code")
 end
 
 --- The same, but an error ends the task.
 function Context:call(verb, arguments)
   local result, problem = self:try(verb, arguments)
-  -- The server names a node by its id, which nobody here has seen.
-  problem = problem and problem:gsub("^node " .. ("%w"):rep(11), "this block"):gsub("^this block", "This block")
-  return problem and task.fail(problem) or result
+  if problem then
+    task.fail(problem)
+  end
+  return result
 end
 
---- `call`, for a verb that brings older text back. Across a git checkout it asks first.
-function Context:go_back(verb, arguments)
+--- `try`, for a verb that brings older text back. Across a git checkout it asks first.
+function Context:try_going_back(verb, arguments)
   local result, problem, refusal = self:try(verb, arguments)
   if refusal == "git-checkout" then
     require("remind.ui").confirm("Git has checked out other files since then.", "Roll back across the checkout")
-    result, problem = self:try(verb, vim.tbl_extend("force", arguments, { force = true }))
+    result, problem, refusal = self:try(verb, vim.tbl_extend("force", arguments, { force = true }))
   end
   vim.cmd.checktime()
+  return result, problem, refusal
+end
+
+--- The same, but an error ends the task.
+function Context:go_back(verb, arguments)
+  local result, problem = self:try_going_back(verb, arguments)
   return result or task.fail(problem)
 end
 

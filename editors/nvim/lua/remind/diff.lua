@@ -4,7 +4,7 @@ local ui = require("remind.ui")
 
 local M = {}
 
-local function fill(window, side, name)
+local function fill(window, side, name, folds_unchanged)
   local buffer = vim.api.nvim_create_buf(false, true)
   vim.api.nvim_buf_set_name(buffer, ("remind://%d/%s"):format(buffer, name))
   local options = vim.bo[buffer]
@@ -23,7 +23,8 @@ local function fill(window, side, name)
   vim.w[window].remind_title, vim.w[window].remind_hint = side.title, ""
   local look = vim.wo[window][0]
   look.winbar = " %{w:remind_title}%< %=%{w:remind_hint} "
-  look.wrap, look.linebreak, look.foldcolumn, look.foldenable = true, true, "0", false -- A paragraph is one long line.
+  look.wrap, look.linebreak = true, true -- A paragraph is one long line.
+  look.foldcolumn, look.foldenable = "0", folds_unchanged == true
   return buffer
 end
 
@@ -48,15 +49,22 @@ end
 ---@field lines string[]
 ---@field editable? boolean
 
---- Each action is `{ title, run }`. `run` gets the view and closes it, so a failure leaves edited text in place.
----@param spec { left: remind.Side, right: remind.Side, prompt: string, hint: string, actions: table[] }
+---@class remind.Diff
+---@field left remind.Side
+---@field right remind.Side
+---@field folds_unchanged? boolean For whole notes, most of which stay as they are.
+---@field prompt string
+---@field hint string
+---@field actions table[] Each is `{ title, run }`. `run` gets the view and closes it, so a failure leaves edits in place.
+
+---@param spec remind.Diff
 function M.show(spec)
   local origin = vim.api.nvim_get_current_win()
   vim.cmd("tab split")
   local left = vim.api.nvim_get_current_win()
-  local buffers = { fill(left, spec.left, "before") }
+  local buffers = { fill(left, spec.left, "before", spec.folds_unchanged) }
   vim.cmd("rightbelow vsplit")
-  buffers[2] = fill(vim.api.nvim_get_current_win(), spec.right, "after")
+  buffers[2] = fill(vim.api.nvim_get_current_win(), spec.right, "after", spec.folds_unchanged)
   vim.w[left].remind_hint = ("Enter: %s   q: close"):format(spec.hint)
 
   local view, closed = {}, false
@@ -108,11 +116,17 @@ function M.lines(text)
   return text and text ~= "" and vim.split(text, "\n", { plain = true }) or {}
 end
 
---- Starts a titled part on both sides.
-function M.divide(left, right, title)
-  for _, side in ipairs({ left, right }) do
-    vim.list_extend(side, { "", "── " .. title:gsub("%c", " ") .. " ──" }, #side == 0 and 2 or 1)
+local function add_title(side, title)
+  if #side > 0 then
+    table.insert(side, "")
   end
+  table.insert(side, "── " .. title:gsub("%c", " ") .. " ──")
+end
+
+--- Starts a titled part on both sides. Titles that differ are never folded away.
+function M.divide(left, right, title, right_title)
+  add_title(left, title)
+  add_title(right, right_title or title)
 end
 
 --- The two sides of texts that are each `{ file, old, new }`.
@@ -124,33 +138,6 @@ function M.of_notes(notes)
     end
     vim.list_extend(left, M.lines(note.old))
     vim.list_extend(right, M.lines(note.new))
-  end
-  return left, right
-end
-
---- The two sides of a unified diff of any number of files.
-function M.sides(unified)
-  local left, right = {}, {}
-  local file, old_left, new_left = "", 0, 0
-  for _, line in ipairs(M.lines(unified)) do
-    local mark, text = line:sub(1, 1), line:sub(2)
-    -- Lines are counted, because a note's own text can look like a header.
-    if old_left > 0 or new_left > 0 then
-      if mark ~= "+" then
-        left[#left + 1], old_left = text, old_left - 1
-      end
-      if mark ~= "-" then
-        right[#right + 1], new_left = text, new_left - 1
-      end
-    elseif mark == "@" then
-      local start, old, new = line:match("^@@ %-(%d+),?(%d*) %+%d+,?(%d*)")
-      old_left, new_left = tonumber(old) or 1, tonumber(new) or 1
-      M.divide(left, right, ("%s:%d"):format(file, math.max(tonumber(start), 1)))
-    elseif mark == "-" or mark == "+" then
-      file = line:sub(5) == "/dev/null" and file or line:sub(5)
-    else
-      M.divide(left, right, file .. " " .. line)
-    end
   end
   return left, right
 end

@@ -19,7 +19,8 @@ local function draw(buffer, lenses, mark)
   for _, lens in ipairs(lenses) do
     local line, command = lens.range.start.line, lens.command.command
     if vim.list_contains(TELLING, command) and not said[line .. command] then
-      local title = lens.command.title:gsub(": show$", " (:Remind review)")
+      local state = lens.command.arguments[1].state -- That of a revision which waits for a review.
+      local title = state and state .. " (:Remind review)" or lens.command.title
       said[line .. command] = true
       titles[line] = (titles[line] and titles[line] .. " · " or " ") .. title:gsub("%c", " ")
     end

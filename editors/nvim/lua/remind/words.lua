@@ -1,4 +1,4 @@
--- How times, counts, snapshots and nodes read on the screen.
+-- How times, counts and nodes read on the screen.
 local M = {}
 
 --- One line that fits a width, since a wrapped line makes a list hard to scan.
@@ -50,6 +50,11 @@ function M.heat(node)
   return node.pinned and "pinned" or ("%.2f°"):format(node.temperature)
 end
 
+--- A first word such as remind-ls or plan.md is a name, and keeps its case.
+function M.capitalized(text)
+  return (text:gsub("^(%l)(%l*[ ,:;])", function(first, rest) return first:upper() .. rest end))
+end
+
 function M.quoted(node)
   return "“" .. M.fit(node.label, 40) .. "”"
 end
@@ -71,11 +76,6 @@ function M.place(node)
     return M.fit(node.conversation, 32)
   end
   return M.path(("%s:%d"):format(node.file, node.line), 32)
-end
-
---- A snapshot's message, without the node id or snapshot number that means nothing to a reader.
-function M.message(snapshot)
-  return (snapshot.message:gsub("(%l):" .. ("%w"):rep(11) .. "$", "%1"):gsub("rollback to %d+$", "rollback"))
 end
 
 return M
