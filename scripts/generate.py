@@ -1,6 +1,6 @@
-"""Write the files that follow from the declarations of the verbs and the settings.
+"""Write the files that follow from the declarations of the verbs, the diagnostic rules and the settings.
 
-Run it after adding or changing a verb, its result or a setting. A test fails while any of them is out of date.
+Run it after changing any of those. A test fails while one of the files is out of date.
 """
 
 import subprocess
@@ -12,7 +12,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPOSITORY))  # This checkout's package, whichever one is installed.
 
 from remind_ls.verbs.declaration import DECLARED, GROUP_TITLES, Verb  # noqa: E402
-from scripts.generators import python, reference, settings, typescript  # noqa: E402
+from scripts.generators import diagnostics, python, reference, settings, typescript  # noqa: E402
 
 
 def modules_with(*markers: str, folder: str = "remind_ls") -> list[str]:
@@ -44,6 +44,11 @@ def verb_index() -> dict[str, str]:
     return {path: python.index("The module of each verb.", modules)}
 
 
+def severity_settings() -> dict[str, str]:
+    path = "remind_ls/workspace/settings/sections/severities.py"
+    return {path: formatted(path, diagnostics.settings_section())}
+
+
 def other_files() -> dict[str, str]:
     """The text of each. The shell's tables are imported for this, and they need the index of verbs."""
     verbs = declared_verbs()
@@ -59,18 +64,31 @@ def other_files() -> dict[str, str]:
         methods: formatted(methods, python.methods(public)),
         "vscode-client/src/verbs.ts": typescript.types(verbs),
         "docs/reference.md": reference.page(public),
-        "docs/settings.md": settings.updated((REPOSITORY / "docs/settings.md").read_text("utf-8")),
+        "docs/settings.md": settings.updated(read("docs/settings.md")),
+        "docs/editing.md": diagnostics.updated_page(read("docs/editing.md")),
+        "vscode-client/package.json": diagnostics.updated_manifest(read("vscode-client/package.json")),
     }
 
 
-def write(files: dict[str, str]) -> None:
+def read(name: str) -> str:
+    return (REPOSITORY / name).read_text("utf-8")
+
+
+def write(files: dict[str, str]) -> bool:
+    """True if any of them changed."""
+    changed = False
     for name, text in files.items():
         path = REPOSITORY / name
         if not path.exists() or path.read_text("utf-8") != text:
             path.write_text(text, "utf-8", newline="\n")
             print(f"wrote {name}")
+            changed = True
+    return changed
 
 
 if __name__ == "__main__":
+    if write(severity_settings()):
+        # This process has imported the old settings, and the manual must list the new ones.
+        sys.exit(subprocess.run([sys.executable, __file__], check=False).returncode)
     write(verb_index())
     write(other_files())

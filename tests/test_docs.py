@@ -15,7 +15,7 @@ def page(name):
 
 
 def test_the_generated_files_are_current():
-    files = generate.verb_index() | generate.other_files()
+    files = generate.severity_settings() | generate.verb_index() | generate.other_files()
     assert [name for name, text in files.items() if text != page(name)] == [], "run python scripts/generate.py"
 
 

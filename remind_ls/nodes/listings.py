@@ -137,7 +137,7 @@ def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace",
     """The largest of the blocks and sections that get a cold hint, or would if hints were on."""
     limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
     with view.store.reading():
-        found = [text for path in view.drafts for text in cold_text(view, path, even_if_off=True)]
+        found = [text for path in view.drafts for text in cold_text(view, path)]
         if scope != "open":
             _add_cold_text_of_closed_notes(session, view, found, limit)
         found.sort(key=lambda text: (-text.tokens, text.node.path, text.node.line))
@@ -195,7 +195,7 @@ def _add_cold_text_of_closed_notes(session: Session, view: View, found: list[Col
             break
         if path in view.drafts:
             continue
-        for text in cold_text(view, path, even_if_off=True):
+        for text in cold_text(view, path):
             found.append(text)
             if len(largest) > limit:
                 heapq.heappushpop(largest, text.tokens)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from remind_ls.notes.changes import Changes
-from remind_ls.notes.diagnostics.problems import Problem
+from remind_ls.notes.diagnostics.problems import Diagnostic
 from remind_ls.notes.link_text import Writer
 from remind_ls.notes.style import style_of
 from remind_ls.syntax.markdown.note import Note
@@ -18,7 +18,7 @@ class Action(NamedTuple):
     kind: str
     plan: Callable[[], Changes]
     """Called only for the action that is chosen, where the editor allows."""
-    fixes: Problem | None = None
+    fixes: Diagnostic | None = None
 
 
 class Selection(NamedTuple):

@@ -48,7 +48,8 @@ def test_one_new_file_and_the_generator_give_a_verb_to_every_front_end(vault, ed
     checkout = tmp_path / "checkout"
     for folder in ("remind_ls", "scripts", "docs", "vscode-client/src"):
         shutil.copytree(REPOSITORY / folder, checkout / folder)
-    shutil.copy(REPOSITORY / "pyproject.toml", checkout)
+    for file in ("pyproject.toml", "vscode-client/package.json"):
+        shutil.copy(REPOSITORY / file, checkout / file)
     (checkout / "remind_ls/nodes/long_blocks.py").write_text(NEW_VERB, "utf-8")
     monkeypatch.chdir(checkout)
     monkeypatch.setenv("PYTHONPATH", str(checkout))

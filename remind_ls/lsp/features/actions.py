@@ -9,17 +9,19 @@ from remind_ls.errors import ConflictError, RemindError, UsageError
 from remind_ls.lsp import convert
 from remind_ls.lsp.commands.nodes import commands_at, node_command
 from remind_ls.lsp.edits import can_apply, to_edit
-from remind_ls.lsp.features.diagnostics import cold_diagnostic, problem_diagnostic
+from remind_ls.lsp.features.diagnostics import to_diagnostic
 from remind_ls.lsp.queries import Question, ask_about, question_in
 from remind_ls.lsp.server import Server
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.changes import Changes
 from remind_ls.notes.code_actions import KINDS, offers
-from remind_ls.notes.diagnostics.cold import cold_text
+from remind_ls.notes.diagnostics.problems import CheckedFile
+from remind_ls.notes.diagnostics.rules import RULE_BY_CODE, diagnose
 from remind_ls.text.positions import Span
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.privacy.screen import Screen
 
 _COLD_FIXES = (("Pin", "pin"), ("Keep warm", "keepWarm"), ("Summarize", "summarize"))
 _RUN = "remind.editor.runAction"
@@ -87,20 +89,19 @@ def run_action(ls: Server, arguments: Json) -> Future[None]:
 
 
 def _cold_fixes(question: Question, view: View, lines: range) -> Iterator[lsp.CodeAction]:
-    for cold in cold_text(view, question.path):
-        if cold.node.line in lines:
-            diagnostics = [cold_diagnostic(view, cold, question.encoding)]
-            for title, verb in _COLD_FIXES:
-                yield lsp.CodeAction(
-                    title, "quickfix", diagnostics, command=node_command(question, title, verb, cold.node)
-                )
+    file = CheckedFile(view, question.path, question.note, Screen(view.workspace), lines)
+    for diagnostic in diagnose(file, [RULE_BY_CODE["cold-node"]]):
+        node, shown = diagnostic.problem.node, to_diagnostic(diagnostic, question.encoding)
+        assert node
+        for title, verb in _COLD_FIXES:
+            yield lsp.CodeAction(title, "quickfix", [shown], command=node_command(question, title, verb, node))
 
 
 def _offered(ls: Server, question: Question, view: View, action: Action, span: Span) -> list[lsp.CodeAction]:
     """With its edit to be resolved later, else with its edit now, else as a command that the server carries out."""
     offer = lsp.CodeAction(action.title, action.kind)
     if action.fixes:
-        offer.diagnostics = [problem_diagnostic(view, action.fixes, question.encoding)]
+        offer.diagnostics = [to_diagnostic(action.fixes, question.encoding)]
     place = [span.start.line, span.start.column, span.end.line, span.end.column]
     data = {
         "uri": question.uri,

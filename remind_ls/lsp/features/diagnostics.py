@@ -8,10 +8,11 @@ from lsprotocol import types as lsp
 from remind_ls.lsp import convert
 from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.folders import Folders
-from remind_ls.notes.diagnostics.cold import Cold, cold_text
-from remind_ls.notes.diagnostics.problems import Problem, problems_in, severity_of
-from remind_ls.text.positions import Encoding, span_in
+from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic
+from remind_ls.notes.diagnostics.rules import diagnose, rules_for
+from remind_ls.text.positions import Encoding
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.privacy.screen import Screen
 
 logger = logging.getLogger(__name__)
 
@@ -83,33 +84,21 @@ class Publisher:
         if uri is None:
             return
         version, encoding = view.drafts[path].version, self._connection.encoding
-        problems = problems_in(view, path, view.drafts[path].note)[:_MOST_PROBLEMS]
-        found = [problem_diagnostic(view, problem, encoding) for problem in problems]
-        found += [cold_diagnostic(view, cold, encoding) for cold in cold_text(view, path)]
+        file = CheckedFile(view, path, view.drafts[path].note, Screen(view.workspace))
+        diagnostics = diagnose(file, rules_for("editor"))[:_MOST_PROBLEMS]
+        found = [to_diagnostic(diagnostic, encoding) for diagnostic in diagnostics]
         if self._published.get(uri) != (version, found):
             self._published[uri] = version, found
             self._connection.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
 
 
-def problem_diagnostic(view: View, problem: Problem, encoding: Encoding) -> lsp.Diagnostic:
+def to_diagnostic(diagnostic: Diagnostic, encoding: Encoding) -> lsp.Diagnostic:
+    problem = diagnostic.problem
     return lsp.Diagnostic(
         range=convert.to_range(problem.span, encoding),
         message=problem.message,
-        severity=convert.SEVERITIES.get(severity_of(view.workspace.settings, problem.code)),
-        code=problem.code,
+        severity=convert.SEVERITIES[diagnostic.severity],
+        code=diagnostic.code,
         source=SOURCE,
-    )
-
-
-def cold_diagnostic(view: View, cold: Cold, encoding: Encoding) -> lsp.Diagnostic:
-    node = cold.node
-    first_line = node.content.partition("\n")[0]
-    what = "section" if node.type == "heading" else "block"
-    return lsp.Diagnostic(
-        range=convert.to_range(span_in(first_line, 0, len(first_line), node.line), encoding),
-        message=f"This {what} has gone cold: {cold.tokens} tokens at temperature {cold.temperature:.2f}.",
-        severity=convert.SEVERITIES[view.workspace.settings.diagnostics.cold_node],
-        code="cold-node",
-        source=SOURCE,
-        data={"node_id": node.id},
+        data={"node_id": problem.node.id} if problem.node else None,
     )

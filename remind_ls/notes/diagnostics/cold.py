@@ -1,8 +1,11 @@
 """The cold text in a note that is worth acting on. In an old workspace almost everything is cold."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from remind_ls.notes.diagnostics.problems import CheckedFile, Problem
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.text.positions import span_in
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
 
@@ -17,27 +20,35 @@ class Cold(NamedTuple):
     """Of its warmest part."""
 
 
-def cold_text(view: View, path: str, *, even_if_off: bool = False) -> list[Cold]:
+def cold_nodes(file: CheckedFile) -> Iterator[Problem]:
+    for node, tokens, temperature in cold_text(file.view, file.path):
+        first_line = node.content.partition("\n")[0]
+        what = "section" if node.type == "heading" else "block"
+        message = f"This {what} has gone cold: {tokens} tokens at temperature {temperature:.2f}."
+        yield Problem(span_in(first_line, 0, len(first_line), node.line), message, node=node)
+
+
+def cold_text(view: View, path: str) -> list[Cold]:
     """The largest outermost cold blocks and wholly cold sections, in the note's order."""
     settings = view.workspace.settings
     limits = settings.diagnostics
-    if not settings.temperature.enabled or (limits.cold_node == "off" and not even_if_off):
+    if not settings.temperature.enabled:
         return []
     nodes, clock = view.nodes(path), view.store.heat.clock()
     found = []
     index = 0
     while index < len(nodes):
         node, section = nodes[index], subtree(nodes, index)
-        warmest = max(one.temperature(clock) for one in section)
-        settled = any(one.pinned or one.role for one in section)
+        warmest = max(part.temperature(clock) for part in section)
+        is_dealt_with = any(part.pinned or part.role for part in section)
         if node.pinned or node.type == "preamble":
             index += len(section)  # Pinning a heading is the answer for its whole section.
-        elif settled or warmest >= settings.temperature.cold_threshold:
+        elif is_dealt_with or warmest >= settings.temperature.cold_threshold:
             index += 1
         else:
             index += len(section)
-            if sum(one.tokens for one in section) >= limits.cold_min_tokens:
-                tokens = sum(one.tokens for one in section if not _is_boilerplate(view, one))
+            if sum(part.tokens for part in section) >= limits.cold_min_tokens:
+                tokens = sum(part.tokens for part in section if not _is_boilerplate(view, part))
                 if tokens >= limits.cold_min_tokens:
                     found.append(Cold(node, tokens, warmest))
     largest = sorted(found, key=lambda cold: -cold.tokens)[: limits.cold_max_per_note]

@@ -8,11 +8,16 @@ from urllib.parse import unquote
 
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.changes import Changes, Replacement, appended
-from remind_ls.notes.diagnostics.problems import is_attachment
 from remind_ls.notes.link_text import bracket_escaped, markdown_escaped, stem_of, wiki_escaped
 from remind_ls.notes.refactor.transfer import definition_span
 from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
-from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, without_parameters
+from remind_ls.syntax.markdown.destinations import (
+    Destination,
+    is_attachment,
+    is_external,
+    markdown_destination,
+    without_parameters,
+)
 from remind_ls.syntax.markdown.inlines import inline_links
 from remind_ls.syntax.markdown.note import NoteLink, label_key
 from remind_ls.syntax.names import slug

@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from urllib.parse import unquote
 
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
-from remind_ls.notes.diagnostics.problems import is_attachment, is_placeholder
 from remind_ls.notes.refactor.outside_links import files_with_broken_links
 from remind_ls.notes.refactor.respell import LinkChange, Patch, Respeller
 from remind_ls.notes.style import style_of
 from remind_ls.store.nodes.files import Name
 from remind_ls.syntax.file_formats import is_data, is_note, is_page
 from remind_ls.syntax.formats.knowledge import retargeted
-from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.destinations import Destination, has_template_placeholder, is_attachment
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
 from remind_ls.syntax.markdown.outline import Outline, Place
@@ -229,7 +228,7 @@ def _missing_file(view: View, link: Destination, origin: str) -> Target | None:
     is_path = is_explicit(link.name) or (
         not link.wiki and (is_attachment(link) or is_note(link.name)) and not style_of(view).is_vault
     )
-    if not is_path or link.node_id or link.source or is_placeholder(link.name):
+    if not is_path or link.node_id or link.source or has_template_placeholder(link.name):
         return None
     return Target(join(posixpath.dirname(origin), unquote(link.name)), None, "unindexed")
 

@@ -5,6 +5,7 @@ import math
 import re
 from typing import NamedTuple
 
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.marks import Link, Piece
 from remind_ls.syntax.names import name_key
 
@@ -13,6 +14,13 @@ _PARAMETERS = re.compile(r";\s*\w+\s*=")
 _SOURCE = re.compile(r";\s*source\s*=([^;]*)", re.IGNORECASE)
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
 _NODE_ID = re.compile(r"[0-9A-Za-z]{11}")
+_TEMPLATE_PLACEHOLDER = re.compile(r"\{\{|\{%|<%|^% |\$\{|\$[A-Z_]{3}")
+# In a wiki link most dots belong to a note's name, so only these make it an attachment.
+_ATTACHMENT_SUFFIX = re.compile(
+    r"\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|flac|m4a|mp3|ogg|wav|3gp|avi|mkv|mov|mp4|ogv|webm"
+    r"|pdf|canvas|base|csv|docx|epub|pptx|txt|xlsx|zip)$",
+    re.IGNORECASE,
+)
 
 
 class Destination(NamedTuple):
@@ -100,3 +108,15 @@ def _number(text: str) -> float:
     except ValueError:
         return 1.0
     return number if math.isfinite(number) else 1.0
+
+
+def has_template_placeholder(target: str) -> bool:
+    """Such as `{{ url }}`, which a template engine fills in."""
+    return _TEMPLATE_PLACEHOLDER.search(target) is not None
+
+
+def is_attachment(link: Destination) -> bool:
+    """Whether a link names a file that is no note, going by its suffix."""
+    if link.wiki:
+        return _ATTACHMENT_SUFFIX.search(link.name) is not None
+    return not is_note(link.name) and re.search(r"\.[A-Za-z]\w{0,7}$", link.name) is not None

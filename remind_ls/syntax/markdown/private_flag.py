@@ -38,7 +38,7 @@ _GOES_ON = r"\s*(?:in|into|inside|to|at|on|as|for|under|above|below|between|and|
 _LIST_KEYS = ("tags:", "aliases:", "categories:", "cssclasses:", "keywords:")
 
 
-class Flag(NamedTuple):
+class PrivateFlag(NamedTuple):
     start: int
     end: int
     is_proper: bool
@@ -55,7 +55,7 @@ def page_says_private(text: str) -> bool:
     return fence is not None and re.search(rf"(?i)\s{_FLAG}", text[fence.end() - 1 :]) is not None
 
 
-def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
+def find_flag(text: str, *, starts_note: bool = True) -> PrivateFlag | None:
     """`text` is a whole note or one block of it."""
     if "private" not in text.lower():
         return None
@@ -63,7 +63,7 @@ def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
     opening = text.lstrip("\n").partition("\n")[0]
     if opening.startswith("--- ") and page_says_private(opening):
         start = text.index(opening)
-        return Flag(start, start + len(opening), is_proper=False)
+        return PrivateFlag(start, start + len(opening), is_proper=False)
     height = front_matter_height(lines)
     front_matter = "\n".join(lines[:height])
     if flag := _flag_in_front_matter(front_matter):
@@ -71,14 +71,14 @@ def find_flag(text: str, *, starts_note: bool = True) -> Flag | None:
     return _flag_in_body(text, lines, height, starts_note)
 
 
-def _flag_in_front_matter(text: str) -> Flag | None:
+def _flag_in_front_matter(text: str) -> PrivateFlag | None:
     lines = text.split("\n")
     first_entry = _first_entry(lines[1:])
     # A template's `{{date}}` opens with a brace too, so the lines are read as well if this finds nothing.
     if first_entry.lstrip().startswith("{"):
         in_json = re.search(rf"(?i)[{{,]\s*+({_FLAG})", text)
         if in_json:
-            return Flag(*in_json.span(1), is_proper=True)
+            return PrivateFlag(*in_json.span(1), is_proper=True)
     offset, nesting = 0, _Nesting()
     for line in lines:
         indent = _indent(line)
@@ -88,12 +88,14 @@ def _flag_in_front_matter(text: str) -> Flag | None:
             if found:
                 # A single space is a slip even where every key has it.
                 is_aligned = indent == 0 or (indent > 1 and line[:indent] == " " * _indent(first_entry))
-                return Flag(*found.span(), is_proper=is_aligned and bool(re.fullmatch(_AS_YAML_OR_TOML, found[0])))
+                return PrivateFlag(
+                    *found.span(), is_proper=is_aligned and bool(re.fullmatch(_AS_YAML_OR_TOML, found[0]))
+                )
         offset += len(line) + 1
     return None
 
 
-def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) -> Flag | None:
+def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) -> PrivateFlag | None:
     offset = sum(len(line) + 1 for line in lines[:first])
     nesting, code_closer = _Nesting(), ""
     # No text has introduced an example yet, so an indented first line is front matter that was pasted badly.
@@ -122,7 +124,7 @@ def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) ->
                 or (_is_in_sentence(above, below) and not is_at_top)
             )
             if found and not is_code and (is_at_fence or not is_mention):
-                return Flag(*found.span(), is_proper=False)
+                return PrivateFlag(*found.span(), is_proper=False)
         offset += len(line) + 1
     return None
 

@@ -1,5 +1,7 @@
-from remind_ls.notes.diagnostics.cold import cold_text
+from remind_ls.notes.diagnostics.problems import CheckedFile
+from remind_ls.notes.diagnostics.rules import RULE_BY_CODE, diagnose
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.privacy.screen import Screen
 from tests.support.vault import LONG_TEXT
 
 NOTE = f"# Year\n\n## Spring\n\n{LONG_TEXT}\n\nShort.\n\n## Autumn\n\nFirst. {LONG_TEXT}\n\n## Winter\n\nLittle.\n"
@@ -7,7 +9,9 @@ NOTE = f"# Year\n\n## Spring\n\n{LONG_TEXT}\n\nShort.\n\n## Autumn\n\nFirst. {LO
 
 def marked(vault):
     vault.memory.compile()
-    return [cold.node.label[:6] for cold in cold_text(View(vault.workspace), "a.md")]
+    view = View(vault.workspace)
+    file = CheckedFile(view, "a.md", view.note("a.md"), Screen(vault.workspace))
+    return [found.problem.node.label[:6] for found in diagnose(file, [RULE_BY_CODE["cold-node"]])]
 
 
 def test_only_the_outermost_wholly_cold_text_of_some_size_is_marked(vault):

@@ -53,5 +53,6 @@ class Section:
     @classmethod
     def _members(cls) -> Iterator[tuple[str, "Definition | type[Section]"]]:
         # A setting is assigned its definition. An inner section is only annotated with its class.
-        for name, annotation in cls.__annotations__.items():
-            yield name, vars(cls).get(name, annotation)
+        for section in reversed(cls.__mro__[:-1]):
+            for name, annotation in section.__annotations__.items():
+                yield name, vars(section).get(name, annotation)

@@ -1,0 +1,179 @@
+"""Every diagnostic. To add one, write its finder, give it a row here and run `scripts/generate.py`.
+
+That writes its severity setting, its entry in VS Code's settings and its row in the manual.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from remind_ls.notes.diagnostics import cold, fixes, link_problems, note_problems
+from remind_ls.notes.diagnostics.fixes import Fix
+from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic, Problem
+
+Severity = Literal["error", "warning", "information", "hint"]
+Occasion = Literal["editor", "check", "unparsed"]
+"""What a rule is run on: a note in an editor, a note under `check`, or a file that `check` cannot parse."""
+
+
+class Rule(NamedTuple):
+    code: str
+    default_severity: Severity
+    meaning: str
+    """For the manual and the setting."""
+    finder: Callable[[CheckedFile], Iterable[Problem]]
+    fixes: Sequence[Fix] = ()
+    occasions: Sequence[Occasion] = ("editor", "check")
+
+    @property
+    def setting(self) -> str:
+        """The name of its severity in the settings' section `diagnostics`."""
+        return self.code.replace("-", "_")
+
+
+RULES = (
+    Rule(
+        "unwritten-note",
+        "information",
+        "A wiki link to a note that is not written yet.",
+        link_problems.unwritten_notes,
+        [fixes.CREATE_NOTE, fixes.SIMILAR_FILES],
+    ),
+    Rule(
+        "missing-note",
+        "warning",
+        "A markdown link to a note that does not exist.",
+        link_problems.missing_notes,
+        [fixes.CREATE_NOTE, fixes.SIMILAR_FILES],
+    ),
+    Rule(
+        "missing-attachment",
+        "warning",
+        "A link to any other file that does not exist.",
+        link_problems.missing_attachments,
+        [fixes.SIMILAR_FILES],
+    ),
+    Rule(
+        "missing-heading",
+        "warning",
+        "The note exists, but the heading does not.",
+        link_problems.missing_headings,
+        [fixes.SIMILAR_PLACES, fixes.ADD_HEADING],
+    ),
+    Rule(
+        "missing-block",
+        "warning",
+        "The note exists, but the `^id` does not.",
+        link_problems.missing_blocks,
+        [fixes.SIMILAR_PLACES],
+    ),
+    Rule(
+        "missing-footnote",
+        "warning",
+        "A `[^note]` with no definition.",
+        link_problems.missing_footnotes,
+        [fixes.SIMILAR_LABELS, fixes.DEFINE_LABEL],
+    ),
+    Rule(
+        "missing-label",
+        "warning",
+        "A `[text][label]` with no definition.",
+        link_problems.missing_labels,
+        [fixes.SIMILAR_LABELS, fixes.DEFINE_LABEL],
+    ),
+    Rule(
+        "ambiguous-name",
+        "hint",
+        "Several files fit a name, and none is at the root or beside the note.",
+        link_problems.ambiguous_names,
+        [fixes.CHOOSE_FILE],
+    ),
+    Rule(
+        "wrong-case",
+        "warning",
+        "A markdown link that works only where case is ignored.",
+        link_problems.paths_in_wrong_case,
+        [fixes.SPELL_OUT_PATH],
+    ),
+    Rule(
+        "indirect-path",
+        "warning",
+        "A markdown link found only by searching. Not in an Obsidian vault.",
+        link_problems.indirect_paths,
+        [fixes.SPELL_OUT_PATH],
+    ),
+    Rule(
+        "duplicate-block-id",
+        "warning",
+        "A `^id` that the note has already.",
+        note_problems.duplicate_block_ids,
+        [fixes.NEW_BLOCK_ID],
+    ),
+    Rule(
+        "duplicate-label",
+        "information",
+        "A label or footnote that is defined again, differently.",
+        link_problems.duplicate_labels,
+    ),
+    Rule(
+        "broken-heading",
+        "warning",
+        "A no-break space after `#`, which makes it no heading.",
+        note_problems.broken_headings,
+        [fixes.ORDINARY_SPACE],
+    ),
+    Rule(
+        "private-flag",
+        "warning",
+        "A `private: true` that is misplaced or misspelled. It counts all the same.",
+        note_problems.improper_private_flags,
+    ),
+    Rule(
+        "private-origin",
+        "information",
+        "A note that is private as it was moved or copied from a private one.",
+        note_problems.inherited_privacy,
+    ),
+    Rule(
+        "orphan",
+        "information",
+        "With `check --orphans`: a note with no link to or from another.",
+        note_problems.orphans,
+        occasions=["check"],
+    ),
+    Rule(
+        "stale-note",
+        "information",
+        "With `check --stale`: a linked file changed in git after the note.",
+        note_problems.stale_links,
+        occasions=["check"],
+    ),
+    # A template, or JSON with comments, is malformed to us and no reason for a check to fail.
+    Rule(
+        "malformed-file",
+        "hint",
+        "With `check`: an HTML or data file that is not valid in its format.",
+        note_problems.syntax_errors,
+        occasions=["unparsed"],
+    ),
+    Rule("cold-node", "hint", "Text that has gone cold.", cold.cold_nodes, occasions=["editor"]),
+)
+RULE_BY_CODE = {rule.code: rule for rule in RULES}
+
+
+def rules_for(occasion: Occasion) -> list[Rule]:
+    return [rule for rule in RULES if occasion in rule.occasions]
+
+
+def diagnose(file: CheckedFile, rules: Iterable[Rule]) -> list[Diagnostic]:
+    """What these rules find in a file, in the order of its text. A rule that is switched off is not run."""
+    severities = file.view.workspace.settings.diagnostics
+    found = []
+    for rule in rules:
+        severity = getattr(severities, rule.setting)
+        if severity == "off":
+            continue
+        for problem in rule.finder(file):
+            # A link that starts above the wanted lines may reach into them, and `file.links` has seen to that.
+            if file.lines is None or problem.link or problem.span.start.line in file.lines:
+                found.append(Diagnostic(rule.code, severity, problem))
+    return sorted(found, key=lambda diagnostic: (diagnostic.problem.span, diagnostic.code))
