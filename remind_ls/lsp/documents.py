@@ -41,7 +41,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     ls.folders.documents[item.uri], folder.uris[path] = document, item.uri
     text = Text.of(well_formed(item.text))
     folder.linked_undo.typed(path, text)
-    workspace.buffers.put(path, text, item.version, label_first=workspace.label_first)
+    workspace.buffers.put(path, text, item.version, label_first=workspace.dialects.of(path).label_first)
     folder.service.files_changed({path} if location else set())
     ls.diagnostics.refresh()
 

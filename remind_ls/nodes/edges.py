@@ -106,7 +106,7 @@ def relate(
         if target:
             session.hold(target)
         store.relations.add_manual(source.id, link)
-        resolve_stale(store)
+        resolve_stale(store, session.workspace.dialects)
         *earlier, new = store.relations.manual_from(source.id)
         store.relations.delete(
             row.id for row in earlier if _target_key(row.destination) == _target_key(new.destination)

@@ -32,9 +32,7 @@ class Selection(NamedTuple):
         index = self.note.block_at(line)
         in_table = index is not None and self.note.blocks[index].type == "table"
         view = self.view
-        return Writer(
-            view.resolver, style_of(view), self.path, in_table=in_table, label_first=view.workspace.label_first
-        )
+        return Writer(view.resolver, style_of(view), self.path, in_table=in_table)
 
     def source(self, span: Span) -> str:
         start, end = span

@@ -74,8 +74,9 @@ def source(view: View, path: str) -> tuple[Note, Text]:
     return note, text
 
 
-def reparsed(view: View, text: Text) -> Note:
-    return parse(text.lines, label_first=view.workspace.label_first)
+def reparsed(view: View, path: str, text: Text) -> Note:
+    """The note at `path` as it would be with this text."""
+    return parse(text.lines, label_first=view.workspace.dialects.of(path).label_first)
 
 
 def within(span: Span, outer: Span) -> bool:

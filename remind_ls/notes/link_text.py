@@ -109,12 +109,10 @@ def same_place(first: Place | None, second: Place | None) -> bool:
 class Writer:
     """Writes links from one note, in the workspace's style."""
 
-    def __init__(
-        self, resolver: Resolver, style: Style, origin: str, *, in_table: bool = False, label_first: bool = False
-    ) -> None:
+    def __init__(self, resolver: Resolver, style: Style, origin: str, *, in_table: bool = False) -> None:
         self._resolver, self.style, self._origin = resolver, style, origin
         self._pipe = "\\|" if in_table else "|"
-        self._label_first = label_first
+        self._label_first = resolver.dialects.of(origin).label_first
 
     def wiki_name(self, path: str, title: str = "") -> str:
         if self.style.name != "file" and is_note(path):

@@ -80,14 +80,15 @@ def _observe(view: View) -> Style:
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for style, written, origin, path in view.store.relations.examples(_SAMPLE):
         name, stem = unquote(written), fold(without_suffix(posixpath.basename(path)))
-        last = fold(without_suffix(posixpath.basename(name)).removesuffix(".html"))
+        dialect = view.dialects.of_link(origin, name)
+        last = fold(without_suffix(posixpath.basename(name)).removesuffix(dialect.page_suffix))
         if not is_note(path):
             continue
         votes["style"][style] += 1
         if style == "wiki" and (last != stem or " " in stem):
             votes["name"]["slug" if last != stem and "-" in name and name == slug(name) else "file"] += 1
         if last == stem:
-            votes[f"{style} suffix"][NOTE_SUFFIX if is_note(name) else ".html" if name.endswith(".html") else ""] += 1
+            votes[f"{style} suffix"][dialect.suffix_in(name)] += 1
             if form := path_form(name, origin, path, wiki=style == "wiki"):
                 votes[f"{style} path"][form] += 1
         if style == "inline" and " " in name:

@@ -69,7 +69,7 @@ def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | Non
         note = session.screen.message(shortfall(session.workspace))
 
     view = View(session.workspace)
-    writer = Writer(view.resolver, style_of(view), origin, label_first=session.workspace.label_first)
+    writer = Writer(view.resolver, style_of(view), origin)
     suggestions: list[SimilarHit] = []
     for file, hit in zip(best, hits, strict=True):
         title = dict(names.get(file, ())).get("title", stem_of(hit["file"]))

@@ -74,7 +74,8 @@ def source_of(session: Session, path: str) -> Source:
 
 def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
     """Have the block that an edit puts on a line keep a node's id."""
-    note = parse(read_text(edit.data or b"").lines, label_first=session.workspace.label_first)
+    dialect = session.workspace.dialects.of(edit.source.path)
+    note = parse(read_text(edit.data or b"").lines, label_first=dialect.label_first)
     index = note.block_at(line)
     if index is not None:
         session.workspace.buffers.expect(edit.source.path, note, {index: node_id})

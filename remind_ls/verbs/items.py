@@ -193,7 +193,7 @@ def _by_short_name(session: "Session", name: str) -> Item | None:
         return None
     path = note if note in notes else _only(note, notes)
     outline = session.store.files.outline(path)
-    place = outline.find(fragment) if outline else None
+    place = outline.under(session.workspace.dialects.of(path).anchors).find(fragment) if outline else None
     if place is None or session.screen.text(place.name) != place.name:
         raise NotFoundError(f"{path} has no heading or block {shorten(fragment)!r}; `tree` shows what it has")
     return _at_place(session, path, place.line + 1)

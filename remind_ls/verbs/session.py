@@ -91,7 +91,7 @@ class Session:
 
         def save_buffers() -> None:
             commit(self.workspace, entries, None)
-            resolve_stale(store)
+            resolve_stale(store, self.workspace.dialects)
 
         with store.pretending(save_buffers if entries else None):
             yield store

@@ -21,6 +21,7 @@ from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
 from remind_ls.workspace.database.moved_folders import follow_move
 from remind_ls.workspace.files.safe_write import FileChangedError
+from remind_ls.workspace.links.dialects import find_dialects
 from remind_ls.workspace.listener import Level, Listener, ScanProblem
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
 from remind_ls.workspace.memory.lock import writing_memory
@@ -62,8 +63,7 @@ class Workspace:
         self.config = Config(root.path, self.home)
         self.neighbours = Neighbours(self.config)
         self.tokens = token_counter(str(self.home))
-        self.label_first = os.path.exists(root.path / "dendron.yml")
-        """Dendron writes `[[text|Note]]`, where all others write `[[Note|text]]`."""
+        self.dialects = find_dialects(root.path)
         self.scan = ScanState()
         self.buffers = Buffers()
         self.leases = Leases(beside(self.database.path, "leases"), self.locate, lambda: self.store)
@@ -141,7 +141,8 @@ class Workspace:
 
     def read_request(self, path: str) -> ReadRequest:
         """How a note of this workspace is to be read."""
-        return ReadRequest(str(self.locate(path)), path, None, self.settings.compile.max_file_size, self.label_first)
+        label_first = self.dialects.of(path).label_first
+        return ReadRequest(str(self.locate(path)), path, None, self.settings.compile.max_file_size, label_first)
 
     def would_list(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether something put at this path would be part of the workspace."""

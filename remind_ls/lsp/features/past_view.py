@@ -66,7 +66,7 @@ def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastVi
     def move_back() -> None:
         register_files(store, origins.values(), rows.keys() - origins.values() - entries.keys())
         commit(workspace, list(entries.values()), None)
-        resolve_stale(store)
+        resolve_stale(store, workspace.dialects)
 
     with store.pretending(move_back):
         yield view

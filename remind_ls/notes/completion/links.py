@@ -54,11 +54,8 @@ class LinkCompleter:
     def __init__(self, cursor: Cursor) -> None:
         self._cursor, self._view = cursor, cursor.view
         in_table = bool(cursor.block and cursor.block.type == "table") or cursor.line.lstrip(" >").startswith("|")
-        label_first = cursor.view.workspace.label_first
         self._style = style_of(cursor.view)
-        self._writer = Writer(
-            cursor.view.resolver, self._style, cursor.path, in_table=in_table, label_first=label_first
-        )
+        self._writer = Writer(cursor.view.resolver, self._style, cursor.path, in_table=in_table)
         self._wiki = True
         self._in_angles = False
 

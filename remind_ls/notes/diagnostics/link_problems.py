@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from remind_ls.notes.diagnostics.problems import CheckedFile, CheckedLink, Problem
 from remind_ls.notes.style import style_of
-from remind_ls.syntax.file_formats import is_note
+from remind_ls.syntax.file_formats import HTML, is_note
 from remind_ls.syntax.markdown.destinations import Destination, is_attachment
 from remind_ls.syntax.markdown.marks import Link
 from remind_ls.syntax.markdown.note import NoteLink, label_key
@@ -132,7 +132,7 @@ def _may_be_a_route(file: CheckedFile, name: str) -> bool:
     """A site that is built from the notes has pages that are no file here."""
     suffix = posixpath.splitext(name)[1]
     leaves_workspace = join(posixpath.dirname(file.path), name).startswith("..")
-    return suffix in (".html", ".htm") or (not suffix and (name.startswith("/") or leaves_workspace))
+    return suffix in HTML.suffixes or (not suffix and (name.startswith("/") or leaves_workspace))
 
 
 def _links_to_missing_places(file: CheckedFile) -> Iterator[tuple[CheckedLink, Target, str]]:
@@ -155,7 +155,8 @@ def _is_miscased(file: CheckedFile, link: Destination, target: Target) -> bool:
     real = unicodedata.normalize("NFC", target.path)
     for name in (unquote(link.name), link.name):
         written = name if target.rule == "name" else join(posixpath.dirname(file.path), name)
-        if unicodedata.normalize("NFC", written).removesuffix(".html") in real:
+        page_suffix = file.view.dialects.of_link(file.path, name).page_suffix
+        if unicodedata.normalize("NFC", written).removesuffix(page_suffix) in real:
             return False
     return True
 

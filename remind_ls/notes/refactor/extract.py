@@ -126,8 +126,8 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
         )
 
     notes = {
-        path: reparsed(view, Text.of(new_text([]))),
-        at.path: reparsed(view, applied(at.text, [left_behind("link", [])])),
+        path: reparsed(view, path, Text.of(new_text([]))),
+        at.path: reparsed(view, at.path, applied(at.text, [left_behind("link", [])])),
     }
     rehearsal = Rehearsal(view, {}, notes)
     places = _new_places(note, span, notes[path], path, notes[at.path], at.path)
@@ -180,13 +180,13 @@ def _new_places(
 def _expect_ids(at: Selection, span: Span, path: str, changes: Changes, first_line: int) -> None:
     """Whichever of the two notes is saved first, the nodes go with their text and the link is new."""
     view, buffers = at.view, at.view.workspace.buffers
-    new = reparsed(view, Text.of(changes.created[path]))
+    new = reparsed(view, path, Text.of(changes.created[path]))
     moved = {
         node.line - span.start.line + first_line: node.id
         for index, node in enumerate(view.nodes(at.path))
         if within(at.note.span_of(index), span)
     }
     buffers.expect(path, new, {index: moved[line] for index, line in enumerate(new.starts) if line in moved})
-    rest = reparsed(view, applied(at.text, changes.edits[at.path]))
+    rest = reparsed(view, at.path, applied(at.text, changes.edits[at.path]))
     if first_line in moved and (index := rest.block_at(span.start.line)) is not None:
         buffers.expect(at.path, rest, {index: NEW})

@@ -91,7 +91,7 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
             return [*earlier, Replacement(last.span, last.text + at_end.text)]
         return [*earlier, last, at_end]
 
-    host = reparsed(view, applied(at.text, host_edits([])))
+    host = reparsed(view, at.path, applied(at.text, host_edits([])))
     places = _new_places(at, followed, host, target.path, list(arriving))
     removed = [target.path] if remove else []
     rehearsal = Rehearsal(view, {}, {at.path: host}, removed)

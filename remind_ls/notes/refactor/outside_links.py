@@ -60,7 +60,9 @@ def files_with_broken_links(
                 continue
         letters = loose(unquote(text))  # Most files name nothing that changes, and are not worth parsing.
         is_suspect = any(key in letters for key in keys) or any(_is_in(path, old) for old in old_paths)
-        if is_suspect and would_break(path, parse(Text.of(text).lines, label_first=workspace.label_first)):
+        if is_suspect and would_break(
+            path, parse(Text.of(text).lines, label_first=workspace.dialects.of(path).label_first)
+        ):
             yield path
 
 

@@ -36,7 +36,7 @@ class Rehearsal(Catalog):
     def __init__(
         self, view: View, moves: Mapping[str, str], notes: Mapping[str, Note], removed: Iterable[str] = ()
     ) -> None:
-        super().__init__(view.store)
+        super().__init__(view.store, view.dialects)
         self._view, self._notes = view, notes
         self._came_from = {new: old for old, new in moves.items()}
         self._replaced = {*moves, *notes, *removed}
@@ -187,7 +187,7 @@ def _mend_everything(
     notes, places = {}, {}
     for path, replacements in rewritten.items():
         old, text = source(view, path)
-        notes[moves.get(path, path)] = new = reparsed(view, applied(text, replacements))
+        notes[moves.get(path, path)] = new = reparsed(view, moves.get(path, path), applied(text, replacements))
         places[path] = dict(
             zip((old.outline.top, *old.outline.places), (new.outline.top, *new.outline.places), strict=False)
         )

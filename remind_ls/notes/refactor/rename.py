@@ -80,7 +80,7 @@ def _from_link(view: View, path: str, followed: Followed, point: Point) -> Renam
         piece = parts.fragment
         place = target.place
         if "#" in piece.text and piece.start <= offset <= piece.start + piece.text.rindex("#"):
-            place = view.outline(target.path).find(piece.text[: piece.text.index("#", offset - piece.start)])
+            place = view.resolver.outline(target.path).find(piece.text[: piece.text.index("#", offset - piece.start)])
         if place is None or place.kind in ("top", "line"):
             return None
     if place:
@@ -164,7 +164,7 @@ def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes
     ):
         name = " " + name
     changes = editing(path, note.span_of(index, anchor.written), name)
-    after = reparsed(view, applied(text, changes.edits[path])).outline.places
+    after = reparsed(view, path, applied(text, changes.edits[path])).outline.places
     if [(new.kind, new.level) for new in after] != [(old.kind, old.level) for old in note.outline.places]:
         raise UsageError(f"{name!r} would not be read as this {'heading' if place.kind == 'heading' else 'id'}")
     return plan_changes(view, changes, {})

@@ -110,7 +110,7 @@ class Respeller:
         path = path_form(name.rstrip("/") or "/", origin, target, wiki=self._wiki)
         if name in (".", "..", "./", "../"):
             path = "relative"
-        suffix = NOTE_SUFFIX if is_note(name) else ".html" if name.endswith(".html") else ""
+        suffix = self._after.dialects.of_link(origin, name).suffix_in(name)
         if old.rule == "folder" and not self._wiki:
             suffix = NOTE_SUFFIX
         return Form(path or ("shortest" if self._wiki or old.rule == "name" else "relative"), suffix)

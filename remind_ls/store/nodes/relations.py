@@ -117,6 +117,9 @@ class Relations(Table):
             each(node_ids),
         )
 
+    def mark_all_stale(self) -> None:
+        self._rows("UPDATE relations SET stale = 1")
+
     def mark_stale_into(self, file_id: int, *, whole_note_too: bool) -> None:
         update = "UPDATE relations SET stale = 1 WHERE target_file_id = ?"
         # Three ranges of the index, so that a note's many plain backlinks are not even looked at.

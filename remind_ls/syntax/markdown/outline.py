@@ -1,8 +1,8 @@
 """The places in a note that a link can point at, and which of them a `#fragment` means."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -21,11 +21,23 @@ class Place(NamedTuple):
     level: int = 0
 
 
+class AnchorRules(NamedTuple):
+    slug: Callable[[str], str] = slug
+    """The anchor of a heading with this rendered text. By default, GitHub's."""
+    is_strict: bool = False
+    """Only a heading's exact slug reaches it. Otherwise its text does too, in any case and punctuation."""
+
+
 @dataclass(frozen=True)
 class Outline:
     top: Place
     """Where a link to the whole note leads: its first block after the front matter."""
     places: tuple[Place, ...] = ()
+    rules: AnchorRules = field(default_factory=AnchorRules)
+
+    def under(self, rules: AnchorRules) -> "Outline":
+        """The same places, named by other rules."""
+        return self if rules == self.rules else replace(self, rules=rules)
 
     @cached_property
     def headings(self) -> list[Place]:
@@ -33,11 +45,11 @@ class Outline:
 
     @cached_property
     def slugs(self) -> dict[str, Place]:
-        """Each heading by its GitHub anchor. Repeats are numbered in document order."""
+        """Each heading by its slug. Repeats are numbered in document order."""
         taken: dict[str, Place] = {}
         repeats: dict[str, int] = {}
         for heading in self.headings:
-            candidate = base = slug(heading.name)
+            candidate = base = self.rules.slug(heading.name)
             while candidate in taken:
                 repeats[base] = repeats.get(base, 0) + 1
                 candidate = f"{base}-{repeats[base]}"
@@ -63,13 +75,16 @@ class Outline:
             yield from self._index.get(("block", fold(name[1:])), ())
             yield from self._index.get(("text", name), ())
             return
-        yield from self._index.get(("text", name), ())
+        if not self.rules.is_strict:
+            yield from self._index.get(("text", name), ())
         yield from self._index.get(("id", name), ())
-        if found := self.slugs.get(name):
-            yield found
+        if name in self.slugs:
+            yield self.slugs[name]
+        if self.rules.is_strict:
+            return
         yield from self._index.get(("folded", fold(name)), ())
-        if found := self.slugs.get(name.lower()):
-            yield found
+        if name.lower() in self.slugs:
+            yield self.slugs[name.lower()]
         if "#" not in name.strip("#"):
             yield from self._index.get(("loose", loose(name)), ())
 

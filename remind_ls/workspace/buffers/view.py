@@ -33,7 +33,7 @@ class View(Catalog):
         self, workspace: Workspace, drafts: Drafts | None = None, known: Mapping[str, tuple[Note, Text]] | None = None
     ) -> None:
         """`known` has closed notes that the caller has read already, so that both see the same text."""
-        super().__init__(workspace.store)
+        super().__init__(workspace.store, workspace.dialects)
         self.workspace = workspace
         self.drafts = workspace.buffers.drafts if drafts is None else drafts
         self.resolver = Resolver(self)
@@ -198,6 +198,6 @@ class View(Catalog):
         for name in (unquote(link.name), link.name):
             for path in (join(folder, name) + suffix for folder in folders for suffix in ("", NOTE_SUFFIX)):
                 if not is_network_path(path) and os.path.exists(self.workspace.locate(path)):
-                    place = self.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
+                    place = self.resolver.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
                     return Target(path, place, "unindexed")
         return None

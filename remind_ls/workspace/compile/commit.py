@@ -32,7 +32,7 @@ def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorde
         for path, file_id in others.items():
             data = store.versions.at(file_id, store.history.head_id())
             if data is not None:
-                note = parse_note(path, data, workspace.label_first).note
+                note = parse_note(path, data, workspace.dialects.of(path).label_first).note
                 entries = (
                     [*entries, FileState(path, note, data, workspace.buffers.hints(path, note))] if note else entries
                 )

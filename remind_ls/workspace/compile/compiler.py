@@ -116,7 +116,7 @@ def catch_up(
                     register_files(store, demoted, ())
                     for path in returning:
                         store.files.set_attachment(path)
-            resolve_stale(store)
+            resolve_stale(store, workspace.dialects)
         while not workspace.scan.counts_later and recount_tokens(workspace):
             workspace.background.check_running()
     return outcome
@@ -159,11 +159,12 @@ def _check_compiler(workspace: Workspace) -> None:
     limit = workspace.settings.compile.max_file_size
     wanted = {
         "root": str(workspace.root.path),
-        "compiler": f"{COMPILER_VERSION} {workspace.label_first} {limit}",
+        "compiler": f"{COMPILER_VERSION} {workspace.dialects.key} {limit}",
     }
     if any(store.get(key) != value for key, value in wanted.items()):
         with store.writing():
             store.files.require_compile()
+            store.relations.mark_all_stale()
             for key, value in wanted.items():
                 store.set(key, value)
 

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.outline import Place
 from remind_ls.workspace.compile.names import keys_of, names_of
+from remind_ls.workspace.links.dialects import Dialects
 from remind_ls.workspace.links.resolver import Catalog, Resolver
 
 _BATCH = 30_000
@@ -37,16 +38,15 @@ def register_files(store: Store, added: Iterable[str], removed: Iterable[str]) -
     store.relations.mark_stale(keys_of(changed), ())
 
 
-def resolve_stale(store: Store) -> None:
+def resolve_stale(store: Store, dialects: Dialects) -> None:
     """Resolve the rows that are new, or that a changed name, heading or node may have redirected."""
     while store.relations.stale(1):
         with store.writing(durable=False):
-            _resolve_batch(store)
+            _resolve_batch(store, dialects)
 
 
-def _resolve_batch(store: Store) -> None:
-    resolver = Resolver(Catalog(store))
-
+def _resolve_batch(store: Store, dialects: Dialects) -> None:
+    resolver = Resolver(Catalog(store, dialects))
     file_row = cache(store.files.get)
 
     @cache

@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.outline import Outline, Place
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.compile.names import FOLDER_NOTES
+from remind_ls.workspace.links.dialects import Dialect, Dialects
 
 MatchRule = Literal["own", "path", "name", "alias", "title", "slug", "folder", "heading", "id", "unindexed"]
 """How a link's target was found."""
@@ -32,8 +33,9 @@ class Target(NamedTuple):
 class Catalog:
     """What the resolver needs to know, as the store has it."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, dialects: Dialects) -> None:
         self.store = store
+        self.dialects = dialects
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, the name and the file's path of each name of these kinds with this `name_key`."""
@@ -52,6 +54,7 @@ class Resolver:
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
+        self.dialects = catalog.dialects
         self._named = cache(catalog.named)
         self._files: dict[str, list[tuple[str, str]]] = {}
         self._outlines: dict[str, Outline] = {}
@@ -86,14 +89,18 @@ class Resolver:
         folder = posixpath.dirname(origin)
         spellings = (link.name, unquote(link.name)) if link.wiki else (unquote(link.name), link.name)
         for name in dict.fromkeys(spellings):
-            found = self._wiki_file(name, folder) if link.wiki else self._markdown_file(name, folder)
+            if link.wiki:
+                found = self._wiki_file(name, folder)
+            else:
+                found = self._markdown_file(name, folder, self.dialects.of_link(origin, name))
             if found:
                 return found
         return None
 
     def outline(self, path: str) -> Outline:
+        """A file's places, under the anchor rules of its dialect."""
         if path not in self._outlines:
-            self._outlines[path] = self._catalog.outline(path)
+            self._outlines[path] = self._catalog.outline(path).under(self.dialects.of(path).anchors)
         return self._outlines[path]
 
     def namesakes(self, ending: str) -> int:
@@ -121,18 +128,13 @@ class Resolver:
             or self._by_other_name(name, folder)
         )
 
-    def _markdown_file(self, name: str, folder: str) -> Target | None:
-        def spellings(path: str) -> list[str]:
-            # Site generators such as mdBook link to the page that a note becomes.
-            page = [path.removesuffix(".html") + NOTE_SUFFIX] if path.endswith(".html") else []
-            return [path, *(path + suffix for suffix in NOTE_SUFFIXES), *page]
-
+    def _markdown_file(self, name: str, folder: str, dialect: Dialect) -> Target | None:
         path = join(folder, name)
-        found = self._at(spellings(path)) or self._folder_note(path)
+        found = self._at(dialect.files_for(path)) or self._folder_note(path)
         if found or is_explicit(name):
             return found
-        from_root = self._at(spellings(name))
-        return from_root._replace(rule="name") if from_root else self._ending_in(spellings(name))
+        from_root = self._at(dialect.files_for(name))
+        return from_root._replace(rule="name") if from_root else self._ending_in(dialect.files_for(name))
 
     def _candidates(self, path: str) -> list[tuple[str, str]]:
         """The files with the same `name_key`, each as its path and its folded path."""
