@@ -4,17 +4,34 @@ import os
 import shutil
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError
 from remind_ls.store.store import Store
-from remind_ls.verbs.session import Json
 from remind_ls.workspace.database.moved_folders import hand_over
 from remind_ls.workspace.database.origin import present_place
 from remind_ls.workspace.locations import DATABASE_NAME, Root, data_home, database_path
 
 
-def list_workspaces() -> Json:
-    listed = []
+class KnownWorkspace(TypedDict):
+    root: str
+    """Empty if the database cannot be read."""
+    exists: bool
+    db_path: str
+    bytes: int
+    """With its backups."""
+
+
+class WorkspacesResult(TypedDict):
+    workspaces: list[KnownWorkspace]
+
+
+class RemovedDatabases(TypedDict):
+    removed: list[str]
+
+
+def list_workspaces() -> WorkspacesResult:
+    listed: list[KnownWorkspace] = []
     for database in sorted(data_home().glob(f"workspaces/*/{DATABASE_NAME}")):
         root = ""
         with suppress(RemindError), closing(Store(database)) as store:
@@ -24,7 +41,7 @@ def list_workspaces() -> Json:
     return {"workspaces": listed}
 
 
-def remove_workspace(root: str) -> Json:
+def remove_workspace(root: str) -> RemovedDatabases:
     """Delete a workspace's database, with its history and backups. No note is touched."""
     databases = _databases_of(root)
     for database in databases:

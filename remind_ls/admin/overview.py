@@ -4,7 +4,7 @@ from statistics import fmean, median
 from typing import TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
-from remind_ls.syntax.names import FORMATS, format_of, is_note
+from remind_ls.syntax.file_formats import DERIVED_FORMATS, derived_format, is_note
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import find_file
 from remind_ls.verbs.session import Session
@@ -104,8 +104,9 @@ def compile_notes(
     is_hidden = session.screen.hides(inner) or (inside and all(map(session.screen.hides, inside)) and inner != ".")
     if is_hidden or not (location.exists() or inside):
         raise NotFoundError(f"{path} does not exist", code="no-file")
-    if location.is_file() and not (is_note(inner) or format_of(inner)):
-        raise UsageError(f"{path} is not Markdown, nor any of {', '.join(FORMATS)}")
+    if location.is_file() and not (is_note(inner) or derived_format(inner)):
+        suffixes = [suffix for file_format in DERIVED_FORMATS.values() for suffix in file_format.suffixes]
+        raise UsageError(f"{path} is not Markdown, nor any of {', '.join(suffixes)}")
     timeout = workspace.settings.compile.wall_clock_timeout
     author = OUTSIDE if session.screen.guarded else None  # An agent may be recording the person's changes.
     recorder = Recorder(workspace, session.screen.incoming(message), author) if message else None

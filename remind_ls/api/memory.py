@@ -54,6 +54,8 @@ if TYPE_CHECKING:
     from remind_ls.nodes.write import SummarizeResult
     from remind_ls.notebook.check import CheckResult
     from remind_ls.notebook.notes import BacklinksResult
+    from remind_ls.notebook.notes import DailyResult
+    from remind_ls.notebook.notes import MoveResult
     from remind_ls.personal.entries import ContextResult
     from remind_ls.personal.entries import EventsResult
     from remind_ls.personal.entries import MemoryResult
@@ -134,11 +136,11 @@ class Memory(MemoryBase):
         """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
 
     @calls_verb
-    def daily(self, date: str = "today") -> dict[str, Any]:
+    def daily(self, date: str = "today") -> DailyResult:
         """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
 
     @calls_verb
-    def mv(self, source: str, destination: str, *, dry_run: bool = False) -> dict[str, Any]:
+    def mv(self, source: str, destination: str, *, dry_run: bool = False) -> MoveResult:
         """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
 
     @calls_verb

@@ -37,7 +37,7 @@ class Hooks(NamedTuple):
     """On Windows it runs hooks in Git Bash. The others use PowerShell."""
 
 
-class Client(NamedTuple):
+class AgentClient(NamedTuple):
     project_file: str
     section: str
     names_type: bool = False
@@ -46,11 +46,11 @@ class Client(NamedTuple):
 
 
 _CLIENTS = {
-    "claude-code": Client(".mcp.json", "mcpServers", names_type=True),
-    "codex": Client(".codex/config.toml", "mcp_servers", user_file="~/.codex/config.toml"),
-    "cursor": Client(".cursor/mcp.json", "mcpServers"),
-    "gemini": Client(".gemini/settings.json", "mcpServers", user_file="~/.gemini/settings.json"),
-    "vscode": Client(".vscode/mcp.json", "servers", names_type=True),
+    "claude-code": AgentClient(".mcp.json", "mcpServers", names_type=True),
+    "codex": AgentClient(".codex/config.toml", "mcp_servers", user_file="~/.codex/config.toml"),
+    "cursor": AgentClient(".cursor/mcp.json", "mcpServers"),
+    "gemini": AgentClient(".gemini/settings.json", "mcpServers", user_file="~/.gemini/settings.json"),
+    "vscode": AgentClient(".vscode/mcp.json", "servers", names_type=True),
 }
 # In the user's own settings, since personal memory follows them into every project.
 _HOOKS = {

@@ -48,8 +48,8 @@ def _workspaces_flags(parser: argparse.ArgumentParser) -> None:
 
 def _workspaces(options: argparse.Namespace, _reporter: TerminalListener) -> int:
     check_sqlite()  # Or every database would be listed as that of a folder that is gone.
-    removed = databases.remove_workspace(options.remove) if options.remove else {}
-    result = {**databases.list_workspaces(), **removed}
+    removed = databases.remove_workspace(options.remove) if options.remove else None
+    result = {**databases.list_workspaces(), **(removed or {})}
     print_result(options, result, show("workspaces", result, Pen(sys.stdout)))
     return 0
 

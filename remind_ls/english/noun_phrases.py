@@ -15,7 +15,6 @@ from remind_ls.english.lexicon import (
     VAGUE,
     VERBS,
 )
-from remind_ls.english.sentences import sentences_in as sentences_in
 
 _TOKEN = re.compile(r"\w+(?:[-./'’]\w+)*[+#]*|[^\w\s`*\"“”]")
 _ADDRESS = re.compile(r"\w+://\S+|«[^«»]*»")

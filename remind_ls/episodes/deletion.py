@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal, NotRequired, TypedDict
 
-from remind_ls.english.noun_phrases import sentences_in
+from remind_ls.english.sentences import sentences_in
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
 from remind_ls.episodes.remember import current, rewrite
@@ -11,6 +11,7 @@ from remind_ls.episodes.results import ConceptInfo, EpisodeInfo, WrittenConcept,
 from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, describe_episode, episodes_of, hidden_from
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import ConflictError
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
@@ -179,5 +180,5 @@ def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:
     """The concepts, gone or not, whose history quotes one of these episodes, or names a concept that did."""
     table = session.store.episodes.concepts
     citing = {path for one in ids for path in table.once_holding(folder, f"#^{one}")}
-    names = (path.rpartition("/")[2].removesuffix(".md") for path in citing)
+    names = (path.rpartition("/")[2].removesuffix(NOTE_SUFFIX) for path in citing)
     return citing | {path for name in names for path in table.once_holding(folder, f"[[{name}|")}

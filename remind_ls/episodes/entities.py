@@ -16,8 +16,7 @@ from remind_ls.episodes.storage.reader import (
 )
 from remind_ls.errors import NotFoundError
 from remind_ls.store.episodes.episodes import EntityRow
-from remind_ls.syntax.memory_notes.entities import EntityTypeName, entity_named
-from remind_ls.syntax.memory_notes.entities import entity_type as type_of
+from remind_ls.syntax.memory_notes.entities import EntityTypeName, entity_named, type_of_entity
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
@@ -46,7 +45,7 @@ class InspectedEntity(EntityWithEpisodes):
 def entities(session: Session, *, entity_type: EntityTypeName | None = None, limit: int = 50) -> EntityList:
     """The entities that episodes mention, the most mentioned first."""
     with session.reading():
-        rows = [row for row in entity_rows(session) if entity_type in (None, type_of(row.id))]
+        rows = [row for row in entity_rows(session) if entity_type in (None, type_of_entity(row.id))]
     return {"entities": list(map(describe_entity, rows[: bounded(limit, 50, 10**9)])), "total": len(rows)}
 
 
@@ -58,7 +57,7 @@ def inspect_entity(
     with session.reading() as store:
         rows = entity_rows(session, [entity_id_of(session, entity_id)])
         if not rows:
-            raise NotFoundError(f"entity {entity_id} not found; `entities` lists them")
+            raise NotFoundError(f"entity {entity_id} not found; `entities` lists them", fields={"name": entity_id})
         limit, about = bounded(limit, 20, 10**9), rows[0].id
         most = max(limit, _READ_FOR_RELATIONS) if show_relations else limit
         episodes = episodes_of(store.episodes.newest(hidden_from(session), most, entity=about))
@@ -85,7 +84,7 @@ def entity_rows(session: Session, ids: list[str] | None = None) -> list[EntityRo
 def describe_entity(row: EntityRow) -> EntityInfo:
     return {
         "id": row.id,
-        "type": type_of(row.id),
+        "type": type_of_entity(row.id),
         "display_name": row.name,
         "mention_count": row.mentions,
         "created_at": local_time(row.first_at),

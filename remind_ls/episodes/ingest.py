@@ -161,11 +161,11 @@ def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
         workspace.background.check_running()
         warnings.add(f"the text was read without the model: {error}")
     verdict = triage.by_rule(chunk)
-    whole = triage.Finding(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})
+    whole = triage.ExtractedEpisode(chunk[:_KEPT_ON_FAILURE].strip(), "observation", [], {})
     return verdict if verdict.kept or not whole.content else triage.Verdict(0.5, [whole])
 
 
-def _entities(session: Session, kept: triage.Finding) -> tuple[str, ...]:
+def _entities(session: Session, kept: triage.ExtractedEpisode) -> tuple[str, ...]:
     with suppress(UsageError):
         return clean_entities(session, kept.entities)
     return ()

@@ -18,7 +18,7 @@ from remind_ls.episodes.storage.reader import (
     live_episodes,
 )
 from remind_ls.errors import UsageError
-from remind_ls.syntax.memory_notes.entities import entity_type
+from remind_ls.syntax.memory_notes.entities import type_of_entity
 from remind_ls.syntax.memory_notes.episodes import TypeName, read_time
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
@@ -110,7 +110,7 @@ def episode_stats(session: Session) -> EpisodeStats:
         table, hidden = store.episodes, hidden_from(session)
         types, relations = table.count_by_type(hidden), table.concepts.count_links(hidden)
         entities, pending, recalls = entity_rows(session), table.count_pending(hidden), store.get(RECALLS) or 0
-        kinds = [entity_type(row.id) for row in entities]
+        kinds = [type_of_entity(row.id) for row in entities]
         return {
             "episodes": sum(types.values()),
             "episode_types": types,

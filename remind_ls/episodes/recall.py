@@ -6,7 +6,8 @@ from itertools import zip_longest
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from remind_ls.english.gist import Gist, clip
-from remind_ls.english.noun_phrases import sentences_in, stem_set, stems_in
+from remind_ls.english.noun_phrases import stem_set, stems_in
+from remind_ls.english.sentences import sentences_in
 from remind_ls.episodes.activation import Active, activate, matched_entities
 from remind_ls.episodes.concepts.statements import contradicted
 from remind_ls.episodes.concepts.update import describe_concept, related

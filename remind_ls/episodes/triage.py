@@ -51,7 +51,7 @@ _TYPE = {"enum": [name for name in TYPES if name not in ("spec", "plan", "task")
 _EPISODE = closed("content type", content=text(400), type=_TYPE, entities=some(text(60), 6), metadata=_DETAILS)
 
 
-class Finding(NamedTuple):
+class ExtractedEpisode(NamedTuple):
     content: str
     type: str
     entities: list[str]
@@ -61,7 +61,7 @@ class Finding(NamedTuple):
 class Verdict(NamedTuple):
     density: float
     """From 0 to 1: how much in the text is worth remembering."""
-    kept: list[Finding]
+    kept: list[ExtractedEpisode]
 
 
 def chunks_of(whole: str, size: int) -> Iterator[str]:
@@ -77,7 +77,7 @@ def chunks_of(whole: str, size: int) -> Iterator[str]:
 
 
 def by_rule(chunk: str) -> Verdict:
-    kept: list[Finding] = []
+    kept: list[ExtractedEpisode] = []
     density, before, last_kept = 0.0, "", ""
     for speaker, raw in _sentences(chunk):
         sentence = _FILLER.sub("", raw)
@@ -103,7 +103,7 @@ def by_rule(chunk: str) -> Verdict:
                 error = "high" if surprising else "low"
                 details = {"strategy": outcome.strategy, "result": outcome.result, "prediction_error": error}
             needs_name = speaker not in ("", _USER, _ASSISTANT) and FIRST_PERSON.search(said)
-            kept.append(Finding(f"{speaker}: {said}" if needs_name else said, kind, [], details))
+            kept.append(ExtractedEpisode(f"{speaker}: {said}" if needs_name else said, kind, [], details))
             density, last_kept = max(density, 1.0 if corrects or surprising else _DENSITIES[kind]), sentence
         before = sentence
     return Verdict(density, kept)
@@ -116,7 +116,7 @@ def by_model(model: ScreenedModel, chunk: str, known: list[str]) -> Verdict:
     asked = json.dumps({"already_known": known, "conversation": chunk}, ensure_ascii=False)
     answer = model.ask(_INSTRUCTIONS, asked, schema, max_tokens=400 + 200 * most)
     kept = [
-        Finding(found["content"].strip(), found["type"], found.get("entities", []), found.get("metadata", {}))
+        ExtractedEpisode(found["content"].strip(), found["type"], found.get("entities", []), found.get("metadata", {}))
         for found in answer["episodes"]
         if found["content"].strip()
     ]

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import notices
-from remind_ls.mcp.clients import Connection
+from remind_ls.mcp.clients import ConnectedClient
 from remind_ls.mcp.pages import Pages, shortened
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs import dispatch
@@ -50,7 +50,7 @@ _ADVICE = {
 
 def call_tool(
     workspace: Workspace,
-    connection: Connection,
+    connection: ConnectedClient,
     pages: Pages,
     tool: Tool,
     given: Json,

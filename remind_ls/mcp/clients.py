@@ -34,7 +34,7 @@ _CHECKPOINT = {
 
 
 @dataclass
-class Connection:
+class ConnectedClient:
     client: Json
     """Its name, title, version and protocol."""
     transport: str
@@ -62,13 +62,13 @@ class Connections:
     def __init__(self, workspace: Workspace, listen: str | None) -> None:
         self._workspace, self._listen = workspace, listen
         self._lock = file_lock(beside(workspace.database.path, "ledger"))
-        self.present: dict[str, Connection] = {}
+        self.present: dict[str, ConnectedClient] = {}
         """By whatever tells the transport's connections apart."""
 
-    def enter(self, key: str, client: Json) -> Connection:
+    def enter(self, key: str, client: Json) -> ConnectedClient:
         now = self._workspace.clock.now()
         if key not in self.present:
-            self.present[key] = Connection(client, "http" if self._listen else "stdio", now, now)
+            self.present[key] = ConnectedClient(client, "http" if self._listen else "stdio", now, now)
         self.present[key].last_activity = now
         return self.present[key]
 
@@ -102,7 +102,7 @@ class Connections:
             Resource("remindb://sessions/history/{hash}", "One of those clients", self._one_client),
         )
 
-    def _save(self, connection: Connection, disconnected_at: float) -> None:
+    def _save(self, connection: ConnectedClient, disconnected_at: float) -> None:
         name = re.sub(r"[^a-z0-9]+", "-", connection.client["name"].lower()).strip("-") or "client"
         connection.saved_activity = connection.last_activity
         with self._lock:
@@ -162,7 +162,7 @@ class Connections:
         return found[0]
 
 
-def _checkpoint(connection: Connection, disconnected_at: float) -> Json:
+def _checkpoint(connection: ConnectedClient, disconnected_at: float) -> Json:
     times = map(int, (connection.connected_at, connection.last_activity, disconnected_at))
     values = (connection.id, connection.hash, connection.client, connection.transport, *times, connection.tool_calls)
     return dict(zip(_CHECKPOINT, values, strict=True))

@@ -20,7 +20,7 @@ from remind_ls import __version__
 from remind_ls.chores import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.mcp import calls, catalog, notices
-from remind_ls.mcp.clients import Connection, Connections
+from remind_ls.mcp.clients import ConnectedClient, Connections
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
 from remind_ls.mcp.subscriptions import ResourceWatcher
@@ -97,7 +97,7 @@ class AgentServer(Server[Any]):
             self._connection(ctx)
         return await call_next(ctx)
 
-    def _connection(self, ctx: Context) -> Connection:
+    def _connection(self, ctx: Context) -> ConnectedClient:
         info = ctx.session.client_params.client_info if ctx.session.client_params else None
         given = {"name": info.name, "title": info.title, "version": info.version} if info else {}
         client = {"name": "unknown", "version": "", "protocol": ctx.protocol_version}

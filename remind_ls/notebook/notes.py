@@ -2,47 +2,65 @@
 
 import os
 import posixpath
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.notebook.private_moves import changes_what_is_seen, keep_excluded
 from remind_ls.notes.changes import Changes
-from remind_ls.notes.queries.backlinks import backlinks as find_backlinks
+from remind_ls.notes.queries.backlinks import find_backlinks
 from remind_ls.notes.queries.mentions import unlinked_mentions
 from remind_ls.notes.queries.subjects import Location
 from remind_ls.notes.refactor.move import check_new_path, plan_checked_move
 from remind_ls.notes.templates import DailyNotes
+from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.names import format_of, is_note
 from remind_ls.text.dates import parse_day
 from remind_ls.verbs.declaration import Effect, editor_view, verb
 from remind_ls.verbs.items import find_file
 from remind_ls.verbs.planned_edits import carry_out
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.files.batch import CHANGED_ON_DISK
 
 _LEAD_CHARACTERS = 20
+_LONGEST_LINE = 160
 _MOST_ATTEMPTS = 3
 
 
+class MoveResult(TypedDict):
+    snapshot_id: int
+    source: str
+    destination: str
+    links: dict[str, int]
+    """For each note whose links were mended, how many edits that took."""
+    unchecked: list[str]
+    """The files with links that may now be broken, and could not be mended."""
+    kept_private: list[str]
+    """The patterns that were added to `agents.exclude`, so that what moved stays hidden."""
+    unsaved: list[str]
+    """The notes that were changed only in an editor's buffer."""
+    dry_run: bool
+    note: NotRequired[str]
+    """For an agent: that files which it cannot see were left with broken links."""
+
+
+class DailyResult(TypedDict):
+    file: str
+    date: str
+    """As YYYY-MM-DD."""
+    created: bool
+
+
 @verb(group="notes", effect=Effect.WRITES_FILES)
-def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> Json:
+def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> MoveResult:
     """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
     session.require_edit_notes("moving a note")
     workspace, screen = session.workspace, session.screen
     if not source or not destination:
         raise UsageError(f"{'destination' if source else 'source'} is empty")
-    old, new = find_file(session, source, folders=True, exact=True), session.path_of(destination)
-    is_by_name = old != session.path_of(source)
-    if is_by_name and new == destination and "/" not in new and not workspace.locate(new).is_dir():
-        new = posixpath.join(posixpath.dirname(old), new)  # From one name to another, a note stays in its folder.
-    only_case_differs = old.lower() == new.lower()
-    if destination.endswith(("/", os.sep)) or (workspace.locate(new).is_dir() and not only_case_differs):
-        new = posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
-    elif is_note(old) and not is_note(new) and workspace.locate(old).is_file():
-        new += posixpath.splitext(old)[1]
+    old = find_file(session, source, folders=True, exact=True)
+    new = _new_path(session, old, destination, is_by_name=old != session.path_of(source))
     kept_private: list[str] = []
     with workspace.exclusive():
         for attempts_left in reversed(range(_MOST_ATTEMPTS)):
@@ -63,26 +81,40 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
                 # Somebody saved a note meanwhile. The move was taken back, and is planned again on their text.
                 if error.code != CHANGED_ON_DISK or not attempts_left:
                     raise
-    unchecked, note = changes.unchecked, {}
-    if screen.guarded:  # An ignored note's name is not for agents either.
-        indexed = session.store.files.present()
-        if any(path not in indexed and not screen.hides(path) for path in unchecked):
-            note = {"note": "files that are not indexed link to it, and were not mended; tell the user"}
-        unchecked = [path for path in unchecked if path in indexed and not screen.hides(path)]
-    return {
+    result: MoveResult = {
         "snapshot_id": session.store.history.head_id(),
         "source": old,
         "destination": new,
         "links": {path: len(edits) for path, edits in changes.edits.items() if not screen.hides(path)},
-        "unchecked": unchecked,
+        "unchecked": changes.unchecked,
         "kept_private": kept_private,
         "unsaved": unsaved,
         "dry_run": dry_run,
-    } | note
+    }
+    if screen.guarded:  # An ignored note's name is not for agents either.
+        indexed = session.store.files.present()
+        visible = [path for path in changes.unchecked if not screen.hides(path)]
+        result["unchecked"] = [path for path in visible if path in indexed]
+        if result["unchecked"] != visible:
+            result["note"] = "files that are not indexed link to it, and were not mended; tell the user"
+    return result
+
+
+def _new_path(session: Session, old: str, destination: str, *, is_by_name: bool) -> str:
+    """The destination may be a folder to move into, and may lack the note's suffix."""
+    locate, new = session.workspace.locate, session.path_of(destination)
+    if is_by_name and new == destination and "/" not in new and not locate(new).is_dir():
+        new = posixpath.join(posixpath.dirname(old), new)  # From one name to another, a note stays in its folder.
+    only_case_differs = old.lower() == new.lower()
+    if destination.endswith(("/", os.sep)) or (locate(new).is_dir() and not only_case_differs):
+        return posixpath.normpath(posixpath.join(new, posixpath.basename(old)))
+    if is_note(old) and not is_note(new) and locate(old).is_file():
+        return new + posixpath.splitext(old)[1]
+    return new
 
 
 @verb(group="notes", effect=Effect.WRITES_FILES)
-def daily(session: Session, date: str = "today") -> Json:
+def daily(session: Session, date: str = "today") -> DailyResult:
     """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
     workspace = session.workspace
     notes = DailyNotes(workspace)
@@ -93,7 +125,8 @@ def daily(session: Session, date: str = "today") -> Json:
     with workspace.exclusive():
         is_new = not os.path.lexists(workspace.locate(path)) and path not in workspace.buffers.drafts
         if is_new:
-            check_new_path(view := View(workspace), path)
+            view = View(workspace)
+            check_new_path(view, path)
             carry_out(session, view, Changes(created={path: notes.text(day)}), f"daily {day}")
     return {"file": path, "date": day.isoformat(), "created": is_new}
 
@@ -118,25 +151,39 @@ class BacklinksResult(TypedDict):
 def backlinks(session: Session, file: str) -> BacklinksResult:
     """The links to a file, and the places that mention it without a link."""
     view, path = View(session.workspace), find_file(session, file)
-    if path not in view.drafts and not ((row := view.store.files.get(path)) and row.present):
+    stored = view.store.files.get(path)
+    if path not in view.drafts and not (stored and stored.present):
         raise NotFoundError(f"{file} is not in the workspace", code="no-file")
+    return {
+        "links": [_describe(view, Location(link.path, link.span)) for link in find_backlinks(view, path)],
+        "mentions": [_describe(view, mention) for mention in unlinked_mentions(view, path)],
+    }
 
-    def describe(location: Location) -> MentionLine:
-        index, start = view.index_at(location.path, location.span.start.line), location.span.start
-        node = None if index is None else view.nodes(location.path)[index]
-        line = "".join(node.content.split("\n")[start.line - node.line :][:1]) if node else ""
-        if format_of(location.path) and (source := view.text(location.path)):
-            line = "".join(source.lines[start.line :][:1])
-        text = shorten(_from_just_before(line, start.column), 160)
-        return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
 
-    links = [describe(Location(one.path, one.span)) for one in find_backlinks(view, path)]
-    return {"links": links, "mentions": [describe(one) for one in unlinked_mentions(view, path)]}
+def _describe(view: View, location: Location) -> MentionLine:
+    start = location.span.start
+    line = _line_of(view, location.path, start.line)
+    text = shorten(_from_just_before(line, start.column), _LONGEST_LINE)
+    return {"file": location.path, "line": start.line + 1, "column": start.column + 1, "text": text}
+
+
+def _line_of(view: View, path: str, number: int) -> str:
+    """A note's line comes from its node, which spares reading the file. The nodes of other formats lack the source."""
+    source = view.text(path) if derived_format(path) else None
+    if source:
+        return source.lines[number] if number < len(source.lines) else ""
+    index = view.index_at(path, number)
+    if index is None:
+        return ""
+    node = view.nodes(path)[index]
+    lines, offset = node.content.split("\n"), number - node.line
+    return lines[offset] if offset < len(lines) else ""
 
 
 def _from_just_before(line: str, column: int) -> str:
     """A few whole words lead up to the place, so that it still shows in a narrow list."""
-    if (first := column - _LEAD_CHARACTERS) <= 0:
+    first = column - _LEAD_CHARACTERS
+    if first <= 0:
         return line
     space = line.find(" ", first - 1, column)
     return "…" + line[space + 1 if space >= 0 else first :]

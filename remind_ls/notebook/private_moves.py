@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.file_formats import derived_format, is_note
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, derived_format, is_note
 from remind_ls.syntax.secrets.credential_files import holds_credentials
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.exclusions import Exclusions, pattern_for
@@ -58,7 +58,7 @@ def _leaving(workspace: Workspace, exclusions: Exclusions, old: str, new: str) -
 
 def _is_wholly_excluded(exclusions: Exclusions, folder: str) -> bool:
     """By `journal/` or by `journal/*`: a note of any name would be."""
-    return exclusions.covers(folder + "\0.md")
+    return exclusions.covers(folder + "\0" + NOTE_SUFFIX)
 
 
 def changes_what_is_seen(session: Session, old: str, new: str) -> bool:

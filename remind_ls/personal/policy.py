@@ -9,7 +9,7 @@ from remind_ls.personal import files
 from remind_ls.personal.files import Target
 from remind_ls.personal.safety import LOOSE_SHAPES
 from remind_ls.syntax.markdown.private_flag import says_private
-from remind_ls.syntax.secrets.detector import BUILT_IN, Shape
+from remind_ls.syntax.secrets.detector import BUILT_IN, SecretShape
 from remind_ls.workspace.locations import personal_folder
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
 from remind_ls.workspace.privacy.nested_workspaces import outer_configs
@@ -24,7 +24,7 @@ class Policy(NamedTuple):
     opted_out: bool
     """This workspace itself says no, so nothing said in it is recorded either."""
     limits: dict[Target, int]
-    shapes: tuple[Shape, ...] = (*BUILT_IN, *LOOSE_SHAPES)
+    shapes: tuple[SecretShape, ...] = (*BUILT_IN, *LOOSE_SHAPES)
     """The secrets that may be neither stored nor shown."""
     excluded: tuple[str, ...] = ()
     """The personal notes that `agents.exclude` makes private."""

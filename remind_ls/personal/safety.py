@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from remind_ls.syntax.secrets.detector import Shape, find_secrets
+from remind_ls.syntax.secrets.detector import SecretShape, find_secrets
 from remind_ls.syntax.secrets.values import random_runs
 
 _INJECTIONS = (
@@ -48,11 +48,11 @@ _DIRECTION_MARKS = "\u200e\u200f\u061c"
 _BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 _FLAGS = "\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
 
-LOOSE_SHAPES = (Shape("random_token", ("",), random_runs),)
+LOOSE_SHAPES = (SecretShape("random_token", ("",), random_runs),)
 """Too eager for a person's notes, but right for chat, where people paste what they would not write down."""
 
 
-def objection(line: str, shapes: Sequence[Shape]) -> str | None:
+def objection(line: str, shapes: Sequence[SecretShape]) -> str | None:
     """Why one line is refused, without quoting it."""
     if (character := _invisible(line)) is not None:
         return f"invisible character (U+{ord(character):04X})"

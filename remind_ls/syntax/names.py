@@ -5,16 +5,13 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
-from remind_ls.syntax.file_formats import DERIVED_FORMATS, derived_format
-from remind_ls.syntax.file_formats import NOTE_SUFFIXES as NOTE_SUFFIXES
-from remind_ls.syntax.file_formats import is_note as is_note
-from remind_ls.syntax.file_formats import without_suffix as without_suffix
-
-FORMATS = {suffix: row.name for row in DERIVED_FORMATS.values() for suffix in row.suffixes}
+from remind_ls.syntax.file_formats import HTML, NOTE_SUFFIXES
 
 _NOT_ON_WINDOWS = re.compile(
     r'[\x00-\x1f<>:"|?*\\]|[. ]\Z|\A(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)', re.IGNORECASE
 )
+_LINK_SUFFIXES = (*NOTE_SUFFIXES, HTML.suffixes[0])
+"""What a link to a note may end in. It must hold the `page_suffix` of every dialect."""
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -51,12 +48,6 @@ def is_network_path(path: str) -> bool:
     return path[:2].replace("/", "\\") == "\\\\"
 
 
-def format_of(path: str) -> str | None:
-    """To be removed, with the names imported above, once every caller uses `file_formats`."""
-    file_format = derived_format(path)
-    return file_format.name if file_format else None
-
-
 @lru_cache(maxsize=16384)
 def name_key(name: str) -> str:
     """What a link has in common with every file, alias, title or heading that it could mean.
@@ -67,6 +58,6 @@ def name_key(name: str) -> str:
     while "%" in name and (decoded := unquote(name)) != name:
         name = decoded
     name = name.rstrip("/ ").rpartition("/")[2]
-    while name.lower().endswith((*NOTE_SUFFIXES, ".html")):
+    while name.lower().endswith(_LINK_SUFFIXES):
         name = name[: name.rindex(".")]
     return loose(name)

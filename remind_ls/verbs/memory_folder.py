@@ -8,6 +8,7 @@ from typing import Literal
 
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.verbs.declaration import Effect, verb
@@ -87,7 +88,7 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
     day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
     folder, part = create_folder(session), 1
     while True:
-        path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}.md"
+        path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}{NOTE_SUFFIX}"
         source, part = source_of(session, path), part + 1
         if session.screen.guarded and session.screen.is_excluded(path):
             raise RemindError(f"agents.exclude covers {folder}/, so nothing was written; tell the user")

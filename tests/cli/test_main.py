@@ -74,7 +74,7 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["doctor"], "pass fts5_sync"),
     ]
     # The commands for episodes and personal memory have tests of their own.
-    elsewhere = ("remind_ls.episodes", "remind_ls.personal")
+    elsewhere = ("remind_ls.episodes", "remind_ls.personal", "remind_ls.search.session_search")
     about_notes = [verb for verb in all_verbs() if not verb.function.__module__.startswith(elsewhere)]
     assert {arguments[0] for arguments, _ in steps} >= {camel_case(verb.name) for verb in about_notes}
     for arguments, expected in steps:

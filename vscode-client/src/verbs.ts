@@ -185,6 +185,13 @@ export interface Contradiction {
   older_id?: string;
 }
 
+export interface DailyResult {
+  file: string;
+  /** As YYYY-MM-DD. */
+  date: string;
+  created: boolean;
+}
+
 export interface DecisionResult {
   done: number;
   /** The reason for each item that was refused. */
@@ -497,6 +504,23 @@ export interface MessageExcerpt {
   created_at: string;
   /** With each match in square brackets. */
   excerpt: string;
+}
+
+export interface MoveResult {
+  snapshot_id: number;
+  source: string;
+  destination: string;
+  /** For each note whose links were mended, how many edits that took. */
+  links: Record<string, number>;
+  /** The files with links that may now be broken, and could not be mended. */
+  unchecked: string[];
+  /** The patterns that were added to `agents.exclude`, so that what moved stays hidden. */
+  kept_private: string[];
+  /** The notes that were changed only in an editor's buffer. */
+  unsaved: string[];
+  dry_run: boolean;
+  /** For an agent: that files which it cannot see were left with broken links. */
+  note?: string;
 }
 
 export interface NearbyConcept {
@@ -1219,8 +1243,8 @@ export interface Results {
   similar: SimilarResult;
   tree: TreeResult;
   check: CheckResult;
-  daily: Record<string, unknown>;
-  mv: Record<string, unknown>;
+  daily: DailyResult;
+  mv: MoveResult;
   accept: NodeChange;
   discard: NodeChange;
   forget: ForgetResult;

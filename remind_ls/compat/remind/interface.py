@@ -281,6 +281,6 @@ def _if_found(method: Callable[..., Result], item_id: str, **given: object) -> R
     try:
         return method(item_id, **given)
     except NotFoundError as error:
-        if item_id not in str(error):
+        if error.fields.get("name") != item_id:
             raise
         return None

@@ -53,7 +53,7 @@ class RelationType(StrEnum):
 
 
 @dataclass(frozen=True)
-class _Record:
+class _ResultObject:
     @classmethod
     def _of(cls, result: Result, **read: Any) -> Self:
         values = {one.name: result[one.name] for one in fields(cls)} | read
@@ -66,7 +66,7 @@ class _Record:
 
 
 @dataclass(frozen=True)
-class Episode(_Record):
+class Episode(_ResultObject):
     id: str
     content: str
     episode_type: EpisodeType
@@ -91,7 +91,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Concept(_Record):
+class Concept(_ResultObject):
     id: str
     title: str
     summary: str
@@ -112,7 +112,7 @@ class Concept(_Record):
 
 
 @dataclass(frozen=True)
-class Entity(_Record):
+class Entity(_ResultObject):
     id: str
     type: EntityType
     display_name: str
@@ -120,7 +120,7 @@ class Entity(_Record):
 
 
 @dataclass(frozen=True)
-class ConsolidationResult(_Record):
+class ConsolidationResult(_ResultObject):
     episodes_processed: int
     concepts_created: int
     concepts_updated: int

@@ -12,6 +12,7 @@ from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, epis
 from remind_ls.episodes.storage.writer import EpisodeWriter, now_of
 from remind_ls.errors import RemindError
 from remind_ls.store.episodes.episodes import EpisodeRow
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, ConceptNote, line_hash, read_concept
 from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
@@ -206,7 +207,7 @@ class ConceptEditor:
         if not draft.path:
             slug = re.sub(r"[\W_]+", "-", draft.title.lower())
             slug = slug.encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
-            draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}.md"
+            draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}{NOTE_SUFFIX}"
 
     def _write(self, draft: ConceptDraft) -> None:
         old = read_text(self._change.source(draft.path).data or b"").lines

@@ -11,6 +11,7 @@ from remind_ls.episodes.results import EpisodeInfo, NotePlace
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.episodes.concepts import ConceptRow
 from remind_ls.store.episodes.episodes import EpisodeRow
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
 from remind_ls.syntax.memory_notes.entities import entity_named
@@ -37,7 +38,7 @@ class StoredConcept:
 
 
 def name_of(path: str) -> str:
-    return posixpath.basename(path).removesuffix(".md")
+    return posixpath.basename(path).removesuffix(NOTE_SUFFIX)
 
 
 def hidden_from(session: Session) -> list[int]:
@@ -67,9 +68,10 @@ def find_episode(
     rows = session.store.episodes.by_ids(ids, hidden_from(session))
     if not rows:
         lists = {"task": "tasks", "plan": "plans", "spec": "specs"}.get(what, "inspect --episodes")
-        raise NotFoundError(f"{what} {shorten(name)} not found; `{'deleted' if deleted else lists}` lists the ids")
+        message = f"{what} {shorten(name)} not found; `{'deleted' if deleted else lists}` lists the ids"
+        raise NotFoundError(message, fields={"name": name})
     (found,) = episodes_of(rows)
-    _check_state(what, found.entry.id, bool(found.entry.deleted), deleted, "episode")
+    _check_state(name, what, found.entry.id, bool(found.entry.deleted), deleted, "episode")
     if of_type and found.entry.type != of_type:
         raise UsageError(f"{found.entry.id} is not a {of_type}: its type is {found.entry.type}")
     return found
@@ -83,9 +85,10 @@ def find_concept(session: Session, name: str, *, deleted: bool | None = False) -
         raise _wrong_kind(session, name, item, "concept")
     rows = session.store.episodes.concepts.by_ids([concept_id], hidden_from(session)) if concept_id else []
     if not rows:
-        raise NotFoundError(f"concept {shorten(name)} not found; `{'deleted' if deleted else 'inspect'}` lists the ids")
+        message = f"concept {shorten(name)} not found; `{'deleted' if deleted else 'inspect'}` lists the ids"
+        raise NotFoundError(message, fields={"name": name})
     found = StoredConcept(rows[0])
-    _check_state("concept", found.id, bool(found.note.deleted), deleted, "concept")
+    _check_state(name, "concept", found.id, bool(found.note.deleted), deleted, "concept")
     return found
 
 
@@ -192,10 +195,11 @@ def _wrong_kind(session: Session, name: str, item: Item, wanted: str) -> NotFoun
         actual, verbs = "an episode", "`fetch`, `update-episode` and `forget`"
     else:
         actual, verbs = "a note" if item.is_whole_note else "a block of a note", "`fetch`, `write` and `forget`"
-    return NotFoundError(f"{wanted} {shorten(name)} not found: that is {actual}, which {verbs} take", code=WRONG_KIND)
+    message = f"{wanted} {shorten(name)} not found: that is {actual}, which {verbs} take"
+    return NotFoundError(message, code=WRONG_KIND, fields={"name": name})
 
 
-def _check_state(what: str, found_id: str, is_deleted: bool, wanted: bool | None, kind: str) -> None:
+def _check_state(name: str, what: str, found_id: str, is_deleted: bool, wanted: bool | None, kind: str) -> None:
     if wanted is not None and is_deleted != wanted:
         state = f"was deleted; `restore-{kind}` brings it back" if is_deleted else "is not deleted"
-        raise NotFoundError(f"{what} {found_id} {state}")
+        raise NotFoundError(f"{what} {found_id} {state}", fields={"name": name})

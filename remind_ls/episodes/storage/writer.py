@@ -16,6 +16,7 @@ from xxhash import xxh32_hexdigest
 from remind_ls.episodes.results import WriteOutcome
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.store.episodes.episodes import EpisodeRow
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.markdown.private_flag import says_private
@@ -157,7 +158,7 @@ class EpisodeWriter:
         stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}{suffix}"
 
         def path_of(part: int) -> str:
-            return f"{stem}{f'-{part}' if part > 1 else ''}.md"
+            return f"{stem}{f'-{part}' if part > 1 else ''}{NOTE_SUFFIX}"
 
         def is_free(part: int) -> bool:
             return path_of(part) not in self._data and not os.path.lexists(workspace.locate(path_of(part)))

@@ -41,13 +41,13 @@ def document_symbols(ls: Server, params: lsp.DocumentSymbolParams) -> object:
     if (question := ask_about(ls, params.text_document)) is None:
         return None
 
-    def nested(one: structure.Section) -> lsp.DocumentSymbol:
+    def nested(one: structure.HeadingSection) -> lsp.DocumentSymbol:
         ranges = question.range(one.span), question.range(one.heading)
         return lsp.DocumentSymbol(
             one.name, lsp.SymbolKind.String, *ranges, children=[nested(child) for child in one.children]
         )
 
-    def flat(some: list[structure.Section], parent: str | None) -> Iterator[lsp.SymbolInformation]:
+    def flat(some: list[structure.HeadingSection], parent: str | None) -> Iterator[lsp.SymbolInformation]:
         for one in some:
             location = question.folder.location(Location(question.path, one.span))
             yield lsp.SymbolInformation(

@@ -34,7 +34,7 @@ class Backlink(NamedTuple):
     node_id: str | None
 
 
-def backlinks(view: View, path: str, place: Place | None = None) -> list[Mention]:
+def find_backlinks(view: View, path: str, place: Place | None = None) -> list[Mention]:
     """The links to a place, or with none or the top to any part of the file, in order."""
     found = (link for link in links_into(view, path) if link.mention.style != "definition")
     if place and place.kind != "top":
@@ -47,7 +47,7 @@ def count_backlinks(view: View, path: str, place: Place | None = None) -> int:
     file = view.store.files.get(path)
     if file and not view.changed_drafts and (place is None or place.kind == "top"):
         return view.store.relations.count_into_file(file.id)
-    return len(backlinks(view, path, place))
+    return len(find_backlinks(view, path, place))
 
 
 def leads_to(link: Backlink, place: Place, node_id: str | None) -> bool:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from remind_ls.notes.link_text import stem_of
-from remind_ls.notes.queries.backlinks import backlinks
+from remind_ls.notes.queries.backlinks import find_backlinks
 from remind_ls.notes.queries.highlights import targets
 from remind_ls.notes.queries.subjects import follow, place_at
 from remind_ls.syntax.markdown.outline import Place
@@ -40,7 +40,7 @@ def find_vertex(view: View, path: str, name: str | None, line: int) -> Vertex:
 def incoming(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:
     """Each note that links here, with where in it."""
     found: dict[Vertex, list[Span]] = {}
-    for mention in backlinks(view, vertex.path, vertex.heading):
+    for mention in find_backlinks(view, vertex.path, vertex.heading):
         found.setdefault(Vertex(mention.path), []).append(mention.span)
     return found
 

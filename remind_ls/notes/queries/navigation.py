@@ -1,6 +1,6 @@
 """Go to definition, and find references."""
 
-from remind_ls.notes.queries.backlinks import backlinks, pending_mentions
+from remind_ls.notes.queries.backlinks import find_backlinks, pending_mentions
 from remind_ls.notes.queries.subjects import Followed, Location, follow, line_location, place_at
 from remind_ls.notes.queries.tags import tag_uses
 from remind_ls.syntax.markdown.note import label_key
@@ -34,7 +34,7 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
         return [Location(mention.path, mention.span) for mention in pending_mentions(view, followed.destination, path)]
     else:
         return _uses_of_label(path, followed, with_declaration)
-    found = [Location(mention.path, mention.span) for mention in backlinks(view, target_path, place)]
+    found = [Location(mention.path, mention.span) for mention in find_backlinks(view, target_path, place)]
     return [line_location(target_path, place.line), *found] if with_declaration else found
 
 

@@ -14,12 +14,12 @@ _ITEM = re.compile(r"([ \t]*)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
 _REGION = re.compile(r"\s*<!--\s*#?(end)?region\b.*-->\s*")
 
 
-class Section(NamedTuple):
+class HeadingSection(NamedTuple):
     name: str
     level: int
     span: Span
     heading: Span
-    children: list["Section"]
+    children: list["HeadingSection"]
 
 
 class Fold(NamedTuple):
@@ -28,13 +28,15 @@ class Fold(NamedTuple):
     kind: str | None = None
 
 
-def sections(note: Note) -> list[Section]:
-    roots: list[Section] = []
-    by_index: dict[int, Section] = {}
+def sections(note: Note) -> list[HeadingSection]:
+    roots: list[HeadingSection] = []
+    by_index: dict[int, HeadingSection] = {}
     for index, block in enumerate(note.blocks):
         if block.level:
             name = block.marks.anchors[0].name or "#" * block.level
-            by_index[index] = section = Section(name, block.level, _section_span(note, index), note.span_of(index), [])
+            by_index[index] = section = HeadingSection(
+                name, block.level, _section_span(note, index), note.span_of(index), []
+            )
             parent = note.parents[index]
             (roots if parent is None else by_index[parent].children).append(section)
     return roots

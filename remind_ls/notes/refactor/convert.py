@@ -24,7 +24,7 @@ from remind_ls.syntax.names import slug
 from remind_ls.text.positions import Point, Span
 
 
-class _Link(NamedTuple):
+class _LinkContent(NamedTuple):
     """What all three forms have."""
 
     span: Span
@@ -67,20 +67,22 @@ def _link_at(at: Selection) -> NoteLink | None:
     return None
 
 
-def _read(at: Selection, found: NoteLink) -> _Link | None:
+def _read(at: Selection, found: NoteLink) -> _LinkContent | None:
     note, (index, link, destination) = at.note, found
     text = note.blocks[index].text
     start = Point(note.starts[index]).after(text[: link.start])
     span = Span(start, start.after(text[link.start : link.end]))
     mark = "!" if link.embed else ""
     if link.style == "inline":
-        return _Link(span, mark, link.label.text, _one_line(text[link.label.end + 2 : link.end - 1]))
+        return _LinkContent(span, mark, link.label.text, _one_line(text[link.label.end + 2 : link.end - 1]))
     if link.style == "reference":
         if label_key(link) not in note.definitions:
             return None
         is_full = link.label.start > link.start + link.embed + 1
         shown = text[link.start + link.embed + 1 : link.label.start - 2] if is_full else link.label.text
-        return _Link(span, mark, shown, _one_line(at.source(definition_span(note, label_key(link))).partition("]:")[2]))
+        return _LinkContent(
+            span, mark, shown, _one_line(at.source(definition_span(note, label_key(link))).partition("]:")[2])
+        )
     # No other form has a weight, a source or an id.
     if not destination or without_parameters(link.target.text) != link.target.text:
         return None
@@ -90,7 +92,9 @@ def _read(at: Selection, found: NoteLink) -> _Link | None:
     ):
         return None
     address = _address(at, destination)
-    return _Link(span, mark, link.label.text.strip() or bracket_escaped(link.target.text.strip().lstrip("#")), address)
+    return _LinkContent(
+        span, mark, link.label.text.strip() or bracket_escaped(link.target.text.strip().lstrip("#")), address
+    )
 
 
 def _one_line(text: str) -> str:
@@ -110,7 +114,7 @@ def _address(at: Selection, link: Destination) -> str:
     return f"{written}#{markdown_escaped(link.fragment)}" if link.fragment else written
 
 
-def _as_wiki(at: Selection, found: NoteLink, link: _Link) -> str | None:
+def _as_wiki(at: Selection, found: NoteLink, link: _LinkContent) -> str | None:
     address = re.fullmatch(r"<([^<>]*)>|(\S+)", link.address)  # A title would be lost.
     shown = re.sub(r"\\(\W)", r"\1", _one_line(link.text))
     written = (address[1] or address[2] or "") if address else ""
@@ -125,7 +129,7 @@ def _as_wiki(at: Selection, found: NoteLink, link: _Link) -> str | None:
     return f"{link.mark}[[{writer.labelled(name + fragment, shown)}]]"
 
 
-def _replace(at: Selection, found: NoteLink, link: _Link, new: str) -> Changes:
+def _replace(at: Selection, found: NoteLink, link: _LinkContent, new: str) -> Changes:
     """A definition that nothing uses any more goes too."""
     note, edits = at.note, [Replacement(link.span, new)]
     key = label_key(found.link)
@@ -145,7 +149,7 @@ def _replace(at: Selection, found: NoteLink, link: _Link, new: str) -> Changes:
     return _merged(at, edits)
 
 
-def _to_reference(at: Selection, link: _Link) -> Changes:
+def _to_reference(at: Selection, link: _LinkContent) -> Changes:
     note = at.note
     for key, (_, definition) in note.definitions.items():
         if not key[0] and at.source(definition_span(note, key)).partition("]:")[2].strip() == link.address:

@@ -29,7 +29,7 @@ _MOST_FOR_A_MODEL = 2000
 _SHORTEST_ECHO = 6
 
 
-class Finding(NamedTuple):
+class SourcedStatement(NamedTuple):
     statement: Statement
     message: Message
     """Without its content."""
@@ -38,7 +38,7 @@ class Finding(NamedTuple):
 class Extraction:
     def __init__(self, personal: PersonalMount, after: int, last: int) -> None:
         self._personal = personal
-        self.findings: list[Finding] = []
+        self.findings: list[SourcedStatement] = []
         self.mentions: dict[tuple[Target, str, str], float] = {}
         """When the user last touched on an entry, by its target, its text and the conversation."""
         self.messages = 0
@@ -80,7 +80,7 @@ class Extraction:
         if not self._personal.store.messages.others_said(
             words, message, tools_only=len(words.split()) < _SHORTEST_ECHO
         ):
-            self.findings.append(Finding(statement, message))
+            self.findings.append(SourcedStatement(statement, message))
 
     def _ask_the_model(self) -> None:
         workspace, config = self._personal.workspace, self._personal.caller.config

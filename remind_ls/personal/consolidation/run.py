@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from remind_ls.english.comparison import overturns, recurrence_key, says_all_of
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.personal.change import PersonalChange, changing
-from remind_ls.personal.consolidation.extract import Extraction, Finding
+from remind_ls.personal.consolidation.extract import Extraction, SourcedStatement
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
 from remind_ls.personal.mount import LAST_RUN, PersonalMount, SessionOrCaller, open_personal
@@ -84,7 +84,7 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
 class _Merger:
     """Decides on each finding, newest first, so that the user's last word stands."""
 
-    def __init__(self, change: PersonalChange, findings: list[Finding]) -> None:
+    def __init__(self, change: PersonalChange, findings: list[SourcedStatement]) -> None:
         self._change, self._personal = change, change.personal
         self.changes: list[Json] = []
         self.skipped: Counter[str] = Counter()
@@ -97,7 +97,7 @@ class _Merger:
             target: max(limits[target] - page.chars, 0) + limits[target] * _SHARE_OF_A_RUN
             for target, page in change.pages.items()
         }
-        latest: dict[str, Finding] = {}
+        latest: dict[str, SourcedStatement] = {}
         # Of one message's sentences too, the later comes later.
         for finding in sorted(findings, key=lambda one: (one.message.created_at, one.message.id)):
             if checked := self._checked(finding):
@@ -111,7 +111,7 @@ class _Merger:
             if reason := self._apply(finding, list(self.sightings[key].values())):
                 self.skipped[reason] += 1
 
-    def _checked(self, finding: Finding) -> Finding | None:
+    def _checked(self, finding: SourcedStatement) -> SourcedStatement | None:
         statement = finding.statement
         try:
             (text,) = checked_entries(statement.text, statement.target, self._personal.policy)
@@ -120,13 +120,13 @@ class _Merger:
             return None
         return finding._replace(statement=statement._replace(text=text))
 
-    def _note(self, key: str, finding: Finding) -> None:
+    def _note(self, key: str, finding: SourcedStatement) -> None:
         if key not in self.sightings:
             self.sightings[key] = {one.conversation: one for one in self._personal.store.messages.sightings(key)}
         said = finding.message
         self.sightings[key][said.conversation] = Sighting(said.conversation, said.workspace, said.created_at)
 
-    def _apply(self, finding: Finding, sightings: list[Sighting]) -> str | None:
+    def _apply(self, finding: SourcedStatement, sightings: list[Sighting]) -> str | None:
         """Returns why nothing was written, if so."""
         (kind, target, text), said_at = finding.statement, finding.message.created_at
         change, usage = self._change, self._change.usage

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.personal.mount import PersonalMount, caller_of, open_personal, policy_for
 from remind_ls.store.personal.messages import Message
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.text.lines import well_formed
 from remind_ls.text.words import sentences_of
@@ -76,7 +77,7 @@ def _reduced_texts(personal: PersonalMount, root: str, messages: list[Message]) 
             folder = folder_name(session)
             if workspace.root.path.is_dir():
                 catch_up(workspace, [folder])
-            if session.screen.hides(f"{folder}/{EPISODES}/any.md"):
+            if session.screen.hides(f"{folder}/{EPISODES}/any{NOTE_SUFFIX}"):
                 return dict.fromkeys(messages, "")
             with session.reading():
                 withdrawn = _find_withdrawn(personal, root, session)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.boilerplate import STATE
 from remind_ls.syntax.memory_notes.concepts import ConceptNote
 from remind_ls.syntax.names import fold
@@ -175,4 +176,4 @@ class Concepts(Table):
 
 
 def link_key(target: str) -> str:
-    return fold(target.rpartition("/")[2].removesuffix(".md"))
+    return fold(target.rpartition("/")[2].removesuffix(NOTE_SUFFIX))

@@ -37,7 +37,7 @@ class _HtmlBlock(NamedTuple):
 
 def html_document(source: str) -> Document:
     root, ids = read_tree(source)
-    found = sorted(_Page(source).read(root), key=lambda block: block.row.start)
+    found = sorted(_BlockBuilder(source).read(root), key=lambda block: block.row.start)
     spans = [(block.row.start, block.row.end) for block in found]
     spans += ((link.start, link.end) for block in found for link in block.row.links)
     points = points_in(source, {offset for span in spans for offset in span} | {offset for _, offset in ids})
@@ -67,7 +67,7 @@ def _first_ending_after(found: Sequence[_HtmlBlock], offset: int) -> int:
     return index - 1 if index and offset < found[index - 1].row.end else index
 
 
-class _Page:
+class _BlockBuilder:
     """Turns elements into blocks. `_waiting` holds those that are still to be looked at, in no order."""
 
     def __init__(self, source: str) -> None:

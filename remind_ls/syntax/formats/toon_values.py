@@ -9,7 +9,7 @@ from remind_ls.syntax.formats.values import NULL, Bare, Value, value_of
 _MOST_GROWTH = 20
 
 
-class _Line:
+class _IndentedLine:
     """With the lines that are indented under it."""
 
     __slots__ = ("indent", "last", "number", "text", "under")
@@ -17,7 +17,7 @@ class _Line:
     def __init__(self, number: int, indent: int, text: str) -> None:
         self.number = self.last = number
         self.indent, self.text = indent, text
-        self.under: list[_Line] = []
+        self.under: list[_IndentedLine] = []
 
 
 def read_toon(text: str) -> list[Value]:
@@ -36,15 +36,15 @@ def read_toon(text: str) -> list[Value]:
     return [_located(data, first.number, top.last, first.under if has_header else top.under, 0)]
 
 
-def _nested_lines(text: str) -> tuple[_Line, int]:
+def _nested_lines(text: str) -> tuple[_IndentedLine, int]:
     """A line that holds all the others, and the width of one level."""
-    above = [_Line(0, -1, "")]
+    above = [_IndentedLine(0, -1, "")]
     step, allowance = 0, 2**20 + _MOST_GROWTH * len(text)
     for number, source in enumerate(text.split("\n")):
         content = source.lstrip(" ")
         if not content or content.startswith("#"):
             continue
-        line = _Line(number, len(source) - len(content), content.rstrip(" "))
+        line = _IndentedLine(number, len(source) - len(content), content.rstrip(" "))
         while above[-1].indent >= line.indent:
             above.pop()
         if len(above) > DEEPEST + 1:
@@ -62,7 +62,7 @@ def _nested_lines(text: str) -> tuple[_Line, int]:
     return above[0], step or 2
 
 
-def _located(data: Any, number: int, last: int, lines: list[_Line], depth: int) -> Value:
+def _located(data: Any, number: int, last: int, lines: list[_IndentedLine], depth: int) -> Value:
     if data is None:
         return value_of(NULL, number, last)
     if not isinstance(data, list | dict):

@@ -80,7 +80,6 @@ class Parts(NamedTuple):
     name: Piece
     fragment: Piece
     source: Piece
-    has_hash: bool
 
 
 def parts_of(link: Link) -> Parts:
@@ -94,7 +93,6 @@ def parts_of(link: Link) -> Parts:
         _trimmed(name, start) if wiki else Piece(name.partition("?")[0], start),
         _trimmed(fragment, after),
         _trimmed(source[1], start + source.start(1)) if source else Piece("", start + len(text)),
-        bool(mark),
     )
 
 

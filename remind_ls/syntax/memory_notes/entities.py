@@ -77,7 +77,7 @@ def entity_named(written: str) -> Named | None:
     return Named(f"{prefix}:{name if prefix == 'file' else name.lower()}", name) if name else None
 
 
-def entity_type(entity_id: str) -> str:
+def type_of_entity(entity_id: str) -> str:
     prefix = entity_id.partition(":")[0]
     return prefix if prefix in ENTITY_TYPES else "other"
 

@@ -155,7 +155,7 @@ def _expression(text: str, language: str) -> Operation | Term | None:
             return None
     if text.rstrip().endswith("?") or len(tokens) > 4 * _MOST_TERMS:
         return None
-    reader = _Reader(tokens)
+    reader = _QueryParser(tokens)
     try:
         expression = reader.operation(0, 0)
     except ValueError:
@@ -163,7 +163,7 @@ def _expression(text: str, language: str) -> Operation | Term | None:
     return None if reader.waiting else expression
 
 
-class _Reader:
+class _QueryParser:
     """FTS5's grammar: NOT binds tighter than AND, and that than OR. Neighbours are joined by AND."""
 
     def __init__(self, tokens: list[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from remind_ls.syntax.conflict_copies import originals
 from remind_ls.syntax.file_formats import is_data
-from remind_ls.syntax.secrets.detector import Shape
+from remind_ls.syntax.secrets.detector import SecretShape
 
 KIND = "credentials_file"
 
@@ -29,7 +29,7 @@ def holds_credentials(path: str) -> bool:
     return any(_NAME.search(name.rpartition("/")[2]) or _FOLDER.search(name) for name in (path, *originals(path)))
 
 
-def values_shape(data: Collection[str], prose: Collection[str]) -> Shape:
+def values_shape(data: Collection[str], prose: Collection[str]) -> SecretShape:
     """Finds the values in each of these blocks of data, and all of each of these other texts."""
 
     def find(text: str) -> Iterator[tuple[int, int]]:
@@ -38,7 +38,7 @@ def values_shape(data: Collection[str], prose: Collection[str]) -> Shape:
         elif text in prose:
             yield 0, len(text)
 
-    return Shape(KIND, ("",), find)
+    return SecretShape(KIND, ("",), find)
 
 
 def _values_in(text: str) -> Iterator[tuple[int, int]]:

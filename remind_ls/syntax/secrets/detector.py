@@ -19,7 +19,7 @@ _ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-class Shape(NamedTuple):
+class SecretShape(NamedTuple):
     kind: str
     signs: tuple[str, ...]
     """A match holds one of these, which are ASCII, so most text needs no search."""
@@ -34,12 +34,12 @@ class Secret(NamedTuple):
     kind: str
 
 
-def _shape(kind: str, signs: str, pattern: str) -> Shape:
+def _shape(kind: str, signs: str, pattern: str) -> SecretShape:
     compiled = cache(lambda: re.compile(pattern, re.ASCII))
-    return Shape(kind, tuple(signs.split("|")), lambda text: map(re.Match.span, compiled().finditer(text)))
+    return SecretShape(kind, tuple(signs.split("|")), lambda text: map(re.Match.span, compiled().finditer(text)))
 
 
-def _key(kind: str, signs: str, pattern: str) -> Shape:
+def _key(kind: str, signs: str, pattern: str) -> SecretShape:
     return _shape(kind, signs, pattern)._replace(is_key=True)
 
 
@@ -54,7 +54,7 @@ _A = r"(?<![A-Za-z0-9])"
 _PEM = r"[A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----"
 _PEM_LINE = r"^[ \t>]*+[A-Za-z0-9+/=]++[ \t]*+\r?\n"
 
-BY_NAME = (Shape("password", ("",), _by_name),)
+BY_NAME = (SecretShape("password", ("",), _by_name),)
 """The shapes in which a name on one line can give away a secret on another."""
 BUILT_IN = (
     _key("aws_access_key", "AKIA|ASIA", rf"{_A}(?:AKIA|ASIA)[A-Z0-9]{{16}}(?![A-Za-z0-9])"),
@@ -83,9 +83,9 @@ BUILT_IN = (
     _key("pypi_token", "pypi-AgEI", r"pypi-AgEIcHlwaS5vcmc[\w-]{50,}"),
     _key("linear_api_key", "lin_api_", r"lin_api_[A-Za-z0-9]{40,}"),
     _shape("jwt", ".eyJ", rf"{_A}eyJ[\w-]{{4,4000}}+\.eyJ[\w-]{{4,}}+\.[\w-]*+"),
-    Shape("db_connection_string", ("@",), logins.database_addresses),
-    Shape("bearer_auth_header", ("earer", "EARER"), logins.bearer_headers),
-    Shape("basic_auth_url", ("@",), logins.other_addresses),
+    SecretShape("db_connection_string", ("@",), logins.database_addresses),
+    SecretShape("bearer_auth_header", ("earer", "EARER"), logins.bearer_headers),
+    SecretShape("basic_auth_url", ("@",), logins.other_addresses),
     # Blank lines can part a key into several blocks, so each of its parts counts too.
     _shape(
         "private_key_block",
@@ -94,15 +94,15 @@ BUILT_IN = (
     ),
     # Pasting can even make a paragraph of each line. Mixed case tells these from a hash in hexadecimal.
     _shape("private_key_block", "", r"\A(?=[A-Za-z0-9+/]{64}(?:[A-Za-z0-9+/]{6})?\Z)(?=.*[a-z])(?=.*[A-Z]).*"),
-    Shape("env_secret_assignment", ("TOKEN", "KEY", "SECRET", "PASSWORD"), environment_secrets),
-    Shape("api_key", ("",), prefixed_keys, is_key=True),
+    SecretShape("env_secret_assignment", ("TOKEN", "KEY", "SECRET", "PASSWORD"), environment_secrets),
+    SecretShape("api_key", ("",), prefixed_keys, is_key=True),
     _key("api_key", ":AA", r"(?<!\d)\d{8,10}:AA[\w-]{32,}"),  # Telegram
     _key("api_key", "Q~", r"(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,}"),  # Microsoft Entra
     _key("api_key", ".atlasv1.", rf"{_A}[A-Za-z0-9]{{14}}\.atlasv1\.[\w=-]{{60,}}"),  # Terraform
-    Shape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), logins.header_secrets),
+    SecretShape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), logins.header_secrets),
     *BY_NAME,
-    Shape("password", logins.COMMAND_SIGNS, logins.command_secrets),
-    Shape(
+    SecretShape("password", logins.COMMAND_SIGNS, logins.command_secrets),
+    SecretShape(
         "password",
         ("seed", "Seed", "SEED", "ecovery", "ECOVERY", "ackup", "nemonic", "NEMONIC"),
         logins.recovery_secrets,
@@ -112,7 +112,7 @@ BUILT_IN = (
 KINDS = tuple(dict.fromkeys(shape.kind for shape in BUILT_IN))
 
 
-def custom_shape(kind: str, pattern: str) -> Shape:
+def custom_shape(kind: str, pattern: str) -> SecretShape:
     """Raises ValueError for a bad pattern. One that runs too long hides the rest of the text."""
     import regex
 
@@ -130,10 +130,10 @@ def custom_shape(kind: str, pattern: str) -> Shape:
         except TimeoutError:
             yield reached, len(text)
 
-    return Shape(re.sub(r"[«»\s]", "_", kind), ("",), find)
+    return SecretShape(re.sub(r"[«»\s]", "_", kind), ("",), find)
 
 
-def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
+def find_secrets(text: str, shapes: Sequence[SecretShape] = BUILT_IN) -> list[Secret]:
     """In order. Matches that overlap become one, of the kind of the earliest, the longest, the most exact."""
     found = _matches(text, shapes) + _escaped_matches(text, shapes)
     markers = [marker.span() for marker in MARKER.finditer(text)] if found else []
@@ -146,7 +146,7 @@ def find_secrets(text: str, shapes: Sequence[Shape] = BUILT_IN) -> list[Secret]:
     return secrets
 
 
-def suspects(texts: Collection[str], shapes: Sequence[Shape] = BUILT_IN) -> set[str]:
+def suspects(texts: Collection[str], shapes: Sequence[SecretShape] = BUILT_IN) -> set[str]:
     """Of many texts, all in which `find_secrets` finds something, and few others. Much faster than asking of each."""
     whole = b"\n".join(text.encode("ascii", "replace") for text in texts)  # One emoji would widen a whole `str`.
     with_long_words = list(filter(has_key_like_word, texts))
@@ -160,11 +160,11 @@ def suspects(texts: Collection[str], shapes: Sequence[Shape] = BUILT_IN) -> set[
     return found
 
 
-def redact(text: str, shapes: Sequence[Shape] = BUILT_IN) -> str:
+def redact(text: str, shapes: Sequence[SecretShape] = BUILT_IN) -> str:
     return "".join(shown for shown, _ in _pieces(text, shapes))
 
 
-def with_secrets_back(new: str, original: str, shapes: Sequence[Shape]) -> str | None:
+def with_secrets_back(new: str, original: str, shapes: Sequence[SecretShape]) -> str | None:
     """Text that was written from a redacted original, with the true form of each line that it kept.
 
     None if a marker stands in any other line, or if a secret would come back where it is not seen as one.
@@ -200,7 +200,7 @@ def _is_within(secret: Secret, markers: list[tuple[int, int]]) -> bool:
     return before > 0 and secret.end <= markers[before - 1][1]
 
 
-def _matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
+def _matches(text: str, shapes: Sequence[SecretShape]) -> list[Secret]:
     may_hold_key = has_key_like_word(text)
     return [
         Secret(start, end, shape.kind)
@@ -211,7 +211,7 @@ def _matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
     ]
 
 
-def _escaped_matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
+def _escaped_matches(text: str, shapes: Sequence[SecretShape]) -> list[Secret]:
     """Those that show once the backslashes of JSON, YAML or Markdown are read, as any reader would read them."""
     places: list[int] = []
     shifts = [0]
@@ -228,7 +228,7 @@ def _escaped_matches(text: str, shapes: Sequence[Shape]) -> list[Secret]:
     ]
 
 
-def _pieces(text: str, shapes: Sequence[Shape]) -> Iterator[tuple[str, str]]:
+def _pieces(text: str, shapes: Sequence[SecretShape]) -> Iterator[tuple[str, str]]:
     """The whole text in pieces, each as it is shown and as it is."""
     at = 0
     for start, end, kind in find_secrets(text, shapes):

@@ -2,6 +2,7 @@
 
 import posixpath
 
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.memory_notes.concepts import read_concept, read_marks, read_state
 from remind_ls.syntax.memory_notes.episodes import entries_in
@@ -13,7 +14,7 @@ EPISODES, CONCEPTS, SET_ASIDE = "episodes", "concepts", "consolidated"
 def shelf_of(path: str) -> str | None:
     """Which of our subfolders a note would be in, if its top folder is the memory's."""
     parts = path.split("/", 2)
-    is_ours = len(parts) == 3 and parts[1] in (EPISODES, CONCEPTS, SET_ASIDE) and path.endswith(".md")
+    is_ours = len(parts) == 3 and parts[1] in (EPISODES, CONCEPTS, SET_ASIDE) and path.endswith(NOTE_SUFFIX)
     return parts[1] if is_ours else None
 
 
@@ -23,7 +24,7 @@ def index_memory(workspace: Workspace, path: str, file_id: int, note: Note | Non
         return
     if note and not workspace.mount.is_memory(path.partition("/")[0]):
         note = None
-    episodes, name = workspace.store.episodes, posixpath.basename(path).removesuffix(".md")
+    episodes, name = workspace.store.episodes, posixpath.basename(path).removesuffix(NOTE_SUFFIX)
     if shelf == EPISODES:
         episodes.set_file(file_id, entries_in(note, name) if note else ())
         return

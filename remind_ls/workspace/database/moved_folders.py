@@ -15,7 +15,7 @@ from remind_ls.store.connection import inspect_database, known_files
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.checkouts import checkout_of
-from remind_ls.workspace.database.origin import Origin, read_origin, write_origin
+from remind_ls.workspace.database.origin import FolderIdentity, read_origin, write_origin
 from remind_ls.workspace.locations import DATABASE_NAME, Root, database_path
 from remind_ls.workspace.memory.mount import find_mount, point_to, source_for
 from remind_ls.workspace.scan.stamps import stamp_at
@@ -113,7 +113,7 @@ def _moved_from(database: Path, folder: Path, *, has_database: bool) -> Path | N
     return old if is_moved else None
 
 
-def _was_moved_to_another_drive(database: Path, origin: Origin, folder: Path) -> bool:
+def _was_moved_to_another_drive(database: Path, origin: FolderIdentity, folder: Path) -> bool:
     """That copies the files and deletes them. If the old drive is only unmounted, this is a copy."""
     old = Path(origin.places[-1])
     if folder.stat().st_dev == origin.device or os.path.lexists(old):

@@ -13,7 +13,7 @@ from remind_ls.workspace.locations import Root, beside, database_path
 _SUFFIX = "origin"
 
 
-class Origin(NamedTuple):
+class FolderIdentity(NamedTuple):
     device: int
     inode: int
     """A rename keeps it, and a copy has another."""
@@ -21,10 +21,10 @@ class Origin(NamedTuple):
     """Where the folder has been. The last is where it was last seen."""
 
 
-def read_origin(database: Path) -> Origin | None:
+def read_origin(database: Path) -> FolderIdentity | None:
     """None for a database that only 0.1.0 has opened."""
     try:
-        return Origin(**json.loads(beside(database, _SUFFIX).read_bytes()))
+        return FolderIdentity(**json.loads(beside(database, _SUFFIX).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
 
@@ -32,7 +32,7 @@ def read_origin(database: Path) -> Origin | None:
 def write_origin(database: Path, folder: Path, earlier_places: list[str]) -> None:
     status = folder.stat()
     places = [place for place in dict.fromkeys(earlier_places) if place != str(folder)]
-    origin = Origin(status.st_dev, status.st_ino, [*places, str(folder)])
+    origin = FolderIdentity(status.st_dev, status.st_ino, [*places, str(folder)])
     temporary = beside(database, f"{_SUFFIX}.tmp")
     temporary.write_text(json.dumps(origin._asdict()), "ascii")
     temporary.replace(beside(database, _SUFFIX))

@@ -56,7 +56,7 @@ def export(mount: Mount, path: str) -> None:
         old = copy.read_bytes() if copy.is_file() else None
         if old is not None:
             take_in(mount, file)
-        data, record = mount.in_repository(file).read_bytes(), _Record(mount, file)
+        data, record = mount.in_repository(file).read_bytes(), _VersionLog(mount, file)
         if data != old and (old is None or _version_of(old) in record.versions):
             record.add(_version_of(data))
             _put(copy, old, data)
@@ -92,10 +92,10 @@ def take_in(mount: Mount, file: str, *, may_be_edit: bool = True) -> None:
         raise OSError(errno.EFBIG, "it is too large to be merged")
     theirs = copy.read_bytes()
     version = _version_of(theirs)
-    if kept.exists() and (version in _Record(mount, file).versions or _is_half_merged(theirs)):
+    if kept.exists() and (version in _VersionLog(mount, file).versions or _is_half_merged(theirs)):
         return
     with writing_memory(mount.source):
-        record = _Record(mount, file)
+        record = _VersionLog(mount, file)
         if not kept.exists():
             record.add_commit(git.head(mount.root.path))
             _put(kept, None, theirs)
@@ -108,7 +108,7 @@ def take_in(mount: Mount, file: str, *, may_be_edit: bool = True) -> None:
         record.add(version)
 
 
-class _Record:
+class _VersionLog:
     """The versions of one file that have been in a work tree, a line for each."""
 
     def __init__(self, mount: Mount, file: str) -> None:
@@ -140,7 +140,7 @@ class _Record:
             file.write(f"\n{line}\n")  # The first line end closes a line that a crash cut short.
 
 
-def _base_of(mount: Mount, file: str, theirs: _Version, record: _Record) -> _Version | None:
+def _base_of(mount: Mount, file: str, theirs: _Version, record: _VersionLog) -> _Version | None:
     """The recorded version of which theirs is an edit. None if the two files only have their name in common."""
     past = map(_version_of, git.past_versions(mount.root.path, file))
     staged = next(past, None)
@@ -209,7 +209,7 @@ def _put(location: Path, before: bytes | None, after: bytes) -> None:
 
 def _remove_copy(mount: Mount, file: str) -> None:
     copy = mount.shared_copy(file)
-    if copy and _version_of(copy.read_bytes()) in _Record(mount, file).versions:
+    if copy and _version_of(copy.read_bytes()) in _VersionLog(mount, file).versions:
         copy.unlink()
 
 

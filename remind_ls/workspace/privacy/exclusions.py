@@ -10,7 +10,7 @@ from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.settings.patterns import Patterns
 
 
-class Rule(NamedTuple):
+class ExclusionRule(NamedTuple):
     """One list of patterns, and where it is matched from. A folder is written with a final slash."""
 
     patterns: Patterns
@@ -25,7 +25,7 @@ class Rule(NamedTuple):
 
 
 class Exclusions:
-    def __init__(self, rules: tuple[Rule, ...]) -> None:
+    def __init__(self, rules: tuple[ExclusionRule, ...]) -> None:
         self.rules = rules
         self._verdicts: dict[str, bool] = {}
 
@@ -55,15 +55,15 @@ class Exclusions:
         )
 
     @cached_property
-    def _negations(self) -> list[Rule]:
+    def _negations(self) -> list[ExclusionRule]:
         return [
             rule._replace(patterns=Patterns([line[1:] for line in rule.patterns.lines if line.startswith("!")]))
             for rule in self.rules
         ]
 
 
-def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[Rule]:
-    yield from map(Rule, own.settings.agents.exclude)
+def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[ExclusionRule]:
+    yield from map(ExclusionRule, own.settings.agents.exclude)
     for config in neighbours:
         # Settings that cannot be read may exclude anything.
         lists = (everything(),) if config.privacy_errors else config.settings.agents.exclude
@@ -71,13 +71,13 @@ def rules_of(own: Config, neighbours: Iterable[Config]) -> Iterator[Rule]:
             yield from neighbour_rules(patterns, own, config)
 
 
-def neighbour_rules(patterns: Patterns, own: Config, neighbour: Config) -> Iterator[Rule]:
+def neighbour_rules(patterns: Patterns, own: Config, neighbour: Config) -> Iterator[ExclusionRule]:
     """A neighbour's patterns as they apply to our paths. Those above a main checkout hold in its worktrees too."""
     for root in (own.root, own.main_checkout):
         if root and neighbour.root in root.parents:
-            yield Rule(patterns, way_down=root.relative_to(neighbour.root).as_posix() + "/")
+            yield ExclusionRule(patterns, way_down=root.relative_to(neighbour.root).as_posix() + "/")
     if own.root in neighbour.root.parents:
-        yield Rule(patterns, folder=neighbour.root.relative_to(own.root).as_posix() + "/")
+        yield ExclusionRule(patterns, folder=neighbour.root.relative_to(own.root).as_posix() + "/")
 
 
 def pattern_for(path: str) -> str:

@@ -11,14 +11,21 @@ from remind_ls.errors import RemindError
 from remind_ls.syntax.names import fold
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.locations import Root, database_path
-from remind_ls.workspace.privacy.exclusions import Exclusions, Rule, everything, neighbour_rules, pattern_for, rules_of
+from remind_ls.workspace.privacy.exclusions import (
+    ExclusionRule,
+    Exclusions,
+    everything,
+    neighbour_rules,
+    pattern_for,
+    rules_of,
+)
 from remind_ls.workspace.privacy.private_files import PathPrivacy
 from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.settings.patterns import Patterns
 from remind_ls.workspace.workspace import Workspace
 
 
-def rules_for_moves(workspace: Workspace, neighbours: list[Config]) -> Iterator[Rule]:
+def rules_for_moves(workspace: Workspace, neighbours: list[Config]) -> Iterator[ExclusionRule]:
     for config in neighbours:
         if not config.settings.agents.exclude:
             continue

@@ -18,7 +18,7 @@ from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.formats.parser import parse_document
 from remind_ls.syntax.formats.toon_tables import plain_data
 from remind_ls.syntax.markdown.blocks import content_hash
-from remind_ls.syntax.secrets.detector import BY_NAME, Shape, find_secrets
+from remind_ls.syntax.secrets.detector import BY_NAME, SecretShape, find_secrets
 from remind_ls.syntax.secrets.names import STEMS, names_a_secret
 from remind_ls.text.encoding import read_text
 from remind_ls.workspace.workspace import Workspace
@@ -32,14 +32,14 @@ _LINE = r"\S[^\n]*"
 class PartedSecrets(NamedTuple):
     """Each shape is the same object for as long as no new secret is learnt, so that caches stay good."""
 
-    shape: Shape | None = None
-    word_shape: Shape | None = None
+    shape: SecretShape | None = None
+    word_shape: SecretShape | None = None
     """For the secrets that are ordinary words, which may stand in any other note by chance."""
     paths: frozenset[str] = frozenset()
     """The files that have such a word as a secret, or once had."""
 
     @property
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self) -> tuple[SecretShape, ...]:
         return tuple(shape for shape in (self.shape, self.word_shape) if shape)
 
     def is_elsewhere(self, store: Store, text: str) -> bool:
@@ -53,10 +53,10 @@ class PartedSecrets(NamedTuple):
 def parted_secrets_of(workspace: Workspace) -> PartedSecrets:
     if "password" in workspace.settings.redaction.disable_builtin_kinds:
         return PartedSecrets()
-    return workspace.cache.get("parted secrets", None, _Reader).secrets(workspace.store)
+    return workspace.cache.get("parted secrets", None, _HistoryReader).secrets(workspace.store)
 
 
-class _Reader:
+class _HistoryReader:
     """Each workspace has one. It reads only what was recorded since it was last asked."""
 
     def __init__(self) -> None:
@@ -103,9 +103,9 @@ def _is_word(line: str, span: Span) -> bool:
     return line[span[0] : span[1]].isalpha()
 
 
-def _shape_of(lines: Lines, *, are_words: bool) -> Shape | None:
+def _shape_of(lines: Lines, *, are_words: bool) -> SecretShape | None:
     chosen = {line: {span for span in spans if _is_word(line, span) == are_words} for line, spans in lines.items()}
-    return Shape("password", ("",), partial(_find, chosen)) if any(chosen.values()) else None
+    return SecretShape("password", ("",), partial(_find, chosen)) if any(chosen.values()) else None
 
 
 def _whole_text(data: bytes, file_format: FileFormat | None) -> str:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from remind_ls.store.nodes.files import Rename
 from remind_ls.store.store import Store
 from remind_ls.syntax.conflict_copies import originals, shorter_names
-from remind_ls.syntax.file_formats import is_note, is_page
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, is_page
 from remind_ls.syntax.markdown.private_flag import page_says_private, says_private
 from remind_ls.syntax.secrets.credential_files import holds_credentials
 from remind_ls.text.encoding import read_text
@@ -80,7 +80,9 @@ class PathPrivacy:
 
     def moved_out(self) -> list[str]:
         """The folders, each with a final slash, and the other files that are private because they were moved."""
-        folders = tuple(new for new, old in self._renamed_folders.items() if self._exclusions.names(old + "any.md"))
+        folders = tuple(
+            new for new, old in self._renamed_folders.items() if self._exclusions.names(old + "any" + NOTE_SUFFIX)
+        )
         return [*folders, *(path for path in self.excluded if self._origin(path) and not path.startswith(folders))]
 
     @cached_property

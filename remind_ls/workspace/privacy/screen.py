@@ -10,11 +10,11 @@ from remind_ls.errors import RemindError
 from remind_ls.store.history.snapshots import HiddenHistory, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.conflict_copies import originals
-from remind_ls.syntax.file_formats import is_data, is_note
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_data, is_note
 from remind_ls.syntax.formats.toon_tables import plain_data
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.secrets import credential_files as credentials
-from remind_ls.syntax.secrets.detector import Shape, find_secrets, redact, suspects
+from remind_ls.syntax.secrets.detector import SecretShape, find_secrets, redact, suspects
 from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 from remind_ls.workspace.listener import ScanProblem
@@ -44,7 +44,7 @@ class Screen:
             raise RemindError(f"nothing is shown to agents or models until the user mends this: {privacy_errors[0]}")
 
     @property
-    def shapes(self) -> tuple[Shape, ...]:
+    def shapes(self) -> tuple[SecretShape, ...]:
         """The secrets that are kept from agents."""
         return self._current(self._find_shapes)
 
@@ -205,7 +205,7 @@ class Screen:
     def _paths(self) -> PathPrivacy:
         return self._current(self._find_paths)
 
-    def _find_shapes(self) -> tuple[Shape, ...]:
+    def _find_shapes(self) -> tuple[SecretShape, ...]:
         shapes = configured_shapes(self._workspace.config, self.neighbours)
         shapes += self._current(self._find_parted_secrets).shapes
         if self.guarded and (files := self.credential_files()):
@@ -280,7 +280,7 @@ class Screen:
     def _concepts_citing(self, hidden: Iterable[str]) -> list[tuple[int, str, int | None]]:
         """A concept's quote outlasts the private episode, and its history outlasts the quote."""
         history = self._workspace.store.history
-        names = sorted(posixpath.basename(path).removesuffix(".md") for path in hidden if f"/{EPISODES}/" in path)
+        names = sorted(posixpath.basename(path).removesuffix(NOTE_SUFFIX) for path in hidden if f"/{EPISODES}/" in path)
         if not names:
             return []
         version = names, history.version()
@@ -308,7 +308,7 @@ class Screen:
         return workspace.cache.get("private flags", store.history.version(), lambda: read_flags(store))
 
 
-def _redacted(text: str, shapes: tuple[Shape, ...]) -> str:
+def _redacted(text: str, shapes: tuple[SecretShape, ...]) -> str:
     # In TOON a value is apart from its key and touches the next, so a pattern would take too little or too much.
     plain = plain_data(text)
     if plain:
@@ -318,7 +318,7 @@ def _redacted(text: str, shapes: tuple[Shape, ...]) -> str:
     return redact(text, shapes)
 
 
-def _credentials_shape(blocks: list[str], revised: list[str]) -> Shape:
+def _credentials_shape(blocks: list[str], revised: list[str]) -> SecretShape:
     """A compacted table is redacted in its plain form, and counts whole where it cannot be."""
     tables = {block: plain for block in blocks if (plain := plain_data(block))}
     return credentials.values_shape({*blocks, *tables.values()} - tables.keys(), {*revised, *tables})

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from remind_ls.syntax.secrets.detector import BUILT_IN, Shape
+from remind_ls.syntax.secrets.detector import BUILT_IN, SecretShape
 from remind_ls.workspace.settings.config import Config
 
 
-def configured_shapes(own: Config, others: Iterable[Config]) -> list[Shape]:
+def configured_shapes(own: Config, others: Iterable[Config]) -> list[SecretShape]:
     """The settings of other workspaces can add kinds, but turn none off."""
     disabled = own.settings.redaction.disable_builtin_kinds
     shapes = [shape for shape in BUILT_IN if shape.kind not in disabled]

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from remind_ls.syntax.names import format_of
+from remind_ls.syntax.file_formats import JSON, derived_format
 from remind_ls.workspace.checkouts import in_main_checkout
 from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, stamp_of
@@ -28,7 +28,8 @@ class FormatFilter:
     def objection_to_path(self, path: str) -> str:
         """Why a file is not compiled, whatever it holds. Empty if there is no reason."""
         settings, name = self._settings, posixpath.basename(path)
-        kind = format_of(name)
+        file_format = derived_format(name)
+        kind = file_format.name if file_format else None
         if settings.enabled is not None and kind not in settings.enabled:
             return f"formats.enabled lacks {kind}"
         if any(patterns.verdict(path) for patterns in settings.exclude):
@@ -47,7 +48,7 @@ class FormatFilter:
         limit = self._settings.max_file_size
         if status.st_size > limit:
             return f"it is over {limit / 2**20:.3g} MB (formats.max_file_size)"
-        if status.st_size < _MINIFIED_SAMPLE or format_of(path) != "json" or self._settings.include:
+        if status.st_size < _MINIFIED_SAMPLE or derived_format(path) != JSON or self._settings.include:
             return ""
         stamp = stamp_of(status, settled_only=False)
         is_minified = stamp != ONLINE_ONLY and _is_minified(str(self._mount.locate(path)), stamp)

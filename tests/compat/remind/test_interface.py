@@ -3,7 +3,16 @@ from contextlib import closing
 
 import pytest
 
-from remind_ls import EntityType, EpisodeType, Relation, RelationType, TaskStatus, UsageError, create_memory
+from remind_ls import (
+    EntityType,
+    EpisodeType,
+    NotFoundError,
+    Relation,
+    RelationType,
+    TaskStatus,
+    UsageError,
+    create_memory,
+)
 from remind_ls.syntax.memory_notes.concepts import RELATIONS
 from remind_ls.syntax.memory_notes.entities import ENTITY_TYPES
 from remind_ls.syntax.memory_notes.episodes import TYPES
@@ -64,6 +73,8 @@ def test_ingest_concepts_and_recall(memory, tmp_path):
     (port,) = {one.id for one in memory.get_all_concepts()} - {cache}
     relation = Relation(RelationType.CAUSES, port, 0.9)
     assert memory.update_concept(cache, "TTL", tags=["a"], relations=[relation]).relations == [relation]
+    with pytest.raises(NotFoundError):  # The message holds the concept's own id, but it is the target that is missing.
+        memory.update_concept(cache, relations=[{"type": "implies", "target_id": f"{cache}x"}])
     assert f"[{cache}] TTL (confidence: " in run(memory.recall("cache"))
     best = run(memory.recall("cache", raw=True))[0]
     assert (best.concept.id, best.source, best.hops, best.activation > 0) == (cache, "search", 0, True)

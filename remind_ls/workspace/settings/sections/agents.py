@@ -2,7 +2,7 @@
 
 from remind_ls.syntax.names import fold
 from remind_ls.syntax.secrets import credential_files
-from remind_ls.syntax.secrets.detector import KINDS, Shape, custom_shape
+from remind_ls.syntax.secrets.detector import KINDS, SecretShape, custom_shape
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.patterns import Patterns
 from remind_ls.workspace.settings.sections.declaration import Section, setting
@@ -27,7 +27,7 @@ def _kinds(value: object) -> tuple[str, ...]:
     return tuple(value)
 
 
-def _shapes(value: object) -> tuple[Shape, ...]:
+def _shapes(value: object) -> tuple[SecretShape, ...]:
     if not isinstance(value, list) or not all(
         isinstance(entry, dict)
         and entry.keys() == {"kind", "pattern"}
@@ -54,7 +54,7 @@ class Agents(Section):
 
 class Redaction(Section):
     disable_builtin_kinds: tuple[str, ...] = setting([], _kinds, "Kinds of secret that agents may see.", "user")
-    custom: tuple[Shape, ...] = setting(
+    custom: tuple[SecretShape, ...] = setting(
         [],
         _shapes,
         "More secrets, each a `kind` and a regular expression `pattern`. Every file's list counts.",
