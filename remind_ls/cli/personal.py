@@ -185,7 +185,7 @@ def _audit(result: Json, pen: Pen) -> Iterator[str]:
 
 def _results(result: Json, pen: Pen) -> Iterator[str]:
     for one in result["results"]:
-        facts = "  ".join(filter(None, [one["created_at"][:16], one["role"], one["workspace"]]))
+        facts = "  ".join(filter(None, [f"message:{one['id']}", one["created_at"][:16], one["role"], one["workspace"]]))
         yield f"{pen(one['conversation'], 'magenta')}  {pen(facts, 'dim')}"
         yield f"    {pen(one['excerpt'])}"
     yield from (f"{pen(files.ARCHIVE, 'magenta')}  {pen(text)}" for text in result["archived"])

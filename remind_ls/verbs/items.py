@@ -76,8 +76,7 @@ def find_file(session: "Session", name: str, *, folders: bool = False, past: boo
     exact: for a verb that moves, restores or erases a whole file. Then a mistyped path is not taken for a name, and a
         block does not stand for the note that it is in.
     """
-    if _is_user_item(session, name):
-        raise _user_item_refusal(name)
+    _refuse_user_scope(session, name)
     store = session.store
     path = session.path_of(name)
     known = store.files.under(path, present_only=not past)
@@ -120,8 +119,7 @@ def concept_id_of(session: "Session", item: Item) -> str | None:
 
 
 def _lookup(session: "Session", name: str) -> Item | None:
-    if _is_user_item(session, name):
-        raise _user_item_refusal(name)
+    _refuse_user_scope(session, name)
     found = _episode(session, name) or _concept(session, name)
     if found:
         return found
@@ -277,17 +275,34 @@ def _is_user_item(session: "Session", name: str) -> bool:
     """By its id, or by its place in a personal note while another workspace is open."""
     if _USER_ITEM_ID.fullmatch(name):
         return True
-    place = PLACE.fullmatch(name) if os.path.isabs(name) else None
-    if not place:
+    place = PLACE.fullmatch(name)
+    return place is not None and _is_personal_note(session, place[1])
+
+
+def _is_personal_note(session: "Session", path: str) -> bool:
+    """False while the personal folder is the open workspace, where its notes are like any others."""
+    if not os.path.isabs(path):
         return False
     folder = personal_folder(session.workspace.home)
-    return os.path.dirname(place[1]) == str(folder) and session.workspace.root.path != folder
+    return os.path.dirname(path) == str(folder) and session.workspace.root.path != folder
 
 
-def _user_item_refusal(name: str) -> UsageError:
+def _refuse_user_scope(session: "Session", name: str) -> None:
     """For a verb that takes only what is in the workspace."""
-    if name.startswith(MESSAGE_PREFIX):
-        advice = "`fetch` and `similar` take one, and `messages purge` erases its conversation"
-        return UsageError(f"{name} names a message, to which this does not apply; {advice}", code=WRONG_KIND)
-    advice = "`fetch`, `similar`, `pin`, `unpin`, `write`, `forget` and `history` take one"
-    return UsageError(f"{name} names a personal entry, to which this does not apply; {advice}", code=WRONG_KIND)
+    if is_note(name) and _is_personal_note(session, name):
+        reason = f"{name} is a personal note, and its folder is a workspace of its own; give that as `--root`"
+    elif not _is_user_item(session, name):
+        return
+    elif name.startswith(MESSAGE_PREFIX):
+        reason = (
+            f"{name} is a message, which is in no note and has no links, heat or history; "
+            "`fetch` and `similar` take one, and `messages purge` erases its conversation"
+        )
+    else:
+        reason = (
+            f"{name} is a personal entry, which is outside this workspace's links, heat and snapshots; "
+            "`fetch`, `similar`, `pin`, `unpin`, `write`, `forget` and `history` take one"
+        )
+        if not session.screen.guarded:
+            reason += f", and others take its place with `--root` {personal_folder(session.workspace.home)}"
+    raise UsageError(reason, code=WRONG_KIND)

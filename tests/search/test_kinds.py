@@ -47,6 +47,12 @@ def test_in_chooses_the_kinds(memory):
                 assert {hit["kind"] for hit in hits} == kinds, (words, filters)
 
 
+def test_a_kind_that_in_does_not_know_is_read_as_words_and_the_reply_says_so(memory):
+    found = memory.search("redis in:tasks")
+    assert found["hits"] and "takes only notes, episodes, concepts, personal, messages or all" in found["note"]
+    assert "note" not in memory.search('redis OR "in:tasks" OR plugin:tasks')
+
+
 def test_a_hit_says_where_it_is_from_and_its_id_can_be_fetched(vault, memory):
     hits = memory.search("redis in:all")["hits"]
     assert all("Redis" in memory.fetch(hit["id"])["nodes"][0]["content"] for hit in hits)
@@ -163,6 +169,7 @@ def test_an_agent_reaches_personal_memory_only_where_its_tools_are_offered(vault
 def test_the_shell_shows_every_kind(vault, memory):
     shown = vault.shell("search", "redis", "in:all", "-in:concepts").stdout
     assert "message:1" in shown and "planning" in shown and "USER.md:3" in shown and "concepts/" not in shown
+    assert "message:1" in vault.shell("session-search", "redis").stdout
     assert "Shall we drop Redis?" in vault.shell("fetch", "message:1").stdout
 
 

@@ -1,8 +1,10 @@
 """Any id, place or name works in every verb that takes an item."""
 
+import re
+
 import pytest
 
-from remind_ls import RemindError
+from remind_ls import Memory, RemindError
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
 from tests.support.personal import KEY
 from tests.support.remembered import concepts, edit, episodes, keep, redis_concept
@@ -250,3 +252,17 @@ def test_a_personal_entry_is_pinned_and_removed_by_its_id(vault, personal):
     vault.memory.forget(ids["Likes tea with"])
     vault.memory.forget(ids["Likes tea"])
     assert personal.entries() == ["Likes tea with milk"] and "tea" not in personal.read("ARCHIVE.md")
+
+
+def test_a_personal_note_is_reached_through_its_own_folder(vault, personal):
+    vault.write(NOTES)
+    personal.add("Likes tea")
+    for call in (vault.memory.fetch, vault.memory.backlinks):
+        with pytest.raises(UsageError, match=r"personal note.*`--root`"):
+            call(str(personal.folder / "USER.md"))
+    (entry,) = vault.memory.search("tea in:personal")["hits"]
+    with pytest.raises(UsageError, match=re.escape(f"`--root` {personal.folder}")):
+        vault.memory.rollback(1, node_id=entry["id"])
+    with Memory(personal.folder) as memory:
+        memory.rollback(1, node_id=f"{entry['file']}:{entry['line']}")
+    assert personal.entries() == []

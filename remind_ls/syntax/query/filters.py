@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 _LEFT_OVER = re.compile(r"(?:^|(?<=\())\s*+AND(?!\S)|(?<!\S)\(\s*+\)")
+_PHRASE = re.compile(r'"[^"]*"')
 _ANY_VALUE = r'"[^"]+"|(?:[^\s"()]|\([^\s"()]*+\))++'
 
 
@@ -58,7 +59,18 @@ def take_filters(text: str, known: tuple[FilterSyntax, ...]) -> Filtered:
     text = group_pattern.sub(take, text)
     if found:
         text = _LEFT_OVER.sub("", text)
-    return Filtered(text, tuple(found), caveat)
+    return Filtered(text, tuple(found), caveat or _unknown_choice(text, known))
+
+
+def _unknown_choice(rest: str, known: tuple[FilterSyntax, ...]) -> str:
+    """A caveat if what is left of a query looks like a filter with a value that it does not take, as `in:tasks`."""
+    unquoted = _PHRASE.sub(" ", rest)
+    for syntax in known:
+        if syntax.choices and re.search(rf"(?<![^\s(])(?<!\w\()-?(?ai:{syntax.name}):\w", unquoted):
+            # Where a singular will do as well, the plural is enough to show.
+            *others, last = [choice for choice in syntax.choices if f"{choice}s" not in syntax.choices]
+            return f"{syntax.name}: takes only {', '.join(others)} or {last}, so it was read as plain words"
+    return ""
 
 
 @cache
