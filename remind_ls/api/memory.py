@@ -56,10 +56,14 @@ if TYPE_CHECKING:
     from remind_ls.notebook.notes import BacklinksResult
     from remind_ls.notebook.notes import DailyResult
     from remind_ls.notebook.notes import MoveResult
+    from remind_ls.personal.consolidation.run import PersonalConsolidation
     from remind_ls.personal.entries import ContextResult
     from remind_ls.personal.entries import EventsResult
     from remind_ls.personal.entries import MemoryResult
     from remind_ls.personal.entries import PersonalFilesResult
+    from remind_ls.personal.messages.record import ImportedMessages
+    from remind_ls.personal.messages.record import PurgedMessages
+    from remind_ls.personal.messages.record import RecordedMessage
     from remind_ls.search.search import SearchResult
     from remind_ls.search.session_search import SessionSearchResult
     from remind_ls.search.similar import SimilarResult
@@ -476,7 +480,7 @@ class Memory(MemoryBase):
         """Bring back a deleted episode, with its entities."""
 
     @calls_verb
-    def consolidate_memory(self) -> dict[str, Any]:
+    def consolidate_memory(self) -> PersonalConsolidation:
         """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
 
     @calls_verb
@@ -493,7 +497,7 @@ class Memory(MemoryBase):
         """What was written to personal memory, by whom and in which snapshot, newest first."""
 
     @calls_verb
-    def import_messages(self, paths: list[str], *, conversation: str | None = None) -> dict[str, Any]:
+    def import_messages(self, paths: list[str], *, conversation: str | None = None) -> ImportedMessages:
         """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
 
     @calls_verb
@@ -515,7 +519,7 @@ class Memory(MemoryBase):
         """Keep an entry where it is, however full its file gets. `old_text` is any part of it."""
 
     @calls_verb
-    def purge_messages(self, conversation: str) -> dict[str, Any]:
+    def purge_messages(self, conversation: str) -> PurgedMessages:
         """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
 
     @calls_verb
@@ -525,7 +529,7 @@ class Memory(MemoryBase):
         content: str,
         *,
         conversation: str | None = None,
-    ) -> dict[str, Any]:
+    ) -> RecordedMessage:
         """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
 
     @calls_verb

@@ -25,16 +25,21 @@ def block(home: Path, policy: Policy) -> str:
 
 def screened(text: str, policy: Policy) -> str:
     """Files are edited by hand and by other programs, so what a write would refuse is also kept back here."""
-    lines = redact(text, policy.shapes).split("\n")
-    return "\n".join(f"(a line is withheld: {why})" if (why := objection(line, ())) else line for line in lines)
+    lines = []
+    for line in redact(text, policy.shapes).split("\n"):
+        reason = objection(line, ())
+        lines.append(f"(a line is withheld: {reason})" if reason else line)
+    return "\n".join(lines)
 
 
 def _section(folder: Path, target: Target, policy: Policy) -> str:
     name, limit = files.NAMES[target], policy.limits[target]
-    text = files.new_text(target) if (found := files.read(folder / name)) is None else found
+    text = files.read(folder / name)
+    if text is None:
+        text = files.new_text(target)
     body = "(private)" if policy.hides(name, text) else screened(text, policy).strip("\n").rstrip() or "(empty)"
-    if len(body) > (most := limit * _MOST_OVER_LIMIT):
-        body = body[:most].rpartition("\n")[0] + f"\n(the rest is left out, as {name} is far over its limit)"
-    return (
-        f"{_RULE}\n{_TITLES[target]} [{files.percent(len(text), limit)}% — {len(text)}/{limit} chars]\n{_RULE}\n{body}"
-    )
+    longest = limit * _MOST_OVER_LIMIT
+    if len(body) > longest:
+        body = body[:longest].rpartition("\n")[0] + f"\n(the rest is left out, as {name} is far over its limit)"
+    fullness = f"{files.percent(len(text), limit)}% — {len(text)}/{limit} chars"
+    return f"{_RULE}\n{_TITLES[target]} [{fullness}]\n{_RULE}\n{body}"

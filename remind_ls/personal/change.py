@@ -75,7 +75,7 @@ class PersonalChange:
         self._touched.add(target)
 
     def keep_in_archive(self, target: Target, text: str, reason: ArchiveReason, entry: PageEntry | None = None) -> None:
-        heading = self.pages[target].heading_over(entry) if entry else ""
+        heading = entry.heading if entry else ""
         origin = f"{files.NAMES[target]}, {heading}" if heading else files.NAMES[target]
         self._to_archive.setdefault(f"{origin}, {reason}", []).append(text)
 

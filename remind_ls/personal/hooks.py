@@ -37,14 +37,16 @@ def read_event() -> HookEvent:
         given = json.loads(data, strict=False)
     except (ValueError, RecursionError):
         given = None
-    if not isinstance(given, dict) or not isinstance(name := given.get("hook_event_name"), str):
+    name = given.get("hook_event_name") if isinstance(given, dict) else None
+    if not isinstance(name, str):
         raise RemindError("a hook needs a JSON object with hook_event_name on standard input; see `mcp-config`")
 
     def field(key: str) -> str:
-        return value if isinstance(value := given.get(key), str) else ""
+        value = given.get(key)
+        return value if isinstance(value, str) else ""
 
     folders = [os.environ.get("CLAUDE_PROJECT_DIR", ""), field("cwd")]  # Gemini CLI sets that variable too.
-    roots = dict.fromkeys(find_root(Path(one)).path for one in folders if one and "\0" not in one)
+    roots = dict.fromkeys(find_root(Path(folder)).path for folder in folders if folder and "\0" not in folder)
     place = name, field("session_id"), tuple(roots) or (find_root(Path.cwd()).path,)
     if name in _PROMPTS:
         # A timer, a script or another agent can submit a prompt too.

@@ -131,20 +131,21 @@ def describe_user_item(session: Session, item: UserItem) -> UserRecord:
 
 def pin_user_item(session: Session, name: str, *, pinned: bool) -> UserRecord:
     entry = find_entry(session, name)
-    (entries.pin_entry if pinned else entries.unpin_entry)(session, _target_of(entry), entry.text)
+    set_pin = entries.pin_entry if pinned else entries.unpin_entry
+    set_pin(session, _target_of(entry), entry.text)
     return describe_user_item(session, entry._replace(pinned=pinned))
 
 
 def replace_user_item(session: Session, name: str, text: str) -> str:
     """Returns a sentence that says what was done, as does `remove_user_item`."""
     entry = find_entry(session, name)
-    return str(entries.memory(session, "replace", _target_of(entry), text, entry.text)["message"])
+    return entries.memory(session, "replace", _target_of(entry), text, entry.text)["message"]
 
 
 def remove_user_item(session: Session, name: str) -> str:
     entry = find_entry(session, name)
     target = entry.target or _target_without(entry)
-    return str(entries.memory(session, "remove", target, old_text=entry.text)["message"])
+    return entries.memory(session, "remove", target, old_text=entry.text)["message"]
 
 
 def find_entry(session: Session, name: str) -> UserItem:

@@ -26,7 +26,7 @@ LAST_RUN = "consolidated at"
 
 
 class Caller(NamedTuple):
-    """It needs no database of its own, so a hook that runs in any folder leaves none behind."""
+    """Who is calling, and from which folder. It opens no database, so a hook leaves none behind."""
 
     root: Path
     home: Path
@@ -69,9 +69,15 @@ def caller_at(root: Path, author: str, listener: Listener) -> Caller:
 
 def caller_in(workspace: Workspace, *, is_agent: bool = False) -> Caller:
     workspace.reload_settings()
-    place = workspace.root.path, workspace.home, workspace.config
     return Caller(
-        *place, workspace.author, workspace.clock, workspace.listener, is_agent, workspace.background.stopping
+        root=workspace.root.path,
+        home=workspace.home,
+        config=workspace.config,
+        author=workspace.author,
+        clock=workspace.clock,
+        listener=workspace.listener,
+        is_agent=is_agent,
+        stopping=workspace.background.stopping,
     )
 
 
@@ -133,6 +139,7 @@ def caught_up(personal: PersonalMount) -> Iterator[None]:
 
 
 def settle_events(personal: PersonalMount) -> None:
+    """An audit event is stored before its write. Give it the write's snapshot, or drop it if there was none."""
     if personal.store.messages.events.has_pending():
         with personal.store.writing():
             personal.store.messages.events.settle(SNAPSHOT_PREFIX)

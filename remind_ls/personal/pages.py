@@ -5,13 +5,12 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from remind_ls.syntax.markdown.prose_lines import find_prose
+from remind_ls.syntax.markdown.prose_lines import Prose, find_prose
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.edits import Edit, Source
 
 _MARKER = re.compile(r"[ \t]*(?:>[ \t]*)*(?:(?:[-+*]|\d{1,9}[.)])(?:[ \t]+|$)(?:\[[ xX]\][ \t]+)?)?")
 _BULLET = re.compile(r"[-+*][ \t]+")
-_SUBHEADING = re.compile(r"#{2,6} +(.+)")
 _LINE_BREAKS = re.compile("[\r\n\x0b\x0c\x85\u2028\u2029]")
 _MOST_UNCLOSED_BLOCKS = 10
 
@@ -23,6 +22,8 @@ class PageEntry(NamedTuple):
     text: str
     end: int
     """The line after it. A bullet that was wrapped has several."""
+    heading: str
+    """The nearest one above it, other than the title."""
 
 
 def entries_in(lines: list[str]) -> list[PageEntry]:
@@ -32,7 +33,11 @@ def entries_in(lines: list[str]) -> list[PageEntry]:
 @lru_cache(maxsize=8)
 def _entries_in(lines: tuple[str, ...]) -> list[PageEntry]:
     entries: list[PageEntry] = []
-    for number in _entry_lines(list(lines)):
+    prose, heading = _prose_of(list(lines)), ""
+    for number in sorted([*prose.lines, *prose.subheadings]):
+        if number in prose.subheadings:
+            heading = well_formed(prose.subheadings[number])
+            continue
         marker = _marker_of(lines[number])
         text = well_formed(lines[number][len(marker) :].strip())
         if not text:
@@ -40,11 +45,11 @@ def _entries_in(lines: tuple[str, ...]) -> list[PageEntry]:
         if entries and entries[-1].end == number and _continues(entries[-1], marker):
             entries[-1] = entries[-1]._replace(text=f"{entries[-1].text} {text}", end=number + 1)
         else:
-            entries.append(PageEntry(number, marker, text, number + 1))
+            entries.append(PageEntry(number, marker, text, number + 1, heading))
     return entries
 
 
-def _entry_lines(lines: list[str]) -> list[int]:
+def _prose_of(lines: list[str]) -> Prose:
     """A fence that is never closed is read as text. Otherwise it would swallow every entry that is added after it."""
     prose = find_prose(lines)
     for _ in range(_MOST_UNCLOSED_BLOCKS):
@@ -52,7 +57,7 @@ def _entry_lines(lines: list[str]) -> list[int]:
             break
         lines[prose.unclosed] = "text"
         prose = find_prose(lines)
-    return prose.lines
+    return prose
 
 
 def _continues(entry: PageEntry, next_marker: str) -> bool:
@@ -85,7 +90,8 @@ def as_entry(line: str) -> str:
     text = line[bullet.end() if bullet else 0 :].strip()
     if not text or text[0].isalpha():
         return text
-    if number := re.match(r"\d{1,9}(?=[.)](?:[ \t]|$))", text):
+    number = re.match(r"\d{1,9}(?=[.)](?:[ \t]|$))", text)
+    if number:
         return f"{number[0]}\\{text[number.end() :]}"
     # Twice, because an underline or a table's row of dashes is markup only below another line.
     prose = find_prose([text, text])
@@ -164,13 +170,6 @@ class Page:
             if line.strip():
                 return _indent(line) > _indent(entry.marker)
         return False
-
-    def heading_over(self, entry: PageEntry) -> str:
-        """The nearest heading above it, other than the title."""
-        for line in reversed(self.lines[: entry.line]):
-            if heading := _SUBHEADING.match(line):
-                return well_formed(heading[1]).strip()
-        return ""
 
     def edit(self) -> Edit:
         text = "".join(line + end for line, end in zip(self.lines, self._line_ends, strict=False))

@@ -34,13 +34,14 @@ def private_source(session: Session, text: str) -> str | None:
     if session.screen.guarded:
         return None
     phrases = _phrases_of(text)
-    sources = (_source_in(one, phrases) for one in (session, *session.peers))
+    sources = (_source_in(searched, phrases) for searched in (session, *session.peers))
     return next(filter(None, sources), None) or _personal_source(session, phrases)
 
 
 def refuse_private(session: Session, text: str) -> None:
     """For text that is to go where agents read it."""
-    if source := private_source(session, text):
+    source = private_source(session, text)
+    if source:
         raise ConflictError(
             f"this text is from {source}, which is private, and agents would see it here; nothing was written. "
             "`remember` keeps it privately, or you can paste it into the note yourself"
@@ -85,8 +86,10 @@ def _source_in(session: Session, phrases: list[list[str]]) -> str | None:
     with session.reading() as store:  # With unsaved text, and unsaved flags.
         screen = Screen(session.workspace)
         private = set(store.places.keys_in([*screen.private_file_ids(), *screen.credential_files().values()]))
+        if not private:
+            return None
         source, is_all_private = None, True
-        for words in phrases if private else ():
+        for words in phrases:
             if len(words) < _TELLING_WORDS and not is_all_private:
                 continue
             holders = _holders_of(store, words, private)

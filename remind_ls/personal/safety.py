@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from remind_ls.syntax.secrets.detector import SecretShape, find_secrets
 from remind_ls.syntax.secrets.values import random_runs
 
+# For each trick: words of which a line must hold one to be worth a look, the pattern, and the reason to give.
 _INJECTIONS = (
     (
         "ignore disregard forget override bypass",
@@ -54,9 +55,11 @@ LOOSE_SHAPES = (SecretShape("random_token", ("",), random_runs),)
 
 def objection(line: str, shapes: Sequence[SecretShape]) -> str | None:
     """Why one line is refused, without quoting it."""
-    if (character := _invisible(line)) is not None:
+    character = _invisible(line)
+    if character is not None:
         return f"invisible character (U+{ord(character):04X})"
-    if secrets := find_secrets(line, shapes):
+    secrets = find_secrets(line, shapes)
+    if secrets:
         return f"credential ({secrets[0].kind})"
     plain = " ".join(re.sub(r"[*_`](?![a-z]+[|>])", "", unicodedata.normalize("NFKC", line).lower()).split())
     for signs, pattern, reason in _INJECTIONS:
@@ -73,7 +76,9 @@ def _invisible(line: str) -> str | None:
         if character in _JOINERS:
             is_fine = _joins(before) and (_joins(after) or after == " ")
         elif character in _DIRECTION_MARKS:
-            is_right_to_left = any(unicodedata.bidirectional(one) in ("R", "AL") and one.isalpha() for one in line)
+            is_right_to_left = any(
+                unicodedata.bidirectional(other) in ("R", "AL") and other.isalpha() for other in line
+            )
             is_fine = is_right_to_left and before not in _DIRECTION_MARKS
         elif _is_selector(character):
             is_fine = not _is_selector(before) and (not before.isascii() or after == "\u20e3")

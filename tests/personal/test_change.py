@@ -24,6 +24,15 @@ def test_duplicates_and_superseded_entries_leave_before_the_least_used(personal)
     assert room["payload"]["chars_before"] > 115 >= room["payload"]["chars_after"] == len(personal.read())
 
 
+def test_the_archive_names_the_heading_that_markdown_sees_above_an_entry(personal):
+    text = "# USER\n\nMusic\n-----\n\n```sh\n## a comment\n```\n\nPlays the oboe\n\n## C# ##\n\nKnows Unity\n"
+    personal.write(text)
+    personal.limit(len(text))
+    personal.add("Keeps two hives of bees")
+    headings = [line.partition(": ")[2] for line in personal.read("ARCHIVE.md").split("\n") if line.startswith("## ")]
+    assert sorted(headings) == ["USER.md, C#, least used", "USER.md, Music, least used"]
+
+
 def test_what_was_archived_can_be_found_and_removed(personal):
     personal.limit(50)
     personal.add("Plays the oboe on Sundays", "Keeps two beehives")

@@ -162,6 +162,20 @@ export interface ConceptSummary extends NotePlace {
   deleted_at: string | null;
 }
 
+export interface ConsolidationEvent {
+  trigger: "schedule" | "demand";
+  messages_read: number;
+  /** How many conversations those messages are from. */
+  sessions_processed: number;
+  ops_applied: number;
+  changes: EntryChange[];
+  /** How many statements made no entry, by the reason. */
+  skipped: Record<string, number>;
+  /** The one that read what the rules left. */
+  model: string | null;
+  warning?: string;
+}
+
 export interface ConsolidationReport extends ConceptChanges, WriteOutcome {
   episodes_processed: number;
   /** Who grouped the episodes: `built-in`, a model or an agent. */
@@ -288,6 +302,17 @@ export interface EntityRelation {
 
 export interface EntityWithEpisodes extends EntityInfo {
   episodes: EpisodeInfo[];
+}
+
+export interface EntryChange {
+  action: "add" | "replace" | "remove" | "archive";
+  target: "memory" | "user";
+  content?: string;
+  old_text?: string;
+  kind: "instruction" | "correction" | "fact";
+  /** The latest in which it was said. */
+  conversations: string[];
+  message_id: number;
 }
 
 export interface EpisodeInfo extends NotePlace {
@@ -448,6 +473,20 @@ export interface ImportResult extends WriteOutcome {
   concepts_imported: number;
   /** How many were here already. */
   skipped: number;
+}
+
+export interface ImportedMessages {
+  files: number;
+  imported: number;
+  /** How many messages were there already. */
+  duplicates: number;
+  /** How many lines held no message. */
+  skipped: number;
+  /** How many messages were left out because their workspace has opted out. */
+  opted_out: number;
+  /** How many were left out because it is not known whether it has. */
+  in_doubt?: number;
+  warning?: string;
 }
 
 export interface IngestResult {
@@ -661,6 +700,13 @@ export interface PendingWork extends BatchPrompt {
   pending: number;
 }
 
+export interface PersonalConsolidation extends ConsolidationEvent {
+  /** What moved to ARCHIVE.md to make room. */
+  archived: ArchivedEntry[];
+  /** In the history of the personal folder, where `revert` undoes it. */
+  snapshot_id: number;
+}
+
 export interface PersonalEntry {
   /** Counted from 1. */
   line: number;
@@ -731,6 +777,10 @@ export interface PurgedItems {
   warning?: string;
 }
 
+export interface PurgedMessages {
+  erased: number;
+}
+
 export interface Range {
   start: Position;
   end: Position;
@@ -766,6 +816,12 @@ export interface RecalledEpisode extends EpisodeInfo {
   contradicted_by?: string;
   /** True if its content was cut to fit the budget. */
   shortened?: boolean;
+}
+
+export interface RecordedMessage {
+  /** None if the workspace has opted out. Verbs that take an item take it as `message:ID`. */
+  id: number | null;
+  conversation: string;
 }
 
 export interface RelateResult {
@@ -1294,15 +1350,15 @@ export interface Results {
   purgeEpisode: PurgedItems;
   restoreConcept: WrittenConcept;
   restoreEpisode: WrittenEpisode;
-  consolidateMemory: Record<string, unknown>;
+  consolidateMemory: PersonalConsolidation;
   context: ContextResult;
   events: EventsResult;
-  importMessages: Record<string, unknown>;
+  importMessages: ImportedMessages;
   memory: MemoryResult;
   personalFiles: PersonalFilesResult;
   pinEntry: MemoryResult;
-  purgeMessages: Record<string, unknown>;
-  recordMessage: Record<string, unknown>;
+  purgeMessages: PurgedMessages;
+  recordMessage: RecordedMessage;
   sessionSearch: SessionSearchResult;
   unpinEntry: MemoryResult;
   backup: BackupResult;

@@ -16,17 +16,18 @@ from remind_ls.personal.files import Target
 from remind_ls.personal.messages.wrappers import split_turn
 from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import entries_in
-from remind_ls.personal.policy import read_policy
+from remind_ls.personal.policy import loaded_config, read_policy
 from remind_ls.personal.safety import objection
 from remind_ls.store.personal.messages import Message
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.workspace.chat_model import chat_model
-from remind_ls.workspace.settings.config import Config
 from remind_ls.workspace.settings.schema import DEFINITIONS
 
 # The rules read everything. This bounds what a model costs after a large import.
 _MOST_FOR_A_MODEL = 2000
+# With fewer words, the user and the assistant may well say the same by chance.
 _SHORTEST_ECHO = 6
+_SHORTEST_FOR_A_MODEL = 13
 
 
 class SourcedStatement(NamedTuple):
@@ -36,6 +37,8 @@ class SourcedStatement(NamedTuple):
 
 
 class Extraction:
+    """What the messages with ids above `after`, and up to `last`, have that may become an entry."""
+
     def __init__(self, personal: PersonalMount, after: int, last: int) -> None:
         self._personal = personal
         self.findings: list[SourcedStatement] = []
@@ -45,7 +48,7 @@ class Extraction:
         self.conversations: set[str] = set()
         self.model: str | None = None
         self.warning: str | None = None
-        self._is_welcome = cache(self._has_not_opted_out)
+        self._allows_reading = cache(self._has_not_opted_out)
         self._allows_a_model = cache(self._has_not_refused_models)
         self._entries = list(self._words_of_entries())
         self._undecided: deque[tuple[str, Message]] = deque(maxlen=_MOST_FOR_A_MODEL)
@@ -53,7 +56,7 @@ class Extraction:
             personal.check_running()
             self.messages += 1
             self.conversations.add(message.conversation)
-            if message.role == "user" and self._is_welcome(message.workspace):
+            if message.role == "user" and self._allows_reading(message.workspace):
                 self._read(message)
         self._ask_the_model()
 
@@ -67,8 +70,10 @@ class Extraction:
                 continue
             if statement:
                 self._keep(statement, sentence, origin)
-            elif (placed := standalone(sentence, project)) and (len(placed) > 12 or not placed.isascii()):
-                self._undecided.append((placed, origin))
+                continue
+            text = standalone(sentence, project)
+            if text and (len(text) >= _SHORTEST_FOR_A_MODEL or not text.isascii()):
+                self._undecided.append((text, origin))
         words = telling_words(" ".join(sentences)) if self._entries else set()
         for target, text, telling in self._entries:
             if len(telling & words) >= max(min(2, len(telling)), len(telling) / 2):
@@ -77,9 +82,8 @@ class Extraction:
     def _keep(self, statement: Statement, sentence: str, message: Message) -> None:
         """A sentence that a tool or the assistant had just said was pasted from there."""
         words = sentence.rstrip(".!")
-        if not self._personal.store.messages.others_said(
-            words, message, tools_only=len(words.split()) < _SHORTEST_ECHO
-        ):
+        is_short = len(words.split()) < _SHORTEST_ECHO
+        if not self._personal.store.messages.others_said(words, message, tools_only=is_short):
             self.findings.append(SourcedStatement(statement, message))
 
     def _ask_the_model(self) -> None:
@@ -89,12 +93,16 @@ class Extraction:
                 workspace.config.override(key, config.overriding(key))
         workspace.config.reload()
         try:
-            if not self._undecided or (model := chat_model(workspace)) is None:
+            model = chat_model(workspace) if self._undecided else None
+            if model is None:
                 return
             model.stopping = self._personal.caller.stopping or model.stopping
             shapes = self._personal.policy.shapes
-            waiting = [one for one in self._undecided if self._allows_a_model(one[1].workspace)]
-            waiting = [one for one in waiting if not objection(one[0], shapes)]
+            waiting = [
+                (sentence, message)
+                for sentence, message in self._undecided
+                if self._allows_a_model(message.workspace) and not objection(sentence, shapes)
+            ]
             for start in range(0, len(waiting), BATCH):
                 batch = waiting[start : start + BATCH]
                 for at, statement in statements_by(model, [sentence for sentence, _ in batch]):
@@ -102,12 +110,15 @@ class Extraction:
                 self.model = model.name
         except RemindError as error:
             self._personal.check_running()
-            self.warning = f"the rules alone were used{' for the rest' * bool(self.model)}: {error}"
+            extent = " for the rest" if self.model else ""
+            self.warning = f"the rules alone were used{extent}: {error}"
 
     def _words_of_entries(self) -> Iterator[tuple[Target, str, set[str]]]:
         for target, name in files.NAMES.items():
-            for entry in entries_in((files.read(self._personal.workspace.root.path / name) or "").split("\n")):
-                if telling := telling_words(entry.text):
+            text = files.read(self._personal.workspace.root.path / name) or ""
+            for entry in entries_in(text.split("\n")):
+                telling = telling_words(entry.text)
+                if telling:
                     yield target, entry.text, telling
 
     def _has_not_opted_out(self, root: str) -> bool:
@@ -116,8 +127,7 @@ class Extraction:
     def _has_not_refused_models(self, root: str) -> bool:
         if not root:
             return True
-        (config := Config(Path(root), self._personal.caller.home)).reload()
-        is_refused = config.settings.llm.provider == "none" and not self._personal.caller.config.is_overridden(
-            "llm.provider"
-        )
+        caller = self._personal.caller
+        config = loaded_config(Path(root), caller.home)
+        is_refused = config.settings.llm.provider == "none" and not caller.config.is_overridden("llm.provider")
         return not is_refused and not config.privacy_errors

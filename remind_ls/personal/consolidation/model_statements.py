@@ -31,15 +31,16 @@ def statements_by(model: ChatModel, sentences: Sequence[str]) -> Iterator[tuple[
         "entry": {"type": "string", "maxLength": _LONGEST_ENTRY},
     }
     most = min(_MOST_FOUND, len(sentences))
-    schema = _closed({"entries": {"type": "array", "maxItems": most, "items": _closed(fields)}})
+    schema = _object_schema({"entries": {"type": "array", "maxItems": most, "items": _object_schema(fields)}})
     numbered = "\n".join(f"{number}. {sentence}" for number, sentence in enumerate(sentences, 1))
-    for one in model.ask(_INSTRUCTIONS, numbered, schema, max_tokens=most * 150 + 32)["entries"]:
-        at, text = int(one["sentence"]) - 1, " ".join(one["entry"].split()).rstrip(".")
-        if 0 <= at < len(sentences) and _is_grounded(text, sentences[at]):
-            yield at, Statement(one["kind"], one["target"], text)
+    for found in model.ask(_INSTRUCTIONS, numbered, schema, max_tokens=most * 150 + 32)["entries"]:
+        index = int(found["sentence"]) - 1
+        text = " ".join(found["entry"].split()).rstrip(".")
+        if 0 <= index < len(sentences) and _is_grounded(text, sentences[index]):
+            yield index, Statement(found["kind"], found["target"], text)
 
 
-def _closed(fields: dict[str, object]) -> dict[str, object]:
+def _object_schema(fields: dict[str, object]) -> dict[str, object]:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 

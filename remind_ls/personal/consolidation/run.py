@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.english.comparison import overturns, recurrence_key, says_all_of
+from remind_ls.english.statements import Kind
 from remind_ls.errors import ConflictError, RemindError
-from remind_ls.personal.change import PersonalChange, changing
+from remind_ls.personal.change import ArchivedEntry, PersonalChange, changing
 from remind_ls.personal.consolidation.extract import Extraction, SourcedStatement
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
@@ -14,7 +16,6 @@ from remind_ls.personal.mount import LAST_RUN, PersonalMount, SessionOrCaller, o
 from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.locations import beside
 
@@ -24,8 +25,40 @@ _SHARE_OF_A_RUN = 0.25
 _MOST_SOURCES = 5
 
 
+class EntryChange(TypedDict):
+    action: Literal["add", "replace", "remove", "archive"]
+    target: Target
+    content: NotRequired[str]
+    old_text: NotRequired[str]
+    kind: Kind
+    conversations: list[str]
+    """The latest in which it was said."""
+    message_id: int
+
+
+class ConsolidationEvent(TypedDict):
+    trigger: Literal["schedule", "demand"]
+    messages_read: int
+    sessions_processed: int
+    """How many conversations those messages are from."""
+    ops_applied: int
+    changes: list[EntryChange]
+    skipped: dict[str, int]
+    """How many statements made no entry, by the reason."""
+    model: str | None
+    """The one that read what the rules left."""
+    warning: NotRequired[str]
+
+
+class PersonalConsolidation(ConsolidationEvent):
+    archived: list[ArchivedEntry]
+    """What moved to ARCHIVE.md to make room."""
+    snapshot_id: int
+    """In the history of the personal folder, where `revert` undoes it."""
+
+
 @verb(group="personal", effect=Effect.WRITES_FILES, slow=True, personal=True)
-def consolidate_memory(session: SessionOrCaller) -> Json:
+def consolidate_memory(session: SessionOrCaller) -> PersonalConsolidation:
     """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
     with open_personal(session) as personal, only_run(personal) as is_mine:
         personal.policy.require_enabled()
@@ -36,7 +69,7 @@ def consolidate_memory(session: SessionOrCaller) -> Json:
 
 @contextmanager
 def only_run(personal: PersonalMount) -> Iterator[bool]:
-    """False if another is at it. The lock ends with its process, so a killed run is done again."""
+    """False if another process is consolidating. The lock ends with its process, so a killed run is done again."""
     lock = file_lock(beside(personal.workspace.database.path, "consolidating"))
     try:
         lock.acquire(timeout=0)
@@ -49,7 +82,7 @@ def only_run(personal: PersonalMount) -> Iterator[bool]:
         lock.release()
 
 
-def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
+def consolidate(personal: PersonalMount, *, scheduled: bool) -> PersonalConsolidation:
     """Call within `only_run`."""
     personal.policy.require_certain()
     store = personal.store
@@ -60,7 +93,7 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
             if any(entry.text == text for entry in change.pages[target].entries):
                 change.usage.use(target, text, when)
         merger = _Merger(change, extraction.findings)
-        report: Json = {
+        report: ConsolidationEvent = {
             "trigger": "schedule" if scheduled else "demand",
             "messages_read": extraction.messages,
             "sessions_processed": len(extraction.conversations),
@@ -68,7 +101,9 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
             "changes": merger.changes,
             "skipped": dict(merger.skipped),
             "model": extraction.model,
-        } | ({"warning": extraction.warning} if extraction.warning else {})
+        }
+        if extraction.warning:
+            report["warning"] = extraction.warning
         snapshot = change.commit("consolidation", report)
         # After the files: a crash in between has the same messages read again, and they add nothing twice.
         with store.writing():
@@ -78,7 +113,7 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> Json:
             store.set(_READ_UP_TO, last)
             if scheduled:
                 store.set(LAST_RUN, personal.now())
-    return report | {"archived": change.archived, "snapshot_id": snapshot}
+    return {**report, "archived": change.archived, "snapshot_id": snapshot}
 
 
 class _Merger:
@@ -86,29 +121,32 @@ class _Merger:
 
     def __init__(self, change: PersonalChange, findings: list[SourcedStatement]) -> None:
         self._change, self._personal = change, change.personal
-        self.changes: list[Json] = []
+        self.changes: list[EntryChange] = []
         self.skipped: Counter[str] = Counter()
         self.sightings: dict[str, dict[str, Sighting]] = {}
+        """Where and when each statement was said, by its `recurrence_key` and then by the conversation."""
         self._added: set[str] = set()
-        self._shelved = {entry.text for entry in change.archive.entries}
+        self._archived = {entry.text for entry in change.archive.entries}
         limits, hides = self._personal.policy.limits, self._personal.policy.hides
-        self._open = [target for target, page in change.pages.items() if not hides(page.source.path, page.text)]
+        self._writable = [target for target, page in change.pages.items() if not hides(page.source.path, page.text)]
         self._room = {
             target: max(limits[target] - page.chars, 0) + limits[target] * _SHARE_OF_A_RUN
             for target, page in change.pages.items()
         }
         latest: dict[str, SourcedStatement] = {}
         # Of one message's sentences too, the later comes later.
-        for finding in sorted(findings, key=lambda one: (one.message.created_at, one.message.id)):
-            if checked := self._checked(finding):
+        for finding in sorted(findings, key=lambda finding: (finding.message.created_at, finding.message.id)):
+            checked = self._checked(finding)
+            if checked:
                 key = recurrence_key(checked.statement.text)
                 earlier = latest.pop(key, None)
                 if earlier and checked.statement.kind == "fact":
                     checked = checked._replace(statement=checked.statement._replace(kind=earlier.statement.kind))
                 latest[key] = checked
-                self._note(key, checked)
+                self._add_sighting(key, checked)
         for key, finding in reversed(latest.items()):
-            if reason := self._apply(finding, list(self.sightings[key].values())):
+            reason = self._apply(finding, list(self.sightings[key].values()))
+            if reason:
                 self.skipped[reason] += 1
 
     def _checked(self, finding: SourcedStatement) -> SourcedStatement | None:
@@ -120,54 +158,69 @@ class _Merger:
             return None
         return finding._replace(statement=statement._replace(text=text))
 
-    def _note(self, key: str, finding: SourcedStatement) -> None:
+    def _add_sighting(self, key: str, finding: SourcedStatement) -> None:
         if key not in self.sightings:
-            self.sightings[key] = {one.conversation: one for one in self._personal.store.messages.sightings(key)}
+            earlier = self._personal.store.messages.sightings(key)
+            self.sightings[key] = {sighting.conversation: sighting for sighting in earlier}
         said = finding.message
         self.sightings[key][said.conversation] = Sighting(said.conversation, said.workspace, said.created_at)
 
     def _apply(self, finding: SourcedStatement, sightings: list[Sighting]) -> str | None:
         """Returns why nothing was written, if so."""
-        (kind, target, text), said_at = finding.statement, finding.message.created_at
+        kind, target, text = finding.statement
+        said_at = finding.message.created_at
         change, usage = self._change, self._change.usage
-        if target not in self._open:
+        if target not in self._writable:
             return "private"
-        entries = [(one, entry) for one in self._open for entry in change.pages[one].entries]
+        entries = [(place, entry) for place in self._writable for entry in change.pages[place].entries]
         if any(says_all_of(entry.text, text) for _, entry in entries):
             return "known"
-        rivals = [(one, entry) for one, entry in entries if overturns(text, entry.text) or overturns(entry.text, text)]
-        if any(entry.text in self._added or usage.said_at(one, entry.text) > said_at for one, entry in rivals):
+        rivals = [
+            (place, entry) for place, entry in entries if overturns(text, entry.text) or overturns(entry.text, text)
+        ]
+        if any(entry.text in self._added or usage.said_at(place, entry.text) > said_at for place, entry in rivals):
             return "outdated"
-        if any(usage.is_pinned(one, entry.text) for one, entry in rivals):
+        if any(usage.is_pinned(place, entry.text) for place, entry in rivals):
             return "pinned"
         # What the user removed comes back only if they say it anew.
-        withdrawn = usage.withdrawn_at(text)
-        if not (sightings := [one for one in sightings if one.said_at > withdrawn]):
+        withdrawn_at = usage.withdrawn_at(text)
+        sightings = [sighting for sighting in sightings if sighting.said_at > withdrawn_at]
+        if not sightings:
             return "withdrawn"
         if kind == "fact" and len(sightings) < 2 and not rivals:
             return "said once"
-        newest = sorted(sightings, key=lambda one: -one.said_at)[:_MOST_SOURCES]
-        source = {"kind": kind, "conversations": [one.conversation for one in newest], "message_id": finding.message.id}
+        newest = sorted(sightings, key=lambda sighting: -sighting.said_at)[:_MOST_SOURCES]
+        addition: EntryChange = {
+            "action": "add",
+            "target": target,
+            "content": text,
+            "kind": kind,
+            "conversations": [sighting.conversation for sighting in newest],
+            "message_id": finding.message.id,
+        }
         if rivals:
-            self._replace(rivals, text, said_at, source)
+            self._replace(rivals, addition, said_at)
         elif len(text) < self._room[target]:
             self._room[target] -= len(text) + 1
             change.add(target, text, said_at)
-            self.changes.append({"action": "add", "target": target, "content": text} | source)
-        elif text in self._shelved:
+            self.changes.append(addition)
+        elif text in self._archived:
             return "known"
         else:
             change.keep_in_archive(target, text, "no room")
-            self.changes.append({"action": "archive", "target": target, "content": text} | source)
+            self.changes.append({**addition, "action": "archive"})
         self._added.add(text)
         return None
 
-    def _replace(self, rivals: list[tuple[Target, PageEntry]], text: str, said_at: float, source: Json) -> None:
-        for at, (target, entry) in reversed(list(enumerate(rivals))):
+    def _replace(self, rivals: list[tuple[Target, PageEntry]], addition: EntryChange, said_at: float) -> None:
+        """The new entry takes the place of the first one that it contradicts. All of those go to the archive."""
+        for target, entry in reversed(rivals[1:]):  # From the end, so that the lines of the others stay.
             self._change.keep_in_archive(target, entry.text, "superseded", entry)
-            if at:
-                self._change.remove(target, entry)
-            else:
-                self._change.replace(target, entry, [text], said_at)
-            done = {"action": "remove"} if at else {"action": "replace", "content": text}
-            self.changes.append(done | {"target": target, "old_text": entry.text} | source)
+            self._change.remove(target, entry)
+            removal: EntryChange = {**addition, "action": "remove", "target": target, "old_text": entry.text}
+            del removal["content"]
+            self.changes.append(removal)
+        target, entry = rivals[0]
+        self._change.keep_in_archive(target, entry.text, "superseded", entry)
+        self._change.replace(target, entry, [addition["content"]], said_at)
+        self.changes.append({**addition, "action": "replace", "target": target, "old_text": entry.text})

@@ -34,6 +34,8 @@ def consolidate_when_due(workspace: Workspace) -> None:
 
 
 class Job:
+    """One server's watch on the schedule."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._looked_at: float | None = None
@@ -41,7 +43,7 @@ class Job:
         self.thread: threading.Thread | None = None
 
     def look(self) -> None:
-        """By the time of day, not uptime, which stands still while a laptop sleeps."""
+        """Start a run if one is due. Pauses go by the clock, since uptime stands still while a laptop sleeps."""
         now = self._workspace.clock.now()
         if self._looked_at is not None and abs(now - self._looked_at) < self._pause:
             return
@@ -78,7 +80,8 @@ class Job:
                 schedule = workspace.settings.memory.consolidation.schedule
                 # Asked again under the lock, since another server may just have finished.
                 is_wanted = is_mine and is_due(schedule, personal.store.get(LAST_RUN), personal.now())
-                if is_wanted and (warning := consolidate(personal, scheduled=True).get("warning")):
+                warning = consolidate(personal, scheduled=True).get("warning") if is_wanted else None
+                if warning:
                     workspace.report_once("warning", [f"in consolidating personal memory, {warning}"])
         except StoppedError:
             pass

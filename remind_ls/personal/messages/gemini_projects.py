@@ -54,7 +54,8 @@ def hash_from_place(path: Path) -> str | None:
     for folder in path.resolve().parents[:_LEVELS_TO_PROJECT]:
         if folder.parent.name != "tmp":
             continue
-        if root := _text_of(folder / ".project_root").strip():
+        root = _text_of(folder / ".project_root").strip()
+        if root:
             return _hash_of(root)
         if _HASH.fullmatch(folder.name):  # Earlier versions named the folder so.
             return folder.name

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.limits import MEGABYTE
@@ -21,7 +21,6 @@ from remind_ls.store.personal.messages import Message
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.declaration import Effect, verb
-from remind_ls.verbs.session import Json
 from remind_ls.workspace.database.erasure import erase_everywhere
 from remind_ls.workspace.database.upkeep import keep_up
 from remind_ls.workspace.locations import find_root
@@ -37,8 +36,34 @@ _RECENT_MESSAGES = 200
 _INGEST = "ingest"
 
 
+class RecordedMessage(TypedDict):
+    id: int | None
+    """None if the workspace has opted out. Verbs that take an item take it as `message:ID`."""
+    conversation: str
+
+
+class ImportedMessages(TypedDict):
+    files: int
+    imported: int
+    duplicates: int
+    """How many messages were there already."""
+    skipped: int
+    """How many lines held no message."""
+    opted_out: int
+    """How many messages were left out because their workspace has opted out."""
+    in_doubt: NotRequired[int]
+    """How many were left out because it is not known whether it has."""
+    warning: NotRequired[str]
+
+
+class PurgedMessages(TypedDict):
+    erased: int
+
+
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def record_message(session: SessionOrCaller, role: Role, content: str, *, conversation: str | None = None) -> Json:
+def record_message(
+    session: SessionOrCaller, role: Role, content: str, *, conversation: str | None = None
+) -> RecordedMessage:
     """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
     if not content.strip():
         raise UsageError("content is empty")
@@ -50,7 +75,7 @@ def record_ingested(session: SessionOrCaller, text: str, source: str) -> None:
     caller = caller_of(session)
     try:
         if text.strip():
-            record(caller._replace(author=_INGEST), "other", text, _todays(caller, source))
+            record(caller._replace(author=_INGEST), "other", text, _conversation_of_today(caller, source))
     except RemindError as error:
         caller.listener.message("warning", f"the text was not kept as a message: {error}")
 
@@ -58,8 +83,8 @@ def record_ingested(session: SessionOrCaller, text: str, source: str) -> None:
 def strike_ingested(session: SessionOrCaller, sentences: Sequence[str]) -> list[str]:
     """Erase sentences from what `ingest` has kept for this workspace. Returns those that were not there."""
     patterns = {
-        one: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, one.split())) + r"(?!\w)", re.IGNORECASE)
-        for one in sentences
+        sentence: re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, sentence.split())) + r"(?!\w)", re.IGNORECASE)
+        for sentence in sentences
     }
     root = _name(caller_of(session).root)
 
@@ -110,9 +135,9 @@ def _restore_typed_command(caller: Caller, event: HookEvent) -> None:
             table.reword([(wrong[-1], _cleaned(typed, policy))])
 
 
-def record(caller: Caller, role: Role, content: str, conversation: str | None) -> Json:
+def record(caller: Caller, role: Role, content: str, conversation: str | None) -> RecordedMessage:
     policy = policy_for(caller)
-    name = _cleaned(conversation or "", policy)[:_LONGEST_NAME] or _todays(caller, caller.author)
+    name = _cleaned(conversation or "", policy)[:_LONGEST_NAME] or _conversation_of_today(caller, caller.author)
     if policy.opted_out:
         return {"id": None, "conversation": name}
     policy.require_certain()
@@ -124,7 +149,7 @@ def record(caller: Caller, role: Role, content: str, conversation: str | None) -
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, slow=True, personal=True)
-def import_messages(session: SessionOrCaller, paths: list[str], *, conversation: str | None = None) -> Json:
+def import_messages(session: SessionOrCaller, paths: list[str], *, conversation: str | None = None) -> ImportedMessages:
     """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
     if not paths:
         raise UsageError("a file or a folder to import is needed")
@@ -139,15 +164,25 @@ def import_messages(session: SessionOrCaller, paths: list[str], *, conversation:
         keep_up(personal.workspace)
     if len(run.failures) == len(found):
         raise RemindError(run.failures[0])
-    result: Json = {"files": len(found), **run.counts}
+    result: ImportedMessages = {
+        "files": len(found),
+        "imported": run.counts["imported"],
+        "duplicates": run.counts["duplicates"],
+        "skipped": run.counts["skipped"],
+        "opted_out": run.counts["opted_out"],
+    }
+    if run.counts["in_doubt"]:
+        result["in_doubt"] = run.counts["in_doubt"]
     if run.problems:
-        shown, rest = list(run.problems)[:_MOST_PROBLEMS_SHOWN], len(run.problems) - _MOST_PROBLEMS_SHOWN
-        result["warning"] = ". ".join([*shown, f"And {rest} more"] if rest > 0 else shown)
+        shown = list(run.problems)[:_MOST_PROBLEMS_SHOWN]
+        if len(run.problems) > len(shown):
+            shown.append(f"And {len(run.problems) - len(shown)} more")
+        result["warning"] = ". ".join(shown)
     return result
 
 
 @verb(group="personal", effect=Effect.WRITES_STORE, personal=True)
-def purge_messages(session: SessionOrCaller, conversation: str) -> Json:
+def purge_messages(session: SessionOrCaller, conversation: str) -> PurgedMessages:
     """Erase a conversation's messages for good, backups included. Entries that came from it stay."""
 
     def erase(target: Workspace) -> int:
@@ -169,7 +204,8 @@ class _Import:
     """One call of `import_messages`."""
 
     def __init__(self, personal: PersonalMount, conversation: str | None) -> None:
-        self.counts = Counter(dict.fromkeys(("imported", "duplicates", "skipped", "opted_out"), 0))
+        self.counts: Counter[str] = Counter()
+        """By the field of `ImportedMessages`."""
         self.failures: list[str] = []
         """For each file that had nothing to give, why."""
         self.problems: dict[str, None] = {}
@@ -210,13 +246,14 @@ class _Import:
         for turn in transcript.turns():
             # An agent may step out of its project, and go on about it.
             key = turn.conversation or str(file.path)
-            if refusal := self._refused.get(key) or self._refusal(turn, file.path):
+            refusal = self._refused.get(key) or self._refusal(turn, file.path)
+            if refusal:
                 self._refused[key] = refusal
                 self.counts[refusal] += 1
                 continue
             root, policy = self._workspace_at(turn.folder or "")
             name = _cleaned(self._conversation or turn.conversation or file.path.stem, policy)[:_LONGEST_NAME]
-            content = _cleaned(turn.content, policy if policy is personal.policy else _joined(policy, personal.policy))
+            content = _cleaned(turn.content, _with_secrets_of(personal.policy, policy))
             said_at = min(file.modified if turn.time is None else turn.time, personal.now())
             message = Message(name, turn.role, content, said_at, "import", root)
             # "Yes" may be said many times, so a line is new only if the file has it more often than the table.
@@ -244,9 +281,8 @@ class _Import:
             if policy.opted_out:
                 return "opted_out"
             if policy.privacy_error:
-                self.problems[
-                    f"it is not known whether {well_formed(folder)} has opted out: {policy.privacy_error}"
-                ] = None
+                problem = f"it is not known whether {well_formed(folder)} has opted out: {policy.privacy_error}"
+                self.problems[problem] = None
                 return "in_doubt"
         return None
 
@@ -256,10 +292,8 @@ class _Import:
             try:
                 root = find_root(Path(folder)).path
             except (ValueError, OSError, RuntimeError):  # Characters that no path has, or a loop of links.
-                self._workspaces[folder] = (
-                    "",
-                    self._personal.policy._replace(privacy_error="that folder cannot be reached"),
-                )
+                in_doubt = self._personal.policy._replace(privacy_error="that folder cannot be reached")
+                self._workspaces[folder] = "", in_doubt
             else:
                 self._workspaces[folder] = _name(root), read_policy(root, self._personal.caller.home)
         return self._workspaces[folder]
@@ -278,8 +312,11 @@ def _add_new(personal: PersonalMount, batch: list[tuple[Message, int, bool]], co
     batch.clear()
 
 
-def _joined(one: Policy, other: Policy) -> Policy:
-    return one._replace(shapes=tuple(dict.fromkeys((*one.shapes, *other.shapes))))
+def _with_secrets_of(other: Policy, policy: Policy) -> Policy:
+    """The policy, also redacting what another one does."""
+    if policy is other:
+        return policy
+    return policy._replace(shapes=tuple(dict.fromkeys((*policy.shapes, *other.shapes))))
 
 
 def _transcripts_at(path: Path) -> list[Path]:
@@ -303,5 +340,5 @@ def _name(root: Path) -> str:
     return well_formed(str(root))
 
 
-def _todays(caller: Caller, speaker: str) -> str:
+def _conversation_of_today(caller: Caller, speaker: str) -> str:
     return well_formed(f"{speaker} in {caller.root.name}, {datetime.fromtimestamp(caller.clock.now()):%Y-%m-%d}")

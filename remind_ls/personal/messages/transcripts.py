@@ -48,7 +48,10 @@ class Turn(NamedTuple):
 class Transcript:
     def __init__(self, file: JsonLines, projects: GeminiProjects) -> None:
         self.file = file
-        self.known = self.skipped = 0
+        self.known = 0
+        """How many of the values that were read so far held a message."""
+        self.skipped = 0
+        """How many held none."""
         self._projects = projects
         self._conversation = ""
         self._folder: str | None = ""
@@ -57,7 +60,8 @@ class Transcript:
         self._seen: set[tuple[str, str, int]] = set()
 
     def turns(self) -> Iterator[Turn]:
-        if project_hash := hash_from_place(self.file.path):
+        project_hash = hash_from_place(self.file.path)
+        if project_hash:
             self._folder = self._projects.folder_of(project_hash, self.file.path)
         for value in self.file.values():
             has_turns = False
@@ -169,13 +173,13 @@ def _is_added_by_codex(body: dict[str, Any]) -> bool:
 def _records(value: object) -> Iterator[dict[str, Any]]:
     """Chat APIs and their exports keep a conversation as one object with `messages`."""
     if isinstance(value, list):
-        for one in value:
-            yield from _records(one)
-    elif isinstance(value, dict) and "role" not in value and isinstance(inner := value.get("messages"), list):
+        for member in value:
+            yield from _records(member)
+    elif isinstance(value, dict) and "role" not in value and isinstance(value.get("messages"), list):
         shared = {key: value[key] for key in (*_CONVERSATION_KEYS, *_TIME_KEYS, *_NOT_TYPED, "cwd") if key in value}
         if "projectHash" in value:
-            yield {key: one for key, one in value.items() if key != "messages"}
-        yield from (shared | one for one in _records(inner))
+            yield {key: field for key, field in value.items() if key != "messages"}
+        yield from (shared | record for record in _records(value["messages"]))
     elif isinstance(value, dict):
         yield value
 

@@ -45,10 +45,9 @@ def note_database(session: Session) -> None:
     workspace = session.workspace
     is_usual = workspace.database.path == database_path(Root(workspace.root.path), workspace.home)
     if not is_usual and not policy_for(caller_of(session)).opted_out:
+        key = _database_key(well_formed(str(workspace.root.path)))
         with open_personal(session) as personal, personal.store.writing():
-            personal.store.set(
-                _database_key(well_formed(str(workspace.root.path))), well_formed(str(workspace.database.path))
-            )
+            personal.store.set(key, well_formed(str(workspace.database.path)))
 
 
 def without_withdrawn(personal: PersonalMount, messages: list[Message]) -> list[Message]:
@@ -140,5 +139,6 @@ def _still_shown(session: Session, message: Message, withdrawn: _Withdrawn) -> s
 def _patterns_of(content: str) -> list[re.Pattern[str]]:
     """Triage names the speaker, changes a capital, and joins sentences that were apart."""
     speaker = speaker_of(content)
-    sentences = (re.findall(r"\w+", one) for one in sentences_of(content[len(speaker) + 2 :] if speaker else content))
+    said = content[len(speaker) + 2 :] if speaker else content
+    sentences = (re.findall(r"\w+", sentence) for sentence in sentences_of(said))
     return [re.compile(r"(?i)(?<!\w)" + r"\W+".join(words) + r"(?!\w)") for words in sentences if words]

@@ -11,6 +11,7 @@ from remind_ls.syntax.markdown.front_matter import front_matter_height
 
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 _NOT_ASCII = re.compile(r"[^\x01-\x7f]")
+_HEADING_MARKS = re.compile(r"^[ \t>]*#*|[ \t]#+[ \t]*$")
 _COMMENT_ENDS = {"<!--": "-->", "%%": "%%"}
 
 
@@ -19,6 +20,8 @@ class Prose(NamedTuple):
     """All but blank lines, front matter, headings, rules, tables, code, comments and link definitions."""
     unclosed: int | None
     """The first line of a fence or an HTML block that is never closed, and would swallow any text that is added."""
+    subheadings: dict[int, str]
+    """The text of each heading below the first level, by its line."""
 
 
 def find_prose(lines: list[str]) -> Prose:
@@ -30,6 +33,7 @@ def find_prose(lines: list[str]) -> Prose:
     source = _NOT_ASCII.sub("x", "\n".join(padded))
 
     prose: set[int] = set()
+    subheadings = {}
     unclosed, skip_until = None, 0
     events: Any = pyromark.events_with_range(source, options=_OPTIONS)
     for event, where in events:
@@ -43,12 +47,14 @@ def find_prose(lines: list[str]) -> Prose:
             unclosed = first
         if tag == "Heading" and last > first and lines[last].strip() == "-":
             continue  # A bullet that has no text yet, which CommonMark takes for an underline.
+        if tag == "Heading" and event["Start"]["Heading"]["level"] != "H1":
+            subheadings[first] = _HEADING_MARKS.sub("", lines[first]).strip()
         if tag in ("CodeBlock", "Heading", "Table"):
             skip_until = where["end"]
         elif tag in ("inline", "Link", "Image"):
             prose.update(range(first, last + 1))
     found = [number for number in sorted(prose) if number < len(lines) and lines[number].strip()]
-    return Prose(_without_comments(lines, found), unclosed)
+    return Prose(_without_comments(lines, found), unclosed, subheadings)
 
 
 def _without_comments(lines: list[str], numbers: list[int]) -> list[int]:
