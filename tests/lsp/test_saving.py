@@ -46,6 +46,22 @@ def test_accepting_into_a_saved_open_note_is_on_disk(vault, editor, capabilities
     assert vault.read("a.md") == client.text("a.md") == NOTE.replace("One.", "Uno.")
 
 
+def test_a_task_that_is_completed_in_an_open_note_is_on_disk(vault, editor):
+    client = start(vault, editor)
+    task = client.command("taskAdd", content="Mend the gate")
+    client.open(task["file"])
+    for status in ("in_progress", "done"):
+        assert client.command("taskUpdateStatus", task_id=task["id"], status=status)["unsaved"] == []
+    assert "[x] Mend the gate" in vault.read(task["file"])
+    assert client.text(task["file"]) == vault.read(task["file"])
+
+
+def test_replacing_text_by_a_summary_keeps_the_id_that_a_link_needs(vault, editor):
+    client = start(vault, editor, files={"a.md": "The shed holds the tools. ^shed\n", "b.md": "[[a#^shed]]\n"})
+    client.command("editor.keepSummary", node_id="a.md:1", summary="Tools.", apply=True)
+    assert vault.read("a.md") == client.text("a.md") == "Tools. ^shed\n"
+
+
 def test_a_revision_accepted_beside_unsaved_text_waits_for_the_save(vault, editor):
     client = start(vault, editor)
     as_agent(vault).write("Uno.", anchor="a.md:3")

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { agent, folder, inOneWindow, server, step, user, write } from "./steps.mjs";
+import { agent, folder, inOneWindow, server, shell, step, user, write } from "./steps.mjs";
 import { sees } from "./window.mjs";
 
 const PLAN = "# Plan\n\nForty pounds.\n\n## Shed\n\nThe shed holds the tools.\n";
@@ -52,6 +52,42 @@ step("a rename to a taken name is refused for good, and another is saved", async
   await user.open("day.md", 1, 8);
   await renameSymbol("jam");
   await sees(() => [user.file("day.md"), exists("jam.md")], ["See [[jam]].\n", true]);
+});
+
+step("the undo and the redo of a rename are on disk", async () => {
+  const onDisk = async () => [user.file("day.md"), exists("jam.md"), exists("jelly.md"), await dirtyTabs()];
+  await user.open("day.md");
+  await user.press("Control+z");
+  await user.confirm("Undo in 2 Files");
+  await sees(onDisk, ["See [[jelly]].\n", false, true, 0]);
+  await user.open("day.md");
+  await user.press("Control+y");
+  await sees(onDisk, ["See [[jam]].\n", true, false, 0]);
+});
+
+step("a move is rolled back, and Ctrl+Z and Save All leave the note under one name", async () => {
+  await shell("mv", "jam.md", "conserve.md");
+  await sees(user.note, "See [[conserve]].");
+  await user.run("Remind: Roll Back This Workspace…");
+  await user.picker(/Roll This Workspace Back/);
+  await sees(async () => (await user.choices())[0], /^mv jam\.md/);
+  await user.press("ArrowDown");
+  await user.press("Enter");
+  await sees(user.tab, /^3 notes: now/);
+  await user.button("Roll Back");
+  await user.confirm("Roll Back");
+  await user.told(/Rolled the workspace back/);
+  const names = () => [exists("jam.md"), exists("conserve.md")];
+  assert.deepEqual([user.file("day.md"), names()], ["See [[jam]].\n", [true, false]]);
+  await user.open("day.md");
+  await sees(user.note, "See [[jam]].");
+  await user.press("Control+z");
+  await sees(user.note, "See [[conserve]].");
+  await user.run("File: Save All Files");
+  await user.told(/taken back in/);
+  assert.deepEqual(names(), [false, true]);
+  await shell("mv", "conserve.md", "jam.md");
+  await sees(user.note, "See [[jam]].");
 });
 
 step("an extraction is on disk, and Ctrl+Z and a save take all of it back", async () => {
