@@ -21,7 +21,7 @@ class Connection(LanguageServer):
         self.client_name = "editor"
         self.editor_settings: object = None
         self.pool = ThreadPoolExecutor(8, "waiter")
-        """For waiting. The work is done on each workspace's own thread."""
+        """Threads that wait for results, so that the reader of messages does not have to."""
 
     @cached_property
     def encoding(self) -> Encoding:

@@ -42,7 +42,11 @@ def to_lines(span: lsp.Range) -> range:
 
 def to_text_edits(old: Text, new: Text, encoding: Encoding) -> list[lsp.TextEdit]:
     """Edits to the lines that differ and no others, so that cursors and marks stay where they are."""
-    before, after = ([line + old.newline for line in text.lines[:-1]] + text.lines[-1:] for text in (old, new))
+
+    def with_line_ends(text: Text) -> list[str]:
+        return [line + old.newline for line in text.lines[:-1]] + text.lines[-1:]
+
+    before, after = with_line_ends(old), with_line_ends(new)
 
     def start_of(line: int) -> Point:
         return Point(line) if line < len(before) else old.end_of(len(before) - 1)
@@ -72,12 +76,12 @@ def to_workspace_edit(
 
 def code_block(text: str, language: str = "markdown") -> str:
     """A note's text in a hover, where it must not be able to load an image or pose as our own words."""
-    fence = "`" * max(_longest_ticks(text) + 1, 3)
+    fence = "`" * max(_longest_run_of_backticks(text) + 1, 3)
     return f"{fence}{language}\n{text}\n{fence}"
 
 
 def code_span(text: str) -> str:
-    fence = "`" * (_longest_ticks(text) + 1)
+    fence = "`" * (_longest_run_of_backticks(text) + 1)
     space = " " if "`" in text else ""
     return f"{fence}{space}{' '.join(text.splitlines())}{space}{fence}"
 
@@ -87,5 +91,5 @@ def notice(text: str) -> str:
     return printable(text).replace("](", "] (")
 
 
-def _longest_ticks(text: str) -> int:
+def _longest_run_of_backticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)

@@ -21,40 +21,44 @@ def register(server: Server) -> None:
 
 def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    location = path_of(item.uri)
+    is_file = path_of(item.uri) is not None
     # Other schemes show old versions or previews of a note, which must not pass for the note.
-    is_ours = location is not None or item.uri.startswith("untitled:") or item.uri == "file://"
+    is_file_or_new = is_file or item.uri.startswith("untitled:") or item.uri == "file://"
     # An HTML or data file is compiled by its suffix, whatever language the editor shows it in.
-    if not is_ours or derived_format(item.uri) or not (item.language_id == "markdown" or is_note(item.uri)):
+    if not is_file_or_new or derived_format(item.uri) or not (item.language_id == "markdown" or is_note(item.uri)):
         return
     try:
-        folder, path = document = ls.folders.place(item.uri)
+        document = ls.folders.find_or_open(item.uri)
     except RemindError as error:
         ls.show(str(error), lsp.MessageType.Error)
         return
+    folder, path = document
     workspace = folder.workspace
     if well_formed(path) != path:
-        return  # The scan names it.
+        return  # Its name is not valid Unicode, which the scan reports.
     if len(item.text) > workspace.settings.compile.max_file_size:
         workspace.report_once("warning", [f"{path} is not served: it is over compile.max_file_size"])
         return
-    ls.folders.documents[item.uri], folder.uris[path] = document, item.uri
+    ls.folders.documents[item.uri] = document
+    folder.uris[path] = item.uri
     text = Text.of(well_formed(item.text))
     folder.linked_undo.typed(path, text)
     workspace.buffers.put(path, text, item.version, label_first=workspace.dialects.of(path).label_first)
-    folder.service.files_changed({path} if location else set())
+    folder.service.files_changed({path} if is_file else set())
     ls.diagnostics.refresh()
 
 
 def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
     document = ls.folders.documents.get(params.text_document.uri)
-    if document is None or (draft := document.draft) is None:
+    draft = document.draft if document else None
+    if document is None or draft is None:
         return
     text = draft.text
     for change in params.content_changes:
         new = well_formed(change.text)
         if isinstance(change, lsp.TextDocumentContentChangePartial):
-            start, end = (convert.to_point(text, one, ls.encoding) for one in (change.range.start, change.range.end))
+            start = convert.to_point(text, change.range.start, ls.encoding)
+            end = convert.to_point(text, change.range.end, ls.encoding)
             text = text.replace(start, end, new)
         else:
             text = Text.of(new)
@@ -67,7 +71,8 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
 
 
 def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
-    if document := ls.folders.documents.get(params.text_document.uri):
+    document = ls.folders.documents.get(params.text_document.uri)
+    if document:
         folder, path = document
         folder.service.saved(path)
         folder.service.later(folder.linked_undo.saved(path))
@@ -75,7 +80,8 @@ def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
-    if document := ls.folders.documents.pop(params.text_document.uri, None):
+    document = ls.folders.documents.pop(params.text_document.uri, None)
+    if document:
         folder, path = document
         folder.uris.pop(path, None)
         folder.workspace.buffers.close(path)
@@ -87,5 +93,6 @@ def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
 
 def did_change_watched_files(ls: Server, params: lsp.DidChangeWatchedFilesParams) -> None:
     for event in params.changes:
-        if document := ls.folders.find(event.uri):
+        document = ls.folders.find(event.uri)
+        if document:
             document.folder.service.files_changed({document.path})

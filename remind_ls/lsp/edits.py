@@ -14,7 +14,7 @@ from remind_ls.workspace.buffers.view import View
 def can_apply(connection: Connection, changes: Changes) -> bool:
     """Whether the editor can make, move and remove files, as far as this needs it to."""
     needs = {"create": changes.created, "rename": changes.moves, "delete": changes.removed}
-    return all(connection.can_operate(kind) for kind, some in needs.items() if some)
+    return all(connection.can_operate(kind) for kind, files in needs.items() if files)
 
 
 def name_unchecked(folder: Folder, changes: Changes) -> None:
@@ -25,6 +25,8 @@ def name_unchecked(folder: Folder, changes: Changes) -> None:
 def to_edit(
     connection: Connection, folder: Folder, view: View, changes: Changes, *, text_only: bool = False
 ) -> lsp.WorkspaceEdit:
+    """`text_only` leaves out the making, moving and removing of files, for an editor that moves them itself."""
+
     def text_edits(path: str, replacements: list[Replacement]) -> tuple[str, int | None, list[lsp.TextEdit]]:
         text, draft = view.text(path), view.drafts.get(path)
         newline = text.newline if text else "\n"

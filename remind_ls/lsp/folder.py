@@ -37,10 +37,13 @@ from remind_ls.workspace.workspace import Workspace
 
 _PATIENCE_SECONDS = 30
 _ECHO_SECONDS = 3.0
+"""How long to wait for the editor to report an edit or a reload that it was asked for."""
 _REMEMBERED_URIS = 16_384
 
 
 class Folder:
+    """It is also its session's `Editor`, through which a verb reaches the open buffers."""
+
     def __init__(
         self,
         connection: Connection,
@@ -61,18 +64,19 @@ class Folder:
         self.shown_revisions: dict[str, int] = {}
         """For a node, the revision that the person was last shown."""
         self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
-        self.reporter = reporter = EditorListener(connection, root.path.name, on_change)
+        self.listener = EditorListener(connection, root.path.name, on_change)
         database = choose_database(None) if is_first else None  # One database holds one root.
-        self.workspace = Workspace(root, author=connection.client_name, database=database, listener=reporter)
+        self.workspace = Workspace(root, author=connection.client_name, database=database, listener=self.listener)
         self.workspace.scan.counts_later = True
         self.workspace.config.set_editor_settings(connection.editor_settings)
-        reporter.is_first_compile = not self.workspace.store.history.head_id()
-        reporter.prepare = partial(_gather_all_names, self.workspace)
+        self.listener.is_first_compile = not self.workspace.store.history.head_id()
+        self.listener.on_names_settled = partial(_cache_names_with_unwritten, self.workspace)
         self.session = Session(self.workspace, self)
         self._personal_stamps: list[str] | None = None
+        """The size and time of MEMORY.md and USER.md, when they were last looked at."""
         self.moves = EditorMoves(self.session, self.warn)
         self.linked_undo = LinkedUndo(self.session, self.warn)
-        self.service = Service(self.workspace, (*CHORES, _gather_names, self._watch_personal_notes))
+        self.service = Service(self.workspace, (*CHORES, _cache_names, self._watch_personal_notes))
         self.service.start()
 
     def uri(self, path: str) -> str:
@@ -94,7 +98,7 @@ class Folder:
         """The editor's other workspaces."""
         return [folder for folder in self._all_folders() if folder is not self]
 
-    def knows(self, name: str) -> bool:
+    def has_item(self, name: str) -> bool:
         """Whether this root has the item that an id or a note's name means. A place says nothing of its root."""
         name = well_formed(name)
         if self.workspace.buffers.shows(name):
@@ -147,7 +151,11 @@ class Folder:
         self.linked_undo.remember(changes, moves, workspace.buffers.drafts)
         written = {change.path: change.after for change in changes}
         removed = [draft for draft in behind if written[draft.path] is None]
-        texts = [(draft, read_text(data)) for draft in behind if (data := written[draft.path]) is not None]
+        texts = []
+        for draft in behind:
+            data = written[draft.path]
+            if data is not None:
+                texts.append((draft, read_text(data)))
         outdated = [(draft, text) for draft, text in texts if not same_lines(draft.text, text)]
         if connection.wants("reloads") and behind:
             params = {
@@ -190,7 +198,7 @@ class Folder:
         buffers.wait_for_edits([draft for draft, _ in edits], _ECHO_SECONDS)
 
     def _watch_personal_notes(self, workspace: Workspace) -> None:
-        """Agents' writes to them are in this workspace's review, whether or not they are open."""
+        """Tell the editor when MEMORY.md or USER.md changes, since agents' writes to them are in this review."""
         folder = personal_folder(workspace.home)
         stamps = [_stamp(folder / name) for name in NAMES.values()]
         if self._personal_stamps not in (None, stamps):
@@ -198,10 +206,9 @@ class Folder:
         self._personal_stamps = stamps
 
     def _send(self, edit: lsp.WorkspaceEdit, label: str, names: str) -> None:
+        pending = self._connection.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label))
         try:
-            reply: object = self._connection.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, label)).result(
-                _PATIENCE_SECONDS
-            )
+            reply: object = pending.result(_PATIENCE_SECONDS)
         except TimeoutError:
             raise RemindError(f"the editor did not answer the edit to {names}") from None
         if not isinstance(reply, dict) or not reply.get("applied"):
@@ -217,12 +224,13 @@ def _stamp(path: Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def _gather_names(workspace: Workspace) -> None:
-    """For completion, while nobody waits for them."""
+def _cache_names(workspace: Workspace) -> None:
+    """Index the names that completion offers, while nobody waits for them."""
     directory(View(workspace))
 
 
-def _gather_all_names(workspace: Workspace) -> None:
-    """Too much for a chore: any save may change which notes are unwritten."""
-    directory(view := View(workspace))
+def _cache_names_with_unwritten(workspace: Workspace) -> None:
+    """Also the names of notes that are linked but not written. Any save may change those, so this is no chore."""
+    view = View(workspace)
+    directory(view)
     unwritten_names(view)

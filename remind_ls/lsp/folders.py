@@ -42,50 +42,61 @@ class Folders:
         return named or self.everything()
 
     def add(self, uri: str) -> None:
-        if (path := path_of(uri)) and path.is_dir():
+        path = path_of(uri)
+        if path and path.is_dir():
             self._named[path] = self._ensure(find_root(path), path).root
 
     def remove(self, uri: str) -> None:
-        if path := path_of(uri):
+        path = path_of(uri)
+        if path:
             self._named.pop(path, None)
         self.close_unused()
 
     def find(self, uri: str) -> DocumentPath | None:
         """A document of a workspace that is open already."""
-        if found := self.documents.get(uri):
+        found = self.documents.get(uri)
+        if found:
             return found
-        if (path := path_of(uri)) is None:
+        path = path_of(uri)
+        if path is None:
             return None
         deepest_first = sorted(
             self._open.values(), key=lambda folder: (folder.root.shallow, -len(folder.root.path.parts))
         )
         real = Path(os.path.realpath(path.parent), path.name)
         for folder in deepest_first:
-            if inner := folder.workspace.mount.relative(real):
+            inner = folder.workspace.mount.relative(real)
+            if inner:
                 return DocumentPath(folder, inner)
-        for folder in deepest_first:
-            if inner := folder.root._replace(path=folder.spelled).relative(path):
+        for folder in deepest_first:  # Else by the path as the editor writes it, with no symlink followed.
+            inner = folder.root._replace(path=folder.spelled).relative(path)
+            if inner:
                 return DocumentPath(folder, inner)
         return None
 
-    def place(self, uri: str) -> DocumentPath:
+    def find_or_open(self, uri: str) -> DocumentPath:
         """A document's workspace, which is opened if need be."""
-        if found := self.find(uri):
+        found = self.find(uri)
+        if found:
             return found
         path = path_of(uri)
         if path is None:
-            return DocumentPath(self.main()[0] if self._open else self._scratch(), uri)
+            folder = self.main()[0] if self._open else self._scratch()
+            return DocumentPath(folder, uri)
         self._ensure(find_root(path.parent, lone_file=True), path.parent)
-        if found := self.find(uri):
+        found = self.find(uri)
+        if found:
             return found
         raise NotFoundError(f"{uri} belongs to no workspace")
 
     def close_unused(self) -> None:
         for root, folder in list(self._open.items()):
             if root not in self._named.values() and not folder.uris:
-                self._connection.pool.submit(self._open.pop(root).service.close)
+                del self._open[root]
+                self._connection.pool.submit(folder.service.close)
 
     def _ensure(self, root: Root, spelled_inside: Path) -> Folder:
+        """Open a root, unless it is open. `spelled_inside` is a folder in it, as the editor writes that."""
         if root not in self._open:
             spellings = (
                 folder for folder in (spelled_inside, *spelled_inside.parents) if folder.resolve() == root.path

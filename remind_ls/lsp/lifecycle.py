@@ -25,8 +25,10 @@ def initialize(ls: Server, params: lsp.InitializeParams) -> None:
     ls.editor_settings = options.get(_SECTION, options) if isinstance(options, dict) else None
     if ls.wants("ownOutline"):  # VS Code lists a note's headings itself, and would show each twice.
         del ls.protocol.fm.features[lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL]
-    folders = [folder.uri for folder in params.workspace_folders or ()]
-    ls.first_folders = folders or ([ls.workspace.root_uri] if ls.workspace.root_uri else [])
+    if params.workspace_folders:
+        ls.first_folders = [folder.uri for folder in params.workspace_folders]
+    elif ls.workspace.root_uri:
+        ls.first_folders = [ls.workspace.root_uri]
 
 
 def initialized(ls: Server, _params: lsp.InitializedParams) -> None:
@@ -35,7 +37,7 @@ def initialized(ls: Server, _params: lsp.InitializedParams) -> None:
 
 
 def shutdown(ls: Server, _params: None) -> Future[None]:
-    # Elsewhere, because a command in hand may still need the editor's answer to an edit.
+    # On another thread, because a command in hand may still need the editor's answer to an edit.
     return ls.pool.submit(ls.stop)
 
 
@@ -67,9 +69,8 @@ def _ask_for_settings(ls: Server) -> None:
             _use_settings(ls, sections[0])
 
     if ls.supports("workspace.configuration"):
-        ls.workspace_configuration(
-            lsp.ConfigurationParams([lsp.ConfigurationItem(section=_SECTION)])
-        ).add_done_callback(answered)
+        params = lsp.ConfigurationParams([lsp.ConfigurationItem(section=_SECTION)])
+        ls.workspace_configuration(params).add_done_callback(answered)
 
 
 def _use_settings(ls: Server, settings: object) -> None:

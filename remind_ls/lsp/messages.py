@@ -19,12 +19,13 @@ class EditorListener(Listener):
     def __init__(self, connection: Connection, name: str, on_change: Callable[[], None]) -> None:
         self._connection, self._name, self._on_change = connection, name, on_change
         self._warnings = 0
-        self._compiling = _Bar(connection, f"Compiling {name}", "notes")
-        self._embedding = _Bar(connection, f"Embedding {name}", "blocks")
+        self._compiling = _ProgressBar(connection, f"Compiling {name}", "notes")
+        self._embedding = _ProgressBar(connection, f"Embedding {name}", "blocks")
         self._is_announced = False
+        """Whether the editor has been told of a compile that is still going on."""
         self.is_first_compile = False
         self.errors: list[str] = []
-        self.prepare: Callable[[], None] = lambda: None
+        self.on_names_settled: Callable[[], None] = lambda: None
 
     def message(self, level: Level, text: str) -> None:
         kind = {
@@ -35,7 +36,8 @@ class EditorListener(Listener):
         if level == "error":
             self.errors = [*self.errors[-9:], text]
             self.changed()
-        self._warnings += level == "warning"
+        elif level == "warning":
+            self._warnings += 1
         # A folder of a thousand bad files must not raise a thousand popups.
         if level == "error" or (level == "warning" and self._warnings <= _MOST_POPUPS):
             self._connection.show(text, kind)
@@ -44,9 +46,10 @@ class EditorListener(Listener):
 
     def progress(self, done: int, total: int) -> None:
         begins = not done and (self.is_first_compile or total >= _FEWEST_NOTES_SHOWN)
-        if self._connection.wants("indexing"):  # It has a place of its own for this.
+        if self._connection.wants("indexing"):  # The editor shows this in its own status bar item.
             if begins or self._is_announced:
-                self._is_announced, self.is_first_compile = done < total, False
+                self._is_announced = done < total
+                self.is_first_compile = False
                 self._connection.protocol.tell("remind/indexing", {"name": self._name, "done": done, "total": total})
         elif begins:
             self.is_first_compile = False
@@ -56,7 +59,7 @@ class EditorListener(Listener):
             self._compiling.advance(done, total)
 
     def names_settled(self) -> None:
-        self.prepare()
+        self.on_names_settled()
 
     def embedding(self, done: int, total: int) -> None:
         if done or total < _FEWEST_TEXTS_SHOWN or self._embedding.is_shown:
@@ -68,7 +71,7 @@ class EditorListener(Listener):
         self._on_change()
 
 
-class _Bar:
+class _ProgressBar:
     def __init__(self, connection: Connection, title: str, unit: str) -> None:
         self._connection, self._title, self._unit = connection, title, unit
         self._token = ""

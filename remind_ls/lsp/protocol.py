@@ -34,7 +34,10 @@ class Protocol(LanguageServerProtocol):
 
     def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
         self._output, self._output_lock = writer, threading.Lock()
-        while not self.exited and (body := _read_message(reader)) is not None:
+        while not self.exited:
+            body = _read_message(reader)
+            if body is None:
+                return
             try:
                 message = json.loads(body.decode(errors="replace"))
             except (ValueError, RecursionError) as error:
@@ -56,27 +59,35 @@ class Protocol(LanguageServerProtocol):
                 self._receive_response(message)
             else:
                 self._refuse(request_id, lsp.ErrorCodes.InvalidRequest, "the message has no method")
-        elif method == lsp.EXIT:
+            return
+        if method == lsp.EXIT:
             self.exited = True
-        elif refusal := self._refusal(method):
+            return
+        refusal = self._refusal(method)
+        if refusal:
             if request_id is not None:
                 self._refuse(request_id, *refusal)
+            return
+        try:
+            self._dispatch(request_id, method, self._params(method, message.get("params")))
+        except Exception as error:
+            self._fail(request_id, error)
+
+    def _dispatch(self, request_id: int | str | None, method: str, params: Any) -> None:
+        if method == lsp.INITIALIZE and request_id is not None:
+            self.initialized = True
+            self._handle_request(request_id, method, params)
+        elif method == lsp.CANCEL_REQUEST:
+            pending = self._request_futures.get(params.id)
+            if pending:
+                pending.cancel()
         else:
-            try:
-                params = self._params(method, message.get("params"))
-                if method == lsp.INITIALIZE and request_id is not None:
-                    self.initialized = True
-                    self._handle_request(request_id, method, params)
-                elif method == lsp.CANCEL_REQUEST:
-                    if pending := self._request_futures.get(params.id):
-                        pending.cancel()
-                else:
-                    self._shutdown = self._shutdown or method == lsp.SHUTDOWN
-                    self._answer(request_id, self.fm.features[method](params))
-            except Exception as error:
-                self._fail(request_id, error)
+            if method == lsp.SHUTDOWN:
+                self._shutdown = True
+            self._answer(request_id, self.fm.features[method](params))
 
     def _refusal(self, method: str) -> tuple[int, str] | None:
+        """The error's code and message, if this method cannot be served now."""
         if method == lsp.INITIALIZE:
             return (lsp.ErrorCodes.InvalidRequest, "already initialized") if self.initialized else None
         if not self.initialized:
@@ -99,7 +110,8 @@ class Protocol(LanguageServerProtocol):
         future = self._request_futures.pop(message.get("id", ""), None)
         self._result_types.pop(message.get("id", ""), None)
         if future and future.set_running_or_notify_cancel():
-            if error := message.get("error"):
+            error = message.get("error")
+            if error:
                 future.set_exception(RemindError(str(error.get("message") if isinstance(error, dict) else error)))
             else:
                 future.set_result(message.get("result"))
@@ -152,7 +164,8 @@ class Protocol(LanguageServerProtocol):
     def ask(self, method: str, params: object) -> Future[Any]:
         """Send a request that the protocol does not define."""
         request_id, future = secrets.token_hex(8), Future[Any]()
-        self._request_futures[request_id], self._result_types[request_id] = future, None
+        self._request_futures[request_id] = future
+        self._result_types[request_id] = None
         self._send_data({"jsonrpc": "2.0", "id": request_id, "method": method, "params": params})
         return future
 

@@ -72,12 +72,15 @@ def ask_about(ls: Server, document: lsp.TextDocumentIdentifier) -> Question | No
     folder, path = found
     view = View(folder.workspace)
     note, text = view.note(path), view.text(path)
-    return None if note is None or text is None else Question(folder, path, text, note, view.drafts, ls.encoding)
+    if note is None or text is None:
+        return None
+    return Question(folder, path, text, note, view.drafts, ls.encoding)
 
 
 def question_in(ls: Server, arguments: Json) -> Question:
     """For the `uri` among a command's arguments."""
     uri = arguments.get("uri")
-    if not isinstance(uri, str) or (question := ask_about(ls, lsp.TextDocumentIdentifier(uri))) is None:
+    question = ask_about(ls, lsp.TextDocumentIdentifier(uri)) if isinstance(uri, str) else None
+    if question is None:
         raise UsageError(f"uri must be that of a note in an open workspace, not {uri!r}")
     return question

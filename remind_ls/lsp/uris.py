@@ -38,9 +38,10 @@ def windows_path(host: str, path: str) -> str:
     if _DRIVE.fullmatch(f"/{host}"):  # file://C:/notes
         host, path = "", f"/{host}{path}"
     is_local = not host or (host.lower() == "localhost" and not _ADMINISTRATIVE_SHARE.match(path))
+    drive = _DRIVE.match(path)
     if not is_local:
         path = f"//{host}{path}"
-    elif drive := _DRIVE.match(path):
+    elif drive:
         path = f"{drive[1].upper()}:/{path[drive.end() :]}"
     elif path.startswith("//"):  # RFC 8089 also lets a share follow four or five slashes.
         path = "//" + path.lstrip("/")

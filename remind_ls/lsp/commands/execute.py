@@ -37,7 +37,8 @@ def execute(ls: Server, params: lsp.ExecuteCommandParams) -> object:
     if command not in ls.editor_commands and command not in _COMMANDS:
         raise UsageError(f"unknown command {command}; there are {', '.join(_PUBLIC_COMMANDS)}")
     first, *rest = params.arguments or [None]
-    if rest or not (isinstance(first, dict) or first in (None, [])):  # Lua's empty table is [].
+    is_empty = first in (None, [])  # Lua's empty table is [].
+    if rest or not (isinstance(first, dict) or is_empty):
         raise UsageError(f"{command} takes one JSON object")
     given = dict(first or {})
     if command in ls.editor_commands:
@@ -49,7 +50,7 @@ def _submit(ls: Server, command: str, given: Json) -> Future[object]:
     """Choose the workspace, and queue the call on its thread."""
     verb = registry.find(_COMMANDS[command])
     if verb.name == "node_at" and ("uri" in given or "position" in given):
-        given |= _place(given.pop("uri", None), given.pop("position", None))
+        given |= _file_and_line(given.pop("uri", None), given.pop("position", None))
     chosen = _chosen_folder(ls, given)
     arguments = checked(verb.function, given)  # Now, so that a bad call does not wait for a first compile.
     roots = [chosen] if chosen else ls.folders.main()
@@ -59,12 +60,13 @@ def _submit(ls: Server, command: str, given: Json) -> Future[object]:
         raise UsageError(f"several roots are open, so {command} needs `workspace`: the URI of one")
     folder = roots[0]
     peers = roots[1:] if verb.name in _COVER_ALL_ROOTS else []
-    caught_up = [peer.service.submit(lambda: None) for peer in peers]
+    caught_up = [peer.service.submit(lambda: None) for peer in peers]  # A job starts once its root has caught up.
 
     def run() -> object:
         for future in caught_up:
             future.result()
-        return _call(ls, folder, Session(folder.workspace, folder, [peer.session for peer in peers]), verb, arguments)
+        session = Session(folder.workspace, folder, [peer.session for peer in peers])
+        return _call(ls, folder, session, verb, arguments)
 
     return folder.service.submit(run, aside=verb.slow)
 
@@ -94,7 +96,7 @@ def _call(ls: Server, folder: Folder, session: Session, verb: Verb, arguments: J
     return result
 
 
-def _place(uri: object, position: object) -> Json:
+def _file_and_line(uri: object, position: object) -> Json:
     line = position.get("line") if isinstance(position, dict) else None
     if not isinstance(uri, str):
         raise UsageError("uri must be a string")
@@ -104,27 +106,51 @@ def _place(uri: object, position: object) -> Json:
 
 
 def _chosen_folder(ls: Server, given: Json) -> Folder | None:
-    """The workspace that the arguments point at. URIs among them become paths."""
+    """The workspace that the arguments point at. This takes `workspace` out of them, and turns URIs into paths."""
     folder = None
-    if (named := given.pop("workspace", None)) is not None:
-        if not isinstance(named, str) or (document := _document(ls, named)) is None:
-            raise UsageError(f"workspace must be the URI of an open root or of a file in one, not {named!r}")
+    workspace_uri = given.pop("workspace", None)
+    if workspace_uri is not None:
+        document = _document(ls, workspace_uri) if isinstance(workspace_uri, str) else None
+        if document is None:
+            raise UsageError(f"workspace must be the URI of an open root or of a file in one, not {workspace_uri!r}")
         folder = document.folder
     for key in _PATH_ARGUMENTS:
-        if isinstance(value := given.get(key), str) and (document := _document(ls, value)):
-            folder, given[key] = document
-        elif isinstance(value, str) and value.startswith(("file:", "untitled:")):
+        value = given.get(key)
+        if not isinstance(value, str):
+            continue
+        document = _document(ls, value)
+        if document:
+            folder = document.folder
+            given[key] = document.path
+        elif value.startswith(("file:", "untitled:")):
             raise NotFoundError(f"{value} is not in an open workspace")
-    if folder or len(ls.folders.everything()) < 2:
-        return folder
-    values = [given.get(key) for key in _NODE_ARGUMENTS]
-    ids = [one for value in values for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
-    owners = [one for one in ls.folders.everything() if any(map(one.knows, ids))]
-    # The same text at the same path has the same id in every root.
-    if shared := next((node_id for node_id in ids if sum(one.knows(node_id) for one in owners) > 1), None):
-        raise UsageError(f"node {shared} is in several roots; add `workspace`, such as that node's `uri`")
-    return owners[0] if len(owners) == 1 else None
+    return folder or _folder_with_items(ls.folders.everything(), _item_names(given))
+
+
+def _item_names(given: Json) -> list[str]:
+    """The ids, places and names of notes among the arguments."""
+    values: list[object] = []
+    for key in _NODE_ARGUMENTS:
+        value = given.get(key)
+        values += value if isinstance(value, list) else [value]
+    return [value for value in values if isinstance(value, str)]
+
+
+def _folder_with_items(folders: list[Folder], names: list[str]) -> Folder | None:
+    """Of several workspaces, the only one that has any of these items."""
+    if len(folders) < 2:
+        return None
+    owners: set[Folder] = set()
+    for name in names:
+        with_item = [folder for folder in folders if folder.has_item(name)]
+        if len(with_item) > 1:  # The same text at the same path has the same id in every root.
+            raise UsageError(f"node {name} is in several roots; add `workspace`, such as that node's `uri`")
+        owners.update(with_item)
+    return owners.pop() if len(owners) == 1 else None
 
 
 def _document(ls: Server, name: str) -> DocumentPath | None:
-    return ls.folders.find(uri_of(Path(name)) if Path(name).is_absolute() and "\0" not in name else name)
+    """`name` is a URI or an absolute path."""
+    if Path(name).is_absolute() and "\0" not in name:
+        return ls.folders.find(uri_of(Path(name)))
+    return ls.folders.find(name)

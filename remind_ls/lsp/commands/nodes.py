@@ -12,7 +12,7 @@ from remind_ls.history import timeline
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.queries import Question, question_in
 from remind_ls.lsp.server import Server
-from remind_ls.nodes import revisions as revising
+from remind_ls.nodes import revisions
 from remind_ls.notes.queries.annotations import earlier_versions, revisions_on
 from remind_ls.notes.queries.backlinks import links_into
 from remind_ls.notes.queries.subjects import Location
@@ -38,6 +38,7 @@ def register(server: Server) -> None:
 
 
 def node_command(question: Question, title: str, verb: str, node: NodeRow, **arguments: object) -> lsp.Command:
+    """The command that calls a verb on a node, for a lens or a code action."""
     where = "uri" if verb.startswith("editor.") else "workspace"
     return lsp.Command(
         title=title, command=f"remind.{verb}", arguments=[{"node_id": node.id, where: question.uri, **arguments}]
@@ -47,7 +48,10 @@ def node_command(question: Question, title: str, verb: str, node: NodeRow, **arg
 def revision_commands(
     question: Question, node: NodeRow, revision: Revision, *, is_stale: bool, brief: bool = False
 ) -> Iterator[lsp.Command]:
-    """Each names the revision, so that one which takes its place meanwhile is not accepted unread."""
+    """Show, accept and discard. `brief` gives the titles for lenses, and not those for a menu.
+
+    Each command names the revision, so that one which takes its place meanwhile is not accepted unread.
+    """
     folder = question.folder
 
     def command(title: str, verb: str, **arguments: object) -> lsp.Command:
@@ -72,21 +76,25 @@ def revision_commands(
 
 
 def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Command]:
+    """All that can be done to the block at a line."""
     index = question.note.block_at(line)
     if index is None:
         return
     nodes = view.nodes(question.path)
-    node, revisions = nodes[index], revisions_on(view, nodes)
-    what = "section" if node.type == "heading" else "block"
-    if revision := revisions.get(node.id) or revisions.get(node.owner_id or ""):
-        owner = next(one for one in nodes if one.id == revision.node_id)
+    node = nodes[index]
+    is_heading = node.type == "heading"
+    by_node = revisions_on(view, nodes)
+    revision = by_node.get(node.id) or by_node.get(node.owner_id or "")
+    if revision:
+        owner = next(other for other in nodes if other.id == revision.node_id)
         yield from revision_commands(question, owner, revision, is_stale=owner.revision_id != revision.id)
     if node.role != "forgotten":
         verb = "unpin" if node.pinned else "pin"
-        yield node_command(question, f"{verb.capitalize()} this {'heading' if what == 'section' else what}", verb, node)
-    size = sum(one.tokens for one in nodes[index + (what == "section") : question.note.section_end(index)])
-    if not node.role and node.type != "preamble" and size >= _SMALLEST_SUMMARISED:
-        yield node_command(question, f"Summarize this {what}", "summarize", node)
+        yield node_command(question, f"{verb.capitalize()} this {'heading' if is_heading else 'block'}", verb, node)
+    first = index + 1 if is_heading else index  # A summary stands for the text under a heading.
+    tokens = sum(block.tokens for block in nodes[first : question.note.section_end(index)])
+    if not node.role and node.type != "preamble" and tokens >= _SMALLEST_SUMMARISED:
+        yield node_command(question, f"Summarize this {'section' if is_heading else 'block'}", "summarize", node)
     if revision and revision.kind == "summary" and question.folder.edits_summaries:
         yield node_command(question, "Edit the summary", "summarize", owner)
     yield node_command(question, "Show the history of this block", "editor.showHistory", node)
@@ -101,16 +109,12 @@ def show_history(ls: Server, arguments: Json) -> Future[timeline.HistoryResult]:
     def job(_view: View) -> timeline.HistoryResult:
         result = timeline.history(question.folder.session, node_id, depth=128)
         entries = [
-            f"snapshot {one['snapshot_id']}, {when(one['created_at'])}, {one['author']}: {one['message']}\n"
-            f"{_diff(one['old'], one['new'])}"
-            for one in reversed(result["changes"])
+            f"snapshot {change['snapshot_id']}, {when(change['created_at'])}, {change['author']}: {change['message']}\n"
+            f"{_diff(change['old'], change['new'])}"
+            for change in reversed(result["changes"])
         ]
-        _show(
-            ls,
-            question.folder,
-            f"history-{result['node_id']}",
-            "\n\n".join(entries) or "This block has not been saved yet.",
-        )
+        text = "\n\n".join(entries) or "This block has not been saved yet."
+        _show(ls, question.folder, f"history-{result['node_id']}", text)
         return result
 
     return question.when_complete(job)
@@ -121,16 +125,16 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
 
     def job(_view: View) -> Json:
         session = question.folder.session
-        listed = [one for one in revising.revisions(session)["revisions"] if one["node"]["id"] == node_id]
+        listed = [entry for entry in revisions.revisions(session)["revisions"] if entry["node"]["id"] == node_id]
         if not listed:
             raise NotFoundError("this block has no revision", code="no-revision")
-        revision = next((one for one in listed if one["id"] == arguments.get("revision")), listed[0])
+        revision = next((entry for entry in listed if entry["id"] == arguments.get("revision")), listed[0])
         question.folder.shown_revisions[node_id] = revision["id"]
-        original = "\n\n".join(
-            one.content for one in revising.select(session, node_id, revision["kind"], even_hidden=True).span
-        )
+        span = revisions.select(session, node_id, revision["kind"], even_hidden=True).span
+        original = "\n\n".join(block.content for block in span)
         heading = f"{revision['kind']} by {revision['author']}, {when(revision['created_at'])}"
-        heading += " (stale)" * revision["stale"]
+        if revision["stale"]:
+            heading += " (stale)"
         _show(ls, question.folder, f"revision-{node_id}", f"{heading}\n{_diff(original, revision['text'])}")
         return revision | {"original": original}
 
@@ -139,52 +143,63 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
 
 def show_backlinks(ls: Server, arguments: Json) -> Future[list[lsp.Location]]:
     """The protocol cannot open an editor's own list of references, so this offers a choice and goes there."""
-    question, position = question_in(ls, arguments), arguments.get("position")
-    if not isinstance(position, dict) or not isinstance(line := position.get("line"), int):
+    question = question_in(ls, arguments)
+    position = arguments.get("position")
+    line = position.get("line") if isinstance(position, dict) else None
+    if not isinstance(line, int):
         raise UsageError("position must be an object with a line")
 
     def job(view: View) -> list[lsp.Location]:
-        node_id = view.node_id_at(question.path, line)
-        is_top = line == question.note.outline.top.line
-        links = (
-            one for one in links_into(view, question.path) if is_top or (one.node_id == node_id and one.kind != "top")
-        )
-        found = sorted(
-            Location(one.mention.path, one.mention.span) for one in links if one.mention.style != "definition"
-        )
-        choices = {
-            f"{one.path}:{one.span.start.line + 1}": question.folder.location(one) for one in found[:_MOST_CHOICES]
-        }
+        places = _backlinks_at(question, view, line)
         if not arguments.get("quiet"):  # Else the client shows the result itself.
-            cut = f", the first {_MOST_CHOICES}" * (len(found) > _MOST_CHOICES)
-            _choose(ls, choices, f"{len(found)} backlinks{cut}")
-        return [question.folder.location(one) for one in found]
+            choices = {
+                f"{place.path}:{place.span.start.line + 1}": question.folder.location(place)
+                for place in places[:_MOST_CHOICES]
+            }
+            prompt = f"{len(places)} backlinks"
+            if len(places) > _MOST_CHOICES:
+                prompt += f", the first {_MOST_CHOICES}"
+            _choose(ls, choices, prompt)
+        return [question.folder.location(place) for place in places]
 
     return question.when_complete(job)
 
 
+def _backlinks_at(question: Question, view: View, line: int) -> list[Location]:
+    """The links to the block at a line. At the top of a note, that is every link into the note."""
+    links = list(links_into(view, question.path))
+    if line != question.note.outline.top.line:
+        node_id = view.node_id_at(question.path, line)
+        links = [link for link in links if link.node_id == node_id and link.kind != "top"]
+    mentions = (link.mention for link in links)
+    return sorted(Location(mention.path, mention.span) for mention in mentions if mention.style != "definition")
+
+
 def _choose(ls: Server, choices: dict[str, lsp.Location], prompt: str) -> None:
+    """Let the person pick one of some places by its title, and go there."""
+
     def go(title: object) -> None:
         if isinstance(title, str) and title in choices:
             ls.open_document(choices[title].uri, choices[title].range, otherwise=title)
 
     def answered(reply: Future[Any]) -> None:
         with suppress(RemindError):
-            go(chosen.get("title") if isinstance(chosen := reply.result(), dict) else None)
+            chosen = reply.result()
+            if isinstance(chosen, dict):
+                go(chosen.get("title"))
 
     if len(choices) == 1:
         go(next(iter(choices)))
     elif choices and ls.supports("window.show_document.support"):
         actions = [lsp.MessageActionItem(title) for title in choices]
-        ls.window_show_message_request(
-            lsp.ShowMessageRequestParams(lsp.MessageType.Info, prompt, actions)
-        ).add_done_callback(answered)
+        params = lsp.ShowMessageRequestParams(lsp.MessageType.Info, prompt, actions)
+        ls.window_show_message_request(params).add_done_callback(answered)
     else:
         ls.show(f"{prompt}: {', '.join(choices)}")
 
 
 def _show(ls: Server, folder: Folder, name: str, text: str) -> None:
-    """In a file of its own where the editor can open one, and else as a message."""
+    """Show a text in a file of its own where the editor can open one, and else as a message."""
     if not ls.supports("window.show_document.support"):
         ls.show(text)
         return
@@ -199,6 +214,7 @@ def _diff(old: str | None, new: str | None) -> str:
 
 
 def _node_id(arguments: Json) -> str:
-    if not isinstance(node_id := arguments.get("node_id"), str) or not (node_id.isascii() and node_id.isalnum()):
+    node_id = arguments.get("node_id")
+    if not isinstance(node_id, str) or not (node_id.isascii() and node_id.isalnum()):
         raise UsageError("node_id must be a node's id")
     return node_id

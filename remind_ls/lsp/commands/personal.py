@@ -25,19 +25,18 @@ _OPEN = "remind.openPersonal"
 
 
 def register(server: Server) -> None:
-    server.editor_commands[_OPEN] = _open_soon
+    server.editor_commands[_OPEN] = open_personal_notes
 
 
-def _open_soon(ls: Server, given: Json) -> Future[Json]:
-    """It needs no open workspace, and waits for no compile."""
+def open_personal_notes(ls: Server, given: Json) -> Future[Json]:
+    """`remind.openPersonal`, which needs no open workspace and waits for no compile."""
     arguments: Json = checked(_open, given)
     return ls.pool.submit(_open, ls, **arguments)
 
 
 def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None, show: bool = True) -> Json:
-    result = personal_files(
-        caller_at(personal_folder(data_home()), ls.client_name, EditorListener(ls, "personal", ls.diagnostics.refresh))
-    )
+    listener = EditorListener(ls, "personal", ls.diagnostics.refresh)
+    result = personal_files(caller_at(personal_folder(data_home()), ls.client_name, listener))
     archive = Path(result["archive"]) if result["archive"] else None
     if target != "archive":
         paths = [Path(file["path"]) for file in result["files"] if target in (None, file["target"])]
@@ -55,24 +54,27 @@ def _open(ls: Server, target: Literal["memory", "user", "archive"] | None = None
 def lenses(question: Question, view: View) -> Iterator[tuple[int, lsp.Command]]:
     """How full the file is, unsaved text included, and its pinned entries."""
     workspace = view.workspace
-    target = next((one for one, name in files.NAMES.items() if name == question.path), None)
+    target = next((target for target, name in files.NAMES.items() if name == question.path), None)
     if target is None or workspace.root.path != personal_folder(workspace.home):
         return
     settings, lines = workspace.settings.memory, list(question.text.lines)
-    chars, limit = len("\n".join(lines)), settings.memoryCharLimit if target == "memory" else settings.userCharLimit
+    chars = len("\n".join(lines))
+    limit = settings.memoryCharLimit if target == "memory" else settings.userCharLimit
     title = f"{files.percent(chars, limit)}% full: {chars}/{limit} characters"
-    title += "; the next write moves the least used to the archive" * (chars > limit)
-    title += "; personal memory is off" * (not all(settings.enabled))
+    if chars > limit:
+        title += "; the next write moves the least used to the archive"
+    if not all(settings.enabled):
+        title += "; personal memory is off"
     other: files.Target = "user" if target == "memory" else "memory"
     yield 0, lsp.Command(title=title, command=_OPEN, arguments=[{"target": target}])
     yield 0, lsp.Command(title=f"Open {files.NAMES[other]}", command=_OPEN, arguments=[{"target": other}])
     if (workspace.root.path / files.ARCHIVE).exists():
         yield 0, lsp.Command(title="Open the archive", command=_OPEN, arguments=[{"target": "archive"}])
     pinned = {row.text for row in view.store.messages.entries.all() if row.pinned and row.target == target}
-    for entry in entries_in(lines) if pinned else ():
+    if not pinned:
+        return
+    for entry in entries_in(lines):
         if entry.text in pinned:
             arguments = {"target": target, "old_text": entry.text, "workspace": question.uri}
-            yield (
-                entry.line,
-                lsp.Command(title="Pinned entry: unpin", command="remind.unpinEntry", arguments=[arguments]),
-            )
+            unpin = lsp.Command(title="Pinned entry: unpin", command="remind.unpinEntry", arguments=[arguments])
+            yield entry.line, unpin

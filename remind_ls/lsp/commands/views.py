@@ -30,9 +30,11 @@ def add_uris(folder: Folder, value: object) -> None:
     if isinstance(value, dict):
         if isinstance(value.get("file"), str) and "uri" not in value:
             value["uri"] = folder.uri(value["file"])
-        value = list(value.values())
-    for inner in value if isinstance(value, list) else ():
-        add_uris(folder, inner)
+        for inner in value.values():
+            add_uris(folder, inner)
+    elif isinstance(value, list):
+        for inner in value:
+            add_uris(folder, inner)
 
 
 def status(ls: Server, _arguments: Json) -> Json:
@@ -42,7 +44,7 @@ def status(ls: Server, _arguments: Json) -> Json:
     def describe(folder: Folder) -> Json:
         workspace = folder.workspace
         unreadable = [f"{path}: {problem}" for path, problem in workspace.store.files.problems()]
-        failure = [] if folder.service.ready.is_set() else folder.reporter.errors[-1:]
+        failure = [] if folder.service.ready.is_set() else folder.listener.errors[-1:]
         return {
             "uri": folder.uri(""),
             "name": folder.root.path.name,
@@ -62,22 +64,25 @@ def link_text(ls: Server, arguments: Json) -> Future[str]:
     line, target_line, label = arguments.get("line"), arguments.get("target_line"), arguments.get("label", "")
     if not (isinstance(line, int) and isinstance(target_line, int) and isinstance(label, str)):
         raise UsageError("line and target_line must be whole numbers, and label a string")
-    target = ls.folders.find(uri) if isinstance(uri := arguments.get("target"), str) else None
+    target_uri = arguments.get("target")
+    target = ls.folders.find(target_uri) if isinstance(target_uri, str) else None
     if target is None or target.folder is not question.folder:
         raise UsageError("a link cannot lead out of this note's workspace")
 
     def job(view: View) -> str:
         start = question.point(lsp.Position(min(max(line - 1, 0), len(question.text.lines)), 0))
-        at = Selection(view, question.path, question.note, question.text, Span(start, Point(start.line)))
-        return link_to(at, target.path, target_line - 1, well_formed(label))
+        selection = Selection(view, question.path, question.note, question.text, Span(start, Point(start.line)))
+        return link_to(selection, target.path, target_line - 1, well_formed(label))
 
     return question.when_complete(job)
 
 
 def links_for_preview(ls: Server, arguments: Json) -> Future[Json]:
+    """How to show each wiki link of a note, by the link's source text."""
     question = question_in(ls, arguments)
-    return question.when_complete(
-        lambda view: {
-            source: link._asdict() for source, link in shown_links(view, question.path, question.note).items()
-        }
-    )
+
+    def job(view: View) -> Json:
+        links = shown_links(view, question.path, question.note)
+        return {source: link._asdict() for source, link in links.items()}
+
+    return question.when_complete(job)

@@ -43,18 +43,23 @@ def register(server: Server) -> None:
 
 
 def completion(ls: Server, params: lsp.CompletionParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
     point = question.point(params.position)
 
     def answer(view: View) -> Json:
         line = question.text.lines[point.line]
         found = complete(view, question.path, point) or complete_entity(view, line, point)
+        # Most suggestions replace the same columns, so each range is converted once.
         ranges = {
-            ends: convert.to_json_range(span_in(line, *ends, point.line), question.encoding)
-            for ends in {(one.start, one.end) for one in found}
+            (start, end): convert.to_json_range(span_in(line, start, end, point.line), question.encoding)
+            for start, end in {(suggestion.start, suggestion.end) for suggestion in found}
         }
-        items = [_item(question, point, one, rank, ranges[one.start, one.end]) for rank, one in enumerate(found)]
+        items = [
+            _item(question, point, suggestion, rank, ranges[suggestion.start, suggestion.end])
+            for rank, suggestion in enumerate(found)
+        ]
         # Ranked and capped here, so the editor must ask again for each letter.
         return {"isIncomplete": bool(items), "items": items}
 
@@ -62,21 +67,27 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
 
 
 def resolve(ls: Server, item: lsp.CompletionItem) -> lsp.CompletionItem:
+    """Add a preview of the note, heading or block that an item links to."""
     match item.data:
-        case {"uri": str(uri), "line": int() | None as line} if document := ls.folders.find(uri):
-            folder, path = document
-            view = View(folder.workspace)
-            place = (
-                None
-                if line is None
-                else next((one for one in view.outline(path).headings if one.line == line), Place("line", line))
-            )
-            if view.note(path) or view.store.files.get(path):
-                description = describe_target(folder, view, Target(path, place or view.outline(path).top, "path"))
-                item.documentation = markup(
-                    ls, description, "text_document.completion.completion_item.documentation_format"
-                )
+        case {"uri": str(uri), "line": int() | None as line}:
+            document = ls.folders.find(uri)
+        case _:
+            return item
+    if document is None:
+        return item
+    folder, path = document
+    view = View(folder.workspace)
+    if view.note(path) or view.store.files.get(path):
+        description = describe_target(folder, view, Target(path, _place_at(view, path, line), "path"))
+        item.documentation = markup(ls, description, "text_document.completion.completion_item.documentation_format")
     return item
+
+
+def _place_at(view: View, path: str, line: int | None) -> Place:
+    outline = view.outline(path)
+    if line is None:
+        return outline.top
+    return next((heading for heading in outline.headings if heading.line == line), Place("line", line))
 
 
 def add_block_id(ls: Server, arguments: Json) -> Future[None]:
@@ -86,7 +97,8 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
         raise UsageError("id must be a string")
 
     def job(view: View) -> None:
-        block = next((one for one in addressable(source(view, question.path)[0]) if one.id == wanted), None)
+        note, _ = source(view, question.path)
+        block = next((block for block in addressable(note) if block.id == wanted), None)
         if block is None:
             raise ConflictError(f"the block in {question.path} has changed, so it did not get the id ^{wanted}")
         if block.edit:
@@ -95,25 +107,29 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
     return question.when_complete(job)
 
 
-def _item(question: Question, point: Point, one: Suggestion, rank: int, replaced: Range) -> Json:
-    typed = question.text.lines[point.line][one.start : point.column]
+def _item(question: Question, point: Point, suggestion: Suggestion, rank: int, replaced: Range) -> Json:
+    typed = question.text.lines[point.line][suggestion.start : point.column]
     item: Json = {
-        "label": one.label,
-        "kind": _KINDS.get(one.kind, lsp.CompletionItemKind.Reference).value,
+        "label": suggestion.label,
+        "kind": _KINDS.get(suggestion.kind, lsp.CompletionItemKind.Reference).value,
         "sortText": f"{rank:04}",
         # It starts with what was typed, or the editor's own filter would drop aliases, dates and loose matches.
-        "filterText": one.label if one.label.startswith(typed) else f"{typed} {one.label}",
-        "textEdit": {"range": replaced, "newText": one.text},
+        "filterText": suggestion.label if suggestion.label.startswith(typed) else f"{typed} {suggestion.label}",
+        "textEdit": {"range": replaced, "newText": suggestion.text},
     }
-    if one.detail:
-        item["detail"] = one.detail
-    if one.path:
-        item["data"] = {"uri": question.folder.uri(one.path), "line": one.place.line if one.place else None}
-    if one.needs_id and (edit := one.needs_id.edit):
-        if one.path == question.path:
+    if suggestion.detail:
+        item["detail"] = suggestion.detail
+    if suggestion.path:
+        item["data"] = {
+            "uri": question.folder.uri(suggestion.path),
+            "line": suggestion.place.line if suggestion.place else None,
+        }
+    if suggestion.needs_id and suggestion.needs_id.edit:
+        edit = suggestion.needs_id.edit
+        if suggestion.path == question.path:
             new = edit.text.replace("\n", question.text.newline)
             item["additionalTextEdits"] = [lsp.TextEdit(question.range(edit.span), new)]
         else:
-            arguments = [{"uri": question.folder.uri(one.path), "id": one.needs_id.id}]
+            arguments = [{"uri": question.folder.uri(suggestion.path), "id": suggestion.needs_id.id}]
             item["command"] = lsp.Command(title="Add the block id", command=_ADD_BLOCK_ID, arguments=arguments)
     return item

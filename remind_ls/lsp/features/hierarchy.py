@@ -17,7 +17,8 @@ def register(server: Server) -> None:
 
 
 def prepare(ls: Server, params: lsp.CallHierarchyPrepareParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
     def answer(view: View) -> list[lsp.CallHierarchyItem] | None:
@@ -36,22 +37,20 @@ def outgoing_calls(ls: Server, params: lsp.CallHierarchyOutgoingCallsParams) -> 
 
 
 def _calls(ls: Server, item: lsp.CallHierarchyItem, *, outward: bool) -> object:
-    if (document := ls.folders.find(item.uri)) is None:
+    document = ls.folders.find(item.uri)
+    if document is None:
         return None
     folder, path = document
-    step, call = (
-        (graph.outgoing, lsp.CallHierarchyOutgoingCall) if outward else (graph.incoming, lsp.CallHierarchyIncomingCall)
-    )
+    neighbours_of = graph.outgoing if outward else graph.incoming
+    call = lsp.CallHierarchyOutgoingCall if outward else lsp.CallHierarchyIncomingCall
+    heading = item.name if item.kind == lsp.SymbolKind.String else None
 
     def answer() -> list[object]:
         view = View(folder.workspace)
-        vertex = graph.find_vertex(
-            view, path, item.name if item.kind == lsp.SymbolKind.String else None, item.range.start.line
-        )
-        found = step(view, vertex).items()
+        vertex = graph.find_vertex(view, path, heading, item.range.start.line)
         return [
             call(_item(folder, other), [convert.to_range(span, ls.encoding) for span in spans])
-            for other, spans in found
+            for other, spans in neighbours_of(view, vertex).items()
         ]
 
     return folder.service.submit(answer)
@@ -59,7 +58,8 @@ def _calls(ls: Server, item: lsp.CallHierarchyItem, *, outward: bool) -> object:
 
 def _item(folder: Folder, vertex: graph.Vertex) -> lsp.CallHierarchyItem:
     start = lsp.Position(vertex.heading.line if vertex.heading else 0, 0)
-    kind, place = lsp.SymbolKind.String if vertex.heading else lsp.SymbolKind.File, lsp.Range(start, start)
+    place = lsp.Range(start, start)
+    kind = lsp.SymbolKind.String if vertex.heading else lsp.SymbolKind.File
     return lsp.CallHierarchyItem(
         vertex.name or vertex.path, kind, folder.uri(vertex.path), place, place, detail=vertex.path
     )

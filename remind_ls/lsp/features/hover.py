@@ -40,17 +40,21 @@ def describe_target(folder: Folder, view: View, target: Target) -> Description:
     if found.node:
         heat = describe_heat(found.node, found.temperature, view.workspace.settings.temperature)
         facts += [f"temperature {found.temperature:.2f} ({heat})", count(found.tokens, "token")]
-    facts.append(count(found.backlinks, "backlink") + ("" if folder.service.ready.is_set() else " so far"))
-    return Description(found.text, f"{found.path}:{found.line + 1}" if found.node else found.path, tuple(facts))
+    backlinks = count(found.backlinks, "backlink")
+    facts.append(backlinks if folder.service.ready.is_set() else f"{backlinks} so far")
+    name = f"{found.path}:{found.line + 1}" if found.node else found.path
+    return Description(found.text, name, tuple(facts))
 
 
 def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> Description | None:
     if followed.target:
         return describe_target(folder, view, followed.target)
-    if link := followed.destination:
+    link = followed.destination
+    if link:
         backlinks = count(len(pending_mentions(view, link, path)), "backlink")
         return Description("", link.source or link.name or link.node_id, ("not written yet", backlinks))
-    if local := followed.local_definition:
+    local = followed.local_definition
+    if local:
         start, end = definition_span(followed.note, label_key(local.link))
         lines = followed.note.blocks[local.block].text[local.link.start :].split("\n")
         return Description(clip("\n".join(lines[: end.line - start.line + 1])))
@@ -59,17 +63,43 @@ def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> 
 
 def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
     """A tag, an entity, or a heading with what memory knows about it."""
-    if tagged := note.tag_at(point):
-        uses = tag_uses(view, tagged[1].text)
-        facts = (count(len(uses), "use"), count(len({use.path for use in uses}), "note"))
-        return Description("", f"#{tagged[1].text}", facts), note.span_of(*tagged)
-    written = entity_at(text.lines[point.line], point) if (text := view.text(path)) else None
-    if written and (known := summary_of(view, written[0], _EPISODES_SHOWN)):
-        facts = (count(known.entity.mentions, "episode"), count(known.concepts, "concept"))
-        latest = (
-            f"{one.created.date()} {one.type}: {shorten(' '.join(one.content.split()), 120)}" for one in known.latest
-        )
-        return Description("", known.entity.id, facts, tuple(latest)), written[1]
+    return (
+        _describe_tag(view, note, point)
+        or _describe_entity(view, path, point)
+        or _describe_heading(folder, view, path, note, point)
+    )
+
+
+def _describe_tag(view: View, note: Note, point: Point) -> tuple[Description, Span] | None:
+    found = note.tag_at(point)
+    if found is None:
+        return None
+    block, tag = found
+    uses = tag_uses(view, tag.text)
+    facts = (count(len(uses), "use"), count(len({use.path for use in uses}), "note"))
+    return Description("", f"#{tag.text}", facts), note.span_of(block, tag)
+
+
+def _describe_entity(view: View, path: str, point: Point) -> tuple[Description, Span] | None:
+    text = view.text(path)
+    found = entity_at(text.lines[point.line], point) if text else None
+    if found is None:
+        return None
+    entity_id, span = found
+    summary = summary_of(view, entity_id, _EPISODES_SHOWN)
+    if summary is None:
+        return None
+    facts = (count(summary.entity.mentions, "episode"), count(summary.concepts, "concept"))
+    latest = tuple(
+        f"{episode.created.date()} {episode.type}: {shorten(' '.join(episode.content.split()), 120)}"
+        for episode in summary.latest
+    )
+    return Description("", summary.entity.id, facts, latest), span
+
+
+def _describe_heading(
+    folder: Folder, view: View, path: str, note: Note, point: Point
+) -> tuple[Description, Span] | None:
     index = note.block_at(point.line)
     if index is None or not note.blocks[index].level:
         return None
@@ -78,16 +108,20 @@ def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Poin
         f"{when(snapshot.created_at)}  {change.op}  by {snapshot.author} (snapshot {snapshot.id})"
         for change, snapshot in last_changes(view, node, _CHANGES_SHOWN)
     )
-    facts_now = describe_target(folder, view, Target(path, place_at(note, point), "own")).facts
-    return Description("", node.id, facts_now, changes), note.span_of(index)
+    facts = describe_target(folder, view, Target(path, place_at(note, point), "own")).facts
+    return Description("", node.id, facts, changes), note.span_of(index)
 
 
 def markup(ls: Server, description: Description, capability: str) -> lsp.MarkupContent:
+    """As Markdown, unless that is missing from the formats that the client's `capability` lists."""
     quoted, name, facts, listed = description
     formats = ls.capability(capability)
-    plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
-    if not plain:
-        quoted, name = quoted and convert.code_block(quoted), name and convert.code_span(name)
-    lines = "\n".join(f"- {line if plain else convert.code_span(line)}" for line in listed)
-    text = "\n\n".join(filter(None, [quoted, " · ".join(filter(None, [name, *facts])), lines]))
-    return lsp.MarkupContent(lsp.MarkupKind.PlainText if plain else lsp.MarkupKind.Markdown, text)
+    is_plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
+    if not is_plain:
+        quoted = convert.code_block(quoted) if quoted else ""
+        name = convert.code_span(name) if name else ""
+        listed = tuple(convert.code_span(line) for line in listed)
+    headline = " · ".join(part for part in (name, *facts) if part)
+    bullets = "\n".join(f"- {line}" for line in listed)
+    text = "\n\n".join(part for part in (quoted, headline, bullets) if part)
+    return lsp.MarkupContent(lsp.MarkupKind.PlainText if is_plain else lsp.MarkupKind.Markdown, text)

@@ -1,4 +1,4 @@
-"""Make an editor's undo whole.
+"""Extend an editor's undo to the other files of the same change.
 
 Undo reaches one buffer, but a change may also have made or deleted other notes. Undoing only the buffer's part would
 leave text in no file, or a note under two names. So when the undone buffer is saved, the rest is taken back too.
@@ -27,23 +27,25 @@ _MOST_REMEMBERED = 20
 _AT_ONCE_SECONDS = 2
 
 
-class _Return(NamedTuple):
+class _BufferUndo(NamedTuple):
+    """A buffer has gone back to the text that it had before a change."""
+
     at: float
     was_on_disk: bool
-    """Then either the buffer was only reloaded, or it was saved before we had heard of the undo."""
+    """Its file had that text already. Either the buffer was reloaded, or its save outran the report of the undo."""
 
 
 @dataclass(eq=False)
-class _Change:
+class _LinkedChange:
     files: Sequence[FileChange]
     moves: Sequence[Move]
     buffers: dict[str, tuple[Text, Text]]
     """The text before and after, for each edited note that was open."""
-    undone_in: dict[str, _Return] = field(default_factory=dict)
+    undone_in: dict[str, _BufferUndo] = field(default_factory=dict)
     """The buffers that have gone back to their text before."""
 
-    def reversed(self) -> "_Change":
-        return _Change(
+    def reversed(self) -> "_LinkedChange":
+        return _LinkedChange(
             [FileChange(file.path, file.after, file.before) for file in self.files],
             [(new, old) for old, new in reversed(self.moves)],
             {path: (after, before) for path, (before, after) in self.buffers.items()},
@@ -53,10 +55,11 @@ class _Change:
 class LinkedUndo:
     def __init__(self, session: Session, warn: Callable[[str], None]) -> None:
         self._session, self._warn = session, warn
-        self._changes: deque[_Change] = deque(maxlen=_MOST_REMEMBERED)
+        self._changes: deque[_LinkedChange] = deque(maxlen=_MOST_REMEMBERED)
         self._is_taking_back = False
 
     def remember(self, files: Sequence[FileChange], moves: Sequence[Move], opened: Collection[str]) -> None:
+        """Call for each change that is written. It is kept if it made or deleted a file, and edited an open note."""
         if self._is_taking_back or all(file.before is not None and file.after is not None for file in files):
             return
         buffers = {
@@ -65,10 +68,10 @@ class LinkedUndo:
             if file.path in opened and file.before is not None and file.after is not None
         }
         if buffers:
-            self._changes.append(_Change(files, moves, buffers))
+            self._changes.append(_LinkedChange(files, moves, buffers))
 
     def typed(self, path: str, text: Text) -> None:
-        """Call for a buffer that is opened too: Neovim reports the undo of a reload by opening the buffer again."""
+        """Call when a buffer changes, and when it is opened: Neovim reports the undo of a reload by reopening it."""
         for change in list(self._changes):
             if path not in change.buffers:
                 continue
@@ -76,7 +79,7 @@ class LinkedUndo:
             if same_lines(text, after):
                 change.undone_in.pop(path, None)
             elif same_lines(text, before):
-                change.undone_in[path] = _Return(time.monotonic(), self._is_on_disk(path, text))
+                change.undone_in[path] = _BufferUndo(time.monotonic(), self._is_on_disk(path, text))
 
     def closed(self, path: str) -> None:
         for change in list(self._changes):
@@ -85,10 +88,10 @@ class LinkedUndo:
     def saved(self, path: str) -> Callable[[], None]:
         """Returns what is to be done on the workspace's thread, once the save has been recorded."""
         now = time.monotonic()
-        returns = [(change, change.undone_in.pop(path)) for change in list(self._changes) if path in change.undone_in]
+        undos = [(change, change.undone_in.pop(path)) for change in list(self._changes) if path in change.undone_in]
 
         def take_back() -> None:
-            for change, (at, was_on_disk) in reversed(returns):
+            for change, (at, was_on_disk) in reversed(undos):
                 is_undo = not was_on_disk or self._was_saved_as(path, change.buffers[path][0], now - at)
                 if is_undo and change in self._changes:
                     self._changes.remove(change)
@@ -111,7 +114,7 @@ class LinkedUndo:
             return seconds_until_save < _AT_ONCE_SECONDS
         return (latest.message, latest.author) == (f"save {path}", self._session.workspace.author)
 
-    def _take_back(self, change: _Change, saved_path: str) -> None:
+    def _take_back(self, change: _LinkedChange, saved_path: str) -> None:
         session, workspace = self._session, self._session.workspace
         with workspace.exclusive():
             edits, left = [], []

@@ -46,7 +46,10 @@ class EditorMoves:
     def offer(self, view: View, changes: Changes) -> None:
         """The editor is handed moves with their edits, and may or may not apply them."""
         edited = next(iter(changes.edits), None)
-        if edited and (note := view.note(edited) or view.document(edited)):
+        if edited is None:
+            return
+        note = view.note(edited) or view.document(edited)
+        if note:
             self._offered.update(dict.fromkeys(changes.moves, (edited, note.digest)))
 
     @contextmanager
@@ -87,27 +90,28 @@ class EditorMoves:
         """The editor has made these moves. `mend` must follow."""
         with self._lock:
             # A move may be reported twice, and mending a relative link twice would break it.
-            seen_to = {*self._mended, *self._undoable, *self._offered, *self._last_reported}
+            handled = {*self._mended, *self._undoable, *self._offered, *self._last_reported}
             self._last_reported = list(moves)
-            if unmended := [move for move in moves if move not in seen_to]:
+            unmended = [move for move in moves if move not in handled]
+            if unmended:
                 self._unmended.append(unmended)
             self._mended.difference_update(moves)
             for move in moves:
                 self._offered.pop(move, None)
 
     def mend(self, reported: Sequence[Move]) -> None:
-        """Record moves, and mend the links of all that nobody has seen to."""
+        """Record moves, and mend the links of those whose links are still unmended."""
         workspace = self._session.workspace
         with workspace.exclusive():
             keep_excluded(workspace, reported)
             record_editors_moves(workspace, reported, Recorder(workspace, "files moved"))
             try:
-                self._mend_patiently()
+                self._mend_with_retries()
             except Exception:
                 self._unmended.clear()  # The person is told. Left here, they would cancel out a later move back.
                 raise
 
-    def _mend_patiently(self) -> None:
+    def _mend_with_retries(self) -> None:
         for _ in range(_ATTEMPTS - 1):
             with suppress(ConflictError):  # A note changed, or moved, while its edits were worked out.
                 self._mend_unmended()
@@ -120,7 +124,8 @@ class EditorMoves:
         moves = _combined(batches)
         # A file that has moved on again is mended when that move is reported.
         moved_on = [move for move in moves if not os.path.lexists(workspace.locate(move[1]))]
-        if arrived := [move for move in moves if move not in moved_on]:
+        arrived = [move for move in moves if move not in moved_on]
+        if arrived:
             catch_up(workspace)  # A link written a moment ago, by anybody, must not be missed.
             self._mend_links(arrived)
         with self._lock:
@@ -136,7 +141,8 @@ class EditorMoves:
         compiled = {
             path for _, new in moves for path, row in workspace.store.files.under(new).items() if not row.problem
         }
-        edits, left = [], [path for path in changes.unchecked if not (path in compiled and is_note(path))]
+        edits = []
+        left = [path for path in changes.unchecked if not (path in compiled and is_note(path))]
         for path, replacements in changes.edits.items():
             edit = planned_edit(session, moved_path(moves, path), planned[path], replacements)
             try:
@@ -177,8 +183,8 @@ def _combined(batches: Sequence[Sequence[Move]]) -> list[Move]:
             for earlier in reversed(batches[:index]):
                 origin = moved_path(reversed_moves(earlier), origin)
             destination = origin
-            for each in batches:
-                destination = moved_path(innermost_first(each), destination)
+            for moves in batches:
+                destination = moved_path(innermost_first(moves), destination)
             if destination != origin:
                 combined[origin] = destination
     return innermost_first(list(combined.items()))

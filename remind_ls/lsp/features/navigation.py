@@ -46,13 +46,16 @@ def hover(ls: Server, params: lsp.HoverParams) -> object:
 
 
 def references(ls: Server, params: lsp.ReferenceParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
     def answer(view: View) -> list[EditorLocation]:
         point, with_declaration = question.point(params.position), params.context.include_declaration
-        if not question.note.link_at(point) and (entity := entity_at(question.text.lines[point.line], point)):
-            found = entity_references(view, entity[0])
+        entity = None if question.note.link_at(point) else entity_at(question.text.lines[point.line], point)
+        if entity:
+            entity_id, _ = entity
+            found = entity_references(view, entity_id)
         else:
             found = navigation.references(view, question.path, point, with_declaration=with_declaration)
         return [question.folder.json_location(location) for location in found]
@@ -67,21 +70,27 @@ def _follow_link(
     on_link: Callable[[Question, View, Followed], object],
     elsewhere: Callable[[Question, View, Point], object] | None = None,
 ) -> object:
-    """Answer as early as the answer is sure: at once, when the files are listed, or when all are read."""
-    if (question := ask_about(ls, document)) is None:
+    """Answer with `on_link` for the link at a position, or with `elsewhere` if there is none.
+
+    The answer comes as early as it is sure: at once, when the files are listed, or when all are compiled.
+    """
+    question = ask_about(ls, document)
+    if question is None:
         return None
     point, folder = question.point(position), question.folder
 
-    def attempt(view: View, otherwise: Callable[[], object] | None = None) -> object:
+    def attempt(view: View, try_later: Callable[[], object] | None = None) -> object:
+        """Without `try_later`, this is the last attempt."""
         followed = follow(view, question.path, point)
         if followed is None:
-            if elsewhere and otherwise and not folder.service.ready.is_set():
+            if elsewhere and try_later and not folder.service.ready.is_set():
                 return when_complete()
             return elsewhere(question, view, point) if elsewhere else None
-        if followed.depends_on_other_notes and otherwise:
-            return otherwise()
+        if followed.depends_on_other_notes and try_later:
+            return try_later()
         answer = on_link(question, view, followed)  # First, so that it shows the heat from before this visit.
-        if target := followed.target:
+        target = followed.target
+        if target:
             folder.service.in_passing(lambda: warm_link_target(folder.session, target))
         return answer
 
@@ -91,4 +100,5 @@ def _follow_link(
     def when_listed() -> object:
         return question.when_listed(lambda view: attempt(view, when_complete), ls.pool)
 
-    return attempt(question.view(), when_complete if folder.workspace.scan.listed.is_set() else when_listed)
+    is_listed = folder.workspace.scan.listed.is_set()
+    return attempt(question.view(), when_complete if is_listed else when_listed)

@@ -60,7 +60,8 @@ def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastVi
     entries = {path: FileState(path, None) for path, row in rows.items() if row.hash is not None}
     for path in list(entries):
         old = origins[path]
-        if note := view.note(old) or view.document(old):
+        note = view.note(old) or view.document(old)
+        if note:
             entries[old] = FileState(old, note)
 
     def move_back() -> None:

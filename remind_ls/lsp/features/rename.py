@@ -33,7 +33,8 @@ def register(server: Server) -> None:
 
 
 def prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
     def answer(view: View) -> lsp.PrepareRenamePlaceholder | None:
@@ -44,7 +45,8 @@ def prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> object:
 
 
 def rename(ls: Server, params: lsp.RenameParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
     folder = question.folder
 
@@ -57,40 +59,44 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
             raise UsageError(f"{question.path} is not UTF-8, so nothing in it can be renamed; save it as UTF-8 first")
         changes = found.plan(well_formed(params.new_name))
         if ls.wants("renamesOnDisk"):
-            carry_out(folder.session, view, changes, _message(found.name, params.new_name, changes))
+            carry_out(folder.session, view, changes, _snapshot_message(found.name, params.new_name, changes))
             keep_excluded(folder.workspace, changes.moves)
             name_unchecked(folder, changes)
             return lsp.WorkspaceEdit(changes={})
         if can_apply(ls, changes):
             return to_edit(ls, folder, view, changes)
-        # The editor cannot move a file, so that is done here, and it edits what it has open.
-        stays_open = {path for path in view.drafts if moved_path(changes.moves, path) == path}
-        theirs = Changes(
-            edits={path: changes.edits.pop(path) for path in stays_open & changes.edits.keys()},
-            unchecked=changes.unchecked,
-        )
-        old, new = changes.moves[0]
-        carry_out(folder.session, view, changes, f"mv {old} {new}")
-        keep_excluded(folder.workspace, changes.moves)
-        if old in view.drafts:
-            ls.open_document(folder.uri(new), otherwise=f"{old} is now {new}. Open it under its new name.")
-        return to_edit(ls, folder, view, theirs)
+        return _move_on_disk(ls, folder, view, changes)
 
     return question.when_complete(answer)
 
 
-def _message(old_name: str, new_name: str, changes: Changes) -> str:
+def _move_on_disk(ls: Server, folder: Folder, view: View, changes: Changes) -> lsp.WorkspaceEdit:
+    """For an editor that cannot move a file. It is left only the edits to the notes that it has open."""
+    stays_open = {path for path in view.drafts if moved_path(changes.moves, path) == path}
+    for_editor = Changes(unchecked=changes.unchecked)
+    for path in stays_open & changes.edits.keys():
+        for_editor.edits[path] = changes.edits.pop(path)
+    old, new = changes.moves[0]
+    carry_out(folder.session, view, changes, f"mv {old} {new}")
+    keep_excluded(folder.workspace, changes.moves)
+    if old in view.drafts:
+        ls.open_document(folder.uri(new), otherwise=f"{old} is now {new}. Open it under its new name.")
+    return to_edit(ls, folder, view, for_editor)
+
+
+def _snapshot_message(old_name: str, new_name: str, changes: Changes) -> str:
     if changes.moves:
-        return "mv {} {}".format(*changes.moves[0])
+        old, new = changes.moves[0]
+        return f"mv {old} {new}"
     return f"rename {old_name} to {well_formed(new_name)}"
 
 
 def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.WorkspaceEdit | None] | None:
-    moves = {
-        folder: unmended
-        for folder, asked in _moves_in(ls, params).items()
-        if (unmended := [move for move in asked if folder.moves.announce(move)])
-    }
+    moves = {}
+    for folder, announced in _moves_in(ls, params).items():
+        unmended = [move for move in announced if folder.moves.announce(move)]
+        if unmended:
+            moves[folder] = unmended
     if ls.wants("reloads"):
         return None  # Edits would wait in unsaved buffers. The links are mended on disk once the files have moved.
 
@@ -122,9 +128,11 @@ def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.W
 
 def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
     touched: dict[Folder, set[str]] = {}
-    for uri in (uri for file in params.files for uri in (file.old_uri, file.new_uri)):
-        if document := ls.folders.find(uri):
-            touched.setdefault(document.folder, set()).add(document.path)
+    for file in params.files:
+        for uri in (file.old_uri, file.new_uri):
+            document = ls.folders.find(uri)
+            if document:
+                touched.setdefault(document.folder, set()).add(document.path)
     for folder, paths in touched.items():
         folder.service.files_changed(paths)
     for folder, moves in _moves_in(ls, params).items():
@@ -133,7 +141,7 @@ def did_rename_files(ls: Server, params: lsp.RenameFilesParams) -> None:
 
 
 def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Move]]:
-    """Those that stay within one workspace."""
+    """The moves that stay within one workspace, by that workspace."""
     moves: dict[Folder, list[Move]] = {}
     for file in params.files:
         old, new = ls.folders.find(file.old_uri), ls.folders.find(file.new_uri)

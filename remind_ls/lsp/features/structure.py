@@ -9,8 +9,7 @@ from remind_ls.lsp import convert
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.queries import Question, ask_about
 from remind_ls.lsp.server import Server
-from remind_ls.notes.queries import highlights as marking
-from remind_ls.notes.queries import structure
+from remind_ls.notes.queries import highlights, structure
 from remind_ls.notes.queries.fuzzy import Names, grades
 from remind_ls.notes.queries.name_index import find_files, find_headings
 from remind_ls.notes.queries.subjects import Location, line_location
@@ -23,6 +22,7 @@ from remind_ls.workspace.buffers.view import View
 _TOKEN_TYPES = {"link": "class", "label": "variable", "tag": "enumMember", "unresolved": "comment"}
 _MOST_SYMBOLS = 100
 _MOST_TAGS = 20
+_MOST_SELECTION_STEPS = 100
 
 
 def register(server: Server) -> None:
@@ -32,32 +32,33 @@ def register(server: Server) -> None:
     server.feature(lsp.TEXT_DOCUMENT_FOLDING_RANGE)(folding_ranges)
     server.feature(lsp.TEXT_DOCUMENT_SELECTION_RANGE)(selection_ranges)
     server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_LINK, lsp.DocumentLinkOptions())(document_links)
-    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)(highlights)
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)(document_highlights)
     server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, legend)(all_tokens)
     server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, legend)(tokens_in_range)
 
 
 def document_symbols(ls: Server, params: lsp.DocumentSymbolParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
-    def nested(one: structure.HeadingSection) -> lsp.DocumentSymbol:
-        ranges = question.range(one.span), question.range(one.heading)
+    def nested(section: structure.HeadingSection) -> lsp.DocumentSymbol:
+        ranges = question.range(section.span), question.range(section.heading)
         return lsp.DocumentSymbol(
-            one.name, lsp.SymbolKind.String, *ranges, children=[nested(child) for child in one.children]
+            section.name, lsp.SymbolKind.String, *ranges, children=[nested(child) for child in section.children]
         )
 
-    def flat(some: list[structure.HeadingSection], parent: str | None) -> Iterator[lsp.SymbolInformation]:
-        for one in some:
-            location = question.folder.location(Location(question.path, one.span))
+    def flat(sections: list[structure.HeadingSection], parent: str | None) -> Iterator[lsp.SymbolInformation]:
+        for section in sections:
+            location = question.folder.location(Location(question.path, section.span))
             yield lsp.SymbolInformation(
-                location=location, name=one.name, kind=lsp.SymbolKind.String, container_name=parent
+                location=location, name=section.name, kind=lsp.SymbolKind.String, container_name=parent
             )
-            yield from flat(one.children, one.name)
+            yield from flat(section.children, section.name)
 
     found = structure.sections(question.note)
     if ls.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-        return [nested(one) for one in found]
+        return [nested(section) for section in found]
     return list(flat(found, None))
 
 
@@ -70,13 +71,16 @@ def workspace_symbols(ls: Server, params: lsp.WorkspaceSymbolParams) -> Future[l
     searches = [search(folder) for folder in ls.folders.main()]
 
     def merged() -> list[lsp.SymbolInformation]:
-        found = sorted((pair for one in searches for pair in one.result()), key=lambda pair: pair[0])
+        found = [pair for future in searches for pair in future.result()]
+        found.sort(key=lambda pair: pair[0])
         return [symbol for _, symbol in found[:_MOST_SYMBOLS]]
 
     return ls.pool.submit(merged)
 
 
 def _symbols(folder: Folder, view: View, query: str) -> Iterator[tuple[int, lsp.SymbolInformation]]:
+    """The notes, headings and tags that match, each with its grade. A lower grade is a better match."""
+
     def symbol(name: str, kind: lsp.SymbolKind, location: Location) -> lsp.SymbolInformation:
         return lsp.SymbolInformation(
             location=folder.location(location), name=name, kind=kind, container_name=location.path
@@ -92,12 +96,15 @@ def _symbols(folder: Folder, view: View, query: str) -> Iterator[tuple[int, lsp.
     tags = [name for name, _ in all_tags(view).most_common()]
     matches = grades(query.lstrip("#"), Names(tags), _MOST_TAGS)
     for index in sorted(matches, key=lambda index: (matches[index], index))[:_MOST_TAGS]:
-        for use in tag_uses(view, tags[index])[:1]:
-            yield matches[index], symbol(f"#{tags[index]}", lsp.SymbolKind.Key, Location(use.path, use.span))
+        uses = tag_uses(view, tags[index])
+        if uses:
+            first_use = Location(uses[0].path, uses[0].span)
+            yield matches[index], symbol(f"#{tags[index]}", lsp.SymbolKind.Key, first_use)
 
 
 def folding_ranges(ls: Server, params: lsp.FoldingRangeParams) -> list[lsp.FoldingRange] | None:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
     return [
         lsp.FoldingRange(first, last, kind=kind) for first, last, kind in structure.folds(question.note, question.text)
@@ -105,25 +112,27 @@ def folding_ranges(ls: Server, params: lsp.FoldingRangeParams) -> list[lsp.Foldi
 
 
 def selection_ranges(ls: Server, params: lsp.SelectionRangeParams) -> list[lsp.SelectionRange] | None:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
     ranges = []
     for position in params.positions:
         *inner, whole = structure.enclosing(question.note, question.text, question.point(position))
         found = lsp.SelectionRange(question.range(whole))
-        for span in reversed(inner[-100:]):
+        for span in reversed(inner[-_MOST_SELECTION_STEPS:]):
             found = lsp.SelectionRange(question.range(span), found)
         ranges.append(found)
     return ranges
 
 
 def document_links(ls: Server, params: lsp.DocumentLinkParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
     def answer(view: View) -> list[lsp.DocumentLink]:
         links = []
-        for _, span, target in marking.targets(view, question.path, question.note):
+        for _, span, target in highlights.targets(view, question.path, question.note):
             if target:
                 line = f"#L{target.place.line + 1}" if target.place and target.place.kind != "top" else ""
                 links.append(lsp.DocumentLink(question.range(span), question.folder.uri(target.path) + line))
@@ -132,12 +141,13 @@ def document_links(ls: Server, params: lsp.DocumentLinkParams) -> object:
     return question.when_complete(answer)
 
 
-def highlights(ls: Server, params: lsp.DocumentHighlightParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+def document_highlights(ls: Server, params: lsp.DocumentHighlightParams) -> object:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
 
     def answer(view: View) -> list[lsp.DocumentHighlight]:
-        spans = marking.highlights(view, question.path, question.note, question.point(params.position))
+        spans = highlights.highlights(view, question.path, question.note, question.point(params.position))
         return [lsp.DocumentHighlight(question.range(span)) for span in spans]
 
     return question.when_complete(answer)
@@ -158,9 +168,11 @@ def _tokens(question: Question | None, lines: range | None) -> object:
     def answer(view: View) -> lsp.SemanticTokens:
         data, kinds = [], list(_TOKEN_TYPES)
         line = column = 0
-        for (start, end), kind in marking.tokens(view, question.path, question.note, question.text, lines):
+        for (start, end), kind in highlights.tokens(view, question.path, question.note, question.text, lines):
             first, last = start.units(question.encoding), end.units(question.encoding)
-            data += [start.line - line, first - column * (start.line == line), last - first, kinds.index(kind), 0]
+            # The protocol counts a token's place from the one before it, and its column only on the same line.
+            offset = first - column if start.line == line else first
+            data += [start.line - line, offset, last - first, kinds.index(kind), 0]
             line, column = start.line, first
         return lsp.SemanticTokens(data)
 
