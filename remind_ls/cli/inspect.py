@@ -55,7 +55,8 @@ def _stats(options: argparse.Namespace, reporter: TerminalListener) -> int:
 
 def _counts(session: Session) -> tuple[Json, list[str]]:
     result: Json = dispatch.call(session, registry.find("stats"), {})
-    return result, [*show("stats", result, pen_for(session)), *_lines(replies.stats(result["memory"]))]
+    about_episodes = replies.stats_without_zeros(result["memory"])
+    return result, [*show("stats", result, pen_for(session)), *map(safe, about_episodes)]
 
 
 def _add_nodes(session: Session, options: argparse.Namespace, result: Json, lines: list[str]) -> None:

@@ -255,24 +255,29 @@ def _compiled(result: Json, _pen: Pen) -> Lines:
 
 
 def _stats(result: Json, pen: Pen) -> Lines:
+    """A row that would count nothing is left out."""
     nodes, snapshots, heat, links = (result[key] for key in ("nodes", "snapshots", "temperature", "relations"))
 
     def parts(counts: Json) -> str:
         return ", ".join(f"{number:,} {name}" for name, number in counts.items())
 
-    estimated = " (estimated: the cl100k_base vocabulary is not downloaded yet)" * nodes["tokens_estimated"]
-    latest = f", latest #{snapshots['head_id']}: {snapshots['latest_message']}" * bool(snapshots["count"])
-    states = parts({key: heat[key] for key in ("hot", "cold", "pinned")})
     rows = {
         "Root": f"{result['root']} ({count(result['notes'], 'note')})",
         "Database": f"{result['db_path']} ({result['db_bytes'] / 2**20:.1f} MB)",
-        "Nodes": f"{nodes['total']:,}" + f" ({parts(nodes['by_type'])})" * bool(nodes["total"]),
-        "Tokens": f"{nodes['tokens']:,}{estimated}",
-        "Snapshots": f"{snapshots['count']:,}{latest}",
-        "Temperature": f"average {heat['avg']:.2f}, median {heat['median']:.2f} ({states})",
-        "Relations": parts(links["by_origin"] | {"pending": links["pending"]}),
     }
-    yield from (f"{pen(format(name + ':', '<13'), 'bold')}{pen(value)}" for name, value in rows.items())
+    if nodes["total"]:
+        rows["Nodes"] = f"{nodes['total']:,} ({parts(nodes['by_type'])})"
+        rows["Tokens"] = f"{nodes['tokens']:,}"
+        if nodes["tokens_estimated"]:
+            rows["Tokens"] += " (estimated: the cl100k_base vocabulary is not downloaded yet)"
+        states = parts({key: heat[key] for key in ("hot", "cold", "pinned")})
+        rows["Temperature"] = f"average {heat['avg']:.2f}, median {heat['median']:.2f} ({states})"
+    if links["total"] or links["pending"]:
+        rows["Relations"] = parts(links["by_origin"] | {"pending": links["pending"]})
+    if snapshots["count"]:
+        rows["Snapshots"] = f"{snapshots['count']:,}, latest #{snapshots['head_id']}: {snapshots['latest_message']}"
+    for name, value in rows.items():
+        yield f"{pen(format(name + ':', '<13'), 'bold')}{pen(value)}"
 
 
 def _doctor(result: Json, pen: Pen) -> Lines:

@@ -82,6 +82,18 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         assert "--json" in shell(arguments[0], "--help")
 
 
+def test_stats_has_no_row_that_counts_nothing(shell, tmp_path):
+    def rows(*arguments):
+        return [line.partition(":")[0] for line in shell("stats", *arguments).splitlines()]
+
+    about_notes = ["Root", "Database", "Nodes", "Tokens", "Temperature", "Relations", "Snapshots"]
+    assert rows() == about_notes
+    shell("remember", "We use Redis")
+    assert rows() == [*about_notes, "Episodes", "Pending", "Entities", "Mentions"]
+    (tmp_path / "empty").mkdir()
+    assert rows("--root", tmp_path / "empty") == ["Root", "Database"]
+
+
 def test_json_is_what_python_gets(vault, shell):
     printed = json.loads(shell("--root", vault.root, "search", "--json", "--peek", "--query", "water"))
     assert printed == vault.memory.search("water", peek=True)

@@ -134,19 +134,32 @@ def with_statuses(result: Json) -> str:
 
 
 def stats(result: Json) -> str:
-    def split(counts: Json) -> str:
+    return _lines(*(line for _, line in _stats_rows(result)))
+
+
+def stats_without_zeros(result: Json) -> list[str]:
+    """For a person, who may keep only notes and have no use for rows about concepts."""
+    return [line for number, line in _stats_rows(result) if number]
+
+
+def _stats_rows(result: Json) -> list[tuple[int, str]]:
+    """Each line, after the number that it reports."""
+
+    def by_type(counts: Json) -> str:
         return f" ({', '.join(f'{number} {name}' for name, number in counts.items())})" if counts else ""
 
+    pending, buffered = result["unconsolidated_episodes"], result["buffered_characters"]
+    relations = count(result["relations"], "relation")
     fading = f"; concepts fade next at {result['next_decay_at']}" if result["next_decay_at"] else ""
-    return _lines(
-        f"Episodes:    {result['episodes']}{split(result['episode_types'])}",
-        f"Pending:     {result['unconsolidated_episodes']}, and {result['buffered_characters']} characters to ingest",
-        f"Concepts:    {result['concepts']}",
-        f"Related:     {count(result['relations'], 'relation')} between concepts{split(result['relation_types'])}",
-        f"Entities:    {result['entities']}{split(result['entity_types'])}",
-        f"Mentions:    {result['mentions']}",
-        f"Recalls:     {result['recall_count']}{fading}",
-    )
+    return [
+        (result["episodes"], f"Episodes:    {result['episodes']}{by_type(result['episode_types'])}"),
+        (pending + buffered, f"Pending:     {pending}, and {buffered} characters to ingest"),
+        (result["concepts"], f"Concepts:    {result['concepts']}"),
+        (result["relations"], f"Related:     {relations} between concepts{by_type(result['relation_types'])}"),
+        (result["entities"], f"Entities:    {result['entities']}{by_type(result['entity_types'])}"),
+        (result["mentions"], f"Mentions:    {result['mentions']}"),
+        (result["recall_count"], f"Recalls:     {result['recall_count']}{fading}"),
+    ]
 
 
 def status(result: Json) -> str:
