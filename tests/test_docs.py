@@ -36,3 +36,10 @@ def test_the_readme_examples_run_on_the_example_workspace(vault, monkeypatch, ca
     monkeypatch.chdir(vault.root)
     exec(re.search(r"```python\n(.*?)```", page("README.md"), re.DOTALL)[1], {})
     assert "early in the morning" in capsys.readouterr().out
+
+
+def test_the_architecture_names_only_what_exists():
+    package = REPOSITORY / "remind_ls"
+    paths = set(re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", page("docs/architecture.md"))) - {"remind_ls/", "memory/"}
+    assert len(paths) > 40
+    assert sorted(path for path in paths if not (package / path).exists()) == []
