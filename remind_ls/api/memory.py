@@ -67,6 +67,7 @@ if TYPE_CHECKING:
     from remind_ls.search.search import SearchResult
     from remind_ls.search.session_search import SessionSearchResult
     from remind_ls.search.similar import SimilarResult
+    from remind_ls.verbs.memory_folder import ShareResult
     from remind_ls.verbs.results import Node
     from remind_ls.verbs.results import UserRecord
 
@@ -572,7 +573,7 @@ class Memory(MemoryBase):
         """Put a backup in the database's place; else the latest. No note changes, and the present database is kept."""
 
     @calls_verb
-    def share(self) -> dict[str, Any]:
+    def share(self) -> ShareResult:
         """Show the memory folder to git, so that it can be committed.
 
         A repository's memory is copied into this work tree, and so is each later change that is made here.

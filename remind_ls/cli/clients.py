@@ -74,7 +74,8 @@ def _mcp_config_flags(parser: argparse.ArgumentParser) -> None:
 def _mcp_config(options: argparse.Namespace, reporter: TerminalListener) -> int:
     given = "-".join(" ".join(options.words).lower().split())
     if (name := _OTHER_NAMES.get(given, given)) not in _CLIENTS:
-        raise UsageError(f"CLIENT must be one of {', '.join(_CLIENTS)}" + f", not {given!r}" * bool(given))
+        message = f"CLIENT must be one of {', '.join(_CLIENTS)}"
+        raise UsageError(f"{message}, not {given!r}" if given else message)
     client = _CLIENTS[name]
     # A stanza that names a workspace must never go into the user's own file: every project would get its notes.
     if client.user_file and not options.workspace and not options.db:

@@ -65,7 +65,7 @@ def _add_nodes(session: Session, options: argparse.Namespace, result: Json, line
         result |= (files := overview.files(session))
         lines.append("")
         lines += (
-            f"{one['nodes']:>6} nodes {one['tokens']:>8} tokens  {pen.place(one['path'])}" for one in files["files"]
+            f"{file['nodes']:>6} nodes {file['tokens']:>8} tokens  {pen.place(file['path'])}" for file in files["files"]
         )
     if options.tree:
         result |= (roots := tree(session, depth=options.depth or 10))

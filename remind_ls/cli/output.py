@@ -193,9 +193,10 @@ def _history(result: Json, pen: Pen) -> Lines:
 
 
 def _snapshots(result: Json, pen: Pen) -> Lines:
-    def line(one: Json) -> str:
-        saves = f" ({one['saves']} saves)" if one["saves"] > 1 else ""
-        return f"#{one['id']:<5} {when(one['created_at'])}  {pen(one['author'], 'cyan')}  {pen(one['message'])}{saves}"
+    def line(snapshot: Json) -> str:
+        saves = f" ({snapshot['saves']} saves)" if snapshot["saves"] > 1 else ""
+        author = pen(snapshot["author"], "cyan")
+        return f"#{snapshot['id']:<5} {when(snapshot['created_at'])}  {author}  {pen(snapshot['message'])}{saves}"
 
     yield from _or_else(map(line, result["snapshots"]), "no snapshots")
 
@@ -221,10 +222,10 @@ def _restored(result: Json, pen: Pen) -> Lines:
 
 
 def _checked(result: Json, pen: Pen) -> Lines:
-    for one in result["problems"]:
-        severity = pen(one["severity"], {"error": "red", "warning": "yellow"}.get(one["severity"], "blue"))
-        code = pen(f"[{one['code']}]", "dim")
-        yield f"{pen.place(one['file'], one['line'])}: {severity}: {pen(one['message'])} {code}"
+    for problem in result["problems"]:
+        severity = pen(problem["severity"], {"error": "red", "warning": "yellow"}.get(problem["severity"], "blue"))
+        code = pen(f"[{problem['code']}]", "dim")
+        yield f"{pen.place(problem['file'], problem['line'])}: {severity}: {pen(problem['message'])} {code}"
     yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result["unchecked"])
     yield f"{count(len(result['problems']), 'problem')} in {count(result['notes'], 'note')}"
 
@@ -246,7 +247,7 @@ def _daily(result: Json, pen: Pen) -> Lines:
 def _backlinks(result: Json, pen: Pen) -> Lines:
     for key, name in (("links", "backlink"), ("mentions", "unlinked mention")):
         yield pen(count(len(result[key]), name), "bold")
-        yield from (f"{pen.place(one['file'], one['line'])}  {pen(one['text'])}" for one in result[key])
+        yield from (f"{pen.place(link['file'], link['line'])}  {pen(link['text'])}" for link in result[key])
 
 
 def _compiled(result: Json, _pen: Pen) -> Lines:
@@ -306,9 +307,9 @@ def _shared(result: Json, pen: Pen) -> Lines:
 
 
 def _workspaces(result: Json, pen: Pen) -> Lines:
-    def line(one: Json) -> str:
-        state = "" if one["exists"] else pen(" (gone)", "yellow")
-        return f"{pen(one['root'] or one['db_path'], 'magenta')}{state}  {one['bytes'] / 2**20:.1f} MB"
+    def line(known: Json) -> str:
+        state = "" if known["exists"] else pen(" (gone)", "yellow")
+        return f"{pen(known['root'] or known['db_path'], 'magenta')}{state}  {known['bytes'] / 2**20:.1f} MB"
 
     removed = [f"removed {pen(path)}" for path in result.get("removed", ())]
     yield from removed or _or_else(map(line, result["workspaces"]), "no workspaces")

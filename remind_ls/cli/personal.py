@@ -136,14 +136,14 @@ def _outcome(result: Json, pen: Pen) -> Iterator[str]:
 
 
 def _archived(moved: list[Json], pen: Pen) -> Iterator[str]:
-    return (f"  archived ({one['reason']}): {pen(one['text'])}" for one in moved)
+    return (f"  archived ({entry['reason']}): {pen(entry['text'])}" for entry in moved)
 
 
 def _files(result: Json, pen: Pen) -> Iterator[str]:
-    for one in result["files"]:
-        fullness = f"{one['chars']}/{one['limit']} chars, {files.percent(one['chars'], one['limit'])}%"
-        yield f"{pen(one['path'], 'magenta')}  {pen(fullness, 'dim')}"
-        yield from (f"  {pen(entry['text'])}{pen('  pinned', 'dim') * entry['pinned']}" for entry in one["entries"])
+    for file in result["files"]:
+        fullness = f"{file['chars']}/{file['limit']} chars, {files.percent(file['chars'], file['limit'])}%"
+        yield f"{pen(file['path'], 'magenta')}  {pen(fullness, 'dim')}"
+        yield from (f"  {pen(entry['text'])}{pen('  pinned', 'dim') * entry['pinned']}" for entry in file["entries"])
     if result["archive"]:
         yield pen(result["archive"], "magenta")
     if not result["enabled"]:
@@ -155,7 +155,9 @@ def _consolidation(result: Json, pen: Pen) -> Iterator[str]:
         f"read {count(result['messages_read'], 'message')} from {count(result['sessions_processed'], 'conversation')}"
     )
     skipped = ", ".join(f"{number} {reason}" for reason, number in result["skipped"].items())
-    yield pen(read + f" with {result['model']}" * bool(result["model"]) + f"; skipped {skipped}" * bool(skipped))
+    if result["model"]:
+        read += f" with {result['model']}"
+    yield pen(f"{read}; skipped {skipped}" if skipped else read)
     for change in result.get("changes", ()):
         source = pen(f"from {', '.join(change['conversations'])}", "dim")
         yield f"  {change['action']} {_change(change, pen)}  {source}"
@@ -184,10 +186,10 @@ def _audit(result: Json, pen: Pen) -> Iterator[str]:
 
 
 def _results(result: Json, pen: Pen) -> Iterator[str]:
-    for one in result["results"]:
-        facts = "  ".join(filter(None, [f"message:{one['id']}", one["created_at"][:16], one["role"], one["workspace"]]))
-        yield f"{pen(one['conversation'], 'magenta')}  {pen(facts, 'dim')}"
-        yield f"    {pen(one['excerpt'])}"
+    for hit in result["results"]:
+        facts = "  ".join(filter(None, [f"message:{hit['id']}", hit["created_at"][:16], hit["role"], hit["workspace"]]))
+        yield f"{pen(hit['conversation'], 'magenta')}  {pen(facts, 'dim')}"
+        yield f"    {pen(hit['excerpt'])}"
     yield from (f"{pen(files.ARCHIVE, 'magenta')}  {pen(text)}" for text in result["archived"])
     if not result["results"] and not result["archived"]:
         yield "no matches"
@@ -200,9 +202,12 @@ def _recorded(result: Json, pen: Pen) -> Iterator[str]:
 
 def _imported(result: Json, _: Pen) -> Iterator[str]:
     parts = [f"imported {count(result['imported'], 'message')} from {count(result['files'], 'file')}"]
-    parts += [f"{result['duplicates']} there already"] * bool(result["duplicates"])
-    parts += [f"skipped {count(result['skipped'], 'line')} with no message"] * bool(result["skipped"])
-    parts += [f"left out {result['opted_out']} from workspaces that opted out"] * bool(result["opted_out"])
+    if result["duplicates"]:
+        parts.append(f"{result['duplicates']} there already")
+    if result["skipped"]:
+        parts.append(f"skipped {count(result['skipped'], 'line')} with no message")
+    if result["opted_out"]:
+        parts.append(f"left out {result['opted_out']} from workspaces that opted out")
     if "in_doubt" in result:
         parts.append(f"left out {result['in_doubt']} from workspaces that may have opted out")
     yield "; ".join(parts)

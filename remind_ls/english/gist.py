@@ -39,7 +39,7 @@ class Gist:
         self.id, self.entry = entry.id, entry
         self.speaker = speaker_of(text) if entry.type == "observation" else ""
         self.text = text[len(self.speaker) + 2 :] if self.speaker else text
-        self.entities = [one for one in entry.entities if one.name in text or one.name not in entry.content]
+        self.entities = [entity for entity in entry.entities if entity.name in text or entity.name not in entry.content]
 
     @cached_property
     def kind(self) -> str:
@@ -55,8 +55,12 @@ class Gist:
         found = sentences_in(self.text[:_READ])
         if not self.speaker:
             return found
-        told = filter(_is_told, (_GREETING.sub("", one) for one in found))
-        return [one[0].upper() + one[1:] for one in told if not _LEANS_BACK.match(one) or _HAPPENED.search(one)]
+        told = filter(_is_told, (_GREETING.sub("", sentence) for sentence in found))
+        return [
+            sentence[0].upper() + sentence[1:]
+            for sentence in told
+            if not _LEANS_BACK.match(sentence) or _HAPPENED.search(sentence)
+        ]
 
     @cached_property
     def claim(self) -> Claim | None:
@@ -85,8 +89,8 @@ class Gist:
     @cached_property
     def names(self) -> dict[str, str]:
         """Its entities, by the key that the same words would have in a sentence."""
-        named = (one for one in self.entities if one.name != self.speaker)
-        return {" ".join(map(stem, one.name.split())): one.name for one in named}
+        named = (entity for entity in self.entities if entity.name != self.speaker)
+        return {" ".join(map(stem, entity.name.split())): entity.name for entity in named}
 
     @cached_property
     def keys(self) -> dict[str, float]:
@@ -125,7 +129,7 @@ class Gist:
             return whole
         stems = {part for key in topic for part in key.split()}
         sentences = self.sentences or [" ".join(self.text.split())]
-        on_topic = [bool(stems.intersection(stems_in(one))) for one in sentences]
+        on_topic = [bool(stems.intersection(stems_in(sentence))) for sentence in sentences]
         ranked = sorted(range(len(sentences)), key=lambda at: (not on_topic[at], not _HAPPENED.search(sentences[at])))
         chosen = ranked[:1] + [at for at in ranked[1:2] if on_topic[at] or not self.speaker]
         if sum(len(sentences[at]) for at in chosen) > _QUOTED_WHOLE:

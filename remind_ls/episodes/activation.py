@@ -24,7 +24,7 @@ _MOST_ENTITIES = 5
 _FADED = 0.4
 
 
-class Active(NamedTuple):
+class ActivatedConcept(NamedTuple):
     concept: StoredConcept
     activation: float
     source: Literal["search", "association", "entity"]
@@ -52,12 +52,12 @@ def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float
 
 def activate(
     session: Session, text: str, episodes: Mapping[str, float], entities: list[tuple[EntityRow, float]], most: int
-) -> list[Active]:
+) -> list[ActivatedConcept]:
     """The most active first. `episodes` has the relevance of those that match the text."""
     table, hidden = session.store.episodes.concepts, hidden_from(session)
-    active: dict[str, Active] = {}
+    active: dict[str, ActivatedConcept] = {}
 
-    def offer(candidate: Active) -> bool:
+    def offer(candidate: ActivatedConcept) -> bool:
         """Keep it if it is the best way to its concept so far."""
         known = active.get(candidate.concept.id)
         is_better = candidate.activation >= _LEAST and (known is None or candidate.activation > known.activation)
@@ -76,7 +76,7 @@ def activate(
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
         relevance = 0.85 * high + 0.15 * low
         if relevance >= _LEAST_RELEVANCE:
-            offer(Active(concept, relevance * _standing(concept), "search"))
+            offer(ActivatedConcept(concept, relevance * _standing(concept), "search"))
 
     front = list(active.values())
     for hop in range(1, _HOPS + 1):
@@ -88,7 +88,7 @@ def activate(
             if origin.activation * 0.5**hop > weakest:
                 for line, target in related(session, origin.concept):
                     spread = origin.activation * line.strength * _WEIGHTS[line.label] * 0.5**hop
-                    reached.append(Active(target, spread * _standing(target), "association", hop))
+                    reached.append(ActivatedConcept(target, spread * _standing(target), "association", hop))
         front = list(filter(offer, reached))
 
     for entity, share in entities:
@@ -96,14 +96,14 @@ def activate(
         about = dict(table.about(entity.id, _SEEDS))
         for concept in map(StoredConcept, table.by_files(about, hidden)):
             weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * frequency
-            offer(Active(concept, weight * _standing(concept), "entity"))
+            offer(ActivatedConcept(concept, weight * _standing(concept), "entity"))
     ranked = sorted(active.values(), key=lambda found: (-found.activation, found.concept.row.path))
     return _without_repeats(ranked, most)
 
 
-def _without_repeats(ranked: list[Active], most: int) -> list[Active]:
+def _without_repeats(ranked: list[ActivatedConcept], most: int) -> list[ActivatedConcept]:
     """A concept that only repeats a more active one, as an effect repeats its cause, leaves its place to another."""
-    kept, said = list[Active](), set[str]()
+    kept, said = list[ActivatedConcept](), set[str]()
     for active in ranked:
         if len(kept) == most:
             break

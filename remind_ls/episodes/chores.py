@@ -30,8 +30,11 @@ _REST_SECONDS = 900
 @dataclass
 class _Watch:
     head: int = -1
+    """The latest snapshot at the last look."""
     due_at: float | None = None
+    """When to consolidate, if no other snapshot comes first."""
     resting_until: float = 0
+    """After a failure, nothing is tried for a while."""
     thread: threading.Thread | None = None
 
 
@@ -41,19 +44,18 @@ def work_when_idle(workspace: Workspace) -> None:
         return
     if (head := store.history.head_id()) != watch.head:
         watch.head, watch.due_at = head, now + _QUIET_SECONDS
-    settings, last = workspace.settings.episodes, store.episodes.last_buffered_at()
-    is_full = last is not None and store.episodes.buffered_characters() >= settings.ingest_buffer_size
-    if last is not None and (is_full or now - last >= _BUFFER_WAIT_SECONDS):
+    settings = workspace.settings.episodes
+    buffered_at = store.episodes.last_buffered_at()
+    is_full = buffered_at is not None and store.episodes.buffered_characters() >= settings.ingest_buffer_size
+    if buffered_at is not None and (is_full or now - buffered_at >= _BUFFER_WAIT_SECONDS):
         if not is_under_way(workspace, "ingesting"):
             watch.thread = workspace.background.run(partial(_attempt, workspace, watch, flush=True))
     elif watch.due_at is not None and now >= watch.due_at and settings.auto_consolidate and store.get(HAS_WRITTEN):
         if now - (store.get(HANDED_OUT) or 0) < _AGENTS_TURN_SECONDS:
             watch.due_at = now + _QUIET_SECONDS
         else:
-            watch.due_at, watch.thread = (
-                None,
-                workspace.background.run(partial(_attempt, workspace, watch, flush=False)),
-            )
+            watch.due_at = None
+            watch.thread = workspace.background.run(partial(_attempt, workspace, watch, flush=False))
 
 
 def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:

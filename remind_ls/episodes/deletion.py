@@ -48,8 +48,9 @@ def delete_episode(session: Session, episode_id: str) -> WrittenEpisode:
     """Take an episode out of every search and every concept. `restore-episode` brings it back."""
     with session.workspace.exclusive():
         episode, now = current(session, episode_id), now_of(session)
-        copies = [one for one in _copies(session, episode) if not one.entry.deleted]
-        return rewrite(session, [(one, replace(one.entry, deleted=now)) for one in copies], f"delete:{episode.row.id}")
+        copies = [copy for copy in _copies(session, episode) if not copy.entry.deleted]
+        pairs = [(copy, replace(copy.entry, deleted=now)) for copy in copies]
+        return rewrite(session, pairs, f"delete:{episode.row.id}")
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
@@ -83,7 +84,7 @@ def list_deleted(
         episodes = episodes_of(store.episodes.deleted(hidden, limit)) if item_type != "concepts" else []
         concepts = store.episodes.concepts.deleted(hidden, limit) if item_type != "episodes" else []
         return {
-            "episodes": [describe_episode(session, one) for one in episodes],
+            "episodes": [describe_episode(session, episode) for episode in episodes],
             "concepts": [describe_concept(session, StoredConcept(row)) for row in concepts],
         }
 
@@ -122,6 +123,7 @@ def purge_all(session: Session) -> PurgedItems:
 
 
 def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
+    """The episode in every note that has it, as after a sync tool has made a conflict copy."""
     with session.reading() as store:
         rows = store.episodes.copies(episode.entry.id)
         return episodes_of(row for row in rows if not session.screen.hides(row.path))
@@ -129,31 +131,30 @@ def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
 
 def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> WrittenConcept:
     with session.workspace.exclusive():
-        concept, bench = current_concept(session, concept_id, deleted=not deleted), ConceptEditor(session)
+        concept, editor = current_concept(session, concept_id, deleted=not deleted), ConceptEditor(session)
         with session.reading():
-            bench.edit(concept.id).deleted = bench.now if deleted else None
-            change = bench.change()
+            editor.edit(concept.id).deleted = editor.now if deleted else None
+            change = editor.change()
         return described_after(session, concept.id, change.commit(f"{'delete' if deleted else 'restore'}:{concept.id}"))
 
 
 def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]) -> PurgedItems:
     session.require_edit_notes("purging")
-    workspace, store, bench = session.workspace, session.store, ConceptEditor(session)
+    workspace, store, editor = session.workspace, session.store, ConceptEditor(session)
     copies = [copy for episode in episodes for copy in _copies(session, episode)]
     with session.reading():
         for copy in copies:
-            bench.change_episode(copy, None)
+            editor.change_episode(copy, None)
         for concept in concepts:
-            bench.remove(concept.id)
-        change = bench.change()
+            editor.remove(concept.id)
+        change = editor.change()
         paths = {copy.row.path for copy in copies}
         paths.update(path for concept in concepts for path in store.episodes.concepts.paths(concept.id))
     edited = {edit.source.path for edit in change.edits()}
     if opened := sorted(edited & workspace.buffers.drafts.keys()):
         raise ConflictError(f"{opened[0]} is open, and its editor would keep the text; close it first")
     change.commit("purge")
-    ids = [one.entry.id for one in episodes]
-    paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", ids) if ids else set()
+    paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", [episode.entry.id for episode in episodes])
     if paths:
         erase_history_of(workspace, paths)
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
@@ -179,6 +180,6 @@ def _purge_ingested(session: Session, episodes: list[StoredEpisode]) -> bool:
 def _once_citing(session: Session, folder: str, ids: list[str]) -> set[str]:
     """The concepts, gone or not, whose history quotes one of these episodes, or names a concept that did."""
     table = session.store.episodes.concepts
-    citing = {path for one in ids for path in table.once_holding(folder, f"#^{one}")}
+    citing = {path for episode_id in ids for path in table.once_holding(folder, f"#^{episode_id}")}
     names = (path.rpartition("/")[2].removesuffix(NOTE_SUFFIX) for path in citing)
     return citing | {path for name in names for path in table.once_holding(folder, f"[[{name}|")}

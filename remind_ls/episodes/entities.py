@@ -61,11 +61,11 @@ def inspect_entity(
         limit, about = bounded(limit, 20, 10**9), rows[0].id
         most = max(limit, _READ_FOR_RELATIONS) if show_relations else limit
         episodes = episodes_of(store.episodes.newest(hidden_from(session), most, entity=about))
-        relations = relations_in(session, [one.entry for one in reversed(episodes)] if show_relations else [])
+        relations = relations_in(session, [entry for entry, _ in reversed(episodes)] if show_relations else [])
         return {
             **describe_entity(rows[0]),
-            "relations": [one for one in relations if about in (one["source_id"], one["target_id"])],
-            "episodes": [describe_episode(session, one) for one in episodes[:limit]],
+            "relations": [link for link in relations if about in (link["source_id"], link["target_id"])],
+            "episodes": [describe_episode(session, episode) for episode in episodes[:limit]],
         }
 
 
@@ -110,24 +110,27 @@ def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[EntityRe
                     "source_episode_ids": [entry.id],
                     "episode_count": 1,
                 }
-    return sorted(found.values(), key=lambda one: -one["strength"])
+    return sorted(found.values(), key=lambda relation: -relation["strength"])
 
 
 def _asserted(entry: EpisodeEntry) -> Iterator[tuple[tuple[str, str, str], float]]:
     """What a model found, or else each pair of entities with a verb between them."""
-    if isinstance(stored := entry.found.get("relations"), list):
-        for one in stored:
-            match one:
+    stored = entry.found.get("relations")
+    if isinstance(stored, list):
+        for relation in stored:
+            match relation:
                 case [str(source), str(target), str(verb), float(strength) | int(strength)]:
-                    if (first := entity_named(source)) and (second := entity_named(target)):
+                    first, second = entity_named(source), entity_named(target)
+                    if first and second:
                         yield (first.id, verb, second.id), strength
     elif len(entry.entities) > 1:
         text = entry.content.lower()
-        places = sorted(
-            (*found.span(), one.id)
-            for one in entry.entities
-            for found in re.finditer(rf"(?<!\w){re.escape(one.name.lower())}(?!\w)", text)
+        mentions = sorted(
+            (*found.span(), entity.id)
+            for entity in entry.entities
+            for found in re.finditer(rf"(?<!\w){re.escape(entity.name.lower())}(?!\w)", text)
         )
-        for (_, end, source), (start, _, target) in pairwise(places):
-            if source != target and (between := _VERB.fullmatch(text, end, start)):
+        for (_, end, source), (start, _, target) in pairwise(mentions):
+            between = _VERB.fullmatch(text, end, start)
+            if between and source != target:
                 yield (source, between[1].removeprefix("is "), target), 0.5

@@ -11,6 +11,7 @@ from remind_ls.episodes.listings import EpisodeStats, episode_stats
 from remind_ls.episodes.results import ConceptInfo, EntityInfo, EntityRelation, EpisodeInfo
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
+    StoredEpisode,
     describe_episode,
     episodes_of,
     hidden_from,
@@ -58,36 +59,24 @@ class ExportFile(TypedDict):
 def export_memory(session: Session) -> Export:
     """Every episode and concept, deleted ones too, as Remind exports them."""
     with session.reading() as store:
-        hidden, table = hidden_from(session), store.episodes.concepts
-        found = episodes_of(store.episodes.everything(hidden))
-        episodes, concepts = [], []
-        private = set(map(session.store.files.path, Screen(session.workspace, guarded=True).hidden_file_ids()))
-        for episode in found:
-            entry = episode.entry
-            ours: Json = {
-                "chosen_type": entry.chosen_type,
-                "given_entities": entry.given_entities,
-                "found": entry.found,
-            }
-            ours |= {"created": entry.created.isoformat(), "private": episode.row.path in private}
-            episodes.append(_record(session, describe_episode(session, episode), ours))
-        for concept in map(StoredConcept, table.live(hidden) + table.deleted(hidden)):
-            note, described = concept.note, describe_concept(session, concept)
-            ours = {key: note.state.get(key) for key in ("topic", "authored", "fixed")}
-            ours["lead"] = "\n".join(line.text for line in note.of("summary") if line.ours)
-            head = ["---", *own, "---"] if (own := own_head(note)) else []
-            body = [line.source for line in note.lines if not line.ours and line.role != "head"]
-            ours["theirs"] = "\n".join([*head, *body]).strip()
-            concepts.append(_record(session, described, ours))
-        live = [one for one in episodes if not one["deleted_at"]]
+        hidden = hidden_from(session)
+        private_paths = set(map(store.files.path, Screen(session.workspace, guarded=True).hidden_file_ids()))
+        stored = episodes_of(store.episodes.everything(hidden))
+        episodes = [_episode_record(session, episode, episode.row.path in private_paths) for episode in stored]
+        concept_rows = store.episodes.concepts.live(hidden) + store.episodes.concepts.deleted(hidden)
         exported = {
             "version": VERSION,
             "exported_at": local_time(now_of(session)),
-            "concepts": concepts,
+            "concepts": [_concept_record(session, StoredConcept(row)) for row in concept_rows],
             "episodes": episodes,
-            "entities": list(map(describe_entity, entity_rows(session))),
-            "mentions": [{"episode_id": one["id"], "entity_id": name} for one in live for name in one["entity_ids"]],
-            "entity_relations": relations_in(session, [one.entry for one in found if not one.entry.deleted]),
+            "entities": [describe_entity(row) for row in entity_rows(session)],
+            "mentions": [
+                {"episode_id": episode["id"], "entity_id": entity_id}
+                for episode in episodes
+                if not episode["deleted_at"]
+                for entity_id in episode["entity_ids"]
+            ],
+            "entity_relations": relations_in(session, [entry for entry, _ in stored if not entry.deleted]),
         }
     plain: Export = json.loads(json.dumps(exported))  # Tuples become lists, as they would in a file.
     plain["stats"] = episode_stats(session)
@@ -105,5 +94,30 @@ def write_export(data: Export, file: Path) -> ExportFile:
     return {"file": str(file), "episodes": len(data["episodes"]), "concepts": len(data["concepts"])}
 
 
+def _episode_record(session: Session, episode: StoredEpisode, is_private: bool) -> Json:
+    entry = episode.entry
+    ours = {
+        "chosen_type": entry.chosen_type,
+        "given_entities": entry.given_entities,
+        "found": entry.found,
+        "created": entry.created.isoformat(),
+        "private": is_private,
+    }
+    return _record(session, describe_episode(session, episode), ours)
+
+
+def _concept_record(session: Session, concept: StoredConcept) -> Json:
+    note = concept.note
+    ours = {key: note.state.get(key) for key in ("topic", "authored", "fixed")}
+    ours["lead"] = "\n".join(line.text for line in note.of("summary") if line.ours)
+    # What a person wrote in the note, as a note of its own.
+    own_keys = own_head(note)
+    front_matter = ["---", *own_keys, "---"] if own_keys else []
+    body = [line.source for line in note.lines if not line.ours and line.role != "head"]
+    ours["theirs"] = "\n".join([*front_matter, *body]).strip()
+    return _record(session, describe_concept(session, concept), ours)
+
+
 def _record(session: Session, described: EpisodeInfo | ConceptInfo, ours: Json) -> Json:
-    return {key: one for key, one in described.items() if key not in _LOCAL} | {OURS: screened(session.screen, ours)}
+    portable = {key: value for key, value in described.items() if key not in _LOCAL}
+    return {**portable, OURS: screened(session.screen, ours)}

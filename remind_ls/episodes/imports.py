@@ -56,27 +56,33 @@ def import_memory(session: Session, data: Json) -> ImportResult:
     workspace.tokens.load()
     with workspace.exclusive():
         catch_up(workspace, [folder_name(session)])
-        bench, extras = ConceptEditor(session), _Extras(top)
-        episodes = {entry.id: (entry, one) for one in top.objects("episodes") for entry in [_entry(bench, one, extras)]}
-        concepts = {_id_of(one, "summary"): one for one in top.objects("concepts")}
+        editor = ConceptEditor(session)
+        extras = _Extras(top)
+        episodes: dict[str, Fields] = {}
+        parsed: dict[str, EpisodeEntry] = {}
+        for record in top.objects("episodes"):
+            entry = _entry(editor, record, extras)
+            episodes[entry.id] = record
+            parsed[entry.id] = entry
+        concepts = {_id_of(record, "summary"): record for record in top.objects("concepts")}
         with session.reading():
             known = {row.id for row in table.by_ids(episodes, ())}
             known |= {row.id for row in table.concepts.by_ids(concepts, ())}
-            entries = sorted((entry for key, (entry, _) in episodes.items() if key not in known), key=_day)
-            private = {key for key, (_, one) in episodes.items() if one.part(OURS).value.get("private")}
-            bench.add_episodes([one for one in entries if one.id not in private])
-            bench.add_episodes([one for one in entries if one.id in private], private=True)
-            bench.aside |= {one.id: one.mark for one in entries if episodes[one.id][1].value.get("consolidated")}
-            drafts = {key: _draft(bench, key, one) for key, one in concepts.items() if key not in known}
+            entries = sorted((entry for entry in parsed.values() if entry.id not in known), key=_day)
+            private = {key for key, record in episodes.items() if record.part(OURS).value.get("private")}
+            editor.add_episodes([entry for entry in entries if entry.id not in private])
+            editor.add_episodes([entry for entry in entries if entry.id in private], private=True)
+            editor.aside |= {entry.id: entry.mark for entry in entries if episodes[entry.id].value.get("consolidated")}
+            drafts = {key: _draft(editor, key, record) for key, record in concepts.items() if key not in known}
             for key, draft in drafts.items():
-                _relate(bench, draft, concepts[key])
+                _relate(editor, draft, concepts[key])
             uses = [(key, *_use(concepts[key])) for key in drafts]
-            change = bench.change()
+            change = editor.change()
         outcome = change.commit(f"import: {len(entries)} episodes, {len(drafts)} concepts")
         with session.store.writing():
             for use in uses:
                 table.concepts.set_use(*use)
-    made = sum(key in bench.edited for key in drafts)
+    made = sum(key in editor.edited for key in drafts)
     return {"episodes_imported": len(entries), "concepts_imported": made, "skipped": len(known), **outcome}
 
 
@@ -84,15 +90,15 @@ class _Extras:
     """What Remind keeps beside an episode, and we keep in it."""
 
     def __init__(self, top: Fields) -> None:
-        self.spellings = {one.text("id"): one.text("display_name") for one in top.objects("entities")}
+        self.spellings = {record.text("id"): record.text("display_name") for record in top.objects("entities")}
         self.mentions: dict[str, list[str]] = defaultdict(list)
         self.relations: dict[str, list[list[object]]] = defaultdict(list)
-        for one in top.objects("mentions"):
-            self.mentions[one.text("episode_id")].append(one.text("entity_id"))
-        for one in top.objects("entity_relations"):
-            relation = [one.text(key, needed=True) for key in ("source_id", "target_id", "relation_type")]
-            for episode_id in one.texts("source_episode_ids") or [one.text("source_episode_id")]:
-                self.relations[episode_id].append([*relation, one.number("strength", 0.5)])
+        for record in top.objects("mentions"):
+            self.mentions[record.text("episode_id")].append(record.text("entity_id"))
+        for record in top.objects("entity_relations"):
+            relation = [record.text(key, needed=True) for key in ("source_id", "target_id", "relation_type")]
+            for episode_id in record.texts("source_episode_ids") or [record.text("source_episode_id")]:
+                self.relations[episode_id].append([*relation, record.number("strength", 0.5)])
 
     def spelled(self, entity_id: str) -> str:
         (kind, _, name), spelling = entity_id.partition(":"), self.spellings.get(entity_id, "")
@@ -104,44 +110,48 @@ def _day(entry: EpisodeEntry) -> tuple[object, ...]:
     return entry.created.date(), entry.created
 
 
-def _id_of(one: Fields, text_key: str) -> str:
+def _id_of(record: Fields, text_key: str) -> str:
     """The same at each import, so that a second one adds nothing."""
-    return _usable(one.text("id") or f"{one.value.get(text_key)} {one.value.get('created_at')}")
+    return _usable(record.text("id") or f"{record.value.get(text_key)} {record.value.get('created_at')}")
 
 
 def _usable(given: str) -> str:
     return given if re.fullmatch(ID, given) else xxh64_hexdigest(well_formed(given).encode())[:ID_LENGTH]
 
 
-def _time(one: Fields, *keys: str) -> datetime | None:
-    key = next((key for key in keys if one.value.get(key)), None)
-    if key and (time := read_time(one.text(key))) is None:
-        raise one.wrong(key, "a time such as 2026-03-02T09:15:00")
-    return time if key else None
+def _time(record: Fields, *keys: str) -> datetime | None:
+    """The time under the first of these keys that has a value."""
+    for key in keys:
+        if record.value.get(key):
+            time = read_time(record.text(key))
+            if time is None:
+                raise record.wrong(key, "a time such as 2026-03-02T09:15:00")
+            return time
+    return None
 
 
-def _entry(bench: ConceptEditor, one: Fields, extras: _Extras) -> EpisodeEntry:
-    session, content, ours = bench.session, one.value.get("content"), one.part(OURS)
+def _entry(editor: ConceptEditor, record: Fields, extras: _Extras) -> EpisodeEntry:
+    session, content, ours = editor.session, record.value.get("content"), record.part(OURS)
     if not isinstance(content, str) or not content.strip():
-        raise one.wrong("content", "a string that is not empty")
-    kind: str | None = one.choice("episode_type", TYPES) if one.value.get("episode_type") else None
-    names = [extras.spelled(name) for name in one.texts("entity_ids") + extras.mentions[one.text("id")]]
-    found = {"title": one.text("title"), "relations": extras.relations[one.text("id")]}
+        raise record.wrong("content", "a string that is not empty")
+    kind: str | None = record.choice("episode_type", TYPES) if record.value.get("episode_type") else None
+    names = [extras.spelled(name) for name in record.texts("entity_ids") + extras.mentions[record.text("id")]]
+    found = {"title": record.text("title"), "relations": extras.relations[record.text("id")]}
     if ours.value:
         kind = kind if ours.value.get("chosen_type") else None
         names, found = ours.texts("given_entities"), ours.part("found").value
-    created = _time(ours, "created") or _time(one, "created_at", "timestamp") or bench.now
+    created = _time(ours, "created") or _time(record, "created_at", "timestamp") or editor.now
     entry = EpisodeEntry(
-        _id_of(one, "content"),
+        _id_of(record, "content"),
         clean_text(session, "content", well_formed(content)),
         created,
         kind,
         clean_entities(session, names),
-        one.number("confidence", 1.0),
-        clean_metadata(session, one.part("metadata").value),
+        record.number("confidence", 1.0),
+        clean_metadata(session, record.part("metadata").value),
         clean_metadata(session, {key: value for key, value in found.items() if value}),
-        None if one.text("updated_at") == one.text("created_at") else _time(one, "updated_at"),
-        _time(one, "deleted_at"),
+        None if record.text("updated_at") == record.text("created_at") else _time(record, "updated_at"),
+        _time(record, "deleted_at"),
     )
     if kind != "task":
         return entry
@@ -150,37 +160,38 @@ def _entry(bench: ConceptEditor, one: Fields, extras: _Extras) -> EpisodeEntry:
     return replace(entry, metadata=entry.metadata | state)
 
 
-def _draft(bench: ConceptEditor, concept_id: str, one: Fields) -> ConceptDraft:
-    draft, ours = bench.create(concept_id), one.part(OURS)
+def _draft(editor: ConceptEditor, concept_id: str, record: Fields) -> ConceptDraft:
+    draft, ours = editor.create(concept_id), record.part(OURS)
     if theirs := ours.text("theirs"):
         draft.note = read_concept(theirs, "")
-        draft.note.lines[:0] = [] if draft.note.of("title") else [Line("", "title", ours=True)]
-    draft.note.created, draft.deleted = _time(one, "created_at"), _time(one, "deleted_at")
+        if not draft.note.of("title"):
+            draft.note.lines.insert(0, Line("", "title", ours=True))
+    draft.note.created, draft.deleted = _time(record, "created_at"), _time(record, "deleted_at")
     draft.title, draft.summary = (
-        " ".join(one.text("title").split()),
-        ours.text("lead") if ours.value else one.text("summary", needed=True),
+        " ".join(record.text("title").split()),
+        ours.text("lead") if ours.value else record.text("summary", needed=True),
     )
     draft.authored = bool(ours.value.get("authored")) if ours.value else True
     draft.topic, draft.fixed = tuple(ours.texts("topic")), set(ours.texts("fixed"))
-    draft.confidence, draft.tags = one.number("confidence", 0.5), tuple(one.texts("tags"))
+    draft.confidence, draft.tags = record.number("confidence", 0.5), tuple(record.texts("tags"))
     own = {line.text for line in draft.theirs()}
-    draft.conditions = "" if one.text("conditions") in own else one.text("conditions")
-    draft.exceptions = [text for text in one.texts("exceptions") if text not in own]
-    for gist in bench.gists(map(_usable, one.texts("source_episodes"))):
+    draft.conditions = "" if record.text("conditions") in own else record.text("conditions")
+    draft.exceptions = [text for text in record.texts("exceptions") if text not in own]
+    for gist in editor.gists(map(_usable, record.texts("source_episodes"))):
         draft.sources[gist.id], draft.marks[gist.id] = None, gist.entry.mark
     draft.title = draft.title or ("" if draft.sources else clip(" ".join(draft.summary.split()), 60))
     return draft
 
 
-def _relate(bench: ConceptEditor, draft: ConceptDraft, one: Fields) -> None:
-    for link in one.objects("relations"):
+def _relate(editor: ConceptEditor, draft: ConceptDraft, record: Fields) -> None:
+    for link in record.objects("relations"):
         key = link.choice("type", RELATIONS), _usable(link.text("target_id", needed=True))
-        if key[1] != draft.id and bench.draft(key[1]):
+        if key[1] != draft.id and editor.draft(key[1]):
             draft.relations[key] = DraftRelation(link.number("strength", 0.5), link.text("context"))
 
 
-def _use(one: Fields) -> tuple[float, int, float | None]:
-    count, last = one.value.get("access_count") or 0, _time(one, "last_accessed")
+def _use(record: Fields) -> tuple[float, int, float | None]:
+    count, last = record.value.get("access_count") or 0, _time(record, "last_accessed")
     if type(count) is not int or not 0 <= count < 2**62:
-        raise one.wrong("access_count", "a whole number")
-    return one.number("decay_factor", 1.0), count, last.timestamp() if last else None
+        raise record.wrong("access_count", "a whole number")
+    return record.number("decay_factor", 1.0), count, last.timestamp() if last else None

@@ -1,5 +1,6 @@
 """Collect raw text in a buffer that outlasts a crash, and turn what matters in it into episodes."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 from typing import NotRequired, TypedDict
@@ -56,8 +57,8 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> I
 
     workspace = session.workspace
     shapes = Screen(workspace).shapes  # Nobody has chosen these words, so their secrets are never stored.
-    text, source = (redact(one, shapes) for one in (clean_text(session, "content", content), source))
-    source = shorten(source) or "conversation"
+    text = redact(clean_text(session, "content", content), shapes)
+    source = shorten(redact(source, shapes)) or "conversation"
     if private_note := private_source(session, content):
         return {**_ingest_privately(session, text, source), "private": True, "warning": kept_private(private_note)}
     with session.store.writing():
@@ -76,25 +77,21 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> I
 @verb(group="episodes", effect=Effect.WRITES_FILES, slow=True)
 def flush_ingest(session: Session) -> IngestResult:
     """Read what is in the buffer now, however little it is."""
-    workspace, warnings = session.workspace, set[str]()
-    settings, screen = workspace.settings.episodes, Screen(workspace, guarded=True)
+    workspace = session.workspace
+    settings = workspace.settings.episodes
+    warnings: set[str] = set()
     with turn(workspace, "ingesting"):
-        size, pieces, entries = buffered(session), session.store.episodes.buffered(), dict[str, EpisodeEntry]()
+        size = buffered(session)
+        pieces = session.store.episodes.buffered()
+        entries: dict[str, EpisodeEntry] = {}  # By their text, so that a repeat is kept once.
         for source, group in groupby(pieces, lambda piece: piece.source):
             for chunk in triage.chunks_of("\n".join(piece.text for piece in group), settings.ingest_buffer_size):
-                density, kept = _triage(session, chunk, warnings)
-                for one in kept if density >= settings.ingest_min_density else ():
-                    content = screen.text(one.content)
-                    details = (one.metadata if one.type == "outcome" else {}) | {"source": source}
-                    details = screened(screen, details) | {"triage_density": density}
-                    if not session.store.episodes.has_said(content, screen.hidden_file_ids()):
-                        entry = EpisodeEntry(
-                            new_id(), content, now_of(session), one.type, _entities(session, one), 1, details
-                        )
-                        entries.setdefault(content.lower(), entry)
+                for entry in _new_entries(session, _triage(session, chunk, warnings), source):
+                    entries.setdefault(entry.content.lower(), entry)
         workspace.tokens.load()
         with workspace.exclusive():
-            (change := EpisodeWriter(session)).add(entries.values())
+            change = EpisodeWriter(session)
+            change.add(entries.values())
             change.commit(f"ingest: {len(entries)} episodes")
         # After a crash between these two the text is read again, and what it said is known by then.
         if pieces:
@@ -126,16 +123,34 @@ def buffered(session: Session) -> int:
     return session.store.episodes.buffered_characters()
 
 
+def _new_entries(session: Session, verdict: triage.Verdict, source: str) -> Iterator[EpisodeEntry]:
+    """An entry for each thing that triage kept and no episode says yet, without its secrets."""
+    if verdict.density < session.workspace.settings.episodes.ingest_min_density:
+        return
+    screen = Screen(session.workspace, guarded=True)
+    for extracted in verdict.kept:
+        content = screen.text(extracted.content)
+        if session.store.episodes.has_said(content, screen.hidden_file_ids()):
+            continue
+        outcome = extracted.metadata if extracted.type == "outcome" else {}
+        details = screened(screen, outcome | {"source": source}) | {"triage_density": verdict.density}
+        entities = _entities(session, extracted)
+        yield EpisodeEntry(new_id(), content, now_of(session), extracted.type, entities, 1, details)
+
+
 def _ingest_privately(session: Session, text: str, source: str) -> IngestResult:
     """At once and by rule, since the buffer is read by a model and a message by agents."""
-    workspace, entries = session.workspace, dict[str, EpisodeEntry]()
+    workspace = session.workspace
+    entries: dict[str, EpisodeEntry] = {}
     for chunk in triage.chunks_of(text, workspace.settings.episodes.ingest_buffer_size):
         density, kept = triage.by_rule(chunk)
-        for one in kept if density >= workspace.settings.episodes.ingest_min_density else ():
-            if not session.store.episodes.has_said(one.content, ()):
-                details = one.metadata | {"source": source, "triage_density": density}
-                entry = EpisodeEntry(new_id(), one.content, now_of(session), one.type, (), 1, details)
-                entries.setdefault(one.content.lower(), entry)
+        if density < workspace.settings.episodes.ingest_min_density:
+            continue
+        for extracted in kept:
+            if not session.store.episodes.has_said(extracted.content, ()):
+                details = extracted.metadata | {"source": source, "triage_density": density}
+                entry = EpisodeEntry(new_id(), extracted.content, now_of(session), extracted.type, (), 1, details)
+                entries.setdefault(entry.content.lower(), entry)
     workspace.tokens.load()
     with workspace.exclusive():
         change = EpisodeWriter(session)
@@ -156,7 +171,7 @@ def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
         if (model := chat_model(workspace, for_ingest=True)) is None or not chunk.strip():
             return triage.by_rule(chunk)
         near = recall(Session(workspace, for_agent=True), chunk[:_CONTEXT], k=5, episode_k=0, peek=True)
-        return triage.by_model(model, chunk, [one["summary"][:_CONTEXT] for one in near["concepts"]])
+        return triage.by_model(model, chunk, [concept["summary"][:_CONTEXT] for concept in near["concepts"]])
     except ModelError as error:
         workspace.background.check_running()
         warnings.add(f"the text was read without the model: {error}")

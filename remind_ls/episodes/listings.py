@@ -79,7 +79,7 @@ def list_episodes(
         rows = store.episodes.newest(
             hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending
         )
-        return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
+        return {"episodes": [describe_episode(session, episode) for episode in episodes_of(rows)]}
 
 
 @verb(group="concepts", effect=Effect.READS)
@@ -100,12 +100,13 @@ def inspect_concept(session: Session, concept_id: str) -> InspectedConcept:
     with session.reading():
         concept = describe_concept(session, find_concept(session, concept_id))
         sources = live_episodes(session, concept["source_episodes"]).values()
-        return {**concept, "episodes": [describe_episode(session, one) for one in sources]}
+        return {**concept, "episodes": [describe_episode(session, episode) for episode in sources]}
 
 
 def episode_stats(session: Session) -> EpisodeStats:
     """Counts of episodes, concepts and entities, and of the work that is pending."""
     settings = session.workspace.settings.episodes
+    interval = settings.decay.decay_interval
     with session.reading() as store:
         table, hidden = store.episodes, hidden_from(session)
         types, relations = table.count_by_type(hidden), table.concepts.count_links(hidden)
@@ -126,9 +127,7 @@ def episode_stats(session: Session) -> EpisodeStats:
             "consolidating": is_under_way(session.workspace, "consolidating"),
             "ingesting": is_under_way(session.workspace, "ingesting"),
             "recall_count": recalls,
-            "next_decay_at": (recalls // settings.decay.decay_interval + 1) * settings.decay.decay_interval
-            if settings.decay.enabled
-            else None,
+            "next_decay_at": (recalls // interval + 1) * interval if settings.decay.enabled else None,
         }
 
 

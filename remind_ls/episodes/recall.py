@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 from remind_ls.english.gist import Gist, clip
 from remind_ls.english.noun_phrases import stem_set, stems_in
 from remind_ls.english.sentences import sentences_in
-from remind_ls.episodes.activation import Active, activate, matched_entities
+from remind_ls.episodes.activation import ActivatedConcept, activate, matched_entities
 from remind_ls.episodes.concepts.statements import contradicted
 from remind_ls.episodes.concepts.update import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
@@ -26,6 +26,7 @@ from remind_ls.episodes.storage.reader import (
 from remind_ls.errors import UsageError
 from remind_ls.search.relevance import find, prepare
 from remind_ls.store.episodes.episodes import EntityRow, EpisodeRow
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.query.matches import matches
 from remind_ls.verbs.budgets import choose_budget, cost
 from remind_ls.verbs.declaration import Effect, verb
@@ -33,17 +34,19 @@ from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Result
 from remind_ls.verbs.session import Session
 
-_MOST = 200
+_MOST_RESULTS = 200
 _SPARE_CANDIDATES = 40
 _CONTEXT_WEIGHT = 0.3
 _OVERTAKEN_WEIGHT = 0.6
-_OF_AN_ENTITY = 10
+_EPISODES_OF_AN_ENTITY = 10
 _SOURCES_SHOWN = 3
 _RELATIONS_SHOWN = 5
-_SHORTER = (1200, 400, 160)
+_SHORTENED_LENGTHS = (1200, 400, 160)
+# A concept that was recalled this recently does not fade.
 _SPARED_SECONDS = 60
-_GAIN = 0.3
-_READ = 1000
+_RECOVERY_BY_RECALL = 0.3
+_CHARACTERS_COMPARED = 1000
+# The signs of a turn in a conversation: a speaker's name, an opening pronoun, the first or second person.
 _TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my|we|you|your)\b", re.IGNORECASE)
 
 
@@ -105,7 +108,7 @@ def recall(
     peek: bool = False,
 ) -> RecallResult:
     """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
-    query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST), min(max(episode_k, 0), _MOST)
+    query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST_RESULTS), min(max(episode_k, 0), _MOST_RESULTS)
     if not query and not entity:
         raise UsageError("a query or an entity is needed")
     if not entity:
@@ -118,14 +121,16 @@ def recall(
             items = list(_about(session, named, 4 * k, set()))
         else:
             hits = _search(session, query, context, episode_k, notes)
-            relevance, matched = {key: hit.score for key, hit in hits.items()}, matched_entities(session, query)
-            found = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
-            shown = {item.record["id"] for item in found}
-            active = activate(session, f"{query} {context or ''}".strip(), relevance, matched, k)
-            concepts = [_Item("concepts", _recalled(session, one, relevance, shown)) for one in active]
-            items = [item for pair in zip_longest(found, concepts) for item in pair if item]
-            named = [row for row, _ in matched if episode_k]
-            items += _about(session, named, _OF_AN_ENTITY, shown)
+            relevance = {episode_id: hit.score for episode_id, hit in hits.items()}
+            matched = matched_entities(session, query)
+            episodes = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
+            shown = {item.record["id"] for item in episodes}
+            activated = activate(session, f"{query} {context or ''}".strip(), relevance, matched, k)
+            concepts = [_Item("concepts", _recalled(session, active, relevance, shown)) for active in activated]
+            # They take turns, so that a small budget leaves some of each.
+            items = [item for pair in zip_longest(episodes, concepts) for item in pair if item]
+            named = [row for row, _ in matched] if episode_k else []
+            items += _about(session, named, _EPISODES_OF_AN_ENTITY, shown)
 
     def reply(taken: list[_Item]) -> RecallResult:
         def of(section: str) -> list[Any]:
@@ -147,10 +152,13 @@ def recall(
     budget = choose_budget(budget, session.workspace.settings.episodes.recall_budget if session.wording else None)
     taken = items
     if budget is not None and cost(session, reply(items)) > budget:
-        taken, wanted = [], set(stems_in(query))
+        taken = []
+        query_stems = set(stems_in(query))
         for item in items:
-            forms = (form for form in _forms(item, wanted, budget) if cost(session, reply([*taken, form])) <= budget)
-            taken += filter(None, [next(forms, None)])
+            for form in _forms(item, query_stems, budget):
+                if cost(session, reply([*taken, form])) <= budget:
+                    taken.append(form)
+                    break
     if not peek:
         _use(session, taken)
     return reply(taken)
@@ -158,44 +166,64 @@ def recall(
 
 def _search(session: Session, query: str, context: str | None, most: int, notes: list[str]) -> dict[str, _Hit]:
     """The matching episodes by id, best first. Of two that match alike, the newer leads."""
-    table, scores, rows = session.store.episodes, dict[str, float](), dict[str, EpisodeRow]()
-    files, direct, by_meaning = table.file_ids(), set[str](), session.workspace.settings.search.semantic
-    for text, weight in ((query, 1.0), (context or "", _CONTEXT_WEIGHT)):
-        if not text or not files:
+    table = session.store.episodes
+    if not table.file_ids():
+        return {}
+    by_meaning = session.workspace.settings.search.semantic
+    rows: dict[str, EpisodeRow] = {}
+    scores: dict[str, float] = {}
+    direct: set[str] = set()  # The episodes that match by their own words.
+    for text, weight in ((query, 1.0), (context, _CONTEXT_WEIGHT)):
+        if not text:
             continue
         found = find(session, text, most + _SPARE_CANDIDATES, only="episodes")
-        notes += [found.note] if found.note else []
+        if found.note:
+            notes.append(found.note)
         for node, relevance in found.matches:
-            together = table.between(node.file_id, node.line, node.end_line)
-            if len(together) > 1:  # A list that was written by hand is one node.
-                together = [row for row in together if stem_set(text) & stem_set(row.source)] or together
+            in_node = table.between(node.file_id, node.line, node.end_line)
+            if len(in_node) > 1:  # A list that was written by hand is one node.
+                in_node = [row for row in in_node if stem_set(text) & stem_set(row.source)] or in_node
             is_direct = by_meaning or not found.query.terms or matches(f"{node.path} {node.content}", found.query)
-            for row in together:
-                rows[row.id], scores[row.id] = row, scores.get(row.id, 0) + weight * relevance
-                direct |= {row.id} if is_direct else set()
-    episodes = episodes_of(sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line)))
-    episodes = _without_bystanders(episodes, direct)
-    older = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
-    for key, newer in older.items():
+            for row in in_node:
+                rows[row.id] = row
+                scores[row.id] = scores.get(row.id, 0) + weight * relevance
+                if is_direct:
+                    direct.add(row.id)
+
+    oldest_first = sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line))
+    episodes = _without_bystanders(episodes_of(oldest_first), direct)
+    successors = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
+    for older, newer in successors.items():
         # What has been overtaken never comes before what overtook it.
-        scores[key] = min(scores[key], scores.get(newer, scores[key] * _OVERTAKEN_WEIGHT))
+        scores[older] = min(scores[older], scores.get(newer, scores[older] * _OVERTAKEN_WEIGHT))
     best = max(scores.values(), default=1)
-    hits = (_Hit(one, round(scores[one.entry.id] / best, 4), older.get(one.entry.id)) for one in reversed(episodes))
-    return {hit.episode.entry.id: hit for hit in sorted(hits, key=lambda hit: (-hit.score, bool(hit.overtaken_by)))}
+    hits = [
+        _Hit(episode, round(scores[episode.entry.id] / best, 4), successors.get(episode.entry.id))
+        for episode in reversed(episodes)
+    ]
+    hits.sort(key=lambda hit: (-hit.score, bool(hit.overtaken_by)))
+    return {hit.episode.entry.id: hit for hit in hits}
 
 
 def _without_bystanders(episodes: list[StoredEpisode], direct: set[str]) -> list[StoredEpisode]:
-    """Search lends a node its neighbours' words. That finds the answer in a talk, but also whatever was noted next."""
+    """Drop the episodes that match only by a neighbour's words, and have nothing to do with that neighbour.
+
+    Search lends a node the words of those around it. That finds the answer in a talk, but also whatever was noted next.
+    """
     if not direct:
         return episodes
-    near = set[str]().union(*(stem_set(one.entry.content[:_READ]) for one in episodes if one.entry.id in direct))
-    return [
-        one
-        for one in episodes
-        if one.entry.id in direct
-        or (not one.entry.chosen_type and _TALK.search(one.entry.content[:_READ]))
-        or near & stem_set(one.entry.content[:_READ])
-    ]
+    direct_stems: set[str] = set()
+    for entry, _ in episodes:
+        if entry.id in direct:
+            direct_stems |= stem_set(entry.content[:_CHARACTERS_COMPARED])
+
+    def belongs(entry: EpisodeEntry) -> bool:
+        start = entry.content[:_CHARACTERS_COMPARED]
+        if entry.id in direct or (not entry.chosen_type and _TALK.search(start)):
+            return True
+        return not direct_stems.isdisjoint(stem_set(start))
+
+    return [episode for episode in episodes if belongs(episode.entry)]
 
 
 def _scored(session: Session, hit: _Hit) -> RecalledEpisode:
@@ -214,7 +242,9 @@ def _about(session: Session, entities: list[EntityRow], most: int, shown: set[st
             yield _Item(entity.id, describe_episode(session, episode))
 
 
-def _recalled(session: Session, active: Active, relevance: dict[str, float], shown: set[str]) -> RecalledConcept:
+def _recalled(
+    session: Session, active: ActivatedConcept, relevance: dict[str, float], shown: set[str]
+) -> RecalledConcept:
     concept = describe_concept(session, active.concept)
     # Without an opening paragraph, the summary is made of nothing but its sources' words.
     sources = _unquoted_sources(session, concept, relevance, shown) if concept["lead"] else []
@@ -259,33 +289,48 @@ def _opposed_concepts(session: Session, concept: ConceptInfo) -> list[Contradict
     return [{"concept_id": concept_id, "evidence": title} for concept_id, title in titles.items()]
 
 
-def _forms(item: _Item, wanted: set[str], budget: int) -> Iterator[_Item]:
+def _forms(item: _Item, query_stems: set[str], budget: int) -> Iterator[_Item]:
     """The item, then ever shorter forms of it. None takes much more than half of the budget."""
-    key = "summary" if item.section == "concepts" else "content"
+    is_concept = item.section == "concepts"
+    key = "summary" if is_concept else "content"
     text = item.record[key]
-    if len(text) <= max(budget * 2, _SHORTER[-1]):
+    most_characters = max(budget * 2, _SHORTENED_LENGTHS[-1])
+    if len(text) <= most_characters:
         yield item
-    for longest in (one for one in _SHORTER if one < len(text) and one <= max(budget * 2, _SHORTER[-1])):
-        parts = text.split("\n") if key == "summary" else sentences_in(text) or [text]
-        chosen, room = dict[int, str](), longest
-        for at in sorted(range(len(parts)), key=lambda at: -len(wanted.intersection(stems_in(parts[at])))):
-            if len(parts[at]) <= room or not chosen:
-                chosen[at] = clip(parts[at], room)
-                room -= len(chosen[at])
-        short = ("\n" if key == "summary" else " … ").join([*map(chosen.__getitem__, sorted(chosen)), "(shortened)"])
+    for length in _SHORTENED_LENGTHS:
+        if length >= len(text) or length > most_characters:
+            continue
+        if is_concept:
+            short = "\n".join([*_best_parts(text.split("\n"), query_stems, length), "(shortened)"])
+        else:
+            short = " … ".join([*_best_parts(sentences_in(text) or [text], query_stems, length), "(shortened)"])
         record = {**item.record, key: short, "shortened": True}
-        if item.section == "concepts":
+        if is_concept:
             record["episodes"] = []
         yield _Item(item.section, record)
 
 
+def _best_parts(parts: list[str], query_stems: set[str], room: int) -> list[str]:
+    """Those with most of the query's words that fit into `room` characters, in their own order. At least one, cut."""
+    chosen: dict[int, str] = {}
+    for index in sorted(range(len(parts)), key=lambda index: -len(query_stems.intersection(stems_in(parts[index])))):
+        if len(parts[index]) <= room or not chosen:
+            chosen[index] = clip(parts[index], room)
+            room -= len(chosen[index])
+    return [chosen[index] for index in sorted(chosen)]
+
+
 def _use(session: Session, taken: list[_Item]) -> None:
-    store, now, decay = session.store, session.workspace.clock.now(), session.workspace.settings.episodes.decay
+    """Warm what was recalled and strengthen its concepts. Every so many recalls, all other concepts fade."""
+    store = session.store
+    now = session.workspace.clock.now()
+    decay = session.workspace.settings.episodes.decay
     session.warm({item.record["node_id"] for item in taken if item.section in ("episodes", "concepts")} - {None})
+    concepts = [item.record for item in taken if item.section == "concepts"]
+    gains = {concept["id"]: _RECOVERY_BY_RECALL * concept["activation"] for concept in concepts}
     with store.writing(durable=False):
-        store.episodes.concepts.use(
-            {one["id"]: _GAIN * one["activation"] for kind, one in taken if kind == "concepts"}, now
-        )
-        store.set(RECALLS, count := (store.get(RECALLS) or 0) + 1)
-        if decay.enabled and count % decay.decay_interval == 0:
+        store.episodes.concepts.use(gains, now)
+        recalls = (store.get(RECALLS) or 0) + 1
+        store.set(RECALLS, recalls)
+        if decay.enabled and recalls % decay.decay_interval == 0:
             store.episodes.concepts.fade(decay.decay_rate, now - _SPARED_SECONDS)

@@ -38,6 +38,7 @@ NEXT: dict[str, tuple[Status, ...]] = {
     "blocked": ("todo",),
     "done": (),
 }
+_TIME_KEYS = {"in_progress": "started_at", "done": "completed_at"}
 
 
 class RememberResult(WrittenEpisode):
@@ -130,19 +131,21 @@ def update_episode(
     if content is None and episode_type is None and entities is None and not given:
         raise UsageError("nothing to change; give content, a type, entities, metadata, a priority or a link")
     with session.workspace.exclusive():
-        old = (episode := current(session, episode_id)).entry
+        episode = current(session, episode_id)
+        old = episode.entry
         text = old.content if content is None else clean_text(session, "content", content, old.content)
         if text != old.content and not Screen(session.workspace).is_private(episode.row.path):
             refuse_private(session, text)
         shown = screened(session.screen, old.metadata)
         given = {key: value for key, value in given.items() if key not in shown or value != shown[key]}
+        removed = {key for key, value in given.items() if value is None}
         new = replace(
             old,
             content=text,
             chosen_type=episode_type or old.chosen_type,
             given_entities=old.given_entities if entities is None else clean_entities(session, entities),
             found=old.found if text == old.content else {},
-            metadata={key: one for key, one in (old.metadata | given).items() if one is not None or key not in given},
+            metadata={key: value for key, value in (old.metadata | given).items() if key not in removed},
         )
         check_choices(new, given if new.type == old.type else new.metadata)
         if new.type == "task" or any(named.values()):
@@ -183,8 +186,8 @@ def with_status(session: Session, task: EpisodeEntry, status: str | None, reason
         metadata.pop("blocked_reason", None)
     elif reason and reason.strip():
         metadata["blocked_reason"] = clean_text(session, "reason", reason)
-    if status != task.status and (stamp := {"in_progress": "started_at", "done": "completed_at"}.get(status or "")):
-        metadata[stamp] = local_time(now_of(session))
+    if status != task.status and status in _TIME_KEYS:
+        metadata[_TIME_KEYS[status]] = local_time(now_of(session))
     return replace(task, metadata=metadata)
 
 
@@ -198,14 +201,14 @@ def current(session: Session, name: str, *, deleted: bool | None = False, of_typ
 def rewrite(
     session: Session, pairs: Sequence[tuple[StoredEpisode, EpisodeEntry]], message: str, *, settled: bool = False
 ) -> WrittenEpisode:
-    """Describes the first. What is `settled` does not wait to be consolidated again."""
+    """Replace episodes by new entries, and describe the first. A `settled` one need not be consolidated again."""
     session.workspace.tokens.load()
-    bench = ConceptEditor(session)
+    editor = ConceptEditor(session)
     with session.reading():
         for old, new in pairs:
             if new != old.entry:
-                bench.change_episode(old, replace(new, updated=bench.now), settled=settled)
-        change = bench.change()
+                editor.change_episode(old, replace(new, updated=editor.now), settled=settled)
+        change = editor.change()
     return _described(session, pairs[0][1].id, change.commit(message))
 
 

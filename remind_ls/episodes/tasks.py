@@ -136,7 +136,7 @@ def _listed(
     with session.reading() as store:
         about, most = entity_id_of(session, entity) if entity else None, bounded(limit, 20, 10**9)
         rows = store.episodes.newest(hidden_from(session), most, of_type=of_type, entity=about, status=status)
-        return {"episodes": [describe_episode(session, one) for one in episodes_of(rows)]}
+        return {"episodes": [describe_episode(session, episode) for episode in episodes_of(rows)]}
 
 
 def _tasks(session: Session, statuses: list[Status], entity_id: str | None, plan_id: str | None) -> list[StoredEpisode]:

@@ -43,7 +43,7 @@ class _Network:
         options.enable_cpu_mem_arena = False
         options.log_severity_level = 4
         self._session = onnxruntime.InferenceSession(str(files.weights), options, ["CPUExecutionProvider"])
-        self._inputs = [one.name for one in self._session.get_inputs()]
+        self._inputs = [given.name for given in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(files.tokenizer)).compile()
 
     def _tokens(self, *texts: str) -> Any:

@@ -1,10 +1,11 @@
 """The folder of notes that belongs to the memory itself, where changes go straight to the file."""
 
+import itertools
 import os
 import shutil
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError, RemindError
 from remind_ls.store.nodes.nodes import NodeRow
@@ -13,7 +14,7 @@ from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
-from remind_ls.verbs.session import Json, Session
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.files.atomic import patiently
@@ -24,6 +25,11 @@ from remind_ls.workspace.memory.markers import HIDDEN_DOT_FILES, MEMORY_MARKER, 
 
 Scope = Literal["workspace", "repository", "user"]
 _LARGEST_NOTE = 100_000
+
+
+class ShareResult(TypedDict):
+    folder: str
+    """The memory folder, as a path from the root."""
 
 
 def folder_name(session: Session) -> str:
@@ -48,7 +54,7 @@ def scope_of(session: Session, path: str) -> Scope:
 
 
 @verb(group="admin", effect=Effect.WRITES_FILES)
-def share(session: Session) -> Json:
+def share(session: Session) -> ShareResult:
     """Show the memory folder to git, so that it can be committed.
 
     A repository's memory is copied into this work tree, and so is each later change that is made here.
@@ -86,16 +92,17 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
         return known, []
 
     day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
-    folder, part = create_folder(session), 1
-    while True:
-        path = f"{folder}/notes/{day}{f'-{part}' if part > 1 else ''}{NOTE_SUFFIX}"
-        source, part = source_of(session, path), part + 1
+    folder = create_folder(session)
+    for part in itertools.count(1):
+        name = f"{day}-{part}" if part > 1 else day
+        path = f"{folder}/notes/{name}{NOTE_SUFFIX}"
+        source = source_of(session, path)
         if session.screen.guarded and session.screen.is_excluded(path):
             raise RemindError(f"agents.exclude covers {folder}/, so nothing was written; tell the user")
         if session.screen.hides(path) or not is_text(source.data):
             continue
         old = source.text().lines
-        end = len(old) - (not old[-1])
+        end = len(old) if old[-1] else len(old) - 1
         # The rule keeps one entry from running into the next, as two lists would.
         lead = ["", "---", ""] if end else [f"# {day}", ""]
         edit = Edit(source, source.with_lines(end, end, lead + lines))

@@ -977,6 +977,11 @@ export interface SessionSearchResult {
   archived: string[];
 }
 
+export interface ShareResult {
+  /** The memory folder, as a path from the root. */
+  folder: string;
+}
+
 /** A note before and after a change. A side is None if the note is not there. */
 export interface Sides {
   file: string;
@@ -1367,7 +1372,7 @@ export interface Results {
   exportMemory: Export;
   importMemory: ImportResult;
   restore: RestoreResult;
-  share: Record<string, unknown>;
+  share: ShareResult;
   stats: StatsResult;
   "editor.backlinks": BacklinksResult;
   "editor.changes": ChangesResult;

@@ -28,7 +28,7 @@ def _written(result: Json, _: Json) -> str:
 
 
 def _found(result: Json, _: Json) -> str:
-    results = [{key: value for key, value in one.items() if key != "id" and value} for one in result["results"]]
+    results = [{key: value for key, value in hit.items() if key != "id" and value} for hit in result["results"]]
     archived = {"archived": result["archived"]} if result["archived"] else {}
     return json.dumps({"results": results} | archived, ensure_ascii=False)
 

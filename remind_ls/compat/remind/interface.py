@@ -56,8 +56,13 @@ def create_memory(
     database = None
     if root is None and os.fspath(db_path) != "memory":
         path = Path(db_path).expanduser()
-        if (root := named_memory(db_path) if isinstance(db_path, str) else None) is None:
-            root, database = (path, None) if path.is_dir() else (path.with_name(f"{path.stem}-notes"), path)
+        root = named_memory(db_path) if isinstance(db_path, str) else None
+        if root is None:
+            if path.is_dir():
+                root = path
+            else:
+                root = path.with_name(f"{path.stem}-notes")
+                database = path
             root.mkdir(parents=True, exist_ok=True)
     elif os.fspath(db_path) != "memory":
         database = Path(db_path)
@@ -70,7 +75,9 @@ def create_memory(
             settings |= {f"decay.{name}": value for name, value in settings.pop("decay").items()}
         for name, value in settings.items():
             if (key := f"episodes.{_ALIASES.get(name, name)}") not in DEFINITIONS:
-                known = [one.removeprefix("episodes.") for one in DEFINITIONS if one.startswith("episodes.")]
+                known = [
+                    setting.removeprefix("episodes.") for setting in DEFINITIONS if setting.startswith("episodes.")
+                ]
                 raise UsageError(f"unknown setting {name!r}; there are {', '.join([*known, *PROVIDERS])}")
             workspace.config.override(key, value)
         workspace.reload_settings()
@@ -126,10 +133,10 @@ class MemoryInterface:
         if not raw:
             return replies.recalled(result)
         if entity:
-            return [episode_of(one) for about in result["entities"] for one in about["episodes"]]
+            return [episode_of(episode) for about in result["entities"] for episode in about["episodes"]]
         return [
-            ActivatedConcept(concept_of(one), one["activation"], one["source"], one["hops"])
-            for one in result["concepts"]
+            ActivatedConcept(concept_of(concept), concept["activation"], concept["source"], concept["hops"])
+            for concept in result["concepts"]
         ]
 
     async def consolidate(self, force: bool = False) -> ConsolidationResult:
@@ -167,7 +174,7 @@ class MemoryInterface:
         tags: list[str] | None = None,
         relations: Sequence[Relation | Json] | None = None,
     ) -> Concept | None:
-        links = relations and [asdict(one) if isinstance(one, Relation) else one for one in relations]
+        links = relations and [asdict(link) if isinstance(link, Relation) else link for link in relations]
         given = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
         lists = {"exceptions": exceptions, "tags": tags, "relations": links}
         result = _if_found(self._memory.update_concept, concept_id, **given, **lists)
@@ -237,7 +244,9 @@ class MemoryInterface:
         return [entity for entity, _ in self.get_entity_mention_counts()]
 
     def get_entity_mention_counts(self) -> list[tuple[Entity, int]]:
-        return [(entity_of(one), one["mention_count"]) for one in self._memory.entities(limit=_ALL)["entities"]]
+        return [
+            (entity_of(entity), entity["mention_count"]) for entity in self._memory.entities(limit=_ALL)["entities"]
+        ]
 
     def get_stats(self) -> Json:
         self._workspace.background.check_running()

@@ -56,11 +56,11 @@ class RelationType(StrEnum):
 class _ResultObject:
     @classmethod
     def _of(cls, result: Result, **read: Any) -> Self:
-        values = {one.name: result[one.name] for one in fields(cls)} | read
+        values = {field.name: result[field.name] for field in fields(cls)} | read
         times = {
-            key: datetime.fromisoformat(one)
-            for key, one in values.items()
-            if one and key.endswith(("_at", "_accessed"))
+            key: datetime.fromisoformat(value)
+            for key, value in values.items()
+            if value and key.endswith(("_at", "_accessed"))
         }
         return cls(**values | times)
 
@@ -146,7 +146,7 @@ def episode_of(result: Result) -> Episode:
 def concept_of(result: Result) -> Concept:
     links = result["relations"]
     relations = [
-        Relation(RelationType(one["type"]), one["target_id"], one["strength"], one["context"]) for one in links
+        Relation(RelationType(link["type"]), link["target_id"], link["strength"], link["context"]) for link in links
     ]
     return Concept._of(result, relations=relations)
 

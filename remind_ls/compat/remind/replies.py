@@ -21,23 +21,27 @@ _CONCEPTS_SHOWN = 20
 def recalled(result: Json) -> str:
     parts = []
     if "entity" in result:
-        for one in result["entities"]:
-            parts.append(_lines(f"MEMORY ABOUT: {one['display_name']}", "", *_by_type(one["episodes"], "")))
+        for about in result["entities"]:
+            parts.append(_lines(f"MEMORY ABOUT: {about['display_name']}", "", *_by_type(about["episodes"], "")))
     else:
         if result["episodes"]:
-            parts.append(_lines("RELEVANT EPISODES:", "", *(_bullet(one, "  ") for one in result["episodes"])))
+            parts.append(_lines("RELEVANT EPISODES:", "", *(_bullet(episode, "  ") for episode in result["episodes"])))
         if result["concepts"]:
-            parts += ["RELEVANT MEMORY:", *(_lines(*_recalled_concept(one)) for one in result["concepts"])]
+            parts.append("RELEVANT MEMORY:")
+            parts += [_lines(*_recalled_concept(found)) for found in result["concepts"]]
         if result["entities"]:
             parts.append("---\nMATCHED ENTITIES:")
-            parts += (
-                _lines(f"[{one['id']}] {one['display_name']}", *_by_type(one["episodes"], "  "))
-                for one in result["entities"]
-            )
+            for about in result["entities"]:
+                parts.append(_lines(f"[{about['id']}] {about['display_name']}", *_by_type(about["episodes"], "  ")))
     if result["omitted"]:
         parts.append(f"({result['omitted']} more left out by the budget)")
-    nothing = f"(No memories about {result['entity']})" if "entity" in result else "(No relevant memories found)"
-    return ("\n\n".join(parts) or nothing) + (f"\n\nnote: {result['note']}" if "note" in result else "")
+    if not parts:
+        parts.append(
+            f"(No memories about {result['entity']})" if "entity" in result else "(No relevant memories found)"
+        )
+    if "note" in result:
+        parts.append(f"note: {result['note']}")
+    return "\n\n".join(parts)
 
 
 def remembered(result: Json) -> str:
@@ -50,19 +54,15 @@ def ingested(result: Json) -> str:
     if result.get("started"):
         return f"The buffer is full {level}; work on it has started in the background."
     if not result["flushed_characters"]:
-        return (
-            f"Buffered {level}. It is read when full or flushed."
-            if result["buffered_characters"]
-            else "The buffer was empty."
-        )
-    made = (
-        f"{count(len(result['ids']), 'episode')}: {', '.join(result['ids'])}"
-        if result["ids"]
-        else "nothing new to remember"
-    )
-    then = consolidated(result["consolidation"]) if "consolidation" in result else None
+        if result["buffered_characters"]:
+            return f"Buffered {level}. It is read when full or flushed."
+        return "The buffer was empty."
+    ids = result["ids"]
+    made = f"{count(len(ids), 'episode')}: {', '.join(ids)}" if ids else "nothing new to remember"
     return _lines(
-        f"Flushed {result['flushed_characters']} characters; {made}", then, _if("Warning: ", result.get("warning"))
+        f"Flushed {result['flushed_characters']} characters; {made}",
+        consolidated(result["consolidation"]) if "consolidation" in result else None,
+        _if("Warning: ", result.get("warning")),
     )
 
 
@@ -78,10 +78,10 @@ def consolidated(result: Json) -> str:
         f"  Concepts created: {result['concepts_created']}",
         f"  Concepts updated: {result['concepts_updated']}",
         _if("  Concepts removed: ", result["concepts_removed"]),
-        *(f"    {'+' if one['created'] else '~'} [{one['id']}] {_preview(one['title'])}" for one in shown),
+        *(f"    {'+' if item['created'] else '~'} [{item['id']}] {_preview(item['title'])}" for item in shown),
         f"    and {more} more" if more > 0 else None,
         _if("  Contradictions found: ", result["contradictions_found"]),
-        *(f"    - {_contradiction(one)}" for one in result["contradiction_details"][:_CONTRADICTIONS_SHOWN]),
+        *(f"    - {_contradiction(item)}" for item in result["contradiction_details"][:_CONTRADICTIONS_SHOWN]),
         _if("  Still pending: ", "diff" not in result and result["pending"]),
         _if("  Snapshot: ", result["snapshot_id"]),
         _if("Warning: ", result.get("warning")),
@@ -89,11 +89,10 @@ def consolidated(result: Json) -> str:
 
 
 def concepts(result: Json) -> str:
-    def line(one: Json) -> str:
-        tags = f" [{', '.join(one['tags'])}]" if one["tags"] else ""
-        return (
-            f"[{one['id']}] {_preview(one['title'])} (conf: {one['confidence']:.2f}, n={one['instance_count']}){tags}"
-        )
+    def line(listed: Json) -> str:
+        tags = f" [{', '.join(listed['tags'])}]" if listed["tags"] else ""
+        standing = f"conf: {listed['confidence']:.2f}, n={listed['instance_count']}"
+        return f"[{listed['id']}] {_preview(listed['title'])} ({standing}){tags}"
 
     more = result["total"] - len(result["concepts"])
     return _lines(*map(line, result["concepts"]), f"and {more} more" if more else None) or "No concepts yet."
@@ -109,28 +108,30 @@ def concept(result: Json) -> str:
         f"  Confidence: {standing}",
         f"  Note: {result['file']}",
         *(["", "  Source episodes:"] if result["episodes"] else []),
-        *(_bullet(one, "    ") for one in result["episodes"]),
+        *(_bullet(episode, "    ") for episode in result["episodes"]),
     )
 
 
 def episodes(result: Json) -> str:
-    def line(one: Json) -> str:
-        state = f"{one['episode_type']}, {'✓' if one['consolidated'] else 'pending'}"
-        return f"[{one['id']}] {_minute(one['created_at'])} ({state}) {_preview(one['content'])}"
+    def line(episode: Json) -> str:
+        state = f"{episode['episode_type']}, {'✓' if episode['consolidated'] else 'pending'}"
+        return f"[{episode['id']}] {_minute(episode['created_at'])} ({state}) {_preview(episode['content'])}"
 
     return _lines(*map(line, result["episodes"])) or "No episodes."
 
 
 def inspected(result: Json) -> str:
-    return (concept if "id" in result else concepts if "concepts" in result else episodes)(result)
+    if "id" in result:
+        return concept(result)
+    return concepts(result) if "concepts" in result else episodes(result)
 
 
 def with_statuses(result: Json) -> str:
-    lines = (
-        f"[{one['id']}] ({_preview(one['metadata'].get('status') or 'no status')}) {_preview(one['content'])}"
-        for one in result["episodes"]
-    )
-    return _lines(*lines) or "None found."
+    def line(episode: Json) -> str:
+        state = _preview(episode["metadata"].get("status") or "no status")
+        return f"[{episode['id']}] ({state}) {_preview(episode['content'])}"
+
+    return _lines(*map(line, result["episodes"])) or "None found."
 
 
 def stats(result: Json) -> str:
@@ -181,7 +182,7 @@ def entity(result: Json) -> str:
         f"  Type: {result['type']}",
         f"  Name: {result['display_name']}",
         *(f"  {line}" for line in _entity_relations(result)),
-        *(_bullet(one, "  ") for one in result["episodes"]),
+        *(_bullet(episode, "  ") for episode in result["episodes"]),
     )
 
 
@@ -195,12 +196,12 @@ def extracted(result: Json) -> str:
 
 def tasks(result: Json) -> str:
     lines: list[str] = []
-    for state, group in groupby(result["tasks"], lambda one: one["status"]):
+    for state, group in groupby(result["tasks"], lambda task: task["status"]):
         listed = list(map(_task, group))
         lines += ["", f"{state.upper()} ({len(listed)}):", *listed]
     if boxes := result["checkboxes"]:
         lines += ["", f"IN NOTES ({len(boxes)}):"]
-        lines += (f"  {one['file']}:{one['line']} ({one['status']}) {_preview(one['content'])}" for one in boxes)
+        lines += (f"  {box['file']}:{box['line']} ({box['status']}) {_preview(box['content'])}" for box in boxes)
     return _lines(*lines[1:], f"and {result['omitted']} more" if result["omitted"] else None) or "No tasks."
 
 
@@ -234,7 +235,7 @@ def deleted_items(result: Json) -> str:
     for name, key in (("episodes", "content"), ("concepts", "title")):
         lines += [f"Deleted {name}:"] if result[name] else []
         lines += (
-            f"  [{one['id']}] {_preview(one[key])} (deleted: {_minute(one['deleted_at'])})" for one in result[name]
+            f"  [{item['id']}] {_preview(item[key])} (deleted: {_minute(item['deleted_at'])})" for item in result[name]
         )
     return _lines(*lines) or "Nothing is deleted."
 
@@ -275,53 +276,64 @@ def _kind(record: Json) -> str:
 
 def _bullet(episode: Json, margin: str) -> str:
     metadata = episode["metadata"] | {key: episode[key] for key in ("contradicted_by",) if key in episode}
-    details = ", ".join(_preview(f"{key}={one}") for key, one in metadata.items() if key not in _UNSHOWN)
-    lead = f"[{episode['episode_type']}, {_minute(episode['created_at'])}] {details and f'({details}) '}"
+    details = ", ".join(_preview(f"{key}={value}") for key, value in metadata.items() if key not in _UNSHOWN)
+    lead = f"[{episode['episode_type']}, {_minute(episode['created_at'])}] "
+    if details:
+        lead += f"({details}) "
     return f"{margin}• {lead}{_indented(episode['content'], margin + '    ')} [{episode['id']}]"
 
 
 def _by_type(listed: Iterable[Json], margin: str) -> Iterator[str]:
-    ordered = sorted(listed, key=lambda one: _GROUPS.index(one["episode_type"]))
-    for kind, group in groupby(ordered, lambda one: one["episode_type"]):
-        yield f"{margin}[{kind.upper()}{'S' * (kind != 'meta')}]"
-        yield from (_bullet(one, margin + "  ") for one in group)
+    ordered = sorted(listed, key=lambda episode: _GROUPS.index(episode["episode_type"]))
+    for kind, group in groupby(ordered, lambda episode: episode["episode_type"]):
+        heading = "META" if kind == "meta" else f"{kind.upper()}S"
+        yield f"{margin}[{heading}]"
+        yield from (_bullet(episode, margin + "  ") for episode in group)
 
 
-def _recalled_concept(one: Json) -> Iterator[str | None]:
-    facts = f"confidence: {one['confidence']:.2f}, last updated: {_minute(one['updated_at'])}{_VIA[one['source']]}"
-    yield f"[{one['id']}] {_preview(one['title'])} ({facts})"
-    yield _if("  ", _indented(one["summary"], "  "))
-    yield from _qualifiers(one)
-    if one["episodes"]:
-        yield from ("", "  Source episodes:", *(_bullet(source, "    ") for source in one["episodes"]))
+def _recalled_concept(found: Json) -> Iterator[str | None]:
+    facts = (
+        f"confidence: {found['confidence']:.2f}, last updated: {_minute(found['updated_at'])}{_VIA[found['source']]}"
+    )
+    yield f"[{found['id']}] {_preview(found['title'])} ({facts})"
+    yield _if("  ", _indented(found["summary"], "  "))
+    yield from _qualifiers(found)
+    if found["episodes"]:
+        yield from ("", "  Source episodes:", *(_bullet(source, "    ") for source in found["episodes"]))
 
 
-def _qualifiers(one: Json) -> Iterator[str | None]:
-    yield _if("  → Applies when: ", _preview(one["conditions"] or ""))
-    yield _if("  → Exceptions: ", "; ".join(map(_preview, one["exceptions"])))
-    yield f"  Contradictions: {'; '.join(map(_contradiction, one['contradictions'])) or '(none)'}"
-    for link in one["relations"]:
+def _qualifiers(found: Json) -> Iterator[str | None]:
+    yield _if("  → Applies when: ", _preview(found["conditions"] or ""))
+    yield _if("  → Exceptions: ", "; ".join(map(_preview, found["exceptions"])))
+    yield f"  Contradictions: {'; '.join(map(_contradiction, found['contradictions'])) or '(none)'}"
+    for link in found["relations"]:
         yield f"  → {link['type']}: {_preview(link['target_title'])} [{link['target_id']}]"
-    yield _if("  Entities: ", _preview(", ".join({name.partition(":")[2]: 0 for name in one["entity_ids"]})))
+    names = [entity_id.partition(":")[2] for entity_id in found["entity_ids"]]
+    yield _if("  Entities: ", _preview(", ".join(dict.fromkeys(names))))
 
 
-def _contradiction(one: Json) -> str:
-    ids = f" (older: {one['older_id']}, newer: {one['newer_id']})" if "older_id" in one else ""
-    return _preview(one["evidence"]) + ids
+def _contradiction(contradiction: Json) -> str:
+    ids = (
+        f" (older: {contradiction['older_id']}, newer: {contradiction['newer_id']})"
+        if "older_id" in contradiction
+        else ""
+    )
+    return _preview(contradiction["evidence"]) + ids
 
 
-def _entity(one: Json) -> str:
-    return f"{one['id']} ({count(one['mention_count'], 'mention')})"
+def _entity(about: Json) -> str:
+    return f"{about['id']} ({count(about['mention_count'], 'mention')})"
 
 
 def _entity_relations(result: Json) -> Iterator[str]:
-    for one in result["relations"]:
-        arrow, other = ("→", one["target_id"]) if one["source_id"] == result["id"] else ("←", one["source_id"])
-        yield f"{arrow} {_preview(one['relation_type'])} {other.partition(':')[2]} ({one['strength']:.0%})"
+    for link in result["relations"]:
+        arrow, other = ("→", link["target_id"]) if link["source_id"] == result["id"] else ("←", link["source_id"])
+        yield f"{arrow} {_preview(link['relation_type'])} {other.partition(':')[2]} ({link['strength']:.0%})"
 
 
-def _task(one: Json) -> str:
-    reason = one["metadata"].get("blocked_reason") if one["status"] == "blocked" else None
-    remarks = [_if("blocked: ", reason and _preview(reason)), _if("waits for ", ", ".join(one["waiting_for"]))]
-    said = "; ".join(filter(None, remarks)) or "ready" * one["ready"]
-    return f"  [{one['id']}] ({one['priority']}) {_preview(one['content'])}{said and f' — {said}'}"
+def _task(task: Json) -> str:
+    reason = task["metadata"].get("blocked_reason") if task["status"] == "blocked" else None
+    remarks = [_if("blocked: ", reason and _preview(reason)), _if("waits for ", ", ".join(task["waiting_for"]))]
+    state = "; ".join(filter(None, remarks)) or ("ready" if task["ready"] else "")
+    ending = f" — {state}" if state else ""
+    return f"  [{task['id']}] ({task['priority']}) {_preview(task['content'])}{ending}"

@@ -36,7 +36,7 @@ def fetch(result: Json, _: Json) -> str:
         if _is_user_item(node):
             blocks.append(f"[{node['kind']}] ({_user_facts(node)})\n{node['content']}")
             continue
-        place = f" file={node['file']}" * (node["file"] != file)
+        place = f" file={node['file']}" if node["file"] != file else ""
         score = f"score={node['score']:.2f} " if "score" in node else ""
         form = f" format={node['format']}" if node.get("format", "plain") != "plain" else ""
         revised = f" revision={node['revision']['effect']}" if "revision" in node else ""
@@ -61,13 +61,16 @@ def related(result: Json, _: Json) -> str:
 
 def delta(result: Json, _: Json) -> str:
     lines = (
-        f"[{one['op']}] {one['node_id']} (snapshot {one['snapshot_id']}) {_place(one)}" for one in result["changes"]
+        f"[{change['op']}] {change['node_id']} (snapshot {change['snapshot_id']}) {_place(change)}"
+        for change in result["changes"]
     )
     return _listing(lines, result, "no changes").replace("; diff from ", "; MemoryDiff from ")
 
 
 def diff(result: Json, _: Json) -> str:
-    blocks = (f"[{one['op']}] {one['node_id']} {_place(one)}\n{one['diff']}\n" for one in result["changes"])
+    blocks = (
+        f"[{change['op']}] {change['node_id']} {_place(change)}\n{change['diff']}\n" for change in result["changes"]
+    )
     return _listing(blocks, result, "no changes").removesuffix("\n")
 
 
@@ -93,12 +96,9 @@ def stats(result: Json, _: Json) -> str:
         "pinned": heat["pinned"],
     }
     origins = links["by_origin"] | ({"pending": links["pending"]} if links["pending"] else {})
+    unit = "tokens, estimated" if nodes["tokens_estimated"] else "tokens"
     sections: tuple[tuple[str, object, Json], ...] = (
-        (
-            "Nodes",
-            f"{nodes['total']} ({nodes['tokens']} tokens{', estimated' * nodes['tokens_estimated']})",
-            nodes["by_type"],
-        ),
+        ("Nodes", f"{nodes['total']} ({nodes['tokens']} {unit})", nodes["by_type"]),
         ("Snapshots", snapshots["count"], latest if snapshots["count"] else {}),
         ("Temperature", "", states),
         ("Relations", links["total"] + links["pending"], origins),
@@ -238,7 +238,9 @@ def _edge(result: Json, given: Json) -> str:
 
 def _cut(text: str) -> str:
     data = text.encode()
-    cut = data[:_LONGEST_HISTORY_TEXT].decode(errors="ignore") + "..." * (len(data) > _LONGEST_HISTORY_TEXT)
+    cut = data[:_LONGEST_HISTORY_TEXT].decode(errors="ignore")
+    if len(data) > _LONGEST_HISTORY_TEXT:
+        cut += "..."
     return cut.replace("\n", "\n       ")
 
 
@@ -248,19 +250,22 @@ def _row(name: str, value: object) -> str:
 
 def _problems(result: Json) -> list[str]:
     problems = result["problems"]
-    more = [f"and {len(problems) - _NAMED_AT_MOST} more"] * (len(problems) > _NAMED_AT_MOST)
-    return [f"warning: {problem}" for problem in problems[:_NAMED_AT_MOST] + more]
+    lines = [f"warning: {problem}" for problem in problems[:_NAMED_AT_MOST]]
+    if len(problems) > _NAMED_AT_MOST:
+        lines.append(f"warning: and {len(problems) - _NAMED_AT_MOST} more")
+    return lines
 
 
 def _some(paths: list[str]) -> str:
-    return ", ".join(paths[:_NAMED_AT_MOST]) + f" and {len(paths) - _NAMED_AT_MOST} more" * (
-        len(paths) > _NAMED_AT_MOST
-    )
+    named = ", ".join(paths[:_NAMED_AT_MOST])
+    return f"{named} and {len(paths) - _NAMED_AT_MOST} more" if len(paths) > _NAMED_AT_MOST else named
 
 
 def _age(seconds: int) -> str:
-    unit, length = next((one for one in (("d", 86400), ("h", 3600), ("m", 60)) if seconds >= one[1]), ("s", 1))
-    return f"{seconds // length}{unit}"
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if seconds >= length:
+            return f"{seconds // length}{unit}"
+    return f"{seconds}s"
 
 
 def _size(size: int) -> str:

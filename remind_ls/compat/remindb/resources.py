@@ -44,17 +44,20 @@ def _graph(session: Session) -> Json:
     with session.reading() as store:
         hidden, hidden_history, clock = screen.hidden_file_ids(), screen.hidden_history(), store.heat.clock()
         edges, pending = store.counts.edges(hidden), store.counts.pending(hidden)
-        ids = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending), *(one[3] for one in pending)}
+        ids = {end for edge in edges for end in (edge.source, edge.target)}
+        ids |= {end for link in pending for end in (link.source, link.target_id)}
         stored = store.nodes.by_ids(ids)
         nodes = {node.id: node for node in screen.nodes(stored.values()) if _is_in_memory(node)}
-    edges = [edge for edge in edges if edge[0] in nodes and edge[1] in nodes]
+    edges = [edge for edge in edges if edge.source in nodes and edge.target in nodes]
     # A manual edge to a removed node carries that node's label, which it may have had in private.
     public = {"", *(node.id for node in stored.values() if node.file_id not in hidden_history)}
-    pending = [one for one in pending if one[0] in nodes and (one[3] in public or one[5] == "parsed")]
-    touched = {*(end for edge in edges for end in edge[:2]), *(one[0] for one in pending)}
+    pending = [
+        link for link in pending if link.source in nodes and (link.target_id in public or link.origin == "parsed")
+    ]
+    touched = {end for edge in edges for end in (edge.source, edge.target)} | {link.source for link in pending}
     return {
         "nodes": [_brief(nodes[node_id], clock) | {"type": nodes[node_id].type} for node_id in sorted(touched)],
-        "edges": [dict(zip(("source", "target", "weight", "origin"), edge, strict=True)) for edge in edges],
+        "edges": [edge._asdict() for edge in edges],
         "pending": [
             {
                 "source": source,

@@ -18,7 +18,7 @@ from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.session import Json, Session
-from remind_ls.workspace.compile.episode_index import CONCEPTS, SET_ASIDE, shelf_of
+from remind_ls.workspace.compile.episode_index import CONCEPTS, SET_ASIDE, subfolder_of
 from remind_ls.workspace.privacy.screen import Screen
 
 _LONGEST_SLUG = 48
@@ -164,7 +164,7 @@ class ConceptEditor:
                 self.remove(draft.id)
         self.aside.clear()
         for path in self.session.store.files.present():
-            if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and shelf_of(path):
+            if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and subfolder_of(path):
                 self._change.put(path, None)
 
     def change(self) -> EpisodeWriter:

@@ -52,21 +52,25 @@ def update_concept(
     relations: list[Json] | None = None,
 ) -> UpdatedConcept:
     """Change a concept. Consolidation leaves alone what is set here. A list replaces the old one."""
-    given: Json = {"title": title, "summary": summary, "confidence": confidence, "conditions": conditions}
-    given = {
-        key: one
-        for key, one in (given | {"exceptions": exceptions, "tags": tags, "relations": relations}).items()
-        if one is not None
+    arguments = {
+        "title": title,
+        "summary": summary,
+        "confidence": confidence,
+        "conditions": conditions,
+        "exceptions": exceptions,
+        "tags": tags,
+        "relations": relations,
     }
+    given: Json = {name: value for name, value in arguments.items() if value is not None}
     if not given:
         raise UsageError(
             "nothing to change; give a title, summary, confidence, conditions, exceptions, tags or relations"
         )
     fields = Fields(session, "concept", given, None)
     with session.workspace.exclusive():
-        concept, bench = current_concept(session, concept_id), ConceptEditor(session)
+        concept, editor = current_concept(session, concept_id), ConceptEditor(session)
         with session.reading():
-            draft = bench.edit(concept.id)
+            draft = editor.edit(concept.id)
             if title is not None:
                 draft.title = " ".join(clean_text(session, "title", title, draft.title).split())
                 draft.given["title"] = [f"# {to_line(draft.title)}"]
@@ -81,7 +85,7 @@ def update_concept(
             if exceptions is not None:
                 draft.exceptions, draft.given["exception"] = (
                     [],
-                    [item("Except", one) for one in fields.texts("exceptions")],
+                    [item("Except", exception) for exception in fields.texts("exceptions")],
                 )
             if tags is not None:
                 draft.tags = tuple(fields.texts("tags"))
@@ -96,7 +100,7 @@ def update_concept(
                 }
                 draft.given["relation"] = []
             draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
-            change = bench.change()
+            change = editor.change()
         outcome = change.commit(f"update:{concept.id}")
         return {**described_after(session, concept.id, outcome), "changed": list(given)}
 
@@ -111,10 +115,10 @@ def keeping_concepts_true(verb: Callable[Concatenate[Session, P], R]) -> Callabl
         if _withdrawn(session) - before:
             with session.workspace.exclusive():
                 session.workspace.tokens.load()
-                bench = ConceptEditor(session)
+                editor = ConceptEditor(session)
                 with session.reading():
-                    bench.review(sorted(_withdrawn(session) - before))
-                    change = bench.change()
+                    editor.review(sorted(_withdrawn(session) - before))
+                    change = editor.change()
                 change.commit("take undone episodes out of their concepts")
         return result
 
@@ -144,25 +148,32 @@ def described_after(session: Session, concept_id: str, outcome: WriteOutcome) ->
 
 def related(session: Session, concept: StoredConcept) -> list[tuple[Line, StoredConcept]]:
     """Its relations that lead to a concept which the caller may see."""
-    table, lines = session.store.episodes.concepts, concept.note.of("relation")
+    table = session.store.episodes.concepts
+    lines = concept.note.of("relation")
+    if not lines:
+        return []
     ids = [table.id_named(line.target) or "" for line in lines]
-    targets = {row.id: StoredConcept(row) for row in table.by_ids(ids, hidden_from(session))} if ids else {}
-    pairs = {(line.label, one): line for line, one in zip(lines, ids, strict=True) if one in targets}
-    return [(line, targets[one]) for (_, one), line in pairs.items() if not targets[one].row.deleted]
+    targets = {row.id: StoredConcept(row) for row in table.by_ids(ids, hidden_from(session)) if not row.deleted}
+    distinct = {(line.label, target): line for line, target in zip(lines, ids, strict=True) if target in targets}
+    return [(line, targets[target]) for (_, target), line in distinct.items()]
 
 
 def describe_concept(session: Session, concept: StoredConcept) -> ConceptInfo:
     """Until the next consolidation, a quote of an episode that was edited or removed by hand is left out."""
     note, row, marks = concept.note, concept.row, concept.note.marks
     episodes = live_episodes(session, note.sources)
-    true = {key for key, one in episodes.items() if marks.get(key, "")[:TEXT_MARK] in ("", one.entry.mark[:TEXT_MARK])}
-    lines = [line for line in note.of("statement") if not line.ours or true.intersection(line.cited)]
-    is_whole = true.issuperset(one for line in note.lines if line.ours for one in line.cited)
+    unedited = {
+        entry.id
+        for entry, _ in episodes.values()
+        if marks.get(entry.id, "")[:TEXT_MARK] in ("", entry.mark[:TEXT_MARK])
+    }
+    lines = [line for line in note.of("statement") if not line.ours or unedited.intersection(line.cited)]
+    is_whole = unedited.issuperset(cited for line in note.lines if line.ours for cited in line.cited)
     lead = "\n".join(line.text for line in note.of("summary") if is_whole or not line.ours)
     statements = [{"label": line.label, "text": line.text, "episode_ids": list(line.cited)} for line in lines]
     relations = [_describe_relation(line, target) for line, target in related(session, concept)]
     screen = session.screen
-    entities = (name for one in episodes.values() for name in entity_ids_of(session.screen, one.entry))
+    entities = (name for entry, _ in episodes.values() for name in entity_ids_of(screen, entry))
     file = session.store.files.get(row.path)
     top = session.store.nodes.get(file.top_id or "") if file else None
     return {
@@ -217,6 +228,9 @@ def contradictions_in(note: ConceptNote, statements: list[Line]) -> list[Contrad
 def _summary(note: ConceptNote, lead: str, statements: list[Line]) -> str:
     if lead and "summary" in note.state.get("fixed", ()):
         return lead
-    marked = (CONTRADICTED, SUPERSEDED)
-    rest = (f"{line.label}: " * (line.label in marked) + line.text for line in statements if line.text not in lead)
+    rest = [
+        f"{line.label}: {line.text}" if line.label in (CONTRADICTED, SUPERSEDED) else line.text
+        for line in statements
+        if line.text not in lead
+    ]
     return "\n".join(filter(None, [lead, *rest]))

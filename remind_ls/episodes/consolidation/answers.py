@@ -48,7 +48,7 @@ class ConceptLink(NamedTuple):
 
 
 @dataclass
-class Thought:
+class ConceptProposal:
     """A new concept, or what is to change in an old one."""
 
     id: str
@@ -66,7 +66,7 @@ class Thought:
     """Sources that no longer belong to it."""
 
 
-class Doubt(NamedTuple):
+class ReportedContradiction(NamedTuple):
     concept_id: str
     evidence: str
     resolution: str
@@ -74,9 +74,9 @@ class Doubt(NamedTuple):
 
 @dataclass
 class Answer:
-    thoughts: list[Thought] = field(default_factory=list)
+    proposals: list[ConceptProposal] = field(default_factory=list)
     links: list[ConceptLink] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    doubts: list[ReportedContradiction] = field(default_factory=list)
     found: dict[str, Json] = field(default_factory=dict)
     """What was made of single episodes, by id."""
 
@@ -166,11 +166,11 @@ def read_answer(session: Session, given: object) -> Answer:
         if temp_id in ids:
             twice.add(temp_id)
         ids[temp_id] = new_id()
-        answer.thoughts.append(_new_concept(ids[temp_id], fields))
+        answer.proposals.append(_new_concept(ids[temp_id], fields))
         answer.links += fields.links("relations", ids[temp_id])
     for fields in top.objects("updates", *_UPDATE_KEYS):
         concept_id = fields.text("concept_id", needed=True)
-        answer.thoughts.append(_update(concept_id, fields))
+        answer.proposals.append(_update(concept_id, fields))
         answer.links += fields.links("add_relations", concept_id)
     answer.links = [
         link._replace(source=real_id(link.source), target=real_id(link.target))
@@ -178,17 +178,19 @@ def read_answer(session: Session, given: object) -> Answer:
     ]
     for fields in top.objects("contradictions", "concept_id", "evidence", "resolution"):
         name = real_id(fields.text("concept_id", needed=True))
-        answer.doubts.append(Doubt(name, fields.text("evidence", needed=True), fields.text("resolution")))
+        answer.doubts.append(
+            ReportedContradiction(name, fields.text("evidence", needed=True), fields.text("resolution"))
+        )
     for fields in top.objects("episodes", "id", "type", "title", "entities", "relations"):
         answer.found[fields.text("id", needed=True)] = _found(session, fields)
     return answer
 
 
-def _new_concept(concept_id: str, fields: Fields) -> Thought:
+def _new_concept(concept_id: str, fields: Fields) -> ConceptProposal:
     sources = fields.texts("source_episodes")
     if not sources:
         raise fields.wrong("source_episodes", "a list with at least one episode's id")
-    return Thought(
+    return ConceptProposal(
         concept_id,
         is_new=True,
         sources=sources,
@@ -201,8 +203,8 @@ def _new_concept(concept_id: str, fields: Fields) -> Thought:
     )
 
 
-def _update(concept_id: str, fields: Fields) -> Thought:
-    return Thought(
+def _update(concept_id: str, fields: Fields) -> ConceptProposal:
+    return ConceptProposal(
         concept_id,
         is_new=False,
         sources=fields.texts("source_episodes"),

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from remind_ls.episodes.concepts.drafts import DraftRelation
 from remind_ls.episodes.concepts.editor import ConceptEditor
-from remind_ls.episodes.consolidation.answers import Answer, Thought
+from remind_ls.episodes.consolidation.answers import Answer, ConceptProposal
 from remind_ls.episodes.storage.reader import StoredEpisode
 from remind_ls.errors import UsageError
 from remind_ls.syntax.markdown.labels import shorten
@@ -15,19 +15,19 @@ _CHOICES_SHOWN = 25
 
 
 def check(
-    bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode], hidden: Sequence[int], *, loose: bool = False
+    editor: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode], hidden: Sequence[int], *, loose: bool = False
 ) -> None:
     """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
-    store, ids = bench.session.store, [entry.id for entry, _ in batch]
-    others = {source for thought in answer.thoughts for source in thought.sources}.difference(ids)
+    store, ids = editor.session.store, [entry.id for entry, _ in batch]
+    others = {source for proposal in answer.proposals for source in proposal.sources}.difference(ids)
     known = {row.id for row in store.episodes.by_ids(others, hidden)}
-    usable = {gist.id for gist in bench.gists(known) if gist.entry.type != "task" or gist.entry.status == "done"}
+    usable = {gist.id for gist in editor.gists(known) if gist.entry.type != "task" or gist.entry.status == "done"}
     wrong = sorted(others - usable) + sorted(answer.found.keys() - set(ids))
     if wrong:
         raise UsageError(f"{shorten(wrong[0])!r} is not an episode to consolidate; these are {_listed(ids)}")
 
-    new = {thought.id for thought in answer.thoughts if thought.is_new}
-    named = [thought.id for thought in answer.thoughts]
+    new = {proposal.id for proposal in answer.proposals if proposal.is_new}
+    named = [proposal.id for proposal in answer.proposals]
     if not loose:
         named += [end for link in answer.links for end in (link.source, link.target)]
         named += [doubt.concept_id for doubt in answer.doubts]
@@ -35,42 +35,42 @@ def check(
     for concept_id in named:
         if concept_id in new:
             continue
-        draft = bench.draft(concept_id)
+        draft = editor.draft(concept_id)
         if draft is None or draft.deleted or draft.path in private:
-            choices = _listed([draft.id for draft in bench.drafts() if draft.path not in private])
+            choices = _listed([draft.id for draft in editor.drafts() if draft.path not in private])
             raise UsageError(f"{shorten(concept_id)!r} is neither a temp_id nor a concept; the concepts are {choices}")
 
 
-def apply(bench: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode]) -> None:
+def apply(editor: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode]) -> None:
     """Make an answer's changes in the editor, and count its batch as consolidated. Call `check` first."""
-    bench.know(batch)
+    editor.know(batch)
     for entry, _ in batch:
-        found = _allowed(answer.found.get(entry.id, {}), bench, entry.id)
+        found = _allowed(answer.found.get(entry.id, {}), editor, entry.id)
         if found or not entry.signed:
-            bench.amend_episode(entry.id, found)
-        bench.aside[entry.id] = entry.mark
+            editor.amend_episode(entry.id, found)
+        editor.aside[entry.id] = entry.mark
     pending = {entry.id for entry, _ in batch}
-    for draft in bench.edited.values():
+    for draft in editor.edited.values():
         for episode_id in sorted(pending.intersection(draft.sources)):
-            draft.marks[episode_id] = bench.aside[episode_id]
-    for thought in sorted(answer.thoughts, key=lambda thought: thought.is_new):
-        if not thought.is_new or thought.confidence >= _LEAST_CONFIDENCE:
-            _apply_proposal(bench, thought)
+            draft.marks[episode_id] = editor.aside[episode_id]
+    for proposal in sorted(answer.proposals, key=lambda proposal: proposal.is_new):
+        if not proposal.is_new or proposal.confidence >= _LEAST_CONFIDENCE:
+            _apply_proposal(editor, proposal)
     for link in answer.links:
-        ends = bench.draft(link.source), bench.draft(link.target)
+        ends = editor.draft(link.source), editor.draft(link.target)
         if link.source != link.target and all(end and not end.deleted for end in ends):
-            bench.edit(link.source).relations[link.type, link.target] = DraftRelation(link.strength, link.context)
+            editor.edit(link.source).relations[link.type, link.target] = DraftRelation(link.strength, link.context)
     for concept_id, evidence, resolution in answer.doubts:
-        if bench.draft(concept_id):
-            draft = bench.edit(concept_id)
+        if editor.draft(concept_id):
+            draft = editor.edit(concept_id)
             draft.doubts = _united(draft.doubts, [f"{evidence} ({resolution})" if resolution else evidence])
 
 
-def _allowed(found: Json, bench: ConceptEditor, episode_id: str) -> Json:
+def _allowed(found: Json, editor: ConceptEditor, episode_id: str) -> Json:
     """What the user chose is not up to a model, and nor is making a task."""
     if not found:
         return found
-    entry = bench.gists([episode_id])[0].entry
+    entry = editor.gists([episode_id])[0].entry
     barred = {
         "type": entry.chosen_type or found.get("type") in ("task", "observation"),
         "entities": entry.given_entities,
@@ -78,28 +78,28 @@ def _allowed(found: Json, bench: ConceptEditor, episode_id: str) -> Json:
     return {key: value for key, value in found.items() if not barred.get(key)}
 
 
-def _apply_proposal(bench: ConceptEditor, thought: Thought) -> None:
-    draft = bench.create(thought.id) if thought.is_new else bench.edit(thought.id)
-    if thought.is_new:
-        draft.topic, draft.confidence = thought.topic, 0
-    for episode_id in thought.dropped:
+def _apply_proposal(editor: ConceptEditor, proposal: ConceptProposal) -> None:
+    draft = editor.create(proposal.id) if proposal.is_new else editor.edit(proposal.id)
+    if proposal.is_new:
+        draft.topic, draft.confidence = proposal.topic, 0
+    for episode_id in proposal.dropped:
         draft.sources.pop(episode_id, None)
         draft.marks.pop(episode_id, None)
-    for gist in bench.gists(thought.sources):
+    for gist in editor.gists(proposal.sources):
         draft.sources[gist.id], draft.marks[gist.id] = None, gist.entry.mark
         if gist.entry.type == "fact":
             draft.fixed.discard("summary")
-    draft.authored |= bool(thought.summary or thought.title or thought.exceptions)
-    if thought.confidence and not thought.is_new:
+    draft.authored |= bool(proposal.summary or proposal.title or proposal.exceptions)
+    if proposal.confidence and not proposal.is_new:
         draft.fixed.add("confidence")
-    if thought.title and not draft.has_own_title:
-        draft.title = shorten(thought.title, 200)
-    draft.summary = thought.summary or draft.summary
-    draft.conditions = thought.conditions or draft.conditions
-    draft.exceptions = _united(draft.exceptions, thought.exceptions)
+    if proposal.title and not draft.has_own_title:
+        draft.title = shorten(proposal.title, 200)
+    draft.summary = proposal.summary or draft.summary
+    draft.conditions = proposal.conditions or draft.conditions
+    draft.exceptions = _united(draft.exceptions, proposal.exceptions)
     if "tags" not in draft.fixed:
-        draft.tags = tuple(_united(draft.tags, ["-".join(tag.lstrip("#").split()) for tag in thought.tags]))
-    draft.confidence = round(min(max(draft.confidence + thought.confidence, 0), 1), 4)
+        draft.tags = tuple(_united(draft.tags, ["-".join(tag.lstrip("#").split()) for tag in proposal.tags]))
+    draft.confidence = round(min(max(draft.confidence + proposal.confidence, 0), 1), 4)
 
 
 def _united(old: Collection[str], new: Collection[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Let the caller do the thinking: hand out the pending work, and apply the answer."""
+"""Let the caller consolidate: hand out the pending work, and apply the answer."""
 
 from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
@@ -39,9 +39,9 @@ def pending_work(session: Session, *, limit: int = prompts.BATCH) -> PendingWork
     """The oldest pending episodes and the concepts near them, for the caller to consolidate."""
     run, workspace = Run(session), session.workspace
     batch = prompts.first_batch(run.pending(bounded(limit, prompts.BATCH, _MOST)), _MOST)
-    with run.looking():
+    with run.reading():
         most = workspace.settings.episodes.consolidation_concepts_per_pass
-        work = prompts.work_on(run.bench(), batch, run.screen, most if batch else 0)
+        work = prompts.prompt_for(run.editor(), batch, run.screen, most if batch else 0)
         pending = session.store.episodes.count_pending(run.screen.hidden_file_ids())
     if batch:
         with session.store.writing(durable=False):
@@ -59,8 +59,9 @@ def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: 
     read, workspace = read_answer(session, answer), session.workspace
     with turn(workspace, "consolidating"), workspace.exclusive():
         run = Run(session)
-        if batch_name(episodes := run.pending(int(size))) != batch:
+        episodes = run.pending(int(size))
+        if batch_name(episodes) != batch:
             raise ConflictError("these episodes have changed or are consolidated; pending_work gives what is left")
-        with run.looking():
-            check(run.bench(), read, episodes, run.screen.hidden_file_ids())
+        with run.reading():
+            check(run.editor(), read, episodes, run.screen.hidden_file_ids())
         return run.finish([Step(read, episodes)], workspace.author, dry_run=dry_run)

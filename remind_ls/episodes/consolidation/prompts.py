@@ -14,6 +14,7 @@ from remind_ls.episodes.consolidation.answers import Answer, read_answer
 from remind_ls.episodes.storage.reader import StoredEpisode, entity_ids_of, screened
 from remind_ls.errors import UsageError
 from remind_ls.models.chat import ModelError
+from remind_ls.models.schemas import array_of, object_with, string
 from remind_ls.syntax.memory_notes.concepts import RELATIONS
 from remind_ls.syntax.memory_notes.episodes import TYPES, EpisodeEntry
 from remind_ls.verbs.session import Json, Session
@@ -60,21 +61,26 @@ class BatchPrompt(TypedDict):
 def first_batch(pending: Sequence[StoredEpisode], most: int) -> list[StoredEpisode]:
     batch, length = [], 0
     for episode in pending[:most]:
-        if (length := length + min(len(episode.entry.content), _LONGEST_EPISODE)) > _LONGEST_BATCH:
+        length += min(len(episode.entry.content), _LONGEST_EPISODE)
+        if length > _LONGEST_BATCH:
             break
         batch.append(episode)
     return batch
 
 
-def work_on(bench: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen, most_concepts: int) -> BatchPrompt:
+def prompt_for(
+    editor: ConceptEditor, batch: Sequence[StoredEpisode], screen: Screen, most_concepts: int
+) -> BatchPrompt:
     """The batch, and the concepts that have most in common with it. So cost does not grow with the memory."""
-    episodes = [_episode(one.entry, screen) for one in batch]
-    wanted = {stem for one in episodes for stem in stems_in(" ".join([one["content"], *one.get("entities", ())]))}
-    drafts = [draft for draft in bench.drafts() if not (draft.path and screen.hides(draft.path))]
+    episodes = [_episode(entry, screen) for entry, _ in batch]
+    wanted: set[str] = set()
+    for episode in episodes:
+        wanted.update(stems_in(" ".join([episode["content"], *episode.get("entities", ())])))
+    drafts = [draft for draft in editor.drafts() if not (draft.path and screen.hides(draft.path))]
     shared = {draft.id: wanted.intersection(draft.stems()) for draft in drafts}
     counts = Counter(stem for stems in shared.values() for stem in stems)
     drafts.sort(key=lambda draft: -sum(math.log(1 + len(shared) / counts[stem]) for stem in shared[draft.id]))
-    return {"episodes": episodes, "concepts": [_concept(bench, draft, screen) for draft in drafts[:most_concepts]]}
+    return {"episodes": episodes, "concepts": [_concept(editor, draft, screen) for draft in drafts[:most_concepts]]}
 
 
 def ask(session: Session, model: ScreenedModel, work: BatchPrompt) -> Answer:
@@ -90,68 +96,63 @@ def unusable(model: ScreenedModel, error: UsageError) -> ModelError:
     return ModelError(f"the answer of the model {model.name} cannot be used: {error}", code="model-answer")
 
 
-def closed(needed: str, **properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": needed.split(), "additionalProperties": False}
-
-
-def text(longest: int) -> Json:
-    return {"type": "string", "minLength": 1, "maxLength": longest}
-
-
-def some(item: Json, most: int, least: int = 0) -> Json:
-    return {"type": "array", "items": item, "maxItems": most} | ({"minItems": least} if least else {})
-
-
 def schema_for(work: BatchPrompt) -> Json:
     """Every part is bounded and every id is listed, so that a small model cannot wander off."""
-    size, old = len(work["episodes"]), [one["id"] for one in work["concepts"]]
-    episode, new = {"enum": [one["id"] for one in work["episodes"]]}, [f"NEW_{at}" for at in range(size)]
-    concept, share = {"enum": old + new}, {"type": "number"}
+    size = len(work["episodes"])
+    old = [nearby["id"] for nearby in work["concepts"]]
+    new = [f"NEW_{index}" for index in range(size)]
+    episode = {"enum": [pending["id"] for pending in work["episodes"]]}
+    concept = {"enum": old + new}
+    share = {"type": "number"}
     link: dict[str, Json] = {
         "target_id": concept,
         "type": {"enum": list(RELATIONS)},
         "strength": share,
-        "context": text(160),
+        "context": string(160),
     }
     # A small model fills every list to its end, so none is longer than there can be use for.
     others, few = len(old) + size - 1, min(size + 1, 6)
-    unread = [one for one in work["episodes"] if "type" not in one or len(one.get("entities", ())) != 1]
-    links, remarks = some(closed("target_id type", **link), min(others, 4)), some(text(160), few)
-    tags = some(text(40), few)
-    created = closed(
+    unread = [pending for pending in work["episodes"] if "type" not in pending or len(pending.get("entities", ())) != 1]
+    links, remarks = array_of(object_with("target_id type", **link), min(others, 4)), array_of(string(160), few)
+    tags = array_of(string(40), few)
+    created = object_with(
         "title summary source_episodes",
         temp_id={"enum": new},
-        title=text(80),
-        summary=text(600),
-        source_episodes=some(episode, size, 1),
+        title=string(80),
+        summary=string(600),
+        source_episodes=array_of(episode, size, 1),
         confidence=share,
         conditions={"type": ["string", "null"], "maxLength": 160},
         exceptions=remarks,
         tags=tags,
         relations=links,
     )
-    update = closed(
+    update = object_with(
         "concept_id",
-        concept_id={"enum": old} if old else text(12),
-        source_episodes=some(episode, size),
-        new_title=text(80),
-        new_summary=text(600),
+        concept_id={"enum": old} if old else string(12),
+        source_episodes=array_of(episode, size),
+        new_title=string(80),
+        new_summary=string(600),
         confidence_delta=share,
         add_exceptions=remarks,
         add_tags=tags,
         add_relations=links,
-        reasoning=text(300),
+        reasoning=string(300),
     )
-    relation = closed("source target type", source=text(60), target=text(60), type=text(30), strength=share)
-    found: dict[str, Json] = {"type": {"enum": list(TYPES)}, "title": text(80), "entities": some(text(60), 6)}
-    doubt = closed("concept_id evidence", concept_id=concept, evidence=text(300), resolution=text(300))
-    answer = closed(
+    relation = object_with("source target type", source=string(60), target=string(60), type=string(30), strength=share)
+    found: dict[str, Json] = {"type": {"enum": list(TYPES)}, "title": string(80), "entities": array_of(string(60), 6)}
+    doubt = object_with("concept_id evidence", concept_id=concept, evidence=string(300), resolution=string(300))
+    answer = object_with(
         "new_concepts",
-        new_concepts=some(created, size),
-        updates=some(update, min(size, len(old))),
-        new_relations=some(closed("source_id target_id type", source_id=concept, **link), 2 * min(others, size)),
-        contradictions=some(doubt, min(others, size)),
-        episodes=some(closed("id", id=episode, **found, relations=some(relation, 4)), size if unread else 0),
+        new_concepts=array_of(created, size),
+        updates=array_of(update, min(size, len(old))),
+        new_relations=array_of(
+            object_with("source_id target_id type", source_id=concept, **link), 2 * min(others, size)
+        ),
+        contradictions=array_of(doubt, min(others, size)),
+        episodes=array_of(
+            object_with("id", id=episode, **found, relations=array_of(relation, 4)), size if unread else 0
+        ),
     )
     del answer["additionalProperties"]  # An `analysis` is not worth waiting for, but does no harm.
     return answer
@@ -165,13 +166,13 @@ def _episode(entry: EpisodeEntry, screen: Screen) -> PendingEpisode:
         "type": entry.chosen_type,
         "content": clip(screen.text(entry.content), _LONGEST_EPISODE),
         "entities": entity_ids_of(screen, entry) if entry.given_entities else None,
-        "metadata": {key: one for key, one in screened(screen, entry.metadata).items() if len(str(one)) <= 200},
+        "metadata": {key: item for key, item in screened(screen, entry.metadata).items() if len(str(item)) <= 200},
     }
     return cast(PendingEpisode, {key: value for key, value in shown.items() if value})
 
 
-def _concept(bench: ConceptEditor, draft: ConceptDraft, screen: Screen) -> NearbyConcept:
-    quoted = [gist for gist in bench.gists(draft.sources) if gist.kind == "fact" or not draft.summary]
+def _concept(editor: ConceptEditor, draft: ConceptDraft, screen: Screen) -> NearbyConcept:
+    quoted = [gist for gist in editor.gists(draft.sources) if gist.kind == "fact" or not draft.summary]
     said = [draft.summary, *(line.text for line in draft.theirs() if line.role != "title")]
     said += (gist.quote(draft.topic) for gist in reversed(quoted))
     summary = clip(screen.text("\n".join(filter(None, said))), _LONGEST_CONCEPT)

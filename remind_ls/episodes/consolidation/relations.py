@@ -7,11 +7,11 @@ from remind_ls.english.gist import clip
 from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.consolidation import prompts
 from remind_ls.episodes.consolidation.answers import read_answer
-from remind_ls.episodes.consolidation.prompts import closed, some, text
 from remind_ls.episodes.entities import relations_in
 from remind_ls.episodes.locks import turn
-from remind_ls.episodes.storage.reader import entity_ids_of, episodes_of, live_episodes
+from remind_ls.episodes.storage.reader import StoredEpisode, entity_ids_of, episodes_of, live_episodes
 from remind_ls.errors import UsageError
+from remind_ls.models.schemas import array_of, object_with, string
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.parameters import bounded
@@ -37,49 +37,62 @@ class ExtractedRelations(TypedDict):
 @verb(group="entities", effect=Effect.WRITES_FILES, slow=True)
 def extract_relations(session: Session, *, batch_size: int = 50, force: bool = False) -> ExtractedRelations:
     """Find how entities are related, in the episodes that have two or more. Each batch is a snapshot."""
-    workspace, screen = session.workspace, Screen(session.workspace, guarded=True)
+    workspace = session.workspace
+    screen = Screen(workspace, guarded=True)
     with turn(workspace, "consolidating"):
         model = chat_model(workspace)
         with session.reading() as store:
-            found = episodes_of(store.episodes.newest(screen.hidden_file_ids()))
-        several = [one for one in reversed(found) if len(one.entry.entities) > 1]
-        unread = [one for one in several if force or "relations" not in one.entry.found] if model else several
-        ids = [one.entry.id for one in unread]
-        while model and (batch := prompts.first_batch(unread, bounded(batch_size, 50, 200))):
-            shown = [
-                {
-                    "id": one.id,
-                    "content": clip(screen.text(one.content), _LONGEST),
-                    "entities": entity_ids_of(screen, one),
-                }
-                for one, _ in batch
-            ]
-            relations, unread = _ask(session, model, shown), unread[len(batch) :]
-            with workspace.exclusive():
-                catch_up(workspace, [folder_name(session)])
-                bench, marks = ConceptEditor(session), {one.entry.id: one.entry.mark for one in batch}
-                with session.reading():
-                    bench.know(
-                        same := [
-                            one for key, one in live_episodes(session, marks).items() if one.entry.mark == marks[key]
-                        ]
-                    )
-                    for entry, _ in same:
-                        bench.amend_episode(entry.id, {"relations": relations.get(entry.id, [])})
-                    change = bench.change()
-                change.commit(f"extract relations: {len(same)} episodes")
+            newest_first = episodes_of(store.episodes.newest(screen.hidden_file_ids()))
+        unread = [episode for episode in reversed(newest_first) if len(episode.entry.entities) > 1]
+        if model and not force:
+            unread = [episode for episode in unread if "relations" not in episode.entry.found]
+        ids = [entry.id for entry, _ in unread]
+        while model and unread:
+            batch = prompts.first_batch(unread, bounded(batch_size, 50, 200))
+            _keep(session, batch, _ask(session, model, screen, batch))
+            unread = unread[len(batch) :]
     with session.reading():
-        total = len(relations_in(session, [one.entry for one in live_episodes(session, ids).values()]))
+        total = len(relations_in(session, [entry for entry, _ in live_episodes(session, ids).values()]))
     return {"episodes_processed": len(ids), "relations_found": total, "thinker": model.name if model else "built-in"}
 
 
-def _ask(session: Session, model: ScreenedModel, shown: list[Json]) -> dict[str, list[object]]:
-    entity = {"enum": sorted({name for one in shown for name in one["entities"]}) or ["none"]}
-    relation = closed("source target type", source=entity, target=entity, type=text(30), strength={"type": "number"})
-    episode = closed("id relations", id={"enum": [one["id"] for one in shown]}, relations=some(relation, 6))
-    schema = closed("episodes", episodes=some(episode, len(shown)))
+def _ask(session: Session, model: ScreenedModel, screen: Screen, batch: list[StoredEpisode]) -> dict[str, list[object]]:
+    """The relations that the model finds, by episode id."""
+    shown: list[Json] = [
+        {
+            "id": entry.id,
+            "content": clip(screen.text(entry.content), _LONGEST),
+            "entities": entity_ids_of(screen, entry),
+        }
+        for entry, _ in batch
+    ]
+    entity = {"enum": sorted({name for episode in shown for name in episode["entities"]}) or ["none"]}
+    relation = object_with(
+        "source target type", source=entity, target=entity, type=string(30), strength={"type": "number"}
+    )
+    episode = object_with(
+        "id relations", id={"enum": [entry.id for entry, _ in batch]}, relations=array_of(relation, 6)
+    )
+    schema = object_with("episodes", episodes=array_of(episode, len(shown)))
     given = model.ask(_INSTRUCTIONS, json.dumps(shown, ensure_ascii=False), schema, max_tokens=256 + 192 * len(shown))
     try:
-        return {key: one.get("relations", []) for key, one in read_answer(session, given).found.items()}
+        answer = read_answer(session, given)
     except UsageError as error:
         raise prompts.unusable(model, error) from None
+    return {episode_id: found.get("relations", []) for episode_id, found in answer.found.items()}
+
+
+def _keep(session: Session, batch: list[StoredEpisode], relations: dict[str, list[object]]) -> None:
+    """Write the relations into their episodes, but for those that were edited while the model read them."""
+    marks = {entry.id: entry.mark for entry, _ in batch}
+    with session.workspace.exclusive():
+        catch_up(session.workspace, [folder_name(session)])
+        editor = ConceptEditor(session)
+        with session.reading():
+            current = live_episodes(session, marks).values()
+            unedited = [episode for episode in current if episode.entry.mark == marks[episode.entry.id]]
+            editor.know(unedited)
+            for entry, _ in unedited:
+                editor.amend_episode(entry.id, {"relations": relations.get(entry.id, [])})
+            change = editor.change()
+        change.commit(f"extract relations: {len(unedited)} episodes")

@@ -1,4 +1,4 @@
-"""A run of consolidation: think with no lock held, then apply every answer as one snapshot."""
+"""A run of consolidation: get answers from the rules or a model with no lock held, then apply all as one snapshot."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -90,8 +90,8 @@ def run(
         if len(batch) < least:
             return work.finish([], BUILT_IN, dry_run=dry_run)
         if model is None:
-            with work.looking():
-                step = work.by_rule(work.bench(), batch)
+            with work.reading():
+                step = work.by_rule(work.editor(), batch)
             return work.finish([step], BUILT_IN, dry_run=dry_run, again=work.by_rule)
         steps: list[Step] = []
         try:
@@ -105,18 +105,18 @@ def run(
 
 
 class Run:
-    """Private episodes are left out whoever asks, since agents read the concepts."""
+    """The stages of one run. Private episodes are left out whoever asks, since agents read the concepts."""
 
     def __init__(self, session: Session, *, anew: bool = False) -> None:
         self._session, self._anew = session, anew
         self.screen = Screen(session.workspace, guarded=True)
-        self._bench: ConceptEditor | None = None
+        self._editor: ConceptEditor | None = None
         session.workspace.tokens.load()
         catch_up(session.workspace, [folder_name(session)])
 
     @contextmanager
-    def looking(self) -> Iterator[None]:
-        """Seeing unsaved text takes SQLite's write lock, which is too much for long work unless it matters."""
+    def reading(self) -> Iterator[None]:
+        """Like `Session.reading`, but with unsaved text only if it is in the memory folder, as that blocks writers."""
         session, folder = self._session, folder_name(self._session) + "/"
         is_open = any(path.startswith(folder) for path in list(session.workspace.buffers.drafts))
         with session.reading() if is_open else session.store.reading():
@@ -125,37 +125,38 @@ class Run:
     def pending(self, most: int = -1) -> list[StoredEpisode]:
         """The oldest first."""
         table = self._session.store.episodes
-        with self.looking():
+        with self.reading():
             hidden = self.screen.hidden_file_ids()
             return episodes_of(table.consolidable(hidden) if self._anew else table.pending(hidden, most))
 
-    def bench(self) -> ConceptEditor:
-        """With every concept true to what its sources are now. Call while `looking`."""
-        self._bench = bench = ConceptEditor(self._session, self._bench)
-        bench.review(self._session.store.episodes.concepts.withdrawn())
-        bench.tidy_merged()
+    def editor(self) -> ConceptEditor:
+        """A new editor, in which every concept is true to what its sources are now. Call while `reading`."""
+        self._editor = editor = ConceptEditor(self._session, self._editor)
+        editor.review(self._session.store.episodes.concepts.withdrawn())
+        editor.tidy_merged()
         if self._anew:
-            bench.start_over(self.private_paths())
-        return bench
+            editor.start_over(self.private_paths())
+        return editor
 
     def private_paths(self) -> set[str]:
         return set(map(self._session.store.files.path, self.screen.hidden_file_ids()))
 
-    def by_rule(self, bench: ConceptEditor, batch: list[StoredEpisode]) -> Step:
+    def by_rule(self, editor: ConceptEditor, batch: list[StoredEpisode]) -> Step:
         table, hidden = self._session.store.episodes, self.screen.hidden_file_ids()
         earlier = [] if self._anew else episodes_of(table.set_aside(hidden, _SECOND_CHANCES))
-        bench.know([*batch, *earlier])
-        fresh, old = (bench.gists(one.entry.id for one in some) for some in (batch, earlier))
-        return Step(topics.think(bench, fresh, old, self.private_paths()), batch)
+        editor.know([*batch, *earlier])
+        fresh = editor.gists(entry.id for entry, _ in batch)
+        old = editor.gists(entry.id for entry, _ in earlier)
+        return Step(topics.group_by_topic(editor, fresh, old, self.private_paths()), batch)
 
     def by_model(self, model: ScreenedModel, pending: list[StoredEpisode]) -> Iterator[Step]:
         """Each batch is shown with the concepts that those before it gave."""
-        with self.looking():
-            bench = self.bench()
+        with self.reading():
+            editor = self.editor()
         episodes, concepts = prompts.BATCH, self._session.workspace.settings.episodes.consolidation_concepts_per_pass
         while batch := prompts.first_batch(pending, episodes):
-            with self.looking():
-                work = prompts.work_on(bench, batch, self.screen, concepts)
+            with self.reading():
+                work = prompts.prompt_for(editor, batch, self.screen, concepts)
             try:
                 step = Step(prompts.ask(self._session, model, work), batch)
             except ModelError as error:
@@ -163,12 +164,12 @@ class Run:
                     raise
                 episodes, concepts = max(len(batch) // 2, 1), len(work["concepts"]) // 2
                 continue
-            with self.looking():
+            with self.reading():
                 try:
-                    check(bench, *step, self.screen.hidden_file_ids(), loose=True)
+                    check(editor, *step, self.screen.hidden_file_ids(), loose=True)
                 except UsageError as error:
                     raise prompts.unusable(model, error) from None
-                apply(bench, *step)
+                apply(editor, *step)
             yield step
             pending = pending[len(batch) :]
 
@@ -180,26 +181,27 @@ class Run:
         dry_run: bool = False,
         again: Callable[[ConceptEditor, list[StoredEpisode]], Step] | None = None,
     ) -> ConsolidationReport:
-        """A step that no longer fits the notes is thought `again`, or else its episodes stay pending."""
+        """Apply the steps. One that no longer fits the notes is worked out `again`, or its episodes stay pending."""
         session, done = self._session, []
         with session.workspace.exclusive():
             catch_up(session.workspace, [folder_name(session)])
-            with self.looking():
-                bench = self.bench()
+            with self.reading():
+                editor = self.editor()
                 for step in steps:
                     batch = self._unchanged(step.batch)
-                    if len(batch) == len(step.batch) and self._fits(bench, step.answer, batch):
-                        apply(bench, step.answer, batch)
+                    if len(batch) == len(step.batch) and self._fits(editor, step.answer, batch):
+                        apply(editor, step.answer, batch)
                     elif again:
-                        apply(bench, *again(bench, batch))
+                        apply(editor, *again(editor, batch))
                     else:
                         continue
                     done += batch
-                if thinker != BUILT_IN and (left := _owed(bench, done)):
-                    apply(bench, topics.think(bench, bench.gists(left), [], self.private_paths()), [])
-                change = bench.change()
+                left = _left_out(editor, done) if thinker != BUILT_IN else []
+                if left:
+                    apply(editor, topics.group_by_topic(editor, editor.gists(left), [], self.private_paths()), [])
+                change = editor.change()
             edits = [edit for edit in change.edits() if not session.screen.hides(edit.source.path)]
-            changes = _report(bench, edits)
+            changes = _report(editor, edits)
             outcome: WriteOutcome = {"snapshot_id": None, "unsaved": []}
             if not dry_run:
                 action = "reconsolidate" if self._anew else "consolidate"
@@ -214,51 +216,52 @@ class Run:
         return cast(ConsolidationReport, screened(session.screen, result))
 
     def _unchanged(self, batch: list[StoredEpisode]) -> list[StoredEpisode]:
-        """Each where it is now."""
-        before = {one.entry.id: one for one in batch}
+        """The episodes of a batch that still read the same, each at the place where it is now."""
+        before = {episode.entry.id: episode for episode in batch}
         rows = self._session.store.episodes.by_ids(before, self.screen.hidden_file_ids())
         return [StoredEpisode(before[row.id].entry, row) for row in rows if row.source == before[row.id].row.source]
 
-    def _fits(self, bench: ConceptEditor, answer: Answer, batch: list[StoredEpisode]) -> bool:
+    def _fits(self, editor: ConceptEditor, answer: Answer, batch: list[StoredEpisode]) -> bool:
         with suppress(RemindError):
-            check(bench, answer, batch, self.screen.hidden_file_ids(), loose=True)
+            check(editor, answer, batch, self.screen.hidden_file_ids(), loose=True)
             return True
         return False
 
 
 def batch_name(batch: Sequence[StoredEpisode]) -> str:
     """The same for as long as its episodes are."""
-    return f"{len(batch)}-{xxh32_hexdigest(' '.join(one.entry.id + one.entry.mark for one in batch).encode())}"
+    marks = " ".join(entry.id + entry.mark for entry, _ in batch)
+    return f"{len(batch)}-{xxh32_hexdigest(marks.encode())}"
 
 
-def _owed(bench: ConceptEditor, batch: list[StoredEpisode]) -> list[str]:
+def _left_out(editor: ConceptEditor, batch: list[StoredEpisode]) -> list[str]:
     """The facts that an answer put into no concept, and the outcomes of which it made no cause."""
-    cited = {one for draft in bench.edited.values() for one in draft.sources}
+    cited = {source for draft in editor.edited.values() for source in draft.sources}
     causal: set[str] = set()
-    for draft in bench.edited.values():
-        for target in (bench.draft(target) for kind, target in draft.relations if kind == "causes"):
+    for draft in editor.edited.values():
+        for target in (editor.draft(target) for kind, target in draft.relations if kind == "causes"):
             causal.update(draft.sources, target.sources if target else ())
     held = {"fact": cited, "outcome": causal}
-    gists = bench.gists(one.entry.id for one in batch)
+    gists = editor.gists(entry.id for entry, _ in batch)
     return [gist.id for gist in gists if gist.entry.type in held and gist.id not in held[gist.entry.type]]
 
 
-def _report(bench: ConceptEditor, edits: list[Edit]) -> ConceptChanges:
+def _report(editor: ConceptEditor, edits: list[Edit]) -> ConceptChanges:
     by_path = {edit.source.path: edit for edit in edits}
     concepts: list[TouchedConcept] = []
     contradictions = []
-    for draft in bench.edited.values():
+    for draft in editor.edited.values():
         if (edit := by_path.get(draft.path)) and not draft.deleted:
             is_new = edit.source.data is None
             concepts.append({"id": draft.id, "title": draft.title, "file": draft.path, "created": is_new})
             known = _contradictions(draft.path, edit.source.data)
-            contradictions += [one for one in _contradictions(draft.path, edit.data) if one not in known]
+            contradictions += [found for found in _contradictions(draft.path, edit.data) if found not in known]
     created = [concept["id"] for concept in concepts if concept["created"]]
     updated = [concept["id"] for concept in concepts if not concept["created"]]
     return {
         "concepts_created": len(created),
         "concepts_updated": len(updated),
-        "concepts_removed": sum(bool(draft.path) for draft in bench.removed.values()),
+        "concepts_removed": sum(bool(draft.path) for draft in editor.removed.values()),
         "contradictions_found": len(contradictions),
         "created_concept_ids": created,
         "updated_concept_ids": updated,

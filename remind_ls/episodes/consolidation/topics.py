@@ -13,7 +13,7 @@ from remind_ls.english.gist import EFFECT, SPEAKER, STRATEGY, Gist
 from remind_ls.english.noun_phrases import stems_in
 from remind_ls.episodes.concepts.drafts import ConceptDraft
 from remind_ls.episodes.concepts.editor import ConceptEditor
-from remind_ls.episodes.consolidation.answers import Answer, ConceptLink, Thought
+from remind_ls.episodes.consolidation.answers import Answer, ConceptLink, ConceptProposal
 from remind_ls.episodes.storage.writer import new_id
 
 Topic = tuple[str, ...]
@@ -27,18 +27,20 @@ _STAND_ALONE = ("fact", "decision", "preference", "spec", "plan", "outcome")
 _MOST_RELATED = 3
 
 
-def think(bench: ConceptEditor, pending: Sequence[Gist], earlier: Sequence[Gist], private: set[str]) -> Answer:
+def group_by_topic(
+    editor: ConceptEditor, pending: Sequence[Gist], earlier: Sequence[Gist], private: set[str]
+) -> Answer:
     """Put pending episodes into concepts, old or new. Concepts at `private` paths are left alone.
 
     `earlier` episodes went into no concept so far, and may now be grouped with the pending ones.
     """
-    return _Grouping(bench, [draft for draft in bench.drafts() if draft.path not in private]).run(pending, earlier)
+    return _Grouping(editor, [draft for draft in editor.drafts() if draft.path not in private]).run(pending, earlier)
 
 
 class _Grouping:
-    def __init__(self, bench: ConceptEditor, drafts: list[ConceptDraft]) -> None:
-        self._bench, self._drafts = bench, drafts
-        self._thoughts: dict[str, Thought] = {}
+    def __init__(self, editor: ConceptEditor, drafts: list[ConceptDraft]) -> None:
+        self._editor, self._drafts = editor, drafts
+        self._proposals: dict[str, ConceptProposal] = {}
         self._members: dict[str, list[Gist]] = defaultdict(list)
         self._links: list[ConceptLink] = []
         self._pending_ids: set[str] = set()
@@ -75,7 +77,7 @@ class _Grouping:
             for unit in self._divide(theirs, root, least=3 if speaker else 2):
                 self._place_alone(unit, root)
         self._relate()
-        return Answer(list(self._thoughts.values()), self._links)
+        return Answer(list(self._proposals.values()), self._links)
 
     def _review_places(self, pending: dict[str, Gist]) -> set[str]:
         """An edited episode stays where it is if it still belongs there. Returns those that do."""
@@ -84,10 +86,10 @@ class _Grouping:
             for gist in (pending[source] for source in draft.sources if source in pending):
                 keys = [key for key in draft.topic if not key.startswith(SPEAKER)]
                 if not keys or (all(key in gist.keys for key in keys) and not (gist.outcome and gist.outcome.strategy)):
-                    self._thought(draft.id).sources.append(gist.id)
+                    self._proposal(draft.id).sources.append(gist.id)
                     staying.add(gist.id)
                 else:
-                    self._thought(draft.id).dropped.append(gist.id)
+                    self._proposal(draft.id).dropped.append(gist.id)
                     self._sizes[draft.id] -= 1
         return staying
 
@@ -101,8 +103,8 @@ class _Grouping:
                     claim = choice_in(text) or claim_in(text)
                     if claim:
                         known[claim.about] = draft.id
-        for draft in self._bench.edited.values():
-            for gist in self._bench.gists(draft.sources):
+        for draft in self._editor.edited.values():
+            for gist in self._editor.gists(draft.sources):
                 if gist.claim and gist.id not in self._pending_ids:
                     known[gist.claim.about] = draft.id
         return known
@@ -115,7 +117,7 @@ class _Grouping:
             for unit in units
         ]
         sizes = [2 if len(unit) > 1 else 1 for unit in units]
-        counts = Counter(key for own, size in zip(keys, sizes, strict=True) for key in (*own,) * size)
+        counts = Counter(key for own, size in zip(keys, sizes, strict=True) for key in list(own) * size)
         nouns = Counter(key for unit in units for key in unit[-1].nouns)
         fit = {key for key, count in counts.items() if count >= least and nouns[key] >= count / 4} | existing
         holders: dict[str, list[int]] = defaultdict(list)
@@ -185,8 +187,8 @@ class _Grouping:
         self._add(consequence, [gist])
         opposite = {"success": "failure", "failure": "success"}.get(result)
         causes = [(link.target, link.context) for link in self._links if link.source == cause and link.type == "causes"]
-        if self._bench.draft(cause):
-            causes += [(key[1], relation.context) for key, relation in self._bench.edit(cause).relations.items()]
+        if self._editor.draft(cause):
+            causes += [(key[1], relation.context) for key, relation in self._editor.edit(cause).relations.items()]
         self._links += [ConceptLink(consequence, other, "contradicts", 0.6) for other, was in causes if was == opposite]
         self._links.append(ConceptLink(cause, consequence, "causes", 0.5 if result == "partial" else 0.8, result))
 
@@ -213,17 +215,17 @@ class _Grouping:
                 else:
                     self._links.append(ConceptLink(concept_id, other, "correlates", strength))
 
-    def _thought(self, concept_id: str) -> Thought:
-        return self._thoughts.setdefault(concept_id, Thought(concept_id, False))
+    def _proposal(self, concept_id: str) -> ConceptProposal:
+        return self._proposals.setdefault(concept_id, ConceptProposal(concept_id, False))
 
     def _new_concept(self, topic: Topic) -> str:
         concept_id = new_id()
-        self._thoughts[concept_id] = Thought(concept_id, True, confidence=0.5, topic=topic)
+        self._proposals[concept_id] = ConceptProposal(concept_id, True, confidence=0.5, topic=topic)
         self._concept_for[topic], self._topics[concept_id], self._sizes[concept_id] = concept_id, topic, 0
         return concept_id
 
     def _add(self, concept_id: str, gists: Sequence[Gist]) -> None:
         self._members[concept_id] += gists
-        self._thought(concept_id).sources += (gist.id for gist in gists)
+        self._proposal(concept_id).sources += (gist.id for gist in gists)
         self._sizes[concept_id] = self._sizes.get(concept_id, 0) + 1
         self._topics.setdefault(concept_id, ())

@@ -51,7 +51,7 @@ def episodes_of(rows: Iterable[EpisodeRow]) -> list[StoredEpisode]:
 
 def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = False) -> dict[str, StoredEpisode]:
     found = episodes_of(session.store.episodes.by_ids(ids, hidden_from(session)))
-    return {one.entry.id: one for one in found if even_deleted or not one.entry.deleted}
+    return {episode.entry.id: episode for episode in found if even_deleted or not episode.entry.deleted}
 
 
 def find_episode(
@@ -97,8 +97,9 @@ def entity_id_of(session: Session, written: str) -> str:
     if (named := entity_named(written)) is None:
         raise UsageError(f"{written!r} is not an entity; write it as type:name, such as tool:redis")
     table = session.store.episodes
-    same = [] if ":" in written else [one for one in table.entity_ids() if one.lower().endswith(named.id[7:])]
-    known = [one.id for one in table.entities(hidden_from(session), same)]
+    ending = named.id.removeprefix("subject")  # A bare name is read as `subject:name`.
+    namesakes = [] if ":" in written else [other for other in table.entity_ids() if other.lower().endswith(ending)]
+    known = [row.id for row in table.entities(hidden_from(session), namesakes)]
     return named.id if named.id in known or not known else known[0]
 
 
@@ -143,10 +144,10 @@ def describe_episode(session: Session, episode: StoredEpisode) -> EpisodeInfo:
 def entity_ids_of(screen: Screen, entry: EpisodeEntry) -> list[str]:
     """Without those that were taken from a secret, or are one."""
     if not screen.guarded:
-        return [one.id for one in entry.entities]
+        return [entity.id for entity in entry.entities]
     shown = screen.text(entry.content)
-    safe = (one for one in entry.entities if one.name in shown or one.name not in entry.content)
-    return [one.id for one in safe if screen.text(one.name) == one.name]
+    safe = (entity for entity in entry.entities if entity.name in shown or entity.name not in entry.content)
+    return [entity.id for entity in safe if screen.text(entity.name) == entity.name]
 
 
 def place_of(session: Session, path: str, line: int, node_id: str | None) -> NotePlace:
@@ -171,7 +172,9 @@ def _screened_under(screen: Screen, key: str, item: Any) -> Any:
     shown = screened(screen, item)
     if type(item) in (str, int) and shown == item and screen.text(key) == key:
         for together in (f'{key} = "{item}"', f'"{key}": "{item}"'):
-            if (redacted := screen.text(together)) != together and (marker := MARKER.search(redacted)):
+            redacted = screen.text(together)
+            marker = MARKER.search(redacted)
+            if marker and redacted != together:
                 return marker[0]
     return shown
 

@@ -41,7 +41,7 @@ def clean_text(session: Session, name: str, text: str, replacing: str = "") -> s
 def clean_entities(session: Session, given: Iterable[str]) -> tuple[str, ...]:
     """Each as `type:name`, spelled as it was given. A comma separates two."""
     found: dict[str, str] = {}
-    for written in (part for one in given for part in one.split(",") if part.strip()):
+    for written in (part for text in given for part in text.split(",") if part.strip()):
         named = entity_named(session.screen.incoming(written))
         if named is None or len(written) > _LONGEST_ENTITY or not "".join(written.split()).isprintable():
             types = ", ".join(ENTITY_TYPES)
@@ -55,7 +55,8 @@ def clean_metadata(session: Session, given: Json) -> Json:
         text = well_formed(json.dumps(given, ensure_ascii=False, allow_nan=False))
     except (TypeError, ValueError, RecursionError) as error:
         raise UsageError(f"metadata must be a JSON object: {error}") from None
-    if len(text) > _LARGEST or _depth(value := json.loads(text)) > _DEEPEST:
+    value = json.loads(text)
+    if len(text) > _LARGEST or _depth(value) > _DEEPEST:
         raise UsageError(f"metadata may have {_LARGEST} characters and {_DEEPEST} levels at most")
     cleaned: Json = screened(session.screen, value)
     return cleaned
@@ -71,7 +72,7 @@ def check_choices(entry: EpisodeEntry, keys: Iterable[str]) -> None:
 
 def linked_ids(entry: EpisodeEntry, key: str) -> list[str]:
     value = entry.metadata.get(key)
-    return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str) and one]
+    return [linked for linked in (value if isinstance(value, list) else [value]) if isinstance(linked, str) and linked]
 
 
 def resolve_links(session: Session, task_id: str, metadata: Json) -> Json:
@@ -92,21 +93,35 @@ def resolve_links(session: Session, task_id: str, metadata: Json) -> Json:
 
 
 def _refuse_cycle(session: Session, task_id: str, depends_on: list[str]) -> None:
-    paths, seen = {one: [task_id, one] for one in depends_on}, set(depends_on)
+    """A search in breadth. `paths` has the way from the task to each of those reached in the last step."""
+    paths = {dependency: [task_id, dependency] for dependency in depends_on}
+    seen = set(depends_on)
     while paths:
         if task_id in paths:
             raise UsageError(f"these tasks would wait for each other: {' -> '.join(paths[task_id])}")
         # A deleted task can come back, so it counts here.
-        rows = live_episodes(session, paths, even_deleted=True).values()
-        steps = [(one.entry.id, other) for one in rows for other in linked_ids(one.entry, "depends_on")]
-        paths = {other: [*paths[one], other] for one, other in steps if other not in seen}
-        seen |= paths.keys()
+        reached = live_episodes(session, paths, even_deleted=True).values()
+        paths = {
+            dependency: [*paths[task.id], dependency]
+            for task, _ in reached
+            for dependency in linked_ids(task, "depends_on")
+            if dependency not in seen
+        }
+        seen.update(paths)
 
 
 def _depth(value: Any) -> int:
-    level, depth = [value], 0
-    while level := [
-        item for one in level if isinstance(one, dict | list) for item in (one.values() if type(one) is dict else one)
-    ]:
+    """How deep a JSON value nests. Level by level, since it may be too deep to recurse into."""
+    level = [value]
+    depth = 0
+    while True:
+        below: list[Any] = []
+        for item in level:
+            if isinstance(item, dict):
+                below += item.values()
+            elif isinstance(item, list):
+                below += item
+        if not below:
+            return depth
+        level = below
         depth += 1
-    return depth

@@ -1,4 +1,4 @@
-"""Write to the memory folder. A `EpisodeWriter` collects edits to its notes, and makes them as one snapshot."""
+"""Write to the memory folder. An `EpisodeWriter` collects edits to its notes, and makes them as one snapshot."""
 
 import os
 import platform
@@ -83,6 +83,7 @@ class EpisodeWriter:
         self._replaced[row.path][row.line] = row, entry
 
     def set_aside(self, marks: dict[str, str]) -> None:
+        """Record that these episodes are consolidated, though no concept cites them."""
         pairs = list(marks.items())
         why = "has consolidated these episodes, and put them into no concept. "
         comments = [
@@ -93,9 +94,9 @@ class EpisodeWriter:
             self._append(SET_ASIDE, now_of(self._session).date().isoformat(), comments, [])
 
     def put(self, path: str, lines: Sequence[str] | None) -> None:
+        """Replace a whole note, or delete it for None."""
         source = self.source(path)
-        height = len(old := source.text().lines) - (not old[-1])
-        self._data[path] = None if lines is None else source.with_lines(0, height, lines)
+        self._data[path] = None if lines is None else source.with_lines(0, _height(source.text().lines), lines)
 
     def edits(self) -> list[Edit]:
         while self._replaced:
@@ -143,26 +144,36 @@ class EpisodeWriter:
         first, last = row.line, row.line + len(wanted)
         if old[first:last] != wanted:
             raise ConflictError(f"{path} changed meanwhile; nothing was written, so try again")
-        above, below = bool(first and old[first - 1].strip()), last < len(old) and bool(old[last].strip())
-        lines = [""] * above + write_entry(entry) + [""] * below if entry else []
-        last += not entry and not above and not below and last < len(old) - 1
+        has_text_above = first > 0 and bool(old[first - 1].strip())
+        has_text_below = last < len(old) and bool(old[last].strip())
+        lines = []
+        if entry:  # It needs an empty line on either side.
+            lines = write_entry(entry)
+            if has_text_above:
+                lines.insert(0, "")
+            if has_text_below:
+                lines.append("")
+        elif not has_text_above and not has_text_below and last < len(old) - 1:
+            last += 1  # Of the two empty lines around it, one goes with it.
         self._data[path] = source.with_lines(first, last, lines)
 
     def _append(
-        self, shelf: str, day: str, blocks: Iterable[list[str]], heading: list[str], suffix: str = ""
+        self, subfolder: str, day: str, blocks: Iterable[list[str]], heading: list[str], suffix: str = ""
     ) -> list[str]:
         """Add blocks to this writer's notes of a day, and return the path of each."""
         workspace = self._session.workspace
         self._has_appended = True
         # Links name a note of episodes without its folder, so no other may share its name.
-        stem = f"{self.folder}/{shelf}/{'read-' * (shelf == SET_ASIDE)}{day}-{writer_of(workspace)}{suffix}"
+        prefix = "read-" if subfolder == SET_ASIDE else ""
+        stem = f"{self.folder}/{subfolder}/{prefix}{day}-{writer_of(workspace)}{suffix}"
 
         def path_of(part: int) -> str:
-            return f"{stem}{f'-{part}' if part > 1 else ''}{NOTE_SUFFIX}"
+            return f"{stem}-{part}{NOTE_SUFFIX}" if part > 1 else stem + NOTE_SUFFIX
 
         def is_free(part: int) -> bool:
             return path_of(part) not in self._data and not os.path.lexists(workspace.locate(path_of(part)))
 
+        # A busy day has many parts. Find the last by doubling and then halving.
         beyond = next(2**power for power in range(1, 64) if is_free(2**power))
         part, paths = max(bisect_left(range(beyond), True, 1, key=is_free) - 1, 1), []
         for block in blocks:
@@ -172,6 +183,7 @@ class EpisodeWriter:
         return paths
 
     def _add_to(self, path: str, block: list[str], heading: list[str]) -> bool:
+        """Append a block to a note, which starts with `heading` if it is new. False if this note cannot take it."""
         workspace = self._session.workspace
         source = self._current(path)
         # It must be on disk when the call returns, so a note that an editor holds is passed over.
@@ -182,10 +194,11 @@ class EpisodeWriter:
             return True
         with suppress(RemindError):  # Somebody saved it in an encoding that lacks one of the characters.
             old = source.text().lines
-            end = len(old) - (not old[-1])
-            gap = [""] * bool(end and old[end - 1].strip())
+            end = _height(old)
+            gap = [""] if end and old[end - 1].strip() else []
             # The last empty line keeps git from joining this with a change to the entry above into a conflict.
             data = source.with_lines(end, end, [*gap, *block, ""])
+            # A code fence or a comment that was left open would swallow the block.
             is_sound = not any(map(_MAY_BE_OPEN.match, old)) or end + len(gap) in parse(read_text(data).lines).starts
             # Somebody may have taken the flag off a note of private episodes.
             keeps_privacy = says_private("\n".join(old)) or not says_private("\n".join(heading))
@@ -193,3 +206,8 @@ class EpisodeWriter:
                 self._data[path] = data
                 return True
         return False
+
+
+def _height(lines: Sequence[str]) -> int:
+    """The number of lines, without the empty one after a last line break."""
+    return len(lines) if lines[-1] else len(lines) - 1

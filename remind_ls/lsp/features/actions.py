@@ -53,11 +53,10 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
         for action in offers(selection, is_wanted) if view.is_text(question.path) else ():
             found += _offered(ls, question, view, action, Span(start, end))
         if is_wanted(_MEMORY):
-            fixes = [(one.command.command, one.command.arguments) for one in found if one.command]
-            commands = (
-                one for one in commands_at(question, view, start.line) if (one.command, one.arguments) not in fixes
-            )
-            found += [lsp.CodeAction(one.title, _MEMORY, command=one) for one in commands]
+            fixes = [(fix.command.command, fix.command.arguments) for fix in found if fix.command]
+            for command in commands_at(question, view, start.line):
+                if (command.command, command.arguments) not in fixes:
+                    found.append(lsp.CodeAction(command.title, _MEMORY, command=command))
         if ls.supports("text_document.code_action.code_action_literal_support"):
             return found
         return [action.command for action in found if action.command]
@@ -154,7 +153,7 @@ def _found_again(question: Question, view: View, data: Json) -> Action:
         case _:
             raise UsageError("place must be four numbers")
     at = Selection(view, question.path, question.note, question.text, span)
-    same = [one for one in offers(at, lambda kind: kind == data.get("kind")) if one.title == data.get("title")]
+    same = [offer for offer in offers(at, lambda kind: kind == data.get("kind")) if offer.title == data.get("title")]
     if not same or data.get("version") != question.version:
         raise ConflictError(f"{question.path} has changed since this action was offered; ask again")
     return same[0]

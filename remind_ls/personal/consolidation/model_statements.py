@@ -7,6 +7,7 @@ from typing import get_args
 from remind_ls.english.comparison import meaning, telling_words
 from remind_ls.english.statements import Kind, Statement
 from remind_ls.models.chat import ChatModel
+from remind_ls.models.schemas import Schema, array_of, object_with
 from remind_ls.personal.files import TARGETS
 
 BATCH = 25
@@ -24,24 +25,20 @@ _TOKENS = re.compile(r"\S*[\d/@<\[]\S*")
 
 def statements_by(model: ChatModel, sentences: Sequence[str]) -> Iterator[tuple[int, Statement]]:
     """Each with the index of its sentence. Give at most `BATCH`."""
-    fields = {
+    fields: dict[str, Schema] = {
         "sentence": {"type": "integer"},
         "kind": {"type": "string", "enum": list(get_args(Kind))},
         "target": {"type": "string", "enum": list(TARGETS)},
         "entry": {"type": "string", "maxLength": _LONGEST_ENTRY},
     }
     most = min(_MOST_FOUND, len(sentences))
-    schema = _object_schema({"entries": {"type": "array", "maxItems": most, "items": _object_schema(fields)}})
+    schema = object_with("entries", entries=array_of(object_with(" ".join(fields), **fields), most))
     numbered = "\n".join(f"{number}. {sentence}" for number, sentence in enumerate(sentences, 1))
     for found in model.ask(_INSTRUCTIONS, numbered, schema, max_tokens=most * 150 + 32)["entries"]:
         index = int(found["sentence"]) - 1
         text = " ".join(found["entry"].split()).rstrip(".")
         if 0 <= index < len(sentences) and _is_grounded(text, sentences[index]):
             yield index, Statement(found["kind"], found["target"], text)
-
-
-def _object_schema(fields: dict[str, object]) -> dict[str, object]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def _is_grounded(entry: str, sentence: str) -> bool:

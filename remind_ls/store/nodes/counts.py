@@ -1,6 +1,7 @@
 """Queries over the whole workspace: counts, the graph, and checks of the database itself."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.nodes.heat import Heat, cooled
@@ -10,6 +11,24 @@ _SHOWN = f"""nodes n LEFT JOIN overrides o ON node_key = key
 _LINKS = f"""relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
              WHERE style != 'definition' AND n.file_id NOT IN {EACH} AND coalesce(target_file_id, 0) NOT IN {EACH}"""
 _DANGLING = "snapshot_id NOT IN (SELECT id FROM snapshots) OR node_key NOT IN (SELECT key FROM nodes)"
+
+
+class GraphEdge(NamedTuple):
+    source: str
+    target: str
+    weight: float
+    origin: str
+
+
+class PendingEdge(NamedTuple):
+    """A link that reaches nothing. The `target_` fields are what it says about its target."""
+
+    source: str
+    target_label: str
+    target_note: str
+    target_id: str
+    weight: float
+    origin: str
 
 
 class Counts(Table):
@@ -50,21 +69,21 @@ class Counts(Table):
         state = "iif(target_kind IS NULL, 'pending', origin)"
         return dict(self._rows(f"SELECT {state}, count(*) FROM {_LINKS} GROUP BY 1 ORDER BY 1", *[each(hidden)] * 2))
 
-    def edges(self, hidden: Sequence[int]) -> list[tuple[str, str, float, str]]:
-        """Source, target, weight and origin."""
-        return self._rows(
+    def edges(self, hidden: Sequence[int]) -> list[GraphEdge]:
+        rows = self._rows(
             f"""SELECT source_id, target_id, max(weight), origin FROM {_LINKS} AND target_id IS NOT NULL
                 GROUP BY source_id, target_id, origin""",
             *[each(hidden)] * 2,
         )
+        return [GraphEdge(*row) for row in rows]
 
-    def pending(self, hidden: Sequence[int]) -> list[tuple[str, str, str, str, float, str]]:
-        """Source, label, the note and the id that it names, weight and origin."""
-        return self._rows(
+    def pending(self, hidden: Sequence[int]) -> list[PendingEdge]:
+        rows = self._rows(
             f"""SELECT source_id, name || iif(fragment = '', '', '#' || fragment), source, node_id, max(weight), origin
                 FROM {_LINKS} AND target_kind IS NULL GROUP BY 1, 2, 3, 4, 6""",
             *[each(hidden)] * 2,
         )
+        return [PendingEdge(*row) for row in rows]
 
     def manual_edges_version(self) -> object:
         """Differs after an edge was added, removed or given another weight or target."""

@@ -38,7 +38,9 @@ class Passage:
         if isinstance(condition, Term):
             return bool(self.places(condition))
         if condition.operator == "NEAR":
-            return self._are_near([one for one in condition.operands if isinstance(one, Term)], condition.distance)
+            return self._are_near(
+                [operand for operand in condition.operands if isinstance(operand, Term)], condition.distance
+            )
         first, *others = map(self.satisfies, condition.operands)
         if condition.operator == "NOT":
             return first and not any(others)

@@ -102,7 +102,7 @@ def _chunk_terms(chunk: str, language: str, typing: bool) -> Iterator[Term]:
     """What stands between two spaces is looked for as a whole, and in its parts."""
     chunk = re.sub(r"(?<=\w)'s\b", "", chunk) if chunk[0] not in '"“' else chunk
     emoji = emoji_in(chunk)
-    yield from (Term((one,)) for one in emoji)
+    yield from (Term((symbol,)) for symbol in emoji)
     words, parts = words_of(chunk)
     if not words or not (whole := _phrase(chunk)):
         return

@@ -74,8 +74,9 @@ def _window(text: str, found: list[tuple[int, int, int]], length: int) -> tuple[
 
     def weight(index: int) -> int:
         # Long words are the rare ones.
-        near = (one for one in found[index : index + 40] if one[1] <= found[index][0] + length - lead)
-        return sum({number: end - start for start, end, number in near}.values())
+        window_end = found[index][0] + length - lead
+        lengths = {term: end - start for start, end, term in found[index : index + 40] if end <= window_end}
+        return sum(lengths.values())
 
     focus, focus_end, _ = found[max(range(len(found)), key=weight)] if found else (0, 0, 0)
     start = max(min(focus - lead, len(text) - length), 0)

@@ -138,7 +138,7 @@ def find_secrets(text: str, shapes: Sequence[SecretShape] = BUILT_IN) -> list[Se
     found = _matches(text, shapes) + _escaped_matches(text, shapes)
     markers = [marker.span() for marker in MARKER.finditer(text)] if found else []
     secrets: list[Secret] = []
-    for secret in sorted(found, key=lambda one: (one.start, -one.end, one.kind == "password")):
+    for secret in sorted(found, key=lambda secret: (secret.start, -secret.end, secret.kind == "password")):
         if secrets and secret.start < secrets[-1].end:
             secrets[-1] = secrets[-1]._replace(end=max(secret.end, secrets[-1].end))
         elif not _is_within(secret, markers):

@@ -11,7 +11,7 @@ from remind_ls.workspace.workspace import Workspace
 EPISODES, CONCEPTS, SET_ASIDE = "episodes", "concepts", "consolidated"
 
 
-def shelf_of(path: str) -> str | None:
+def subfolder_of(path: str) -> str | None:
     """Which of our subfolders a note would be in, if its top folder is the memory's."""
     parts = path.split("/", 2)
     is_ours = len(parts) == 3 and parts[1] in (EPISODES, CONCEPTS, SET_ASIDE) and path.endswith(NOTE_SUFFIX)
@@ -19,17 +19,17 @@ def shelf_of(path: str) -> str | None:
 
 
 def index_memory(workspace: Workspace, path: str, file_id: int, note: Note | None) -> None:
-    shelf = shelf_of(path)
-    if shelf is None:
+    subfolder = subfolder_of(path)
+    if subfolder is None:
         return
     if note and not workspace.mount.is_memory(path.partition("/")[0]):
         note = None
     episodes, name = workspace.store.episodes, posixpath.basename(path).removesuffix(NOTE_SUFFIX)
-    if shelf == EPISODES:
+    if subfolder == EPISODES:
         episodes.set_file(file_id, entries_in(note, name) if note else ())
         return
     episodes.concepts.clear_file(file_id)
-    if note and note.blocks and shelf == CONCEPTS:
+    if note and note.blocks and subfolder == CONCEPTS:
         source = _text_of(note)
         episodes.concepts.add(file_id, name, read_concept(source, name), source)
     elif note:
