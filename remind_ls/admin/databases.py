@@ -52,10 +52,12 @@ def remove_workspace(root: str) -> RemovedDatabases:
 
 def follow_move(old_root: str, new_root: Root) -> None:
     """Give a workspace its database back, where its move was not recognised. One made meanwhile is set aside."""
-    home, old_folder = data_home(), Path(old_root).expanduser().resolve()
+    home = data_home()
+    old_folder = Path(old_root).expanduser().resolve()
     if old_folder != new_root.path and present_place(old_folder, home) == new_root.path:
         return
-    old, new = _databases_of(old_root)[0], database_path(new_root, home)
+    old = _databases_of(old_root)[0]
+    new = database_path(new_root, home)
     if old == new:
         return
     _require_idle(old)

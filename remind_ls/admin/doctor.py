@@ -61,7 +61,9 @@ def _worst(checks: list[HealthCheck]) -> Status:
 
 
 def _checks(session: Session) -> list[HealthCheck]:
-    workspace, store, root = session.workspace, session.store, session.workspace.root.path
+    workspace = session.workspace
+    store = session.store
+    root = session.workspace.root.path
     checks: list[HealthCheck] = []
 
     def check(name: str, if_wrong: Status, problem: str | None, *, otherwise: str) -> None:
@@ -72,7 +74,8 @@ def _checks(session: Session) -> list[HealthCheck]:
         check("schema_version", "fail", None, otherwise=f"format {store.format_version()}, SQLite {SQLITE_VERSION}")
         check("integrity", "fail", "; ".join(store.damage()), otherwise="no damage")
 
-        rows, texts = store.words.count(), store.nodes.count_live() + store.revisions.count_overrides("revised")
+        rows = store.words.count()
+        texts = store.nodes.count_live() + store.revisions.count_overrides("revised")
         problem = f"{rows} search rows for {texts} texts" if rows != texts else None
         check("fts5_sync", "fail", problem, otherwise=f"{search_rows(session)} rows")
 

@@ -137,8 +137,10 @@ def stats(session: Session) -> NoteStats:
     workspace = session.workspace
     limits = workspace.settings.temperature
     with session.reading() as store:
-        hidden, head = session.screen.hidden_file_ids(), store.history.head()
-        types, relations = store.counts.by_type(hidden), store.counts.by_origin(hidden)
+        hidden = session.screen.hidden_file_ids()
+        head = store.history.head()
+        types = store.counts.by_type(hidden)
+        relations = store.counts.by_origin(hidden)
         states = store.counts.heat(hidden)
         temperatures = [temperature for temperature, _ in states]
         pending = relations.pop("pending", 0)
@@ -212,5 +214,6 @@ def search_rows(session: Session) -> int:
 
 
 def skipped(session: Session) -> list[str]:
-    screen, problems = session.screen, session.store.files.problems()
+    screen = session.screen
+    problems = session.store.files.problems()
     return [screen.text(f"{path} was skipped: {problem}") for path, problem in problems if not screen.hides(path)]

@@ -73,7 +73,8 @@ def _mcp_config_flags(parser: argparse.ArgumentParser) -> None:
 
 def _mcp_config(options: argparse.Namespace, reporter: TerminalListener) -> int:
     given = "-".join(" ".join(options.words).lower().split())
-    if (name := _OTHER_NAMES.get(given, given)) not in _CLIENTS:
+    name = _OTHER_NAMES.get(given, given)
+    if name not in _CLIENTS:
         message = f"CLIENT must be one of {', '.join(_CLIENTS)}"
         raise UsageError(f"{message}, not {given!r}" if given else message)
     client = _CLIENTS[name]
@@ -81,7 +82,8 @@ def _mcp_config(options: argparse.Namespace, reporter: TerminalListener) -> int:
     if client.user_file and not options.workspace and not options.db:
         file, words = client.user_file, ["serve"]
     else:
-        file, words = f"{client.project_file} in the project", ["serve", *_workspace_flags(options)]
+        file = f"{client.project_file} in the project"
+        words = ["serve", *_workspace_flags(options)]
     if options.tools:
         from remind_ls.mcp.catalog import choose_tools
 
@@ -137,7 +139,8 @@ def _for_gemini(text: str) -> str:
 
 
 def _hooks(hooks: Hooks) -> Json:
-    inject, record = _hook(hooks, "context", "--hook"), _hook(hooks, "messages", "hook")
+    inject = _hook(hooks, "context", "--hook")
+    record = _hook(hooks, "messages", "hook")
     record_prompt = record | {"async": True} if hooks.has_background else record
     return {hooks.prompt: [{"hooks": [inject, record_prompt]}], hooks.answer: [{"hooks": [record]}]}
 
@@ -172,9 +175,11 @@ def _skill_install_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _skill_install(options: argparse.Namespace, _reporter: TerminalListener) -> int:
-    if unknown := [word for word in options.words if word != _NAME]:
+    unknown = [word for word in options.words if word != _NAME]
+    if unknown:
         raise UsageError(f"there is no skill {unknown[0]!r}; the only one is {_NAME}")
-    skill, path = files("remind_ls.mcp").joinpath("SKILL.md").read_bytes(), Path(options.to) / _NAME / "SKILL.md"
+    skill = files("remind_ls.mcp").joinpath("SKILL.md").read_bytes()
+    path = Path(options.to) / _NAME / "SKILL.md"
     if path.exists() and path.read_bytes() != skill and not options.force:
         raise ConflictError(f"{path} exists and differs; --force replaces it")
     path.parent.mkdir(parents=True, exist_ok=True)

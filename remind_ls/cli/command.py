@@ -32,7 +32,8 @@ class Command(NamedTuple):
 @contextmanager
 def opened(options: argparse.Namespace, reporter: TerminalListener, root: Root | None = None) -> Iterator[Session]:
     """A session on the workspace that the common options name."""
-    root, database = root or choose_root(options.workspace), choose_database(options.db)
+    root = root or choose_root(options.workspace)
+    database = choose_database(options.db)
     with closing(Workspace(root, author="command line", database=database, listener=reporter)) as workspace:
         choose_embedding(workspace, options.embedding)
         if options.llm:
@@ -43,7 +44,8 @@ def opened(options: argparse.Namespace, reporter: TerminalListener, root: Root |
 
 
 def pen_for(session: Session) -> Pen:
-    pen, limits = Pen(sys.stdout, session.workspace.mount), session.workspace.settings.temperature
+    pen = Pen(sys.stdout, session.workspace.mount)
+    limits = session.workspace.settings.temperature
     pen.thresholds = (limits.cold_threshold, limits.hot_threshold)
     return pen
 

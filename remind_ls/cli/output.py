@@ -168,7 +168,8 @@ def _revisions(result: Json, pen: Pen) -> Lines:
 
 
 def _change(change: Json, pen: Pen) -> str:
-    op, node_id = pen(change["op"], _OPS[change["op"]]), pen(change["node_id"], "dim")
+    op = pen(change["op"], _OPS[change["op"]])
+    node_id = pen(change["node_id"], "dim")
     return f"#{change['snapshot_id']} {op} {pen.place(change['file'])}  {pen(change['label'])}  {node_id}"
 
 
@@ -251,7 +252,9 @@ def _backlinks(result: Json, pen: Pen) -> Lines:
 
 
 def _compiled(result: Json, _pen: Pen) -> Lines:
-    added, modified, removed = result["added"], result["modified"], result["removed"]
+    added = result["added"]
+    modified = result["modified"]
+    removed = result["removed"]
     yield f"compiled: {added} added, {modified} modified, {removed} removed ({added + modified + removed} ops)"
 
 

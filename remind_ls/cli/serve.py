@@ -26,7 +26,8 @@ def _serve_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _serve(flags: argparse.Namespace, _reporter: TerminalListener) -> int:
-    tools, database = catalog.choose_tools(flags.tools), choose_database(flags.db)
+    tools = catalog.choose_tools(flags.tools)
+    database = choose_database(flags.db)
     root = choose_root(flags.workspace or os.environ.get("REMINDB_SOURCE") or None, database)
 
     from remind_ls.mcp.main import Options, serve

@@ -36,7 +36,8 @@ class Pen:
         mount, here = self._mount, Path.cwd()
         if mount is None:
             return file
-        root, location = mount.root.path, mount.locate(file)
+        root = mount.root.path
+        location = mount.locate(file)
         if not location.is_relative_to(root):  # The repository's memory, seen from a linked worktree.
             return str(location)
         if here.is_relative_to(root) or root.is_relative_to(here):

@@ -154,12 +154,14 @@ def _slot_claim(slot: Slot) -> Claim:
 
 def _verb_claim(sentence: str, slot: Slot | None) -> Claim | None:
     """Of the form subject, verb, value. The words around the value are part of what it is about."""
-    if owner := _OWNER.fullmatch(sentence):
+    owner = _OWNER.fullmatch(sentence)
+    if owner:
         sentence = f"{_ASIDE.sub('', owner[3]).rstrip('.')} is {_OWNED[owner[2]]} by {owner[1]}"
     verb = _VERB.search(sentence)
     if verb is None:
         return None
-    subject, action = sentence[: verb.start()].strip(), verb["action"] or ""
+    subject = sentence[: verb.start()].strip()
+    action = verb["action"] or ""
     if not stems_in(subject):
         return None
     predicate = _FORMER_VALUE.sub("", _ASIDE.sub("", sentence[verb.end() :]))
@@ -167,7 +169,8 @@ def _verb_claim(sentence: str, slot: Slot | None) -> Claim | None:
     exclusive = not _MANY_AT_A_TIME.search(action)
     if not values and (not action or _ONE_AT_A_TIME.search(action)):
         head = rest if action else _QUALIFIER.sub("", _PLACED.sub("", rest))
-        if names := _names_in(head):
+        names = _names_in(head)
+        if names:
             values += map(str.lower, names)
             exclusive = bool(_BEFORE_A_SOLE_NAME.fullmatch(head.partition(names[0])[0]))
         rest = " ".join(token for token in tokens_in(rest) if token not in names)
@@ -187,7 +190,8 @@ def _take_amounts(text: str) -> tuple[list[Value], str]:
     values: list[Value] = []
 
     def take(amount: re.Match[str]) -> str:
-        number, word = amount[1].lower().replace(",", ""), amount[2] or ""
+        number = amount[1].lower().replace(",", "")
+        word = amount[2] or ""
         unit = word.lower() if word.lower() in _SECONDS else word.lower().removesuffix("s")
         if unit in _SECONDS and re.fullmatch(r"\d+(?:\.\d+)?", number):
             values.append(round(float(number) * _SECONDS[unit], 6))

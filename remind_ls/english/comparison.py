@@ -50,7 +50,8 @@ class Meaning(NamedTuple):
 def meaning(text: str) -> Meaning:
     plain = " ".join(text.lower().replace("’", "'").split()).rstrip(".!")
     preference, before_preference = None, plain
-    if found := _PREFERENCE.search(plain):
+    found = _PREFERENCE.search(plain)
+    if found:
         preference = Preference(_stems(found[1]), _stems(found[2]))
         before_preference = plain[: found.start(1)]  # The "not" of "use uv, not pip" does not negate it.
     negative = bool(NEGATION.search(before_preference))
@@ -75,7 +76,8 @@ def says_all_of(text: str, other: str) -> bool:
 
 def overturns(newer: str, older: str) -> bool:
     """Whether `older` cannot hold any more once `newer` does."""
-    new_claim, old_claim = _sure_claim(newer), _sure_claim(older)
+    new_claim = _sure_claim(newer)
+    old_claim = _sure_claim(older)
     if new_claim and old_claim and disagree(new_claim, old_claim):
         return True
     new, old = meaning(newer), meaning(older)

@@ -101,7 +101,8 @@ def is_rule(text: str) -> bool:
 
 
 def result_of(text: str) -> str:
-    failure, success = _FAILURE.search(text), _SUCCESS.search(_FAILURE.sub("", text))
+    failure = _FAILURE.search(text)
+    success = _SUCCESS.search(_FAILURE.sub("", text))
     if (failure or success) and _PARTIAL.search(text):
         return "partial"
     if failure and success:
@@ -119,9 +120,11 @@ def kind_of(sentence: str) -> str | None:
         return "preference"
     if _QUESTION.search(sentence):
         return "question"
-    if (outcome := outcome_in(sentence)) and outcome.result:
+    outcome = outcome_in(sentence)
+    if outcome and outcome.result:
         return "outcome"
-    if (claim := claim_in(sentence)) and claim.concrete and not _A_LABEL.match(sentence):
+    claim = claim_in(sentence)
+    if claim and claim.concrete and not _A_LABEL.match(sentence):
         return "fact"
     return "observation" if _FINDING.search(sentence) else None
 

@@ -73,9 +73,11 @@ class Gist:
     def outcome(self) -> ActionOutcome | None:
         if self.kind != "outcome":
             return None
-        line, metadata = " ".join(self.sentences) or " ".join(self.text.split()), self.entry.metadata
+        line = " ".join(self.sentences) or " ".join(self.text.split())
+        metadata = self.entry.metadata
         read = outcome_in(line) or ActionOutcome("", line, result_of(line), False)
-        strategy, result = metadata.get("strategy"), metadata.get("result")
+        strategy = metadata.get("strategy")
+        result = metadata.get("result")
         return read._replace(
             strategy=" ".join(strategy.split()) if isinstance(strategy, str) and strategy.strip() else read.strategy,
             result=result if result in ("success", "failure", "partial") else read.result,

@@ -85,7 +85,8 @@ def phrases_in(sentence: str) -> list[Phrase]:
                 is_subject or (determined and kind not in ("vague", "past")) or (sure and run[-1].text.endswith("s"))
             )
             found.append(Phrase(tuple(run[-4:]), opens, sure, is_noun))
-        is_modifier, owns = kind in ("vague", "number") and not run, token.endswith(("'s", "’s")) and kind == "word"
+        is_modifier = kind in ("vague", "number") and not run
+        owns = token.endswith(("'s", "’s")) and kind == "word"
         opens = opens and not run and (is_modifier or word in ("the", "a", "an", "our", "my", "all"))
         sure = kind == "opener" or (sure and is_modifier) or owns
         determined = word in DETERMINERS or (determined and is_modifier) or owns

@@ -81,7 +81,9 @@ def own_sentences(message: str) -> list[str]:
 
 def _without_quotation(quotation: re.Match[str]) -> str:
     """What takes a quotation's place. A short one, as in `pnpm` or "Sam", is part of its sentence and stays."""
-    quoted, text, start = quotation[0], quotation.string, quotation.start()
+    quoted = quotation[0]
+    text = quotation.string
+    start = quotation.start()
     is_inside = re.search(r"[\w,] ?\Z", text[max(start - 2, 0) : start])
     is_name = len(quoted.split()) <= _MOST_WORDS_QUOTED and not re.search(r"[.!?]\s|\n", quoted)
     if is_inside and is_name:

@@ -61,7 +61,8 @@ class Slot(NamedTuple):
 def slot_in(sentence: str) -> Slot | None:
     """`sentence` has single spaces, straight apostrophes and no full stop."""
     for kind, name, pattern in _PATTERNS:
-        if found := pattern.match(sentence):
+        found = pattern.match(sentence)
+        if found:
             value = re.split(r",? not |, ", found["value"])[0]
             return Slot(kind, name, "" if name else found["subject"], value)
     return None

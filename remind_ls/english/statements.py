@@ -98,7 +98,8 @@ def _split_leads(text: str) -> tuple[str, Leads]:
     leads: Leads = set()
     while True:
         for lead in _LEADS:
-            if found := lead.match(text):
+            found = lead.match(text)
+            if found:
                 leads.add(lead)
                 text = text[found.end() :]
                 break
@@ -117,7 +118,8 @@ def _kind_of(core: str, leads: Leads, sets_a_task: bool) -> Kind | None:
         return "instruction"
 
     # Without such words, a rule may be a requirement of the task at hand, a title or a proverb.
-    is_definite, is_conduct = phrases.DEFINITE.match(core), phrases.CONDUCT.search(core)
+    is_definite = phrases.DEFINITE.match(core)
+    is_conduct = phrases.CONDUCT.search(core)
     is_general = phrases.WAY_OF_WORKING.search(core) if sets_a_task else is_conduct or not is_definite
     is_rule = phrases.RULE.match(core) and not _is_a_title(core)
     if is_rule and phrases.ADDRESSES in leads:

@@ -33,7 +33,8 @@ class ActivatedConcept(NamedTuple):
 
 def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float]]:
     """Those whose whole name is in the text, each with the share of the text's words that it is."""
-    wanted, store = set(stems_in(text)), session.store
+    wanted = set(stems_in(text))
+    store = session.store
 
     def by_first_stem() -> dict[str, list[tuple[str, set[str]]]]:
         index: dict[str, list[tuple[str, set[str]]]] = {}
@@ -54,7 +55,8 @@ def activate(
     session: Session, text: str, episodes: Mapping[str, float], entities: list[tuple[EntityRow, float]], most: int
 ) -> list[ActivatedConcept]:
     """The most active first. `episodes` has the relevance of those that match the text."""
-    table, hidden = session.store.episodes.concepts, hidden_from(session)
+    table = session.store.episodes.concepts
+    hidden = hidden_from(session)
     active: dict[str, ActivatedConcept] = {}
 
     def offer(candidate: ActivatedConcept) -> bool:
@@ -65,7 +67,8 @@ def activate(
             active[candidate.concept.id] = candidate
         return is_better
 
-    own, cited = _own_matches(session, text, max(most, _SEEDS)), dict[int, float]()
+    own = _own_matches(session, text, max(most, _SEEDS))
+    cited = dict[int, float]()
     for file_id, episode_id in table.citing(episodes):
         cited[file_id] = max(cited.get(file_id, 0), episodes[episode_id])
     seeds = {*own, *heapq.nlargest(max(most, _SEEDS), cited, key=cited.__getitem__)}

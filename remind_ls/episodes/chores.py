@@ -39,10 +39,13 @@ class _Watch:
 
 
 def work_when_idle(workspace: Workspace) -> None:
-    watch, store, now = workspace.cache.get("idle work", 0, _Watch), workspace.store, workspace.clock.now()
+    watch = workspace.cache.get("idle work", 0, _Watch)
+    store = workspace.store
+    now = workspace.clock.now()
     if (watch.thread and watch.thread.is_alive()) or now < watch.resting_until:
         return
-    if (head := store.history.head_id()) != watch.head:
+    head = store.history.head_id()
+    if head != watch.head:
         watch.head, watch.due_at = head, now + _QUIET_SECONDS
     settings = workspace.settings.episodes
     buffered_at = store.episodes.last_buffered_at()
@@ -68,7 +71,8 @@ def _attempt(workspace: Workspace, watch: _Watch, *, flush: bool) -> None:
         logger.exception("Background work failed")
         problem = f"internal error: {error!r}"
     if problem and not workspace.background.stopping.is_set():
-        watch.head, watch.resting_until = -1, workspace.clock.now() + _REST_SECONDS
+        watch.head = -1
+        watch.resting_until = workspace.clock.now() + _REST_SECONDS
         workspace.report_once("warning", [f"{'ingest' if flush else 'consolidation'}: {problem}"])
     workspace.listener.changed()
 
@@ -78,10 +82,8 @@ def _consolidate(session: Session) -> Result:
     folder = folder_name(session) + "/"
     if any(path.startswith(folder) for path in (*workspace.leases.held, *workspace.leases.of_others())):
         return {}  # Somebody is typing there, and their save makes this due again.
-    hidden, least = (
-        Screen(workspace, guarded=True).hidden_file_ids(),
-        workspace.settings.episodes.consolidation_threshold,
-    )
+    hidden = Screen(workspace, guarded=True).hidden_file_ids()
+    least = workspace.settings.episodes.consolidation_threshold
     # Only episodes from here start a run, or two machines on one synced folder would each make the same concepts.
     if table.count_pending(hidden) >= least and table.count_pending(hidden, path_part=writer_of(workspace)):
         batch = episodes_of(table.pending(hidden, MOST_UNASKED))

@@ -47,7 +47,8 @@ class PurgedItems(TypedDict):
 def delete_episode(session: Session, episode_id: str) -> WrittenEpisode:
     """Take an episode out of every search and every concept. `restore-episode` brings it back."""
     with session.workspace.exclusive():
-        episode, now = current(session, episode_id), now_of(session)
+        episode = current(session, episode_id)
+        now = now_of(session)
         copies = [copy for copy in _copies(session, episode) if not copy.entry.deleted]
         pairs = [(copy, replace(copy.entry, deleted=now)) for copy in copies]
         return rewrite(session, pairs, f"delete:{episode.row.id}")
@@ -131,7 +132,8 @@ def _copies(session: Session, episode: StoredEpisode) -> list[StoredEpisode]:
 
 def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> WrittenConcept:
     with session.workspace.exclusive():
-        concept, editor = current_concept(session, concept_id, deleted=not deleted), ConceptEditor(session)
+        concept = current_concept(session, concept_id, deleted=not deleted)
+        editor = ConceptEditor(session)
         with session.reading():
             editor.edit(concept.id).deleted = editor.now if deleted else None
             change = editor.change()
@@ -140,7 +142,9 @@ def _set_deleted(session: Session, concept_id: str, *, deleted: bool) -> Written
 
 def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]) -> PurgedItems:
     session.require_edit_notes("purging")
-    workspace, store, editor = session.workspace, session.store, ConceptEditor(session)
+    workspace = session.workspace
+    store = session.store
+    editor = ConceptEditor(session)
     copies = [copy for episode in episodes for copy in _copies(session, episode)]
     with session.reading():
         for copy in copies:
@@ -151,7 +155,8 @@ def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[Store
         paths = {copy.row.path for copy in copies}
         paths.update(path for concept in concepts for path in store.episodes.concepts.paths(concept.id))
     edited = {edit.source.path for edit in change.edits()}
-    if opened := sorted(edited & workspace.buffers.drafts.keys()):
+    opened = sorted(edited & workspace.buffers.drafts.keys())
+    if opened:
         raise ConflictError(f"{opened[0]} is open, and its editor would keep the text; close it first")
     change.commit("purge")
     paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", [episode.entry.id for episode in episodes])

@@ -58,7 +58,8 @@ def inspect_entity(
         rows = entity_rows(session, [entity_id_of(session, entity_id)])
         if not rows:
             raise NotFoundError(f"entity {entity_id} not found; `entities` lists them", fields={"name": entity_id})
-        limit, about = bounded(limit, 20, 10**9), rows[0].id
+        limit = bounded(limit, 20, 10**9)
+        about = rows[0].id
         most = max(limit, _READ_FOR_RELATIONS) if show_relations else limit
         episodes = episodes_of(store.episodes.newest(hidden_from(session), most, entity=about))
         relations = relations_in(session, [entry for entry, _ in reversed(episodes)] if show_relations else [])
@@ -71,7 +72,8 @@ def inspect_entity(
 
 def entity_rows(session: Session, ids: list[str] | None = None) -> list[EntityRow]:
     """For an agent, not those that are a secret or a piece of one."""
-    table, hidden = session.store.episodes, hidden_from(session)
+    table = session.store.episodes
+    hidden = hidden_from(session)
 
     def is_shown(row: EntityRow) -> bool:
         if row.name.isalpha() and len(row.name) < 12 and row.mentions > 1:
@@ -96,7 +98,8 @@ def relations_in(session: Session, entries: list[EpisodeEntry]) -> list[EntityRe
     found: dict[tuple[str, str, str], EntityRelation] = {}
     for entry in entries:
         for (source, relation, target), strength in dict(_asserted(entry)).items():
-            known, in_words = found.get((source, relation, target)), f"{source} {relation} {target}"
+            known = found.get((source, relation, target))
+            in_words = f"{source} {relation} {target}"
             if known:
                 known["strength"] = round(known["strength"] + min(0.1, 0.2 * (1 - known["strength"])), 4)
                 known["source_episode_ids"].append(entry.id)
@@ -120,7 +123,8 @@ def _asserted(entry: EpisodeEntry) -> Iterator[tuple[tuple[str, str, str], float
         for relation in stored:
             match relation:
                 case [str(source), str(target), str(verb), float(strength) | int(strength)]:
-                    first, second = entity_named(source), entity_named(target)
+                    first = entity_named(source)
+                    second = entity_named(target)
                     if first and second:
                         yield (first.id, verb, second.id), strength
     elif len(entry.entities) > 1:

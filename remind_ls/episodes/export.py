@@ -85,7 +85,8 @@ def export_memory(session: Session) -> Export:
 
 def write_export(data: Export, file: Path) -> ExportFile:
     """An older export stays whole until this one is."""
-    if (file := file.expanduser().resolve()).exists() and not file.is_file():
+    file = file.expanduser().resolve()
+    if file.exists() and not file.is_file():
         raise RemindError(f"cannot write {file}: it is not an ordinary file")
     try:
         write_atomically(file, json.dumps(data, ensure_ascii=False, indent=1).encode())

@@ -101,7 +101,8 @@ class _Extras:
                 self.relations[episode_id].append([*relation, record.number("strength", 0.5)])
 
     def spelled(self, entity_id: str) -> str:
-        (kind, _, name), spelling = entity_id.partition(":"), self.spellings.get(entity_id, "")
+        (kind, _, name) = entity_id.partition(":")
+        spelling = self.spellings.get(entity_id, "")
         written = f"{kind}:{spelling}" if spelling and spelling.lower() == name.lower() else entity_id
         return written.replace(",", " ")
 
@@ -131,7 +132,9 @@ def _time(record: Fields, *keys: str) -> datetime | None:
 
 
 def _entry(editor: ConceptEditor, record: Fields, extras: _Extras) -> EpisodeEntry:
-    session, content, ours = editor.session, record.value.get("content"), record.part(OURS)
+    session = editor.session
+    content = record.value.get("content")
+    ours = record.part(OURS)
     if not isinstance(content, str) or not content.strip():
         raise record.wrong("content", "a string that is not empty")
     kind: str | None = record.choice("episode_type", TYPES) if record.value.get("episode_type") else None
@@ -139,7 +142,8 @@ def _entry(editor: ConceptEditor, record: Fields, extras: _Extras) -> EpisodeEnt
     found = {"title": record.text("title"), "relations": extras.relations[record.text("id")]}
     if ours.value:
         kind = kind if ours.value.get("chosen_type") else None
-        names, found = ours.texts("given_entities"), ours.part("found").value
+        names = ours.texts("given_entities")
+        found = ours.part("found").value
     created = _time(ours, "created") or _time(record, "created_at", "timestamp") or editor.now
     entry = EpisodeEntry(
         _id_of(record, "content"),
@@ -161,19 +165,22 @@ def _entry(editor: ConceptEditor, record: Fields, extras: _Extras) -> EpisodeEnt
 
 
 def _draft(editor: ConceptEditor, concept_id: str, record: Fields) -> ConceptDraft:
-    draft, ours = editor.create(concept_id), record.part(OURS)
-    if theirs := ours.text("theirs"):
+    draft = editor.create(concept_id)
+    ours = record.part(OURS)
+    theirs = ours.text("theirs")
+    if theirs:
         draft.note = read_concept(theirs, "")
         if not draft.note.of("title"):
             draft.note.lines.insert(0, Line("", "title", ours=True))
-    draft.note.created, draft.deleted = _time(record, "created_at"), _time(record, "deleted_at")
-    draft.title, draft.summary = (
-        " ".join(record.text("title").split()),
-        ours.text("lead") if ours.value else record.text("summary", needed=True),
-    )
+    draft.note.created = _time(record, "created_at")
+    draft.deleted = _time(record, "deleted_at")
+    draft.title = " ".join(record.text("title").split())
+    draft.summary = ours.text("lead") if ours.value else record.text("summary", needed=True)
     draft.authored = bool(ours.value.get("authored")) if ours.value else True
-    draft.topic, draft.fixed = tuple(ours.texts("topic")), set(ours.texts("fixed"))
-    draft.confidence, draft.tags = record.number("confidence", 0.5), tuple(record.texts("tags"))
+    draft.topic = tuple(ours.texts("topic"))
+    draft.fixed = set(ours.texts("fixed"))
+    draft.confidence = record.number("confidence", 0.5)
+    draft.tags = tuple(record.texts("tags"))
     own = {line.text for line in draft.theirs()}
     draft.conditions = "" if record.text("conditions") in own else record.text("conditions")
     draft.exceptions = [text for text in record.texts("exceptions") if text not in own]
@@ -191,7 +198,8 @@ def _relate(editor: ConceptEditor, draft: ConceptDraft, record: Fields) -> None:
 
 
 def _use(record: Fields) -> tuple[float, int, float | None]:
-    count, last = record.value.get("access_count") or 0, _time(record, "last_accessed")
+    count = record.value.get("access_count") or 0
+    last = _time(record, "last_accessed")
     if type(count) is not int or not 0 <= count < 2**62:
         raise record.wrong("access_count", "a whole number")
     return record.number("decay_factor", 1.0), count, last.timestamp() if last else None

@@ -59,7 +59,8 @@ def ingest(session: Session, content: str, *, source: str = "conversation") -> I
     shapes = Screen(workspace).shapes  # Nobody has chosen these words, so their secrets are never stored.
     text = redact(clean_text(session, "content", content), shapes)
     source = shorten(redact(source, shapes)) or "conversation"
-    if private_note := private_source(session, content):
+    private_note = private_source(session, content)
+    if private_note:
         return {**_ingest_privately(session, text, source), "private": True, "warning": kept_private(private_note)}
     with session.store.writing():
         session.store.episodes.buffer(text, source, workspace.clock.now())
@@ -168,7 +169,8 @@ def _triage(session: Session, chunk: str, warnings: set[str]) -> triage.Verdict:
     workspace = session.workspace
     workspace.background.check_running()
     try:
-        if (model := chat_model(workspace, for_ingest=True)) is None or not chunk.strip():
+        model = chat_model(workspace, for_ingest=True)
+        if model is None or not chunk.strip():
             return triage.by_rule(chunk)
         near = recall(Session(workspace, for_agent=True), chunk[:_CONTEXT], k=5, episode_k=0, peek=True)
         return triage.by_model(model, chunk, [concept["summary"][:_CONTEXT] for concept in near["concepts"]])

@@ -73,9 +73,12 @@ def list_episodes(
     limit: int = 10,
 ) -> EpisodeList:
     """The latest episodes. An `end_date` without a time includes its day."""
-    since, until, limit = _time("start_date", start_date), _time("end_date", end_date), bounded(limit, 10, 10**9)
+    since = _time("start_date", start_date)
+    until = _time("end_date", end_date)
+    limit = bounded(limit, 10, 10**9)
     with session.reading() as store:
-        hidden, about = hidden_from(session), entity_id_of(session, entity) if entity else None
+        hidden = hidden_from(session)
+        about = entity_id_of(session, entity) if entity else None
         rows = store.episodes.newest(
             hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending
         )
@@ -86,7 +89,8 @@ def list_episodes(
 def list_concepts(session: Session, *, limit: int = 10) -> ConceptList:
     """The concepts that changed last."""
     with session.reading() as store:
-        table, hidden = store.episodes.concepts, hidden_from(session)
+        table = store.episodes.concepts
+        hidden = hidden_from(session)
         rows = table.live(hidden, bounded(limit, 10, 10**9))
         return {
             "concepts": [describe_concept(session, StoredConcept(row)) for row in rows],
@@ -108,9 +112,13 @@ def episode_stats(session: Session) -> EpisodeStats:
     settings = session.workspace.settings.episodes
     interval = settings.decay.decay_interval
     with session.reading() as store:
-        table, hidden = store.episodes, hidden_from(session)
-        types, relations = table.count_by_type(hidden), table.concepts.count_links(hidden)
-        entities, pending, recalls = entity_rows(session), table.count_pending(hidden), store.get(RECALLS) or 0
+        table = store.episodes
+        hidden = hidden_from(session)
+        types = table.count_by_type(hidden)
+        relations = table.concepts.count_links(hidden)
+        entities = entity_rows(session)
+        pending = table.count_pending(hidden)
+        recalls = store.get(RECALLS) or 0
         kinds = [type_of_entity(row.id) for row in entities]
         return {
             "episodes": sum(types.values()),
@@ -140,7 +148,8 @@ def stats(session: Session) -> StatsResult:
 def _time(name: str, text: str | None) -> float | None:
     if not text:
         return None
-    if (time := read_time(text)) is None:
+    time = read_time(text)
+    if time is None:
         raise UsageError(f"{name} must be a date such as 2026-03-02 or 2026-03-02T09:15, not {text!r}")
     whole = timedelta(days=1) if len(text.strip()) <= 10 else timedelta(seconds=1)
     return time.timestamp() + (whole.total_seconds() if name == "end_date" else 0)

@@ -108,7 +108,9 @@ def recall(
     peek: bool = False,
 ) -> RecallResult:
     """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
-    query, k, episode_k = (query or "").strip(), bounded(k, 3, _MOST_RESULTS), min(max(episode_k, 0), _MOST_RESULTS)
+    query = (query or "").strip()
+    k = bounded(k, 3, _MOST_RESULTS)
+    episode_k = min(max(episode_k, 0), _MOST_RESULTS)
     if not query and not entity:
         raise UsageError("a query or an entity is needed")
     if not entity:

@@ -163,7 +163,8 @@ def update_episode(
 def supersede(session: Session, episode_id: str, by: str) -> WrittenEpisode:
     """Settle a contradiction: the first episode stays as history, and the second is what holds."""
     with session.workspace.exclusive():
-        old, new = current(session, episode_id), current(session, by).entry
+        old = current(session, episode_id)
+        new = current(session, by).entry
         if new.id == old.entry.id or new.metadata.get("superseded_by"):
             why = "itself" if new.id == old.entry.id else f"{new.id}, which is superseded itself"
             raise UsageError(f"{old.entry.id} cannot be superseded by {why}")

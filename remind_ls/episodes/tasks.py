@@ -134,7 +134,8 @@ def _listed(
     session: Session, of_type: Literal["spec", "plan"], entity: str | None, status: str | None, limit: int
 ) -> EpisodeList:
     with session.reading() as store:
-        about, most = entity_id_of(session, entity) if entity else None, bounded(limit, 20, 10**9)
+        about = entity_id_of(session, entity) if entity else None
+        most = bounded(limit, 20, 10**9)
         rows = store.episodes.newest(hidden_from(session), most, of_type=of_type, entity=about, status=status)
         return {"episodes": [describe_episode(session, episode) for episode in episodes_of(rows)]}
 

@@ -151,7 +151,8 @@ def _sentences(chunk: str) -> Iterator[tuple[str, str]]:
     """Each with who said it, and without the names by which they call each other."""
     turns = [("", list[str]())]
     for line in chunk.split("\n"):
-        if role := _ROLE.match(line):
+        role = _ROLE.match(line)
+        if role:
             turns.append((_USER if role[1].lower() in ("user", "human", "me") else _ASSISTANT, [line[role.end() :]]))
         elif (name := speaker_of(line)) and (chunk.count(f"{name}: ") > 1 or len(line.split()) > 4):
             turns.append((name, [line[len(name) + 2 :]]))

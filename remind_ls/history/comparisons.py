@@ -188,7 +188,8 @@ def versions(
 
     With `run`, the `snapshot_id` of such an entry, each of its saves is listed instead.
     """
-    limit, history = bounded(limit, 50, 4999), session.store.history
+    limit = bounded(limit, 50, 4999)
+    history = session.store.history
     if node_id is None:
         runs = timeline.snapshots(session, file=file, run=run, limit=limit + 1)["snapshots"]
         found = [(history.get(entry["id"]), entry["saves"]) for entry in runs]
@@ -328,7 +329,8 @@ def deleted(session: Session, *, limit: int = 500) -> DeletedResult:
         removals = store.listings.last_removals(_MOST_CHANGES * 10)
         nodes = store.nodes.by_ids(node_id for node_id, _ in removals)
         for node_id, snapshot_id in removals:
-            node, snapshot = nodes[node_id], store.history.get(snapshot_id)
+            node = nodes[node_id]
+            snapshot = store.history.get(snapshot_id)
             if snapshot is None or (node.path, snapshot_id) in whole_notes or len(items) > limit:
                 continue
             restore = _restore_target(session, node, snapshot_id)
@@ -355,7 +357,8 @@ def deleted(session: Session, *, limit: int = 500) -> DeletedResult:
 def _restore_target(session: Session, node: NodeRow, removed_in: int) -> RestoreTarget | None:
     """The rollback that restores a removed block: that of its whole note, if the two went together."""
     store = session.store
-    previous, file = store.history.get(store.history.before(removed_in)), store.files.get(node.path)
+    previous = store.history.get(store.history.before(removed_in))
+    file = store.files.get(node.path)
     if previous is None or file is None:
         return None
     target: RestoreTarget = {"snapshot_id": previous.id, "created_at": int(previous.created_at)}
@@ -377,7 +380,8 @@ def _names_of(session: Session, file: str, since: int) -> set[str]:
 @editor_view()
 def note_between(session: Session, file: str, since: int, until: int) -> Sides:
     """A whole note at two snapshots."""
-    store, path = session.store, session.path_of(file)
+    store = session.store
+    path = session.path_of(file)
     with store.reading():
         row = store.files.get(path)
         if row is None:

@@ -244,7 +244,8 @@ def _undo(session: Session, snapshot: Snapshot, force: bool) -> list[str]:
     # `revert` would remove a note that the snapshot began, and so refuses once others have added to it.
     edits = []
     for path, file in store.versions.changed(previous, snapshot.id).items():
-        before, after = store.versions.at(file, previous), store.versions.at(file, snapshot.id)
+        before = store.versions.at(file, previous)
+        after = store.versions.at(file, snapshot.id)
         source = source_of(session, path)
         edits.append(Edit(source, undone_keeping_title(path, before, after, source.data)))
     return apply_edits(session, edits, Recorder(session.workspace, f"revert {snapshot.id}"))
@@ -271,7 +272,8 @@ def _unreviewed(session: Session) -> list[int]:
 
 
 def _writes(session: Session, limit: int) -> list[Snapshot]:
-    store, own = session.store, folder_name(session) + "/"
+    store = session.store
+    own = folder_name(session) + "/"
     found = []
     for snapshot in filter(None, map(store.history.get, _unreviewed(session))):
         if snapshot.message == "first compile":
@@ -297,7 +299,8 @@ def _is_in_effect(session: Session, snapshot: Snapshot) -> bool:
     for change in beyond_title or changes:
         node = nodes[change.node_id]
         present = _lines(node.content if node.removed_at is None else None)
-        old, new = _lines(change.old_text), _lines(change.new_text)
+        old = _lines(change.old_text)
+        new = _lines(change.new_text)
         if new - old:
             stands = bool((new - old) & (present - old))
         elif old - new:

@@ -106,11 +106,14 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
             _refuse_across_checkout(session, _snapshot(session, previous))
         plan = RollbackPlan()
         for path, file_id in store.versions.changed(previous, snapshot_id).items():
-            before, after = store.versions.at(file_id, previous), store.versions.at(file_id, snapshot_id)
+            before = store.versions.at(file_id, previous)
+            after = store.versions.at(file_id, snapshot_id)
             _restore(session, plan, path, undone(path, before, after, source_of(session, path).data), previous)
         _move_attachments_back(session, plan, previous, snapshot_id)
-        then, before_then = store.revisions.open_at(snapshot_id), store.revisions.open_at(previous)
-        made, plan.add = _missing_from(before_then, then), _missing_from(then, before_then)
+        then = store.revisions.open_at(snapshot_id)
+        before_then = store.revisions.open_at(previous)
+        made = _missing_from(before_then, then)
+        plan.add = _missing_from(then, before_then)
         places = {(revision.node_id, revision.proposed) for revision in (*made, *plan.add)}
         plan.end = [revision for revision in store.revisions.open() if (revision.node_id, revision.proposed) in places]
         later = _missing_from(made, plan.end)
@@ -169,7 +172,8 @@ def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
 def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> RollbackPlan:
     """All that would bring a node, a note or else the workspace back to a snapshot, whoever asks."""
     store, plan = session.store, RollbackPlan()
-    then, now = store.revisions.open_at(snapshot_id), store.revisions.open()
+    then = store.revisions.open_at(snapshot_id)
+    now = store.revisions.open()
     revised = store.nodes.by_ids(revision.node_id for revision in (*then, *now))
     node = None
     if node_id:
@@ -179,7 +183,8 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
     if node:
         if _has_hidden_changes_since(session, node, snapshot_id):
             raise NotFoundError(f"node {node_id} has no history that far back")
-        plan.node, plan.edits = node, node_as_it_was(session, node, snapshot_id)
+        plan.node = node
+        plan.edits = node_as_it_was(session, node, snapshot_id)
         in_scope = {node.id}
     elif file:
         path = find_file(session, file, past=True, exact=True)
@@ -238,14 +243,16 @@ def _restore(session: Session, plan: RollbackPlan, path: str, data: bytes | None
 def _restore_own_work(session: Session, plan: RollbackPlan, path: str, file_id: int, snapshot_id: int) -> None:
     """Other worktrees write to a repository's memory too. So of a file there, only what was done here is undone."""
     store = session.store
-    wanted, data = store.versions.at(file_id, snapshot_id), source_of(session, path).data
+    wanted = store.versions.at(file_id, snapshot_id)
+    data = source_of(session, path).data
     later = [_snapshot(session, later_id) for later_id in store.versions.snapshots_of(file_id, snapshot_id)]
     own = [snapshot for snapshot in later if snapshot.author != OUTSIDE and snapshot.message != FIRST_COMPILE]
     if own == later or data is None:
         _restore(session, plan, path, wanted, snapshot_id)
         return
     for snapshot in own:
-        before, after = store.versions.at(file_id, snapshot.id - 1), store.versions.at(file_id, snapshot.id)
+        before = store.versions.at(file_id, snapshot.id - 1)
+        after = store.versions.at(file_id, snapshot.id)
         with suppress(ConflictError):  # Somebody else has since worked on the same lines.
             data = undone_keeping_title(path, before, after, data)
     _restore(session, plan, path, data, snapshot_id)

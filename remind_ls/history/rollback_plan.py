@@ -55,7 +55,8 @@ def propose_rollbacks(session: Session, plan: RollbackPlan, recorder: Recorder) 
 
 def _without_private_notes(session: Session, plan: RollbackPlan, snapshot_id: int) -> RollbackPlan:
     """They are left as they are, and not named."""
-    store, hidden_history = session.store, session.screen.hidden_history()
+    store = session.store
+    hidden_history = session.screen.hidden_history()
 
     def is_hidden(path: str) -> bool:
         row = store.files.get(path) if hidden_history else None
@@ -78,7 +79,8 @@ def _without_private_notes(session: Session, plan: RollbackPlan, snapshot_id: in
 
 
 def _agents_work_only(session: Session, plan: RollbackPlan, snapshot_id: int) -> RollbackPlan:
-    allowed, not_allowed = RollbackPlan(left=plan.left, moves=plan.moves), set()
+    allowed = RollbackPlan(left=plan.left, moves=plan.moves)
+    not_allowed = set()
     for edit in plan.edits:
         path = edit.source.path
         if not is_own(session, path):
@@ -112,7 +114,9 @@ def _agents_work_only(session: Session, plan: RollbackPlan, snapshot_id: int) ->
 
 def _with_agents_work_undone(session: Session, edit: Edit, snapshot_id: int, node: NodeRow | None) -> bytes | None:
     """A note without what agents have done to it since a snapshot, and with all that people have."""
-    workspace, store, source = session.workspace, session.store, edit.source
+    workspace = session.workspace
+    store = session.store
+    source = edit.source
     file = store.files.get(source.path)
     if file is None or (source.draft and workspace.leases.is_unsaved(source.draft, look_again=True)):
         return source.data
@@ -125,7 +129,8 @@ def _with_agents_work_undone(session: Session, edit: Edit, snapshot_id: int, nod
     data = source.data
     for snapshot in store.versions.snapshots_of(file.id, snapshot_id):
         if is_agents_snapshot(session, snapshot):
-            before, after = store.versions.at(file.id, snapshot - 1), store.versions.at(file.id, snapshot)
+            before = store.versions.at(file.id, snapshot - 1)
+            after = store.versions.at(file.id, snapshot)
             try:
                 data = undone_keeping_title(source.path, before, after, data)
             except ConflictError:

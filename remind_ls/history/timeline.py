@@ -92,7 +92,8 @@ def delta(session: Session, since_snapshot: int = 0, *, limit: int = 500, budget
     limit = bounded(limit, 500, _LONGEST_PAGE)
     store = session.store
     with store.reading():
-        head, hidden_history = store.history.head_id(), session.screen.hidden_history()
+        head = store.history.head_id()
+        hidden_history = session.screen.hidden_history()
         found = store.history.changes(
             since_snapshot, head, limit=limit + 1, texts=session.screen.guarded, hidden_history=hidden_history
         )
@@ -158,7 +159,8 @@ def history(session: Session, anchor: str, *, depth: int = 10) -> HistoryResult:
         item = find_item(session, anchor, even_hidden=True)
     depth = bounded(depth, 10, 128)
     with store.reading():
-        stored, hidden_history = store.nodes.get(item.node.id), session.screen.hidden_history()
+        stored = store.nodes.get(item.node.id)
+        hidden_history = session.screen.hidden_history()
         file = store.files.get(item.node.path)
         found = []  # Text that has not been saved yet has no history.
         if item.is_whole_note and file:

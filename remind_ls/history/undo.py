@@ -70,7 +70,8 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
     present = node.content if node.removed_at is None else None
     for command in store.history.commands_on(node.id, snapshot_id):
         previous = store.history.before(command)
-        before, after = store.versions.at(node.file_id, previous), store.versions.at(node.file_id, command)
+        before = store.versions.at(node.file_id, previous)
+        after = store.versions.at(node.file_id, command)
         text = _text_at(session, node, previous)
         try:
             data = undone(node.path, before, after, now.data)
@@ -80,7 +81,9 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
             raise
         found = None if text is None else _line_of(text, data, line)
         if found is not None:
-            now, line, present = now._replace(data=data), found, text
+            now = now._replace(data=data)
+            line = found
+            present = text
 
     wanted = _text_at(session, node, snapshot_id)
     if wanted == present:
@@ -119,7 +122,8 @@ def _line_of(text: str, data: bytes | None, near: int) -> int | None:
 
 def _former_place(session: Session, node: NodeRow, text: str, snapshot_id: int, now: Source) -> int:
     """The line of the present note that corresponds to where a removed node stood."""
-    versions, lines = session.store.versions, now.text().lines
+    versions = session.store.versions
+    lines = now.text().lines
     old = versions.at(versions.lineage(node.file_id, snapshot_id)[-1], snapshot_id)
     end = len(lines) if lines[-1] else len(lines) - 1
     line = _line_of(text, old, node.line)

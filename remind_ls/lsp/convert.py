@@ -46,7 +46,8 @@ def to_text_edits(old: Text, new: Text, encoding: Encoding) -> list[lsp.TextEdit
     def with_line_ends(text: Text) -> list[str]:
         return [line + old.newline for line in text.lines[:-1]] + text.lines[-1:]
 
-    before, after = with_line_ends(old), with_line_ends(new)
+    before = with_line_ends(old)
+    after = with_line_ends(new)
 
     def start_of(line: int) -> Point:
         return Point(line) if line < len(before) else old.end_of(len(before) - 1)

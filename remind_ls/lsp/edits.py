@@ -28,7 +28,8 @@ def to_edit(
     """`text_only` leaves out the making, moving and removing of files, for an editor that moves them itself."""
 
     def text_edits(path: str, replacements: list[Replacement]) -> tuple[str, int | None, list[lsp.TextEdit]]:
-        text, draft = view.text(path), view.drafts.get(path)
+        text = view.text(path)
+        draft = view.drafts.get(path)
         newline = text.newline if text else "\n"
         edits = [
             lsp.TextEdit(convert.to_range(span, connection.encoding), new.replace("\n", newline))

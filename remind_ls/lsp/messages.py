@@ -17,7 +17,9 @@ _FEWEST_TEXTS_SHOWN = 200
 
 class EditorListener(Listener):
     def __init__(self, connection: Connection, name: str, on_change: Callable[[], None]) -> None:
-        self._connection, self._name, self._on_change = connection, name, on_change
+        self._connection = connection
+        self._name = name
+        self._on_change = on_change
         self._warnings = 0
         self._compiling = _ProgressBar(connection, f"Compiling {name}", "notes")
         self._embedding = _ProgressBar(connection, f"Embedding {name}", "blocks")
@@ -73,7 +75,9 @@ class EditorListener(Listener):
 
 class _ProgressBar:
     def __init__(self, connection: Connection, title: str, unit: str) -> None:
-        self._connection, self._title, self._unit = connection, title, unit
+        self._connection = connection
+        self._title = title
+        self._unit = unit
         self._token = ""
 
     @property

@@ -33,7 +33,8 @@ class Protocol(LanguageServerProtocol):
         self.fm.add_builtin_feature(lsp.INITIALIZE, self.lsp_initialize)
 
     def serve(self, reader: BinaryIO, writer: BinaryIO) -> None:
-        self._output, self._output_lock = writer, threading.Lock()
+        self._output = writer
+        self._output_lock = threading.Lock()
         while not self.exited:
             body = _read_message(reader)
             if body is None:
@@ -53,7 +54,8 @@ class Protocol(LanguageServerProtocol):
         return self._shutdown
 
     def _receive(self, message: dict[str, Any]) -> None:
-        method, request_id = message.get("method"), message.get("id")
+        method = message.get("method")
+        request_id = message.get("id")
         if not isinstance(method, str):
             if "result" in message or "error" in message:
                 self._receive_response(message)
@@ -163,7 +165,8 @@ class Protocol(LanguageServerProtocol):
 
     def ask(self, method: str, params: object) -> Future[Any]:
         """Send a request that the protocol does not define."""
-        request_id, future = secrets.token_hex(8), Future[Any]()
+        request_id = secrets.token_hex(8)
+        future = Future[Any]()
         self._request_futures[request_id] = future
         self._result_types[request_id] = None
         self._send_data({"jsonrpc": "2.0", "id": request_id, "method": method, "params": params})

@@ -63,7 +63,9 @@ def call_tool(
         connection.unsent_notices = connection.unsent_notices or notices.cold_nodes(workspace, connection.author)
     else:
         with_notice = False
-    started, author, fields = workspace.clock.uptime(), workspace.author, {"tool": tool.name}
+    started = workspace.clock.uptime()
+    author = workspace.author
+    fields = {"tool": tool.name}
     workspace.author = connection.author
     try:
         postscript = notices.as_postscript(connection.unsent_notices) if with_notice else ""

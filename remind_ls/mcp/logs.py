@@ -35,7 +35,9 @@ class Log(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         workspace, settings = self._workspace, self._workspace.settings.server.logging
         level = next((name for name, least in reversed(_LEVELS.items()) if record.levelno >= least), "debug").upper()
-        message, fields, now = self._screened(record.getMessage()), getattr(record, "fields", {}), workspace.clock.now()
+        message = self._screened(record.getMessage())
+        fields = getattr(record, "fields", {})
+        now = workspace.clock.now()
         stamp = datetime.fromtimestamp(now, UTC).isoformat(timespec="milliseconds")
         connection = getattr(record, "connection", None)
         if settings.session_files.enabled and connection:

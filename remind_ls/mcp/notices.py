@@ -9,7 +9,8 @@ _NAMED_IN_A_RESULT = 3
 
 def cold_nodes(workspace: Workspace, author: str) -> list[Json]:
     """Those that this agent has not heard of. Asking counts as hearing."""
-    screen, clock = Session(workspace, for_agent=True).screen, workspace.store.heat.clock()
+    screen = Session(workspace, for_agent=True).screen
+    clock = workspace.store.heat.clock()
     return [
         {
             "id": node.id,

@@ -93,7 +93,8 @@ class Pages:
 
     def _drop_old(self) -> None:
         """The least lately used go first. The newest stays, whatever its size."""
-        replies, now = self._replies, self._workspace.clock.uptime()
+        replies = self._replies
+        now = self._workspace.clock.uptime()
         for key, reply in list(replies.items()):
             size = sum(len(kept.text) for kept in replies.values())
             is_crowded = len(replies) > _KEPT_REPLIES or (len(replies) > 1 and size > _KEPT_CHARACTERS)

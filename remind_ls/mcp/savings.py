@@ -141,7 +141,8 @@ def _sample(nodes: list[NodeRow], seed: int) -> list[tuple[str, list[NodeRow]]]:
     first_of_each = {node.hash: node for node in reversed(nodes) if node.type == "text"}
     candidates = list(first_of_each.values())
     random.Random(seed).shuffle(candidates)
-    searches, texts = [], [node.content.lower() for node in candidates]
+    searches = []
+    texts = [node.content.lower() for node in candidates]
     for node in candidates:
         words = sorted(dict.fromkeys(_WORD.findall(node.content.lower())), key=len, reverse=True)
         query = words[:_WORDS_IN_A_QUERY]

@@ -47,7 +47,9 @@ class AgentServer(Server[Any]):
     """Make and use it on the event loop. All work on the memory goes to the service's thread."""
 
     def __init__(self, workspace: Workspace, tools: Mapping[str, Tool], log: Log, listen: str | None) -> None:
-        self._workspace, self._tools, self._loop = workspace, tools, asyncio.get_running_loop()
+        self._workspace = workspace
+        self._tools = tools
+        self._loop = asyncio.get_running_loop()
         self._bus = InMemorySubscriptionBus()
         self.listening = ListenHandler(self._bus)
         self.connections = Connections(workspace, listen)
@@ -121,7 +123,8 @@ class AgentServer(Server[Any]):
         return types.ListToolsResult(tools=[_describe(tool) for tool in offered])
 
     async def _call_tool(self, ctx: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        connection, with_notice = self._connection(ctx), ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+        connection = self._connection(ctx)
+        with_notice = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
         tool = self._tools.get(params.name)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"unknown tool {shorten(params.name)!r}; tools/list names them")
@@ -136,7 +139,8 @@ class AgentServer(Server[Any]):
             )
 
         try:
-            text, failed = await self._work(call, aside=tool.verb.slow), False
+            text = await self._work(call, aside=tool.verb.slow)
+            failed = False
         except RemindError as error:
             text, failed = str(error), True
         return types.CallToolResult(content=[types.TextContent(text=well_formed(text))], is_error=failed)

@@ -66,7 +66,9 @@ class ResourceWatcher:
         return {"interval_s": int(session.workspace.settings.rescan.interval), "last_meta": self._last_pass(session)}
 
     def _last_pass(self, session: Session) -> Json:
-        latest, store, screen = self._pass, session.store, session.screen
+        latest = self._pass
+        store = session.store
+        screen = session.screen
         changes = store.history.changes(latest.before, latest.after, hidden_history=screen.hidden_history())
         in_files = [change for change in changes if not change.by_revision]
         counts = Counter(change.op for change in in_files)

@@ -59,7 +59,8 @@ class ChatModel:
             answer: dict[str, Any] = json.loads(well_formed(json.dumps(raw, ensure_ascii=False)))
         except (ValueError, RecursionError):
             raise self._error("did not answer in JSON", "model-answer") from None
-        if fault := next(Draft202012Validator(schema).iter_errors(answer), None):
+        fault = next(Draft202012Validator(schema).iter_errors(answer), None)
+        if fault:
             problem = f"gave an answer of the wrong shape at {fault.json_path}"
             raise self._error(problem, "model-answer", fault.message)
         return answer

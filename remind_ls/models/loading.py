@@ -33,7 +33,8 @@ class Loading(Generic[T]):
     def _load(self) -> None:
         name = self._name
         try:
-            if (files := on_this_machine(name)) is None:
+            files = on_this_machine(name)
+            if files is None:
                 self.obstacle, self._is_downloading = f"{name} is being downloaded", True
                 files = download(name)
             self.model = self._make(name, files)

@@ -33,11 +33,13 @@ def is_folder(name: str) -> bool:
 
 def on_this_machine(name: str) -> ModelFiles | None:
     """None for a model that has yet to be downloaded."""
-    if missing := [package for package in _PACKAGES if find_spec(package) is None]:
+    missing = [package for package in _PACKAGES if find_spec(package) is None]
+    if missing:
         raise UnavailableError(f"{missing[0]} is not installed: pip install 'remind-ls[semantic]'")
     if is_folder(name):
         folder = Path(name).expanduser()
-        if files := _gathered(lambda file: folder / file if (folder / file).is_file() else None):
+        files = _gathered(lambda file: folder / file if (folder / file).is_file() else None)
+        if files:
             return files
         raise UnavailableError(f"{folder} is not a folder with {_TOKENIZER} and model.onnx or onnx/model.onnx")
     from huggingface_hub import try_to_load_from_cache
@@ -62,7 +64,8 @@ def download(name: str) -> ModelFiles:
                 hf_hub_download(name, file)
     except Exception as error:  # The hub's, its HTTP client's or the disk's.
         raise UnavailableError(f"{name} could not be downloaded: {first_line(error)}") from error
-    if files := on_this_machine(name):
+    files = on_this_machine(name)
+    if files:
         return files
     raise UnavailableError(f"{name} has no ONNX export with a {_TOKENIZER}")
 
@@ -72,5 +75,6 @@ def first_line(error: Exception) -> str:
 
 
 def _gathered(find: Callable[[str], Path | None]) -> ModelFiles | None:
-    weights, tokenizer = next(filter(None, map(find, _WEIGHTS)), None), find(_TOKENIZER)
+    weights = next(filter(None, map(find, _WEIGHTS)), None)
+    tokenizer = find(_TOKENIZER)
     return ModelFiles(weights, tokenizer, find(POOLING), find(PROMPTS)) if weights and tokenizer else None

@@ -175,7 +175,8 @@ def tree(
         start = path = None
         if root:
             item = find_item(session, root)
-            start, path = None if item.is_whole_note else item.node, item.node.path
+            start = None if item.is_whole_note else item.node
+            path = item.node.path
         elif file:
             path = find_file(session, file)
         if path:

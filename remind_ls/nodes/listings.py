@@ -91,7 +91,8 @@ def thresholds(session: Session) -> Thresholds:
 @editor_view()
 def heat(session: Session, file: str) -> HeatResult:
     """How warm each block of a note is."""
-    view, limits = View(session.workspace), thresholds(session)
+    view = View(session.workspace)
+    limits = thresholds(session)
     steps = (limits["cold"], limits["hot"], (limits["hot"] + 1) / 2)
     clock = view.store.heat.clock()
     blocks: list[BlockHeat] = [
@@ -135,7 +136,8 @@ def folder(session: Session, *, prefix: str = "") -> FolderResult:
 @editor_view()
 def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace", limit: int = 200) -> ColdResult:
     """The largest of the blocks and sections that get a cold hint, or would if hints were on."""
-    limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
+    limit = bounded(limit, 200, _LONGEST_LIST)
+    view = View(session.workspace)
     with view.store.reading():
         found = [text for path in view.drafts for text in cold_text(view, path)]
         if scope != "open":
@@ -151,7 +153,8 @@ def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace",
 @editor_view()
 def pinned(session: Session, *, limit: int = 200) -> PinnedResult:
     """The pinned nodes. A note that is pinned throughout is listed once, as its first node with `whole_note`."""
-    limit, view = bounded(limit, 200, _LONGEST_LIST), View(session.workspace)
+    limit = bounded(limit, 200, _LONGEST_LIST)
+    view = View(session.workspace)
     found: list[PinnedNode] = []
     with view.store.reading():
         for path in sorted({*view.store.listings.pinned_files(), *view.changed_drafts}):
@@ -169,7 +172,8 @@ def pinned(session: Session, *, limit: int = 200) -> PinnedResult:
 def graph(session: Session, *, file: str | None = None, depth: int = 1) -> GraphResult:
     """Notes and the links between them: all of them, or those within `depth` links of one."""
     with session.reading() as store:
-        links, paths = store.listings.file_links(), set(store.files.present())
+        links = store.listings.file_links()
+        paths = set(store.files.present())
         if file is not None:
             centre = session.path_of(file)
             if centre not in paths:

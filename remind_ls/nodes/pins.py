@@ -33,7 +33,8 @@ def keep_warm(session: Session, node_id: str) -> Node:
     rebound = session.workspace.settings.temperature.summarize_rebound
     with session.reading() as store:
         item = find_item(session, node_id)
-        node, nodes = item.node, store.nodes.in_file(item.node.path)
+        node = item.node
+        nodes = store.nodes.in_file(item.node.path)
         within = nodes if item.is_whole_note else subtree(nodes, nodes.index(node))
         clock = store.heat.clock()
         cooler = [inner for inner in within if inner.temperature(clock) < rebound]

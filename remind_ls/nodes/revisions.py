@@ -66,7 +66,8 @@ def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bo
     """A node, and the nodes that a change of this kind to it would replace."""
     with session.reading() as store:
         item = find_item(session, anchor, even_hidden=even_hidden)
-        node, nodes = item.node, store.nodes.in_file(item.node.path)
+        node = item.node
+        nodes = store.nodes.in_file(item.node.path)
         span = span_of(nodes, nodes.index(node), kind) if node in nodes else []
         if item.is_whole_note:
             covered = {node.id, *(block.id for block in span)}
@@ -293,7 +294,8 @@ def _close(
     """End revisions whose node has been rewritten. While that is only in a buffer, they wait for its save."""
     if not finished:
         return
-    store, ids = session.store, [revision.id for revision in finished]
+    store = session.store
+    ids = [revision.id for revision in finished]
     with store.writing():
         if unsaved:
             store.listings.await_save(ids)
@@ -386,7 +388,8 @@ def _differences(
         return None if node is None or node.role in ("covered", "forgotten") else node.shown_content
 
     for node in after.values():
-        old, new = shown(before.get(node.id)), shown(node)
+        old = shown(before.get(node.id))
+        new = shown(node)
         parent = node.parent_id or ""
         reparented = new is not None and (shown(before.get(parent)) is None) != (shown(after.get(parent)) is None)
         row = stored.get(node.id)

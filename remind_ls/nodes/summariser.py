@@ -81,7 +81,8 @@ def _with_full_stop(sentence: str) -> str:
 
 def _links(text: str, labels: Container[tuple[bool, str]] = ()) -> list[tuple[int, int, str]]:
     """Each link's start and end, and the link as a summary writes it."""
-    marks, opaque = find_marks(text), opaque_ranges(text)
+    marks = find_marks(text)
+    opaque = opaque_ranges(text)
     spans = [
         (link.start, link.end)
         for link in marks.links

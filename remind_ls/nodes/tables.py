@@ -22,7 +22,9 @@ class Tables:
         """The node's text as the caller may see it, in TOON. None if it is no table, or would not gain."""
         if node.type != "table" or derived_format(node.path):
             return None
-        screen, tokens, first = self._session.screen, self._session.workspace.tokens, self._first_part(node)
+        screen = self._session.screen
+        tokens = self._session.workspace.tokens
+        first = self._first_part(node)
         if first.id != node.id and (first.role or node.role):
             return None  # A revision may have made either something else.
         text = screen.node(node).shown_content

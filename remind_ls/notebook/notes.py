@@ -102,7 +102,8 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
 
 def _new_path(session: Session, old: str, destination: str, *, is_by_name: bool) -> str:
     """The destination may be a folder to move into, and may lack the note's suffix."""
-    locate, new = session.workspace.locate, session.path_of(destination)
+    locate = session.workspace.locate
+    new = session.path_of(destination)
     if is_by_name and new == destination and "/" not in new and not locate(new).is_dir():
         new = posixpath.join(posixpath.dirname(old), new)  # From one name to another, a note stays in its folder.
     only_case_differs = old.lower() == new.lower()
@@ -150,7 +151,8 @@ class BacklinksResult(TypedDict):
 @editor_view()
 def backlinks(session: Session, file: str) -> BacklinksResult:
     """The links to a file, and the places that mention it without a link."""
-    view, path = View(session.workspace), find_file(session, file)
+    view = View(session.workspace)
+    path = find_file(session, file)
     stored = view.store.files.get(path)
     if path not in view.drafts and not (stored and stored.present):
         raise NotFoundError(f"{file} is not in the workspace", code="no-file")
@@ -176,7 +178,8 @@ def _line_of(view: View, path: str, number: int) -> str:
     if index is None:
         return ""
     node = view.nodes(path)[index]
-    lines, offset = node.content.split("\n"), number - node.line
+    lines = node.content.split("\n")
+    offset = number - node.line
     return lines[offset] if offset < len(lines) else ""
 
 

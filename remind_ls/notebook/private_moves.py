@@ -62,7 +62,9 @@ def _is_wholly_excluded(exclusions: Exclusions, folder: str) -> bool:
 
 
 def changes_what_is_seen(session: Session, old: str, new: str) -> bool:
-    workspace, screen, files = session.workspace, session.screen, session.store.files.under(old)
+    workspace = session.workspace
+    screen = session.screen
+    files = session.store.files.under(old)
     if any(screen.hides(path) or screen.hides(new + path[len(old) :]) for path in files):
         return True
     if any(path in screen.credential_files() and not holds_credentials(new + path[len(old) :]) for path in files):

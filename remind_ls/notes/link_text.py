@@ -51,7 +51,8 @@ def spellings(form: Form, origin: str, path: str, *, wiki: bool, segments: int =
 
 
 def relative_path(origin: str, path: str) -> str:
-    here, there = origin.split("/")[:-1], path.split("/") if path else []
+    here = origin.split("/")[:-1]
+    there = path.split("/") if path else []
     while here and there and here[0] == there[0]:
         here, there = here[1:], there[1:]
     return "/".join([".."] * len(here) + there) or "."
@@ -110,7 +111,9 @@ class Writer:
     """Writes links from one note, in the workspace's style."""
 
     def __init__(self, resolver: Resolver, style: Style, origin: str, *, in_table: bool = False) -> None:
-        self._resolver, self.style, self._origin = resolver, style, origin
+        self._resolver = resolver
+        self.style = style
+        self._origin = origin
         self._pipe = "\\|" if in_table else "|"
         self._label_first = resolver.dialects.of(origin).label_first
 

@@ -37,7 +37,8 @@ class Style(NamedTuple):
 def style_of(view: View) -> Style:
     workspace = view.workspace
     seen = workspace.cache.get("style", view.store.history.head_id(), lambda: _observe(view))
-    ours, theirs = workspace.settings.links, obsidian.read_settings(workspace, "app")
+    ours = workspace.settings.links
+    theirs = obsidian.read_settings(workspace, "app")
     chosen = ours.style
     if chosen == "auto" and isinstance(theirs.get("useMarkdownLinks"), bool):
         chosen = "markdown" if theirs["useMarkdownLinks"] else "wiki"
@@ -79,7 +80,8 @@ def _observe(view: View) -> Style:
     """The style that most of a sample of the workspace's links have."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for style, written, origin, path in view.store.relations.examples(_SAMPLE):
-        name, stem = unquote(written), fold(without_suffix(posixpath.basename(path)))
+        name = unquote(written)
+        stem = fold(without_suffix(posixpath.basename(path)))
         dialect = view.dialects.of_link(origin, name)
         last = fold(without_suffix(posixpath.basename(name)).removesuffix(dialect.page_suffix))
         if not is_note(path):
@@ -89,7 +91,8 @@ def _observe(view: View) -> Style:
             votes["name"]["slug" if last != stem and "-" in name and name == slug(name) else "file"] += 1
         if last == stem:
             votes[f"{style} suffix"][dialect.suffix_in(name)] += 1
-            if form := path_form(name, origin, path, wiki=style == "wiki"):
+            form = path_form(name, origin, path, wiki=style == "wiki")
+            if form:
                 votes[f"{style} path"][form] += 1
         if style == "inline" and " " in name:
             votes["spaces"]["raw" if " " in written else "encoded"] += 1

@@ -35,7 +35,8 @@ _DAYS_RECOGNISED = 400
 
 class DailyNotes:
     def __init__(self, workspace: Workspace) -> None:
-        ours, theirs = workspace.settings.daily, obsidian.read_settings(workspace, "daily-notes")
+        ours = workspace.settings.daily
+        theirs = obsidian.read_settings(workspace, "daily-notes")
         self._workspace = workspace
         self._folder = obsidian.path_setting(theirs, "folder") if ours.folder is None else ours.folder
         self._format = ours.format or str(theirs.get("format") or "YYYY-MM-DD")

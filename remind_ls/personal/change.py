@@ -84,7 +84,8 @@ class PersonalChange:
         personal, store = self.personal, self.personal.store
         capacity_events = []
         for target in sorted(self._touched):
-            if made_room := self._make_room(target):
+            made_room = self._make_room(target)
+            if made_room:
                 capacity_events.append(("auto-capacity", made_room))
         self._fill_archive()
         edits = []
@@ -94,7 +95,8 @@ class PersonalChange:
                 edits.append(edit)
         sizes = {f"{target}_chars_before": chars for target, chars in self._chars_before.items()}
         sizes |= {f"{target}_chars_after": page.chars for target, page in self.pages.items()}
-        head, where = store.history.head_id(), well_formed(str(personal.caller.root))
+        head = store.history.head_id()
+        where = well_formed(str(personal.caller.root))
         with store.writing():
             for event_type, details in [(kind, {**payload, **sizes}), *capacity_events]:
                 event = Event(event_type, personal.now(), personal.caller.author, where, head, details)
@@ -160,7 +162,8 @@ class PersonalChange:
 
     def _too_large(self, target: Target) -> list[str]:
         """The new entries that do not fit beside the headings and the pinned entries."""
-        page, unpinned = self.pages[target], self._unpinned(target)
+        page = self.pages[target]
+        unpinned = self._unpinned(target)
         room = self.personal.policy.limits[target] - page.chars + sum(map(page.size_of, unpinned))
         return [
             entry.text for entry in unpinned if entry.text in self._new_texts[target] and page.size_of(entry) > room

@@ -196,7 +196,9 @@ def _describe_event(event: Event) -> PersonalEvent:
 
 def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
     """The entries that some content makes. Raises if it is too large, or unsafe."""
-    lines, limit, header = lines_of(content), policy.limits[target], len(files.new_text(target))
+    lines = lines_of(content)
+    limit = policy.limits[target]
+    header = len(files.new_text(target))
     texts = list(dict.fromkeys(filter(None, map(as_entry, lines))))
     if len(texts) > _MOST_LINES:
         raise UsageError(f"content has {len(texts)} lines, and the most is {_MOST_LINES}")
@@ -207,7 +209,8 @@ def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
             f"which leaves {limit - header - 1} for one entry; shorten it",
             code="capacity",
         )
-    if reason := _reason_to_reject(content, lines, policy):
+    reason = _reason_to_reject(content, lines, policy)
+    if reason:
         raise RemindError(f"Content rejected: {reason}", code="rejected")
     if any(map(says_private, texts)):
         reason = f"this line would make {files.NAMES[target]} private; put it in backticks"
@@ -216,13 +219,15 @@ def checked_entries(content: str, target: Target, policy: Policy) -> list[str]:
 
 
 def _reason_to_reject(content: str, lines: list[str], policy: Policy) -> str | None:
-    if secrets := find_secrets(content, policy.shapes):
+    secrets = find_secrets(content, policy.shapes)
+    if secrets:
         return f"credential ({secrets[0].kind})"
     if MARKER.search(content):
         return "credential (a redaction marker stands for one)"
     # Also as one line, since an instruction may be spread over several.
     for line in (*lines, " ".join(lines)):
-        if reason := objection(line, ()):
+        reason = objection(line, ())
+        if reason:
             return reason
     return None
 
@@ -265,7 +270,9 @@ def _replace(change: PersonalChange, target: Target, old_text: str, texts: list[
 
 def _remove(change: PersonalChange, target: Target, old_text: str) -> tuple[str, str]:
     """Returns the text that was removed, and its file. That is the archive if the entry has moved there."""
-    page, archive, personal = change.pages[target], change.archive, change.personal
+    page = change.pages[target]
+    archive = change.archive
+    personal = change.personal
     may_see_archive = not (personal.caller.is_agent and personal.policy.hides(files.ARCHIVE, archive.text))
     if not _matching(personal, page, old_text) and may_see_archive and _matching(personal, archive, old_text):
         page = archive
@@ -280,7 +287,8 @@ def _remove(change: PersonalChange, target: Target, old_text: str) -> tuple[str,
 
 
 def _find(change: PersonalChange, page: Page, old_text: str) -> PageEntry:
-    found, name = _matching(change.personal, page, old_text), page.source.path
+    found = _matching(change.personal, page, old_text)
+    name = page.source.path
     if not found:
         raise NotFoundError(f"No entry found in {name} that holds {shorten(old_text)!r}", code="no-entry")
     if len({match.entry.text for match in found}) > 1:
@@ -308,7 +316,8 @@ def _lines_shown(personal: PersonalMount, page: Page) -> list[str]:
     # A secret of several lines is known as one only as a whole.
     hidden: set[int] = set()
     for secret in find_secrets(text, personal.policy.shapes):
-        first, last = text.count("\n", 0, secret.start), text.count("\n", 0, secret.end)
+        first = text.count("\n", 0, secret.start)
+        last = text.count("\n", 0, secret.end)
         if last > first:
             hidden.update(range(first, last + 1))
     return ["" if number in hidden else screened(line, personal.policy) for number, line in enumerate(lines)]

@@ -33,7 +33,8 @@ class EntryUsage:
             )
             by_line = {line: node for node in nodes for line in range(node.line, node.end_line + 1)}
             for entry in page.entries:
-                if node := by_line.get(entry.line):
+                node = by_line.get(entry.line)
+                if node:
                     self._temperatures[target, entry.text] = node.temperature(personal.store.heat.clock())
                     if node.pinned:
                         self._in_pinned_nodes.add((target, entry.text))

@@ -102,7 +102,8 @@ def _source_in(session: Session, phrases: list[list[str]]) -> str | None:
 
 
 def _personal_source(session: Session, phrases: list[list[str]]) -> str | None:
-    folder, policy = personal_folder(session.workspace.home), policy_for(caller_of(session))
+    folder = personal_folder(session.workspace.home)
+    policy = policy_for(caller_of(session))
     for name in (*files.NAMES.values(), files.ARCHIVE):
         text = files.read(folder / name) or ""
         if policy.hides(name, text):

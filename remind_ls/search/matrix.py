@@ -27,7 +27,8 @@ class Matrix:
             if self._parts and len(self._parts[-1]) + len(part) <= _ROWS_AT_ONCE:
                 part = np.concatenate([self._parts.pop(), part])
             self._parts.append(part)
-            self.hashes, self._last_id = np.append(self.hashes, hashes), ids[-1]
+            self.hashes = np.append(self.hashes, hashes)
+            self._last_id = ids[-1]
         if len(self._order) != len(self.hashes):
             self._order = np.argsort(self.hashes)
 

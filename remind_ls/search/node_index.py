@@ -52,7 +52,8 @@ class NodeIndex(Index):
         context = FilterContext(heat.cold_threshold, heat.hot_threshold, self._secret_tags)
         conditions = [*conditions_of(filters, context), *within]
         self._is_filtered = bool(conditions)
-        if hidden := self._screen.hidden_file_ids():
+        hidden = self._screen.hidden_file_ids()
+        if hidden:
             conditions.append(outside_files(hidden))
         self._condition = all_of(conditions)
 
@@ -234,7 +235,9 @@ class NodeIndex(Index):
         """Of these keys, those whose text is shown otherwise to this caller, with what is shown."""
         if not self._screen.guarded:
             return {}
-        workspace, places, shapes = self.session.workspace, self._store.places, self._screen.shapes
+        workspace = self.session.workspace
+        places = self._store.places
+        shapes = self._screen.shapes
         clean_hashes: set[int] = workspace.cache.get("hashes without secrets", shapes, set)
         # Unsaved text changes what a key holds without making a snapshot.
         state = object() if workspace.buffers.drafts else self._store.history.head_id()

@@ -48,12 +48,14 @@ def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | Non
     """Notes that are about the same as an item, and that its note does not link to. Nothing is warmed."""
     limit = bounded(limit, 10, 100)
     prepare(session)
-    text, origin = _text_of_user_item(session, anchor), ""
+    text = _text_of_user_item(session, anchor)
+    origin = ""
     with session.reading() as store:
         within, blocks = [in_markdown()], []
         if text is None:
             item = find_item(session, anchor)
-            blocks, origin = _blocks_to_read(session, item), item.node.path
+            blocks = _blocks_to_read(session, item)
+            origin = item.node.path
             text = "\n".join(without_bookkeeping(session.screen.node(block).shown_content) for block in blocks)
             within.append(outside_files({item.node.file_id, *store.places.linked_from(item.node.file_id)}))
         index = NodeIndex(session, within=within)

@@ -67,7 +67,8 @@ def format_date(moment: datetime, pattern: str) -> str:
         "s": moment.second,
         "Q": (moment.month + 2) // 3,
     }
-    month, weekday = _MONTHS[moment.month - 1], _WEEKDAYS[moment.weekday()]
+    month = _MONTHS[moment.month - 1]
+    weekday = _WEEKDAYS[moment.weekday()]
     ending = "th" if 11 <= moment.day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(moment.day % 10, "th")
     words = {
         "YYYY": f"{moment.year:04}",

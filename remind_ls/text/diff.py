@@ -39,7 +39,8 @@ def hunks(old: Sequence[str], new: Sequence[str]) -> list[Hunk]:
     from rapidfuzz.distance import Indel
 
     head, tail = common_ends(old, new)
-    before, after = old[head : len(old) - tail], new[head : len(new) - tail]
+    before = old[head : len(old) - tail]
+    after = new[head : len(new) - tail]
     if len(before) * len(after) > _LARGEST_COMPARISON:
         return [Hunk(head, len(old) - tail, head, len(new) - tail)]
     numbers: dict[str, int] = {}

@@ -26,7 +26,10 @@ class Point(NamedTuple):
         line, column, utf8, utf16 = self
         breaks = text.count("\n")
         if breaks:
-            line, column, utf8, utf16 = line + breaks, 0, 0, 0
+            line = line + breaks
+            column = 0
+            utf8 = 0
+            utf16 = 0
             text = text[text.rindex("\n") + 1 :]
         size = len(text)
         if text.isascii():

@@ -37,7 +37,8 @@ class Source(NamedTuple):
         """The bytes with lines `first` up to `last` replaced, and every other byte as it was."""
         text = self.text()
         whole, newline = text.whole_lines(), text.newline
-        before, after = "".join(whole[:first]), "".join(whole[last:])
+        before = "".join(whole[:first])
+        after = "".join(whole[last:])
         if before and first >= len(whole) and whole[-1]:
             before += newline
         ends_open = last >= len(whole) and bool(whole[-1])
@@ -160,7 +161,8 @@ def _plan_in_buffer(session: Session, plan: _Plan, edit: Edit, draft: Draft) -> 
     if not (is_text(edit.source.data) and is_text(edit.data)):
         # Old versions in a legacy encoding come back byte for byte, which no buffer can do.
         raise ConflictError(f"{path} is or was not UTF-8, so it cannot change while it is open; close it")
-    text, saved = read_text(edit.data), read_bytes(session.workspace, path)
+    text = read_text(edit.data)
+    saved = read_bytes(session.workspace, path)
     differs = text.lines != draft.text.lines
     if differs:
         plan.in_buffers.append((draft, text))

@@ -178,7 +178,8 @@ def _by_short_name(session: "Session", name: str) -> Item | None:
     """By the start of an id, or as a wiki link names a note or a heading or block in one."""
     ids = []
     if len(name) >= SHORTEST_PREFIX:
-        episodes, hidden = session.store.episodes, session.screen.hidden_file_ids()
+        episodes = session.store.episodes
+        hidden = session.screen.hidden_file_ids()
         ids = episodes.ids_from(name, hidden) + episodes.concepts.ids_from(name, hidden)
     name = _without_brackets(name)
     notes = _notes_named(session, name)
@@ -199,7 +200,9 @@ def _by_short_name(session: "Session", name: str) -> Item | None:
 
 def _notes_named(session: "Session", name: str, *, past: bool = False) -> list[str]:
     """The files whose path ends in a name, or else the notes that have it as an alias or a title. None is hidden."""
-    files, screen, wanted = session.store.files, session.screen, fold(name)
+    files = session.store.files
+    screen = session.screen
+    wanted = fold(name)
     rows = files.named(name_key(name), ("file", "alias", "title")) if name.strip() else []
     paths = [path for kind, _, path in rows if kind == "file"]
     if past:

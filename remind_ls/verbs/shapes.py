@@ -21,7 +21,8 @@ class Shape(NamedTuple):
 
 
 def shape_of(hint: Any) -> Shape:
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin = get_origin(hint)
+    arguments = get_args(hint)
     if origin in (Union, UnionType):
         options = tuple(shape_of(argument) for argument in arguments if argument is not NoneType)
         shape = options[0] if len(options) == 1 else Shape("union", options)

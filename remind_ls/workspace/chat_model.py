@@ -79,13 +79,15 @@ def chat_model(workspace: Workspace, *, for_ingest: bool = False) -> ScreenedMod
     if not model or not url:
         missing = address if model else usual
         raise _unusable(f"the provider {provider} needs the setting llm.{missing}")
-    url, llm = _full_url(provider, url, address), workspace.settings.llm
+    url = _full_url(provider, url, address)
+    llm = workspace.settings.llm
     key = None if provider == "ollama" else _key(workspace, provider, url)
     return ScreenedModel(Endpoint(provider, model, url, key, llm.timeout, llm.retries, llm.thinking_tokens), workspace)
 
 
 def _provider(workspace: Workspace) -> str | None:
-    chosen, variable = workspace.settings.llm.provider, os.environ.get("LLM_PROVIDER", "").strip().lower()
+    chosen = workspace.settings.llm.provider
+    variable = os.environ.get("LLM_PROVIDER", "").strip().lower()
     # Other programs read that variable too, so it cannot undo a `none`, and a strange value stops nothing.
     if variable and chosen != "none" and not workspace.config.is_overridden("llm.provider"):
         if variable in (*PROVIDERS, "none"):

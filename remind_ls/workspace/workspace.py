@@ -45,7 +45,8 @@ class Workspace:
         listener: Listener | None = None,
     ) -> None:
         self.root = root
-        self._author, self._acting = author, threading.local()
+        self._author = author
+        self._acting = threading.local()
         self.clock = clock or Clock()
         self.listener = listener or Listener()
         self.home = data_home()
@@ -133,7 +134,8 @@ class Workspace:
         """Be the only one, in any process, who makes snapshots. So one change is recorded once."""
         background = self.background
         with self.database.locked(while_waiting=background.check_running):
-            before, background.holds_lock = background.holds_lock, background.is_side_thread()
+            before = background.holds_lock
+            background.holds_lock = background.is_side_thread()
             try:
                 yield
             finally:

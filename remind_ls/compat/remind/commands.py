@@ -76,7 +76,8 @@ def _entity_or_entities(result: Any) -> str:
 
 
 def _task_move(name: str, status: str, words: str = "task_id") -> CommandLine:
-    verb, summary = find("task_update_status"), f"Set a task's status to {status}"
+    verb = find("task_update_status")
+    summary = f"Set a task's status to {status}"
     return CommandLine(f"task {name}", verb, replies.task_moved, words, (), {"status": status}, summary)
 
 

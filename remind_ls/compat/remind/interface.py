@@ -74,7 +74,8 @@ def create_memory(
         if isinstance(settings.get("decay"), Mapping):
             settings |= {f"decay.{name}": value for name, value in settings.pop("decay").items()}
         for name, value in settings.items():
-            if (key := f"episodes.{_ALIASES.get(name, name)}") not in DEFINITIONS:
+            key = f"episodes.{_ALIASES.get(name, name)}"
+            if key not in DEFINITIONS:
                 known = [
                     setting.removeprefix("episodes.") for setting in DEFINITIONS if setting.startswith("episodes.")
                 ]

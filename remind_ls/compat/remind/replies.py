@@ -45,7 +45,8 @@ def recalled(result: Json) -> str:
 
 
 def remembered(result: Json) -> str:
-    kind, entities = result.get("episode_type"), ", ".join(result.get("entity_ids", ()))
+    kind = result.get("episode_type")
+    entities = ", ".join(result.get("entity_ids", ()))
     return _lines(f"Remembered as episode {result['id']}", kind and f"  Type: {kind}", _if("  Entities: ", entities))
 
 
@@ -70,7 +71,8 @@ def consolidated(result: Json) -> str:
     if not (result["episodes_processed"] or result["concepts"] or result["concepts_removed"]):
         waiting = f"{count(result['pending'], 'episode')} pending; force consolidates fewer than 3"
         return f"Nothing was consolidated: {waiting}." if result["pending"] else "No episodes to consolidate."
-    shown, more = result["concepts"][:_CONCEPTS_SHOWN], len(result["concepts"]) - _CONCEPTS_SHOWN
+    shown = result["concepts"][:_CONCEPTS_SHOWN]
+    more = len(result["concepts"]) - _CONCEPTS_SHOWN
     return _lines(
         result.get("diff") or None,
         "Consolidation preview (nothing was written):" if "diff" in result else "Consolidation complete:",
@@ -199,7 +201,8 @@ def tasks(result: Json) -> str:
     for state, group in groupby(result["tasks"], lambda task: task["status"]):
         listed = list(map(_task, group))
         lines += ["", f"{state.upper()} ({len(listed)}):", *listed]
-    if boxes := result["checkboxes"]:
+    boxes = result["checkboxes"]
+    if boxes:
         lines += ["", f"IN NOTES ({len(boxes)}):"]
         lines += (f"  {box['file']}:{box['line']} ({box['status']}) {_preview(box['content'])}" for box in boxes)
     return _lines(*lines[1:], f"and {result['omitted']} more" if result["omitted"] else None) or "No tasks."

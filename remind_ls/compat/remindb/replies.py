@@ -129,12 +129,15 @@ def summarized(result: Json, given: Json) -> str:
 def forgot(result: Json, given: Json) -> str:
     if "message" in result:
         return str(result["message"])
-    node, mode = result["node"], given.get("mode", "strict")
+    node = result["node"]
+    mode = given.get("mode", "strict")
     return f"forgot node {node['id']} (mode={mode}, {result['affected']} affected)\n{_whereabouts(result)}"
 
 
 def compiled(result: Json, _: Json) -> str:
-    added, modified, removed = result["added"], result["modified"], result["removed"]
+    added = result["added"]
+    modified = result["modified"]
+    removed = result["removed"]
     counts = f"compiled: {added} added, {modified} modified, {removed} removed ({added + modified + removed} ops)"
     return "\n".join([counts, *_problems(result)])
 

@@ -42,8 +42,11 @@ def _tree(session: Session, rootId: str | None = None, depth: str = "0") -> Json
 def _graph(session: Session) -> Json:
     screen = session.screen
     with session.reading() as store:
-        hidden, hidden_history, clock = screen.hidden_file_ids(), screen.hidden_history(), store.heat.clock()
-        edges, pending = store.counts.edges(hidden), store.counts.pending(hidden)
+        hidden = screen.hidden_file_ids()
+        hidden_history = screen.hidden_history()
+        clock = store.heat.clock()
+        edges = store.counts.edges(hidden)
+        pending = store.counts.pending(hidden)
         ids = {end for edge in edges for end in (edge.source, edge.target)}
         ids |= {end for link in pending for end in (link.source, link.target_id)}
         stored = store.nodes.by_ids(ids)
@@ -73,7 +76,8 @@ def _graph(session: Session) -> Json:
 
 
 def _snapshots(session: Session, limit: str | None = None) -> Json:
-    history, most = session.store.history, None if limit is None else _number("limit", limit, 1)
+    history = session.store.history
+    most = None if limit is None else _number("limit", limit, 1)
     listed = history.listed(-1 if most is None else most + 1)
     parents = [*(snapshot.id for snapshot in listed[1:]), None]
     snapshots = [
@@ -92,7 +96,8 @@ def _snapshots(session: Session, limit: str | None = None) -> Json:
 
 
 def _diffs(session: Session, id: str) -> Json:
-    snapshot_id, history = _number("the snapshot's id", id, 0), session.store.history
+    snapshot_id = _number("the snapshot's id", id, 0)
+    history = session.store.history
     if history.get(snapshot_id) is None:
         raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
     diffs = []

@@ -61,10 +61,15 @@ class ConceptDraft:
 
         state = note.state
         draft = cls(note.id, note, path, note.title, " ".join(ours("summary")), " ".join(ours("condition")))
-        draft.exceptions, draft.doubts = ours("exception"), ours("doubt")
-        draft.sources, draft.marks = dict.fromkeys(note.sources), note.marks
-        draft.topic, draft.fixed = tuple(_strings(state.get("topic"))), set(_strings(state.get("fixed")))
-        draft.confidence, draft.tags, draft.deleted = note.confidence, note.tags, note.deleted
+        draft.exceptions = ours("exception")
+        draft.doubts = ours("doubt")
+        draft.sources = dict.fromkeys(note.sources)
+        draft.marks = note.marks
+        draft.topic = tuple(_strings(state.get("topic")))
+        draft.fixed = set(_strings(state.get("fixed")))
+        draft.confidence = note.confidence
+        draft.tags = note.tags
+        draft.deleted = note.deleted
         draft.authored = bool(state.get("authored"))
         if state.get("confidence") != note.confidence:
             draft.fixed.add("confidence")

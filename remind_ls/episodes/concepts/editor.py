@@ -139,7 +139,8 @@ class ConceptEditor:
         for row in self._table.built_on(episode_ids):
             draft = self.edit(row.id)
             for episode_id in reviewed & {*draft.marks, *draft.sources}:
-                entry, mark = entries.get(episode_id), draft.marks.get(episode_id, "")
+                entry = entries.get(episode_id)
+                mark = draft.marks.get(episode_id, "")
                 if entry is None or (entry.type == "task" and entry.status != "done"):
                     draft.sources.pop(episode_id, None)
                 elif mark == entry.mark or (settled and mark):
@@ -148,7 +149,10 @@ class ConceptEditor:
                 draft.marks.pop(episode_id, None)
                 if draft.authored and (entry is None or mark[:TEXT_MARK] not in ("", entry.mark[:TEXT_MARK])):
                     # Nobody can tell which of a model's words came from it, so all go, and are written anew.
-                    draft.summary, draft.doubts, draft.authored, draft.marks = "", [], False, {}
+                    draft.summary = ""
+                    draft.doubts = []
+                    draft.authored = False
+                    draft.marks = {}
                     draft.tags = draft.tags if "tags" in draft.fixed else ()
                     draft.relations = {key: DraftRelation(old.strength) for key, old in draft.relations.items()}
 

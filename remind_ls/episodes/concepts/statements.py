@@ -146,7 +146,8 @@ def relation_line(label: str, name: str, title: str, strength: float, context: s
 def _conflict(first: Gist, second: Gist) -> bool:
     """`The limit is 5` about one thing does not contradict `The limit is 9` about another."""
     assert first.claim and second.claim
-    ours, theirs = _things_named(first), _things_named(second)
+    ours = _things_named(first)
+    theirs = _things_named(second)
     unnamed = not any(part in first.claim.about for key in first.names for part in key.split())
     return disagree(first.claim, second.claim) and not (ours and theirs and unnamed and ours.isdisjoint(theirs))
 

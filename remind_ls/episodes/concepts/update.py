@@ -68,7 +68,8 @@ def update_concept(
         )
     fields = Fields(session, "concept", given, None)
     with session.workspace.exclusive():
-        concept, editor = current_concept(session, concept_id), ConceptEditor(session)
+        concept = current_concept(session, concept_id)
+        editor = ConceptEditor(session)
         with session.reading():
             draft = editor.edit(concept.id)
             if title is not None:
@@ -76,17 +77,17 @@ def update_concept(
                 draft.given["title"] = [f"# {to_line(draft.title)}"]
             if summary is not None:
                 old = "\n".join(line.text for line in concept.note.of("summary", "statement"))
-                draft.summary, draft.given["summary"] = "", [paragraph(clean_text(session, "summary", summary, old))]
+                draft.summary = ""
+                draft.given["summary"] = [paragraph(clean_text(session, "summary", summary, old))]
             if confidence is not None:
                 draft.confidence = round(fields.number("confidence", 0), 4)
             if conditions is not None:
                 text = fields.text("conditions")
-                draft.conditions, draft.given["condition"] = "", [item("Applies when", text)] if text else []
+                draft.conditions = ""
+                draft.given["condition"] = [item("Applies when", text)] if text else []
             if exceptions is not None:
-                draft.exceptions, draft.given["exception"] = (
-                    [],
-                    [item("Except", exception) for exception in fields.texts("exceptions")],
-                )
+                draft.exceptions = []
+                draft.given["exception"] = [item("Except", exception) for exception in fields.texts("exceptions")]
             if tags is not None:
                 draft.tags = tuple(fields.texts("tags"))
             if relations is not None:
@@ -160,7 +161,9 @@ def related(session: Session, concept: StoredConcept) -> list[tuple[Line, Stored
 
 def describe_concept(session: Session, concept: StoredConcept) -> ConceptInfo:
     """Until the next consolidation, a quote of an episode that was edited or removed by hand is left out."""
-    note, row, marks = concept.note, concept.row, concept.note.marks
+    note = concept.note
+    row = concept.row
+    marks = concept.note.marks
     episodes = live_episodes(session, note.sources)
     unedited = {
         entry.id

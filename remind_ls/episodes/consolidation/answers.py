@@ -90,7 +90,9 @@ class Fields:
         unknown = [key for key in value if keys is not None and key not in keys]
         if keys is not None and unknown:
             raise UsageError(f"{where} has the unknown key {shorten(repr(unknown[0]))}; it takes {', '.join(keys)}")
-        self._session, self._where, self.value = session, where, value
+        self._session = session
+        self._where = where
+        self.value = value
 
     def text(self, key: str, *, needed: bool = False) -> str:
         value = self.value.get(key)
@@ -150,7 +152,8 @@ class Fields:
 
 def read_answer(session: Session, given: object) -> Answer:
     """Checks its shape. Each new concept gets its real id here."""
-    top, answer = Fields(session, "answer", given, KEYS), Answer()
+    top = Fields(session, "answer", given, KEYS)
+    answer = Answer()
     if not top.value:
         raise UsageError(f"the answer is empty; it takes {', '.join(KEYS)}")
     ids: dict[str, str] = {}

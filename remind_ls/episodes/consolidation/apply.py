@@ -18,7 +18,8 @@ def check(
     editor: ConceptEditor, answer: Answer, batch: Sequence[StoredEpisode], hidden: Sequence[int], *, loose: bool = False
 ) -> None:
     """Refuse an answer that names what is not there. With `loose`, a relation or a doubt about no concept may pass."""
-    store, ids = editor.session.store, [entry.id for entry, _ in batch]
+    store = editor.session.store
+    ids = [entry.id for entry, _ in batch]
     others = {source for proposal in answer.proposals for source in proposal.sources}.difference(ids)
     known = {row.id for row in store.episodes.by_ids(others, hidden)}
     usable = {gist.id for gist in editor.gists(known) if gist.entry.type != "task" or gist.entry.status == "done"}

@@ -56,7 +56,8 @@ def apply_consolidation(session: Session, batch: str, answer: Json, *, dry_run: 
     size = batch.partition("-")[0]
     if not (size.isdecimal() and len(size) < 4 and 0 < int(size) <= _MOST):
         raise UsageError(f"{shorten(batch)!r} is not a batch; pending_work gives one")
-    read, workspace = read_answer(session, answer), session.workspace
+    read = read_answer(session, answer)
+    workspace = session.workspace
     with turn(workspace, "consolidating"), workspace.exclusive():
         run = Run(session)
         episodes = run.pending(int(size))

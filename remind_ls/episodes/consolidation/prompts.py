@@ -111,9 +111,11 @@ def schema_for(work: BatchPrompt) -> Json:
         "context": string(160),
     }
     # A small model fills every list to its end, so none is longer than there can be use for.
-    others, few = len(old) + size - 1, min(size + 1, 6)
+    others = len(old) + size - 1
+    few = min(size + 1, 6)
     unread = [pending for pending in work["episodes"] if "type" not in pending or len(pending.get("entities", ())) != 1]
-    links, remarks = array_of(object_with("target_id type", **link), min(others, 4)), array_of(string(160), few)
+    links = array_of(object_with("target_id type", **link), min(others, 4))
+    remarks = array_of(string(160), few)
     tags = array_of(string(40), few)
     created = object_with(
         "title summary source_episodes",

@@ -85,7 +85,8 @@ def run(
     session: Session, *, least: int, most: int = -1, dry_run: bool = False, anew: bool = False
 ) -> ConsolidationReport:
     with turn(session.workspace, "consolidating"):
-        model, work = chat_model(session.workspace), Run(session, anew=anew)
+        model = chat_model(session.workspace)
+        work = Run(session, anew=anew)
         batch = work.pending(most)
         if len(batch) < least:
             return work.finish([], BUILT_IN, dry_run=dry_run)
@@ -117,7 +118,8 @@ class Run:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Like `Session.reading`, but with unsaved text only if it is in the memory folder, as that blocks writers."""
-        session, folder = self._session, folder_name(self._session) + "/"
+        session = self._session
+        folder = folder_name(self._session) + "/"
         is_open = any(path.startswith(folder) for path in list(session.workspace.buffers.drafts))
         with session.reading() if is_open else session.store.reading():
             yield
@@ -142,7 +144,8 @@ class Run:
         return set(map(self._session.store.files.path, self.screen.hidden_file_ids()))
 
     def by_rule(self, editor: ConceptEditor, batch: list[StoredEpisode]) -> Step:
-        table, hidden = self._session.store.episodes, self.screen.hidden_file_ids()
+        table = self._session.store.episodes
+        hidden = self.screen.hidden_file_ids()
         earlier = [] if self._anew else episodes_of(table.set_aside(hidden, _SECOND_CHANCES))
         editor.know([*batch, *earlier])
         fresh = editor.gists(entry.id for entry, _ in batch)
@@ -162,7 +165,8 @@ class Run:
             except ModelError as error:
                 if error.code != "model-too-long" or (len(batch) == 1 and not work["concepts"]):
                     raise
-                episodes, concepts = max(len(batch) // 2, 1), len(work["concepts"]) // 2
+                episodes = max(len(batch) // 2, 1)
+                concepts = len(work["concepts"]) // 2
                 continue
             with self.reading():
                 try:
@@ -251,7 +255,8 @@ def _report(editor: ConceptEditor, edits: list[Edit]) -> ConceptChanges:
     concepts: list[TouchedConcept] = []
     contradictions = []
     for draft in editor.edited.values():
-        if (edit := by_path.get(draft.path)) and not draft.deleted:
+        edit = by_path.get(draft.path)
+        if edit and not draft.deleted:
             is_new = edit.source.data is None
             concepts.append({"id": draft.id, "title": draft.title, "file": draft.path, "created": is_new})
             known = _contradictions(draft.path, edit.source.data)

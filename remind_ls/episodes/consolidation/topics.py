@@ -111,7 +111,8 @@ class _Grouping:
 
     def _divide(self, units: list[Unit], topic: Topic, *, least: int) -> list[Unit]:
         """File what can be filed under subtopics of a topic, and return the rest."""
-        existing, taken = self._subtopics[topic], {part for key in topic for part in key.split()}
+        existing = self._subtopics[topic]
+        taken = {part for key in topic for part in key.split()}
         keys = [
             {key: weight for key, weight in unit[-1].keys.items() if not taken.issuperset(key.split())}
             for unit in units
@@ -209,7 +210,8 @@ class _Grouping:
                 if count >= max(2, len(gists) / 4) and (*root, key) in self._concept_for
             ]
             for key, count in near[:_MOST_RELATED]:
-                other, strength = self._concept_for[*root, key], round(min(0.4 + 0.4 * count / len(gists), 0.8), 1)
+                other = self._concept_for[*root, key]
+                strength = round(min(0.4 + 0.4 * count / len(gists), 0.8), 1)
                 if topic[0].startswith(STRATEGY):
                     self._links.append(ConceptLink(concept_id, other, "part_of", strength))
                 else:
@@ -221,7 +223,9 @@ class _Grouping:
     def _new_concept(self, topic: Topic) -> str:
         concept_id = new_id()
         self._proposals[concept_id] = ConceptProposal(concept_id, True, confidence=0.5, topic=topic)
-        self._concept_for[topic], self._topics[concept_id], self._sizes[concept_id] = concept_id, topic, 0
+        self._concept_for[topic] = concept_id
+        self._topics[concept_id] = topic
+        self._sizes[concept_id] = 0
         return concept_id
 
     def _add(self, concept_id: str, gists: Sequence[Gist]) -> None:

@@ -94,7 +94,8 @@ def find_concept(session: Session, name: str, *, deleted: bool | None = False) -
 
 def entity_id_of(session: Session, written: str) -> str:
     """A bare name stands for the entity of that name, if there is no such subject."""
-    if (named := entity_named(written)) is None:
+    named = entity_named(written)
+    if named is None:
         raise UsageError(f"{written!r} is not an entity; write it as type:name, such as tool:redis")
     table = session.store.episodes
     ending = named.id.removeprefix("subject")  # A bare name is read as `subject:name`.
@@ -197,7 +198,8 @@ def _wrong_kind(session: Session, name: str, item: Item, wanted: str) -> NotFoun
     elif episode_ids_of(session, item):
         actual, verbs = "an episode", "`fetch`, `update-episode` and `forget`"
     else:
-        actual, verbs = "a note" if item.is_whole_note else "a block of a note", "`fetch`, `write` and `forget`"
+        actual = "a note" if item.is_whole_note else "a block of a note"
+        verbs = "`fetch`, `write` and `forget`"
     message = f"{wanted} {shorten(name)} not found: that is {actual}, which {verbs} take"
     return NotFoundError(message, code=WRONG_KIND, fields={"name": name})
 

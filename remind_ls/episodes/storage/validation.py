@@ -27,12 +27,14 @@ def clean_text(session: Session, name: str, text: str, replacing: str = "") -> s
     """An agent's new text keeps the secrets that were hidden from it in the old one."""
     if not text.strip():
         raise UsageError(f"{name} is empty")
-    if (size := len(text.encode())) > _LARGEST:
+    size = len(text.encode())
+    if size > _LARGEST:
         raise UsageError(f"{name} has {size} bytes, and the most is {_LARGEST}", code="too-large")
     screen = session.screen
     text = screen.incoming(text)
     if replacing and screen.guarded:
-        if (restored := with_secrets_back(text, replacing, screen.shapes)) is None:
+        restored = with_secrets_back(text, replacing, screen.shapes)
+        if restored is None:
             raise ConflictError(f"{name} changes a line that holds a redacted secret; keep that line or leave it out")
         return restored
     return text
@@ -65,7 +67,8 @@ def clean_metadata(session: Session, given: Json) -> Json:
 def check_choices(entry: EpisodeEntry, keys: Iterable[str]) -> None:
     """Of these keys of its metadata, those that mean something for its type."""
     for key in keys:
-        choices, value = _CHOICES.get(entry.type, {}).get(key), entry.metadata.get(key)
+        choices = _CHOICES.get(entry.type, {}).get(key)
+        value = entry.metadata.get(key)
         if choices and value is not None and value not in choices:
             raise UsageError(f"{key} must be one of {', '.join(choices)}, not {shorten(repr(value))}")
 
@@ -79,7 +82,8 @@ def resolve_links(session: Session, task_id: str, metadata: Json) -> Json:
     """The links among this metadata, each by its whole id. Call while `reading`."""
     links: Json = {}
     for key, of_type in _LINKS.items():
-        if value := metadata.get(key):
+        value = metadata.get(key)
+        if value:
             names = value if isinstance(value, list) and key != "plan_id" else [value]
             if not all(isinstance(name, str) for name in names):
                 raise UsageError(f"{key} must hold the id of a {of_type}, not {shorten(repr(value))}")

@@ -109,14 +109,16 @@ class EpisodeWriter:
     def commit(self, message: str) -> WriteOutcome:
         """Make the collected edits, as one snapshot."""
         session, workspace = self._session, self._session.workspace
-        if not (edits := self.edits()):
+        edits = self.edits()
+        if not edits:
             return {"snapshot_id": None, "unsaved": []}
         new = {edit.source.path.rpartition("/")[0]: edit.source.path for edit in edits if edit.source.data is None}
         if session.screen.guarded and any(map(session.screen.is_excluded, new.values())):
             raise RemindError(f"agents.exclude covers {self.folder}/, so nothing was written; tell the user")
         if new:
             create_folder(session)
-        if unlisted := next((path for path in new.values() if not workspace.would_list(path)), None):
+        unlisted = next((path for path in new.values() if not workspace.would_list(path)), None)
+        if unlisted:
             raise RemindError(f"{unlisted} is excluded by .remindb/ignore, so nothing was written")
         # What somebody else did to these notes is not part of this snapshot.
         behind = [edit.source.path for edit in edits if not self._is_compiled(edit.source)]
@@ -140,7 +142,8 @@ class EpisodeWriter:
 
     def _splice(self, path: str, row: EpisodeRow, entry: EpisodeEntry | None) -> None:
         source = self._current(path)
-        old, wanted = read_text(source.data or b"").lines, row.source.split("\n")
+        old = read_text(source.data or b"").lines
+        wanted = row.source.split("\n")
         first, last = row.line, row.line + len(wanted)
         if old[first:last] != wanted:
             raise ConflictError(f"{path} changed meanwhile; nothing was written, so try again")
@@ -175,7 +178,8 @@ class EpisodeWriter:
 
         # A busy day has many parts. Find the last by doubling and then halving.
         beyond = next(2**power for power in range(1, 64) if is_free(2**power))
-        part, paths = max(bisect_left(range(beyond), True, 1, key=is_free) - 1, 1), []
+        part = max(bisect_left(range(beyond), True, 1, key=is_free) - 1, 1)
+        paths = []
         for block in blocks:
             while not self._add_to(path_of(part), block, heading):
                 part += 1

@@ -104,7 +104,8 @@ def commands_at(question: Question, view: View, line: int) -> Iterator[lsp.Comma
 
 
 def show_history(ls: Server, arguments: Json) -> Future[timeline.HistoryResult]:
-    question, node_id = question_in(ls, arguments), _node_id(arguments)
+    question = question_in(ls, arguments)
+    node_id = _node_id(arguments)
 
     def job(_view: View) -> timeline.HistoryResult:
         result = timeline.history(question.folder.session, node_id, depth=128)
@@ -121,7 +122,8 @@ def show_history(ls: Server, arguments: Json) -> Future[timeline.HistoryResult]:
 
 
 def show_revision(ls: Server, arguments: Json) -> Future[Json]:
-    question, node_id = question_in(ls, arguments), _node_id(arguments)
+    question = question_in(ls, arguments)
+    node_id = _node_id(arguments)
 
     def job(_view: View) -> Json:
         session = question.folder.session

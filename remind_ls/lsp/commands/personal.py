@@ -57,7 +57,8 @@ def lenses(question: Question, view: View) -> Iterator[tuple[int, lsp.Command]]:
     target = next((target for target, name in files.NAMES.items() if name == question.path), None)
     if target is None or workspace.root.path != personal_folder(workspace.home):
         return
-    settings, lines = workspace.settings.memory, list(question.text.lines)
+    settings = workspace.settings.memory
+    lines = list(question.text.lines)
     chars = len("\n".join(lines))
     limit = settings.memoryCharLimit if target == "memory" else settings.userCharLimit
     title = f"{files.percent(chars, limit)}% full: {chars}/{limit} characters"

@@ -61,7 +61,9 @@ def status(ls: Server, _arguments: Json) -> Json:
 def link_text(ls: Server, arguments: Json) -> Future[str]:
     """A link to line `target_line` of `target`, in the style for line `line` of `uri`. Lines count from 1."""
     question = question_in(ls, arguments)
-    line, target_line, label = arguments.get("line"), arguments.get("target_line"), arguments.get("label", "")
+    line = arguments.get("line")
+    target_line = arguments.get("target_line")
+    label = arguments.get("label", "")
     if not (isinstance(line, int) and isinstance(target_line, int) and isinstance(label, str)):
         raise UsageError("line and target_line must be whole numbers, and label a string")
     target_uri = arguments.get("target")

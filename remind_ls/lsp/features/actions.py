@@ -38,7 +38,8 @@ def register(server: Server) -> None:
 
 
 def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
-    if (question := ask_about(ls, params.text_document)) is None:
+    question = ask_about(ls, params.text_document)
+    if question is None:
         return None
     start, end = sorted(map(question.point, (params.range.start, params.range.end)))
     only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
@@ -67,7 +68,8 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
 def resolve(ls: Server, action: lsp.CodeAction) -> object:
     if not isinstance(action.data, dict) or action.edit or action.command:
         return action
-    question, data = question_in(ls, action.data), action.data
+    question = question_in(ls, action.data)
+    data = action.data
 
     def answer(view: View) -> lsp.CodeAction:
         action.edit = to_edit(ls, question.folder, view, _found_again(question, view, data).plan())
@@ -90,7 +92,8 @@ def run_action(ls: Server, arguments: Json) -> Future[None]:
 def _cold_fixes(question: Question, view: View, lines: range) -> Iterator[lsp.CodeAction]:
     file = CheckedFile(view, question.path, question.note, Screen(view.workspace), lines)
     for diagnostic in diagnose(file, [RULE_BY_CODE["cold-node"]]):
-        node, shown = diagnostic.problem.node, to_diagnostic(diagnostic, question.encoding)
+        node = diagnostic.problem.node
+        shown = to_diagnostic(diagnostic, question.encoding)
         assert node
         for title, verb in _COLD_FIXES:
             yield lsp.CodeAction(title, "quickfix", [shown], command=node_command(question, title, verb, node))
@@ -109,10 +112,8 @@ def _offered(ls: Server, question: Question, view: View, action: Action, span: S
         "title": action.title,
         "kind": action.kind,
     }
-    resolves, operations = (
-        ls.capability("text_document.code_action.resolve_support.properties"),
-        ls.capability("workspace.workspace_edit.resource_operations"),
-    )
+    resolves = ls.capability("text_document.code_action.resolve_support.properties")
+    operations = ls.capability("workspace.workspace_edit.resource_operations")
     is_lazy = (
         isinstance(resolves, list | tuple)
         and "edit" in resolves

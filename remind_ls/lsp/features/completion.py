@@ -92,7 +92,8 @@ def _place_at(view: View, path: str, line: int | None) -> Place:
 
 def add_block_id(ls: Server, arguments: Json) -> Future[None]:
     """Run after a block of another note is chosen: a completion can edit its own document only."""
-    question, wanted = question_in(ls, arguments), arguments.get("id")
+    question = question_in(ls, arguments)
+    wanted = arguments.get("id")
     if not isinstance(wanted, str):
         raise UsageError("id must be a string")
 

@@ -80,7 +80,8 @@ def _block_labels(question: Question, view: View, lines: range) -> Iterator[tupl
     display = view.workspace.settings.display
     if not (display.temperature or display.tokens):
         return
-    nodes, clock = view.nodes(question.path), view.store.heat.clock()
+    nodes = view.nodes(question.path)
+    clock = view.store.heat.clock()
     for index, node in enumerate(nodes):
         if node.line not in lines:
             continue

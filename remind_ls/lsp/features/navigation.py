@@ -51,7 +51,8 @@ def references(ls: Server, params: lsp.ReferenceParams) -> object:
         return None
 
     def answer(view: View) -> list[EditorLocation]:
-        point, with_declaration = question.point(params.position), params.context.include_declaration
+        point = question.point(params.position)
+        with_declaration = params.context.include_declaration
         entity = None if question.note.link_at(point) else entity_at(question.text.lines[point.line], point)
         if entity:
             entity_id, _ = entity
@@ -77,7 +78,8 @@ def _follow_link(
     question = ask_about(ls, document)
     if question is None:
         return None
-    point, folder = question.point(position), question.folder
+    point = question.point(position)
+    folder = question.folder
 
     def attempt(view: View, try_later: Callable[[], object] | None = None) -> object:
         """Without `try_later`, this is the last attempt."""

@@ -54,7 +54,9 @@ def innermost_first(moves: Sequence[Move]) -> list[Move]:
 @contextmanager
 def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastView]:
     """The index must have caught up with the moves. It is put back for as long as this lasts, for this thread only."""
-    store, view, back = workspace.store, PastView(workspace, moves), reversed_moves(moves)
+    store = workspace.store
+    view = PastView(workspace, moves)
+    back = reversed_moves(moves)
     rows = {path: row for _, new in moves for path, row in store.files.under(new).items()}
     origins = {path: moved_path(back, path) for path in rows}
     entries = {path: FileState(path, None) for path, row in rows.items() if row.hash is not None}

@@ -144,7 +144,8 @@ def _moves_in(ls: Server, params: lsp.RenameFilesParams) -> dict[Folder, list[Mo
     """The moves that stay within one workspace, by that workspace."""
     moves: dict[Folder, list[Move]] = {}
     for file in params.files:
-        old, new = ls.folders.find(file.old_uri), ls.folders.find(file.new_uri)
+        old = ls.folders.find(file.old_uri)
+        new = ls.folders.find(file.new_uri)
         if old and new and old.folder is new.folder and old.path != ".":
             moves.setdefault(old.folder, []).append((old.path, new.path))
     return moves

@@ -169,7 +169,8 @@ def _tokens(question: Question | None, lines: range | None) -> object:
         data, kinds = [], list(_TOKEN_TYPES)
         line = column = 0
         for (start, end), kind in highlights.tokens(view, question.path, question.note, question.text, lines):
-            first, last = start.units(question.encoding), end.units(question.encoding)
+            first = start.units(question.encoding)
+            last = end.units(question.encoding)
             # The protocol counts a token's place from the one before it, and its column only on the same line.
             offset = first - column if start.line == line else first
             data += [start.line - line, offset, last - first, kinds.index(kind), 0]

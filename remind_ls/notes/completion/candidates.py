@@ -40,24 +40,30 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
         found = pattern.search(line, start, point.column)
         return found if found and note.is_prose(Point(point.line).after(line[: found.start()])) else None
 
-    if (found := typed(_WIKI)) and line[found.start() - 1 : found.start()] != "\\":
+    found = typed(_WIKI)
+    if found and line[found.start() - 1 : found.start()] != "\\":
         return LinkCompleter(cursor).wiki(found.start(1))
-    if found := _ADDRESS.search(line, start, point.column):
+    found = _ADDRESS.search(line, start, point.column)
+    if found:
         is_attribute = found[4] is not None
         opening = line.rfind("<" if is_attribute else "[", 0, found.start() + 1)
         if note.is_prose(Point(point.line).after(line[: max(opening - is_attribute, 0)])):
             return LinkCompleter(cursor).markdown(found.start(found.lastindex or 0), in_angles=found[1] is not None)
-    if found := typed(_FOOTNOTE):
+    found = typed(_FOOTNOTE)
+    if found:
         return _labels(cursor, found.start(1), footnotes=True)
-    if found := typed(_CALLOUT):
+    found = typed(_CALLOUT)
+    if found:
         names = [_CALLOUTS[index] for index in best_first(found[1], _CALLOUTS, cursor.most)]
         return [_bracketed(cursor, found.start(1), name, "keyword", "") for name in names]
     if cursor.block and cursor.block.front_matter:
         found = typed(_LISTED_TAG) if _is_in_tag_list(cursor, text.lines) else None
         return _tags(cursor, found.start(1)) if found else []
-    if (found := typed(_TAG)) and (found[1] or line[: found.start()].strip()):  # A lone `#` starts a heading.
+    found = typed(_TAG)
+    if found and (found[1] or line[: found.start()].strip()):  # A lone `#` starts a heading.
         return _tags(cursor, found.start(1))
-    if (found := typed(_LABEL)) and not typed(_TASK_BOX) and not _LINK_TEXT.match(line, point.column):
+    found = typed(_LABEL)
+    if found and not typed(_TASK_BOX) and not _LINK_TEXT.match(line, point.column):
         return _labels(cursor, found.start(1), footnotes=False)
     return []
 
@@ -71,7 +77,8 @@ def _is_in_tag_list(cursor: Cursor, lines: list[str]) -> bool:
 
 
 def _tags(cursor: Cursor, start: int) -> list[Suggestion]:
-    counts, query = all_tags(cursor.view), cursor.typed(start)
+    counts = all_tags(cursor.view)
+    query = cursor.typed(start)
     end = cursor.end_of(r"[\w/-]*")
     counts[cursor.line[start:end]] -= 1  # The tag that is being typed.
     names = [name for name, count in counts.most_common() if count > 0]

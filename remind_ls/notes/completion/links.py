@@ -92,7 +92,9 @@ class LinkCompleter:
         return suggestions
 
     def markdown(self, start: int, *, in_angles: bool) -> list[Suggestion]:
-        cursor, self._wiki, self._in_angles = self._cursor, False, in_angles
+        cursor = self._cursor
+        self._wiki = False
+        self._in_angles = in_angles
         typed = cursor.typed(start)
         if is_external(typed):
             return []
@@ -119,7 +121,8 @@ class LinkCompleter:
             return list(self._headings_anywhere(typed[2:]))
         if typed.startswith("^^"):
             return list(self._blocks_anywhere(typed[2:]))[: self._cursor.most]
-        if found := re.match(r"([^#^]*)(?:#|(?=\^))(.*)", typed):
+        found = re.match(r"([^#^]*)(?:#|(?=\^))(.*)", typed)
+        if found:
             return self._inside(found[1], found[2])
         graded = [*self._dates(typed), *self._files(typed, embeds=embeds), *self._unwritten(typed)]
         return [choice for _, choice in sorted(graded, key=lambda pair: pair[0])][: self._cursor.most]
@@ -146,7 +149,8 @@ class LinkCompleter:
         return view.workspace.cache.get("spelled", version, dict)
 
     def _files(self, typed: str, *, embeds: bool) -> Iterator[tuple[float, _Choice]]:
-        cursor, usual = self._cursor, self._style.wiki if self._wiki else self._style.markdown
+        cursor = self._cursor
+        usual = self._style.wiki if self._wiki else self._style.markdown
         form, folder, query = None, "", typed
         if is_explicit(typed):  # The link is written the way it was begun.
             written, _, query = typed.rpartition("/")
@@ -264,7 +268,8 @@ class LinkCompleter:
                 yield _Choice(name, "heading", written, fragment, path=path, place=place, detail=path)
 
     def _blocks(self, path: str, written: str, query: str, *, names_file: bool = False) -> Iterator[_Choice]:
-        cursor, note = self._cursor, self._view.note(path)
+        cursor = self._cursor
+        note = self._view.note(path)
         blocks = list(addressable(note)) if note else []
         if path == cursor.path:
             blocks = [
@@ -293,7 +298,8 @@ class LinkCompleter:
             )
 
     def _blocks_anywhere(self, query: str) -> Iterator[_Choice]:
-        view, words = self._view, re.findall(r"\w+", query)
+        view = self._view
+        words = re.findall(r"\w+", query)
         rows = view.store.words.search(" AND ".join(f'("{word}" OR "{word}"*)' for word in words), 50) if words else []
         nodes = view.store.nodes.by_keys(abs(key) for key, _ in rows)
         paths = dict.fromkeys([*view.changed_drafts, *(nodes[abs(key)].path for key, _ in rows if abs(key) in nodes)])

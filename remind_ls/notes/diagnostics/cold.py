@@ -34,11 +34,13 @@ def cold_text(view: View, path: str) -> list[Cold]:
     limits = settings.diagnostics
     if not settings.temperature.enabled:
         return []
-    nodes, clock = view.nodes(path), view.store.heat.clock()
+    nodes = view.nodes(path)
+    clock = view.store.heat.clock()
     found = []
     index = 0
     while index < len(nodes):
-        node, section = nodes[index], subtree(nodes, index)
+        node = nodes[index]
+        section = subtree(nodes, index)
         warmest = max(part.temperature(clock) for part in section)
         is_dealt_with = any(part.pinned or part.role for part in section)
         if node.pinned or node.type == "preamble":

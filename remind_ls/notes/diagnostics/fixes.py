@@ -45,7 +45,8 @@ def _create_note(at: Selection, problem: Problem) -> Offers:
 
 def _similar_files(at: Selection, problem: Problem) -> Offers:
     written, link = _link_of(problem)
-    files, wants_note = directory(at.view), not is_attachment(link)
+    files = directory(at.view)
+    wants_note = not is_attachment(link)
     paths, names = [], []
     for entry, name in zip(files.entries, files.names, strict=True):
         if is_note(entry.path) == wants_note:
@@ -60,11 +61,13 @@ def _similar_places(at: Selection, problem: Problem) -> Offers:
     if problem.target is None:
         return  # The link names a node by its id.
     written, link = _link_of(problem)
-    path, wanted = problem.target.path, _missing_place(link)
+    path = problem.target.path
+    wanted = _missing_place(link)
     is_block = wanted.startswith("^")
     places = [place for place in at.view.outline(path).places if (place.kind == "block") == is_block]
     names = [plain(place.name).replace("-", " ") for place in places]
-    writer, parts = at.writer(problem.span.start.line), parts_of(written.link)
+    writer = at.writer(problem.span.start.line)
+    parts = parts_of(written.link)
     for index in closest(wanted.lstrip("^").replace("-", " "), names):
         fragment = writer.fragment(path, places[index], wiki=link.wiki).removeprefix("#")
         if fragment:
@@ -75,8 +78,10 @@ def _similar_places(at: Selection, problem: Problem) -> Offers:
 def _add_heading(at: Selection, problem: Problem) -> Offers:
     assert problem.target
     _, link = _link_of(problem)
-    path, wanted = problem.target.path, _missing_place(link)
-    note, text = at.view.note(path), at.view.text(path)
+    path = problem.target.path
+    wanted = _missing_place(link)
+    note = at.view.note(path)
+    text = at.view.text(path)
     if not note or not text or wanted.startswith("^"):
         return
     name = _heading_for(link) or wanted

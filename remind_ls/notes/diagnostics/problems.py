@@ -81,7 +81,8 @@ class CheckedFile:
         note, lines = self.note, self.lines
         reportable = []
         for written in note.links:
-            link, span = written.link, note.link_span(written)
+            link = written.link
+            span = note.link_span(written)
             if lines is not None and (span.start.line >= lines.stop or span.end.line < lines.start):
                 continue
             is_commented_out = note.enclosed("%%", written.block, link.start)

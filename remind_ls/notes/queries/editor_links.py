@@ -27,7 +27,8 @@ class ShownLink(NamedTuple):
 def link_to(at: Selection, path: str, line: int, label: str = "") -> str:
     """A link to the block on a line: by its id if it has one, else to its section. The target is not edited."""
     view = at.view
-    outline, index = view.outline(path), view.index_at(path, line)
+    outline = view.outline(path)
+    index = view.index_at(path, line)
     node = None if index is None else view.nodes(path)[index]
     ids = [
         place for place in outline.places if place.kind == "block" and node and node.line <= place.line <= node.end_line

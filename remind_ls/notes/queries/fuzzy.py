@@ -32,7 +32,8 @@ class Names(list[str]):
         """
         if len(self._masks) > _MOST_MASKS:
             self._masks = {}
-        masks, mask = self._masks, int.from_bytes(b"\1" * len(self))
+        masks = self._masks
+        mask = int.from_bytes(b"\1" * len(self))
         for letter in letters:
             if letter not in masks:
                 masks[letter] = int.from_bytes(bytes([letter in name for name in self]))

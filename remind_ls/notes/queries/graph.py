@@ -47,7 +47,8 @@ def incoming(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:
 
 def outgoing(view: View, vertex: Vertex) -> dict[Vertex, list[Span]]:
     """What a note or a section links to, with where it does."""
-    note, heading = view.note(vertex.path), vertex.heading
+    note = view.note(vertex.path)
+    heading = vertex.heading
     if note is None:
         return {}
     lines = range(heading.line, int(min(note.outline.section_end(heading), 2**31))) if heading else None

@@ -25,7 +25,8 @@ def targets(
 ) -> Iterator[tuple[NoteLink, Span, Target | None]]:
     """Each link with where it leads. One to a whole note has no place, which spares a look inside it."""
     for found in note.links:
-        span, link = note.link_span(found), found.destination
+        span = note.link_span(found)
+        link = found.destination
         if lines is None or (span.start.line < lines.stop and span.end.line >= lines.start):
             yield found, span, view.resolve_cheaply(link, path) if link else None
 

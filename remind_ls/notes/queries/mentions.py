@@ -30,7 +30,8 @@ def mention_links(at: Selection) -> Iterator[Action]:
     if offset < 0 or note.blocks[index].type not in ("text", "list", "table"):
         return
     text = note.blocks[index].text
-    line_start, line_end = text.rfind("\n", 0, offset) + 1, (text + "\n").index("\n", offset)
+    line_start = text.rfind("\n", 0, offset) + 1
+    line_end = (text + "\n").index("\n", offset)
     words = list(_WORD.finditer(text, max(line_start, offset - 200), min(line_end, offset + 200)))
     starts = [word.start() for word in words if word.start() <= offset][-_MOST_WORDS:]
     ends = [word.end() for word in words if word.end() >= offset][:_MOST_WORDS]
@@ -50,7 +51,8 @@ def mention_links(at: Selection) -> Iterator[Action]:
             continue
         for path in sorted(set(paths) - offered - {at.path})[:3]:
             offered.add(path)
-            span, writer = note.span_of(index, piece), at.writer(at.span.start.line)
+            span = note.span_of(index, piece)
+            writer = at.writer(at.span.start.line)
             link = writer.link(path, None, piece.text)
             if writer.style.prefers_wiki and fold(writer.wiki_name(path)) == fold(piece.text):
                 link = f"[[{piece.text}]]"

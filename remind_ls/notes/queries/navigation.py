@@ -18,7 +18,8 @@ def definition(path: str, followed: Followed) -> Location | None:
 
 
 def references(view: View, path: str, point: Point, *, with_declaration: bool) -> list[Location]:
-    followed, note = follow(view, path, point), view.note(path)
+    followed = follow(view, path, point)
+    note = view.note(path)
     if note is None:
         return []
     if followed is None and (tagged := note.tag_at(point)):
@@ -26,10 +27,8 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
     if followed is None:
         target_path, place = path, place_at(note, point)
     elif followed.target:
-        target_path, place = (
-            followed.target.path,
-            followed.target.place or view.outline(followed.target.path).top,
-        )
+        target_path = followed.target.path
+        place = followed.target.place or view.outline(followed.target.path).top
     elif followed.destination:
         return [Location(mention.path, mention.span) for mention in pending_mentions(view, followed.destination, path)]
     else:
@@ -39,7 +38,8 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
 
 
 def _uses_of_label(path: str, followed: Followed, with_declaration: bool) -> list[Location]:
-    note, key = followed.note, label_key(followed.link.link)
+    note = followed.note
+    key = label_key(followed.link.link)
     return [
         Location(path, note.link_span(found))
         for found in note.links

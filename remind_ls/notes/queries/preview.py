@@ -52,7 +52,8 @@ def _derived(view: View, path: str, place: Place, nodes: Sequence[NodeRow], back
     named_so = [at for at in on_line if place.name == nodes[at].id or shorten(place.name) == nodes[at].label]
     candidates = named_so or on_line or [view.index_at(path, place.line) or 0]
     index = candidates[0]
-    node, named = nodes[index], nodes if place.kind == "top" else subtree(nodes, index)
+    node = nodes[index]
+    named = nodes if place.kind == "top" else subtree(nodes, index)
     text = clip("\n\n".join(part.content for part in named[: _MOST_LINES + 1]))
     heat = node.temperature(view.store.heat.clock())
     return Preview(path, place.line, backlinks, text, node, heat, sum(part.tokens for part in named))

@@ -47,7 +47,8 @@ def folds(note: Note, text: Text) -> list[Fold]:
     found = list(items(note, text))
     regions = []
     for index, block in enumerate(note.blocks):
-        first, end = note.starts[index], note.section_end(index) - 1
+        first = note.starts[index]
+        end = note.section_end(index) - 1
         while (
             block.kind is Kind.TABLE_HEAD and end + 1 < len(note.blocks) and note.blocks[end + 1].kind is Kind.TABLE_ROW
         ):
@@ -55,7 +56,8 @@ def folds(note: Note, text: Text) -> list[Fold]:
         if block.type != "list" and block.kind is not Kind.TABLE_ROW:
             kind = "comment" if block.text.lstrip().startswith(("<!--", "%%")) else None
             found.append(Fold(first, note.starts[end] + note.blocks[end].height - 1, kind))
-        if marker := _REGION.fullmatch(block.text):
+        marker = _REGION.fullmatch(block.text)
+        if marker:
             if not marker[1]:
                 regions.append(first)
             elif regions:
@@ -73,7 +75,8 @@ def enclosing(note: Note, text: Text, point: Point) -> list[Span]:
         span_in(line, word_start, word_end, point.line),
         Span(Point(point.line), text.end_of(point.line)),
     ]
-    if found := note.link_at(point):
+    found = note.link_at(point)
+    if found:
         link = found.link
         pieces = [link.target, link.label]
         if link.style == "wiki":
@@ -110,7 +113,8 @@ def items(note: Note, text: Text) -> Iterator[Fold]:
         opened: list[tuple[int, int]] = []
         last = first
         for number in range(first, first + block.height):
-            if item := _ITEM.match(text.lines[number]):
+            item = _ITEM.match(text.lines[number])
+            if item:
                 indent = len(item[1].expandtabs(4))
                 while opened and opened[-1][0] >= indent:
                     yield Fold(opened.pop()[1], last)

@@ -36,7 +36,8 @@ def table_of_contents(at: Selection) -> Iterator[Action]:
         entries.append(f"{'  ' * (len(levels) - 2)}- {link}")
     table = "\n".join([*entries, _END])
 
-    if existing := _existing(at):
+    existing = _existing(at)
+    if existing:
         if at.source(existing) != table:
             yield Action("Update the table of contents", "source", lambda: editing(at.path, existing, table))
         return

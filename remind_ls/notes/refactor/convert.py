@@ -54,7 +54,8 @@ def conversions(at: Selection) -> Iterator[Action]:
 
 def _link_at(at: Selection) -> NoteLink | None:
     note = at.note
-    if found := note.link_at(at.span.start):
+    found = note.link_at(at.span.start)
+    if found:
         return found if found.link.style in ("wiki", "inline", "reference") else None
     # Links to the web are not among a note's `links`, but can be converted too.
     index, offset = note.offset_at(at.span.start) or (0, -1)
@@ -120,7 +121,8 @@ def _as_wiki(at: Selection, found: NoteLink, link: _LinkContent) -> str | None:
     written = (address[1] or address[2] or "") if address else ""
     if not address or is_external(written) or re.search(r"[\[\]|]", shown):
         return None
-    destination, writer = markdown_destination(written), at.writer(link.span.start.line)
+    destination = markdown_destination(written)
+    writer = at.writer(link.span.start.line)
     target = at.view.resolve(destination, at.path)
     if target and ((target.place and is_note(target.path)) or not destination.fragment):
         return None if target.rule == "unindexed" else link.mark + writer.wiki_link(target.path, target.place, shown)
@@ -131,7 +133,8 @@ def _as_wiki(at: Selection, found: NoteLink, link: _LinkContent) -> str | None:
 
 def _replace(at: Selection, found: NoteLink, link: _LinkContent, new: str) -> Changes:
     """A definition that nothing uses any more goes too."""
-    note, edits = at.note, [Replacement(link.span, new)]
+    note = at.note
+    edits = [Replacement(link.span, new)]
     key = label_key(found.link)
     if (
         found.link.style == "reference"

@@ -43,13 +43,17 @@ def extractions(at: Selection) -> Iterator[Action]:
         last = note.section_end(index) - 1
         if last == index:
             return
-        what, name, span = "section", note.blocks[index].label, Span(Point(note.starts[index]), note.span_of(last).end)
+        what = "section"
+        name = note.blocks[index].label
+        span = Span(Point(note.starts[index]), note.span_of(last).end)
     elif at.source(at.span).strip():
         span = _widened(at)
-        what, name = "selection", text_label(at.source(span).strip().partition("\n")[0])
+        what = "selection"
+        name = text_label(at.source(span).strip().partition("\n")[0])
     else:
         return
-    if path := _free_path(at, name):
+    path = _free_path(at, name)
+    if path:
         yield Action(f"Extract the {what} to {path}", "refactor.extract", partial(_extract, at, span, path))
 
 
@@ -61,7 +65,8 @@ def _widened(at: Selection) -> Span:
     if not at.text.lines[start.line][: start.column].strip():
         start = Point(start.line)
     if start.line < end.line and any(_CONTAINERS.match(at.text.lines[line]) for line in (start.line, end.line)):
-        start, end = Point(start.line), at.text.end_of(end.line)
+        start = Point(start.line)
+        end = at.text.end_of(end.line)
     blocks = {note.block_at(start.line), note.block_at(end.line)}
     whole = [
         note.span_of(index)
@@ -73,7 +78,8 @@ def _widened(at: Selection) -> Span:
         whole += [note.span_of(index, Piece(text[first:last], first)) for first, last in opaque_ranges(text)]
     for span in (*whole, *map(note.link_span, note.links)):
         if span.start < end and start < span.end:
-            start, end = min(start, span.start), max(end, span.end)
+            start = min(start, span.start)
+            end = max(end, span.end)
     return Span(start, end)
 
 
@@ -141,7 +147,8 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
         new_path, place = places[target.place]
         return target._replace(path=new_path, place=place)
 
-    relinker, changes = Relinker(view, rehearsal, follow, {}), Changes()
+    relinker = Relinker(view, rehearsal, follow, {})
+    changes = Changes()
     moving_links = [
         found
         for found in note.links
@@ -152,7 +159,8 @@ def _extract(at: Selection, span: Span, path: str) -> Changes:
     changes.add(at.path, [left_behind(link, relinker.mend(at.path, note, inside, at.path))])
     changes.add(at.path, relinker.mend(at.path, note, outside, at.path))
     for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - {at.path}:
-        if linking := view.note(other):
+        linking = view.note(other)
+        if linking:
             changes.add(other, relinker.mend(other, linking, linking.links, other))
         else:
             changes.add(other, relinker.mend_page(other, other))

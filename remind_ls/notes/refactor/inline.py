@@ -101,10 +101,12 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
             return old._replace(path=at.path, place=places.get((old.path, old.place), old.place and host.outline.top))
         return old
 
-    relinker, changes = Relinker(view, rehearsal, follow_target, {}), Changes(removed=removed)
+    relinker = Relinker(view, rehearsal, follow_target, {})
+    changes = Changes(removed=removed)
     changes.add(at.path, host_edits(relinker.mend(target.path, note, moving_links, at.path)))
     for other in linking_notes(view, rehearsal.keys, (), to_places_only=[at.path]) - set(changes.removed) | {at.path}:
-        if linking := view.note(other):
+        linking = view.note(other)
+        if linking:
             links = [found for found in linking.links if (other, found) != (at.path, followed.link)]
             changes.add(other, relinker.mend(other, linking, links, other))
         else:
@@ -171,14 +173,16 @@ def _named_span(note: Note, text: Text, place: Place) -> Span:
 def _put_in(at: Selection, followed: Followed, body: str, is_phrase: bool) -> list[Replacement]:
     """In the link's place where it fits, and else below the block, with the link's words left behind."""
     index, link, destination = followed.link
-    span, block = at.note.link_span(followed.link), at.note.span_of(index)
+    span = at.note.link_span(followed.link)
+    block = at.note.span_of(index)
     if is_phrase:
         return [Replacement(span, body)]
     above, below = (
         at.text.lines[line].strip() if 0 <= line < len(at.text.lines) else ""
         for line in (span.start.line - 1, block.end.line + 1)
     )
-    opening, ending = "\n" if above else "", "\n" if below else ""
+    opening = "\n" if above else ""
+    ending = "\n" if below else ""
     if at.source(block).strip() == at.source(span):
         return [Replacement(block, opening + body + ending)]
     words = link.label.text if link.style != "reference" else at.source(span)[link.embed + 1 :].partition("]")[0]

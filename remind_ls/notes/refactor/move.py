@@ -36,7 +36,8 @@ def plan_checked_move(view: View, old: str, new: str) -> Changes:
 
 def check_new_path(view: View, path: str, *, instead_of: str = "", is_folder: bool = False) -> None:
     """Refuse a path that is taken, in any case, or that the workspace would not see."""
-    workspace, parts = view.workspace, path.split("/")
+    workspace = view.workspace
+    parts = path.split("/")
     if _NOT_IN_A_PATH.search(path) or any(len(part.encode()) > _LONGEST_NAME or part in ("", "..") for part in parts):
         raise UsageError(f"{path!r} is not a usable path inside the workspace")
     if _IS_WINDOWS and (unfit := [part for part in parts if not fits_windows(part)]):

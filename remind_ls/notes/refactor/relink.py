@@ -75,7 +75,10 @@ class Relinker:
         renamed: Mapping[str, Mapping[Place, Place]],
     ) -> None:
         """`follow` says where a target will be. `renamed` has, by path, the places that get other names."""
-        self._view, self._rehearsal, self._follow, self._renamed = view, rehearsal, follow, renamed
+        self._view = view
+        self._rehearsal = rehearsal
+        self._follow = follow
+        self._renamed = renamed
         self._after = Resolver(rehearsal)
         self.keys = rehearsal.keys | {name_key(path) for path in renamed}
         """A link that needs mending has one of these in its name, unless its own note moves."""
@@ -99,11 +102,13 @@ class Relinker:
 
     def mend_page(self, path: str, new_path: str) -> Iterator[Replacement]:
         """The edits to the `<knowledge>` elements of HTML. Each is mended as the wiki link that it stands for."""
-        page, text = self._view.document(path), self._view.text(path)
+        page = self._view.document(path)
+        text = self._view.text(path)
         if page is None or text is None:
             return
         for found in page.links:
-            old, (start, end) = found.link.target.text, page.link_span(found)
+            old = found.link.target.text
+            (start, end) = page.link_span(found)
             written = f"[[{old}]]"
             note = parse([written])
             patches = self.mend(path, note, note.links, new_path)
@@ -122,7 +127,8 @@ class Relinker:
             return
         new = self._follow(target)
         outline = view.resolver.outline(target.path) if found.destination.fragment else Outline(Place("top", 0))
-        renamed, title = self._renamed.get(target.path, {}), self._rehearsal.title(new.path)
+        renamed = self._renamed.get(target.path, {})
+        title = self._rehearsal.title(new.path)
         change = LinkChange(path, target, outline, new_path, new, renamed, title, note.label_first)
         patches = Respeller(self._after, note.blocks[found.block], link, found.destination, change).patches()
         yield from ((found.block, patch) for patch in patches)
@@ -209,7 +215,8 @@ def _mend_everything(
     edits = {}
     moved = {path for path in moves if is_note(path) or _is_compiled_page(view, path)}
     for path in sorted(paths | moved | set(rewritten)):
-        if note := view.note(path):
+        note = view.note(path)
+        if note:
             replaced = [span for span, _ in own.get(path, ())]
             links = (found for found in note.links if not any(within(note.link_span(found), span) for span in replaced))
             edits[path] = relinker.mend(path, note, links, moves.get(path, path))
@@ -278,7 +285,8 @@ def _foam_definition(note: Note, found: NoteLink, patches: list[Patch]) -> Itera
     link = found.link
     start = link.start + link.embed + 2
     inside = note.blocks[found.block].text[start : link.end - 2]
-    if definition := note.definitions.get(label_key(link._replace(label=Piece(inside, start)))):
+    definition = note.definitions.get(label_key(link._replace(label=Piece(inside, start))))
+    if definition:
         for piece, text in sorted(patches, key=lambda patch: -patch[0].start):
             inside = inside[: piece.start - start] + text + inside[piece.end - start :]
         yield definition[0], (definition[1].label, inside)

@@ -38,9 +38,11 @@ def renaming_at(view: View, path: str, point: Point) -> Renaming | None:
     note = view.note(path)
     if note is None:
         return None
-    if followed := follow(view, path, point):
+    followed = follow(view, path, point)
+    if followed:
         return _from_link(view, path, followed, point)
-    if tagged := note.tag_at(point):
+    tagged = note.tag_at(point)
+    if tagged:
         return Renaming(note.span_of(*tagged), tagged[1].text, partial(_rename_tag, view, tagged[1].text))
     on_line = []
     for (index, anchor), place in zip(note.anchors(), note.outline.places, strict=True):
@@ -75,7 +77,8 @@ def _from_link(view: View, path: str, followed: Followed, point: Point) -> Renam
         return Renaming(note.span_of(index, last), unquote(last.text), plan) if last.text else None
     if target.rule in ("id", "unindexed"):
         return None
-    place, piece = _named_place(view, target, destination), parts.name
+    place = _named_place(view, target, destination)
+    piece = parts.name
     if destination.fragment and not on_name and is_note(target.path):
         piece = parts.fragment
         place = target.place
@@ -122,7 +125,8 @@ def _rename_file(view: View, path: str, new_name: str) -> Changes:
 
 
 def _rename_unwritten(view: View, path: str, link: Destination, new_name: str) -> Changes:
-    name, changes = without_suffix(_one_line(new_name)), Changes()
+    name = without_suffix(_one_line(new_name))
+    changes = Changes()
     if "/" in name:
         raise UsageError("a note that is not written yet can get another name, but not another folder")
     renamed = link._replace(name=posixpath.join(posixpath.dirname(link.name), name))

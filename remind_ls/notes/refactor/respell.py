@@ -53,7 +53,9 @@ class Respeller:
 
     def __init__(self, after: Resolver, block: Block, link: Link, destination: Destination, change: LinkChange) -> None:
         self._after, self._change = after, change
-        self._block, self._link, self._destination = block, link, destination
+        self._block = block
+        self._link = link
+        self._destination = destination
         self._parts = parts_of(link)
         self._wiki = link.style == "wiki"
 
@@ -69,7 +71,10 @@ class Respeller:
 
     def _name(self) -> list[Patch]:
         change = self._change
-        old, new, new_origin, new_title = change.target, change.new_target, change.new_origin, change.new_title
+        old = change.target
+        new = change.new_target
+        new_origin = change.new_origin
+        new_title = change.new_title
         link, piece = self._destination, self._parts.name
         if old.rule == "unindexed":
             has_moved = (posixpath.dirname(change.origin), old.path) != (posixpath.dirname(new_origin), new.path)
@@ -103,7 +108,9 @@ class Respeller:
         return found is not None and found.path == path and not found.rivals
 
     def _form(self) -> Form:
-        name, origin, old = unquote(self._destination.name), self._change.origin, self._change.target
+        name = unquote(self._destination.name)
+        origin = self._change.origin
+        old = self._change.target
         if not name or old.rule in ("alias", "title", "slug", "heading", "id"):
             return Form("shortest", "") if self._wiki else Form("relative", NOTE_SUFFIX)
         target = posixpath.dirname(old.path) if old.rule == "folder" else old.path
@@ -116,8 +123,11 @@ class Respeller:
         return Form(path or ("shortest" if self._wiki or old.rule == "name" else "relative"), suffix)
 
     def _file_name(self) -> str:
-        old, new, origin = self._change.target, self._change.new_target, self._change.new_origin
-        written, form = self._destination.name, self._form()
+        old = self._change.target
+        new = self._change.new_target
+        origin = self._change.new_origin
+        written = self._destination.name
+        form = self._form()
         segments = written.strip("/").count("/") + 1
         if old.rule == "folder" and posixpath.basename(new.path).lower() in FOLDER_NOTES:
             for name in spellings(form, origin, posixpath.dirname(new.path), wiki=self._wiki, segments=segments):
@@ -127,14 +137,17 @@ class Respeller:
         return file_name(self._after, form, origin, new.path, wiki=self._wiki, segments=segments)
 
     def _unindexed_name(self) -> str:
-        form, written = self._form(), self._destination.name
+        form = self._form()
+        written = self._destination.name
         form = form._replace(path="absolute") if form.path == "shortest" else form
         name = next(spellings(form, self._change.new_origin, self._change.new_target.path, wiki=self._wiki))
         return name.rstrip("/") + "/" if written.endswith("/") else name
 
     def _escaped(self, name: str) -> str:
         """Segments that did not change keep their spelling, and new ones follow the link's habits."""
-        written, text, start = self._parts.name.text, self._block.text, self._link.target.start
+        written = self._parts.name.text
+        text = self._block.text
+        start = self._link.target.start
         if self._wiki:
             encodes_spaces = "%20" in written and "%20" not in self._change.target.path
             escaped = wiki_escaped(name).replace(" ", "%20") if encodes_spaces else wiki_escaped(name)
@@ -169,7 +182,10 @@ class Respeller:
 
     def _fragment(self) -> list[Patch]:
         change = self._change
-        old, new, outline, renamed = change.target, change.new_target, change.outline, change.renamed
+        old = change.target
+        new = change.new_target
+        outline = change.outline
+        renamed = change.renamed
         piece, written = self._parts.fragment, self._destination.fragment
         if not written or not old.place or not new.place or old.place.kind in ("top", "line"):
             return []
@@ -214,7 +230,10 @@ class Respeller:
     def _without_file(self) -> list[Patch]:
         """`[[Heading]]` or `[[id]]`, which a new note or heading of that name would capture."""
         change = self._change
-        old, new, origin, renamed = change.target, change.new_target, change.new_origin, change.renamed
+        old = change.target
+        new = change.new_target
+        origin = change.new_origin
+        renamed = change.renamed
         link, piece = self._destination, self._parts.name
         if not new.place or not old.place:
             return []
@@ -230,7 +249,8 @@ class Respeller:
         if now and now.path == new.path and self._is_heading(now, new.place):
             return [] if name == link.name else [(piece, self._without_open_marks(name))]
         outline = self._after.outline(new.path)
-        if not (fragment := fragment_for(outline, new.place, as_slug=False)):
+        fragment = fragment_for(outline, new.place, as_slug=False)
+        if not fragment:
             raise ConflictError(f"no link could tell {new.place.name!r} from the other headings of {new.path}")
         note = "" if new.path == origin else wiki_escaped(self._file_name())
         return [(piece, self._without_open_marks(f"{note}#{fragment}"))]
@@ -241,7 +261,10 @@ class Respeller:
 
     def _by_source(self) -> list[Patch]:
         change = self._change
-        old, new, origin, renamed = change.target, change.new_target, change.new_origin, change.renamed
+        old = change.target
+        new = change.new_target
+        origin = change.new_origin
+        renamed = change.renamed
         link, patches = self._destination, []
         if old.place in renamed and new.place and not link.fragment:
             link = link._replace(name=heading_words(new.place.name))

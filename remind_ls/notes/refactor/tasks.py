@@ -15,7 +15,8 @@ def task_toggles(at: Selection) -> Iterator[Action]:
     ends_at_line_start = end.line > start.line and not end.column
     items = {}
     for line in range(start.line, end.line if ends_at_line_start else end.line + 1):
-        found, index = _ITEM.match(at.text.lines[line]), at.note.block_at(line)
+        found = _ITEM.match(at.text.lines[line])
+        index = at.note.block_at(line)
         if not found or index is None or at.note.blocks[index].type not in ("list", "text"):
             continue
         if at.note.is_prose(Point(line).after(found[0].rstrip()[:-1])):

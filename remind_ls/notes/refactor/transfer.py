@@ -26,7 +26,8 @@ def relevelled(note: Note, span: Span, by: int) -> list[Replacement]:
     edits = []
     for index, block in enumerate(note.blocks):
         if by and block.level and within(note.span_of(index), span):
-            level, written = min(max(block.level + by, 1), 6), block.marks.anchors[0].written
+            level = min(max(block.level + by, 1), 6)
+            written = block.marks.anchors[0].written
             if block.height == 1:
                 edits.append(Replacement(note.span_of(index, Piece(block.text[: written.start], 0)), "#" * level + " "))
             else:  # An underline can say level 1 or 2 only.

@@ -43,7 +43,8 @@ def statements_by(model: ChatModel, sentences: Sequence[str]) -> Iterator[tuple[
 
 def _is_grounded(entry: str, sentence: str) -> bool:
     """A model may shorten what the user said. It may not add a word or a value, reorder them, or drop a "not"."""
-    said, telling = meaning(sentence), telling_words(entry)
+    said = meaning(sentence)
+    telling = telling_words(entry)
     remaining = iter(said.stems)
     return (
         len(telling) > 0

@@ -54,7 +54,8 @@ class Job:
 
     def _is_wanted(self) -> bool:
         workspace = self._workspace
-        folder, settings = personal_folder(workspace.home), workspace.settings.memory
+        folder = personal_folder(workspace.home)
+        settings = workspace.settings.memory
         if not all(settings.enabled):
             return False
         if not folder.exists():

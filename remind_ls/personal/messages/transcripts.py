@@ -98,7 +98,8 @@ class Transcript:
         role = _ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).strip().lower())
         content = body.get("displayContent") or body.get("content") or body.get("parts") or body.get("text")
         if body.get("type") in _RESULT_PARTS:
-            role, content = "tool", content or body.get("output")
+            role = "tool"
+            content = content or body.get("output")
         if role is None or record.get("type") == _COPY_OF_REQUEST:
             return []
         origin = record.get("origin")
@@ -109,7 +110,8 @@ class Transcript:
         for speaker, text in self._spoken(content, role, _is_added_by_codex(body)):
             if text.strip():
                 texts.setdefault(speaker, []).append(text)
-        time, name = _time(_first(record, _TIME_KEYS)), str(conversation or self._conversation)
+        time = _time(_first(record, _TIME_KEYS))
+        name = str(conversation or self._conversation)
         return [
             Turn(speaker, "\n\n".join(parts), time, name, self._folder, self._added_folders)
             for speaker, parts in texts.items()

@@ -97,7 +97,8 @@ def _open(personal: PersonalMount, root: str) -> Workspace:
 
 
 def _find_withdrawn(personal: PersonalMount, root: str, session: Session) -> _Withdrawn:
-    store, hidden = session.store, session.screen.hidden_file_ids()
+    store = session.store
+    hidden = session.screen.hidden_file_ids()
     withdrawn = _Withdrawn([], [])
     erased = kept_times(store)
     for episode in withdrawn_episodes(store, hidden):

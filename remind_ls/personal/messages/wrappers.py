@@ -94,7 +94,8 @@ def _tagged_pieces(text: str) -> Iterator[tuple[Speaker, str]]:
     for opening, closing in _wrappers(text):
         yield "user", text[position : opening.start()].strip("\n")
         position = closing.end()
-        name, inside = opening[2], text[opening.end() : closing.start()]
+        name = opening[2]
+        inside = text[opening.end() : closing.start()]
         if name in ("command-name", "command-args"):  # Together they are the line as typed, which a hook is given.
             command += f" {inside}"
         elif name in _TYPED:

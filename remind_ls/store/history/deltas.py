@@ -24,7 +24,8 @@ def unpack(packed: bytes) -> bytes:
 
 def make_delta(data: bytes, base: bytes) -> bytes:
     head, tail = common_ends(data, base)
-    middle, known = data[head : len(data) - tail], base[head : len(base) - tail]
+    middle = data[head : len(data) - tail]
+    known = base[head : len(base) - tail]
     # The default tables are too small to find a match that lies a whole large file back.
     bits = max((len(middle) + len(known)).bit_length(), 10)
     parameters = zstandard.ZstdCompressionParameters.from_level(

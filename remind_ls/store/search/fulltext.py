@@ -53,7 +53,8 @@ class Translation:
     """Writes conditions in FTS5's syntax, with each word widened to the forms of it that the index holds."""
 
     def __init__(self, index: FullText, language: str) -> None:
-        self._index, self._stems = index, stems_of(language)
+        self._index = index
+        self._stems = stems_of(language)
         self._read: dict[str, dict[str, int]] = {}
         self._forms: dict[str, dict[str, int]] = {}
 
@@ -74,7 +75,8 @@ class Translation:
                 for beginning in stems.beginnings(word):
                     known |= self.beginning_with(beginning)
                 others += stems.irregular(word)
-            if others := [other for other in others if other not in known]:
+            others = [other for other in others if other not in known]
+            if others:
                 known |= self._index.known(others)
             self._forms[word] = {other: rows for other, rows in known.items() if stems[other] == stems[word]}
         return self._forms[word]

@@ -19,7 +19,8 @@ class Titles(FullText):
         """Index the names that these files have now."""
         old = dict(self._rows(f"SELECT file_id, text FROM title_texts WHERE file_id IN {EACH}", each(file_ids)))
         new = {file: "\n".join(wordings(names)) for file, names in self.of(file_ids).items()}
-        gone, come = sorted(old.items() - new.items()), sorted(new.items() - old.items())
+        gone = sorted(old.items() - new.items())
+        come = sorted(new.items() - old.items())
         self._db.executemany("DELETE FROM title_texts WHERE file_id = ? AND text = ?", gone)
         self._db.executemany("INSERT INTO title_texts VALUES (?, ?)", come)
         self.remove(starmap(sized, gone))

@@ -36,7 +36,8 @@ def _blocks(key: str | None, value: Value, level: int) -> _Placed:
 
 
 def _map_blocks(key: str | None, value: Value, entries: dict[str, Value], level: int) -> _Placed:
-    names, members = list(entries), list(entries.values())
+    names = list(entries)
+    members = list(entries.values())
     small = {name: entry_text(name, item) for name, item in entries.items() if not _is_large(item)}
     sizes = [len(small.get(name, name)) + 1 for name in names]
     for part in parts(names, sizes, len(key or "")):
@@ -61,7 +62,8 @@ def _list_blocks(key: str | None, value: Value, items: list[Value], level: int) 
     for part in parts(texts, repeated=len(key or "")):
         plain = "\n".join([*head, *texts[part]]) or "[]"
         line, height = _extent(value, items, part)
-        if toon := compact_list(key, items[part], plain):
+        toon = compact_list(key, items[part], plain)
+        if toon:
             yield line, derived_block("list", toon, header_of(toon), height, level=level, text_format="toon")
         else:
             first = texts[part][0].lstrip(" ")[2:].partition("\n")[0] if items else ""

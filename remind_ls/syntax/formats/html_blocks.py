@@ -125,7 +125,8 @@ class _BlockBuilder:
         self._add_text(collector)
 
     def _add_text(self, collector: TextCollector, element: Element | None = None) -> None:
-        text, place = "\n".join(collector.lines()), element or collector
+        text = "\n".join(collector.lines())
+        place = element or collector
         if text and text != collector.formula:
             self._add("text", _Row(text, place.start, place.end, collector.links), labels.text_label(text))
 
@@ -142,7 +143,9 @@ class _BlockBuilder:
 
     def _items(self, element: Element, depth: int) -> list[_Row]:
         """An item's own text, then the items below it. A list is read as an item without text."""
-        collector, below, waiting = self._collector(), [], element.children[::-1]
+        collector = self._collector()
+        below = []
+        waiting = element.children[::-1]
         while waiting:
             child = waiting.pop()
             if isinstance(child, TextNode) or child.name in OWN_NODES or child.name == "template":
@@ -196,7 +199,8 @@ class _BlockBuilder:
         if name == "pre":
             return _tidy(element.text), "plain"
         if name == "math":
-            xml, latex = _tidy(source[element.start : element.end]), to_latex(element)
+            xml = _tidy(source[element.start : element.end])
+            latex = to_latex(element)
             is_shorter = latex is not None and 1 - len(latex.encode()) / len(xml.encode()) >= LEAST_SAVING
             return (latex or "", "latex") if is_shorter else (xml, "mathml")
         if element.attributes.get("aria-hidden") == "true":  # An icon.

@@ -94,7 +94,8 @@ class TextCollector:
         self._put(before + link + after, element)
 
     def _add_knowledge(self, element: Element) -> None:
-        given, label = element.attributes, " ".join(element.text.split())
+        given = element.attributes
+        label = " ".join(element.text.split())
         parameters = (f"; {key}={given[key].strip()}" for key in ("weight", "source", "id") if given.get(key))
         shown = label or given.get("id", "").strip()
         if shown:

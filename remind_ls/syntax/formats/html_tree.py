@@ -117,10 +117,13 @@ def unescaped(text: str) -> str:
 
 
 def read_tree(source: str) -> Tree:
-    builder, position, ids = _TreeBuilder(source), 0, []
+    builder = _TreeBuilder(source)
+    position = 0
+    ids = []
     while found := _MARKUP.search(source, position):
         builder.add_words(position, found.start())
-        position, name = found.end(), (found["name"] or "").lower()
+        position = found.end()
+        name = (found["name"] or "").lower()
         if found["data"]:
             builder.add_words(*found.span("data"), escaped=False)
         elif not found["closed"]:
@@ -195,7 +198,8 @@ class _TreeBuilder:
 
     def _close_to(self, depth: int, offset: int) -> None:
         while len(self._open) > depth:
-            element, parent = self._open.pop(), self._open[-1]
+            element = self._open.pop()
+            parent = self._open[-1]
             self._depths[element.name].pop()
             element.inner_end, parent.end = offset, element.end
             if element.holds or element.name in BLOCKS:

@@ -13,12 +13,14 @@ def retargeted(source: str, old: str, new: str) -> str:
     """`source` is the whole element. The targets are written as between `[[` and `]]`."""
     element = read_tree(source).root.elements[0]
     tag, inner = source[: element.inner_start], source[element.inner_start : element.inner_end]
-    before, after = wiki_destination(old), wiki_destination(new)
+    before = wiki_destination(old)
+    after = wiki_destination(new)
     if after.source != before.source:
         tag = _with_attribute(tag, "source", after.source)
     if after.node_id != before.node_id:
         tag = _with_attribute(tag, "id", after.node_id)
-    if (label := without_parameters(new)) != without_parameters(old):
+    label = without_parameters(new)
+    if label != without_parameters(old):
         shown = re.search(r"\|[^<]*", element.text)
         inner = html.escape(label + (shown[0] if shown else ""), quote=False)
     return tag + inner + source[element.inner_end :]

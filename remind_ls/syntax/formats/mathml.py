@@ -60,7 +60,8 @@ def _token(element: Element) -> str:
 
 
 def _layout(element: Element, parts: list[str]) -> str:
-    name, joined = element.name, " ".join(filter(None, parts))
+    name = element.name
+    joined = " ".join(filter(None, parts))
     if name in _GROUPS or (name == "semantics" and parts):
         return joined
     if name in _WRAPPERS:
@@ -74,7 +75,8 @@ def _layout(element: Element, parts: list[str]) -> str:
         return rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
     if name == "mfenced":
         given = element.attributes
-        opening, closing = given.get("open", "(").translate(_ESCAPES), given.get("close", ")").translate(_ESCAPES)
+        opening = given.get("open", "(").translate(_ESCAPES)
+        closing = given.get("close", ")").translate(_ESCAPES)
         separator = given.get("separators", ",").strip()[:1].translate(_ESCAPES)
         return rf"\left{opening or '.'}{f'{separator} '.join(parts)}\right{closing or '.'}"
     if name == "mtable":

@@ -39,7 +39,8 @@ def read_toon(text: str) -> list[Value]:
 def _nested_lines(text: str) -> tuple[_IndentedLine, int]:
     """A line that holds all the others, and the width of one level."""
     above = [_IndentedLine(0, -1, "")]
-    step, allowance = 0, 2**20 + _MOST_GROWTH * len(text)
+    step = 0
+    allowance = 2**20 + _MOST_GROWTH * len(text)
     for number, source in enumerate(text.split("\n")):
         content = source.lstrip(" ")
         if not content or content.startswith("#"):

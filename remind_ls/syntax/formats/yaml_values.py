@@ -57,7 +57,8 @@ class _ValueBuilder:
     def __init__(self, text: str) -> None:
         self.documents: list[Value] = []
         self._open: list[_Open] = []
-        self._depth, self._last_line = 0, text.rstrip().count("\n")
+        self._depth = 0
+        self._last_line = text.rstrip().count("\n")
         self._anchors: dict[str, Value] = {}
         self._allowance = _MOST_FROM_ALIASES
         # YAML also ends a line at three characters that no editor does.

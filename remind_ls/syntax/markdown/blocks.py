@@ -55,23 +55,32 @@ def _compile(kind: Kind, text: str) -> Block:
     level, front_matter = 0, None
     if kind is Kind.FRONT_MATTER:
         front_matter, marks = compile_front_matter(text)
-        node_type, label = "preamble", labels.shorten(f"Preamble: {', '.join(front_matter.keys)}")
+        node_type = "preamble"
+        label = labels.shorten(f"Preamble: {', '.join(front_matter.keys)}")
     elif kind is Kind.CODE or kind is Kind.INDENTED:
         marks = NO_MARKS
-        node_type, label = "code", labels.code_label(text, fenced=kind is Kind.CODE)
+        node_type = "code"
+        label = labels.code_label(text, fenced=kind is Kind.CODE)
     elif kind is Kind.TABLE_HEAD or kind is Kind.TABLE_ROW:
         marks = find_marks(text, table=True)
-        node_type, label = "table", labels.table_label(text, has_head=kind is Kind.TABLE_HEAD)
+        node_type = "table"
+        label = labels.table_label(text, has_head=kind is Kind.TABLE_HEAD)
     elif kind is Kind.HEADING:
         own = heading_anchors(text)
         marks = find_marks(text) if _MARKED_UP.search(text.lstrip("# ")) else NO_MARKS
         others = [anchor for anchor in marks.anchors if anchor.kind != "heading" and anchor not in own]
         marks = marks._replace(anchors=(*own, *others))
-        node_type, label, level = "heading", labels.shorten(own[0].name), own[0].level
+        node_type = "heading"
+        label = labels.shorten(own[0].name)
+        level = own[0].level
     elif kind is Kind.ITEM:
-        node_type, label, marks = "list", labels.list_label(text), find_marks(text)
+        node_type = "list"
+        label = labels.list_label(text)
+        marks = find_marks(text)
     else:
-        node_type, label, marks = "text", labels.text_label(text), find_marks(text)
+        node_type = "text"
+        label = labels.text_label(text)
+        marks = find_marks(text)
     return Block(kind, node_type, text, content_hash(text), label, level, _located(text, marks), front_matter)
 
 

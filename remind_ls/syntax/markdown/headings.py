@@ -16,7 +16,8 @@ _OPTIONS = pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_WIKIL
 
 def heading_anchors(source: str, offset: int = 0) -> list[Anchor]:
     """The heading in `source`, followed by its explicit id if it has one."""
-    if opening := _OPENING.match(source):
+    opening = _OPENING.match(source)
+    if opening:
         level, start = len(opening[1]), opening.end()
         written = source[start:].rstrip()
         bare = written.rstrip("#")
@@ -24,7 +25,8 @@ def heading_anchors(source: str, offset: int = 0) -> list[Anchor]:
             written = bare.rstrip()
     else:
         above, _, underline = source.rpartition("\n")
-        level, start = 1 if "=" in underline else 2, len(above) - len(above.lstrip())
+        level = 1 if "=" in underline else 2
+        start = len(above) - len(above.lstrip())
         written = above.strip()
     ids = []
     if written.endswith("}") and (explicit := _EXPLICIT_ID.search(written)):

@@ -173,7 +173,8 @@ class _Scan:
                 continue
             for found in _ATTRIBUTE.finditer(self.text, *part.span()):
                 group = found.lastindex or 0
-                value, attribute = Piece(found[group], found.start(group)), found[1].lower()
+                value = Piece(found[group], found.start(group))
+                attribute = found[1].lower()
                 if attribute in ("id", "name"):
                     self.anchors.append(Anchor("id", value.text, value))
                 else:
@@ -222,7 +223,8 @@ class _Scan:
         for found in _DEFINITION.finditer(self.text):
             if self._is_prose(found.start(1)) and found[2].strip():
                 group = 3 if found[3] is not None else 4
-                target, label = Piece(found[group], found.start(group)), Piece(found[2], found.start(2))
+                target = Piece(found[group], found.start(group))
+                label = Piece(found[2], found.start(2))
                 yield Link("definition", *found.span(1), target, label)
 
     def _footnotes(self) -> Iterator[Link]:

@@ -42,7 +42,8 @@ def list_label(text: str) -> str:
     for line in lines:
         item = _ITEM.match(line)
         if item and len(item[1]) < content_column:
-            items, content_column = items + 1, max(item.end(), len(item[1]) + 2)
+            items = items + 1
+            content_column = max(item.end(), len(item[1]) + 2)
     first = without_bookkeeping(lines[0])[:_ENOUGH_SOURCE]
     return shorten(f"{items}-item list: {rendered(_LEAD.sub('', first))}")
 

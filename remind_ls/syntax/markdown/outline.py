@@ -65,7 +65,8 @@ class Outline:
                 return found
         if fragment.startswith("user-content-"):  # As GitHub's pages have it.
             return self.find(fragment.replace("user-content-", ""))
-        if number := _LINE_NUMBER.fullmatch(fragment):
+        number = _LINE_NUMBER.fullmatch(fragment)
+        if number:
             return Place("line", max(int(number[1]) - 1, 0))
         return self.top if fragment.lower() == "top" else None
 

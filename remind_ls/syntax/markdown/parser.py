@@ -78,7 +78,9 @@ class NoteParser:
             margin = (starts[last] - end) * 8
 
     def _regroup(self, first: int, last: int, shift: int) -> Note:
-        starts, segments, old = self._starts, self._segments, self._note
+        starts = self._starts
+        segments = self._segments
+        old = self._note
         bounds = [index for index in range(first, last) if starts_block(segments, index)] + [last]
         keep_before = bisect_left(old.starts, starts[first]) if first else 0
         keep_from = bisect_left(old.starts, starts[last] - shift) if last < len(starts) else len(old.starts)

@@ -66,7 +66,8 @@ def find_flag(text: str, *, starts_note: bool = True) -> PrivateFlag | None:
         return PrivateFlag(start, start + len(opening), is_proper=False)
     height = front_matter_height(lines)
     front_matter = "\n".join(lines[:height])
-    if flag := _flag_in_front_matter(front_matter):
+    flag = _flag_in_front_matter(front_matter)
+    if flag:
         return flag._replace(is_proper=flag.is_proper and starts_note)
     return _flag_in_body(text, lines, height, starts_note)
 

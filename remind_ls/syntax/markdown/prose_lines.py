@@ -39,7 +39,8 @@ def find_prose(lines: list[str]) -> Prose:
     for event, where in events:
         if where["start"] < skip_until or type(event) is not dict or "End" in event:
             continue
-        first, last = bisect_right(starts, where["start"]) - 1, bisect_right(starts, where["end"] - 1) - 1
+        first = bisect_right(starts, where["start"]) - 1
+        last = bisect_right(starts, where["end"] - 1) - 1
         tag = event.get("Start", "inline")
         if type(tag) is dict:
             (tag,) = tag

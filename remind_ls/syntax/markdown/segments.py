@@ -94,7 +94,8 @@ class Window:
     def _edited(self, tree: Tree, source: bytes) -> Tree:
         old = self._source
         head, tail = common_ends(old, source)
-        old_end, new_end = len(old) - tail, len(source) - tail
+        old_end = len(old) - tail
+        new_end = len(source) - tail
         tree.edit(head, old_end, new_end, _point(old, head), _point(old, old_end), _point(source, new_end))
         return tree
 

@@ -42,7 +42,8 @@ def _reduce(line: str) -> str:
     closers = ""
     if ">" in content:
         closers = "".join(dict.fromkeys(_HTML_END.findall(content))) or ">"
-    if opener := _OPENER.match(content):
+    opener = _OPENER.match(content)
+    if opener:
         return prefix + content if opener[0] == content else f"{prefix}{opener[0]}x{closers}"
     tag = _TAG.match(content)
     if tag and (prefix in ("", " ") or tag[0].lower() in _RAW_TAGS):

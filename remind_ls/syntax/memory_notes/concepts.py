@@ -93,7 +93,8 @@ def write_state(state: dict[str, Any], explanation: str = "") -> str:
 
 
 def read_state(line: str) -> dict[str, Any] | None:
-    if found := _STATE.fullmatch(line):
+    found = _STATE.fullmatch(line)
+    if found:
         with suppress(ValueError, RecursionError):
             state: dict[str, Any] = json.loads(found[1])
             return state
@@ -110,7 +111,8 @@ def read_marks(state: dict[str, Any]) -> dict[str, str]:
 
 def read_concept(source: str, name: str) -> ConceptNote:
     """The concept in a note with this name, which has no suffix."""
-    note, lines = ConceptNote(xxh64_hexdigest(name.encode())[:ID_LENGTH]), source.rstrip("\n").split("\n")
+    note = ConceptNote(xxh64_hexdigest(name.encode())[:ID_LENGTH])
+    lines = source.rstrip("\n").split("\n")
     if lines[0].startswith(DELETED) and "-->" in lines and (time := re.search(TIME, lines[0])):
         end = lines.index("-->")
         note.deleted = read_time(time[0])
@@ -124,7 +126,9 @@ def read_concept(source: str, name: str) -> ConceptNote:
             body.append(line)
         else:  # A merge can leave two.
             note.state |= state | {key: f"{note.state.get(key, '')} {state.get(key, '')}" for key in ("read", "wrote")}
-    ours, role, fenced = set(str(note.state.get("wrote", "")).split()), "summary", False
+    ours = set(str(note.state.get("wrote", "")).split())
+    role = "summary"
+    fenced = False
     for line in body:
         is_ours = bool(line) and line_hash(line) in ours
         if not is_ours and _FENCE.match(line):
@@ -137,7 +141,8 @@ def read_concept(source: str, name: str) -> ConceptNote:
             role = "other"
         else:
             role = "other" if line.startswith("#") and not fenced and not is_ours else role
-            cited, is_summary = tuple(_CITATION.findall(line)), is_ours or (role == "summary" and line.strip())
+            cited = tuple(_CITATION.findall(line))
+            is_summary = is_ours or (role == "summary" and line.strip())
             note.lines.append(Line(line, "summary" if is_summary else "other", is_ours, from_line(line), cited=cited))
     note.title = note.title or name
     return note

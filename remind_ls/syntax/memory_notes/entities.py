@@ -104,7 +104,8 @@ def entities_in(text: str) -> list[Named]:
 def _candidates(text: str) -> Iterator[tuple[str, str]]:
     if ":" in text:
         yield from WRITTEN.findall(text)
-        if speaker := speaker_of(text):
+        speaker = speaker_of(text)
+        if speaker:
             yield "person", speaker
     for word in _WORD.findall(text):
         if word.lower() in _TOOLS or word in _CAPITAL_TOOLS:

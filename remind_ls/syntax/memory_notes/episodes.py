@@ -175,7 +175,8 @@ def _stays_inside(lines: list[str], entry_id: str) -> bool:
 def _signature(entry: EpisodeEntry) -> str:
     metadata, task = dict(entry.metadata), []
     if entry.chosen_type == "task":
-        status, priority = metadata.pop("status", "todo"), metadata.pop("priority", None) or "p1"
+        status = metadata.pop("status", "todo")
+        priority = metadata.pop("priority", None) or "p1"
         task = [priority, status.replace("_", " ") if status in _STATUSES else ""]
     fields = [
         entry.chosen_type,
@@ -201,7 +202,8 @@ def _in_block(text: str, day: datetime) -> tuple[Placed, ...]:
 
 
 def _read_block(text: str, day: datetime | None) -> tuple[Placed, ...]:
-    day, lines = day or datetime.min.replace(tzinfo=UTC), text.split("\n")
+    day = day or datetime.min.replace(tzinfo=UTC)
+    lines = text.split("\n")
     if text.startswith(DELETED):
         time = _TIME.match(text, len(DELETED))
         deleted = (read_time(time[0]) if time else None) or day
@@ -269,7 +271,9 @@ def _read(source: list[str], day: datetime) -> EpisodeEntry | None:
 def _read_signature(text: str, details: dict[str, Any], task: dict[str, str]) -> None:
     entities, remarks = [], []
     for part in _FIELD.finditer(text):
-        whole, label, code = part[0].strip(), part[1], part[2]
+        whole = part[0].strip()
+        label = part[1]
+        code = part[2]
         word = whole.lower()
         if code and code.startswith("{") and label in (None, "found") and (value := _object(code)) is not None:
             details[label or "metadata"] = value

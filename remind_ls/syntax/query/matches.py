@@ -19,7 +19,8 @@ class Passage:
 
     def places(self, term: Term) -> list[int]:
         """Where each occurrence starts, counted in words."""
-        stems, wanted = self.stems, list(map(self._stem, term.words))
+        stems = self.stems
+        wanted = list(map(self._stem, term.words))
         if term.ending == "whole":
             if wanted[0] not in stems:
                 return []

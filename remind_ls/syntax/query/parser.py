@@ -172,7 +172,8 @@ class _QueryParser:
     def operation(self, level: int, depth: int) -> Operation | Term:
         if level == len(_OPERATORS):
             return self._operand(depth)
-        operator, operands = _OPERATORS[level], [self.operation(level + 1, depth)]
+        operator = _OPERATORS[level]
+        operands = [self.operation(level + 1, depth)]
         while self._take(operator) or (operator == "AND" and self._next() not in ("", ")", "OR")):
             if operator == "AND" and self._take("NOT"):
                 operands = [Operation("NOT", (_joined("AND", operands), self.operation(level + 1, depth)))]

@@ -385,7 +385,8 @@ def _nested_opening(text: str, start: int, end: int, link: re.Match[str] | None)
 
 def _nested_values(text: str, start: int, name: str, opening: re.Match[str]) -> tuple[list[AssignedValue], int]:
     """The secrets among them, and how far the text was read."""
-    strength, groups = strength_of(name), opening.groupdict()
+    strength = strength_of(name)
+    groups = opening.groupdict()
     if groups.get("inline"):
         return _inline_values(text, opening.end(), name)
     own_line = text[max(start - LONGEST_JUDGED, 0) : start].rpartition("\n")[2]
@@ -447,7 +448,8 @@ def _inline_values(text: str, at: int, name: str) -> tuple[list[AssignedValue], 
     values = []
     while found := member.match(text, at):
         quoted = found[2].startswith(('"', "'"))
-        start, end = found.start(2) + quoted, found.end(2) - quoted
+        start = found.start(2) + quoted
+        end = found.end(2) - quoted
         if is_secret(text[start:end], _member_strength(name, found[1]), quoted=quoted):
             values.append(AssignedValue(start, end, found.end(), text[start:end], quoted))
         at = found.end()

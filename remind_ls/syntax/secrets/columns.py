@@ -25,7 +25,8 @@ def column_secrets(text: str) -> Iterator[Span]:
     for start, end in candidate_names(text):
         if start < reached or not strength_of(text[start:end][-LONGEST_NAME:]):
             continue
-        head_start, reached = text.rfind("\n", 0, start) + 1, text.find("\n", start)
+        head_start = text.rfind("\n", 0, start) + 1
+        reached = text.find("\n", start)
         if reached < 0:
             return
         head = text[head_start:reached]

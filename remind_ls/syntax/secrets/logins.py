@@ -64,7 +64,8 @@ def other_addresses(text: str) -> Iterator[Span]:
 def header_secrets(text: str) -> Iterator[Span]:
     """But for an `Authorization` header with a long bearer token, which is a kind of its own."""
     for found in re.finditer(_AUTHORIZATION, text):
-        value, scheme = found["value"].rstrip(".:"), (found["scheme"] or "").lower()
+        value = found["value"].rstrip(".:")
+        scheme = (found["scheme"] or "").lower()
         is_base64 = scheme == "basic" and len(value) >= 4 and not (value.isalpha() and _is_plain_case(value))
         is_word_token = scheme == "bearer" and len(value) >= 8 and is_secret(value, Strength.STRONG)
         is_word_token = is_word_token and not re.search(r"(?i)token|auth|header|scheme|cred", value)

@@ -85,7 +85,8 @@ def is_variable(value: str, name: str, *, in_code: bool) -> bool:
     """As in `password=password` and `password: hashedPassword`. In code, any name of several words is one."""
     if not re.fullmatch(r"[A-Za-z_]{1,60}", value):
         return False
-    words, own_words = words_of(value), words_of(name)
+    words = words_of(value)
+    own_words = words_of(name)
     if words == own_words[-len(words) :] or (in_code and len(words) > 1):
         return True
     is_made_up = value[0].isupper() or not {"my", "super", "top", "test", "very"}.isdisjoint(words)

@@ -32,7 +32,9 @@ def file_lock(path: Path) -> "BaseFileLock":
 
 class Leases:
     def __init__(self, folder: Path, locate: Callable[[str], Path], store: Callable[[], Store]) -> None:
-        self._folder, self._locate, self._store = folder, locate, store
+        self._folder = folder
+        self._locate = locate
+        self._store = store
         self._holder = secrets.token_hex(8)
         self._lock: BaseFileLock | None = None
         self._saved: dict[str, Text] = {}

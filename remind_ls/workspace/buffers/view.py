@@ -162,7 +162,8 @@ class View(Catalog):
         return self.note(path)
 
     def _identify(self, entries: list[FileState]) -> None:
-        workspace, now = self.workspace, self.workspace.clock.now()
+        workspace = self.workspace
+        now = self.workspace.clock.now()
         identities = Identities(self.store, entries, now)
         for plan in identities.plans:
             path, note = plan.entry.path, plan.entry.note
@@ -179,9 +180,11 @@ class View(Catalog):
         if old is None:
             state = (seeds.starting_heat(entry.path), self._clock, seeds.pinned(entry.path), None, now, now)
             return NodeRow.unstored(text, entry.path, *state)
-        heat, read_at = old.temperature(self._clock), old.last_accessed_at
+        heat = old.temperature(self._clock)
+        read_at = old.last_accessed_at
         if entry.edited and old.hash != text.hash and old.id not in workspace.buffers.warmed:
-            heat, read_at = min(heat + workspace.settings.temperature.access_boost, 1.0), now
+            heat = min(heat + workspace.settings.temperature.access_boost, 1.0)
+            read_at = now
         return NodeRow.unstored(
             text, entry.path, heat, self._clock, old.pinned, read_at, old.created_at, old.updated_at
         )

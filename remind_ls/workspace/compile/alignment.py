@@ -89,7 +89,8 @@ class Alignment:
             if not self.old or not (rest := self.unmatched()):
                 return
             new_gaps, old_gaps = self._gaps()
-            here, there = defaultdict(list), defaultdict(list)
+            here = defaultdict(list)
+            there = defaultdict(list)
             for index in rest:
                 here[new_gaps[index][side], str(self.blocks[index].type)].append(index)
             for node in self.leftovers():
@@ -127,7 +128,8 @@ def similar_pairs(texts: Sequence[str], nodes: Sequence[Known]) -> Iterator[tupl
     for new, words in enumerate(map(_words, texts)):
         votes = Counter(old for word in sorted(words) if len(having[word]) <= _COMMON_WORD for old in having[word])
         for old, _ in votes.most_common(_CANDIDATES):
-            shared, sizes = len(words & old_words[old]), (len(words), len(old_words[old]))
+            shared = len(words & old_words[old])
+            sizes = (len(words), len(old_words[old]))
             # Containment lets a block grow or be split. A word or two are contained in anything.
             contained = shared / max(min(sizes), min(max(sizes), 4))
             yield (2 * shared / sum(sizes) + contained) / 2, new, old

@@ -44,7 +44,9 @@ def node_texts(
     plan: Plan, file_id: int, known: dict[str, NodeRow], tokens: TokenCounter, new_keys: Iterator[int]
 ) -> Iterator[NodeText]:
     """A note's nodes as its plan has them."""
-    note, ids, prepared = plan.entry.note, plan.ids, plan.entry.prepared
+    note = plan.entry.note
+    ids = plan.ids
+    prepared = plan.entry.prepared
     assert note
     estimated = prepared.estimated if prepared else not tokens.exact
     depths: list[int] = []
@@ -59,7 +61,8 @@ def node_texts(
             count = prepared.tokens[index]
         else:
             count = old.tokens if old and old.hash == block.hash else tokens.count(block.text)
-        key, parent_id = old.key if old else next(new_keys), None if parent is None else ids[parent]
+        key = old.key if old else next(new_keys)
+        parent_id = None if parent is None else ids[parent]
         yield NodeText(
             key,
             node_id,
@@ -114,7 +117,9 @@ def _stand_ins(workspace: Workspace, identities: Identities) -> list[NodeRow]:
 class _Commit:
     def __init__(self, workspace: Workspace, identities: Identities, recorder: Recorder | None, now: float) -> None:
         self._workspace, self._store = workspace, workspace.store
-        self._identities, self._recorder, self._now = identities, recorder, now
+        self._identities = identities
+        self._recorder = recorder
+        self._now = now
         self._first_key = self._store.nodes.next_key()
         self._new_keys = itertools.count(self._first_key)
         self._born: list[tuple[NodeText, float, bool]] = []
@@ -167,7 +172,9 @@ class _Commit:
             versions.add(file_id, self._recorder.snapshot(), entry.data, plan.renamed_from)
 
     def _write_file(self, plan: Plan, file_id: int) -> None:
-        store, entry, note = self._store, plan.entry, plan.entry.note
+        store = self._store
+        entry = plan.entry
+        note = plan.entry.note
         if note is None:
             store.files.set_removed(file_id)
             self._names |= store.files.set_names(file_id, ())
@@ -192,7 +199,8 @@ class _Commit:
         self._workspace.buffers.remember_ids(entry.path, note, plan.ids)
 
         seeds = self._workspace.config.seeds
-        heat, pinned = seeds.starting_heat(entry.path), seeds.pinned(entry.path)
+        heat = seeds.starting_heat(entry.path)
+        pinned = seeds.pinned(entry.path)
         known = self._identities.nodes
         for new in node_texts(plan, file_id, known, self._workspace.tokens, self._new_keys):
             if new.id in known:

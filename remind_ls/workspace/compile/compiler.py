@@ -63,7 +63,8 @@ def catch_up(
         added = sorted(listing.files.keys() - known.keys())
         attachments_gone = [path for path in gone if not is_note(path) and known[path].hash is None]
         unread = [path for path, file in known.items() if _is_unread(file)]
-        rules, recorded = {str(content_hash(rule)) for rule in listing.rules}, set((store.get("rules") or "").split())
+        rules = {str(content_hash(rule)) for rule in listing.rules}
+        recorded = set((store.get("rules") or "").split())
         # A look at some paths meets only the rules on the way to them.
         rules_differ = rules != recorded if paths is None else bool(added and rules - recorded)
         if added or attachments_gone or rules_differ:
@@ -106,7 +107,8 @@ def catch_up(
             if any(map(covers, changed + removed)) and (recorder or not all(map(covers, changed + removed))):
                 memory = _Compile(workspace, known, None, outcome)
                 memory.run(list(filter(covers, changed)), list(filter(covers, removed)), deadline)
-                changed, removed = list(filterfalse(covers, changed)), list(filterfalse(covers, removed))
+                changed = list(filterfalse(covers, changed))
+                removed = list(filterfalse(covers, removed))
         with _large_compile(workspace) if len(changed) > _BATCH else nullcontext():
             if changed or removed:
                 _Compile(workspace, known, recorder, outcome).run(changed, removed, deadline)
@@ -130,7 +132,8 @@ def _is_unread(file: FileRow) -> bool:
 @contextmanager
 def _large_compile(workspace: Workspace) -> Iterator[None]:
     # Within a batch, the collector would stop every thread to walk over nodes that are all still needed.
-    collects, workspace.scan.large_compile = gc.isenabled(), threading.current_thread()
+    collects = gc.isenabled()
+    workspace.scan.large_compile = threading.current_thread()
     gc.disable()
     try:
         workspace.listener.names_settled()
@@ -178,7 +181,8 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():
         listing = scanner.everything()
-        workspace.scan.folders, workspace.scan.aliases = set(listing.folders), listing.aliases
+        workspace.scan.folders = set(listing.folders)
+        workspace.scan.aliases = listing.aliases
         return listing, files.present()
     paths = {*paths, *(alias for alias, real in workspace.scan.aliases.items() if real in paths)}
     paths |= {workspace.scan.aliases[path] for path in paths if path in workspace.scan.aliases}
@@ -196,7 +200,10 @@ class _Compile:
     def __init__(
         self, workspace: Workspace, known: dict[str, FileRow], recorder: Recorder | None, outcome: CompileResult
     ) -> None:
-        self._workspace, self._known, self._recorder, self._outcome = workspace, known, recorder, outcome
+        self._workspace = workspace
+        self._known = known
+        self._recorder = recorder
+        self._outcome = outcome
         self._is_first = not workspace.store.history.head_id()
 
     def run(self, changed: list[str], removed: list[str], deadline: float | None) -> None:
@@ -230,7 +237,8 @@ class _Compile:
             workspace.listener.progress(len(changed) or 1, len(changed) or 1)
 
     def _order(self, path: str) -> ReadRequest:
-        workspace, file = self._workspace, self._known.get(path)
+        workspace = self._workspace
+        file = self._known.get(path)
         known_hash = file.hash if file and file.digest is not None and not file.problem else None
         prepare_with = "" if file and file.hash is not None else str(workspace.home)
         return workspace.read_request(path)._replace(known_hash=known_hash, prepare_with=prepare_with)
@@ -284,7 +292,8 @@ class _Compile:
     def _record_bytes(self, reading: ReadResult) -> None:
         """A malformed file keeps its last good nodes. History has its bytes, so a rollback can mend it."""
         store = self._workspace.store
-        file, outline = store.files.get(reading.path), store.files.outline(reading.path)
+        file = store.files.get(reading.path)
+        outline = store.files.outline(reading.path)
         assert file and self._recorder and reading.data is not None
         new_hash = content_hash(reading.data)
         if file.hash != new_hash:

@@ -24,7 +24,8 @@ def index_memory(workspace: Workspace, path: str, file_id: int, note: Note | Non
         return
     if note and not workspace.mount.is_memory(path.partition("/")[0]):
         note = None
-    episodes, name = workspace.store.episodes, posixpath.basename(path).removesuffix(NOTE_SUFFIX)
+    episodes = workspace.store.episodes
+    name = posixpath.basename(path).removesuffix(NOTE_SUFFIX)
     if subfolder == EPISODES:
         episodes.set_file(file_id, entries_in(note, name) if note else ())
         return

@@ -110,7 +110,8 @@ class Identities:
             fresh = [ids[index] for index in wanted]
             born.update(zip(wanted, fresh, strict=True))
             taken = self._store.nodes.taken(fresh) | self._used.intersection(fresh)
-            wanted, salt = [index for index in wanted if ids[index] in taken] if taken else [], salt + 1
+            wanted = [index for index in wanted if ids[index] in taken] if taken else []
+            salt = salt + 1
         self._used.update(born.values())
         return born
 

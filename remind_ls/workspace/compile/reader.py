@@ -85,7 +85,8 @@ def read_note(request: ReadRequest, parsed: tuple[Text, Note] | None = None, att
         return ReadResult(path, problem=str(error))
     if is_unchanged:
         return ReadResult(path, stamp, mode=status.st_mode)
-    reading, prepared = parse_note(path, data, request.label_first, parsed), None
+    reading = parse_note(path, data, request.label_first, parsed)
+    prepared = None
     if request.prepare_with and (note := reading.note):
         tokens = token_counter(request.prepare_with)
         estimated = not (tokens.exact if request.estimate else tokens.load())

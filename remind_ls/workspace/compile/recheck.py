@@ -71,7 +71,8 @@ def _stamps_in(location: Path) -> dict[str, _Stamp]:
 def _changed_paths(before: _Stamps, now: _Stamps) -> set[str]:
     changed = set()
     for folder, location in before.keys() | now.keys():
-        old, new = before.get((folder, location), {}), now.get((folder, location), {})
+        old = before.get((folder, location), {})
+        new = now.get((folder, location), {})
         if old != new or None in new.values():
             changed |= {folder + name for name in old.keys() - new.keys()}
             changed |= {folder + name for name, stamp in new.items() if stamp is None or stamp != old.get(name)}

@@ -84,10 +84,8 @@ def mend(database: Path, now: float) -> str:
             return f"the search index in {database} was damaged, and has been rebuilt"
 
     # The stand-in is made first, so that a crash here leaves the damage to be found again.
-    stand_in, outcome = (
-        beside(database, "stand-in"),
-        "there is no usable backup, so its heat, pins, history and messages start afresh",
-    )
+    stand_in = beside(database, "stand-in")
+    outcome = "there is no usable backup, so its heat, pins, history and messages start afresh"
     stand_in.unlink(missing_ok=True)
     for backup in backups_of(database):
         with suppress(RemindError), checked_copy(backup, database, last_snapshot_id) as store:

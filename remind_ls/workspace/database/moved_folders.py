@@ -95,7 +95,8 @@ def _hand_on_to_renamed_folder(database: Path, folder: Path, home: Path) -> None
 
 def _moved_from(database: Path, folder: Path, *, has_database: bool) -> Path | None:
     """Where a database's folder was, if this is that folder. One that `has_database` needs the strongest proof."""
-    origin, status = read_origin(database), folder.stat()
+    origin = read_origin(database)
+    status = folder.stat()
     if origin is None:
         old_root = None if has_database else inspect_database(database)[1]
         is_moved = old_root is not None and not os.path.isdir(old_root) and _has_untouched_file(database, folder)
@@ -160,7 +161,8 @@ def _bring_memory_along(old: Path, root: Root) -> None:
     checkout = checkout_of(old)
     if checkout is None or checkout.top == old:
         return
-    memory, mount = source_for(checkout, old), find_mount(root, _USUAL_MEMORY_FOLDER)
+    memory = source_for(checkout, old)
+    mount = find_mount(root, _USUAL_MEMORY_FOLDER)
     place = mount.source or root.path / mount.name
     if not memory.is_dir() or os.path.lexists(place):
         return

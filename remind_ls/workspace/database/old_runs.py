@@ -42,7 +42,8 @@ def _saves_to_keep(store: Store, first: int, last: int) -> Iterator[int]:
 
 def _loses_words(old: str, new: str) -> bool:
     """A word that was saved half typed is not lost."""
-    old_words, new_words = set(_WORD.findall(old)), set(_WORD.findall(new))
+    old_words = set(_WORD.findall(old))
+    new_words = set(_WORD.findall(new))
     added = new_words - old_words
     lost = [word for word in old_words - new_words if not any(later.startswith(word) for later in added)]
     return len(lost) >= min(_LOST_WORDS, len(old_words) or 1) or sum(map(len, lost)) >= _LOST_LETTERS

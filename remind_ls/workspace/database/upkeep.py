@@ -12,7 +12,8 @@ _BACKUPS_KEPT = 3
 
 
 def keep_up(workspace: Workspace) -> None:
-    store, now = workspace.store, workspace.clock.now()
+    store = workspace.store
+    now = workspace.clock.now()
     if not _is_due(workspace):
         return
     with workspace.exclusive():

@@ -20,9 +20,13 @@ from remind_ls.workspace.workspace import Workspace
 
 def record_moves(workspace: Workspace, moves: Sequence[Move], recorder: Recorder) -> None:
     """Call while `exclusive`, once files or folders have been moved and compiled."""
-    store, attachments, became_notes, renamed = workspace.store, [], [], []
+    store = workspace.store
+    attachments = []
+    became_notes = []
+    renamed = []
     for old, new in (moved for move in moves for moved in _moved_within(workspace, *move)):
-        before, after = store.files.get(old), store.files.get(new)
+        before = store.files.get(old)
+        after = store.files.get(new)
         if not (after and store.versions.exists(after.id)):
             attachments.append((old, new, _stamp(workspace.locate(new))))
         elif not (before and store.versions.ever_existed(before.id)):

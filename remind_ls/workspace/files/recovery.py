@@ -46,7 +46,8 @@ def recover_interrupted_write(workspace: Workspace) -> None:
         reached = max([journal.steps_done, *begun])
         was_put_back = _StepState.AS_BEFORE in found[:reached]
         if begun and not was_put_back:
-            outcome, left = "is now finished", _finish(workspace, journal, found, reached)
+            outcome = "is now finished"
+            left = _finish(workspace, journal, found, reached)
         else:
             left = _take_back(workspace, journal, found, reached)
             reason = "its files had been put back" if was_put_back else "none of its changes was found"

@@ -102,7 +102,8 @@ def _copy_metadata(original: Path, status: os.stat_result, copy: Path) -> bool:
     try:
         if (copy.stat().st_uid, copy.stat().st_gid) != (status.st_uid, status.st_gid):
             os.chown(copy, status.st_uid, status.st_gid)
-        wanted, inherited = _extended_attributes(original), _extended_attributes(copy)
+        wanted = _extended_attributes(original)
+        inherited = _extended_attributes(copy)
         for name in inherited.keys() - wanted.keys():
             os.removexattr(copy, name)
         for name, value in wanted.items() - inherited.items():

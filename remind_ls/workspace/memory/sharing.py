@@ -56,7 +56,8 @@ def export(mount: Mount, path: str) -> None:
         old = copy.read_bytes() if copy.is_file() else None
         if old is not None:
             take_in(mount, file)
-        data, record = mount.in_repository(file).read_bytes(), _VersionLog(mount, file)
+        data = mount.in_repository(file).read_bytes()
+        record = _VersionLog(mount, file)
         if data != old and (old is None or _version_of(old) in record.versions):
             record.add(_version_of(data))
             _put(copy, old, data)
@@ -85,7 +86,8 @@ def take_in(mount: Mount, file: str, *, may_be_edit: bool = True) -> None:
     Only what `may_be_edit` of the repository's file can take lines out of that.
     """
     assert mount.source is not None
-    copy, kept = mount.shared_copy(file), mount.in_repository(file)
+    copy = mount.shared_copy(file)
+    kept = mount.in_repository(file)
     if copy is None or not copy.is_file():
         return
     if kept.exists() and copy.stat().st_size > _LARGEST_MERGE:
@@ -155,7 +157,8 @@ def _base_of(mount: Mount, file: str, theirs: _Version, record: _VersionLog) -> 
 
 def _merged(base: _Version | None, ours: bytes, theirs: bytes) -> bytes:
     """With no base, or where both changed the same lines, the lines of both stay."""
-    our_version, their_version = _version_of(ours), _version_of(theirs)
+    our_version = _version_of(ours)
+    their_version = _version_of(theirs)
     merged = merge(base, our_version, their_version) if base else None
     if merged is None:
         merged = _union(our_version, their_version)

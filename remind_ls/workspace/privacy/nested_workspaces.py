@@ -30,7 +30,8 @@ class Neighbours:
         with self._lock:
             started = time.monotonic()
             if started >= self._next_look or folders != self._folders:
-                self._inner, self._folders = _inner_roots(self._own, folders), folders
+                self._inner = _inner_roots(self._own, folders)
+                self._folders = folders
                 spent = time.monotonic() - started
                 self._next_look = started + _REST_PER_LOOK * spent if spent > _SHORT_LOOK_SECONDS else 0.0
             roots = [*_outer_roots(self._own), *self._inner]

@@ -146,5 +146,6 @@ class PathPrivacy:
 def _folders_that_may_have_moved(rename: Rename) -> Iterator[tuple[str, str]]:
     old, new = rename.old, rename.new
     while "/" in old and "/" in new and posixpath.basename(old) == posixpath.basename(new):
-        old, new = posixpath.dirname(old), posixpath.dirname(new)
+        old = posixpath.dirname(old)
+        new = posixpath.dirname(new)
         yield old + "/", new + "/"

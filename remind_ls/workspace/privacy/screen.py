@@ -108,7 +108,8 @@ class Screen:
 
     def titles(self, snapshots: Iterable[Snapshot]) -> list[str]:
         """Their messages. That of a change to a private note may name its folder, quote it, or say what it is about."""
-        hidden_history, store = self.hidden_history(), self._workspace.store
+        hidden_history = self.hidden_history()
+        store = self._workspace.store
 
         def is_hidden(snapshot: Snapshot) -> bool:
             files = store.versions.changed(snapshot.id - 1, snapshot.id).values() if hidden_history else ()
@@ -229,12 +230,15 @@ class Screen:
 
     def _find_paths(self) -> PathPrivacy:
         workspace, store = self._workspace, self._workspace.store
-        exclusions, aliases = self.exclusions, dict(workspace.scan.aliases)
+        exclusions = self.exclusions
+        aliases = dict(workspace.scan.aliases)
         version = (exclusions, aliases, store.files.names_version(), store.files.renames_version())
         return workspace.cache.get("private paths", version, lambda: PathPrivacy(store, exclusions, aliases))
 
     def _find_hidden(self) -> dict[str, int]:
-        store, flags, paths = self._workspace.store, self._flags(), self._paths()
+        store = self._workspace.store
+        flags = self._flags()
+        paths = self._paths()
         hidden = flags.private | paths.excluded | self._links_to_hidden(paths) | self._ignored(paths)
         hidden |= {copy: paths.ids[copy] for copy in self._copies_by_text()}
         for copy, sources in paths.conflict_copies.items() if flags.private else ():
@@ -255,7 +259,8 @@ class Screen:
         return hidden
 
     def _copies_by_text(self) -> Mapping[str, str]:
-        store, paths = self._workspace.store, self._paths()
+        store = self._workspace.store
+        paths = self._paths()
         if not paths.namesakes:
             return {}
         version = (paths, store.history.version())

@@ -13,7 +13,8 @@ def copies_by_text(store: Store, paths: PathPrivacy) -> Mapping[str, str]:
     """The path of each such copy, with that of its original."""
     copies = {}
     for path, original in paths.namesakes:
-        lines, original_lines = _lines_of(store, paths.ids[path]), _lines_of(store, paths.ids[original])
+        lines = _lines_of(store, paths.ids[path])
+        original_lines = _lines_of(store, paths.ids[original])
         shared = [len(line) for line in lines & original_lines]
         smaller_size = min(sum(map(len, lines)), sum(map(len, original_lines)))
         if shared and (max(shared) >= _TELLING_LINE_LENGTH or 2 * sum(shared) >= smaller_size):

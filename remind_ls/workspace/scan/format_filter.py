@@ -21,13 +21,16 @@ class FormatFilter:
     """For one look at the disk."""
 
     def __init__(self, mount: Mount, settings: Formats) -> None:
-        self._mount, self._root, self._settings = mount, mount.root, settings
+        self._mount = mount
+        self._root = mount.root
+        self._settings = settings
         self._is_worktree = mount.checkout is not None and mount.checkout.is_linked
         self._in_repository: dict[str, bool] = {}
 
     def objection_to_path(self, path: str) -> str:
         """Why a file is not compiled, whatever it holds. Empty if there is no reason."""
-        settings, name = self._settings, posixpath.basename(path)
+        settings = self._settings
+        name = posixpath.basename(path)
         file_format = derived_format(name)
         kind = file_format.name if file_format else None
         if settings.enabled is not None and kind not in settings.enabled:

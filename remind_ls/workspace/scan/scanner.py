@@ -107,7 +107,8 @@ class Scanner:
             folders.append(name)
         if name.startswith(".") or (folders and self._root.shallow):
             return False
-        folder, rules = "", self._add_rules("", self._rules_above(), _RULE_SOURCES)
+        folder = ""
+        rules = self._add_rules("", self._rules_above(), _RULE_SOURCES)
         for part in folders:
             if part.startswith(".") or self._is_generated(folder, part):
                 return False
@@ -194,7 +195,8 @@ class Scanner:
         return None
 
     def _list_other_format(self, path: str, entry: os.DirEntry[str] | Path) -> None:
-        stamp, objection = "", self._chooser.objection_to_path(path)
+        stamp = ""
+        objection = self._chooser.objection_to_path(path)
         if not objection:
             status = entry.stat()
             stamp = stamp_of(status)
@@ -276,7 +278,8 @@ class Scanner:
 
         Where they ignore the root itself, that repository has no say in it, as with notes kept beside some code.
         """
-        root, top = self._root.path, work_tree(self._root.path)
+        root = self._root.path
+        top = work_tree(self._root.path)
         rules: _Rules = ()
         if top is None or top == root or Path(os.path.expanduser("~")).resolve().is_relative_to(top):
             return rules

@@ -42,7 +42,8 @@ def newly_cold(workspace: Workspace, audience: str, hidden: Sequence[int] = ()) 
         return []
     key = f"announced to {audience}"
     with store.writing(durable=False):
-        heard, line = store.get(key), math.log(threshold) + store.heat.clock()
+        heard = store.get(key)
+        line = math.log(threshold) + store.heat.clock()
         ids = store.heat.between(-math.inf if heard is None else heard, line, settings.cold_notify_limit, hidden)
         if ids:
             store.set(key, line)

@@ -114,7 +114,9 @@ class Config:
             stamps += map(is_being_saved, (*copies, ignore))
             if stamps == self._stamps:
                 return False
-            self._stamps, self.problems, self.setting_problems = stamps, [], []
+            self._stamps = stamps
+            self.problems = []
+            self.setting_problems = []
             self._read_settings(shared, copies)
             self.seeds = Seeds(
                 self._attempt(heats, lambda: read_heats(read_json(heats)), self.seeds.heats),
@@ -165,7 +167,9 @@ class Config:
             )
             merged = {key: value for key, value in merged.items() if key not in _THRESHOLDS}
             merged |= {key: value for key, value in self._merged.items() if key in _THRESHOLDS}
-        self._merged, self.settings, self.privacy_errors = merged, Settings(merged), self._privacy_errors
+        self._merged = merged
+        self.settings = Settings(merged)
+        self.privacy_errors = self._privacy_errors
 
     def _document(self, path: Path, layer: str) -> Document | None:
         """None if what was last read from the file stands."""
@@ -215,7 +219,8 @@ class Config:
     def _read_layer(self, layer: str, source: Path | str, document: dict[str, object], trust: Scope) -> None:
         previous, good = self._layers.get(layer, {}), {}
         for key, value in _flatten(document):
-            definition, known = DEFINITIONS.get(key), len(self.problems)
+            definition = DEFINITIONS.get(key)
+            known = len(self.problems)
             if definition is None:
                 close = get_close_matches(key, DEFINITIONS, 1, 0.8)
                 hint = f"; did you mean {close[0]}?" if close else ""

@@ -31,7 +31,8 @@ class SettingsFile(NamedTuple):
 
 def read_settings_file(path: Path, home: Path) -> SettingsFile:
     """Editors empty or remove a file while they save it, so its guards are kept in the data folder for that moment."""
-    document, record = read_document(path), _record_of(path, home)
+    document = read_document(path)
+    record = _record_of(path, home)
     kept = (read_document(record) or {}).get("guards", {})
     if document is not None:
         guards = guards_in(document)
@@ -110,7 +111,8 @@ def kept_copy_of(path: Path, home: Path) -> Path:
 
 
 def keep_copy(path: Path, lines: list[str], home: Path) -> None:
-    copy, data = kept_copy_of(path, home), "\n".join(lines).encode("utf-8", "replace")
+    copy = kept_copy_of(path, home)
+    data = "\n".join(lines).encode("utf-8", "replace")
     with suppress(OSError):  # The file itself is in force now.
         if not copy.exists() or copy.read_bytes() != data:
             _replace(copy, data)
