@@ -118,17 +118,17 @@ def test_no_tool_shows_a_secret_or_a_private_episode(vault):
     calls += [("inspect_entity", {"entity_id": "redis"}), ("consolidate", {"force": True, "dry_run": True})]
     calls += [("MemorySearch", {"query": "redis result", "snippets": True}), ("MemoryTree", {})]
     for name, given in calls:
-        text = tools[name].call(vault.workspace, given)
+        text = tools[name].call(vault.workspace, given, offered=())
         assert not re.search(f"{SECRET[4:14]}|hunter2|oncology", text, re.IGNORECASE), (name, text)
     with pytest.raises(RemindError, match="not found"):
-        tools["delete_episode"].call(vault.workspace, {"episode_id": private["id"]})
+        tools["delete_episode"].call(vault.workspace, {"episode_id": private["id"]}, offered=())
 
-    tools["remember"].call(vault.workspace, {"content": f"Another {SECRET}"})
+    tools["remember"].call(vault.workspace, {"content": f"Another {SECRET}"}, offered=())
     assert "Another «redacted:" in all_text(vault)
 
 
 def test_an_agent_cannot_remember_where_it_may_not_read(vault):
     vault.configure(agents={"exclude": ["memory/"]}).memory.compile()
     with pytest.raises(RemindError, match="covers memory/, so nothing was written"):
-        TOOLS[0].call(vault.workspace, {"content": "Hello"})
+        TOOLS[0].call(vault.workspace, {"content": "Hello"}, offered=())
     assert not vault.files()
