@@ -40,6 +40,9 @@ def test_the_readme_examples_run_on_the_example_workspace(vault, monkeypatch, ca
 
 def test_the_architecture_names_only_what_exists():
     package = REPOSITORY / "remind_ls"
-    paths = set(re.findall(r"`(\w+/[\w/]*(?:\.py)?)`", page("docs/architecture.md"))) - {"remind_ls/", "memory/"}
+    paths = set(re.findall(r"`(\w+/(?:[\w/]*/|[\w/]+\.py)?)`", page("docs/architecture.md"))) - {
+        "remind_ls/",
+        "memory/",
+    }
     assert len(paths) > 40
     assert sorted(path for path in paths if not (package / path).exists()) == []

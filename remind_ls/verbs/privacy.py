@@ -82,6 +82,11 @@ def _without_private_text(session: Session, text: str, asked: str) -> str:
 
 
 def _is_private_line(session: Session, line: str) -> bool:
+    # A label puts words of ours before the note's, as in `3-item list: …`.
+    return _has_private_run(session, line) or _has_private_run(session, line.partition(": ")[2])
+
+
+def _has_private_run(session: Session, line: str) -> bool:
     """Whether some run of its words stands in a private note and in no other."""
     words, _ = words_of(line)
     if len(words) > 1 and (is_unspaced(words[-1]) or line.endswith("…")):

@@ -100,8 +100,9 @@ def test_a_word_that_only_a_message_has_is_no_typo(vault, personal):
     assert [hit["kind"] for hit in found["hits"]] == ["message"] and "note" not in found
 
 
-def test_a_filter_on_blocks_says_that_it_leaves_out_messages(memory):
-    found = memory.search("redis in:all path:a.md")
+def test_a_filter_on_blocks_says_that_it_leaves_out_messages(vault, memory):
+    vault.write({"shop.md": "Redis is in the shop.\n"})
+    found = memory.search("redis in:all path:shop.md")
     assert [hit["kind"] for hit in found["hits"]] == ["note"] and "no personal entry or message" in found["note"]
 
 

@@ -40,7 +40,9 @@ def secrets(vault, home, tmp_path):
     private = memory.remember(PRIVATE_SENTENCE, episode_type="task", entities=["tool:hushtool"])
     assert private["private"]
     public = memory.remember(f"Shared deploys use {TOKEN}", episode_type="task", entities=["tool:redis"])
+    memory.remember(f"We decided that shared builds use {TOKEN}", episode_type="decision")
     memory.consolidate(force=True)
+    memory.remember(f"Shared tests also use {TOKEN}")
     for node in nodes:
         memory.summarize(node, "Hush." if node == nodes[0] else f"Use {TOKEN}")
     memory.relate(nodes[1], target_id=nodes[0])
@@ -53,7 +55,7 @@ def secrets(vault, home, tmp_path):
         **dict.fromkeys(["episode_id", "task_id", "by"], episodes),
         **dict.fromkeys(["entity", "entity_id"], ("tool:hushtool", "tool:redis")),
         **dict.fromkeys(["content", "payload", "old_text"], ("Shared news",)),
-        "concept_id": [concept["id"] for concept in memory.list_concepts()["concepts"]] or ["none"],
+        "concept_id": [concept["id"] for concept in memory.list_concepts()["concepts"]],
         "node_ids": [nodes],
         "query": ["shared", "zq7w*"],
         "line": [3, 6],
@@ -63,7 +65,9 @@ def secrets(vault, home, tmp_path):
         "to_snapshot_id": [head],
         "paths": [[str(transcript)]],
         "data": [{"version": 1, "episodes": [], "concepts": []}],
-        "batch": [memory.pending_work()["batch"] or "none"],
+        "batch": [memory.pending_work()["batch"]],
+        "answer": [{"analysis": "Nothing lasts."}],
+        "title": ["Shared title"],
         "status": ["blocked"],
     }
 

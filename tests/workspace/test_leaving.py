@@ -23,14 +23,14 @@ def test_a_server_that_is_closed_amid_side_work_leaves_nothing(vault, home):
     vault.close()
     vault.clock.seconds += 200_000  # The buffer has waited long enough, and the schedule is due.
     workspace = Workspace(Root(vault.root), author="test", clock=vault.clock)
-    aside, started, looked = workspace.aside, [], threading.Event()
+    aside, started, looked = workspace.background.run, [], threading.Event()
 
     def as_it_closes(job):
         # Slow to end, so that a close which did not wait for it is seen.
         started.append(aside(lambda: (workspace.background.stopping.wait(), job(), looked.wait(0.5))))
         return started[-1]
 
-    workspace.aside = as_it_closes
+    workspace.background.run = as_it_closes
     (service := Service(workspace, CHORES)).start()
     until(lambda: len(started) >= 2)
     service.close()

@@ -16,6 +16,8 @@ from remind_ls.workspace.locations import beside
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+_WAIT_SECONDS = 0.5
+
 
 class Database:
     def __init__(self, path: Path) -> None:
@@ -77,7 +79,9 @@ class Database:
             return
         if thread in self._stores:
             self._stores[thread].require_no_transaction("waiting for the workspace's lock")
-        with self._mutex:
+        while not self._mutex.acquire(timeout=_WAIT_SECONDS):
+            while_waiting()
+        try:
             while not self._try_lock():
                 while_waiting()
             self._holder = thread
@@ -86,6 +90,8 @@ class Database:
             finally:
                 self._holder = None
                 self._lock.release()
+        finally:
+            self._mutex.release()
 
     def require_unlocked(self, action: str) -> None:
         """For what may wait for a thread that needs the lock."""
@@ -102,7 +108,7 @@ class Database:
 
     def _try_lock(self) -> bool:
         try:
-            self._lock.acquire(timeout=0.5, poll_interval=0.005)
+            self._lock.acquire(timeout=_WAIT_SECONDS, poll_interval=0.005)
         except TimeoutError:
             return False
         return True

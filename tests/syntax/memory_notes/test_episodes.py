@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.memory_notes.entities import entities_in, entity_named, entity_type
+from remind_ls.syntax.memory_notes.entities import entities_in, entity_named, type_of_entity
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, entries_in, write_entry
 from tests.support.remembered import PIECES
 
@@ -65,7 +65,7 @@ def test_an_episode_reads_as_a_signed_quote():
     ],
 )
 def test_an_entity_has_one_id(written, expected, kind):
-    assert (entity_named(written).id, entity_type(expected)) == (expected, kind)
+    assert (entity_named(written).id, type_of_entity(expected)) == (expected, kind)
 
 
 @pytest.mark.parametrize(
