@@ -58,7 +58,6 @@ step("the undo and the redo of a rename are on disk", async () => {
   const onDisk = async () => [user.file("day.md"), exists("jam.md"), exists("jelly.md"), await dirtyTabs()];
   await user.open("day.md");
   await user.press("Control+z");
-  await user.confirm("Undo in 2 Files");
   await sees(onDisk, ["See [[jelly]].\n", false, true, 0]);
   await user.open("day.md");
   await user.press("Control+y");
