@@ -103,9 +103,11 @@ def _source_in(session: Session, phrases: list[list[str]]) -> str | None:
 
 def _personal_source(session: Session, phrases: list[list[str]]) -> str | None:
     folder = personal_folder(session.workspace.home)
+    texts = {name: files.read(folder / name) or "" for name in (*files.NAMES.values(), files.ARCHIVE)}
+    if not any(texts.values()):
+        return None
     policy = policy_for(caller_of(session))
-    for name in (*files.NAMES.values(), files.ARCHIVE):
-        text = files.read(folder / name) or ""
+    for name, text in texts.items():
         if policy.hides(name, text):
             said = _joined(words_of(text)[0]) + _joined(words_of(_UNRENDERED.sub("", text))[0])
             held = [words for words in phrases if _joined(words) in said]

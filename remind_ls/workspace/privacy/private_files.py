@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from remind_ls.store.nodes.files import Rename
@@ -44,6 +44,7 @@ def read_flags(store: Store) -> Flags:
     return Flags(private, private_until)
 
 
+@lru_cache(maxsize=4096)  # After each snapshot, every block that has the word is asked about again.
 def _is_flagged(path: str, line: int, text: str) -> bool:
     if is_page(path):
         return page_says_private(text) or says_private(text, starts_note=False)
