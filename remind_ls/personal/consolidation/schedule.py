@@ -6,7 +6,6 @@ from contextlib import closing, suppress
 from datetime import datetime
 
 from remind_ls.errors import RemindError
-from remind_ls.personal.consolidation.run import consolidate, only_run
 from remind_ls.personal.mount import LAST_RUN, caller_in, create_files, open_personal, policy_for
 from remind_ls.store.store import Store
 from remind_ls.workspace.background import StoppedError
@@ -72,6 +71,9 @@ class Job:
         return last_run is None or is_due(settings.consolidation.schedule, last_run, workspace.clock.now())
 
     def _run(self) -> None:
+        # Imported here, since compiling its rules for English would hold up every start of a server.
+        from remind_ls.personal.consolidation.run import consolidate, only_run
+
         workspace = self._workspace
         try:
             caller = caller_in(workspace)._replace(author="schedule")
