@@ -24,7 +24,7 @@ _MOST_ENTITIES = 5
 _FADED = 0.4
 
 
-class ActivatedConcept(NamedTuple):
+class Activation(NamedTuple):
     concept: StoredConcept
     activation: float
     source: Literal["search", "association", "entity"]
@@ -53,13 +53,13 @@ def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float
 
 def activate(
     session: Session, text: str, episodes: Mapping[str, float], entities: list[tuple[EntityRow, float]], most: int
-) -> list[ActivatedConcept]:
+) -> list[Activation]:
     """The most active first. `episodes` has the relevance of those that match the text."""
     table = session.store.episodes.concepts
     hidden = hidden_from(session)
-    active: dict[str, ActivatedConcept] = {}
+    active: dict[str, Activation] = {}
 
-    def offer(candidate: ActivatedConcept) -> bool:
+    def offer(candidate: Activation) -> bool:
         """Keep it if it is the best way to its concept so far."""
         known = active.get(candidate.concept.id)
         is_better = candidate.activation >= _LEAST and (known is None or candidate.activation > known.activation)
@@ -79,7 +79,7 @@ def activate(
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
         relevance = 0.85 * high + 0.15 * low
         if relevance >= _LEAST_RELEVANCE:
-            offer(ActivatedConcept(concept, relevance * _standing(concept), "search"))
+            offer(Activation(concept, relevance * _standing(concept), "search"))
 
     front = list(active.values())
     for hop in range(1, _HOPS + 1):
@@ -91,7 +91,7 @@ def activate(
             if origin.activation * 0.5**hop > weakest:
                 for line, target in related(session, origin.concept):
                     spread = origin.activation * line.strength * _WEIGHTS[line.label] * 0.5**hop
-                    reached.append(ActivatedConcept(target, spread * _standing(target), "association", hop))
+                    reached.append(Activation(target, spread * _standing(target), "association", hop))
         front = list(filter(offer, reached))
 
     for entity, share in entities:
@@ -99,14 +99,14 @@ def activate(
         about = dict(table.about(entity.id, _SEEDS))
         for concept in map(StoredConcept, table.by_files(about, hidden)):
             weight = 0.3 * share + 0.15 * about[concept.row.file_id] + 0.15 * frequency
-            offer(ActivatedConcept(concept, weight * _standing(concept), "entity"))
+            offer(Activation(concept, weight * _standing(concept), "entity"))
     ranked = sorted(active.values(), key=lambda found: (-found.activation, found.concept.row.path))
     return _without_repeats(ranked, most)
 
 
-def _without_repeats(ranked: list[ActivatedConcept], most: int) -> list[ActivatedConcept]:
+def _without_repeats(ranked: list[Activation], most: int) -> list[Activation]:
     """A concept that only repeats a more active one, as an effect repeats its cause, leaves its place to another."""
-    kept, said = list[ActivatedConcept](), set[str]()
+    kept, said = list[Activation](), set[str]()
     for active in ranked:
         if len(kept) == most:
             break

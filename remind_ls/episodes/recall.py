@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 from remind_ls.english.gist import Gist, clip
 from remind_ls.english.noun_phrases import stem_set, stems_in
 from remind_ls.english.sentences import sentences_in
-from remind_ls.episodes.activation import ActivatedConcept, activate, matched_entities
+from remind_ls.episodes.activation import Activation, activate, matched_entities
 from remind_ls.episodes.concepts.statements import contradicted
 from remind_ls.episodes.concepts.update import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
@@ -244,9 +244,7 @@ def _about(session: Session, entities: list[EntityRow], most: int, shown: set[st
             yield _Item(entity.id, describe_episode(session, episode))
 
 
-def _recalled(
-    session: Session, active: ActivatedConcept, relevance: dict[str, float], shown: set[str]
-) -> RecalledConcept:
+def _recalled(session: Session, active: Activation, relevance: dict[str, float], shown: set[str]) -> RecalledConcept:
     concept = describe_concept(session, active.concept)
     # Without an opening paragraph, the summary is made of nothing but its sources' words.
     sources = _unquoted_sources(session, concept, relevance, shown) if concept["lead"] else []
