@@ -125,9 +125,9 @@ class Memory(MemoryBase):
 
     @calls_verb
     def tree(
-        self, *, root: str | None = None, file: str | None = None, depth: int = 5, budget: int | None = None
+        self, root: str | None = None, *, file: str | None = None, depth: int = 5, budget: int | None = None
     ) -> TreeResult:
-        """The nodes of the workspace, a note or one node, `depth` levels down. A budget goes to warm branches."""
+        """The nodes of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
 
     @calls_verb
     def check(
@@ -260,7 +260,7 @@ class Memory(MemoryBase):
         """
 
     @calls_verb
-    def snapshots(self, *, file: str | None = None, limit: int = 50, run: int | None = None) -> SnapshotsResult:
+    def snapshots(self, file: str | None = None, *, limit: int = 50, run: int | None = None) -> SnapshotsResult:
         """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 
         With `run`, the id of any snapshot in one, each of its saves is listed.

@@ -6,6 +6,7 @@ from remind_ls.admin import overview
 from remind_ls.cli.command import Command, opened, pen_for, print_result
 from remind_ls.cli.output import show
 from remind_ls.cli.terminal import TerminalListener, safe
+from remind_ls.cli.verb_commands import with_items_from_here
 from remind_ls.compat.remind import presets, replies
 from remind_ls.errors import UsageError
 from remind_ls.nodes.fetch import tree
@@ -34,6 +35,7 @@ def _inspect(options: argparse.Namespace, reporter: TerminalListener) -> int:
     asked = {"concept_id": "".join(options.words), "show_episodes": options.episodes}
     asked |= {"start_date": options.start_date, "end_date": options.end_date}
     with opened(options, reporter) as session:
+        asked = with_items_from_here(asked, session.workspace.root)
         result = dispatch.call(session, presets.INSPECT, asked | {"limit": options.limit})
         lines = _lines(replies.inspected(result))
         if not any(asked.values()):

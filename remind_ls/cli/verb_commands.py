@@ -50,7 +50,6 @@ _MEANINGS = {
     "reseed_pinned": "apply .remindb/pinned to existing nodes",
     "reseed_temperatures": "apply .remindb/temperatures.json to existing nodes",
     "revision": "only if it is still this one: its id in `revisions`",
-    "root": "start at this node",
     "run": "list each save of the run that this snapshot is in",
     "stale": "also list the notes whose linked files changed in git after they did",
     "target_id": "the node that the edge leads to",
@@ -65,7 +64,21 @@ _SENTENCES = ("query", "date", "content", "reason")
 """As the last word these take all that follow, so they need no quotes."""
 _FROM_STANDARD_INPUT = ("payload", "summary", "content")
 _PATHS = ("file", "path", "source", "destination")
-_ITEMS = ("anchor", "node_id", "node_ids", "root", "source_id", "target_id", "episode_id", "concept_id", "task_id")
+_ITEMS = (
+    "anchor",
+    "by",
+    "concept_id",
+    "depends_on",
+    "episode_id",
+    "node_id",
+    "node_ids",
+    "plan_id",
+    "root",
+    "source_id",
+    "spec_ids",
+    "target_id",
+    "task_id",
+)
 _FLAG = "flag:"
 """Starts a flag's name among the options, so that no parameter clashes with a common option."""
 _LONGEST_ANSWER = 100
@@ -138,7 +151,8 @@ def _run(line: CommandLine, choose: RootChooser | None, options: argparse.Namesp
             other_command = line.in_background(session, flags)
             if other_command:
                 return _start_in_background(session, options, other_command)
-        if line.wording is None:
+        given = with_items_from_here(given, root)
+        if line.wording is None:  # Remind's commands name no file, and the `source` of its `ingest` is any text.
             given = _with_paths_from_here(given, root)
         elif not options.json:
             session.wording = line.wording
@@ -217,6 +231,12 @@ def _with_paths_from_here(given: Json, root: Root) -> Json:
             # A destination does not exist yet, so it goes by its source.
             is_here = os.path.isabs(given.get("source", "")) if name == "destination" else os.path.lexists(value)
             given[name] = _from_here(value, root) if is_here else value
+    return given
+
+
+def with_items_from_here(given: Json, root: Root) -> Json:
+    """An item that is named by its file or its place may be given from the current folder too."""
+    given = dict(given)
     for name in _ITEMS:
         value = given.get(name)
         if isinstance(value, str):

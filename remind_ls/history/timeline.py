@@ -196,7 +196,7 @@ def _history_of_entry(session: Session, name: str, depth: int) -> HistoryResult:
 
 
 @verb(group="history", effect=Effect.READS)
-def snapshots(session: Session, *, file: str | None = None, limit: int = 50, run: int | None = None) -> SnapshotsResult:
+def snapshots(session: Session, file: str | None = None, *, limit: int = 50, run: int | None = None) -> SnapshotsResult:
     """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 
     With `run`, the id of any snapshot in one, each of its saves is listed.

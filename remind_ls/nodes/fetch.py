@@ -164,13 +164,13 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
 @verb(group="find", effect=Effect.READS)
 def tree(
     session: Session,
-    *,
     root: str | None = None,
+    *,
     file: str | None = None,
     depth: int = 5,
     budget: int | None = None,
 ) -> TreeResult:
-    """The nodes of the workspace, a note or one node, `depth` levels down. A budget goes to warm branches."""
+    """The nodes of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
     with session.reading() as store:
         start = path = None
         if root:

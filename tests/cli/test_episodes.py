@@ -35,6 +35,38 @@ def test_the_remind_program_remembers(vault):
     assert done.stdout == f"Remembered as episode {episode['id']}\n  Type: fact\n  Entities: tool:redis, concept:auth\n"
 
 
+def test_a_place_that_search_prints_in_a_subfolder_names_the_episode_there(vault, remind, monkeypatch):
+    vault.write({".remindb/ignore": "", "sub/note.md": "Beds.\n"})
+    monkeypatch.chdir("sub")
+
+    def remembered(word, kind):
+        episode_id = remind(f"remember {word} -t {kind} --json")["id"]
+        place = remind(f"search {word}").split()[0]
+        assert place.startswith("..")
+        return episode_id, shlex.quote(place)
+
+    old, old_place = remembered("Postgres", "decision")
+    new, new_place = remembered("MySQL", "decision")
+    plan, plan_place = remembered("Migration", "plan")
+    task, task_place = remembered("Backup", "task")
+    metadata = remind(f"task add Switch --plan {plan_place} --depends-on {task_place} --json")["metadata"]
+    assert (metadata["plan_id"], metadata["depends_on"]) == (plan, [task])
+    assert remind(f"task start {task_place} --json")["id"] == task
+    superseded = remind(f"supersede {old_place} {new_place} --json")
+    assert (superseded["id"], superseded["metadata"]["superseded_by"]) == (old, new)
+
+    remind("consolidate --force")
+    concept = vault.memory.list_concepts()["concepts"][0]
+    assert remind(f"inspect ../{concept['file']} --json") == remind(f"inspect {concept['id']} --json")
+
+
+def test_stats_names_the_ingest_buffer_only_if_it_holds_text(remind):
+    remind("remember Postgres")
+    assert "Pending:     1\n" in remind("stats")
+    remind("ingest Hello")
+    assert "Pending:     1, and 5 characters to ingest\n" in remind("stats")
+
+
 def test_episodes_and_entities(remind):
     made = remind(
         """remember - -t decision -e module:auth -e tool:redis -m '{"a": 1}' --no-embed --json""",

@@ -106,6 +106,15 @@ def test_paths_are_shown_and_taken_from_the_current_folder(shell, monkeypatch):
     assert shell("pin", "plan.md:1").startswith(os.path.join("..", "plan.md:1"))
 
 
+def test_tree_and_snapshots_take_an_item_as_a_word(shell):
+    shell("compile")
+    shell("write", "Raised beds.", "--anchor", "sub/beds.md:1", "--apply")
+    assert "Raised beds." in shell("tree", "beds")
+    assert "Water" not in shell("tree", "beds")
+    assert [line.split()[0] for line in shell("snapshots", "beds").splitlines()] == ["#2", "#1"]
+    assert [line.split()[0] for line in shell("snapshots", "Plan").splitlines()] == ["#1"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

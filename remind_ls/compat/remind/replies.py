@@ -152,11 +152,12 @@ def _stats_rows(result: Json) -> list[tuple[int, str]]:
         return f" ({', '.join(f'{number} {name}' for name, number in counts.items())})" if counts else ""
 
     pending, buffered = result["unconsolidated_episodes"], result["buffered_characters"]
+    to_ingest = f", and {buffered} characters to ingest" if buffered else ""
     relations = count(result["relations"], "relation")
     fading = f"; concepts fade next at {result['next_decay_at']}" if result["next_decay_at"] else ""
     return [
         (result["episodes"], f"Episodes:    {result['episodes']}{by_type(result['episode_types'])}"),
-        (pending + buffered, f"Pending:     {pending}, and {buffered} characters to ingest"),
+        (pending + buffered, f"Pending:     {pending}{to_ingest}"),
         (result["concepts"], f"Concepts:    {result['concepts']}"),
         (result["relations"], f"Related:     {relations} between concepts{by_type(result['relation_types'])}"),
         (result["entities"], f"Entities:    {result['entities']}{by_type(result['entity_types'])}"),
