@@ -64,13 +64,15 @@ def _counts(session: Session) -> tuple[Json, list[str]]:
 def _add_nodes(session: Session, options: argparse.Namespace, result: Json, lines: list[str]) -> None:
     pen = pen_for(session)
     if options.files:
-        result |= (files := overview.files(session))
+        files = overview.files(session)
+        result |= files
         lines.append("")
         lines += (
             f"{file['nodes']:>6} nodes {file['tokens']:>8} tokens  {pen.place(file['path'])}" for file in files["files"]
         )
     if options.tree:
-        result |= (roots := tree(session, depth=options.depth or 10))
+        roots = tree(session, depth=options.depth or 10)
+        result |= roots
         lines += ["", *show("tree", roots, pen)]
 
 

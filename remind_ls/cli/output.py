@@ -119,7 +119,8 @@ def _tree(result: Json, pen: Pen) -> Lines:
     file = None
     for node in result["roots"]:
         if node["file"] != file:
-            yield pen.place(file := node["file"], node["line"])
+            file = node["file"]
+            yield pen.place(file, node["line"])
         yield from branch(node, 0)
     if file is None and not result["omitted"]:
         yield "empty tree"
@@ -162,7 +163,8 @@ def _revisions(result: Json, pen: Pen) -> Lines:
         yield f"    revision {revision['id']}: {what} by {origin}{stale}"
         if revision["kind"] == "rollback":
             yield "    it would give the whole note this text:" if revision["text"] else "    it would remove the note"
-        yield from _indented(revision["text"], pen, "    + ", "green") if revision["text"] else ()
+        if revision["text"]:
+            yield from _indented(revision["text"], pen, "    + ", "green")
     if not result["revisions"]:
         yield "no revisions"
 
@@ -204,7 +206,8 @@ def _snapshots(result: Json, pen: Pen) -> Lines:
 
 def _restored(result: Json, pen: Pen) -> Lines:
     dry_run = "diff" in result
-    yield from _patch(result["diff"], pen) if result.get("diff") else ()
+    if result.get("diff"):
+        yield from _patch(result["diff"], pen)
     for path in result["files"]:
         verb = "remove" if path in result["removed"] else "restore"
         yield f"{f'would {verb}' if dry_run else f'{verb}d'} {pen.place(path)}"

@@ -49,7 +49,8 @@ def _memory_flags(parser: argparse.ArgumentParser) -> None:
 def _memory(options: argparse.Namespace, reporter: TerminalListener) -> int:
     action, words = _action(options.words or ["list"], _MEMORY_FORMS)
     verb, names = _MEMORY_ACTIONS[action]
-    given = {name: value for name in ("target", "old_text", "content") if (value := getattr(options, name)) is not None}
+    flags = {"target": options.target, "old_text": options.old_text, "content": options.content}
+    given = {name: value for name, value in flags.items() if value is not None}
     given |= _named(words, [name for name in names if name not in given])
     if verb == "memory":
         given["action"] = action

@@ -56,7 +56,8 @@ def meaning(text: str) -> Meaning:
         before_preference = plain[: found.start(1)]  # The "not" of "use uv, not pip" does not negate it.
     negative = bool(NEGATION.search(before_preference))
     slot_value = None
-    if not negative and (slot := slot_in(plain)):
+    slot = None if negative else slot_in(plain)
+    if slot:
         slot_value = SlotValue(slot.name or " ".join(_stems(slot.subject)), _stems(slot.value))
     return Meaning(_stems(plain) or (plain,), negative, slot_value, preference)
 

@@ -107,7 +107,9 @@ def result_of(text: str) -> str:
         return "partial"
     if failure and success:
         return "success" if re.search(r"no longer|stopped", success[0]) else "partial"
-    return "failure" if failure else "success" if success else ""
+    if failure:
+        return "failure"
+    return "success" if success else ""
 
 
 def kind_of(sentence: str) -> str | None:
@@ -136,8 +138,10 @@ def condition_in(text: str) -> str:
 
 def exceptions_in(text: str) -> list[tuple[str, str]]:
     """Each with the words before it in its sentence, which are the rule."""
+    if not _EXCEPTION.search(text):
+        return []
     return [
         (found[1].strip(), sentence[: found.start()].strip(" ,;("))
-        for sentence in (sentences_in(text) if _EXCEPTION.search(text) else ())
+        for sentence in sentences_in(text)
         for found in _EXCEPTION.finditer(sentence)
     ]

@@ -51,7 +51,7 @@ class Gist:
 
     @cached_property
     def sentences(self) -> list[str]:
-        """In talk, only those in which the speaker tells something of their own."""
+        """Its sentences. Of a turn in a conversation, only those in which the speaker talks about themselves."""
         found = sentences_in(self.text[:_READ])
         if not self.speaker:
             return found
@@ -96,20 +96,27 @@ class Gist:
 
     @cached_property
     def keys(self) -> dict[str, float]:
-        """What it could be filed under, and how much each says about it."""
+        """The stems and pairs of stems that could be this episode's topic, each with a weight."""
         keys: dict[str, float] = {}
         for index, (words, opens, sure, _) in self.phrases:
             weight = (1.3 if opens and not self.speaker else 1.0) * (1.0 if sure or opens else 0.7)
             weight *= 1.3 if self.speaker and _HAPPENED.search(self.sentences[index]) else 1.0
             for at, word in enumerate(words):
-                is_name = _is_name(word.text, starts=opens and not at)
-                own = weight * (1.4 if is_name else 1.0 if at == len(words) - 1 or not self.speaker else 0.7)
-                keys[word.stem] = max(keys.get(word.stem, 0), own)
+                word_weight = weight
+                if _is_name(word.text, starts=opens and not at):
+                    word_weight *= 1.4
+                elif self.speaker and at < len(words) - 1:  # It only qualifies the phrase's last word.
+                    word_weight *= 0.7
+                keys[word.stem] = max(keys.get(word.stem, 0), word_weight)
                 if at:
                     keys[f"{words[at - 1].stem} {word.stem}"] = weight * 1.5
-        given = bool(self.entry.given_entities)
-        for rank, key in enumerate(self.names if self.sentences or not self.speaker else ()):
-            keys[key] = max(keys.get(key, 0), (4.0 if rank == 0 else 3.0) if given else 2.0)
+        if self.speaker and not self.sentences:  # Small talk is not about the names in it.
+            return keys
+        for rank, key in enumerate(self.names):
+            name_weight = 2.0
+            if self.entry.given_entities:
+                name_weight = 4.0 if rank == 0 else 3.0
+            keys[key] = max(keys.get(key, 0), name_weight)
         return keys
 
     @cached_property
@@ -127,10 +134,11 @@ class Gist:
     def quote(self, topic: Sequence[str]) -> str:
         if self.kind == "fact":
             return self.entry.content.strip()
-        if not self.speaker and len(whole := " ".join(self.text.split())) <= _QUOTED_WHOLE and "```" not in whole:
+        whole = " ".join(self.text.split())
+        if not self.speaker and len(whole) <= _QUOTED_WHOLE and "```" not in whole:
             return whole
         stems = {part for key in topic for part in key.split()}
-        sentences = self.sentences or [" ".join(self.text.split())]
+        sentences = self.sentences or [whole]
         on_topic = [bool(stems.intersection(stems_in(sentence))) for sentence in sentences]
         ranked = sorted(range(len(sentences)), key=lambda at: (not on_topic[at], not _HAPPENED.search(sentences[at])))
         chosen = ranked[:1] + [at for at in ranked[1:2] if on_topic[at] or not self.speaker]
@@ -176,7 +184,8 @@ def title_for(topic: Sequence[str], gists: Sequence[Gist]) -> str:
     for key in topic:
         phrase = key[1:] if key.startswith(SPEAKER) else _phrase_for(key, gists)
         parts = [part for part in parts if part.lower() not in phrase.lower()]
-        parts += [phrase] * (not any(phrase.lower() in part.lower() for part in parts))
+        if not any(phrase.lower() in part.lower() for part in parts):
+            parts.append(phrase)
     if len(parts) == 1 and all(gist.kind == "preference" for gist in gists):
         parts.append("preferences")
     return _as_title(f"{parts[0]}: {', '.join(parts[1:])}" if len(parts) > 1 else parts[0])
@@ -188,7 +197,7 @@ def _is_a_name(subject: str) -> bool:
 
 
 def _effect_of(outcome: ActionOutcome) -> str:
-    """`It did not help` says nothing by itself."""
+    """The effect, as a title. One as vague as `It did not help` gets its strategy in front."""
     effect = re.sub(r"^(?:it|that|this) ", "", outcome.effect, flags=re.IGNORECASE)
     return effect if phrases_in(f"it {effect}") and len(stems_in(effect)) > 1 else f"{outcome.strategy}: {effect}"
 
@@ -202,7 +211,8 @@ def _phrase_for(key: str, gists: Sequence[Gist]) -> str:
         for _, (words, opens, *_) in gist.phrases:
             for start in range(len(words)):
                 for end in range(start + 1, len(words) + 1):
-                    if f" {key} " in f" {' '.join(stems := tuple(word.stem for word in words[start:end]))} ":
+                    stems = tuple(word.stem for word in words[start:end])
+                    if f" {key} " in f" {' '.join(stems)} ":
                         text = " ".join(word.text for word in words[start:end])
                         is_plain = opens and not start and words[0].text.istitle() and words[0].stem not in gist.names
                         runs[stems] = text[0].lower() + text[1:] if is_plain else text

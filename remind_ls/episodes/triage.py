@@ -152,9 +152,10 @@ def _sentences(chunk: str) -> Iterator[tuple[str, str]]:
     turns = [("", list[str]())]
     for line in chunk.split("\n"):
         role = _ROLE.match(line)
+        name = speaker_of(line)
         if role:
             turns.append((_USER if role[1].lower() in ("user", "human", "me") else _ASSISTANT, [line[role.end() :]]))
-        elif (name := speaker_of(line)) and (chunk.count(f"{name}: ") > 1 or len(line.split()) > 4):
+        elif name and (chunk.count(f"{name}: ") > 1 or len(line.split()) > 4):
             turns.append((name, [line[len(name) + 2 :]]))
         else:
             turns[-1][1].append(line)

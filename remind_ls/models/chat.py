@@ -99,7 +99,8 @@ class ChatModel:
             except Exception as error:
                 future.set_exception(error)
 
-        with closing(client := connect(self.endpoint)):
+        client = connect(self.endpoint)
+        with closing(client):
             deadline = time.monotonic() + self.endpoint.timeout
             threading.Thread(target=call, name="chat model", daemon=True).start()
             while not wait([future], 0.05).done:

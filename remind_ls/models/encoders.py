@@ -101,7 +101,9 @@ class Embedder(_Network):
         output = self._run(text)
         if output.shape[-1] < 8:
             raise ValueError("it gives a score, not a vector")
-        pooled = output if output.ndim == 1 else output[0] if self._takes_first else output.mean(axis=0)
+        pooled = output
+        if output.ndim > 1:  # It has a vector for each token.
+            pooled = output[0] if self._takes_first else output.mean(axis=0)
         return np.asarray(pooled / max(float(np.linalg.norm(pooled)), 1e-9), np.float32)
 
 

@@ -44,7 +44,11 @@ def on_this_machine(name: str) -> ModelFiles | None:
         raise UnavailableError(f"{folder} is not a folder with {_TOKENIZER} and model.onnx or onnx/model.onnx")
     from huggingface_hub import try_to_load_from_cache
 
-    return _gathered(lambda file: Path(at) if isinstance(at := try_to_load_from_cache(name, file), str) else None)
+    def in_cache(file: str) -> Path | None:
+        location = try_to_load_from_cache(name, file)
+        return Path(location) if isinstance(location, str) else None
+
+    return _gathered(in_cache)
 
 
 def download(name: str) -> ModelFiles:
@@ -58,10 +62,11 @@ def download(name: str) -> ModelFiles:
         # Unlike the other calls, this does not retry for half a minute when there is no network.
         offered = [file.rfilename for file in model_info(name, timeout=_PATIENCE_SECONDS).siblings or ()]
         weights = next((file for file in _WEIGHTS if file in offered), None)
-        # The tokenizer comes last: with it there, the model counts as whole.
-        for file in (POOLING, PROMPTS, f"{weights}_data", weights, _TOKENIZER) if weights else ():
-            if file in offered:
-                hf_hub_download(name, file)
+        if weights:
+            # The tokenizer comes last: with it there, the model counts as whole.
+            for file in (POOLING, PROMPTS, f"{weights}_data", weights, _TOKENIZER):
+                if file in offered:
+                    hf_hub_download(name, file)
     except Exception as error:  # The hub's, its HTTP client's or the disk's.
         raise UnavailableError(f"{name} could not be downloaded: {first_line(error)}") from error
     files = on_this_machine(name)

@@ -166,7 +166,11 @@ def _first_admitted(ids: Iterable[int], wanted: int, admitted: Callable[[Sequenc
     """The first ids that pass a check in the database. Few usually fail, so it asks in ever larger batches."""
     found: list[int] = []
     waiting, size = iter(ids), wanted
-    while len(found) < wanted and (batch := list(islice(waiting, size))):
-        found += filter(set(admitted(batch)).__contains__, batch)
+    while len(found) < wanted:
+        batch = list(islice(waiting, size))
+        if not batch:
+            break
+        passed = set(admitted(batch))
+        found += (key for key in batch if key in passed)
         size *= 4
     return found[:wanted]
