@@ -12,7 +12,7 @@ from remind_ls.syntax.markdown.front_matter import front_matter_height
 PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 
 # Word processors and phones curl quotes, and pasting brings spaces that do not show.
-_QUOTE = "[\"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c\u300d\uff02]"
+_QUOTE = "[\"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c\u300d\uff02\u2032\u2033\u00b4]"
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _SPACE = f"[ \t\u00a0\u202f\u3000{_INVISIBLE}]"
 _KEY = rf"{_QUOTE}?private(?:{_QUOTE}|\*\*)?{_SPACE}*+(?:::?|[=\uff1a])(?:\*\*)?"
@@ -28,7 +28,11 @@ _UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!(?:false|no|n|off|null|nil|none|public)
 
 _FLAG = rf"{_KEY}{_LEAD}{_YES}"
 _UNCLEAR_FLAG = rf"{_KEY}{_UNCLEAR_WORD}(?={_END})"
-_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_UNCLEAR_FLAG}"
+# The colon is missing or mistyped, or the value is dressed up.
+_MISTYPED_FLAG = rf"private[ \t:;*_(-]++{_YES}[*_)]*+(?={_END})"
+_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_UNCLEAR_FLAG}|{_MISTYPED_FLAG}"
+# Behind a bullet, or behind the plain value of the key above, whose line break was lost.
+_AFTER_A_SLIP = rf"(?im)(?:[-*]|[\w-]++: [^\n:\"'\[{{#]{{1,200}}?) {_FLAG}{_SPACE}*+$"
 _ELSEWHERE = rf"(?im)(?:{_OPENING}{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
 _CODE_INDENT = 4
@@ -86,6 +90,7 @@ def _flag_in_front_matter(text: str) -> PrivateFlag | None:
         is_nested = nesting.holds(line)
         if "private" in line.lower() and not is_nested:
             found = re.compile(_IN_FRONT_MATTER).match(text, offset + indent)
+            found = found or re.compile(_AFTER_A_SLIP).match(text, offset + indent)
             if found:
                 # A single space is a slip even where every key has it.
                 is_aligned = indent == 0 or (indent > 1 and line[:indent] == " " * _indent(first_entry))

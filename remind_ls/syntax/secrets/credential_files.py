@@ -14,11 +14,18 @@ _STAGE = r"(?:dev|development|local|test|testing|stage|staging|prod|production|l
 # Anything may follow these, such as a service, a region or a computer. Not so `secret`, as in `secret-santa`.
 _SURE_WORD = r"(?:credentials|creds|secrets|passwords|client[-_ ]?secret|api[-_ ]?keys?|service[-_ ]?account)"
 _WORD_BREAK = r"(?:^|[-_. ]|(?-i:(?<=[a-z])(?=[A-Z])))"
+# A key or a token is a secret only with a word that says whose, unlike `hotkeys` and `design-tokens`.
+_ISSUED = (
+    r"(?:(?:access|refresh|auth|oauth|api|bot|github|gmail|google|slack)[-_ ]?tokens?"
+    r"|(?:private|secret|access|sa|gcp|aws)[-_ ]?keys?|keyfile)"
+)
 _NAME = re.compile(
     rf"(?i){_WORD_BREAK}(?:{_WORD}(?:[-_ ]+{_STAGE})?\.|{_SURE_WORD}(?:{_WORD_BREAK}|\d))"
-    r"|^(?:auth|token|vault)\.|-adminsdk-"
+    rf"|{_WORD_BREAK}{_ISSUED}(?:[-_ ]+{_STAGE})?\.|^(?:o?auth|token|vault|logins)(?:[-_ ]+{_STAGE})?\."
+    r"|(?:credentials|secrets|passwords)\.|-adminsdk-|^bitwarden_export"
+    r"|^(?:secret|password|credential)[-_ ](?!santa|polic|rules|reset|schema|types)"
 )
-_FOLDER = re.compile(r"(?i)(?:^|/)(?:credentials|secrets)/")
+_FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:credentials|creds|secrets)/")
 # As `formats/plain.py` writes data: the dashes of lists, a key if there is one, and then the value.
 _LINE = re.compile(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)*?):(?: |$))?(.*)""")
 

@@ -101,6 +101,7 @@ BUILT_IN = (
     _key("api_key", ".atlasv1.", rf"{_A}[A-Za-z0-9]{{14}}\.atlasv1\.[\w=-]{{60,}}"),  # Terraform
     SecretShape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), logins.header_secrets),
     *BY_NAME,
+    SecretShape("password", ("stringData:", "kind: Secret", "data:\n"), logins.manifest_secrets),
     SecretShape("password", logins.COMMAND_SIGNS, logins.command_secrets),
     SecretShape(
         "password",

@@ -18,7 +18,8 @@ _LOGIN = (
 )
 _AUTHORIZATION = (
     r"(?i)authorization[\"'`*\]]*+[ \t]*+(?:=>|[:=,|])[ \t\"'`*]*+"
-    r"(?:(?P<scheme>basic|bearer|token|bot|apikey|api-key|key|ssws|negotiate|ntlm|oauth)[ \t]++)?+"
+    r"(?:(?P<scheme>basic|bearer|token|bot|apikey|api-key|key|ssws|negotiate|ntlm|oauth)[ \t]++"
+    r"|[a-z-]{2,30}+[ ](?=[\w.~+/=:|-]{8}))?+"  # A service's own scheme.
     r"(?P<value>[\w.~+/=:|-]++)"
 )
 _ARGUMENTS = r"\b(?:[^\n|;&]|(?<=\\)\n){0,300}?[ \t]"
@@ -34,6 +35,10 @@ _COMMANDS = {
     "mosquitto_": rf"mosquitto_[ps]ub{_ARGUMENTS}-P[ ]++",
     "ldap": rf"ldap(?:search|add|modify|delete){_ARGUMENTS}-w[ ]++",
     "zip ": rf"(?:un)?zip{_ARGUMENTS}-P[ ]++",
+    "7z": rf"7za?{_ARGUMENTS}-p(?=\S)",
+    "smbclient": rf"smbclient{_ARGUMENTS}-U[ ]?[^\s%]{{1,100}}+%",
+    "lftp": rf"lftp{_ARGUMENTS}-u[ ]?[^\s,]{{1,100}}+,",
+    "WIFI:": r"WIFI:(?:[A-Z]:[^;\n]{0,80}+;){0,4}?P:",
     "htpasswd": r"htpasswd[ ]-[a-zA-Z]{0,4}b[a-zA-Z]{0,4}[ ]\S{1,200}+[ ]\S{1,200}+[ ]",
     "openssl": rf"openssl{_ARGUMENTS}-(?:k[ ]|pass(?:in|out)?[ ]pass:)",
     "curl": rf"curl{_ARGUMENTS}(?:-[a-zA-Z]{{0,3}}[uU][ ]*+|--(?:proxy-)?user[ =])[\"']?[^\s:\"']{{0,100}}+:",
@@ -50,7 +55,12 @@ _PAIRS = {
     "uth": r"uth[ ]?=?[ ]?\([\"'][^\"'\n]{1,80}+[\"'],[ ]?",
     ":5432:": r":5432:[\w*-]++:[\w*-]++:",
 }
-COMMAND_SIGNS = (" -", " / ", "ogin", "uth=", "uth =", "uth(", ":5432:", "@tcp(", "-Secure", " BY ", "by '", "chpasswd")
+# In a YAML file a long `data` is a block of its own, apart from its `kind`. All its values are then in Base64.
+_BASE64_DATA = r"""data:(?:\n[ ]++[\w.-]++:[ ]"?(?![a-z]++$|\d++$)(?:[A-Za-z0-9+/=]{4})++"?$){5,}+"""
+COMMAND_SIGNS = (
+    *(" -", " / ", "ogin", "uth=", "uth =", "uth(", ":5432:", "@tcp("),
+    *("-Secure", " BY ", "by '", "chpasswd", "WIFI:"),
+)
 
 
 def database_addresses(text: str) -> Iterator[Span]:
@@ -112,6 +122,16 @@ def recovery_secrets(text: str) -> Iterator[Span]:
         is_words = found["words"] and {"the", "and", "with", "for"}.isdisjoint(found["words"].split())
         if is_words or (is_codes and not found["words"]):
             yield found.end("label"), found.end()
+
+
+def manifest_secrets(text: str) -> Iterator[Span]:
+    """The values of a Kubernetes secret, whatever their keys."""
+    is_secret_kind = "kind: Secret" in text or re.fullmatch(_BASE64_DATA, text, re.MULTILINE) is not None
+    section = "(?:stringData|data)" if is_secret_kind else "stringData"
+    for entries in re.finditer(rf"(?m)^([ ]*+){section}:[ ]*+\r?\n((?:\1[ ][^\n]*+\n?)++)", text):
+        for line in re.compile(r"(?m)^[ ]++(?:[\w.-]++:(?:[ ]++|\r?$))?+([^\r\n]*+)").finditer(text, *entries.span(2)):
+            if not is_placeholder(line[1].strip("\"'")):
+                yield line.span(1)
 
 
 def _values_after(pattern: str, text: str, strength: Strength) -> Iterator[Span]:

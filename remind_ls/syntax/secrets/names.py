@@ -26,10 +26,12 @@ def word_set(words: str) -> frozenset[str]:
 
 _TRANSLATIONS = (
     *("passwort", "kennwort", "wachtwoord", "contraseña", "senha", "mot de passe", "lösenord", "hasło"),
+    *("passord", "salasana", "adgangskode", "heslo", "şifre", "jelszó"),
     *("пароль", "密码", "密碼", "パスワード", "비밀번호"),
 )
 # Every name of a secret holds one of these stems. What must follow a stem keeps common words out.
-_STEMS = dict.fromkeys(("pass", "pw", "psk", "secret", "token", "key", "sessionid"), "") | {
+_STEMS = dict.fromkeys(("pass", "pw", "psk", "psw", "secret", "token", "key", "sessionid"), "") | {
+    "_pat": "(?![a-z])",
     "pin": "(?:code|number)?(?![a-z])",
     "cred": "(?:ential|s)",
     "auth": "(?![a-z])",
@@ -42,7 +44,7 @@ _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 LONGEST_NAME = 80
 
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode")
-_SHORT_PASSWORDS = word_set("pass pwd pw psk")
+_SHORT_PASSWORDS = word_set("pass pwd pw psk psw pswd pword passw passwrd passkey")
 # Names that are often written as one word.
 _JOINED = (
     r"(api|access|secret|private|auth|app|client|master|license|licence|account|session|refresh|bot|preshared)"
@@ -159,6 +161,6 @@ def _word_strength(word: str, qualifier: str) -> Strength:
         return Strength.STRONG if qualifier in _SECRET_KEYS else Strength.FAINT
     if word.endswith("token"):
         return Strength.STRONG if qualifier in _SECRET_TOKENS else Strength.WEAK
-    if word in ("credential", "auth", "pin"):
+    if word in ("credential", "auth", "masterauth", "pin") or (word == "pat" and qualifier):
         return Strength.WEAK
     return Strength.FAINT if word in ("sig", "signature", "sessionid") else Strength.NONE

@@ -9,6 +9,8 @@ from remind_ls.syntax.markdown.private_flag import says_private
         "a: b\nprivate: true # why",
         "Private: 'yes'",
         "private: 1",
+        *("private true", "private; true", "private: **true**", "private: (true)", "private: \u2033true\u2033"),
+        *("- private: true", "title: Diary private: true", "title: Diary, private: true"),
         "{{date}}\nprivate: true",
         "{{title}}: x\nprivate: true",
         "{% include x %}\nprivate: true",
@@ -24,7 +26,11 @@ def test_any_way_to_say_so_makes_a_note_private(entries):
 
 
 @pytest.mark.parametrize(
-    "entries", ["private: false", "private: 10", "private:\nyes_no: 1", "repo:\n  private: true", "a: {private: true}"]
+    "entries",
+    [
+        *("private: false", "private: 10", "private:\nyes_no: 1", "repo:\n  private: true", "a: {private: true}"),
+        *('title: "Why we set private: true"', "repos:\n  - private: true", "private_on: 2026-01-01"),
+    ],
 )
 def test_other_front_matter_does_not(entries):
     assert not says_private(f"---\n{entries}\n---")

@@ -20,6 +20,8 @@ from remind_ls.syntax.secrets.credential_files import holds_credentials
         "credentials_gmail.json",
         "secrets-eu.yaml",
         "secretsEurope.yaml",
+        *("secret-eu.yaml", "password-list.yaml", "mysecrets.yaml", "vault-prod.yml", "oauth.json", "logins.json"),
+        *("gmail_token.json", "access_token.json", "private_key.json", "gcp-key.json", "creds/db.json"),
         "token (conflicted copy 2026-03-02).json",
     ],
 )
@@ -28,7 +30,11 @@ def test_names_of_credentials(path):
 
 
 @pytest.mark.parametrize(
-    "path", ["secrets.md", "Credentials.md", "secrets.html", "secret-santa.json", "secretary.yaml", "tokens.json"]
+    "path",
+    [
+        *("secrets.md", "Credentials.md", "secrets.html", "secret-santa.json", "secretary.yaml", "tokens.json"),
+        *("design-tokens.json", "hotkeys.json", "authors.yaml", "vault-stats.json"),
+    ],
 )
 def test_other_names(path):
     assert not holds_credentials(path)

@@ -14,6 +14,8 @@ HEX = "9f3a7c1e5b2d8046" * 4
 
 # `§` stands for the secret. Under these names even a plain word is one.
 SURE_FORMS = [
+    *("salasana: §", "Şifre: §", "WIFI:S:home;T:WPA;P:§;;", "7z a -p§ a.7z", "smbclient -U ann%§ //nas/a"),
+    *("lftp -u ann,§ host", "DB_PSWD=§", "kind: Secret\ndata:\n  url: §", "stringData:\n  a.conf: |\n    §"),
     *("| Password: | § |", "| **Password:** | § |\n|---|---|\n| User: | ann |", "pw: §", "user: ann pass: §"),
     *("## Wifi password\n\n```\n§\n```", "Password:\n`§`", "Password for the office guest wifi network: §"),
     *("passwords: first, §", "passwords: a1, b2 and §", "| User | Pass |\n|---|---|\n| ann | § |", "Reset password: §"),
@@ -58,6 +60,7 @@ SURE_FORMS = [
 ]
 # Here the value must not be a plain word.
 LIKELY_FORMS = [
+    *("pswd: §", "pword: §", "passw: §", "GH_PAT=§", "masterauth: §", "Authorization: Splunk §"),
     *("Password Gmail: §", "Пароль от wifi: §", "**Passwort für den Router:** §", "API key Stripe live: §"),
     *("password: abc123x (old), § (new)", "password: abc123x or §", "## API keys\n\n- §", "Access token: §"),
     *("password: now §", "| Site | Password / PIN |\n|---|---|\n| mail | § |"),
@@ -81,6 +84,7 @@ PREFIXED = [
     *(f"shpat_{HEX[:32]}", f"dapi{HEX[:32]}", f"pat{RANDOM[:14]}.{HEX}", f"AGE-SECRET-KEY-1{RANDOM.upper()}"),
 ]
 HARMLESS = [
+    *("Authorization: Manager approval", "Authorization: see RFC-6750", "Pat: room12b", "file_pat = '*.md'"),
     *("http://localhost:3000?email=a@b.com", "[docs](http://localhost:3000),mail:me@example.com", "Auth: OAuth2/OIDC"),
     *("Access token: short-lived", "API key: pending", "Design token: color-primary-500", "Password: Dana knows"),
     *("Forgot password: link broken", "Change password: Settings > Account > Security", "密码:请咨询管理员"),
@@ -268,3 +272,9 @@ def test_a_marker_is_never_redacted_again():
     for shape in BUILT_IN:
         text = f"password: «redacted:{shape.kind}» and «redacted:{shape.kind}»: abc123xyz"
         assert len(MARKER.findall(text)) == 2 and redact(text) == text
+
+
+@pytest.mark.parametrize(("value", "hidden"), [("aHVudGVyMng5", 6), ("cm9vdA==", 6), ("2026", 0), ("rain", 0)])
+def test_the_data_of_a_kubernetes_secret_is_known_apart_from_its_kind(value, hidden):
+    block = "data:" + "".join(f"\n  k{number}: {value}" for number in range(6))
+    assert len(find_secrets(block)) == hidden
