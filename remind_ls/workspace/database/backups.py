@@ -15,6 +15,7 @@ from remind_ls.store.store import Store
 from remind_ls.workspace.locations import beside
 
 _COMPANIONS = ("-wal", "-shm", "")
+_SQLITE_HEADER = b"SQLite format 3\0"
 _CLOCK_SLACK_SECONDS = 60
 _ELSEWHERE = "backups elsewhere"
 
@@ -52,10 +53,12 @@ def checked_copy(backup: Path, database: Path, last_snapshot_id: int) -> Iterato
     copy = beside(database, "restoring")
     _remove(copy)
     try:
+        with backup.open("rb") as file:  # Before a file of any size is copied.
+            header = file.read(len(_SQLITE_HEADER))
+        if header != _SQLITE_HEADER:
+            raise RemindError("it is not a database" if header else "it is empty")
         copy.touch(0o600)
         shutil.copyfile(backup, copy)
-        if not copy.stat().st_size:
-            raise RemindError("it is empty")
         with closing(Store(copy)) as store:
             damage = store.damage()
             if damage:

@@ -137,6 +137,14 @@ def test_a_bad_backup_is_refused_and_nothing_changes(vault, tmp_path):
     assert vault.memory.node_at("a.md", 1)["pinned"]
 
 
+def test_a_file_that_is_no_database_is_refused_before_it_is_copied(vault, tmp_path, monkeypatch):
+    (tmp_path / "film.db").write_bytes(bytes(4096))
+    vault.save({"a.md": "One.\n"})
+    monkeypatch.delattr("shutil.copyfile")
+    with pytest.raises(RemindError, match="not a database"):
+        vault.memory.restore(tmp_path / "film.db")
+
+
 def spoil(database, table):
     with closing(sqlite3.connect(database)) as db:
         (page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table]).fetchone()
