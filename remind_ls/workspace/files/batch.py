@@ -5,9 +5,11 @@ The steps go into a journal first, and each is counted when it is done. `recover
 
 import os
 import posixpath
+import signal
+import threading
 from collections import deque
-from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -76,20 +78,44 @@ def write_files(
     origin = recorder.message, recorder.author
     journal = [PendingWrite(change.path, hash_of(change.before), change.after, *origin) for change in changes]
     journal += [PendingWrite(old, None, None, *origin, moved_to=new) for old, new in moves]
-    with store.writing():
-        store.writes.begin(journal, store.history.head_id())
+    with _finishing_before_interrupt(workspace):
+        with store.writing():
+            store.writes.begin(journal, store.history.head_id())
+        with closing(_Batch(workspace)) as batch:
+            try:
+                batch.run(changes, moves)
+            except (OSError, RemindError, FileChangedError) as error:
+                left = undo(workspace, batch.changed, batch.moved)
+                left = _undo_beside_edits(workspace, batch.changed, left)
+                clear_journal(workspace)
+                raise _failure(batch.current, error, left) from error
+        catch_up(workspace, touched, recorder)
+        record_moves(workspace, moves, recorder)
+        clear_journal(workspace, durable=False)  # If a power cut brings it back, its steps are found done.
 
-    with closing(_Batch(workspace)) as batch:
-        try:
-            batch.run(changes, moves)
-        except (OSError, RemindError, FileChangedError) as error:
-            left = undo(workspace, batch.changed, batch.moved)
-            left = _undo_beside_edits(workspace, batch.changed, left)
-            clear_journal(workspace)
-            raise _failure(batch.current, error, left) from error
-    catch_up(workspace, touched, recorder)
-    record_moves(workspace, moves, recorder)
-    clear_journal(workspace, durable=False)  # If a power cut brings it back, its steps are found done.
+
+@contextmanager
+def _finishing_before_interrupt(workspace: Workspace) -> Iterator[None]:
+    """Hold Ctrl+C back, so that it leaves no write half done. A second one goes through."""
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if not is_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    was_interrupted = False
+
+    def hold_back(_number: int, _frame: object) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, hold_back)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if was_interrupted:
+        workspace.listener.message("warning", "the write had begun when it was interrupted, so it was finished first")
+        raise KeyboardInterrupt
 
 
 def change_file(workspace: Workspace, change: FileChange) -> BinaryIO | None:

@@ -93,3 +93,25 @@ def test_a_file_that_was_half_written_in_place_is_finished(vault, tmp_path):
     assert subprocess.run([sys.executable, "-c", CRASH_IN_PLACE], cwd=vault.root, check=False).returncode == 9
     assert "is now finished" in next_start(vault)
     assert (tmp_path / "twin.md").read_text() == "See [[c]], and then some more.\n"
+
+
+INTERRUPT = """
+import signal, sys
+from remind_ls.cli.main import run
+
+def interrupt(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith("n2.md"):
+        signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(interrupt)
+sys.exit(run(["mv", "b.md", "c.md"]))
+"""
+
+
+def test_ctrl_c_leaves_no_move_half_done(vault):
+    vault.save(BEFORE)
+    done = subprocess.run([sys.executable, "-c", INTERRUPT], cwd=vault.root, check=False, capture_output=True)
+    assert done.returncode == 130 and b"finished first" in done.stderr
+    assert vault.files() == AFTER
+    assert next_start(vault) == ""
