@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from remind_ls.history.timeline import DiffResult
     from remind_ls.history.timeline import HistoryResult
     from remind_ls.history.timeline import SnapshotsResult
+    from remind_ls.history.waiting import RevisionsResult
     from remind_ls.nodes.edges import RelateResult
     from remind_ls.nodes.edges import RelatedResult
     from remind_ls.nodes.edges import UnrelateResult
@@ -49,7 +50,6 @@ if TYPE_CHECKING:
     from remind_ls.nodes.fetch import FetchResult
     from remind_ls.nodes.fetch import TreeResult
     from remind_ls.nodes.revisions import NodeChange
-    from remind_ls.nodes.revisions import RevisionsResult
     from remind_ls.nodes.write import ForgetResult
     from remind_ls.nodes.write import SummarizeResult
     from remind_ls.notebook.check import CheckResult
@@ -189,8 +189,11 @@ class Memory(MemoryBase):
         """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
 
     @calls_verb
-    def revisions(self) -> RevisionsResult:
-        """The revisions that wait for review. A stale one's text has been edited since, and it has no effect."""
+    def revisions(self, *, keep_replacements: bool = False) -> RevisionsResult:
+        """The revisions that wait for review, and your text that agents have replaced or deleted in memory.
+
+        A stale revision's text has been edited since, and it has no effect.
+        """
 
     @calls_verb
     def summarize(

@@ -1,6 +1,7 @@
 """Each verb's result as lines for a person."""
 
 import json
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
@@ -165,8 +166,17 @@ def _revisions(result: Json, pen: Pen) -> Lines:
             yield "    it would give the whole note this text:" if revision["text"] else "    it would remove the note"
         if revision["text"]:
             yield from _indented(revision["text"], pen, "    + ", "green")
-    if not result["revisions"]:
+    if not result["revisions"] and "replacements" not in result:
         yield "no revisions"
+    for replacement in result.get("replacements", ()):
+        origin = f"{pen(replacement['author'])}, {when(replacement['created_at'])}"
+        yield f"{', '.join(map(pen.place, replacement['files']))}  your text was changed by {origin}"
+        yield from (pen(f"    - {line}", "red") for line in replacement["removed"])
+        yield from (pen(f"    + {line}", "green") for line in replacement["added"])
+        root = shlex.quote(replacement["root"])
+        yield pen(f"    to undo it: remind-ls revert {replacement['snapshot_id']} --root {root}", "dim")
+    if "replacements" in result:
+        yield pen("--keep-replacements takes these changes off the list", "dim")
 
 
 def _change(change: Json, pen: Pen) -> str:

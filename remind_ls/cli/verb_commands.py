@@ -40,6 +40,7 @@ _MEANINGS = {
     "file": "only this note",
     "fix": "copy the database, then repair it",
     "force": "go on even across a git checkout",
+    "keep_replacements": "keep what agents replaced or deleted, and list it no more",
     "limit": "the most entries to list",
     "message": "what to call the snapshot",
     "mode": "what to do with the node's children",

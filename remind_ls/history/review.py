@@ -6,6 +6,7 @@ accepted is always what was shown.
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
@@ -89,7 +90,7 @@ def review(session: Session) -> ReviewResult:
     """The newest first, in groups: one author's work without a pause of half an hour."""
     end_saved_revisions(session)
     with session.store.reading():  # What is undone only in a buffer still waits.
-        writes = _writes(session, _MOST_WRITES + 1)
+        writes = unreviewed_writes(session, _MOST_WRITES + 1)
         items = [_write_item(session, snapshot) for snapshot in writes[:_MOST_WRITES]]
     with session.reading() as store:
         items += (_revision_item(session, revision) for revision in store.revisions.open())
@@ -271,7 +272,8 @@ def _unreviewed(session: Session) -> list[int]:
     return session.store.listings.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session))
 
 
-def _writes(session: Session, limit: int) -> list[Snapshot]:
+def unreviewed_writes(session: Session, limit: int | None = None) -> list[Snapshot]:
+    """What agents and scripts wrote into files, the newest first."""
     store = session.store
     own = folder_name(session) + "/"
     found = []
@@ -310,6 +312,21 @@ def _is_in_effect(session: Session, snapshot: Snapshot) -> bool:
         if stands:
             return True
     return not changes or len(changes) == _MOST_COMPARED
+
+
+def lines_changed(session: Session, snapshot: Snapshot) -> Iterator[tuple[Change, list[str], list[str]]]:
+    """Each change to a block of text, with the lines that it took out and those that it put in."""
+    changes = _text_changes(session, snapshot)
+    nodes = session.store.nodes.by_ids(change.node_id for change in changes)
+    for change in changes:
+        old, new = _shown_lines(change.old_text), _shown_lines(change.new_text)
+        if nodes[change.node_id].type != "preamble" and change.path != _ARCHIVE:
+            yield change, list(old - new), list(new - old)
+
+
+def _shown_lines(text: str | None) -> Counter[str]:
+    """A comment has none. The memory keeps its records in comments, and what it has deleted."""
+    return _lines(None if text and text.startswith("<!--") else text)
 
 
 def _text_changes(session: Session, snapshot: Snapshot) -> list[Change]:

@@ -37,10 +37,6 @@ class OpenRevision(TypedDict):
     node: Node
 
 
-class RevisionsResult(TypedDict):
-    revisions: list[OpenRevision]
-
-
 class NodeChange(TypedDict):
     """The result of a verb that changes one node."""
 
@@ -80,9 +76,8 @@ def select(session: Session, anchor: str, kind: RevisionKind, *, even_hidden: bo
     return NodeSpan(node, span)
 
 
-@verb(group="nodes", effect=Effect.READS)
-def revisions(session: Session) -> RevisionsResult:
-    """The revisions that wait for review. A stale one's text has been edited since, and it has no effect."""
+def list_revisions(session: Session) -> list[OpenRevision]:
+    """The revisions that wait for review. They then count as read."""
     with session.reading() as store:
         open_revisions = store.revisions.open()
         nodes = store.nodes.by_ids(revision.node_id for revision in open_revisions)
@@ -104,7 +99,7 @@ def revisions(session: Session) -> RevisionsResult:
     if open_revisions and not session.screen.guarded and open_revisions[-1].id != store.get(_last_listed_key(session)):
         with store.writing(durable=False):
             store.set(_last_listed_key(session), open_revisions[-1].id)
-    return {"revisions": listed}
+    return listed
 
 
 @verb(group="nodes", effect=Effect.WRITES_FILES)

@@ -20,3 +20,17 @@ def is_agents_text(session: Session, node: NodeRow, since: int = 0) -> bool:
     if not changes:  # Its history was purged.
         return False
     return all(is_agents_snapshot(session, change.snapshot_id) for change in changes if change.snapshot_id > since)
+
+
+def is_agents_line(session: Session, node_id: str, line: str, until: int) -> bool:
+    """Whether it was an agent that last put this line into a block, up to a snapshot."""
+    node = session.store.nodes.by_ids([node_id]).get(node_id)
+    for change in reversed(session.store.history.of_node(node.key) if node else []):
+        is_in_files = change.snapshot_id <= until and not change.by_revision
+        if is_in_files and _has_line(change.new_text, line) and not _has_line(change.old_text, line):
+            return is_agents_snapshot(session, change.snapshot_id)
+    return False
+
+
+def _has_line(text: str | None, line: str) -> bool:
+    return line.strip() in map(str.strip, (text or "").split("\n"))

@@ -80,7 +80,7 @@ MODULES = {
     "restore_concept": "remind_ls.episodes.deletion",
     "restore_episode": "remind_ls.episodes.deletion",
     "revert": "remind_ls.history.rollback",
-    "revisions": "remind_ls.nodes.revisions",
+    "revisions": "remind_ls.history.waiting",
     "rollback": "remind_ls.history.rollback",
     "search": "remind_ls.search.search",
     "session_search": "remind_ls.search.session_search",

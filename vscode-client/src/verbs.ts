@@ -857,6 +857,19 @@ export interface RememberResult extends WrittenEpisode {
   private?: boolean;
 }
 
+/** An agent's write that replaced or deleted text which no agent wrote. */
+export interface ReplacedText {
+  snapshot_id: number;
+  /** The workspace, or the personal folder, in which `revert` undoes that snapshot. */
+  root: string;
+  author: string;
+  /** In seconds since 1970. */
+  created_at: number;
+  files: string[];
+  removed: string[];
+  added: string[];
+}
+
 export interface ReportedProblem {
   file: string;
   /** Counted from 1, as is `column`. */
@@ -924,6 +937,8 @@ export interface RevisionEffect {
 
 export interface RevisionsResult {
   revisions: OpenRevision[];
+  /** The newest first. Left out if there are none. */
+  replacements?: ReplacedText[];
 }
 
 export interface RollbackPreview {
@@ -1211,7 +1226,7 @@ export interface Arguments {
   keepWarm: { node_id: string };
   pin: { node_id: string; temperature?: number | null };
   relate: { source_id: string; target_id?: string | null; target_label?: string | null; target_source?: string | null; weight?: number };
-  revisions: object;
+  revisions: { keep_replacements?: boolean };
   summarize: { node_id: string; summary?: string | null; apply?: boolean; temperature?: number | null; dry_run?: boolean };
   unpin: { node_id: string };
   unrelate: { source_id: string; target_id?: string | null; target_label?: string | null; target_source?: string | null };

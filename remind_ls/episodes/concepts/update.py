@@ -1,7 +1,7 @@
 """Describe a concept, and change one by hand."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Concatenate, ParamSpec, TypeVar, cast
 
 from remind_ls.episodes.concepts.drafts import DraftRelation, item, paragraph
@@ -20,10 +20,11 @@ from remind_ls.episodes.storage.reader import (
     screened,
 )
 from remind_ls.episodes.storage.validation import clean_text
-from remind_ls.errors import UsageError
-from remind_ls.syntax.memory_notes.concepts import ConceptNote, Line
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.syntax.memory_notes.concepts import ConceptNote, Line, Role
 from remind_ls.syntax.memory_notes.episodes import TEXT_MARK
 from remind_ls.syntax.memory_notes.quotes import to_line
+from remind_ls.verbs.authorship import is_agents_line
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Json, Session
@@ -100,10 +101,29 @@ def update_concept(
                     (link.type, target): DraftRelation(link.strength, link.context) for link, target in links
                 }
                 draft.given["relation"] = []
+            _refuse_replacing_persons_lines(session, concept, draft.given)
             draft.fixed |= {*draft.given, *given.keys() & {"confidence", "tags"}} - {"title", "relation"}
             change = editor.change()
         outcome = change.commit(f"update:{concept.id}")
         return {**described_after(session, concept.id, outcome), "changed": list(given)}
+
+
+def _refuse_replacing_persons_lines(session: Session, concept: StoredConcept, given: Mapping[Role, list[str]]) -> None:
+    """An agent may replace what the memory or an agent wrote in a concept, and nothing else."""
+    if session.may_edit_notes:
+        return
+    nodes = session.store.nodes.in_file(concept.row.path)
+    head = session.store.history.head_id()
+    for line in concept.note.lines:
+        if line.ours or line.role not in given or not line.source.strip() or line.source in given[line.role]:
+            continue
+        node = next((node for node in nodes if line.source.strip() in node.content), None)
+        if node and not is_agents_line(session, node.id, line.source, head):
+            raise ConflictError(
+                f"the user wrote this concept's {line.role}, so nothing was changed; "
+                f"`write` with the anchor {node.path}:{node.line + 1} proposes new text for that block",
+                code="users-text",
+            )
 
 
 def keeping_concepts_true(verb: Callable[Concatenate[Session, P], R]) -> Callable[Concatenate[Session, P], R]:

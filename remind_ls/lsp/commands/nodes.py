@@ -127,7 +127,7 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
 
     def job(_view: View) -> Json:
         session = question.folder.session
-        listed = [entry for entry in revisions.revisions(session)["revisions"] if entry["node"]["id"] == node_id]
+        listed = [entry for entry in revisions.list_revisions(session) if entry["node"]["id"] == node_id]
         if not listed:
             raise NotFoundError("this block has no revision", code="no-revision")
         revision = next((entry for entry in listed if entry["id"] == arguments.get("revision")), listed[0])
