@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from remind_ls.syntax.secrets.names import (
+    AMBIGUOUS_PASSWORDS,
     DESCRIPTIONS,
     LONGEST_NAME,
     Strength,
@@ -209,7 +210,7 @@ def _assignment(text: str, start: int, name: str, link: re.Match[str]) -> Assign
         phrase = _phrase(text, value)
         if phrase.text.count(" ") >= 3 and not is_instruction(phrase.text):  # A passphrase may well be a sentence.
             return Assignment(start, phrase)
-    if value.text.isdigit() and strength and _takes_digits(name, link):
+    if value.text.strip("#*").isdigit() and strength and _takes_digits(name, link):
         return Assignment(start, value) if len(value.text) >= 4 else None
     if not value.quoted and strength >= Strength.STRONG:
         value = _with_more_words(text, before, strength, link, value)
@@ -286,6 +287,8 @@ def _assigned_strength(before: str, name: str, link: re.Match[str], value: Assig
     starts_line = not before.strip(" \t-\"'")
     if strength is Strength.PASSWORD and re.search(_ACTION, before):
         return Strength.STRONG  # Several words after `Forgot password:` are about the action.
+    if name.lower() == "p/w" and re.fullmatch(r"[£$€][\d.,]+|\d{1,3}(?:\.\d+)?", value.text):
+        return Strength.NONE  # An amount per week.
     is_issued = re.fullmatch(r"(?i)api key|\w+ token", name) is not None
     if is_issued and not value.quoted and is_status(value.text):
         return Strength.NONE
@@ -293,7 +296,7 @@ def _assigned_strength(before: str, name: str, link: re.Match[str], value: Assig
         in_connection_string = link[0] == "=" and before.rstrip().endswith(";")
         is_label = name.lower() in ("pw", "pwd") and link["sign"] == ":"
         is_beside_user = re.search(r"(?i)\b(?:user|username|login): \S+ \Z", before) is not None
-        is_setting = starts_line and name in ("secret", "pass")
+        is_setting = starts_line and (name in ("secret", "pass") or name.lower() in AMBIGUOUS_PASSWORDS)
         if value.quoted or in_connection_string or is_label or is_beside_user or is_setting:
             return Strength.STRONG
     if strength is Strength.WEAK and name.endswith("token") and re.fullmatch(r"[a-z]{12,}", value.text):
@@ -326,7 +329,7 @@ def _spaced_strength(text: str, before: str, name: str, value: AssignedValue) ->
 
 
 def _is_short(name: str) -> bool:
-    return name.lower() in ("pw", "pwd", "pass", "psk", "pin", "secret")
+    return name.lower() in ("pw", "pwd", "pass", "psk", "pin", "secret", *AMBIGUOUS_PASSWORDS)
 
 
 def _takes_digits(name: str, link: re.Match[str]) -> bool:

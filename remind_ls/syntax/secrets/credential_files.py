@@ -21,9 +21,10 @@ _ISSUED = (
 )
 _NAME = re.compile(
     rf"(?i){_WORD_BREAK}(?:{_WORD}(?:[-_ ]+{_STAGE})?\.|{_SURE_WORD}(?:{_WORD_BREAK}|\d))"
-    rf"|{_WORD_BREAK}{_ISSUED}(?:[-_ ]+{_STAGE})?\.|^(?:o?auth|token|vault|logins)(?:[-_ ]+{_STAGE})?\."
+    rf"|{_WORD_BREAK}{_ISSUED}(?:[-_ ]+{_STAGE})?\.|^(?:o?auth|token|keys|vault|logins)(?:[-_ ]+{_STAGE})?\."
     r"|(?:credentials|secrets|passwords)\.|-adminsdk-|^bitwarden_export"
     r"|^(?:secret|password|credential)[-_ ](?!santa|polic|rules|reset|schema|types)"
+    r"|^token[-_ ](?!colou?r|count|list|map|name|price|schema|stats|type|usage)"
 )
 _FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:credentials|creds|secrets)/")
 # As `formats/plain.py` writes data: the dashes of lists, a key if there is one, and then the value.

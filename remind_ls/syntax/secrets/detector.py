@@ -15,7 +15,7 @@ from remind_ls.syntax.secrets.values import has_key_like_word
 
 MARKER = re.compile("«redacted:[^«»\n]*»")
 _LONGEST_SEARCH_SECONDS = 1.0
-_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])")
+_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])|%(?i:3[ADF]|2[6F]|40)|&(?:nbsp|#160);")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -100,6 +100,8 @@ BUILT_IN = (
     _key("api_key", "Q~", r"(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,}"),  # Microsoft Entra
     _key("api_key", ".atlasv1.", rf"{_A}[A-Za-z0-9]{{14}}\.atlasv1\.[\w=-]{{60,}}"),  # Terraform
     SecretShape("auth_header", ("uthorization", "UTHORIZATION", "Bearer ", "ookie", "OOKIE"), logins.header_secrets),
+    SecretShape("auth_header", ("igest", "nonce="), logins.digest_responses),
+    SecretShape("password", ("@",), logins.bare_logins),
     *BY_NAME,
     SecretShape("password", ("stringData:", "kind: Secret", "data:\n"), logins.manifest_secrets),
     SecretShape("password", logins.COMMAND_SIGNS, logins.command_secrets),
@@ -151,7 +153,7 @@ def suspects(texts: Collection[str], shapes: Sequence[SecretShape] = BUILT_IN) -
     """Of many texts, all in which `find_secrets` finds something, and few others. Much faster than asking of each."""
     whole = b"\n".join(text.encode("ascii", "replace") for text in texts)  # One emoji would widen a whole `str`.
     with_long_words = list(filter(has_key_like_word, texts))
-    found = {text for text in texts if "\\" in text}
+    found = {text for text in texts if "\\" in text or (("%" in text or "&" in text) and _ESCAPE.search(text))}
     for shape in shapes:
         if shape.is_key:
             signed = {text for sign in shape.signs for text in with_long_words if sign in text}
@@ -213,13 +215,17 @@ def _matches(text: str, shapes: Sequence[SecretShape]) -> list[Secret]:
 
 
 def _escaped_matches(text: str, shapes: Sequence[SecretShape]) -> list[Secret]:
-    """Those that show once the backslashes of JSON, YAML or Markdown are read, as any reader would read them."""
+    """Those that show once the escapes of JSON, YAML, Markdown, a URL or HTML are read, as any reader would."""
     places: list[int] = []
     shifts = [0]
 
     def read(escape: re.Match[str]) -> str:
         places.append(escape.start() - shifts[-1])
         shifts.append(shifts[-1] + len(code := escape[0][1:]))
+        if escape[0].startswith("&"):
+            return " "
+        if escape[0].startswith("%"):
+            return chr(int(code, 16))
         return chr(int(code[1:], 16)) if code[1:] else _CONTROLS.get(code, code)
 
     plain = _ESCAPE.sub(read, text)

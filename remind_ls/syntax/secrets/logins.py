@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from remind_ls.syntax.secrets.assignments import read_value, whole
-from remind_ls.syntax.secrets.names import Strength
+from remind_ls.syntax.secrets.names import Strength, word_set
 from remind_ls.syntax.secrets.values import is_placeholder, is_secret, looks_chosen, looks_random
 
 Span = tuple[int, int]
@@ -16,6 +16,16 @@ _LOGIN = (
     r"(?P<password>[^\s/]+|(?!\d*+/|[$<{])[^\s@\"'<>()\]]{1,100}+)|(?P<token>[\w-]{20,}+))"
     r"@[^\s\"'`<>)\]]++"
 )
+# With no scheme. A label before an email address and a package before its version have the same form.
+_BARE_LOGIN = (
+    r"(?<![\w/:@.%+-])(?P<user>[A-Za-z_][\w.-]{0,63}+):(?P<password>[^\s/:@\"'`<>()\[\]]{1,100}+)@"
+    r"(?:(?P<server>(?:\d{1,3}(?:\.\d{1,3}){3}|localhost|[A-Za-z][\w.-]{0,200}+:\d{2,5})\b)"
+    r"|(?!(?:v\d+|sha\d+|latest|next|main|master)\b)[A-Za-z])"
+)
+_NO_USERS = word_set(
+    "mailto mail email e-mail from to cc bcc reply-to contact author owner assignee id acct sip sips xmpp im "
+    "ssh sftp scp host server npm jsr pkg github"
+)
 _AUTHORIZATION = (
     r"(?i)authorization[\"'`*\]]*+[ \t]*+(?:=>|[:=,|])[ \t\"'`*]*+"
     r"(?:(?P<scheme>basic|bearer|token|bot|apikey|api-key|key|ssws|negotiate|ntlm|oauth)[ \t]++"
@@ -23,6 +33,11 @@ _AUTHORIZATION = (
     r"(?P<value>[\w.~+/=:|-]++)"
 )
 _ARGUMENTS = r"\b(?:[^\n|;&]|(?<=\\)\n){0,300}?[ \t]"
+# The password is the last word that is no option. A sentence about the command goes on after that word.
+_NET_USE = (
+    r"(?i)net[ ]use[ ](?:[a-z]:[ ]|\*[ ])?(?:\"\\[^\"\n]{1,200}+\"|\\[^\s`]{1,200}+)(?:[ ]/[^\s`]{1,200}+){0,4}+[ ]"
+    r"(?=[\"']|\S{1,200}?(?:[ ]/|`|[ ]*+(?:\r?\n|\Z)))(?!/)"
+)
 # For each program, what comes right before the password.
 _COMMANDS = {
     "mysql": rf"mysql(?:dump|admin|import)?{_ARGUMENTS}-p(?=\S)",
@@ -38,6 +53,7 @@ _COMMANDS = {
     "7z": rf"7za?{_ARGUMENTS}-p(?=\S)",
     "smbclient": rf"smbclient{_ARGUMENTS}-U[ ]?[^\s%]{{1,100}}+%",
     "lftp": rf"lftp{_ARGUMENTS}-u[ ]?[^\s,]{{1,100}}+,",
+    **dict.fromkeys(("et use ", "NET USE "), _NET_USE),
     "WIFI:": r"WIFI:(?:[A-Z]:[^;\n]{0,80}+;){0,4}?P:",
     "htpasswd": r"htpasswd[ ]-[a-zA-Z]{0,4}b[a-zA-Z]{0,4}[ ]\S{1,200}+[ ]\S{1,200}+[ ]",
     "openssl": rf"openssl{_ARGUMENTS}-(?:k[ ]|pass(?:in|out)?[ ]pass:)",
@@ -59,7 +75,7 @@ _PAIRS = {
 _BASE64_DATA = r"""data:(?:\n[ ]++[\w.-]++:[ ]"?(?![a-z]++$|\d++$)(?:[A-Za-z0-9+/=]{4})++"?$){5,}+"""
 COMMAND_SIGNS = (
     *(" -", " / ", "ogin", "uth=", "uth =", "uth(", ":5432:", "@tcp("),
-    *("-Secure", " BY ", "by '", "chpasswd", "WIFI:"),
+    *("-Secure", " BY ", "by '", "chpasswd", "WIFI:", "et use ", "NET USE "),
 )
 
 
@@ -69,6 +85,19 @@ def database_addresses(text: str) -> Iterator[Span]:
 
 def other_addresses(text: str) -> Iterator[Span]:
     return (span for scheme, span in _addresses(text) if not re.match(_DATABASES, scheme))
+
+
+def bare_logins(text: str) -> Iterator[Span]:
+    """The password of `user:password@host`. A plain word is one only before a host that takes no email."""
+    for found in re.finditer(_BARE_LOGIN, text):
+        strength = Strength.STRONG if found["server"] else Strength.WEAK
+        if found["user"].lower() not in _NO_USERS and is_secret(found["password"], strength):
+            yield found.span("password")
+
+
+def digest_responses(text: str) -> Iterator[Span]:
+    """The hash in a Digest header, from which the password can be guessed."""
+    return (found.span(1) for found in re.finditer(r"(?i)\bresponse=[\"']?([0-9a-f]{32,}+)", text))
 
 
 def header_secrets(text: str) -> Iterator[Span]:

@@ -29,6 +29,9 @@ _TRANSLATIONS = (
     *("passord", "salasana", "adgangskode", "heslo", "şifre", "jelszó"),
     *("пароль", "密码", "密碼", "パスワード", "비밀번호"),
 )
+AMBIGUOUS_PASSWORDS = ("clave", "parola", "mdp")
+"""These also mean a key idea, a word and a Markov decision process."""
+_LOCKS = ("door", "access", "gate", "alarm")
 # Every name of a secret holds one of these stems. What must follow a stem keeps common words out.
 _STEMS = dict.fromkeys(("pass", "pw", "psk", "psw", "secret", "token", "key", "sessionid"), "") | {
     "_pat": "(?![a-z])",
@@ -36,6 +39,8 @@ _STEMS = dict.fromkeys(("pass", "pw", "psk", "psw", "secret", "token", "key", "s
     "cred": "(?:ential|s)",
     "auth": "(?![a-z])",
     "sig": "(?:nature)?(?![a-z])",
+    **dict.fromkeys(("p/w", "totp", *AMBIGUOUS_PASSWORDS), "(?![a-z])"),
+    **dict.fromkeys(_LOCKS, "[ _-]?code(?![a-z])"),
 }
 _ALL_STEMS = _STEMS | dict.fromkeys(_TRANSLATIONS, "")
 STEMS = tuple(_ALL_STEMS)
@@ -115,8 +120,9 @@ def words_of(name: str) -> list[str]:
 
 
 def is_pin(name: str) -> bool:
-    """As `PIN`, `card_pin` and `pinCode` are."""
-    return re.search(r"(?:^| )pin ?(?:code|number)?$", " ".join(words_of(name))) is not None
+    """As `PIN`, `card_pin`, `pinCode` and `door code` are. A bare number can be the secret of such a name."""
+    ending = rf"(?:^| )(?:pin ?(?:code|number)?|totp|(?:{'|'.join(_LOCKS)}) ?code)$"
+    return re.search(ending, " ".join(words_of(name))) is not None
 
 
 def is_collection(name: str) -> bool:
@@ -127,9 +133,9 @@ def is_collection(name: str) -> bool:
 def strength_of(name: str) -> Strength:
     if "«redacted:" in name:
         return Strength.NONE
-    if name.lower().rstrip("0123456789").endswith(_TRANSLATIONS):
+    if name.lower().rstrip("0123456789").endswith(_TRANSLATIONS) or name.lower() == "p/w":
         return Strength.STRONG
-    if is_pin(name):
+    if is_pin(name) or name.lower() in AMBIGUOUS_PASSWORDS:
         return Strength.WEAK
     words = words_of(name)
     if re.search(r"(?i)pass ?(?:word|phrase|code)$", name):

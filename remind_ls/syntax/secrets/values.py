@@ -13,9 +13,9 @@ _CLASSES = bytes(ord("w" if bytes([code]).isalnum() or code in b"_-+" else " ") 
 _NO_VALUES = word_set(
     "true false yes no on off none null nil undefined empty blank unset unknown n/a na tbd tba todo required optional "
     "str string text int integer number bool boolean bytes object any array list dict map char varchar secretstr "
-    "securestring val value redacted hidden masked removed omitted encrypted hashed changeme change-me change_me "
-    "placeholder example same unchanged changed forgotten expired reset rotated revoked invalid incorrect wrong "
-    "missing enabled disabled default auto include omit same-origin inherit read write await new lambda function "
+    "securestring val value valor redacted hidden masked removed omitted encrypted hashed changeme change-me "
+    "change_me placeholder example same unchanged changed forgotten expired reset rotated revoked invalid incorrect "
+    "wrong missing enabled disabled default auto include omit same-origin inherit read write await new lambda function "
     "bitwarden 1password lastpass keepass keepassxc dashlane keychain vault env ask ok done set pending needed"
 )
 # A value that opens with one of these tells the reader where the secret is, or what it is for.

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from remind_ls.personal.messages.wrappers import split_turn
@@ -67,7 +65,7 @@ def test_a_text_that_has_one_writer_stays_whole(speaker, text):
 
 
 @pytest.mark.parametrize("unit", ["<skill>", "</skill>", "<skill ", "x<skill>y</skill>", OUTPUT, "<skill></skill> "])
-def test_a_text_full_of_tags_takes_linear_time(unit):
-    started = time.process_time()
-    split_turn(unit * 40_000 + "</skill>")
-    assert time.process_time() - started < 3
+def test_a_text_full_of_tags_is_read_to_its_end(unit):
+    """At this size, reading in quadratic time would run into pytest's timeout."""
+    parts = split_turn(unit * 400_000 + "</skill>\n\nWater the beans.")
+    assert parts["user"].endswith("Water the beans.")

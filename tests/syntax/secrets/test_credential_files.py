@@ -15,7 +15,7 @@ from remind_ls.syntax.secrets.credential_files import holds_credentials
         "awsCredentials.json",
         "credentials (1).json",
         "secrets/db.yaml",
-        "token.json",
+        *("token.json", "keys.json", "token-gmail.json", "token_work.yaml"),
         "credentials-LAPTOP.json",
         "credentials_gmail.json",
         "secrets-eu.yaml",
@@ -33,7 +33,7 @@ def test_names_of_credentials(path):
     "path",
     [
         *("secrets.md", "Credentials.md", "secrets.html", "secret-santa.json", "secretary.yaml", "tokens.json"),
-        *("design-tokens.json", "hotkeys.json", "authors.yaml", "vault-stats.json"),
+        *("design-tokens.json", "hotkeys.json", "authors.yaml", "vault-stats.json", "token-usage.json"),
     ],
 )
 def test_other_names(path):

@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 
 import pytest
 
@@ -14,6 +13,8 @@ HEX = "9f3a7c1e5b2d8046" * 4
 
 # `§` stands for the secret. Under these names even a plain word is one.
 SURE_FORMS = [
+    *("p/w: §", "Wifi P/W: §", "clave: §", "Parola: §", "mdp : §", "password%3D§", "?u=a%3Fpassword%3d§%26b%3D1"),
+    *("password:&nbsp;§", r"net use Z: \\nas\docs § /user:ann", r"NET USE \\nas\docs /USER:ann §"),
     *("salasana: §", "Şifre: §", "WIFI:S:home;T:WPA;P:§;;", "7z a -p§ a.7z", "smbclient -U ann%§ //nas/a"),
     *("lftp -u ann,§ host", "DB_PSWD=§", "kind: Secret\ndata:\n  url: §", "stringData:\n  a.conf: |\n    §"),
     *("| Password: | § |", "| **Password:** | § |\n|---|---|\n| User: | ann |", "pw: §", "user: ann pass: §"),
@@ -60,6 +61,8 @@ SURE_FORMS = [
 ]
 # Here the value must not be a plain word.
 LIKELY_FORMS = [
+    *("ann:§@db.example.com", "scp a root:§@nas:/a", "totp: §", "door code: §", "Access code: §", "password&nbsp;§"),
+    *("la clave: §", "accessCode = '§'"),
     *("pswd: §", "pword: §", "passw: §", "GH_PAT=§", "masterauth: §", "Authorization: Splunk §"),
     *("Password Gmail: §", "Пароль от wifi: §", "**Passwort für den Router:** §", "API key Stripe live: §"),
     *("password: abc123x (old), § (new)", "password: abc123x or §", "## API keys\n\n- §", "Access token: §"),
@@ -84,6 +87,18 @@ PREFIXED = [
     *(f"shpat_{HEX[:32]}", f"dapi{HEX[:32]}", f"pat{RANDOM[:14]}.{HEX}", f"AGE-SECRET-KEY-1{RANDOM.upper()}"),
 ]
 HARMLESS = [
+    *("mailto:ann1984@example.com", "from:ann1984@example.com", "Support:ann@example.com", "npm:base64x2@latest"),
+    *("node:alpine3x@sha256:9f3a", "ssh:root@10.0.0.1", "Digest of the week: response=none", "Rent p/w: 250"),
+    *(r"Run net use Z: \\nas\docs before you log in.", r"net use Z: \\nas\docs /persistent:yes", "net use Z: /delete"),
+    *(r"net use Z: \\nas\docs * /user:ann", "Palabras clave: jardín", "Clave: regar cada mañana", "clave: valor"),
+    *(
+        "Una sola parola: grazie",
+        "MDP: Markov decision process",
+        "TOTP: enabled",
+        "TOTP: RFC6238",
+        "autoclave: 121C15m",
+    ),
+    *("Door code: ask Ann", "How to access code: clone it", "password&nbsp;manager", "password%3D"),
     *("Authorization: Manager approval", "Authorization: see RFC-6750", "Pat: room12b", "file_pat = '*.md'"),
     *("http://localhost:3000?email=a@b.com", "[docs](http://localhost:3000),mail:me@example.com", "Auth: OAuth2/OIDC"),
     *("Access token: short-lived", "API key: pending", "Design token: color-primary-500", "Password: Dana knows"),
@@ -255,17 +270,17 @@ def test_mixed_forms_keep_their_secrets_through_an_edit():
             "passwords: a, ",
             "backup codes: 1111 ",
             "echo sudo -S ",
+            "a:b",
+            "net use \\a ",
+            "%3D",
         ),
     ],
 )
-def test_the_time_grows_with_the_text_and_no_faster(unit):
-    def seconds(size):
-        text = "password|a\n" + unit * (size // len(unit)) + " @ @tcp("
-        started = time.process_time()
-        find_secrets(text)
-        return time.process_time() - started
-
-    assert seconds(40_000) < 20 * seconds(5_000) + 0.05
+def test_a_megabyte_of_one_hostile_form_is_searched_to_its_end(unit):
+    """This takes seconds. A search in quadratic time would run into pytest's timeout."""
+    text = "password|a\n" + unit * (1_000_000 // len(unit)) + f" @ @tcp(\n\nThe end.\n\napi_key: {RANDOM}"
+    shown = redact(text)
+    assert shown.startswith("password|") and shown.endswith("»") and RANDOM not in shown
 
 
 def test_a_marker_is_never_redacted_again():
@@ -278,3 +293,18 @@ def test_a_marker_is_never_redacted_again():
 def test_the_data_of_a_kubernetes_secret_is_known_apart_from_its_kind(value, hidden):
     block = "data:" + "".join(f"\n  k{number}: {value}" for number in range(6))
     assert len(find_secrets(block)) == hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("door code: 4711#", "door code: «redacted:password»"),
+        ("The access code is 471108.", "The access code is «redacted:password»."),
+        ("totp: JBSWY3DPEHPK3PXP", "totp: «redacted:password»"),
+        ("ann:swordfish@db:5432/app", "ann:«redacted:password»@db:5432/app"),
+        ("password%3Dswordfish%26user%3Dann", "password%3D«redacted:password»%26user%3Dann"),
+        (f'Digest nc=1, response="{HEX[:32]}"', 'Digest nc=1, response="«redacted:auth_header»"'),
+    ],
+)
+def test_codes_and_encoded_logins_go_and_their_surroundings_stay(text, shown):
+    assert redact(text) == shown
