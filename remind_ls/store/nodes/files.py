@@ -85,7 +85,7 @@ class Files(Table):
         """
         return self._rows(
             f"""SELECT f.id, path, line, content FROM (
-                    SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private' UNION
+                    SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private OR isprivate' UNION
                     SELECT key FROM nodes INDEXED BY nodes_maybe_private
                     WHERE line <= 2 AND instr(lower(content), 'private'))
                 CROSS JOIN nodes n ON key = found CROSS JOIN files f ON f.id = file_id

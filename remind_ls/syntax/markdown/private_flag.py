@@ -15,7 +15,7 @@ PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 _QUOTE = "[\"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c\u300d\uff02\u2032\u2033\u00b4]"
 _INVISIBLE = "\u200b\u200c\u200d\u2060\ufeff"
 _SPACE = f"[ \t\u00a0\u202f\u3000{_INVISIBLE}]"
-_KEY = rf"{_QUOTE}?private(?:{_QUOTE}|\*\*)?{_SPACE}*+(?:::?|[=\uff1a])(?:\*\*)?"
+_KEY = rf"{_QUOTE}?(?:is[_-]?)?private(?:{_QUOTE}|\*\*)?{_SPACE}*+(?:::?|[=\uff1a])(?:\*\*)?"
 # The value may stand on the next line, in a list, or behind a tag or an anchor.
 _LEAD = rf"[\s{_INVISIBLE}]*+(?:(?:-|!!\w+|&\w+|[|>][-+]?)\s++|\[\s*+)?(?:{_QUOTE}|`)?{_SPACE}*+"
 _YES = r"(?:(?:true|yes|on|y|1)\b|[\u2611\u2705\u2713\u2714]\ufe0f?)"
@@ -24,17 +24,26 @@ _YES = r"(?:(?:true|yes|on|y|1)\b|[\u2611\u2705\u2713\u2714]\ufe0f?)"
 _OPENING = r"(?:(?:-{3}|\+{3}|<!--|%%|\*\*|##|-(?= private::)) ?)?"
 _REMARK = r"(?:#|//|<!--|\(|[-\u2013\u2014] ).*|-{3}|\+{3}|-->|%%|\*\*|\\"
 _END = rf"{_SPACE}*+(?:{_QUOTE}|`)?[\].,;!]?{_SPACE}*+(?:{_REMARK})?{_SPACE}*+$"
-_UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!(?:false|no|n|off|null|nil|none|public)\b)[^\W\d_]++"
+_NO = r"(?:false|no|n|off|0|null|nil|none|public)\b"
+_UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!{_NO})[^\W\d_]++"
+# A value is on the line of its key, or below it: indented, or as a list.
+_HAS_VALUE = rf"(?={_SPACE}*+(?:[^\s#]|(?:#.*+)?\n\n*+(?:{_SPACE}++[^\s#]|- )))"
+_PLAINLY_FALSE = rf"(?:{_SPACE}*+#.*+)?{_LEAD}(?:{_NO}|~|{_QUOTE}|\]){_END}"
 
 _FLAG = rf"{_KEY}{_LEAD}{_YES}"
 _UNCLEAR_FLAG = rf"{_KEY}{_UNCLEAR_WORD}(?={_END})"
+_DOUBTFUL_FLAG = rf"{_KEY}{_HAS_VALUE}(?!{_PLAINLY_FALSE}).*"
+# Outside front matter a capital starts a sentence, as in `Private: only the class can see it`.
+_AT_A_FENCE = rf"(?im){_UNCLEAR_FLAG}|(?-i:(?![A-Z])){_DOUBTFUL_FLAG}"
+_IN_JSON = rf"""(?i)[{{,]\s*+({_KEY}\s*+(?!["']?(?:{_NO})?["']?\s*+[,}}])[^\n,}}]*+)"""
 # The colon is missing or mistyped, or the value is dressed up.
 _MISTYPED_FLAG = rf"private[ \t:;*_(-]++{_YES}[*_)]*+(?={_END})"
-_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_UNCLEAR_FLAG}|{_MISTYPED_FLAG}"
+_IN_FRONT_MATTER = rf"(?im){_FLAG}|{_DOUBTFUL_FLAG}|{_MISTYPED_FLAG}"
 # Behind a bullet, or behind the plain value of the key above, whose line break was lost.
 _AFTER_A_SLIP = rf"(?im)(?:[-*]|[\w-]++: [^\n:\"'\[{{#]{{1,200}}?) {_FLAG}{_SPACE}*+$"
 _ELSEWHERE = rf"(?im)(?:{_OPENING}{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
+_AS_JSON = r"""(?i)["']?private["']?\s*:\s*["']?(?:true|yes|on|y|1)["']?\s*$"""
 _CODE_INDENT = 4
 _FENCE = r"(?m)^\s?(?:---|\+\+\+)\s*?$"
 _PACKAGE_KEY = r'"(?:name|version|scripts|dependencies|devDependencies|workspaces)":'
@@ -56,7 +65,11 @@ def says_private(text: str, *, starts_note: bool = True) -> bool:
 def page_says_private(text: str) -> bool:
     """For a paragraph of an HTML page, in which front matter has become one line."""
     fence = re.search(r"(?:^|\s)(?:---|\+\+\+)\s", text)
-    return fence is not None and re.search(rf"(?i)\s{_FLAG}", text[fence.end() - 1 :]) is not None
+    if fence is None:
+        return False
+    # Further on in a paragraph the fence may be a dash, so only a clear value counts there.
+    flag = rf"{_KEY}{_SPACE}*+(?!{_QUOTE}?{_NO}|---|\+\+\+|[\w-]++: )\S" if fence.start() == 0 else _FLAG
+    return re.search(rf"(?i)\s{flag}", text[fence.end() - 1 :]) is not None
 
 
 def find_flag(text: str, *, starts_note: bool = True) -> PrivateFlag | None:
@@ -81,9 +94,9 @@ def _flag_in_front_matter(text: str) -> PrivateFlag | None:
     first_entry = _first_entry(lines[1:])
     # A template's `{{date}}` opens with a brace too, so the lines are read as well if this finds nothing.
     if first_entry.lstrip().startswith("{"):
-        in_json = re.search(rf"(?i)[{{,]\s*+({_FLAG})", text)
+        in_json = re.search(_IN_JSON, text)
         if in_json:
-            return PrivateFlag(*in_json.span(1), is_proper=True)
+            return PrivateFlag(*in_json.span(1), is_proper=bool(re.match(_AS_JSON, in_json[1])))
     offset, nesting = 0, _Nesting()
     for line in lines:
         indent = _indent(line)
@@ -120,7 +133,7 @@ def _flag_in_body(text: str, lines: list[str], first: int, starts_note: bool) ->
             is_at_fence = bool(re.match(_FENCE, above) or re.match(_FENCE, below))
             found = re.compile(_ELSEWHERE).match(text, offset + _indent(line))
             if found is None and is_at_fence:
-                found = re.compile(f"(?im){_UNCLEAR_FLAG}").match(text, offset + _indent(line))
+                found = re.compile(_AT_A_FENCE).match(text, offset + _indent(line))
             is_code = _width(line) - margin >= _CODE_INDENT and not _is_entry(above)
             is_at_top = starts_note and number <= 2
             is_mention = (

@@ -19,6 +19,7 @@ from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
+from remind_ls.workspace.privacy.hard_links import hard_links
 from remind_ls.workspace.privacy.neighbour_moves import rules_for_moves
 from remind_ls.workspace.privacy.nested_workspaces import folders_of
 from remind_ls.workspace.privacy.parted_secrets import PartedSecrets, parted_secrets_of
@@ -76,7 +77,7 @@ class Screen:
                 return Inheritance("copy", original)
         if not self.exclusions.rules:
             return None
-        copies = self._copies_by_text()
+        copies = self._copies()
         return Inheritance("copy", copies[path]) if path in copies else self._paths().inheritance(path)
 
     def credential_files(self) -> dict[str, int]:
@@ -240,7 +241,7 @@ class Screen:
         flags = self._flags()
         paths = self._paths()
         hidden = flags.private | paths.excluded | self._links_to_hidden(paths) | self._ignored(paths)
-        hidden |= {copy: paths.ids[copy] for copy in self._copies_by_text()}
+        hidden |= {copy: paths.ids[copy] for copy in self._copies()}
         for copy, sources in paths.conflict_copies.items() if flags.private else ():
             if any(self._is_copy_of_flagged(copy, original, flags) for original in sources):
                 hidden[copy] = paths.ids[copy]
@@ -257,6 +258,14 @@ class Screen:
                 hidden[path] = earlier
                 keys.add(earlier)
         return hidden
+
+    def _copies(self) -> dict[str, str]:
+        """Each copy of an excluded file that its name does not give away, with that file."""
+        paths = self._paths()
+        # A new link is a new name, so the disk is asked only when the names change.
+        links = self._workspace.cache.get("hard links", paths, lambda: hard_links(self._workspace, paths))
+        unreleased = {link: real for link, real in links.items() if not self.exclusions.releases(link, real)}
+        return {**self._copies_by_text(), **unreleased}
 
     def _copies_by_text(self) -> Mapping[str, str]:
         store = self._workspace.store

@@ -246,3 +246,18 @@ def test_an_editors_rename_takes_the_pattern_along(vault, editor):
     client.notify("workspace/didRenameFiles", {"files": [moved]})
     client.wait_for_message("Journals/ stays hidden from agents")
     assert settings_of(vault)["agents"]["exclude"] == ["journal/", "/Journals/"]
+
+
+def test_a_hard_link_to_an_excluded_note_is_hidden_until_it_is_released(vault):
+    exclude = ["journal/"]
+    vault.save({".remindb/config.json": {"agents": {"exclude": exclude}}, "journal/a.md": "Hush", "b.md": "Shared"})
+    assert "hush" not in seen(vault)
+    (vault.root / "recipes.md").hardlink_to(vault.root / "journal/a.md")
+    (vault.root / "c.md").hardlink_to(vault.root / "b.md")
+    shown = seen(vault)
+    assert "hush" not in shown and "recipes" not in shown and "c.md" in shown
+    assert [(found["file"], found["code"]) for found in vault.memory.check()["problems"]] == [
+        ("recipes.md", "private-origin")
+    ]
+    vault.save({".remindb/config.json": {"agents": {"exclude": [*exclude, "!/recipes.md"]}}})
+    assert "hush" in seen(vault)

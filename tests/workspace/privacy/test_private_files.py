@@ -142,3 +142,11 @@ def test_no_entry_or_text_of_an_agent_makes_a_note_private(vault):
         as_agent(vault.workspace, "memory", action="add", target="user", content="private: true")
     with pytest.raises(RemindError, match="for the user to decide"):
         as_agent(vault.workspace, "write", payload="Words.\n\nMore words.\n\nprivate: true")
+
+
+@pytest.mark.parametrize("flag", ["private: very much so", "is_private: true", "isPrivate: true"])
+@pytest.mark.parametrize("above", ["", "One\n\nTwo\n\nThree\n\n"])
+def test_a_doubtful_flag_hides_its_note_and_is_reported(vault, flag, above):
+    vault.save({"diary.md": f"{above}---\n{flag}\n---\n\nHush\n"})
+    assert "hush" not in seen(vault)
+    assert [problem["code"] for problem in vault.memory.check()["problems"]] == ["private-flag"]
