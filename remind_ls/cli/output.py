@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from remind_ls.cli.terminal import Pen
+from remind_ls.compat.remind import replies
 from remind_ls.syntax.query.snippets import pieces
 from remind_ls.text import display
 from remind_ls.text.display import when
@@ -20,6 +21,9 @@ _OPS = {"add": "green", "mod": "yellow", "rem": "red"}
 def show(verb: str, result: Any, pen: Pen) -> Lines:
     if result is None:
         yield "no node there"
+        return
+    if verb in _WORDED:
+        yield from map(pen, _WORDED[verb](result).split("\n"))
         return
     if verb not in _SHOWN:
         yield from fields(result, pen)
@@ -368,4 +372,19 @@ _SHOWN: dict[str, Callable[[Json, Pen], Lines]] = {
     "purge": _purged,
     "share": _shared,
     "workspaces": _workspaces,
+}
+# Under its own name, a verb answers as it does under Remind's name for it.
+_WORDED: dict[str, Callable[[Json], str]] = {
+    "export_memory": json.dumps,
+    "import_memory": replies.imported,
+    "inspect_concept": replies.concept,
+    "inspect_entity": replies.entity,
+    "list_concepts": replies.concepts,
+    "list_deleted": replies.deleted_items,
+    "list_episodes": replies.episodes,
+    "list_plans": replies.with_statuses,
+    "list_specs": replies.with_statuses,
+    "list_tasks": replies.tasks,
+    "task_add": replies.task_created,
+    "task_update_status": replies.task_moved,
 }

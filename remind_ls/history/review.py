@@ -15,6 +15,7 @@ from remind_ls.history.comparisons import FileLine, Sides, source_text, text_of,
 from remind_ls.history.undo import undone_keeping_title
 from remind_ls.nodes import revisions
 from remind_ls.nodes.refusals import without_ids
+from remind_ls.personal.mount import SNAPSHOT_PREFIX
 from remind_ls.store.history.revisions import Revision
 from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.syntax.markdown.labels import shorten
@@ -384,7 +385,7 @@ def _write_item(session: Session, snapshot: Snapshot) -> ReviewItem:
     is_addition = bool(changes) and all(change.op == "add" for change in changes)
     label = first.label if first and is_addition else title_of(session, snapshot)
     kind = "Addition" if is_addition else "Edit"
-    if snapshot.message.startswith("personal:"):
+    if snapshot.message.startswith(SNAPSHOT_PREFIX):
         kind, label = _personal_label(_text_changes(session, snapshot)) or (kind, label)
     if len(paths) > 1:
         label += f" ({count(len(paths), 'note')})"

@@ -9,10 +9,12 @@ from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.nodes.tables import Tables
 from remind_ls.nodes.trees import best_first, shown_nodes
 from remind_ls.search.familiarity import familiarity
+from remind_ls.search.hits import NodeKind, kind_of
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.budgets import choose_budget, cost, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import find_file, find_item, user_item_id
+from remind_ls.verbs.memory_folder import Scope, scope_of
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.results import Node, UserRecord
 from remind_ls.verbs.session import Session
@@ -23,6 +25,8 @@ _DEEPEST = 128
 
 
 class FetchedNode(Node):
+    kind: NodeKind
+    scope: Scope
     score: float
     """How familiar it is: its temperature, weighed with how lately it was used."""
     content: str
@@ -220,13 +224,18 @@ def _fetch_user_item(session: Session, name: str) -> FetchedUserItem:
 
 
 def _with_content(session: Session, tables: Tables, node: NodeRow) -> FetchedNode:
-    described = session.describe(node)
-    score = round(familiarity(session, node, session.store.heat.clock()), 4)
+    fetched: FetchedNode = {
+        **session.describe(node),
+        "kind": kind_of(session.store.places.origins([node.key])[node.key]),
+        "scope": scope_of(session, node.path),
+        "score": round(familiarity(session, node, session.store.heat.clock()), 4),
+        "content": session.screen.node(node).shown_content,
+    }
     toon = tables.compacted(node)
     if toon:
         tokens = session.workspace.tokens.count(toon)
-        return {**described, "score": score, "content": toon, "format": "toon", "token_count": tokens}
-    return {**described, "score": score, "content": session.screen.node(node).shown_content}
+        return {**fetched, "content": toon, "format": "toon", "token_count": tokens}
+    return fetched
 
 
 def _ancestors(shown: dict[str, NodeRow], node: NodeRow) -> Iterator[NodeRow]:

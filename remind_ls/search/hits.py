@@ -13,6 +13,8 @@ from remind_ls.verbs.results import Node, UserRecord
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 
+NodeKind = Literal["note", "episode", "concept"]
+
 
 class Excerpt(TypedDict):
     score: float
@@ -34,7 +36,7 @@ class Origin(TypedDict, total=False):
 
 
 class NodeHit(Node, Excerpt, Origin):
-    kind: Literal["note", "episode", "concept"]
+    kind: NodeKind
     scope: Scope
 
 
@@ -58,13 +60,17 @@ def node_hits(session: Session, scored: Sequence[tuple[NodeRow, float]], query: 
         hits.append(
             {
                 **session.describe(node),
-                "kind": "concept" if origin.concept_id else "episode" if origin.episodes else "note",
+                "kind": kind_of(origin),
                 "scope": scope_of(session, node.path),
                 **excerpt(without_bookkeeping(session.screen.node(node).shown_content), score, query),
                 **_describe_origin(origin, with_last_change=not was_private),
             }
         )
     return hits
+
+
+def kind_of(origin: NodeOrigin) -> NodeKind:
+    return "concept" if origin.concept_id else "episode" if origin.episodes else "note"
 
 
 def _describe_origin(origin: NodeOrigin, *, with_last_change: bool) -> Origin:

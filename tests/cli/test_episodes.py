@@ -203,3 +203,12 @@ def test_bad_input_names_the_choices_and_writes_nothing(remind, vault, line, sta
 def test_each_command_is_in_the_manual():
     manual = (REPOSITORY / "docs" / "episodes.md").read_text("utf-8")
     assert [name for name in episodes.COMMANDS if f"`{name}" not in manual] == []
+
+
+def test_a_verb_under_its_own_name_answers_in_words(remind):
+    task = remind("task-add Mend the fence").removeprefix("Created task ").strip()
+    assert remind(f"task-update-status {task} in_progress") == f"Task {task} -> in_progress\n"
+    assert remind("list-concepts") == "No concepts yet.\n"
+    for verb, twin in (("list-tasks", "tasks"), ("list-plans", "plans"), ("list-deleted", "deleted")):
+        assert remind(verb) == remind(twin)
+    assert json.loads(remind("export-memory"))["episodes"]

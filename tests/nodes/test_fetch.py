@@ -174,3 +174,15 @@ def test_for_an_agent_text_is_redacted_before_it_is_compacted_or_counted(vault, 
 def test_a_wrong_argument_is_named(memory, call, error, message):
     with pytest.raises(error, match=message):
         call(memory)
+
+
+def test_what_is_fetched_has_the_kind_and_scope_of_its_search_hit(vault):
+    memory = vault.write({"a.md": "Redis is a cache.\n"}).memory
+    for fact in ("Redis keeps the sessions.", "Redis runs on port 6380.", "Redis is backed up nightly."):
+        memory.remember(fact, episode_type="fact", entities=["tool:redis"])
+    memory.consolidate()
+    hits = memory.search("redis")["hits"]
+    assert {hit["kind"] for hit in hits} == {"note", "episode", "concept"}
+    for hit in hits:
+        for node in (memory.fetch(hit["id"])["nodes"][0], *memory.fetch_batch([hit["id"]])["nodes"]):
+            assert (node["kind"], node["scope"]) == (hit["kind"], "workspace")

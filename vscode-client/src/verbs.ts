@@ -403,6 +403,8 @@ export interface FetchResult {
 }
 
 export interface FetchedNode extends Node {
+  kind: "note" | "episode" | "concept";
+  scope: "workspace" | "repository" | "user";
   /** How familiar it is: its temperature, weighed with how lately it was used. */
   score: number;
   /** Its text. A table comes as TOON, with `format` set to `toon`, where that takes fewer tokens. */
