@@ -22,3 +22,7 @@ class NotFoundError(RemindError):
 
 class ConflictError(RemindError):
     """Going on would overwrite somebody's work, so nothing was changed."""
+
+
+def edit_notes_error(action: str, *, code: str = "edit-notes-off") -> RemindError:
+    return RemindError(f"{action} needs the setting agents.edit_notes, which only the user can turn on", code=code)

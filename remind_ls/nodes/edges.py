@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.store.nodes.nodes import NodeRow
+from remind_ls.store.nodes.relations import ManualEdge
 from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
@@ -105,12 +106,13 @@ def relate(
         session.hold(source)
         if target:
             session.hold(target)
-        store.relations.add_manual(source.id, link)
+        store.relations.add_manual(source.id, link, by_agent=session.screen.guarded)
         resolve_stale(store, session.workspace.dialects)
         *earlier, new = store.relations.manual_from(source.id)
-        store.relations.delete(
-            row.id for row in earlier if _target_key(row.destination) == _target_key(new.destination)
-        )
+        same = [edge for edge in earlier if _target_key(edge.destination) == _target_key(new.destination)]
+        is_repeated = any(edge.destination.weight == link.weight for edge in same)
+        # An agent that repeats an edge must not make it its own.
+        _remove(session, [new] if is_repeated and session.screen.guarded else same)
     found = _seen_target(session, new.destination)
     return {"source_id": source.id, "target_id": found, "weight": link.weight, "resolved": found is not None}
 
@@ -134,8 +136,14 @@ def unrelate(
         ]
         if not gone:
             raise NotFoundError(f"node {source_id} has no manual edge to {target_id or target_label}")
-        store.relations.delete(edge.id for edge in gone)
+        _remove(session, gone)
     return {"source_id": source.id, "target_id": _seen_target(session, gone[0].destination), "removed": len(gone)}
+
+
+def _remove(session: Session, edges: list[ManualEdge]) -> None:
+    if not all(edge.agent_may_remove for edge in edges):
+        session.require_edit_notes("the user made this edge, so removing or changing it")
+    session.store.relations.delete(edge.id for edge in edges)
 
 
 def _edge(

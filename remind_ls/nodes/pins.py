@@ -1,6 +1,7 @@
 """Change a node's heat: pin it, keep it warm, or warm it because a person followed a link to it."""
 
 from remind_ls.errors import UsageError
+from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import blocks_of, find_item, user_item_id
 from remind_ls.verbs.parameters import check_temperature
@@ -71,7 +72,20 @@ def _set_pinned(session: Session, name: str, pinned: bool, temperature: float | 
     with store.writing():
         for block in blocks:
             session.hold(block)
-        store.heat.set_pinned([block.id for block in blocks], pinned)
+        if not pinned or temperature is not None:
+            blocks = _changeable(session, item.node, blocks)
+        store.heat.set_pinned([block.id for block in blocks], pinned, by_agent=session.screen.guarded)
         if temperature is not None:
             store.heat.set((block.id, temperature) for block in blocks)
     return session.current(item.node.id)
+
+
+def _changeable(session: Session, named: NodeRow, blocks: list[NodeRow]) -> list[NodeRow]:
+    """The blocks whose pin the caller may change. An agent that pinned a whole note can take back its own part."""
+    if session.may_edit_notes:
+        return blocks
+    persons = session.store.heat.pinned_by_person(block.id for block in blocks)
+    others = [block for block in blocks if block.id not in persons]
+    if persons and (named.id in persons or not any(block.pinned for block in others)):
+        session.require_edit_notes("the user made this pin, so removing or changing it")
+    return others

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple, TypedDict
 
-from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
+from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError, edit_notes_error
 from remind_ls.personal import files
 from remind_ls.personal.block import block, screened
 from remind_ls.personal.change import ArchivedEntry, PersonalChange, changing
@@ -137,7 +137,11 @@ def _set_pin(session: SessionOrCaller, target: Target, old_text: str, *, pinned:
         entry = _find(change, change.pages[target], old_text)
         if not pinned and change.usage.is_in_pinned_node(target, entry.text):
             raise ConflictError(f"the whole block at {files.NAMES[target]}:{entry.line + 1} is pinned; `unpin` that")
-        change.usage.pin(target, entry.text, pinned)
+        caller = personal.caller
+        is_restricted = caller.is_agent and not caller.config.settings.agents.edit_notes
+        if not pinned and is_restricted and change.usage.is_pinned_by_person(target, entry.text):
+            raise edit_notes_error("the user made this pin, so removing it")
+        change.usage.pin(target, entry.text, pinned, by_agent=caller.is_agent)
         snapshot = change.commit("pin" if pinned else "unpin", {"target": target, "content": entry.text})
     return _result(change, target, f"{'Pinned' if pinned else 'Unpinned'} in {files.NAMES[target]}.", snapshot)
 

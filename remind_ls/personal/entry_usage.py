@@ -75,8 +75,14 @@ class EntryUsage:
         uses = _decayed_uses(row, latest) + _decayed_uses(row._replace(uses=1, used_at=when), latest)
         self._rows[target, text] = row._replace(uses=uses, used_at=latest)
 
-    def pin(self, target: Target, text: str, pinned: bool) -> None:
-        self._rows[target, text] = self._row(target, text)._replace(pinned=pinned)
+    def pin(self, target: Target, text: str, pinned: bool, *, by_agent: bool = False) -> None:
+        """A person's pin stays theirs when an agent pins the entry again."""
+        is_agents = pinned and by_agent and not self.is_pinned_by_person(target, text)
+        self._rows[target, text] = self._row(target, text)._replace(pinned=pinned, agent_may_unpin=is_agents)
+
+    def is_pinned_by_person(self, target: Target, text: str) -> bool:
+        row = self._row(target, text)
+        return bool(row.pinned) and not row.agent_may_unpin
 
     def mark_leaving(self, target: Target, text: str, *, for_room: bool) -> None:
         """An entry that left only for want of room was not withdrawn, and may come back."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
-from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.errors import NotFoundError, UsageError, edit_notes_error
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.labels import shorten
@@ -162,9 +162,7 @@ class Session:
 
     def require_edit_notes(self, action: str, *, code: str = "edit-notes-off") -> None:
         if not self.may_edit_notes:
-            raise RemindError(
-                f"{action} needs the setting agents.edit_notes, which only the user can turn on", code=code
-            )
+            raise edit_notes_error(action, code=code)
 
     def hold(self, node: NodeRow) -> None:
         """Give an unsaved node a row that can carry a pin, an edge or a revision until it is saved."""

@@ -49,10 +49,18 @@ class Heat(Table):
             ids,
         )
 
-    def set_pinned(self, node_ids: Iterable[str], pinned: bool) -> None:
+    def set_pinned(self, node_ids: Iterable[str], pinned: bool, *, by_agent: bool = False) -> None:
+        """A person's pin stays theirs when an agent pins the node again."""
         ids = each(node_ids)
         self.set(self._temperatures(ids))  # Cooling stops, or starts again, from the present value.
-        self._rows(f"UPDATE nodes SET pinned = ? WHERE id IN {EACH}", pinned, ids)
+        self._rows(
+            f"UPDATE nodes SET pinned = ?, agent_may_unpin = ? AND (agent_may_unpin OR NOT pinned) WHERE id IN {EACH}",
+            *(pinned, pinned and by_agent, ids),
+        )
+
+    def pinned_by_person(self, node_ids: Iterable[str]) -> frozenset[str]:
+        query = f"SELECT id FROM nodes WHERE id IN {EACH} AND pinned AND NOT agent_may_unpin"
+        return frozenset(node_id for (node_id,) in self._rows(query, each(node_ids)))
 
     def _temperatures(self, ids: str) -> list[tuple[str, float]]:
         clock = self.clock()

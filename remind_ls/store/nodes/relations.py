@@ -44,6 +44,7 @@ class StaleRow(NamedTuple):
 class ManualEdge(NamedTuple):
     id: int
     destination: Destination
+    agent_may_remove: bool
 
 
 class Edge(NamedTuple):
@@ -85,8 +86,9 @@ class Relations(Table):
             self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(gone.values()))
         self._insert("parsed", file_id, new)
 
-    def add_manual(self, source_id: str, destination: Destination) -> None:
+    def add_manual(self, source_id: str, destination: Destination, *, by_agent: bool = False) -> None:
         self._insert("manual", None, [Occurrence(source_id, "manual", None, destination)])
+        self._rows("UPDATE relations SET agent_may_remove = ? WHERE id = last_insert_rowid()", by_agent)
 
     def _insert(self, origin: str, file_id: int | None, occurrences: list[Occurrence]) -> None:
         self._db.executemany(
@@ -152,10 +154,11 @@ class Relations(Table):
 
     def manual_from(self, source_id: str) -> list[ManualEdge]:
         rows = self._rows(
-            f"SELECT id, {_OCCURRENCE} FROM relations WHERE source_id = ? AND origin = 'manual' ORDER BY id",
+            f"""SELECT id, agent_may_remove, {_OCCURRENCE} FROM relations
+                WHERE source_id = ? AND origin = 'manual' ORDER BY id""",
             source_id,
         )
-        return [ManualEdge(row[0], _occurrence(row[1:]).destination) for row in rows]
+        return [ManualEdge(row[0], _occurrence(row[2:]).destination, bool(row[1])) for row in rows]
 
     def into_file(self, file_id: int) -> list[RelationRow]:
         return self._relations("target_file_id = ?", file_id)

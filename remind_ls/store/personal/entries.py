@@ -18,6 +18,7 @@ class EntryRow(NamedTuple):
     gone_at: float | None = None
     archived: bool = False
     """It left for want of room, not because it was unwanted."""
+    agent_may_unpin: bool = False
 
 
 class Event(NamedTuple):
@@ -35,7 +36,7 @@ class Entries(Table):
         return list(map(EntryRow._make, self._rows("SELECT * FROM entries")))
 
     def put(self, rows: Iterable[EntryRow]) -> None:
-        self._db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def erase_absent(self, texts: Callable[[], Iterable[str]]) -> None:
         """Drop the rows of entries that none of the texts holds."""

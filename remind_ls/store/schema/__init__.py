@@ -12,5 +12,5 @@ Step = Sequence[str | Callable[[sqlite3.Connection], None]]
 
 MIGRATIONS: tuple[Step, ...] = (
     (*notes.VERSION_1, *search.VERSION_1, *episodes.VERSION_1, *personal.VERSION_1),
-    (*notes.VERSION_2, *episodes.VERSION_2),
+    (*notes.VERSION_2, *episodes.VERSION_2, *personal.VERSION_2),
 )

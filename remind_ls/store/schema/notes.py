@@ -184,4 +184,11 @@ VERSION_1 = (
     )""",
 )
 
-VERSION_2 = ("ALTER TABLE revisions ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0",)
+VERSION_2 = (
+    "ALTER TABLE revisions ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0",
+    # An agent may remove the pins and edges that agents made, and the older ones, whose author is unknown.
+    "ALTER TABLE nodes ADD COLUMN agent_may_unpin INTEGER NOT NULL DEFAULT 0",
+    "UPDATE nodes SET agent_may_unpin = 1 WHERE pinned",
+    "ALTER TABLE relations ADD COLUMN agent_may_remove INTEGER NOT NULL DEFAULT 0",
+    "UPDATE relations SET agent_may_remove = 1 WHERE origin = 'manual'",
+)

@@ -50,3 +50,8 @@ VERSION_1: tuple[str, ...] = (
     )""",
     "CREATE INDEX events_pending ON events (pending_after) WHERE pending_after IS NOT NULL",
 )
+
+VERSION_2 = (
+    "ALTER TABLE entries ADD COLUMN agent_may_unpin INTEGER NOT NULL DEFAULT 0",
+    "UPDATE entries SET agent_may_unpin = 1 WHERE pinned",
+)
