@@ -214,3 +214,46 @@ def test_a_concept_does_not_keep_showing_a_private_episode_that_goes(vault, then
     assert "hush" not in seen(vault)
     vault.memory.consolidate(force=True)
     assert "hush" not in seen(vault)
+
+
+def settled_episodes(vault, text):
+    """A dated note with this text, which several calls of `remember` have found unchanged."""
+    path = vault.root / "memory/episodes/2020-01-01-ann.md"
+    vault.memory.remember("The first call makes the folder.")
+    path.write_text(text)
+    os.utime(path, (1e9, 1e9))
+    for _ in range(3):
+        vault.memory.remember(OPEN)
+    return path
+
+
+@pytest.mark.parametrize("text", [SAID, "hush bonus", f"Hi. {SAID}"])
+def test_a_note_of_episodes_that_has_just_got_the_flag_counts_at_once(vault, text):
+    settled_episodes(vault, SAID).write_text(PRIVATE + SAID)
+    assert vault.memory.remember(text)["private"]
+
+
+def test_so_does_a_new_one(vault):
+    settled_episodes(vault, OPEN).with_name("2020-01-02-ann.md").write_text(PRIVATE + SAID)
+    assert vault.memory.remember(SAID)["private"]
+
+
+def test_so_does_text_that_was_typed_into_a_private_note_of_episodes(vault):
+    path = vault.root / vault.write({"diary.md": PRIVATE + "Hush 4711"}).memory.remember("Hush 4711")["file"]
+    os.utime(path, (1e9, 1e9))
+    settled_episodes(vault, OPEN)
+    path.write_text(path.read_text() + SAID)
+    assert vault.memory.remember(SAID)["private"]
+
+
+def test_the_note_that_was_just_written_is_compiled_again_only_if_it_was_edited(vault, monkeypatch):
+    path = vault.root / vault.memory.remember(OPEN)["file"]
+    for other in vault.root.rglob("*"):
+        os.utime(other, (1e9, 1e9))  # A fresh ignore file would cause a full scan.
+    for _ in range(3):
+        vault.memory.remember(OPEN)
+    with monkeypatch.context() as patch:
+        patch.setattr("remind_ls.workspace.compile.recheck.catch_up", lambda *_: pytest.fail("compiled again"))
+        vault.memory.remember(OPEN)
+    path.write_text(PRIVATE + SAID)
+    assert vault.memory.remember(SAID)["private"]

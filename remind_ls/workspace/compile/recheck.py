@@ -4,12 +4,15 @@ A full scan also applies the ignore rules to every path and compares it with its
 """
 
 import os
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from remind_ls.syntax.file_formats import derived_format, is_note
+from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.scan.scanner import IGNORE_FILES
 from remind_ls.workspace.workspace import Workspace
 
@@ -19,6 +22,7 @@ _Stamps = dict[tuple[str, Path], dict[str, _Stamp]]
 """For each folder of the workspace and its place on disk, the stamp of each name in it."""
 _COARSEST_CLOCK_NS = 2_000_000_000
 _MOST_PATHS = 200
+_LARGEST_COMPARED = 100_000
 
 
 def recheck(workspace: Workspace) -> None:
@@ -36,8 +40,8 @@ def recheck(workspace: Workspace) -> None:
         changed = _changed_paths(before, now)
         if not before or len(changed) > _MOST_PATHS or any(os.path.basename(path)[0] == "." for path in changed):
             catch_up(workspace)
-        elif changed:
-            catch_up(workspace, changed)
+        elif behind := [path for path in changed if not _is_compiled_episodes(workspace, path)]:
+            catch_up(workspace, behind)
         before.clear()
         before.update(now)
 
@@ -66,6 +70,25 @@ def _stamps_in(location: Path) -> dict[str, _Stamp]:
             is_fresh = status.st_mtime_ns > fresh_after
             stamps[name] = None if is_fresh else (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return stamps
+
+
+def _is_compiled_episodes(workspace: Workspace, path: str) -> bool:
+    """Whether the store has this note of episodes as it is. One that we have just written has no stamp to tell by."""
+    folder = f"{workspace.mount.name}/{EPISODES}/"
+    file = workspace.store.files.get(path) if path.startswith(folder) else None
+    if file is None or not file.present:
+        return False
+    copies = [layer / path.removeprefix(folder) for layer in workspace.mount.layers(folder)]
+    return bool(copies) and all(_has_hash(copy, file.hash) for copy in copies)
+
+
+def _has_hash(location: Path, expected: int | None) -> bool:
+    try:
+        status = location.lstat()
+        is_plain = stat.S_ISREG(status.st_mode) and status.st_size <= _LARGEST_COMPARED
+        return is_plain and content_hash(location.read_bytes()) == expected
+    except OSError:
+        return False
 
 
 def _changed_paths(before: _Stamps, now: _Stamps) -> set[str]:
