@@ -28,7 +28,7 @@ _NO = r"(?:false|no|n|off|0|null|nil|none|public)\b"
 _UNCLEAR_WORD = rf"{_SPACE}*+{_QUOTE}?(?!{_NO})[^\W\d_]++"
 # A value is on the line of its key, or below it: indented, or as a list.
 _HAS_VALUE = rf"(?={_SPACE}*+(?:[^\s#]|(?:#.*+)?\n\n*+(?:{_SPACE}++[^\s#]|- )))"
-_PLAINLY_FALSE = rf"(?:{_SPACE}*+#.*+)?{_LEAD}(?:{_NO}|~|{_QUOTE}|\]){_END}"
+_PLAINLY_FALSE = rf"(?:{_SPACE}*+#.*+)?{_LEAD}(?:{_NO}|~|{_QUOTE}{{2}}|\]){_END}"
 
 _FLAG = rf"{_KEY}{_LEAD}{_YES}"
 _UNCLEAR_FLAG = rf"{_KEY}{_UNCLEAR_WORD}(?={_END})"

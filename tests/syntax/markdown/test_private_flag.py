@@ -45,7 +45,13 @@ def test_front_matter_below_a_blank_line_counts_but_a_sentence_does_not():
     "entries",
     [
         *("private: very much so", "private: 10", "private: ?", "private: no idea", 'private: "for now, yes"'),
-        *("private: [ann, bob]", "private:\n  - ann", "private:\n  until: 2030", "private: |\n  my diary"),
+        *(
+            'private: "#diary"',
+            "private: [ann]",
+            "private:\n  - ann",
+            "private:\n  until: 2030",
+            "private: |\n  my diary",
+        ),
         *("is_private: true", "isPrivate: true", "is-private: sort of", '{"private": "for now"}', '{"isPrivate": 1}'),
     ],
 )
