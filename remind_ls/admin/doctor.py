@@ -8,10 +8,12 @@ from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import shortfall
+from remind_ls.workspace.dialects.dialect import Dialect, Site
 from remind_ls.workspace.locations import beside
 from remind_ls.workspace.privacy.screen import Screen
 
 _CURSOR_LENGTH = 16
+_MENUS_NAMED = 5
 
 
 Status = Literal["pass", "warn", "fail"]
@@ -95,6 +97,16 @@ def _checks(session: Session) -> list[HealthCheck]:
         bad_settings = [*workspace.config.problems, *_privacy_errors_of_neighbours(session)]
         check("settings", "fail", "; ".join(bad_settings), otherwise="all valid")
         check("remarks", "warn", "; ".join(workspace.remarks), otherwise="none")
+        found = (
+            "; ".join(map(_describe_dialect, workspace.dialects.all))
+            or "none found, so the notes are read as plain Markdown"
+        )
+        check(
+            "sites",
+            "warn",
+            "; ".join([*workspace.dialects.problems, found]) if workspace.dialects.problems else None,
+            otherwise=found,
+        )
         check("files", "warn", "; ".join(skipped(session)), otherwise="all read")
 
         problem = None if workspace.tokens.available else "counts are estimates until cl100k_base is downloaded"
@@ -102,6 +114,16 @@ def _checks(session: Session) -> list[HealthCheck]:
         if workspace.settings.search.semantic:
             check("vectors", "warn", shortfall(workspace), otherwise=f"{store.vectors.count()} texts embedded")
     return checks
+
+
+def _describe_dialect(dialect: Dialect) -> str:
+    described = f"{dialect.name} in {dialect.home or './'}"
+    if not isinstance(dialect, Site):
+        return described
+    parts = [f"pages {folder or './'} at /{route}" for folder, route in dialect.pages]
+    parts += [f"assets {folder} at /{route}" for folder, route in dialect.assets]
+    parts += [f"base {dialect.base}", *(f"menu {path}" for path in dialect.menus[:_MENUS_NAMED])]
+    return f"{described}: {', '.join(parts)}"
 
 
 def _privacy_errors_of_neighbours(session: Session) -> list[str]:

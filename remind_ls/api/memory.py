@@ -134,11 +134,19 @@ class Memory(MemoryBase):
         self,
         path: str | None = None,
         *,
+        paths: list[str] | None = None,
         orphans: bool = False,
         stale: bool = False,
-        fail_on: Literal["error", "warning", "information", "hint"] = "information",
+        fail_on: Literal["error", "warning", "information", "hint"] | None = None,
+        baseline: dict[str, Any] | None = None,
+        fix: bool = False,
     ) -> CheckResult:
-        """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
+        """Report broken links, everywhere or under some paths. On request also orphans and stale notes.
+
+        fail_on: the least severity that fails. Without it, all but a hint does, and a vault's unwritten notes do not.
+        baseline: an earlier result, whose problems are left out.
+        fix: first apply the fixes that have one sure answer.
+        """
 
     @calls_verb
     def daily(self, date: str = "today") -> DailyResult:

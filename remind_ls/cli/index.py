@@ -4,6 +4,7 @@
 MODULES = {
     "apply-consolidation": "remind_ls.cli.episodes",
     "bench": "remind_ls.cli.serve",
+    "check": "remind_ls.cli.check",
     "compile": "remind_ls.cli.workspaces",
     "consolidate": "remind_ls.cli.episodes",
     "context": "remind_ls.cli.personal",

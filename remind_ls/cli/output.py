@@ -243,7 +243,10 @@ def _checked(result: Json, pen: Pen) -> Lines:
     for problem in result["problems"]:
         severity = pen(problem["severity"], {"error": "red", "warning": "yellow"}.get(problem["severity"], "blue"))
         code = pen(f"[{problem['code']}]", "dim")
-        yield f"{pen.place(problem['file'], problem['line'])}: {severity}: {pen(problem['message'])} {code}"
+        place = f"{pen.place(problem['file'], problem['line'])}:{problem['column']}"
+        yield f"{place}: {severity}: {pen(problem['message'])} {code}"
+    for path, fixes in result.get("fixed", {}).items():
+        yield f"fixed {count(fixes, 'problem')} in {pen.place(path)}"
     yield from (f"{pen.place(path)} could not be read, and was not checked" for path in result["unchecked"])
     yield f"{count(len(result['problems']), 'problem')} in {count(result['notes'], 'note')}"
 

@@ -36,7 +36,6 @@ _MEANINGS = {
     "direction": "which way to follow links",
     "drop_after": "also erase the snapshots in between, for good",
     "dry_run": "show what would happen, and change nothing",
-    "fail_on": "the least severity that gives exit code 1",
     "file": "only this note",
     "fix": "copy the database, then repair it",
     "force": "go on even across a git checkout",
@@ -45,14 +44,12 @@ _MEANINGS = {
     "message": "what to call the snapshot",
     "mode": "what to do with the node's children",
     "node_id": "only this item: any id, FILE:LINE, or a note's path or name",
-    "orphans": "also list the notes that no link leads to or from",
     "rerank": "let a cross-encoder reorder the best hits; slower, and needs remind-ls[semantic]",
     "peek": "do not warm the hits",
     "reseed_pinned": "apply .remindb/pinned to existing nodes",
     "reseed_temperatures": "apply .remindb/temperatures.json to existing nodes",
     "revision": "only if it is still this one: its id in `revisions`",
     "run": "list each save of the run that this snapshot is in",
-    "stale": "also list the notes whose linked files changed in git after they did",
     "target_id": "the node that the edge leads to",
     "target_label": "or a note or heading, as in a wiki link",
     "target_source": "the note that holds that heading",
@@ -231,7 +228,7 @@ def _with_paths_from_here(given: Json, root: Root) -> Json:
         if isinstance(value, str) and value:
             # A destination does not exist yet, so it goes by its source.
             is_here = os.path.isabs(given.get("source", "")) if name == "destination" else os.path.lexists(value)
-            given[name] = _from_here(value, root) if is_here else value
+            given[name] = from_here(value, root) if is_here else value
     return given
 
 
@@ -251,11 +248,11 @@ def _item_from_here(item: str, root: Root) -> str:
     """A file or a place in one. An id or a name stays as it is, even if a file without a suffix is called so."""
     for file in (item, item.rpartition(":")[0]):
         if os.path.splitext(file)[1] and os.path.isfile(file):
-            return _from_here(file, root) + item[len(file) :]
+            return from_here(file, root) + item[len(file) :]
     return item
 
 
-def _from_here(file: str, root: Root) -> str:
+def from_here(file: str, root: Root) -> str:
     absolute = Path(file).absolute().parent.resolve() / Path(file).name
     if not Path.cwd().is_relative_to(root.path) and not absolute.resolve().is_relative_to(root.path):
         return file

@@ -43,7 +43,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     folder.uris[path] = item.uri
     text = Text.of(well_formed(item.text))
     folder.linked_undo.typed(path, text)
-    workspace.buffers.put(path, text, item.version, label_first=workspace.dialects.of(path).label_first)
+    workspace.buffers.put(path, text, item.version)
     folder.service.files_changed({path} if is_file else set())
     ls.diagnostics.refresh()
 

@@ -1,21 +1,26 @@
 """Report the problems of many notes at once, for a person or for CI."""
 
-from collections.abc import Generator, Sequence
+from collections import Counter
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
-from remind_ls.errors import NotFoundError
+from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.notebook.sure_fixes import apply_sure_fixes
 from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic
 from remind_ls.notes.diagnostics.rules import Severity, diagnose, rules_for
+from remind_ls.notes.queries.menus import pages_in_menus
+from remind_ls.notes.style import is_read_in_a_browser
 from remind_ls.store.nodes.files import FileRow
 from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import find_file
-from remind_ls.verbs.session import Session
+from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.resolver import Target
 from remind_ls.workspace.privacy.screen import Screen
@@ -41,6 +46,8 @@ class CheckResult(TypedDict):
     """How many notes were checked."""
     unchecked: list[str]
     """The files that could not be read."""
+    fixed: NotRequired[dict[str, int]]
+    """With `fix`, how many fixes each note got."""
 
 
 @verb(group="notes", effect=Effect.READS)
@@ -48,51 +55,120 @@ def check(
     session: Session,
     path: str | None = None,
     *,
+    paths: list[str] | None = None,
     orphans: bool = False,
     stale: bool = False,
-    fail_on: Severity = "information",
+    fail_on: Severity | None = None,
+    baseline: Json | None = None,
+    fix: bool = False,
 ) -> CheckResult:
-    """Report broken links, everywhere or under a path. On request also orphans and stale notes."""
-    workspace = session.workspace
-    files = _files_under(session, path)
-    commit_ages = git.last_changes(workspace.root.path) if stale else None
-    with session.reading():
-        linked = session.store.file_summaries.linked_files(session.screen.hidden_file_ids()) if orphans else None
+    """Report broken links, everywhere or under some paths. On request also orphans and stale notes.
+
+    fail_on: the least severity that fails. Without it, all but a hint does, and a vault's unwritten notes do not.
+    baseline: an earlier result, whose problems are left out.
+    fix: first apply the fixes that have one sure answer.
+    """
+    wanted = [*filter(None, [path]), *(paths or ())]
+    known = _counted(baseline)
+    fixed = {}
+    if fix:
+        session.require_edit_notes("fixing links")
+        with session.workspace.exclusive():
+            catch_up(session.workspace)
+            view = _ScreenedView(session)
+            fixed = apply_sure_fixes(session, view, _diagnose_notes(view, _files_under(session, wanted)))
+
+    files = _files_under(session, wanted)
     view = _ScreenedView(session)
-    screen = Screen(workspace)  # Not the session's, which may be older than the settings.
+    commit_ages = git.last_changes(session.workspace.root.path) if stale else None
+    found = list(_diagnose_other_files(view, files))
+    unchecked = sorted({name for name, file in files.items() if file.problem} - {name for name, _ in found})
+    found += _diagnose_notes(view, files, _linked_files(session, view) if orphans else None, commit_ages)
+    session.workspace.report_once("warning", [f"{name} was skipped: {files[name].problem}" for name in unchecked])
 
-    problems, unchecked = [], []
-    for name in sorted(name for name, file in files.items() if file.problem):
-        found = diagnose(CheckedFile(view, name, Note([], []), screen), rules_for("unparsed"))
-        problems += [_describe(session, name, diagnostic) for diagnostic in found]
-        if not found:
-            unchecked.append(name)
+    problems = []
+    fails = False
+    for name, diagnostic in found:
+        problem = _describe(session, name, diagnostic)
+        key = problem["file"], problem["code"], problem["message"]
+        if known[key]:
+            known[key] -= 1
+        else:
+            problems.append(problem)
+            fails = fails or _fails(view, problem, fail_on)
+    result: CheckResult = {
+        "status": "fail" if fails else "pass",
+        "problems": problems,
+        "notes": sum(is_note(name) and not file.problem for name, file in files.items()),
+        "unchecked": unchecked,
+    }
+    if fix:
+        result["fixed"] = fixed
+    return result
 
+
+def _counted(baseline: Json | None) -> Counter[tuple[str, ...]]:
+    """Without their lines, which shift with every edit."""
+    problems = [] if baseline is None else baseline.get("problems")
+    if not isinstance(problems, list) or not all(isinstance(problem, dict) for problem in problems):
+        raise UsageError("a baseline must be an earlier result of check, as `check --format json` prints it")
+    return Counter(tuple(str(problem.get(key)) for key in ("file", "code", "message")) for problem in problems)
+
+
+def _fails(view: View, problem: ReportedProblem, fail_on: Severity | None) -> bool:
+    is_planned = problem["code"] == "unwritten-note" and not is_read_in_a_browser(view, problem["file"])
+    least = fail_on or ("warning" if is_planned else "information")
+    return _BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(least)
+
+
+def _files_under(session: Session, paths: Sequence[str]) -> dict[str, FileRow]:
+    """Those that the caller may see. Each path must hold something that can be checked."""
+    menus = {menu for site in session.workspace.dialects.sites for menu in site.menus}
+    visible: dict[str, FileRow] = {}
+    for path in paths or [""]:
+        inner = find_file(session, path, folders=True) if path else "."
+        files = session.store.files.present() if inner == "." else session.store.files.under(inner)
+        files = {name: file for name, file in files.items() if not session.screen.hides(name)}
+        if inner != "." and not files:
+            raise NotFoundError(f"{path} is not in the workspace", code="no-file")
+        if path and not any(is_note(name) or file.hash is not None or name in menus for name, file in files.items()):
+            raise UsageError(f"{path} is no note and holds none, so there is nothing to check in it")
+        visible |= files
+    return visible
+
+
+def _linked_files(session: Session, view: View) -> set[int]:
+    with session.reading() as store:
+        linked = set(store.file_summaries.linked_files(session.screen.hidden_file_ids()))
+    listed = map(store.files.get, pages_in_menus(view))
+    return linked | {file.id for file in listed if file}
+
+
+def _diagnose_other_files(view: View, files: Mapping[str, FileRow]) -> Iterator[tuple[str, Diagnostic]]:
+    """Those that cannot be parsed, and the navigation of sites."""
+    screen = Screen(view.workspace)
+    menus = {menu for site in view.dialects.sites for menu in site.menus}
+    for name, file in sorted(files.items()):
+        if file.problem or name in menus:
+            rules = rules_for("unparsed" if file.problem else "menu")
+            yield from ((name, found) for found in diagnose(CheckedFile(view, name, Note([], []), screen), rules))
+
+
+def _diagnose_notes(
+    view: View,
+    files: Mapping[str, FileRow],
+    linked: Collection[int] | None = None,
+    commit_ages: Mapping[str, int] | None = None,
+) -> list[tuple[str, Diagnostic]]:
+    screen = Screen(view.workspace)  # Not the session's, which may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
     rules = rules_for("check")
+    found = []
     with closing(_parsed_notes(view, notes)) as parsed:
         for name, note in parsed:
             file = CheckedFile(view, name, note, screen, linked_file_ids=linked, commit_ages=commit_ages)
-            problems += [_describe(session, name, diagnostic) for diagnostic in diagnose(file, rules)]
-
-    workspace.report_once("warning", [f"{name} was skipped: {files[name].problem}" for name in unchecked])
-    fails = any(_BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(fail_on) for problem in problems)
-    return {
-        "status": "fail" if fails else "pass",
-        "problems": problems,
-        "notes": len(notes),
-        "unchecked": unchecked,
-    }
-
-
-def _files_under(session: Session, path: str | None) -> dict[str, FileRow]:
-    """Those that the caller may see."""
-    inner = find_file(session, path, folders=True) if path else "."
-    files = session.store.files.present() if inner == "." else session.store.files.under(inner)
-    visible = {name: file for name, file in files.items() if not session.screen.hides(name)}
-    if inner != "." and not visible:
-        raise NotFoundError(f"{path} is not in the workspace", code="no-file")
-    return visible
+            found += [(name, diagnostic) for diagnostic in diagnose(file, rules)]
+    return found
 
 
 def _parsed_notes(view: View, paths: list[str]) -> Generator[tuple[str, Note], None, None]:

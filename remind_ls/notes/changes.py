@@ -76,7 +76,7 @@ def source(view: View, path: str) -> tuple[Note, Text]:
 
 def reparsed(view: View, path: str, text: Text) -> Note:
     """The note at `path` as it would be with this text."""
-    return parse(text.lines, label_first=view.workspace.dialects.of(path).label_first)
+    return parse(text.lines, view.workspace.flavour_of(path))
 
 
 def within(span: Span, outer: Span) -> bool:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from remind_ls.notes.site_links import name_along
 from remind_ls.notes.style import Form, Style
 from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
-from remind_ls.syntax.markdown.destinations import markdown_destination, wiki_destination
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.destinations import Destination, markdown_destination, wiki_destination
+from remind_ls.syntax.markdown.marks import LinkForm, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.names import slug
 from remind_ls.workspace.links.resolver import Resolver
 
@@ -75,7 +77,7 @@ def file_name(resolver: Resolver, form: Form, origin: str, path: str, *, wiki: b
 def fragments(outline: Outline, place: Place, *, as_slug: bool) -> Iterator[str]:
     """Ways to name a place in a note, not yet escaped: the plainest first."""
     if place.kind != "heading":
-        yield f"^{place.name}" if place.kind == "block" else place.name
+        yield f"^{place.name}" if place.kind == "block" else outline.slug_of(place)
         return
     if not as_slug:
         name = heading_words(place.name)
@@ -115,7 +117,7 @@ class Writer:
         self.style = style
         self._origin = origin
         self._pipe = "\\|" if in_table else "|"
-        self._label_first = resolver.dialects.of(origin).label_first
+        self._label_first = resolver.dialects.of(origin).flavour.label_first
 
     def wiki_name(self, path: str, title: str = "") -> str:
         if self.style.name != "file" and is_note(path):
@@ -127,8 +129,25 @@ class Writer:
         return wiki_escaped(file_name(self._resolver, self.style.wiki, self._origin, path, wiki=True))
 
     def markdown_path(self, path: str, *, in_angles: bool = False) -> str:
-        name = file_name(self._resolver, self.style.markdown, self._origin, path, wiki=False)
+        name = self.site_name(path) or file_name(self._resolver, self.style.markdown, self._origin, path, wiki=False)
         return markdown_escaped(name, in_angles=in_angles)
+
+    def site_name(self, path: str, begun: str = "", form: LinkForm = "") -> str | None:
+        """How a link of a site's page names a file, not yet escaped. `begun` is what has been typed of it."""
+        site = self._resolver.dialects.site_of(self._origin)
+        if site is None:
+            return None
+        ways = self._resolver.ways_for(Destination(False, "", form=form), self._origin)
+        usual = self.style.markdown
+        is_rooted = begun.startswith("/") if begun else usual.path == "rooted"
+        start = "./" if begun.startswith("./") or (not begun and usual.path == "dotted") else ""
+        wanted = next((way for way in ways if (way.written or "").startswith("/") == is_rooted), None)
+        # A route is written as the site has it. A file's path is written as the other links have theirs.
+        names_file = wanted is not None and wanted.kind == "file" and not (is_rooted and not form)
+        like = f"{start}name{usual.suffix}" if names_file else None
+        if is_rooted and not form:
+            wanted = next((way for way in ways if way.kind == "route" and way.written), wanted)
+        return name_along(self._resolver, site, ways, path, like, wanted)
 
     def fragment(self, path: str, place: Place | None, *, wiki: bool) -> str:
         """With its `#`, or empty for the whole note."""

@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note, without_suffix
+from remind_ls.syntax.file_formats import BUILT_SUFFIX, NOTE_SUFFIX, is_note, without_suffix
 from remind_ls.syntax.names import fold, slug
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.checkouts import work_tree
 from remind_ls.workspace.settings import obsidian
 
 _SAMPLE = 300
+_OTHER_NOTE_TOOLS = (".foam", "dendron.yml", ".zk")
 _ENOUGH_TO_INSIST = 10
 
 
@@ -53,13 +55,30 @@ def style_of(view: View) -> Style:
         return Form(str(path) if path in ("shortest", "relative", "absolute", "rooted") else form.path, suffix)
 
     root = workspace.root.path
-    is_another_tools = any(os.path.exists(root / name) for name in (".foam", "dendron.yml", ".zk"))
+    is_another_tools = any(os.path.exists(root / name) for name in _OTHER_NOTE_TOOLS)
     return seen._replace(
         is_vault=obsidian.is_vault(root) or (seen.is_vault and not is_another_tools),
         wiki=adjusted(seen.wiki, follows_obsidian=True),
         markdown=adjusted(seen.markdown, follows_obsidian=seen.markdown_only),
         name=seen.name if ours.name == "auto" else ours.name,
     )
+
+
+def is_read_in_a_browser(view: View, path: str) -> bool:
+    """Whether a note belongs to a site or a plain repository, where a link must be exact, and not to a vault."""
+    if view.dialects.site_of(path):
+        return True
+    root = view.workspace.root.path
+    is_repository = work_tree(root) is not None or os.path.isdir(root / ".github")
+    is_for_notes = any(os.path.exists(root / name) for name in _OTHER_NOTE_TOOLS)
+    return is_repository and not is_for_notes and not style_of(view).is_vault
+
+
+def suffix_in(name: str) -> str:
+    """How a link's path spells its note's suffix: as the file's, as the built page's, or not at all."""
+    if is_note(name):
+        return NOTE_SUFFIX
+    return BUILT_SUFFIX if name.endswith(BUILT_SUFFIX) else ""
 
 
 def path_form(name: str, origin: str, path: str, *, wiki: bool) -> str | None:
@@ -82,15 +101,14 @@ def _observe(view: View) -> Style:
     for style, written, origin, path in view.store.relations.examples(_SAMPLE):
         name = unquote(written)
         stem = fold(without_suffix(posixpath.basename(path)))
-        dialect = view.dialects.of_link(origin, name)
-        last = fold(without_suffix(posixpath.basename(name)).removesuffix(dialect.page_suffix))
+        last = fold(without_suffix(posixpath.basename(name)).removesuffix(BUILT_SUFFIX))
         if not is_note(path):
             continue
         votes["style"][style] += 1
         if style == "wiki" and (last != stem or " " in stem):
             votes["name"]["slug" if last != stem and "-" in name and name == slug(name) else "file"] += 1
         if last == stem:
-            votes[f"{style} suffix"][dialect.suffix_in(name)] += 1
+            votes[f"{style} suffix"][suffix_in(name)] += 1
             form = path_form(name, origin, path, wiki=style == "wiki")
             if form:
                 votes[f"{style} path"][form] += 1

@@ -18,7 +18,8 @@ from remind_ls.syntax.names import is_network_path
 from remind_ls.text.dates import format_date
 from remind_ls.text.encoding import decode
 from remind_ls.text.lines import Text
-from remind_ls.workspace.links.resolver import is_explicit, join
+from remind_ls.workspace.dialects.ways import is_explicit
+from remind_ls.workspace.links.resolver import join
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.settings import obsidian
 from remind_ls.workspace.workspace import Workspace

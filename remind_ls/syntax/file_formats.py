@@ -20,7 +20,7 @@ class FileFormat(NamedTuple):
     """
 
 
-MARKDOWN = FileFormat("markdown", "note", (".md", ".markdown"))
+MARKDOWN = FileFormat("markdown", "note", (".md", ".markdown", ".mdx"))
 HTML = FileFormat("html", "page", (".html", ".htm"), "html_blocks:html_document")
 JSON = FileFormat("json", "data", (".json",), "json_values:read_json")
 FORMATS = (
@@ -36,6 +36,8 @@ DERIVED_FORMATS = {file_format.name: file_format for file_format in FORMATS if f
 NOTE_SUFFIXES = tuple(suffix for row in FORMATS if row.kind == "note" for suffix in row.suffixes)
 NOTE_SUFFIX = MARKDOWN.suffixes[0]
 """What a new note's name ends in."""
+BUILT_SUFFIX = HTML.suffixes[0]
+"""What the page that a generator builds from a note ends in."""
 _DERIVED_BY_SUFFIX = {suffix: row for row in DERIVED_FORMATS.values() for suffix in row.suffixes}
 
 

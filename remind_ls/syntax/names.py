@@ -5,13 +5,13 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import unquote
 
-from remind_ls.syntax.file_formats import HTML, NOTE_SUFFIXES
+from remind_ls.syntax.file_formats import BUILT_SUFFIX, NOTE_SUFFIXES
 
 _NOT_ON_WINDOWS = re.compile(
     r'[\x00-\x1f<>:"|?*\\]|[. ]\Z|\A(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)', re.IGNORECASE
 )
-_LINK_SUFFIXES = (*NOTE_SUFFIXES, HTML.suffixes[0])
-"""What a link to a note may end in. It must hold the `page_suffix` of every dialect."""
+_LINK_SUFFIXES = (*NOTE_SUFFIXES, BUILT_SUFFIX)
+"""What a link to a note may end in."""
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 

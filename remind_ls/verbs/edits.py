@@ -75,8 +75,7 @@ def source_of(session: Session, path: str) -> Source:
 
 def keep_id(session: Session, edit: Edit, line: int, node_id: str) -> None:
     """Have the block that an edit puts on a line keep a node's id."""
-    dialect = session.workspace.dialects.of(edit.source.path)
-    note = parse(read_text(edit.data or b"").lines, label_first=dialect.label_first)
+    note = parse(read_text(edit.data or b"").lines)
     index = note.block_at(line)
     if index is not None:
         session.workspace.buffers.expect(edit.source.path, note, {index: node_id})

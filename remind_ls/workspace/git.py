@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
@@ -41,6 +41,13 @@ def branch(root: Path) -> str:
 def tracks(root: Path, folder: str) -> bool:
     """Whether any file in a folder is in git's index."""
     return bool(_list_files(root, "--cached", "--", folder))
+
+
+def files_holding(root: Path, texts: Sequence[str]) -> list[str]:
+    """The tracked text files under the root that hold any of these."""
+    patterns = [argument for text in texts for argument in ("-e", text)]
+    options = ["-I", "--files-with-matches", "--fixed-strings", "-z", "--no-textconv", "--no-full-name", "--no-color"]
+    return [name for name in _answer(root, *_NO_MONITOR, "grep", *options, *patterns, "--").split("\0") if name]
 
 
 def uncommitted(root: Path, folder: str) -> list[str]:
@@ -123,6 +130,8 @@ def last_changes(root: Path) -> dict[str, int]:
     """For each file under the root, how many commits ago it last changed."""
     if work_tree(root) is None:
         raise GitError(f"this needs a git repository, and {root} is in none")
+    if _answer(root, "rev-parse", "--is-shallow-repository") == "true":
+        raise GitError("a shallow clone cannot tell when a file last changed; run `git fetch --unshallow` first")
     options = ["--topo-order", "--name-only", "-z", "--relative", "--no-renames", "--no-show-signature"]
     ages: dict[str, int] = {}
     for age, commit in enumerate(_run(root, "log", "--format=%x01", *options).split("\x01")):

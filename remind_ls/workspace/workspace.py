@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
@@ -11,6 +11,8 @@ from remind_ls.errors import RemindError
 from remind_ls.models.tokens import token_counter
 from remind_ls.store.connection import SUSPECTED, DamagedError, inspect_database
 from remind_ls.store.store import Store
+from remind_ls.syntax.file_formats import derived_format
+from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.workspace.background import Background
 from remind_ls.workspace.buffers.drafts import Buffers
 from remind_ls.workspace.buffers.leases import Leases
@@ -20,14 +22,16 @@ from remind_ls.workspace.compile.reader import ReadRequest
 from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
 from remind_ls.workspace.database.moved_folders import follow_move
+from remind_ls.workspace.dialects.current import CurrentDialects
+from remind_ls.workspace.dialects.finder import Dialects
 from remind_ls.workspace.files.safe_write import FileChangedError
-from remind_ls.workspace.links.dialects import find_dialects
 from remind_ls.workspace.listener import Level, Listener, ScanProblem
 from remind_ls.workspace.locations import Root, beside, data_home, database_path
 from remind_ls.workspace.memory.lock import writing_memory
 from remind_ls.workspace.memory.migration import migrate
 from remind_ls.workspace.memory.mount import Mount, find_mount
 from remind_ls.workspace.privacy.nested_workspaces import Neighbours
+from remind_ls.workspace.scan.format_filter import FormatFilter
 from remind_ls.workspace.scan.scanner import Scanner
 from remind_ls.workspace.scan.state import ScanState
 from remind_ls.workspace.settings.config import Config
@@ -64,9 +68,9 @@ class Workspace:
         self.config = Config(root.path, self.home)
         self.neighbours = Neighbours(self.config)
         self.tokens = token_counter(str(self.home))
-        self.dialects = find_dialects(root.path)
+        self._dialects = CurrentDialects(root.path)
         self.scan = ScanState()
-        self.buffers = Buffers()
+        self.buffers = Buffers(self.dialects)
         self.leases = Leases(beside(self.database.path, "leases"), self.locate, lambda: self.store)
         self.cache = Cache(self.scan)
         self.background = Background()
@@ -143,21 +147,45 @@ class Workspace:
 
     def read_request(self, path: str) -> ReadRequest:
         """How a note of this workspace is to be read."""
-        label_first = self.dialects.of(path).label_first
-        return ReadRequest(str(self.locate(path)), path, None, self.settings.compile.max_file_size, label_first)
+        flavour = None if path in self.scan.kept else self.flavour_of(path)
+        return ReadRequest(str(self.locate(path)), path, None, self.settings.compile.max_file_size, flavour)
+
+    @property
+    def dialects(self) -> Dialects:
+        """As the last compile found them."""
+        return self._dialects.found
+
+    def flavour_of(self, path: str) -> Flavour:
+        return self.dialects.of(path).flavour_of(path)
+
+    def find_sites(self, markers: Collection[str] = (), *, are_all: bool = False) -> bool:
+        """Read the sites again if their settings have changed, or a scan has met other markers. True if they differ."""
+        before = self.dialects, self.scan.kept
+        self._dialects.refresh(self.store, self.settings.links.sites, markers, are_all=are_all)
+        menus = [path for site in self.dialects.sites for path in site.menus]
+        chooser = FormatFilter(self.mount, self.settings.formats)
+        self.scan.kept = frozenset(
+            path for path in menus if not derived_format(path) or chooser.objection_to_path(path)
+        )
+        if self.dialects is not before[0]:
+            self.buffers.read_in(self.dialects)
+        return (self.dialects.key, self.scan.kept) != (before[0].key, before[1])
+
+    def ignores(self, path: str) -> bool:
+        return Scanner(self.mount, self.config.ignore, follow_symlinks=False).ignores(path)
 
     def would_list(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether something put at this path would be part of the workspace."""
         return Scanner(self.mount, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
 
     def reload_settings(self) -> bool:
-        """Also looks where the memory folder is now. True if either has changed, which calls for a scan."""
+        """Also looks where the memory folder is now. True if that or any settings changed, which calls for a scan."""
         before = self.config.problems
         was_reloaded = self.config.reload()
         for problem in self.config.problems:
             if problem not in before:
                 self.listener.message("error", problem)
-        return self.remount() or was_reloaded
+        return self.remount() or was_reloaded or self._dialects.is_outdated()
 
     def remount(self) -> bool:
         """Look where the memory folder is now, and say whether that has changed."""

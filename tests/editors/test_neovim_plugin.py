@@ -93,6 +93,11 @@ def test_similar_notes_open_or_become_a_link(play, vault):
     play("similar")
 
 
+def test_an_mdx_page_is_served(play, vault):
+    record(vault, "a page", {"page.mdx": "<Note>\n    [gone](gone.md)\n</Note>\n"})
+    play("mdx")
+
+
 def test_a_long_history_comes_in_pages(play, vault):
     for number in range(20):
         record(vault, f"count {number}", {"count.md": f"{number}\n"})

@@ -1,11 +1,12 @@
-"""Small workspaces, each modelled on a fault that people have reported in another tool."""
+"""Small workspaces, each modelled on a fault that people have reported in another tool, or that a real site showed."""
 
 import json
 from pathlib import Path
 
 import pytest
 
-CASES = json.loads(Path(__file__).with_name("link-cases.json").read_text("utf-8"))
+FILES = ("link-cases.json", "site-cases.json")
+CASES = [case for name in FILES for case in json.loads(Path(__file__).with_name(name).read_text("utf-8"))]
 
 
 def names(symbols):

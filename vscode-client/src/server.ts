@@ -34,7 +34,11 @@ export type Phase = "idle" | "starting" | "running" | "missing" | "failed";
 // biome-ignore lint/suspicious/noExplicitAny: each command's argument has a shape of its own.
 export type Handler = (argument: any) => unknown;
 
-export const NOTES = ["file", "untitled"].map((scheme) => ({ scheme, language: "markdown" }));
+export const NOTES = [
+  { scheme: "file", language: "markdown" },
+  { scheme: "untitled", language: "markdown" },
+  { scheme: "file", pattern: "**/*.mdx" }, // It has a language only where another extension gives it one.
+];
 
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: Parameters<LanguageClient["fillInitializeParams"]>[0]): void {

@@ -35,5 +35,5 @@ export function registerStarting(app: App): void {
 }
 
 async function hasNotes(): Promise<boolean> {
-  return (await workspace.findFiles("**/*.{md,markdown}", undefined, 1)).length > 0;
+  return (await workspace.findFiles("**/*.{md,markdown,mdx}", undefined, 1)).length > 0;
 }

@@ -15,6 +15,7 @@ inOneWindow(async () => {
     "beds/leeks.md": "# Leeks\n\nSee the [plan](../plan.md).\n",
     "plan.md": PLAN,
     "day.md": "See [[jelly]].\n",
+    "page.mdx": "See [the plan](plan.md).\n",
     "jelly.md": "Boil quinces with sugar, and then strain them overnight.\n",
     ...Object.fromEntries(LINKERS.map((name) => [name, "[[beds/leeks]]\n"])),
   });
@@ -206,4 +207,12 @@ step("a summary's draft outlasts a reload, and can be edited again once it is ke
   await sees(user.lenses, /Summarised by/);
   await summarize();
   await sees(async () => (await user.diff())[1], "Boil and strain.");
+});
+
+step("an MDX page is served, although VS Code has no language for it", async () => {
+  await user.open("page.mdx", 1, 18);
+  await sees(async () => {
+    await user.press("F12");
+    return user.tab();
+  }, "plan.md");
 });

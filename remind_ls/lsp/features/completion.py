@@ -14,7 +14,7 @@ from remind_ls.notes.block_ids import addressable
 from remind_ls.notes.changes import Changes, source
 from remind_ls.notes.completion.candidates import complete
 from remind_ls.notes.completion.suggestions import Suggestion
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.text.positions import Point, span_in
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.results import Range

@@ -42,7 +42,7 @@ def describe_target(folder: Folder, view: View, target: Target) -> Description:
         facts += [f"temperature {found.temperature:.2f} ({heat})", count(found.tokens, "token")]
     backlinks = count(found.backlinks, "backlink")
     facts.append(backlinks if folder.service.ready.is_set() else f"{backlinks} so far")
-    name = f"{found.path}:{found.line + 1}" if found.node else found.path
+    name = f"{found.path}:{found.line + 1}" if found.node or found.text else found.path
     return Description(found.text, name, tuple(facts))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from remind_ls.notes.refactor.relink import moved_path
 from remind_ls.store.history.moves import Move
 from remind_ls.syntax.markdown.destinations import Destination
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.commit import commit
 from remind_ls.workspace.compile.identity import FileState
@@ -67,7 +67,7 @@ def before_moves(workspace: Workspace, moves: Sequence[Move]) -> Iterator[PastVi
             entries[old] = FileState(old, note)
 
     def move_back() -> None:
-        register_files(store, origins.values(), rows.keys() - origins.values() - entries.keys())
+        register_files(store, workspace.dialects, origins.values(), rows.keys() - origins.values() - entries.keys())
         commit(workspace, list(entries.values()), None)
         resolve_stale(store, workspace.dialects)
 

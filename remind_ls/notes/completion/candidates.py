@@ -7,12 +7,23 @@ from remind_ls.notes.completion.suggestions import Cursor, Suggestion
 from remind_ls.notes.queries.fuzzy import best_first
 from remind_ls.notes.queries.tags import all_tags
 from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.marks import LinkForm
 from remind_ls.text.positions import Point
 from remind_ls.workspace.buffers.view import View
 
 _LOOK_BACK = 400
 _WIKI = re.compile(r"\[\[([^\[\]|]*)$")
 _ADDRESS = re.compile(r"""\]\((?:<([^<>]*)|([^()<>"]*))$|^ {0,3}\[[^\]^]+\]:\s+(\S*)$|\s(?:href|src)=["']([^"']*)$""")
+_TAGS: tuple[tuple[re.Pattern[str], LinkForm], ...] = (
+    (
+        re.compile(r"""(?:\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?"|\{%-?\s*link\s+|\{doc\}`(?:[^`<]*<)?)([^"`<>%\s]*)$"""),
+        "page",
+    ),
+    (re.compile(r"\{%-?\s*post_url\s+([^%\s]*)$"), "post"),
+    (re.compile(r"""(?:\{\{\s*site\.baseurl\s*\}\}|\]\(\{\{\s*["'])([^"'()\s]*)$"""), "route"),
+    (re.compile(r"\{(?:num)?ref\}`(?:[^`<]*<)?([^`<>]*)$"), "label"),
+)
+"""Where a site's page starts a link in its generator's own way."""
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]*)$")
 _CALLOUT = re.compile(r"^[\s>]*>\s*\[!([\w-]*)$")
 _LABEL = re.compile(r"(?<![\[\\])\[([^\[\]]*)$")
@@ -43,12 +54,20 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
     found = typed(_WIKI)
     if found and line[found.start() - 1 : found.start()] != "\\":
         return LinkCompleter(cursor).wiki(found.start(1))
+    for pattern, form in _TAGS if view.dialects.site_of(path) else ():
+        found = pattern.search(line, start, point.column)
+        if found and form == "label":
+            return LinkCompleter(cursor).labels(found.start(1))
+        if found:
+            return LinkCompleter(cursor).markdown(found.start(1), in_angles=False, form=form)
     found = _ADDRESS.search(line, start, point.column)
     if found:
         is_attribute = found[4] is not None
         opening = line.rfind("<" if is_attribute else "[", 0, found.start() + 1)
         if note.is_prose(Point(point.line).after(line[: max(opening - is_attribute, 0)])):
-            return LinkCompleter(cursor).markdown(found.start(found.lastindex or 0), in_angles=found[1] is not None)
+            form = "html" if is_attribute else ""
+            begin = found.start(found.lastindex or 0)
+            return LinkCompleter(cursor).markdown(begin, in_angles=found[1] is not None, form=form)
     found = typed(_FOOTNOTE)
     if found:
         return _labels(cursor, found.start(1), footnotes=True)

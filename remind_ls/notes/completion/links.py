@@ -26,11 +26,14 @@ from remind_ls.notes.templates import DailyNotes
 from remind_ls.syntax.file_formats import is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import is_external, markdown_destination, wiki_destination
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import LinkForm, Place
 from remind_ls.text.dates import named_days, parse_day
-from remind_ls.workspace.links.resolver import is_explicit, join
+from remind_ls.workspace.dialects.ways import is_explicit
+from remind_ls.workspace.links.resolver import join
 
 _NOTES_SEARCHED_FOR_BLOCKS = 12
+# Which pages lie under a route is known only once each has been named.
+_SPARE_PAGES = 20
 
 
 class _Choice(NamedTuple):
@@ -58,6 +61,8 @@ class LinkCompleter:
         self._writer = Writer(cursor.view.resolver, self._style, cursor.path, in_table=in_table)
         self._wiki = True
         self._in_angles = False
+        self._form: LinkForm = ""
+        self._site = cursor.view.dialects.site_of(cursor.path)
 
     def wiki(self, start: int) -> list[Suggestion]:
         cursor, line = self._cursor, self._cursor.line
@@ -91,8 +96,19 @@ class LinkCompleter:
             suggestions.append(choice.suggestion(*edit))
         return suggestions
 
-    def markdown(self, start: int, *, in_angles: bool) -> list[Suggestion]:
+    def labels(self, start: int) -> list[Suggestion]:
+        """Those of the whole site."""
         cursor = self._cursor
+        dialects = self._view.dialects
+        named = self._view.store.files.all_named(["label"])
+        labels = sorted((name, path) for _, name, path in named if dialects.of(path) is dialects.of(cursor.path))
+        end = cursor.end_of(r"[^`<>()]*(?=[`>)])")
+        chosen = (labels[index] for index in best_first(cursor.typed(start), [name for name, _ in labels], cursor.most))
+        return [Suggestion(name, "heading", start, end, name, path, path) for name, path in chosen]
+
+    def markdown(self, start: int, *, in_angles: bool, form: LinkForm = "") -> list[Suggestion]:
+        cursor = self._cursor
+        self._form = form
         self._wiki = False
         self._in_angles = in_angles
         typed = cursor.typed(start)
@@ -100,7 +116,7 @@ class LinkCompleter:
             return []
         name, mark, fragment = typed.partition("#")
         stops = "" if mark else "#"
-        end = cursor.end_of(r"[^<>]*(?=>)" if in_angles else rf"""(?:[^\s()"'<>{stops}]|\([^\s()]*\))*""")
+        end = cursor.end_of(r"[^<>]*(?=>)" if in_angles else rf"""(?:[^\s()"'`<>{stops}]|\([^\s()]*\))*""")
         if mark and not typed.startswith("##"):
             start += len(name) + 1
             choices = [
@@ -114,6 +130,9 @@ class LinkCompleter:
         for choice in choices:
             label = choice.fragment if mark and choice.kind == "heading" and not choice.name else choice.label
             suggestions.append(choice._replace(label=label).suggestion(start, end, choice.name + choice.fragment))
+        if mark and not name and self._site and self._site.has_labels:
+            own = {suggestion.text for suggestion in suggestions}
+            suggestions += [label for label in self.labels(start) if label.text not in own]
         return suggestions
 
     def _choices(self, typed: str, *, embeds: bool) -> list[_Choice]:
@@ -124,8 +143,31 @@ class LinkCompleter:
         found = re.match(r"([^#^]*)(?:#|(?=\^))(.*)", typed)
         if found:
             return self._inside(found[1], found[2])
+        if self._site and not self._wiki and (self._form or typed.startswith("/") or not self._names_files()):
+            return list(self._pages(typed))
         graded = [*self._dates(typed), *self._files(typed, embeds=embeds), *self._unwritten(typed)]
         return [choice for _, choice in sorted(graded, key=lambda pair: pair[0])][: self._cursor.most]
+
+    def _names_files(self) -> bool:
+        """Whether the site's ordinary links name a page's file, rather than its route."""
+        return self._view.resolver.ways_for(markdown_destination(""), self._cursor.path)[0].kind == "file"
+
+    def _pages(self, typed: str) -> Iterator[_Choice]:
+        """The site's pages and assets, named in the way in which the link was begun."""
+        view = self._view
+        folder, _, query = typed.rpartition("/")
+
+        def is_on_site(entry: NameEntry) -> bool:
+            return entry.kind in ("file", "title") and view.dialects.of(entry.path) is self._site
+
+        found = find_files(view, query, self._cursor.most * _SPARE_PAGES, is_on_site)
+        listed = 0
+        for path in dict.fromkeys(entry.path for _, entry in found):
+            name = self._writer.site_name(path, typed, self._form)
+            if name and name.startswith(folder) and listed < self._cursor.most:
+                listed += 1
+                written = name if self._form in ("page", "post", "include") else markdown_escaped(name)
+                yield _Choice(name, "note" if is_note(path) else "file", written, path=path, detail=path)
 
     def _name_of(self, path: str, form: Form | None = None, segments: int = 1) -> str:
         if form:
@@ -232,7 +274,7 @@ class LinkCompleter:
         found = view.resolve(wiki_destination(name), cursor.path) if self._wiki else None
         found = (
             found
-            or view.resolve(markdown_destination(name), cursor.path)
+            or view.resolve(markdown_destination(name)._replace(form=self._form), cursor.path)
             or view.resolve(wiki_destination(name), cursor.path)
         )
         if not found or (found.rule != "own" and not is_note(found.path)):
@@ -244,7 +286,7 @@ class LinkCompleter:
         outline = view.resolver.outline(path)
         above, _, query = query.rpartition("#")
         parent = outline.find(above) if above else None
-        places = [place for place in outline.places if place.kind != "block" and place.name]
+        places = [place for place in outline.places if place.kind not in ("block", "template") and place.name]
         if parent:
             places = [place for place in places if parent.line < place.line < outline.section_end(parent)]
         choices = []
@@ -252,6 +294,8 @@ class LinkCompleter:
         for index in best_first(query.replace("-", " "), names, cursor.most):
             place = places[index]
             fragment = self._writer.fragment(path, place, wiki=self._wiki)
+            if not fragment:
+                continue
             if parent and self._wiki:
                 fragment = f"#{above}#{fragment.rpartition('#')[2]}"
             detail = f"{'#' * place.level} {place.name}".strip()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from remind_ls.notes.block_ids import Addressable
 from remind_ls.syntax.markdown.blocks import Block
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.text.positions import Point
 from remind_ls.workspace.buffers.view import View
 

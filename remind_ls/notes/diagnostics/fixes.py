@@ -14,6 +14,7 @@ from remind_ls.notes.link_text import markdown_escaped, relative_path, stem_of
 from remind_ls.notes.queries.fuzzy import closest, plain
 from remind_ls.notes.queries.name_index import directory
 from remind_ls.notes.refactor.move import check_new_path
+from remind_ls.notes.site_links import name_along
 from remind_ls.notes.templates import new_note
 from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination, is_attachment, parts_of
@@ -28,10 +29,18 @@ class Fix(NamedTuple):
     summary: str
     """For the manual."""
     offers: Callable[[Selection, Problem], Offers]
+    is_sure: bool = False
+    """If it has a single offer, `check --fix` applies that."""
 
 
 def _create_note(at: Selection, problem: Problem) -> Offers:
     _, link = _link_of(problem)
+    if (
+        not link.wiki
+        and at.view.dialects.site_of(at.path)
+        and (link.form or link.name[0] == "/" or not is_note(link.name))
+    ):
+        return  # It does not say where the file would be.
     path, text = new_note(at.view.workspace, link, at.path)
     heading = link.name if link.source else _heading_for(link)
     if heading and not heading.startswith("^"):
@@ -45,6 +54,8 @@ def _create_note(at: Selection, problem: Problem) -> Offers:
 
 def _similar_files(at: Selection, problem: Problem) -> Offers:
     written, link = _link_of(problem)
+    if link.form == "label":
+        return
     files = directory(at.view)
     wants_note = not is_attachment(link)
     paths, names = [], []
@@ -58,13 +69,13 @@ def _similar_files(at: Selection, problem: Problem) -> Offers:
 
 
 def _similar_places(at: Selection, problem: Problem) -> Offers:
-    if problem.target is None:
-        return  # The link names a node by its id.
+    if problem.target is None or problem.target.place:
+        return  # The link names a node by its id, or its place is known.
     written, link = _link_of(problem)
     path = problem.target.path
     wanted = _missing_place(link)
     is_block = wanted.startswith("^")
-    places = [place for place in at.view.outline(path).places if (place.kind == "block") == is_block]
+    places = [place for place in at.view.outline(path).places if place.name and (place.kind == "block") == is_block]
     names = [plain(place.name).replace("-", " ") for place in places]
     writer = at.writer(problem.span.start.line)
     parts = parts_of(written.link)
@@ -75,6 +86,14 @@ def _similar_places(at: Selection, problem: Problem) -> Offers:
             yield f"Did you mean #{fragment}?", _replace(at, written, piece, fragment)
 
 
+def _exact_anchor(at: Selection, problem: Problem) -> Offers:
+    written, _ = _link_of(problem)
+    target = problem.target
+    anchor = at.view.resolver.outline(target.path).slug_of(target.place) if target and target.place else ""
+    if anchor:
+        yield f"Write #{anchor}", _replace(at, written, parts_of(written.link).fragment, markdown_escaped(anchor))
+
+
 def _add_heading(at: Selection, problem: Problem) -> Offers:
     assert problem.target
     _, link = _link_of(problem)
@@ -82,7 +101,7 @@ def _add_heading(at: Selection, problem: Problem) -> Offers:
     wanted = _missing_place(link)
     note = at.view.note(path)
     text = at.view.text(path)
-    if not note or not text or wanted.startswith("^"):
+    if not note or not text or wanted.startswith("^") or problem.target.place:
         return
     name = _heading_for(link) or wanted
     parent_name = link.fragment.rpartition("#")[0]
@@ -110,8 +129,11 @@ def _spell_out_path(at: Selection, problem: Problem) -> Offers:
         name = "/" + path if link.name.startswith("/") else relative_path(at.path, path)
         if link.name.startswith("./") and not name.startswith("."):
             name = "./" + name
-        escaped = markdown_escaped(name, in_angles=_is_in_angles(at, written))
-        yield f"Link to {path}", _replace(at, written, parts_of(written.link).name, escaped)
+        if at.view.dialects.site_of(at.path):
+            name = _name_on_site(at, link, path) or ""
+        if name:
+            escaped = name if link.form == "page" else markdown_escaped(name, in_angles=_is_in_angles(at, written))
+            yield f"Link to {path}", _replace(at, written, parts_of(written.link).name, escaped)
 
 
 def _similar_labels(at: Selection, problem: Problem) -> Offers:
@@ -152,13 +174,14 @@ def _ordinary_space(at: Selection, problem: Problem) -> Offers:
 CREATE_NOTE = Fix("create it", _create_note)
 SIMILAR_FILES = Fix("did you mean", _similar_files)
 SIMILAR_PLACES = Fix("did you mean", _similar_places)
+EXACT_ANCHOR = Fix("write its anchor", _exact_anchor, is_sure=True)
 ADD_HEADING = Fix("add it", _add_heading)
 CHOOSE_FILE = Fix("choose the file", _choose_file)
-SPELL_OUT_PATH = Fix("spell the path out", _spell_out_path)
+SPELL_OUT_PATH = Fix("spell the path out", _spell_out_path, is_sure=True)
 SIMILAR_LABELS = Fix("did you mean", _similar_labels)
 DEFINE_LABEL = Fix("define it", _define_label)
 NEW_BLOCK_ID = Fix("a new id", _new_block_id)
-ORDINARY_SPACE = Fix("an ordinary space", _ordinary_space)
+ORDINARY_SPACE = Fix("an ordinary space", _ordinary_space, is_sure=True)
 
 
 def _link_of(problem: Problem) -> tuple[NoteLink, Destination]:
@@ -190,9 +213,22 @@ def _point_at(at: Selection, written: NoteLink, link: Destination, path: str) ->
     parts = parts_of(written.link)
     if link.source:
         return _replace(at, written, parts.source, path)
+    on_site = None if link.wiki else _name_on_site(at, link, path)
+    if on_site:
+        return _replace(at, written, parts.name, on_site if link.form == "page" else markdown_escaped(on_site))
     writer = at.writer(at.note.link_span(written).start.line)
     name = writer.wiki_name(path) if link.wiki else writer.markdown_path(path, in_angles=_is_in_angles(at, written))
     return _replace(at, written, parts.name, name)
+
+
+def _name_on_site(at: Selection, link: Destination, path: str) -> str | None:
+    """A name for a file that is written like this link's, if the note is a page of a site."""
+    resolver = at.view.resolver
+    site = resolver.dialects.site_of(at.path)
+    ways = resolver.ways_for(link, at.path)
+    like = unquote(link.name)
+    taken = next((way for way in ways if way.read(like) is not None), None)
+    return name_along(resolver, site, ways, path, like, taken) if site else None
 
 
 def _is_in_angles(at: Selection, written: NoteLink) -> bool:

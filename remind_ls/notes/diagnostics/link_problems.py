@@ -9,12 +9,27 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from remind_ls.notes.diagnostics.built import (
+    included_by,
+    includers_of,
+    is_in_a_comment_for_hooks,
+    may_be_anchored,
+    may_be_at,
+    may_be_built,
+    may_be_defined,
+    works_where_it_is_included,
+)
 from remind_ls.notes.diagnostics.problems import CheckedFile, CheckedLink, Problem
-from remind_ls.notes.style import style_of
-from remind_ls.syntax.file_formats import HTML, is_note
+from remind_ls.notes.queries.menus import menu_links
+from remind_ls.notes.queries.source_lines import lines_of
+from remind_ls.notes.style import is_read_in_a_browser, style_of
+from remind_ls.syntax.file_formats import BUILT_SUFFIX, is_note
+from remind_ls.syntax.markdown.anchor_rules import AnchorRules
 from remind_ls.syntax.markdown.destinations import Destination, is_attachment
 from remind_ls.syntax.markdown.marks import Link
 from remind_ls.syntax.markdown.note import NoteLink, label_key
+from remind_ls.syntax.markdown.outline import lines_named
+from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Span
 from remind_ls.workspace.links.resolver import Target, join
 
@@ -31,21 +46,75 @@ def unwritten_notes(file: CheckedFile) -> Iterator[Problem]:
 
 def missing_notes(file: CheckedFile) -> Iterator[Problem]:
     for link, name in _links_to_missing_files(file):
-        if not link.destination.wiki and not is_attachment(link.destination):
+        if link.destination.form == "label":
+            yield _problem(link, f"No page has the label {name}.")
+        elif not link.destination.wiki and not is_attachment(link.destination):
             yield _problem(link, f"{name} does not exist.")
 
 
 def missing_attachments(file: CheckedFile) -> Iterator[Problem]:
     for link, name in _links_to_missing_files(file):
-        if is_attachment(link.destination):
+        if is_attachment(link.destination) and link.destination.form != "label":
             message = f"There is no file named {name}." if link.destination.wiki else f"{name} does not exist."
             yield _problem(link, message)
 
 
 def missing_headings(file: CheckedFile) -> Iterator[Problem]:
     for link, target, name in _links_to_missing_places(file):
-        if not name.startswith(("^", _TEXT_FRAGMENT)):
+        if not name.startswith(("^", _TEXT_FRAGMENT)) and not _may_be_anchored(file, link, target):
             yield _problem(link, f"There is no heading {name} in {_note_name(file, target)}.", target)
+    for link, target in file.resolved_links:
+        if _is_inexact(file, link.destination, target) and not _may_be_anchored(file, link, target):
+            assert target.place
+            anchor = file.view.resolver.outline(target.path).slug_of(target.place)
+            advice = f"Its anchor is #{anchor}." if anchor else "That gets no anchor."
+            name = unquote(link.destination.fragment)
+            yield _problem(link, f"A browser will not find #{name}, which means {target.place.name}. {advice}", target)
+
+
+def missing_lines(file: CheckedFile) -> Iterator[Problem]:
+    for link, target in file.resolved_links:
+        named = lines_named(link.destination.fragment) if target.place and target.place.kind == "line" else None
+        lines = lines_of(file.view, target.path) if named else None
+        if named and lines is not None and named.stop > max(len(lines), 1):
+            yield _problem(link, f"{target.path} has no line {named.stop}.", target)
+
+
+def empty_links(file: CheckedFile) -> Iterator[Problem]:
+    site = file.view.dialects.site_of(file.path)
+    for written, span in () if site and site.allows_empty_links(file.path) else file.links:
+        link = written.link
+        is_anchor = file.note.blocks[written.block].text.startswith("{", link.end)  # As in `[](){ #id }`.
+        if link.style == "inline" and not link.target.text and link.label.text.strip() and not is_anchor:
+            yield Problem(span, "This link has no destination.", written)
+
+
+def unused_definitions(file: CheckedFile) -> Iterator[Problem]:
+    note = file.note
+    if not note.definitions:
+        return
+    used = {label_key(link) for _, link, _ in note.links if link.style in ("reference", "footnote")}
+    # Foam defines a label for each wiki link.
+    wiki = (note.blocks[index].text[link.start : link.end] for index, link, _ in note.links if link.style == "wiki")
+    used |= {(False, fold(" ".join(text.strip("![]").split()))) for text in wiki}
+    for written, span in file.links:
+        link = written.link
+        if not link.style.endswith("definition") or label_key(link) in used:
+            continue
+        is_comment = link.style == "definition" and link.target.text in ("#", "")  # As in `[//]: # (words)`.
+        if not (
+            is_comment or _shares_its_labels(file) or is_in_a_comment_for_hooks(file.view, file.path, link.label.text)
+        ):
+            yield Problem(span, f"Nothing in this note uses {link.label.text}.", written)
+
+
+def missing_pages(file: CheckedFile) -> Iterator[Problem]:
+    """In a site's navigation."""
+    for site in file.view.dialects.sites:
+        for link in menu_links(file.view, site, file.path) if file.path in site.menus else ():
+            is_missing = link.target is None and link.entry.is_certain
+            if is_missing and not may_be_at(file.view, site, link.entry.ways, link.name):
+                yield Problem(link.span, f"{link.name} does not exist.")
 
 
 def missing_blocks(file: CheckedFile) -> Iterator[Problem]:
@@ -67,9 +136,15 @@ def ambiguous_names(file: CheckedFile) -> Iterator[Problem]:
 
 
 def indirect_paths(file: CheckedFile) -> Iterator[Problem]:
+    view = file.view
     for link, target in file.resolved_links:
-        if _is_indirect(file, link.destination, target):
-            name = unquote(link.destination.name)
+        if not _is_indirect(file, link.destination, target):
+            continue
+        name = unquote(link.destination.name)
+        if view.dialects.site_of(file.path):
+            if not may_be_built(view, file.path, link.destination):
+                yield _problem(link, f"On the site, {name} leads nowhere. It may mean {target.path}.", target)
+        elif not works_where_it_is_included(view, file.path, link.destination):
             yield _problem(link, f"{name} is not there from this note. It was found at {target.path}.", target)
 
 
@@ -124,15 +199,32 @@ def _links_to_missing_files(file: CheckedFile) -> Iterator[tuple[CheckedLink, st
             yield link, destination.source or destination.name
             continue
         name = unquote(destination.name)
-        if is_note(name) or not _may_be_a_route(file, name):
+        if not may_be_built(file.view, file.path, destination):
             yield link, name
 
 
-def _may_be_a_route(file: CheckedFile, name: str) -> bool:
-    """A site that is built from the notes has pages that are no file here."""
-    suffix = posixpath.splitext(name)[1]
-    leaves_workspace = join(posixpath.dirname(file.path), name).startswith("..")
-    return suffix in HTML.suffixes or (not suffix and (name.startswith("/") or leaves_workspace))
+def _may_be_anchored(file: CheckedFile, link: CheckedLink, target: Target) -> bool:
+    return not link.destination.wiki and may_be_anchored(file.view, file.path, link.destination, target.path)
+
+
+def _is_inexact(file: CheckedFile, link: Destination, target: Target) -> bool:
+    """A fragment that we can follow, as Obsidian would, and a browser cannot."""
+    if link.wiki or not link.fragment or not target.place or target.rule == "label" or not is_note(target.path):
+        return False
+    if target.place.kind == "block" or file.view.resolver.outline(target.path).find_exactly(link.fragment):
+        return False
+    # From outside a site, a link to a page's source is followed on GitHub, with its anchors.
+    is_from_outside = file.view.dialects.of(file.path) is not file.view.dialects.of(target.path)
+    if is_from_outside and file.view.outline(target.path).under(AnchorRules()).find_exactly(link.fragment):
+        return False
+    return is_read_in_a_browser(file.view, file.path)
+
+
+def _shares_its_labels(file: CheckedFile) -> bool:
+    site = file.view.dialects.site_of(file.path)
+    is_appended = any(file.path in other.appended for other in file.view.dialects.sites)
+    includes_notes = site and any(path and is_note(path) for path in included_by(file.view, file.path, file.note))
+    return bool(is_appended or includes_notes or includers_of(file.view, file.path))
 
 
 def _links_to_missing_places(file: CheckedFile) -> Iterator[tuple[CheckedLink, Target, str]]:
@@ -148,15 +240,22 @@ def _links_to_missing_places(file: CheckedFile) -> Iterator[tuple[CheckedLink, T
 
 def _is_indirect(file: CheckedFile, link: Destination, target: Target) -> bool:
     """A markdown link whose file had to be searched for. Obsidian does that, and GitHub does not."""
-    return not link.wiki and target.rule == "name" and not style_of(file.view).is_vault
+    if link.wiki or target.rule != "name":
+        return False
+    return file.view.dialects.site_of(file.path) is not None or not style_of(file.view).is_vault
 
 
 def _is_miscased(file: CheckedFile, link: Destination, target: Target) -> bool:
+    site = file.view.dialects.site_of(file.path)
+    if site and (site.ignores_case or (target.way and target.way.kind != "file")):
+        return False
     real = unicodedata.normalize("NFC", target.path)
     for name in (unquote(link.name), link.name):
-        written = name if target.rule == "name" else join(posixpath.dirname(file.path), name)
-        page_suffix = file.view.dialects.of_link(file.path, name).page_suffix
-        if unicodedata.normalize("NFC", written).removesuffix(page_suffix) in real:
+        if target.way:
+            written = target.way.read(name) or ""
+        else:
+            written = name if target.rule == "name" else join(posixpath.dirname(file.path), name)
+        if unicodedata.normalize("NFC", written).removesuffix(BUILT_SUFFIX) in real:
             return False
     return True
 
@@ -164,7 +263,8 @@ def _is_miscased(file: CheckedFile, link: Destination, target: Target) -> bool:
 def _undefined_labels(file: CheckedFile) -> Iterator[tuple[NoteLink, Span, str]]:
     """The references and footnotes with no definition, each with the text of its block."""
     for written, span in file.links:
-        if written.link.has_label and label_key(written.link) not in file.note.definitions:
+        key = label_key(written.link) if written.link.has_label else None
+        if key and key not in file.note.definitions and not may_be_defined(file.view, file.path, file.note, key):
             yield written, span, file.note.blocks[written.block].text
 
 

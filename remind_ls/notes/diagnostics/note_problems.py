@@ -12,6 +12,7 @@ from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.names import fold
 from remind_ls.workspace.compile.names import FOLDER_NOTES
 from remind_ls.workspace.compile.reader import read_note
+from remind_ls.workspace.dialects.ways import Way
 from remind_ls.workspace.privacy.exclusions import pattern_for
 
 _NO_BREAK_SPACE_IN_HEADING = re.compile(r"^ {0,3}#{1,6}(\u00a0)", re.MULTILINE)
@@ -70,6 +71,8 @@ def inherited_privacy(file: CheckedFile) -> Iterator[Problem]:
 def orphans(file: CheckedFile) -> Iterator[Problem]:
     if file.linked_file_ids is None or file.path.lower() in FOLDER_NOTES:
         return
+    if file.view.resolver.address_of(file.path, Way("route")) == "":
+        return  # A site's home page.
     stored = file.view.store.files.get(file.path)
     if stored and stored.id not in file.linked_file_ids:
         yield Problem(WHOLE_FILE, "No note links to this one, and it links to none.")

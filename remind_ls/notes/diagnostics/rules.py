@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from remind_ls.notes.diagnostics import cold, fixes, link_problems, note_problems
 from remind_ls.notes.diagnostics.fixes import Fix
 from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic, Problem
+from remind_ls.notes.diagnostics.silence import Silence
 
 Severity = Literal["error", "warning", "information", "hint"]
-Occasion = Literal["editor", "check", "unparsed"]
-"""What a rule is run on: a note in an editor, a note under `check`, or a file that `check` cannot parse."""
+Occasion = Literal["editor", "check", "unparsed", "menu"]
+"""What a rule is run on: a note in an editor, or under `check` a note, a file that does not parse, or a menu."""
 
 
 class Rule(NamedTuple):
@@ -41,7 +42,7 @@ RULES = (
     Rule(
         "missing-note",
         "warning",
-        "A markdown link to a note that does not exist.",
+        "A markdown link to a note, or to a site's route or label, that does not exist.",
         link_problems.missing_notes,
         [fixes.CREATE_NOTE, fixes.SIMILAR_FILES],
     ),
@@ -55,9 +56,9 @@ RULES = (
     Rule(
         "missing-heading",
         "warning",
-        "The note exists, but the heading does not.",
+        "The note exists, but the heading does not, or a browser would not find it.",
         link_problems.missing_headings,
-        [fixes.SIMILAR_PLACES, fixes.ADD_HEADING],
+        [fixes.EXACT_ANCHOR, fixes.SIMILAR_PLACES, fixes.ADD_HEADING],
     ),
     Rule(
         "missing-block",
@@ -66,6 +67,20 @@ RULES = (
         link_problems.missing_blocks,
         [fixes.SIMILAR_PLACES],
     ),
+    Rule(
+        "missing-line",
+        "warning",
+        "A link such as `app.py#L90` that is past the file's end.",
+        link_problems.missing_lines,
+    ),
+    Rule(
+        "missing-page",
+        "warning",
+        "With `check`: an entry of a site's navigation that names no page.",
+        link_problems.missing_pages,
+        occasions=["menu"],
+    ),
+    Rule("empty-link", "warning", "A `[text]()` with no destination.", link_problems.empty_links),
     Rule(
         "missing-footnote",
         "warning",
@@ -114,6 +129,7 @@ RULES = (
         "A label or footnote that is defined again, differently.",
         link_problems.duplicate_labels,
     ),
+    Rule("unused-definition", "hint", "A label or footnote that nothing uses.", link_problems.unused_definitions),
     Rule(
         "broken-heading",
         "warning",
@@ -176,4 +192,7 @@ def diagnose(file: CheckedFile, rules: Iterable[Rule]) -> list[Diagnostic]:
             # A link that starts above the wanted lines may reach into them, and `file.links` has seen to that.
             if file.lines is None or problem.link or problem.span.start.line in file.lines:
                 found.append(Diagnostic(rule.code, severity, problem))
+    if found:
+        silence = Silence(file)
+        found = [diagnostic for diagnostic in found if not silence.covers(diagnostic.code, diagnostic.problem)]
     return sorted(found, key=lambda diagnostic: (diagnostic.problem.span, diagnostic.code))

@@ -9,12 +9,13 @@ from remind_ls.store.nodes.files import Name
 from remind_ls.store.nodes.relations import RelationRow
 from remind_ls.syntax.file_formats import without_suffix
 from remind_ls.syntax.markdown.destinations import Destination
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.names import keys_of
-from remind_ls.workspace.links.resolver import Target, is_explicit, join
+from remind_ls.workspace.dialects.ways import is_explicit
+from remind_ls.workspace.links.resolver import Target, join
 
 
 class Mention(NamedTuple):
@@ -54,7 +55,8 @@ def leads_to(link: Backlink, place: Place, node_id: str | None) -> bool:
     if link.node_id != node_id or link.kind in ("top", None):
         return False
     # One list can hold many block ids, but whatever reaches a heading's node reaches the heading.
-    return place.kind not in ("block", "id") or (link.kind, link.name) == (place.kind, place.name)
+    is_heading = place.kind in ("heading", "line", "node") or place.level
+    return bool(is_heading) or (link.kind, link.name) == (place.kind, place.name)
 
 
 def links_into(view: View, path: str) -> Iterator[Backlink]:

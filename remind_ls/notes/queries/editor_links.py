@@ -9,8 +9,9 @@ from remind_ls.notes.link_text import relative_path
 from remind_ls.notes.queries.highlights import targets
 from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import without_parameters
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target
 

@@ -79,9 +79,9 @@ def best_first(query: str, names: Iterable[str], enough: int) -> list[int]:
     return sorted(found, key=lambda index: (found[index], index))[:enough]
 
 
-def closest(wrong: str, names: Sequence[str], most: int = 3) -> list[int]:
+def closest(wrong: str, names: Sequence[str], most: int = 3, *, least_score: int = 60) -> list[int]:
     """The indexes of the `plain` names that somebody who wrote `wrong` may have meant."""
     from rapidfuzz import fuzz, process
 
-    close = process.extract(plain(wrong), names, scorer=fuzz.ratio, score_cutoff=60, limit=most)
+    close = process.extract(plain(wrong), names, scorer=fuzz.ratio, score_cutoff=least_score, limit=most)
     return [index for _, score, index in close if score >= close[0][1] - 15]

@@ -6,7 +6,7 @@ from remind_ls.notes.link_text import stem_of
 from remind_ls.notes.queries.backlinks import find_backlinks
 from remind_ls.notes.queries.highlights import targets
 from remind_ls.notes.queries.subjects import follow, place_at
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from remind_ls.notes.queries.backlinks import count_backlinks
+from remind_ls.notes.queries.source_lines import lines_of
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
 from remind_ls.workspace.links.resolver import Target
@@ -33,6 +34,9 @@ def preview(view: View, target: Target) -> Preview:
     path = target.path
     place = target.place or view.outline(path).top
     count = count_backlinks(view, path, place)
+    source = lines_of(view, path) if place.kind == "line" and not is_note(path) else None
+    if source:
+        return Preview(path, place.line, count, clip("\n".join(source[place.line : place.line + _MOST_LINES + 1])))
     index = view.index_at(path, place.line) if is_note(path) or path in view.drafts else None
     if derived_format(path) and path not in view.drafts and (nodes := view.nodes(path)):
         return _derived(view, path, place, nodes, count)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target

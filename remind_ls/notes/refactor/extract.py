@@ -17,9 +17,8 @@ from remind_ls.notes.templates import folder_for_new_notes
 from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.markdown.labels import text_label
-from remind_ls.syntax.markdown.marks import Piece
+from remind_ls.syntax.markdown.marks import Piece, Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.syntax.markdown.private_flag import PRIVATE_FRONT_MATTER
 from remind_ls.syntax.names import fits_windows
 from remind_ls.text.lines import Text

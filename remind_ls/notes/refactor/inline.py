@@ -14,9 +14,8 @@ from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.notes.refactor.relink import Rehearsal, Relinker, linking_notes
 from remind_ls.notes.refactor.transfer import carried, definitions_needed, outdented, relevelled
 from remind_ls.syntax.file_formats import is_note
-from remind_ls.syntax.markdown.marks import Piece
+from remind_ls.syntax.markdown.marks import Piece, Place
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.text.lines import Text
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.links.resolver import Target

@@ -21,11 +21,11 @@ from remind_ls.text.encoding import read_text
 from remind_ls.text.lines import Text, well_formed
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED
+from remind_ls.workspace.scan.scanner import SHOWN_DOT_FOLDERS
 
 _OBSIDIAN_SUFFIXES = (".canvas", ".base")
 # A virtual environment, and a cache such as Cargo's `target/`. Nobody writes notes in those.
 _TOOL_MARKERS = frozenset({"pyvenv.cfg", "CACHEDIR.TAG"})
-_HIDDEN_FOLDERS_OF_DOCS = (".github", ".gitlab")
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]+\]\]")
 _CARD_FILE = re.compile(r'"file"\s*:\s*"([^"\n]+)"')
 _HTML_ADDRESS = re.compile(r"""\b(?:href|src)=(?:"[^"<>\n]*"|'[^'<>\n]*')""")
@@ -60,9 +60,7 @@ def files_with_broken_links(
                 continue
         letters = loose(unquote(text))  # Most files name nothing that changes, and are not worth parsing.
         is_suspect = any(key in letters for key in keys) or any(_is_in(path, old) for old in old_paths)
-        if is_suspect and would_break(
-            path, parse(Text.of(text).lines, label_first=workspace.dialects.of(path).label_first)
-        ):
+        if is_suspect and would_break(path, parse(Text.of(text).lines, workspace.flavour_of(path))):
             yield path
 
 
@@ -87,7 +85,7 @@ def _files_with_unknown_links(view: View) -> Iterator[str]:
 
 def _may_hold_notes(folder_name: str) -> bool:
     if folder_name.startswith("."):
-        return folder_name in _HIDDEN_FOLDERS_OF_DOCS
+        return folder_name in SHOWN_DOT_FOLDERS
     return folder_name not in ALWAYS_GENERATED
 
 

@@ -6,9 +6,12 @@ after, and respelled if the two differ. So a link that a new name would capture 
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from urllib.parse import unquote
 
 from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, source, within
+from remind_ls.notes.refactor.leftovers import files_with_old_paths
+from remind_ls.notes.refactor.menus import mend_menus
 from remind_ls.notes.refactor.outside_links import files_with_broken_links
 from remind_ls.notes.refactor.respell import LinkChange, Patch, Respeller
 from remind_ls.notes.style import style_of
@@ -16,16 +19,18 @@ from remind_ls.store.nodes.files import Name
 from remind_ls.syntax.file_formats import is_data, is_note, is_page
 from remind_ls.syntax.formats.knowledge import retargeted
 from remind_ls.syntax.markdown.destinations import Destination, has_template_placeholder, is_attachment
-from remind_ls.syntax.markdown.marks import Piece
+from remind_ls.syntax.markdown.marks import Piece, Place
 from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.markdown.parser import parse
-from remind_ls.syntax.names import name_key, slug
+from remind_ls.syntax.names import name_key
 from remind_ls.text.lines import Text
 from remind_ls.text.positions import Span, points_in
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.names import keys_of, names_of
-from remind_ls.workspace.links.resolver import Catalog, Resolver, Target, is_explicit, join
+from remind_ls.workspace.dialects.finder import Dialects
+from remind_ls.workspace.dialects.ways import is_explicit
+from remind_ls.workspace.links.resolver import Catalog, Resolver, Target, join
 
 _MOST_ROUNDS = 4
 
@@ -34,19 +39,30 @@ class Rehearsal(Catalog):
     """The workspace as it would be with files moved, and with other notes at some paths."""
 
     def __init__(
-        self, view: View, moves: Mapping[str, str], notes: Mapping[str, Note], removed: Iterable[str] = ()
+        self,
+        view: View,
+        moves: Mapping[str, str],
+        notes: Mapping[str, Note],
+        removed: Iterable[str] = (),
+        dialects: Dialects | None = None,
     ) -> None:
-        super().__init__(view.store, view.dialects)
+        super().__init__(view.store, dialects or view.dialects)
         self._view, self._notes = view, notes
         self._came_from = {new: old for old, new in moves.items()}
         self._replaced = {*moves, *notes, *removed}
         self._names: dict[str, list[tuple[str, str, str]]] = {}
+        self._names_by_path: dict[str, set[Name]] = {}
         self.keys: set[str] = set()
         """Of the links whose meaning this could change."""
         for path in {*notes, *self._came_from}:
             old = self._came_from.get(path, path)
-            before = _names_now(view, old)
-            after = names_of(path, notes[path]) if path in notes else names_of(path) | _content_names(before)
+            before = view.names(old)
+            after = self._names_by_path[path] = names_of(
+                self.dialects.of(path), path, notes.get(path) or view.note(old)
+            )
+            after |= {
+                name for name in before if name.kind == "page heading" or (name.kind == "title" and is_page(path))
+            }
             self.keys |= keys_of(before | after if old != path else before ^ after)
             for name in after:
                 self._names.setdefault(name.key, []).append((name.kind, name.name, path))
@@ -54,6 +70,9 @@ class Rehearsal(Catalog):
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         kept = [row for row in self._view.named(key, kinds) if row[2] not in self._replaced]
         return kept + [row for row in self._names.get(key, ()) if row[0] in kinds]
+
+    def names(self, path: str) -> set[Name]:
+        return self._names_by_path.get(path) or self._view.names(path)
 
     def outline(self, path: str) -> Outline:
         note = self._notes.get(path)
@@ -77,9 +96,9 @@ class Relinker:
         """`follow` says where a target will be. `renamed` has, by path, the places that get other names."""
         self._view = view
         self._rehearsal = rehearsal
-        self._follow = follow
+        self.follow = follow
         self._renamed = renamed
-        self._after = Resolver(rehearsal)
+        self.after = Resolver(rehearsal)
         self.keys = rehearsal.keys | {name_key(path) for path in renamed}
         """A link that needs mending has one of these in its name, unless its own note moves."""
 
@@ -125,12 +144,12 @@ class Relinker:
         target = view.resolve(found.destination, path) or _missing_file(view, found.destination, path)
         if not target:
             return
-        new = self._follow(target)
+        new = self.follow(target)
         outline = view.resolver.outline(target.path) if found.destination.fragment else Outline(Place("top", 0))
         renamed = self._renamed.get(target.path, {})
         title = self._rehearsal.title(new.path)
         change = LinkChange(path, target, outline, new_path, new, renamed, title, note.label_first)
-        patches = Respeller(self._after, note.blocks[found.block], link, found.destination, change).patches()
+        patches = Respeller(self.after, note.blocks[found.block], link, found.destination, change).patches()
         yield from ((found.block, patch) for patch in patches)
         if patches and link.style == "wiki":
             yield from _foam_definition(note, found, patches)
@@ -161,7 +180,9 @@ def plan_changes(view: View, changes: Changes, moves: Mapping[str, str]) -> Chan
         return bool(relinker.mend(path, note, note.links, moved_path(changes.moves, path)))
 
     unchecked += files_with_broken_links(view, changes.moves, relinker.keys, would_break)
-    changes.unchecked += [moved_path(changes.moves, path) for path in dict.fromkeys(unchecked)]
+    mend_menus(view, relinker.after, relinker.follow, changes)
+    unchecked += files_with_old_paths(view, relinker.after, changes)
+    changes.unchecked = [moved_path(changes.moves, path) for path in dict.fromkeys(changes.unchecked + unchecked)]
     return changes
 
 
@@ -203,7 +224,7 @@ def _mend_everything(
         place = places.get(target.path, {}).get(target.place, target.place) if target.place else None
         return target._replace(path=moves.get(target.path) or moved_path(changes.moves, target.path), place=place)
 
-    rehearsal = Rehearsal(view, moves, notes)
+    rehearsal = Rehearsal(view, moves, notes, dialects=view.dialects.moved(partial(moved_path, changes.moves)))
     relinker = Relinker(view, rehearsal, follow, renamed)
     paths = linking_notes(view, rehearsal.keys, moves, to_places_only=rewritten.keys() - moves.keys())
     for old_path, _ in changes.moves:
@@ -237,6 +258,8 @@ def _missing_file(view: View, link: Destination, origin: str) -> Target | None:
     )
     if not is_path or link.node_id or link.source or has_template_placeholder(link.name):
         return None
+    if view.dialects.site_of(origin) and (link.name.startswith("/") or link.form not in ("", "html")):
+        return None  # That is no path from the workspace's root.
     return Target(join(posixpath.dirname(origin), unquote(link.name)), None, "unindexed")
 
 
@@ -252,20 +275,6 @@ def _in_headings(view: View, path: str, replacements: list[Replacement]) -> list
     note = view.note(path)
     lines = {heading.line for heading in note.outline.headings} if note and replacements else set()
     return [edit for edit in replacements if edit.span.start.line in lines]
-
-
-def _names_now(view: View, path: str) -> set[Name]:
-    if path in view.drafts:
-        return view.drafts[path].names
-    file = view.store.files.get(path)
-    return view.store.files.names(file.id) if file else set()
-
-
-def _content_names(names: set[Name]) -> set[Name]:
-    """Those of a note's names that come from its text, and so survive a move."""
-    slugs = [slug(name.name) for name in names if name.kind == "title"]
-    kept = {name for name in names if name.kind in ("alias", "title", "heading", "page heading")}
-    return kept | {Name(name_key(text), "slug", text) for text in slugs if text}
 
 
 def _joined(patches: list[Patch]) -> Iterator[Patch]:

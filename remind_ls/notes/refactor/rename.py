@@ -17,14 +17,15 @@ from remind_ls.notes.refactor.move import plan_checked_move
 from remind_ls.notes.refactor.relink import plan_changes
 from remind_ls.syntax.file_formats import derived_format, is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import Destination, parts_of
+from remind_ls.syntax.markdown.headings import words_of_heading
 from remind_ls.syntax.markdown.inlines import find_marks
-from remind_ls.syntax.markdown.marks import Link, Piece
+from remind_ls.syntax.markdown.marks import Anchor, Link, Piece, Place
 from remind_ls.syntax.markdown.note import Note, label_key
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
-from remind_ls.workspace.links.resolver import Target, is_explicit, join
+from remind_ls.workspace.dialects.ways import is_explicit
+from remind_ls.workspace.links.resolver import Target, join
 
 
 class Renaming(NamedTuple):
@@ -46,11 +47,13 @@ def renaming_at(view: View, path: str, point: Point) -> Renaming | None:
         return Renaming(note.span_of(*tagged), tagged[1].text, partial(_rename_tag, view, tagged[1].text))
     on_line = []
     for (index, anchor), place in zip(note.anchors(), note.outline.places, strict=True):
-        if note.starts[index] <= point.line < note.starts[index] + note.blocks[index].height:
-            span = note.span_of(index, anchor.written)
+        is_in_block = note.starts[index] <= point.line < note.starts[index] + note.blocks[index].height
+        if is_in_block and anchor.kind != "template":
+            words = _renamed_part(anchor)
+            span = note.span_of(index, words)
             is_on_id = span.start.line == point.line and span.start.column - 1 <= point.column <= span.end.column
             if is_on_id or (anchor.kind == "heading" and (note.blocks[index].level or span.start.line == point.line)):
-                on_line.append(Renaming(span, anchor.written.text, partial(_rename_place, view, path, place)))
+                on_line.append(Renaming(span, words.text, partial(_rename_place, view, path, place)))
     if on_line:
         return on_line[-1]
     if point == Point(0):  # A note's name is written nowhere in it, so its very start stands for that.
@@ -58,11 +61,17 @@ def renaming_at(view: View, path: str, point: Point) -> Renaming | None:
     return None
 
 
+def _renamed_part(anchor: Anchor) -> Piece:
+    return words_of_heading(anchor.written) if anchor.kind == "heading" else anchor.written
+
+
 def _from_link(view: View, path: str, followed: Followed, point: Point) -> Renaming | None:
     note, (index, link, destination), target = followed
     offset = (note.offset_at(point) or (0, 0))[1]
     if link.has_label and not (link.style == "definition" and offset >= link.target.start):
-        return Renaming(note.span_of(index, link.label), link.label.text, partial(_rename_label, path, note, link))
+        return Renaming(
+            note.span_of(index, link.label), link.label.text, partial(_rename_label, view, path, note, link)
+        )
     if destination is None:
         return None
     parts = parts_of(link)
@@ -87,13 +96,15 @@ def _from_link(view: View, path: str, followed: Followed, point: Point) -> Renam
         if place is None or place.kind in ("top", "line"):
             return None
     if place:
-        name = place.written or place.name
+        name = words_of_heading(Piece(place.written or place.name, 0)).text
         return Renaming(note.span_of(index, piece), name, partial(_rename_place, view, target.path, place))
     return Renaming(note.span_of(index, last), stem_of(target.path), partial(_rename_file, view, target.path))
 
 
 def _named_place(view: View, target: Target, link: Destination) -> Place | None:
-    """The heading that a link's name means, where it means one rather than a file."""
+    """The heading or label that a link's name means, where it means one rather than a file."""
+    if target.rule == "label":
+        return target.place
     if target.rule == "heading" or link.source:
         return target.place if target.place and target.place.kind == "heading" else None
     note = view.note(target.path) if target.rule == "title" else None
@@ -155,7 +166,7 @@ def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes
         name = name.removeprefix("^")
         if not re.fullmatch(r"[A-Za-z0-9-]+", name):
             raise UsageError(f"a block id has only Latin letters, digits and hyphens, unlike {name!r}")
-    if place.kind != "heading":
+    if place.kind in ("block", "id"):
         others = (other for other in note.outline.places if other.kind == place.kind and other != place)
         if any(fold(other.name) == fold(name) for other in others):
             raise ConflictError(f"{path} already has the id {name}")
@@ -167,7 +178,7 @@ def _rename_place(view: View, path: str, place: Place, new_name: str) -> Changes
         and not note.blocks[index].text[: anchor.written.start].endswith(" ")
     ):
         name = " " + name
-    changes = editing(path, note.span_of(index, anchor.written), name)
+    changes = editing(path, note.span_of(index, _renamed_part(anchor)), name)
     after = reparsed(view, path, applied(text, changes.edits[path])).outline.places
     if [(new.kind, new.level) for new in after] != [(old.kind, old.level) for old in note.outline.places]:
         raise UsageError(f"{name!r} would not be read as this {'heading' if place.kind == 'heading' else 'id'}")
@@ -193,7 +204,7 @@ def _rename_tag(view: View, tag: str, new_name: str) -> Changes:
     return changes
 
 
-def _rename_label(path: str, note: Note, link: Link, new_name: str) -> Changes:
+def _rename_label(view: View, path: str, note: Note, link: Link, new_name: str) -> Changes:
     is_footnote, _ = old = label_key(link)
     name = _one_line(new_name).removeprefix("^" if is_footnote else "")
     if re.search(r"[\[\]\s]" if is_footnote else r"[\[\]]|^\^|\\$", name) or not name:
@@ -205,4 +216,6 @@ def _rename_label(path: str, note: Note, link: Link, new_name: str) -> Changes:
         written = f"[^{name}]" if is_footnote else f"[{name}]"
         raise ConflictError(f"{path} already has {written} in its text")
     uses = (found for found in note.links if found.link.has_label and label_key(found.link) == old)
-    return Changes().add(path, [Replacement(note.span_of(found.block, found.link.label), name) for found in uses])
+    changes = Changes().add(path, [Replacement(note.span_of(found.block, found.link.label), name) for found in uses])
+    # On a site a footnote is an anchor too.
+    return plan_changes(view, changes, {}) if is_footnote and view.dialects.site_of(path) else changes

@@ -14,22 +14,26 @@ from remind_ls.notes.link_text import (
     heading_words,
     markdown_escaped,
     quote_escaped,
+    relative_path,
     same_place,
     spellings,
     stem_of,
     wiki_escaped,
 )
-from remind_ls.notes.style import Form, path_form
+from remind_ls.notes.site_links import name_along
+from remind_ls.notes.style import Form, path_form, suffix_in
 from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_note
 from remind_ls.syntax.markdown.blocks import Block
 from remind_ls.syntax.markdown.destinations import Destination, markdown_destination, parts_of
-from remind_ls.syntax.markdown.marks import Link, Piece
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.marks import Link, Piece, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.names import fold, slug
 from remind_ls.workspace.compile.names import FOLDER_NOTES
+from remind_ls.workspace.dialects.ways import Way
 from remind_ls.workspace.links.resolver import Resolver, Target
 
 Patch = tuple[Piece, str]
+_NOT_IN_A_TAG = re.compile(r"""["'`<>{}%#]""")
 _ENCODED_LETTER = re.compile(r"%[89A-F][0-9A-F]", re.IGNORECASE)
 
 
@@ -64,6 +68,8 @@ class Respeller:
             return []
         if self._destination.source:
             return self._by_source()
+        if self._change.target.rule == "label":
+            return self._label()
         if self._change.target.rule in ("heading", "id"):
             return self._without_file()
         found = self._name() + self._fragment()
@@ -76,6 +82,10 @@ class Respeller:
         new_origin = change.new_origin
         new_title = change.new_title
         link, piece = self._destination, self._parts.name
+        if old.way or (not self._wiki and old.rule != "unindexed" and self._after.dialects.site_of(new_origin)):
+            patches = self._name_on_site()
+            if patches is not None:
+                return patches
         if old.rule == "unindexed":
             has_moved = (posixpath.dirname(change.origin), old.path) != (posixpath.dirname(new_origin), new.path)
             return [(piece, self._escaped(self._unindexed_name()))] if has_moved else []
@@ -88,6 +98,10 @@ class Respeller:
             is_weaker = not self._wiki and now.rule == "name" and old.rule != "name"
             if not (names_the_file or is_weaker or self._is_miscased(now)):
                 return []
+        if old.rule == "note id":
+            note_id = self._after.address_of(new.path, Way("note id"))
+            if note_id and self._finds(link._replace(name=note_id), new.path):
+                return [(piece, self._escaped(note_id))]
         if old.rule in ("title", "slug"):
             words = new_title if new_title and slug(stem_of(old.path)) != fold(link.name) else stem_of(new.path)
             name = wiki_escaped(words if old.rule == "title" else slug(words))
@@ -97,6 +111,36 @@ class Respeller:
         # An alias was there to be read, so it stays as the link's text.
         keeps_text = old.rule in ("alias", "title") and self._wiki and not self._link.label.text
         return self._with_label(name, piece.text) if keeps_text and old.path == new.path else [(piece, name)]
+
+    def _name_on_site(self) -> list[Patch] | None:
+        """For a link that is read in one of its dialect's ways. None if none of those leads to the new place."""
+        old = self._change.target
+        new = self._change.new_target
+        origin = self._change.new_origin
+        link = self._destination
+        ways = self._after.ways_for(link, origin)
+        if old.rule == "unindexed":
+            same = [way for way in ways if old.way and (way.kind, way.written) == (old.way.kind, old.way.written)]
+            if old.way is None or not same or any(way.read(unquote(link.name)) == new.path for way in same):
+                return [] if same else None
+            return [(self._parts.name, self._escaped(same[0].write(new.path) or relative_path(origin, new.path)))]
+        now = self._after.file_for(link, origin)
+        if now and now.path == new.path and (now.rule, bool(now.way)) == (old.rule, bool(old.way)):
+            is_renamed = old.rule == "path" and old.path != new.path and fold(old.path) == fold(new.path)
+            if not is_renamed:
+                return []
+        like = unquote(link.name) or None
+        name = name_along(self._after, self._after.dialects.of(origin), ways, new.path, like, old.way)
+        return None if name is None else [(self._parts.name, self._escaped(name))]
+
+    def _label(self) -> list[Patch]:
+        """A label is found wherever its page is, so only a new name for it changes the link."""
+        old = self._change.target.place
+        new = self._change.new_target.place
+        if old is None or new is None or old.name == new.name:
+            return []
+        piece = self._parts.name if self._destination.name else self._parts.fragment
+        return [(piece, new.name if self._link.style == "tag" else self._escaped_fragment(new.name))]
 
     def _is_miscased(self, now: Target) -> bool:
         """A folder was renamed to another case, which only a forgiving file system overlooks."""
@@ -111,13 +155,13 @@ class Respeller:
         name = unquote(self._destination.name)
         origin = self._change.origin
         old = self._change.target
-        if not name or old.rule in ("alias", "title", "slug", "heading", "id"):
+        if not name or old.rule in ("alias", "note id", "title", "slug", "heading", "id"):
             return Form("shortest", "") if self._wiki else Form("relative", NOTE_SUFFIX)
         target = posixpath.dirname(old.path) if old.rule == "folder" else old.path
         path = path_form(name.rstrip("/") or "/", origin, target, wiki=self._wiki)
         if name in (".", "..", "./", "../"):
             path = "relative"
-        suffix = self._after.dialects.of_link(origin, name).suffix_in(name)
+        suffix = suffix_in(name)
         if old.rule == "folder" and not self._wiki:
             suffix = NOTE_SUFFIX
         return Form(path or ("shortest" if self._wiki or old.rule == "name" else "relative"), suffix)
@@ -152,6 +196,10 @@ class Respeller:
             encodes_spaces = "%20" in written and "%20" not in self._change.target.path
             escaped = wiki_escaped(name).replace(" ", "%20") if encodes_spaces else wiki_escaped(name)
             return self._without_open_marks(escaped)
+        if self._link.form in ("page", "post", "include"):
+            if _NOT_IN_A_TAG.search(name):
+                raise ConflictError(f"{name} could not be named in the tag that links to it in {self._change.origin}")
+            return name  # A generator takes it as it is written.
         in_angles = text[start - 1 : start] == "<" or (self._link.style == "html" and " " in written)
         kept = {unquote(markdown_destination(part).name): part for part in written.split("/")}
         encode_all = _ENCODED_LETTER.search(written)
@@ -160,7 +208,7 @@ class Respeller:
             for part in name.split("/")
         )
         escaped = "/".join(parts)
-        return escaped.replace("'", "%27") if self._link.style == "html" else escaped
+        return escaped.replace("'", "%27") if self._link.style in ("html", "tag") else escaped
 
     def _without_open_marks(self, text: str) -> str:
         """A wiki link's new text, without a mark that would pair up with another in the block."""
@@ -190,9 +238,13 @@ class Respeller:
         if not written or not old.place or not new.place or old.place.kind in ("top", "line"):
             return []
         after = self._after.outline(new.path) if old.rule != "unindexed" else outline
-        for candidate in self._fragments(outline, old.place, after, new.place):
-            if candidate and same_place(after.find(candidate), new.place):
-                return [] if candidate == written else [(piece, candidate)]
+        candidates = list(filter(None, self._fragments(outline, old.place, after, new.place)))
+        # A link that worked in a browser must go on doing so, although we would find its place all the same.
+        was_exact = not self._wiki and outline.find_exactly(written) is not None
+        for find in (after.find_exactly, after.find) if was_exact else (after.find,):
+            for candidate in candidates:
+                if same_place(find(candidate), new.place):
+                    return [] if candidate == written else [(piece, candidate)]
         if old.place in renamed or not same_place(after.find(written), new.place):
             raise ConflictError(f"no link could tell {new.place.name!r} from the other headings of {new.path}")
         return []

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.search.words import SIZE_BITS
 from remind_ls.syntax.markdown.blocks import content_hash
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.markdown.outline import Outline
 
 
 class FileRow(NamedTuple):

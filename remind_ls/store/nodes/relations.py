@@ -56,7 +56,7 @@ class Edge(NamedTuple):
 _WIKI_STYLES = ("wiki", "manual")
 _FROM = """FROM relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
            CROSS JOIN files f ON f.id = n.file_id"""
-_OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source"
+_OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source, form"
 # The uses of a `[label]: path` are the links. Its own row is there for renames.
 _COUNTS = "style != 'definition'"
 
@@ -92,7 +92,7 @@ class Relations(Table):
 
     def _insert(self, origin: str, file_id: int | None, occurrences: list[Occurrence]) -> None:
         self._db.executemany(
-            f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 11})",
+            f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 12})",
             [
                 (
                     origin,
@@ -122,6 +122,9 @@ class Relations(Table):
     def mark_all_stale(self) -> None:
         self._rows("UPDATE relations SET stale = 1")
 
+    def mark_stale_from(self, file_id: int) -> None:
+        self._rows("UPDATE relations SET stale = 1 WHERE file_id = ?", file_id)
+
     def mark_stale_into(self, file_id: int, *, whole_note_too: bool) -> None:
         update = "UPDATE relations SET stale = 1 WHERE target_file_id = ?"
         # Three ranges of the index, so that a note's many plain backlinks are not even looked at.
@@ -132,7 +135,8 @@ class Relations(Table):
     def stale(self, limit: int) -> list[StaleRow]:
         # A manual edge's source may be removed for now; its row stays stale until that comes back.
         rows = self._rows(
-            f"SELECT r.id, path, style, name, fragment, weight, node_id, source {_FROM} WHERE stale LIMIT ?", limit
+            f"SELECT r.id, path, style, name, fragment, weight, node_id, source, form {_FROM} WHERE stale LIMIT ?",
+            limit,
         )
         return [
             StaleRow(row[0], row[1], row[2] == "manual", Destination(row[2] in _WIKI_STYLES, *row[3:])) for row in rows
@@ -162,6 +166,10 @@ class Relations(Table):
 
     def into_file(self, file_id: int) -> list[RelationRow]:
         return self._relations("target_file_id = ?", file_id)
+
+    def includers(self, file_id: int) -> list[str]:
+        """The notes that include a file."""
+        return sorted({row.path for row in self._relations("target_file_id = ? AND form = 'include'", file_id)})
 
     def with_keys(self, keys: Iterable[str]) -> list[RelationRow]:
         return self._relations(f"r.key IN {EACH}", each(keys))

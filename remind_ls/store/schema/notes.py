@@ -191,4 +191,7 @@ VERSION_2 = (
     "UPDATE nodes SET agent_may_unpin = 1 WHERE pinned",
     "ALTER TABLE relations ADD COLUMN agent_may_remove INTEGER NOT NULL DEFAULT 0",
     "UPDATE relations SET agent_may_remove = 1 WHERE origin = 'manual'",
+    "ALTER TABLE relations ADD COLUMN form TEXT NOT NULL DEFAULT ''",
+    # The key of such a link no longer holds the suffix. The compile that follows brings the rows back.
+    "DELETE FROM relations WHERE origin = 'parsed' AND name LIKE '%.mdx'",
 )

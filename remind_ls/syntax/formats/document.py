@@ -6,9 +6,9 @@ from functools import cached_property
 from remind_ls.errors import RemindError
 from remind_ls.syntax.markdown.blocks import Block, NodeType, content_hash
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.syntax.markdown.marks import NO_MARKS, Marks
+from remind_ls.syntax.markdown.marks import NO_MARKS, Marks, Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.markdown.segments import Kind
 
 DEEPEST = 200

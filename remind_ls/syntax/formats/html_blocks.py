@@ -13,8 +13,7 @@ from remind_ls.syntax.formats.toon_writer import LEAST_SAVING
 from remind_ls.syntax.markdown import labels
 from remind_ls.syntax.markdown.blocks import NodeType
 from remind_ls.syntax.markdown.headings import rendered
-from remind_ls.syntax.markdown.marks import Link, Marks, Piece
-from remind_ls.syntax.markdown.outline import Place
+from remind_ls.syntax.markdown.marks import Link, Marks, Piece, Place
 from remind_ls.text.positions import Span, points_in
 
 

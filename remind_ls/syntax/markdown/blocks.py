@@ -81,16 +81,16 @@ def _compile(kind: Kind, text: str) -> Block:
         node_type = "text"
         label = labels.text_label(text)
         marks = find_marks(text)
-    return Block(kind, node_type, text, content_hash(text), label, level, _located(text, marks), front_matter)
+    return Block(kind, node_type, text, content_hash(text), label, level, located(text, marks), front_matter)
 
 
 _compile_cached = lru_cache(maxsize=2048)(_compile)
 
 
-def _located(text: str, marks: Marks) -> Marks:
+def located(text: str, marks: Marks) -> Marks:
     """The marks with each link's `span` filled in."""
     if not marks.links:
         return marks
     points = points_in(text, {offset for link in marks.links for offset in (link.start, link.end)})
-    links = tuple(Link(*link[:7], Span(points[link.start], points[link.end])) for link in marks.links)
+    links = tuple(Link(*link[:7], Span(points[link.start], points[link.end]), *link[8:]) for link in marks.links)
     return Marks(links, *marks[1:])

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from remind_ls.syntax.file_formats import is_note
-from remind_ls.syntax.markdown.marks import Link, Piece
+from remind_ls.syntax.markdown.marks import Link, LinkForm, Piece
 from remind_ls.syntax.names import name_key
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -31,6 +31,7 @@ class Destination(NamedTuple):
     weight: float = 1.0
     node_id: str = ""
     source: str = ""
+    form: LinkForm = ""
 
     @property
     def key(self) -> str:
@@ -74,6 +75,16 @@ def markdown_destination(target: str) -> Destination:
     return Destination(False, path.partition("?")[0], fragment)
 
 
+def destination_of(link: Link) -> Destination | None:
+    """For a link that is no wiki link. None if it has no target, or an outside address."""
+    if not link.target.text or is_external(link.target.text):
+        return None
+    destination = markdown_destination(link.target.text)
+    if link.form or link.fragment.text:
+        return destination._replace(fragment=link.fragment.text or destination.fragment, form=link.form)
+    return destination
+
+
 class Parts(NamedTuple):
     """Where the parts of a destination are written. One that is absent is empty, where it would go."""
 
@@ -91,7 +102,7 @@ def parts_of(link: Link) -> Parts:
     source = _SOURCE.search(text, len(address))
     return Parts(
         _trimmed(name, start) if wiki else Piece(name.partition("?")[0], start),
-        _trimmed(fragment, after),
+        link.fragment if link.fragment.text else _trimmed(fragment, after),
         _trimmed(source[1], start + source.start(1)) if source else Piece("", start + len(text)),
     )
 

@@ -1,4 +1,4 @@
-"""What a note's front matter gives the index: a title, aliases, tags and wiki links."""
+"""What a note's front matter gives the index: a title, aliases, an id, tags and wiki links."""
 
 import re
 from typing import NamedTuple
@@ -15,23 +15,26 @@ class FrontMatter(NamedTuple):
     keys: tuple[str, ...] = ()
     title: str = ""
     aliases: tuple[str, ...] = ()
+    id: str = ""
 
 
 def compile_front_matter(text: str) -> tuple[FrontMatter, Marks]:
     entries = read_entries(text)
-    title = ""
+    title = note_id = ""
     aliases: list[str] = []
     tags: list[Piece] = []
     for entry in entries:
         key = entry.key.lower()
         if key == "title":
             title = title or entry.text()
+        elif key == "id":
+            note_id = entry.text()
         elif key in ("alias", "aliases"):
             aliases += entry.names(",")
         elif key in ("tag", "tags"):
             tags += _tags(entry)
     keys = tuple(entry.key for entry in entries)
-    return FrontMatter(keys, title, tuple(aliases)), Marks(tuple(_links(text)), tags=tuple(tags))
+    return FrontMatter(keys, title, tuple(aliases), note_id), Marks(tuple(_links(text)), tags=tuple(tags))
 
 
 def _tags(entry: Entry) -> list[Piece]:

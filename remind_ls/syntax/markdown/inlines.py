@@ -19,7 +19,7 @@ _OPTIONS = pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
 # Where none of these occur, pulldown-cmark has nothing to add: a bracket that closes neither a wiki link
 # nor a link to the web, a `#` that could start a tag or a heading, a setext underline, an HTML attribute.
 _NEEDS_COMMONMARK = re.compile(
-    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|[-=][ \t]*$|=(?<=[cdefCDEF\s]=)", re.MULTILINE
+    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|[-=][ \t]*$|=(?<=[cdefortCDEFORT\s]=)", re.MULTILINE
 )
 _MAY_HIDE_MARKS = re.compile(r"[`$<\t]|~~~|    |\]\][(\[]")
 _MAY_HOLD_MARKS = re.compile(r"\[[\[^]|\^|%%|\$\$")
@@ -39,7 +39,10 @@ _HTML_PART = re.compile(
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|(</?[A-Za-z][^<>]*+>)",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(
+    r"""\s(href|src|srcset|poster|to|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.IGNORECASE
+)
+_IN_A_SRCSET = re.compile(r"(?:^|,)\s*+([^\s,]++)")
 _DESTINATION = re.compile(r"\]\(\s*+(?:(?<=\s)>\s*+)*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
 _PARENTHESES = re.compile(r"\\.|[()]")
 
@@ -177,10 +180,17 @@ class _Scan:
                 attribute = found[1].lower()
                 if attribute in ("id", "name"):
                     self.anchors.append(Anchor("id", value.text, value))
-                else:
-                    # In HTML a bare fragment is as often a hook for a script as a place in the page.
-                    is_embed, is_quiet = attribute == "src", value.text.startswith("#")
-                    self.links.append(Link("html", value.start, value.end, value, NOTHING, is_embed, is_quiet))
+                elif attribute == "srcset" and "data:" not in value.text:
+                    for source in _IN_A_SRCSET.finditer(value.text):
+                        self._add_html_link(Piece(source[1], value.start + source.start(1)), embed=True)
+                elif attribute in ("href", "src", "poster") or (attribute == "to" and value.text[:1] in "./"):
+                    self._add_html_link(value, embed=attribute in ("src", "poster"))
+
+    def _add_html_link(self, address: Piece, *, embed: bool) -> None:
+        if not address.text.startswith("{") or address.text.startswith(("{{", "{%")):  # Else it is JSX.
+            # In HTML a bare fragment is as often a hook for a script as a place in the page.
+            quiet = address.text.startswith("#")
+            self.links.append(Link("html", address.start, address.end, address, NOTHING, embed, quiet, form="html"))
 
     def finish(self) -> Marks:
         text = self.text
@@ -243,9 +253,9 @@ class _Scan:
 
 
 def _is_local(link: Link) -> bool:
-    if link.style in ("inline", "html"):
-        return bool(link.target.text) and not is_external(link.target.text)
-    return True
+    if link.style == "html" and not link.target.text:
+        return False
+    return link.style not in ("inline", "html") or not is_external(link.target.text)
 
 
 def _inside(ranges: list[tuple[int, int]], offset: int) -> bool:

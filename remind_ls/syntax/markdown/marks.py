@@ -4,8 +4,16 @@ from typing import Literal, NamedTuple
 
 from remind_ls.text.positions import Point, Span
 
-LinkStyle = Literal["wiki", "inline", "html", "reference", "definition", "footnote", "footnote definition"]
-AnchorKind = Literal["heading", "id", "block"]
+LinkStyle = Literal["wiki", "inline", "html", "tag", "reference", "definition", "footnote", "footnote definition"]
+"""A `tag` is a site generator's own way to write a link, such as `{% link a.md %}`."""
+LinkForm = Literal["", "html", "route", "page", "post", "label", "include"]
+"""What a destination is to its generator, where it is no ordinary link.
+
+html: an address that is left as it is written. route: one from the site's root. page, post: a page's source file.
+label: a name for a place anywhere on the site. include: any file of the source.
+"""
+AnchorKind = Literal["heading", "id", "block", "term", "tab", "footnote", "template"]
+"""A `template` stands for the anchors that a build may put there. Its name is the text with which they start."""
 
 
 class Piece(NamedTuple):
@@ -33,16 +41,19 @@ class Link(NamedTuple):
     """It may not be meant as a link, so it is followed and renamed but never reported as broken."""
     span: Span = Span(Point(0), Point(0))
     """`start` and `end` again, with lines counted from the block's first."""
+    form: LinkForm = ""
+    fragment: Piece = NOTHING
+    """Where it stands apart from the target, as in `{% link a.md %}#part`."""
 
     @property
     def has_target(self) -> bool:
         """Whether the destination stands here, rather than in a definition."""
-        return self.style in ("wiki", "inline", "html", "definition")
+        return self.style in ("wiki", "inline", "html", "tag", "definition")
 
     @property
     def has_label(self) -> bool:
         """Whether it is tied to others by a label: a reference, a footnote or the definition of one."""
-        return self.style not in ("wiki", "inline", "html")
+        return self.style not in ("wiki", "inline", "html", "tag")
 
 
 class Anchor(NamedTuple):
@@ -52,6 +63,18 @@ class Anchor(NamedTuple):
     name: str
     """A heading's rendered text, or an id."""
     written: Piece
+    level: int = 0
+    """A heading's level. Its own id has that too."""
+
+
+class Place(NamedTuple):
+    """What a link can point at in a note."""
+
+    kind: Literal["top", "line", "node"] | AnchorKind
+    line: int
+    name: str = ""
+    written: str = ""
+    """A heading's source text, where it differs from the rendered `name`."""
     level: int = 0
 
 

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from remind_ls.syntax.markdown.blocks import Block, content_hash
-from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, wiki_destination
+from remind_ls.syntax.markdown.destinations import Destination, destination_of, wiki_destination
 from remind_ls.syntax.markdown.front_matter_marks import FrontMatter
 from remind_ls.syntax.markdown.inlines import opaque_ranges
-from remind_ls.syntax.markdown.marks import Anchor, Link, Piece
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.marks import Anchor, Link, Piece, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.names import fold
 from remind_ls.text.positions import Point, Span, offset_in, points_in, span_in
 
@@ -41,6 +41,8 @@ class Note:
     """Wiki links are written `[[text|target]]`, as Dendron has them."""
     may_have_fences: bool = field(default=True, compare=False)
     """False if no block has a `%%` or `$$`, which spares each keystroke a look at them all."""
+    prose_lines: frozenset[int] = frozenset()
+    """On a site, the lines that its generator reads as Markdown. Some may be code to CommonMark."""
 
     @cached_property
     def digest(self) -> int:
@@ -98,7 +100,7 @@ class Note:
 
     @cached_property
     def outline(self) -> Outline:
-        places = []
+        places: list[Place] = []
         for index, block in enumerate(self.blocks):
             anchors = block.marks.anchors
             if not anchors:
@@ -108,6 +110,8 @@ class Note:
                 line = self.starts[index]
                 if anchor.kind == "block" and index and len(anchors) == 1 and block.text.strip() == f"^{anchor.name}":
                     line = self.starts[index - 1]  # An id on a line of its own names the block above.
+                elif anchor.kind == "id" and anchor.level and places:
+                    line = places[-1].line  # It is a heading's own, even from the line below.
                 elif not block.level:
                     line += points[anchor.written.start].line
                 written = "" if anchor.written.text == anchor.name else anchor.written.text
@@ -176,8 +180,13 @@ class Note:
         if at is None:
             return True
         block, offset = self.blocks[at[0]], at[1]
-        if block.type == "code" or self.enclosed("$$", *at):
+        if self.enclosed("$$", *at):
             return False
+        if block.type == "code":
+            line = block.text.split("\n")[point.line - self.starts[at[0]]]
+            column = point.column - (len(line) - len(line.lstrip()))
+            is_in_code = any(start <= column < end for start, end in opaque_ranges(line.lstrip()))
+            return point.line in self.prose_lines and not is_in_code
         hidden = () if block.front_matter else opaque_ranges(block.text, table=block.type == "table")
         return not any(start <= offset < end for start, end in hidden)
 
@@ -208,13 +217,12 @@ class Note:
             if self.label_first and ":#" in link.target.text:  # Dendron's `#start:#end` leads to its start.
                 link = link._replace(target=Piece(link.target.text.partition(":#")[0], link.target.start))
             return NoteLink(index, link, wiki_destination(link.target.text))
-        target = link.target.text
-        if link.style == "reference":
-            definition = self.definitions.get(label_key(link))
-            if definition is None and link.quiet:
-                return None  # Just words in brackets.
-            target = definition[1].target.text if definition else ""
-        return NoteLink(index, link, markdown_destination(target) if target and not is_external(target) else None)
+        if link.style != "reference":
+            return NoteLink(index, link, destination_of(link))
+        definition = self.definitions.get(label_key(link))
+        if definition is None and link.quiet:
+            return None  # Just words in brackets.
+        return NoteLink(index, link, destination_of(definition[1]) if definition else None)
 
 
 def _starts_line(text: str, offset: int) -> bool:

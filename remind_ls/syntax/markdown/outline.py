@@ -1,31 +1,25 @@
 """The places in a note that a link can point at, and which of them a `#fragment` means."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from remind_ls.syntax.names import fold, loose, slug
+from remind_ls.syntax.markdown.anchor_rules import AnchorRules
+from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.names import fold, loose
 
-_LINE_NUMBER = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
-
-
-class Place(NamedTuple):
-    kind: Literal["top", "line", "heading", "id", "block", "node"]
-    line: int
-    name: str = ""
-    written: str = ""
-    """A heading's source text, where it differs from the rendered `name`."""
-    level: int = 0
+_LINE_NUMBER = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 
 
-class AnchorRules(NamedTuple):
-    slug: Callable[[str], str] = slug
-    """The anchor of a heading with this rendered text. By default, GitHub's."""
-    is_strict: bool = False
-    """Only a heading's exact slug reaches it. Otherwise its text does too, in any case and punctuation."""
+def lines_named(fragment: str) -> range | None:
+    """The lines, counted from 0, that a fragment such as `L5` or `L5-L9` names."""
+    found = _LINE_NUMBER.fullmatch(fragment)
+    if found is None:
+        return None
+    first = max(int(found[1]), 1)
+    return range(first - 1, max(int(found[2] or 0), first))
 
 
 @dataclass(frozen=True)
@@ -45,18 +39,11 @@ class Outline:
 
     @cached_property
     def slugs(self) -> dict[str, Place]:
-        """Each heading by its slug. Repeats are numbered in document order."""
-        taken: dict[str, Place] = {}
-        repeats: dict[str, int] = {}
-        for heading in self.headings:
-            candidate = base = self.rules.slug(heading.name)
-            while candidate in taken:
-                repeats[base] = repeats.get(base, 0) + 1
-                candidate = f"{base}-{repeats[base]}"
-            taken[candidate] = heading
-        return taken
+        """The anchors that the rules make, each with its place."""
+        return self.rules.anchors(self.places)
 
     def find(self, fragment: str) -> Place | None:
+        """The place that a fragment means, even if it is not spelled as a browser would need it."""
         if not fragment:
             return self.top
         for spelling in dict.fromkeys((unquote(fragment), fragment)):
@@ -65,10 +52,27 @@ class Outline:
                 return found
         if fragment.startswith("user-content-"):  # As GitHub's pages have it.
             return self.find(fragment.replace("user-content-", ""))
-        number = _LINE_NUMBER.fullmatch(fragment)
-        if number:
-            return Place("line", max(int(number[1]) - 1, 0))
-        return self.top if fragment.lower() == "top" else None
+        return self._by_position(fragment)
+
+    def find_exactly(self, fragment: str) -> Place | None:
+        """The place that a fragment reaches in a browser."""
+        for written in (unquote(fragment), fragment):
+            for name in self.rules.spellings(written):
+                found = next(self._anchored(name), None)
+                if found:
+                    return found
+        return self._by_position(fragment)
+
+    def _by_position(self, fragment: str) -> Place | None:
+        lines = lines_named(fragment)
+        if lines:
+            return Place("line", lines.start)
+        return self.top if fragment.lower() in ("", "top") else None
+
+    def _anchored(self, name: str) -> Iterator[Place]:
+        yield from self._index.get(("id", name), ())
+        if name in self.slugs:
+            yield self.slugs[name]
 
     def _matches(self, name: str) -> Iterator[Place]:
         """The places that `name` can mean, from the most exact reading to the loosest."""
@@ -76,13 +80,11 @@ class Outline:
             yield from self._index.get(("block", fold(name[1:])), ())
             yield from self._index.get(("text", name), ())
             return
-        if not self.rules.is_strict:
-            yield from self._index.get(("text", name), ())
-        yield from self._index.get(("id", name), ())
-        if name in self.slugs:
-            yield self.slugs[name]
-        if self.rules.is_strict:
-            return
+        if self.rules.is_site:
+            for spelling in self.rules.spellings(name):
+                yield from self._anchored(spelling)
+        yield from self._index.get(("text", name), ())
+        yield from self._anchored(name)
         yield from self._index.get(("folded", fold(name)), ())
         if name.lower() in self.slugs:
             yield self.slugs[name.lower()]
@@ -109,12 +111,13 @@ class Outline:
                 found.append(heading)
         return found[1:]
 
-    def slug_of(self, heading: Place) -> str:
-        return self._slug_by_heading[heading]
+    def slug_of(self, place: Place) -> str:
+        """Empty for a place that gets no anchor."""
+        return place.name if place.kind == "id" else self._slug_by_place.get(place, "")
 
     @cached_property
-    def _slug_by_heading(self) -> dict[Place, str]:
-        return {heading: name for name, heading in self.slugs.items()}
+    def _slug_by_place(self) -> dict[Place, str]:
+        return {place: name for name, place in reversed(self.slugs.items())}
 
     def section_end(self, heading: Place) -> float:
         later = (other.line for other in self.headings if other.line > heading.line and other.level <= heading.level)

@@ -6,10 +6,12 @@ parse can begin afresh, and the window grows only while the edit's effect reache
 """
 
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from itertools import pairwise
 
 from remind_ls.syntax.markdown.block_groups import affected, starts_block
 from remind_ls.syntax.markdown.blocks import Block, compile_block
+from remind_ls.syntax.markdown.flavour import PLAIN, Flavour
 from remind_ls.syntax.markdown.front_matter import front_matter_height
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.segments import Kind, Segment, Window
@@ -18,18 +20,27 @@ from remind_ls.text.diff import common_ends
 _MARGIN_LINES = 8
 
 
-def parse(lines: list[str], *, label_first: bool = False) -> Note:
-    return NoteParser(label_first=label_first, once=True).update(lines)
+def parse(lines: list[str], flavour: Flavour = PLAIN) -> Note:
+    return in_flavour(NoteParser(once=True).update(lines), lines, flavour)
+
+
+def in_flavour(note: Note, lines: list[str], flavour: Flavour) -> Note:
+    """A note from a `NoteParser`, with the links and anchors that it has in a flavour."""
+    if flavour.is_site:
+        from remind_ls.syntax.sites.reader import read_as_page
+
+        return read_as_page(note, lines, flavour)
+    return replace(note, label_first=True) if flavour.label_first else note
 
 
 class NoteParser:
-    def __init__(self, *, label_first: bool = False, once: bool = False) -> None:
+    def __init__(self, *, once: bool = False) -> None:
         self._lines: list[str] = []
         self._body = 0
         self._window = Window(keeps_tree=not once)
         self._starts: list[int] = []
         self._segments: list[Segment] = []
-        self._note = Note([], [], label_first, may_have_fences=False)
+        self._note = Note([], [], may_have_fences=False)
 
     def update(self, lines: list[str]) -> Note:
         """The note for the new lines. Blocks that the change did not touch are the same objects."""
@@ -99,8 +110,7 @@ class NoteParser:
         return Note(
             all_blocks,
             old.starts[:keep_before] + new_starts + _shifted(old.starts[keep_from:], shift),
-            old.label_first,
-            old.may_have_fences or any(block.marks.fences for block in blocks),
+            may_have_fences=old.may_have_fences or any(block.marks.fences for block in blocks),
         )
 
 

@@ -1,6 +1,6 @@
 """The notes that an editor has open.
 
-One thread edits them. Each edit makes a new `Draft`, which never changes, so any thread can work on one.
+Each edit makes a new `Draft`, which never changes, so any thread can work on one.
 """
 
 import threading
@@ -10,11 +10,13 @@ from functools import cached_property
 
 from remind_ls.store.nodes.files import Name
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.parser import NoteParser
+from remind_ls.syntax.markdown.parser import NoteParser, in_flavour
 from remind_ls.syntax.names import name_key
 from remind_ls.text.lines import Text
 from remind_ls.workspace.compile.alignment import Alignment, Known
 from remind_ls.workspace.compile.names import names_of
+from remind_ls.workspace.dialects.dialect import Dialect
+from remind_ls.workspace.dialects.finder import Dialects
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Draft:
     text: Text
     note: Note
     version: int | None
+    dialect: Dialect
 
     @cached_property
     def key(self) -> str:
@@ -31,7 +34,7 @@ class Draft:
 
     @cached_property
     def names(self) -> set[Name]:
-        return names_of(self.path, self.note)
+        return names_of(self.dialect, self.path, self.note)
 
 
 Drafts = Mapping[str, Draft]
@@ -39,7 +42,8 @@ _MOST_EXPECTED = 64
 
 
 class Buffers:
-    def __init__(self) -> None:
+    def __init__(self, dialects: Dialects) -> None:
+        self._dialects = dialects
         self.save_messages: dict[str, str] = {}
         """For a buffer that a command has edited, what to call its next save."""
         self.warmed: set[str] = set()
@@ -50,15 +54,25 @@ class Buffers:
         self._expected: dict[tuple[str, int], Mapping[int, str]] = {}
         self._edited = threading.Condition()
 
-    def put(self, path: str, text: Text, version: int | None, *, label_first: bool = False) -> Draft:
+    def put(self, path: str, text: Text, version: int | None) -> Draft:
         """Open a note, or change it."""
-        if path not in self._parsers:
-            self._parsers[path] = NoteParser(label_first=label_first)
-        draft = Draft(path, text, self._parsers[path].update(text.lines), version)
         with self._edited:
+            if path not in self._parsers:
+                self._parsers[path] = NoteParser()
+            dialect = self._dialects.of(path)
+            note = in_flavour(self._parsers[path].update(text.lines), text.lines, dialect.flavour_of(path))
+            draft = Draft(path, text, note, version, dialect)
             self.drafts = {**self.drafts, path: draft}
             self._edited.notify_all()
         return draft
+
+    def read_in(self, dialects: Dialects) -> None:
+        """From now on the notes are in these dialects, and so are those that are open."""
+        with self._edited:
+            self._dialects = dialects
+            for path, draft in self.drafts.items():
+                if dialects.of(path) != draft.dialect:
+                    self.put(path, draft.text, draft.version)
 
     def wait_for_edits(self, old: Sequence[Draft], seconds: float) -> None:
         """Wait until the editor has reported an edit to each of these, or has closed it."""

@@ -8,11 +8,13 @@ from functools import cached_property
 from itertools import repeat
 from urllib.parse import unquote
 
+from remind_ls.store.nodes.files import Name
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.syntax.file_formats import NOTE_SUFFIX, derived_format, is_note
 from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.names import is_network_path
 from remind_ls.text.encoding import is_text, read_text
 from remind_ls.text.lines import Text
@@ -21,7 +23,9 @@ from remind_ls.workspace.compile.commit import node_texts
 from remind_ls.workspace.compile.identity import FileState, Identities
 from remind_ls.workspace.compile.overrides import overrides_for
 from remind_ls.workspace.compile.reader import ReadResult, read_note
-from remind_ls.workspace.links.resolver import Catalog, Resolver, Target, is_explicit, join
+from remind_ls.workspace.dialects.dialect import as_folder
+from remind_ls.workspace.dialects.ways import Way
+from remind_ls.workspace.links.resolver import Catalog, Resolver, Target
 from remind_ls.workspace.scan.stamps import stamp_at
 from remind_ls.workspace.workspace import Workspace
 
@@ -71,6 +75,9 @@ class View(Catalog):
             if name.key == key and name.kind in kinds
         ]
 
+    def names(self, path: str) -> set[Name]:
+        return self.drafts[path].names if path in self.drafts else super().names(path)
+
     def outline(self, path: str) -> Outline:
         note = self._newer_note(path)
         return note.outline if note else super().outline(path)
@@ -110,7 +117,8 @@ class View(Catalog):
     def _reading(self, path: str) -> ReadResult:
         if path not in self._read:
             workspace = self.workspace
-            readable = (is_note(path) or derived_format(path)) and os.path.isfile(workspace.locate(path))
+            is_compiled = is_note(path) or derived_format(path) or path in workspace.scan.kept
+            readable = is_compiled and os.path.isfile(workspace.locate(path))
             reading = read_note(workspace.read_request(path)) if readable else ReadResult(path)
             self._read[path] = ReadResult(path) if reading.problem else reading
         return self._read[path]
@@ -197,10 +205,22 @@ class View(Catalog):
         """A path that exists although it is not indexed: a folder, an ignored file, or one outside."""
         if link.node_id or link.source or (link.wiki and "/" not in link.name):
             return None
-        folders = [posixpath.dirname(origin), *([""] if link.wiki and not is_explicit(link.name) else [])]
+        site = None if link.wiki else self.dialects.site_of(origin)
+        if site:
+            ways = [way for way in self.resolver.ways_for(link, origin) if way.kind == "file"]
+        else:
+            ways = [Way("file", None, as_folder(posixpath.dirname(origin))), Way("file", "/")]
+            ways += [Way("file", "")] if link.wiki else []
         for name in (unquote(link.name), link.name):
-            for path in (join(folder, name) + suffix for folder in folders for suffix in ("", NOTE_SUFFIX)):
-                if not is_network_path(path) and os.path.exists(self.workspace.locate(path)):
-                    place = self.resolver.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
-                    return Target(path, place, "unindexed")
+            for way in ways:
+                address = way.read(name)
+                for path in () if address is None else (address, address + NOTE_SUFFIX):
+                    location = self.workspace.locate(path)
+                    if is_network_path(path) or not os.path.exists(location):
+                        continue
+                    # A site shows neither a folder, nor a note under its name without the suffix.
+                    is_page = site is not None and self.dialects.of(path + "/") is site and not site.shows_folders
+                    if not (is_page and (os.path.isdir(location) or self.store.files.get(path))):
+                        place = self.resolver.outline(path).find(link.fragment) if is_note(path) else Place("top", 0)
+                        return Target(path, place, "unindexed", way=way if site else None)
         return None

@@ -32,7 +32,7 @@ def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorde
         for path, file_id in others.items():
             data = store.versions.at(file_id, store.history.head_id())
             if data is not None:
-                note = parse_note(path, data, workspace.dialects.of(path).label_first).note
+                note = parse_note(path, data, workspace.flavour_of(path)).note
                 entries = (
                     [*entries, FileState(path, note, data, workspace.buffers.hints(path, note))] if note else entries
                 )
@@ -186,7 +186,12 @@ class _Commit:
         top_id = None if top is None else plan.ids[top]
         store.relations.mark_stale_into(file_id, whole_note_too=not plan.file or plan.file.top_id != top_id)
         store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, note.outline)
-        self._names |= store.files.set_names(file_id, names_of(entry.path, note))
+        changed_names = store.files.set_names(
+            file_id, names_of(self._workspace.dialects.of(entry.path), entry.path, note)
+        )
+        self._names |= changed_names
+        if any(name.kind == "route" for name in changed_names):  # Its relative links count from there.
+            store.relations.mark_stale_from(file_id)
         store.relations.set_parsed(file_id, occurrences(note, plan.ids))
         tags = tags_of(note)
         if tags or plan.old:

@@ -25,7 +25,7 @@ from remind_ls.workspace.scan.scanner import Listing, Scanner
 from remind_ls.workspace.workspace import Workspace
 
 # Raise this when the same bytes would compile differently, and every note is compiled again.
-COMPILER_VERSION = 2
+COMPILER_VERSION = 3
 # Text that moves between the notes of one batch is recognised even if it was also edited.
 _BATCH = 500
 _MOST_BATCHES = 32
@@ -52,11 +52,15 @@ def catch_up(
     """Compile what changed, everywhere or at these paths."""
     with workspace.compiling():
         store = workspace.store
+        workspace.find_sites()
         _check_compiler(workspace)
         # Until the rules are on record, a look at some paths could not tell what is new.
         paths = paths if store.get("rules") is not None else None
         workspace.report_once("warning", take_in_edits(workspace.mount, paths))
         listing, known = _look(workspace, paths)
+        if workspace.find_sites(listing.markers, are_all=paths is None):
+            _check_compiler(workspace)
+            listing, known = _look(workspace, paths)
         workspace.scan.record_aliases(workspace.store)
         unlisted = (path for path in known if path not in listing.files)
         gone = [path for path in unlisted if not path.startswith(tuple(listing.unreadable))]
@@ -69,7 +73,7 @@ def catch_up(
         rules_differ = rules != recorded if paths is None else bool(added and rules - recorded)
         if added or attachments_gone or rules_differ:
             with store.writing():
-                register_files(store, added, attachments_gone)
+                register_files(store, workspace.dialects, added, attachments_gone)
                 if rules_differ:
                     store.files.set_unseen(added, store.history.head_id())
                 if rules_differ and paths is None:
@@ -115,7 +119,7 @@ def catch_up(
             returning = demoted + [path for path in added if path in listing.declined]
             if returning:
                 with store.writing():
-                    register_files(store, demoted, ())
+                    register_files(store, workspace.dialects, demoted, ())
                     for path in returning:
                         store.files.set_attachment(path)
             resolve_stale(store, workspace.dialects)
@@ -162,11 +166,13 @@ def _check_compiler(workspace: Workspace) -> None:
     limit = workspace.settings.compile.max_file_size
     wanted = {
         "root": str(workspace.root.path),
-        "compiler": f"{COMPILER_VERSION} {workspace.dialects.key} {limit}",
+        "compiler": f"{COMPILER_VERSION} {workspace.dialects.key} {sorted(workspace.scan.kept)} {limit}",
     }
     if any(store.get(key) != value for key, value in wanted.items()):
         with store.writing():
             store.files.require_compile()
+            attachments = [path for path, file in store.files.present().items() if file.hash is None]
+            register_files(store, workspace.dialects, attachments, ())  # On a site they have routes.
             store.relations.mark_all_stale()
             for key, value in wanted.items():
                 store.set(key, value)
@@ -181,12 +187,14 @@ def _look(workspace: Workspace, paths: Collection[str] | None) -> tuple[Listing,
     files = workspace.store.files
     if paths is None or not workspace.root.path.is_dir():
         listing = scanner.everything()
+        scanner.add_kept(workspace.scan.kept)
         workspace.scan.folders = set(listing.folders)
         workspace.scan.aliases = listing.aliases
         return listing, files.present()
     paths = {*paths, *(alias for alias, real in workspace.scan.aliases.items() if real in paths)}
     paths |= {workspace.scan.aliases[path] for path in paths if path in workspace.scan.aliases}
     listing = scanner.only(paths)
+    scanner.add_kept(kept for kept in workspace.scan.kept if any(f"{kept}/".startswith(f"{path}/") for path in paths))
     workspace.scan.aliases |= listing.aliases
     replaced = tuple(path + "/" for path in paths if path + "/" in workspace.scan.folders)
     if replaced:

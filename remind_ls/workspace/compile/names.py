@@ -8,13 +8,14 @@ from remind_ls.syntax.file_formats import derived_format, is_note, without_suffi
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import fold, name_key, slug
 from remind_ls.text.positions import Span, points_in
+from remind_ls.workspace.dialects.dialect import Dialect
 
-FOLDER_NOTES = ("index.md", "readme.md")
+FOLDER_NOTES = ("index.md", "readme.md", "_index.md", "index.mdx")
 
 
-def names_of(path: str, note: Note | None = None) -> set[Name]:
+def names_of(dialect: Dialect, path: str, note: Note | None = None) -> set[Name]:
     folder, base = posixpath.split(path)
-    names = [("file", path)]
+    names = [("file", path), *dialect.names(path, note)]
     if is_note(path):
         stem = without_suffix(base)
         if slug(stem) != fold(stem):
@@ -44,5 +45,9 @@ def tags_of(note: Note) -> list[tuple[str, Span]]:
 def keys_of(names: set[Name]) -> set[str]:
     """The keys of the links that these names could answer."""
     keys = {name.key for name in names}
-    # `[up](../)` reaches a folder's note without naming the folder.
-    return keys | {"", ".", ".."} if any(name.kind == "folder" for name in names) else keys
+    # `[up](../)` reaches a folder's note or a route without naming it, and `#label` names no file.
+    return keys | {"", ".", "..", "index"} if any(map(_is_reached_unnamed, names)) else keys
+
+
+def _is_reached_unnamed(name: Name) -> bool:
+    return name.kind in ("folder", "label") or (name.kind in ("route", "redirect") and name.name.endswith("/"))

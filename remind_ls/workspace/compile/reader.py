@@ -9,6 +9,7 @@ from remind_ls.models.tokens import token_counter
 from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.markdown.blocks import content_hash
+from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.encoding import EncodingError, decode
@@ -25,7 +26,8 @@ class ReadRequest(NamedTuple):
     path: str
     known_hash: int | None
     max_size: int
-    label_first: bool
+    flavour: Flavour | None
+    """None for a file of which only the bytes are wanted, for history."""
     prepare_with: str = ""
     """The data folder, if the note is new and its ids and token counts should be worked out too."""
     estimate: bool = False
@@ -85,7 +87,7 @@ def read_note(request: ReadRequest, parsed: tuple[Text, Note] | None = None, att
         return ReadResult(path, problem=str(error))
     if is_unchanged:
         return ReadResult(path, stamp, mode=status.st_mode)
-    reading = parse_note(path, data, request.label_first, parsed)
+    reading = parse_note(path, data, request.flavour, parsed)
     prepared = None
     if request.prepare_with and (note := reading.note):
         tokens = token_counter(request.prepare_with)
@@ -101,7 +103,9 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
     return not before.st_size == len(data) == os.stat(location).st_size
 
 
-def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, Note] | None = None) -> ReadResult:
+def parse_note(path: str, data: bytes, flavour: Flavour | None, parsed: tuple[Text, Note] | None = None) -> ReadResult:
+    if flavour is None:
+        return ReadResult(path, note=Note([], []), data=data)
     try:
         lines = Text.of(decode(data)[0]).lines
         file_format = derived_format(path)
@@ -112,7 +116,7 @@ def parse_note(path: str, data: bytes, label_first: bool, parsed: tuple[Text, No
         elif parsed and parsed[0].lines == lines:
             note = parsed[1]
         else:
-            note = parse(lines, label_first=label_first)
+            note = parse(lines, flavour)
         _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
     except EncodingError as error:
         # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.

@@ -262,7 +262,7 @@ def _record_late_write(workspace: Workspace, change: FileChange, old_file: Binar
     late = old_file.read(workspace.settings.compile.max_file_size)
     if late == change.before:
         return None
-    note = parse_note(change.path, late, workspace.dialects.of(change.path).label_first).note
+    note = parse_note(change.path, late, workspace.read_request(change.path).flavour).note
     if note is not None:
         with workspace.store.writing():
             commit(

@@ -9,10 +9,10 @@ from remind_ls.store.store import Store
 from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.outline import Place
 from remind_ls.workspace.compile.names import keys_of, names_of
-from remind_ls.workspace.links.dialects import Dialects
+from remind_ls.workspace.dialects.finder import Dialects
 from remind_ls.workspace.links.resolver import Catalog, Resolver
 
 _BATCH = 30_000
@@ -26,12 +26,12 @@ def occurrences(note: Note, ids: Sequence[str]) -> list[Occurrence]:
     ]
 
 
-def register_files(store: Store, added: Iterable[str], removed: Iterable[str]) -> None:
+def register_files(store: Store, dialects: Dialects, added: Iterable[str], removed: Iterable[str]) -> None:
     """Make files findable by name before they are read, or unfindable."""
     changed = set()
     for path in added:
         store.files.set_present(file_id := store.files.ensure(path))
-        changed |= store.files.set_names(file_id, names_of(path))
+        changed |= store.files.set_names(file_id, names_of(dialects.of(path), path))
     for path in removed:
         store.files.set_removed(file_id := store.files.ensure(path))
         changed |= store.files.set_names(file_id, ())
@@ -67,7 +67,7 @@ def _resolve_batch(store: Store, dialects: Dialects) -> None:
         whole = resolver.file_for(link, origin) if link.is_plain else None
         target = whole or resolver.resolve(link, origin)
         file = file_row(target.path) if target else None
-        if file and whole:
+        if file and whole and not whole.place:
             return LinkTarget(file.id, file.top_id, "top")
         if not target or not file or not target.place:
             return LinkTarget(file.id if file else None)

@@ -6,17 +6,36 @@ from functools import cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from remind_ls.store.nodes.files import Name
 from remind_ls.store.store import Store
-from remind_ls.syntax.file_formats import NOTE_SUFFIX, NOTE_SUFFIXES, is_note, is_page
+from remind_ls.syntax.file_formats import BUILT_SUFFIX, NOTE_SUFFIX, NOTE_SUFFIXES, is_note, is_page, without_suffix
 from remind_ls.syntax.markdown.destinations import Destination
-from remind_ls.syntax.markdown.outline import Outline, Place
+from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.markdown.outline import Outline, lines_named
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.compile.names import FOLDER_NOTES
-from remind_ls.workspace.links.dialects import Dialect, Dialects
+from remind_ls.workspace.dialects.dialect import Dialect, Site, as_folder
+from remind_ls.workspace.dialects.finder import Dialects
+from remind_ls.workspace.dialects.ways import Way, is_explicit, spellings_of
 
-MatchRule = Literal["own", "path", "name", "alias", "title", "slug", "folder", "heading", "id", "unindexed"]
+MatchRule = Literal[
+    "own",
+    "path",
+    "name",
+    "note id",
+    "alias",
+    "title",
+    "slug",
+    "folder",
+    "route",
+    "redirect",
+    "label",
+    "heading",
+    "id",
+    "unindexed",
+]
 """How a link's target was found."""
-_OTHER_NAMES: tuple[MatchRule, ...] = ("alias", "title", "slug", "folder")
+_OTHER_NAMES: tuple[MatchRule, ...] = ("alias", "note id", "title", "slug", "folder")
 _TOP = Place("top", 0)
 
 
@@ -28,6 +47,8 @@ class Target(NamedTuple):
     """`path` if the link spells out where the file is, `name` if that had to be searched for."""
     rivals: tuple[str, ...] = ()
     """Other files that fit the name as well."""
+    way: Way | None = None
+    """Which of its dialect's ways the link took, if it took one."""
 
 
 class Catalog:
@@ -40,6 +61,10 @@ class Catalog:
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, the name and the file's path of each name of these kinds with this `name_key`."""
         return self.store.files.named(key, kinds)
+
+    def names(self, path: str) -> set[Name]:
+        file = self.store.files.get(path)
+        return self.store.files.names(file.id) if file else set()
 
     def outline(self, path: str) -> Outline:
         return self.store.files.outline(path) or Outline(_TOP)
@@ -56,6 +81,7 @@ class Resolver:
         self._catalog = catalog
         self.dialects = catalog.dialects
         self._named = cache(catalog.named)
+        self._names = cache(catalog.names)
         self._files: dict[str, list[tuple[str, str]]] = {}
         self._outlines: dict[str, Outline] = {}
         self._headings: dict[str, str | None] = {}
@@ -73,11 +99,7 @@ class Resolver:
         if found and into not in (None, found.path):
             return found
         if found:
-            has_places = found.rule == "own" or is_note(found.path)
-            place = self.outline(found.path).find(link.fragment) if has_places else _TOP
-            if link.fragment and not has_places and is_page(found.path):
-                place = self.outline(found.path).find(link.fragment) or _TOP  # A script may make the rest.
-            return Target(found.path, place, found.rule, found.rivals)
+            return self._with_place(found, link, origin)
         if link.wiki and not link.fragment and not is_explicit(link.name):
             return self._heading(link.name, origin) or self._node(link.possible_id)
         return None
@@ -86,16 +108,51 @@ class Resolver:
         """The file that a link names, with no place in it yet."""
         if not link.name:
             return Target(origin, None, "own")
+        dialect = self.dialects.of(origin)
+        ways = self.ways_for(link, origin)
         folder = posixpath.dirname(origin)
-        spellings = (link.name, unquote(link.name)) if link.wiki else (unquote(link.name), link.name)
-        for name in dict.fromkeys(spellings):
-            if link.wiki:
-                found = self._wiki_file(name, folder)
-            else:
-                found = self._markdown_file(name, folder, self.dialects.of_link(origin, name))
+        spellings = dict.fromkeys((link.name, unquote(link.name)) if link.wiki else (unquote(link.name), link.name))
+        for name in spellings if ways else ():
+            found = self.along(ways, name, dialect)
             if found:
                 return found
+        is_on_site = isinstance(dialect, Site) and not link.wiki
+        if is_on_site and (link.form not in ("", "html") or posixpath.splitext(link.name)[1] in ("", BUILT_SUFFIX)):
+            return None
+        for name in spellings:
+            found = self._wiki_file(name, folder) if link.wiki else self._markdown_file(name, folder)
+            if found:  # On a site it is broken, but an editor can still follow it, and offer to mend it.
+                return found._replace(rule="name") if is_on_site else found
         return None
+
+    def ways_for(self, link: Destination, origin: str) -> list[Way]:
+        """Those that the dialect of a link's note allows it, with the relative ones counting from that note."""
+        dialect = self.dialects.of(origin)
+        if link.wiki and isinstance(dialect, Site):
+            return []
+        ways = []
+        for way in dialect.ways("wiki" if link.wiki else link.form, origin):
+            start = self.address_of(origin, way) if way.written is None else ""
+            if start is not None:
+                ways.append(way._replace(real=as_folder(posixpath.dirname(start))) if way.written is None else way)
+        return ways
+
+    def along(self, ways: Iterable[Way], name: str, dialect: Dialect) -> Target | None:
+        """What a name leads to in the first of these ways that leads anywhere."""
+        for way in ways:
+            address = way.read(name)
+            found = None if address is None else self._at_address(way, address, dialect)
+            if found and way.admits(found.path):
+                return found._replace(way=way)
+        return None
+
+    def address_of(self, path: str, way: Way) -> str | None:
+        """What a way calls a file, such as its route. None if it has no such name."""
+        if way.kind == "file":
+            return path
+        if way.kind == "file name":
+            return posixpath.basename(path)
+        return min((name.name.lstrip("/") for name in self._names(path) if name.kind == way.kind), default=None)
 
     def outline(self, path: str) -> Outline:
         """A file's places, under the anchor rules of its dialect."""
@@ -128,13 +185,68 @@ class Resolver:
             or self._by_other_name(name, folder)
         )
 
-    def _markdown_file(self, name: str, folder: str, dialect: Dialect) -> Target | None:
+    def _markdown_file(self, name: str, folder: str) -> Target | None:
         path = join(folder, name)
-        found = self._at(dialect.files_for(path)) or self._folder_note(path)
+        found = self._at(_files_for(path)) or self._folder_note(path)
         if found or is_explicit(name):
             return found
-        from_root = self._at(dialect.files_for(name))
-        return from_root._replace(rule="name") if from_root else self._ending_in(dialect.files_for(name))
+        from_root = self._at(_files_for(name))
+        return from_root._replace(rule="name") if from_root else self._ending_in(_files_for(name)) or self._by_id(name)
+
+    def _by_id(self, name: str) -> Target | None:
+        paths = [path for _, other, path in self._named(name_key(name), ("note id",)) if other == name]
+        return _shortest(paths, "note id") if paths else None
+
+    def _with_place(self, found: Target, link: Destination, origin: str) -> Target:
+        if found.rule == "label":
+            return found
+        if not (found.rule == "own" or is_note(found.path)):
+            lines = lines_named(link.fragment)
+            place = self.outline(found.path).find(link.fragment) if link.fragment and is_page(found.path) else None
+            # A script may make the other places of a page, and a viewer knows what `#page=3` means.
+            return found._replace(place=place or (Place("line", lines.start) if lines else _TOP))
+        outline = self.outline(found.path)
+        site = self.dialects.site_of(origin) if found.rule == "own" else None
+        if site and site.has_labels and not outline.find_exactly(link.fragment):
+            elsewhere = self.along([Way("label", "")], unquote(link.fragment), site)
+            if elsewhere:
+                return elsewhere
+        return found._replace(place=outline.find(link.fragment))
+
+    def _at_address(self, way: Way, address: str, dialect: Dialect) -> Target | None:
+        if way.kind == "file":
+            found = (self._at([(address + ending).lstrip("/")]) for ending in way.endings)
+            return next(filter(None, found), None)
+        if way.kind == "file name":
+            names = [address, *(address + suffix for suffix in NOTE_SUFFIXES)]
+            by_name = self._ending_in(names) or self._by_other_name(address, "")
+            is_sure = by_name and not by_name.rivals and by_name.rule in ("name", "folder")
+            return (
+                by_name._replace(rule="path")
+                if by_name and is_sure and self.dialects.of(by_name.path) is dialect
+                else None
+            )
+        if way.kind == "route":
+            return self._at_route(address, dialect)
+        wanted = address.lower() if way.kind == "label" else address
+        for _, name, path in sorted(self._named(name_key(address), (way.kind,))):
+            if name == wanted and self.dialects.of(path) is dialect:
+                if way.kind == "label":
+                    return Target(path, self.outline(path).find(wanted), "label")
+                return Target(path, None, "route")
+        return None
+
+    def _at_route(self, address: str, dialect: Dialect) -> Target | None:
+        if is_note(address) and isinstance(dialect, Site) and not dialect.writes_html:
+            address = without_suffix(address) + BUILT_SUFFIX
+        folder, last = posixpath.split(address)
+        key = name_key(folder if last in ("index", "index.html") else address)
+        rules: tuple[MatchRule, ...] = ("route", "redirect")
+        for rule in rules:
+            for _, route, path in sorted({*self._named(key, (rule,)), *self._named(name_key(address), (rule,))}):
+                if address in spellings_of(route.lstrip("/")) and self.dialects.of(path) is dialect:
+                    return Target(path, None, rule)
+        return None
 
     def _candidates(self, path: str) -> list[tuple[str, str]]:
         """The files with the same `name_key`, each as its path and its folded path."""
@@ -216,8 +328,13 @@ class Resolver:
         return Target(found[0], Place("node", found[1], node_id), "id") if found else None
 
 
-def is_explicit(name: str) -> bool:
-    return name.startswith(("/", "./", "../")) or name in (".", "..")
+def _files_for(path: str) -> list[str]:
+    """The files that a markdown link to this path can mean, the likeliest first.
+
+    A site's marker is often out of sight, as when only a book's `src` is opened. So `a.html` may mean `a.md` anywhere.
+    """
+    files = [path, *(path + suffix for suffix in NOTE_SUFFIXES)]
+    return [*files, path.removesuffix(BUILT_SUFFIX) + NOTE_SUFFIX] if path.endswith(BUILT_SUFFIX) else files
 
 
 def join(folder: str, name: str) -> str:

@@ -12,6 +12,8 @@ from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
 from remind_ls.workspace.checkouts import work_tree
+from remind_ls.workspace.dialects.markers import MARKER_NAMES
+from remind_ls.workspace.dialects.site_files import is_plain_path
 from remind_ls.workspace.files.letter_case import is_spelled_so
 from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.locations import Root
@@ -19,11 +21,13 @@ from remind_ls.workspace.memory.markers import MEMORY_MARKER
 from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED, is_build_folder
 from remind_ls.workspace.scan.format_filter import FormatFilter
-from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
+from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_at, stamp_of
 from remind_ls.workspace.settings.patterns import Patterns, read_patterns
 from remind_ls.workspace.settings.sections.formats import Formats
 
 IGNORE_FILES = (".gitignore", ".ignore")
+SHOWN_DOT_FOLDERS = (".github", ".gitlab")
+"""These hold documents for contributors. Only their notes are listed."""
 _RULE_SOURCES = (".git", *IGNORE_FILES)
 """What in a folder brings ignore rules. Each outranks those before it."""
 
@@ -56,9 +60,12 @@ class Listing:
     """All that decided which files were listed. When it differs, a new file may only have come into view."""
     aliases: dict[str, str] = field(default_factory=dict)
     """For each note that is a symlink, the file in the workspace that it stands for."""
+    markers: set[str] = field(default_factory=set)
+    """The files and folders that may show a site or a note-taking tool."""
+    kept: set[str] = field(default_factory=set)
 
     def compiles(self, path: str) -> bool:
-        return is_note(path) or (path not in self.declined and derived_format(path) is not None)
+        return is_note(path) or path in self.kept or (path not in self.declined and derived_format(path) is not None)
 
 
 class Scanner:
@@ -79,7 +86,7 @@ class Scanner:
     def everything(self) -> Listing:
         git.forget_ignore_rules()
         self._walk("", self._rules_above())
-        own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines)
+        own = (self._root.shallow, self._follow_symlinks, self._ignore and self._ignore.lines, SHOWN_DOT_FOLDERS)
         self._listing.rules = sorted([*self._listing.rules, *self._listing.unreadable, repr(own)])
         return self._listing
 
@@ -100,17 +107,40 @@ class Scanner:
                 self._list_online_only(path)
         return self._listing
 
+    def add_kept(self, paths: Iterable[str]) -> None:
+        """List these files to be compiled, even in a hidden folder, unless they are ignored."""
+        for path in paths:
+            self._listing.rules.append(f"kept {path}")
+            stamp = stamp_at(self._root.path / path)
+            is_wanted = path in self._listing.files or (is_hidden(path) and not self.ignores(path))
+            if is_wanted and stamp is not None and is_plain_path(self._root.path, path):
+                self._listing.files[path] = stamp
+                self._listing.kept.add(path)
+                self._listing.declined.pop(path, None)
+
+    def ignores(self, path: str) -> bool:
+        """Whether an ignore file covers a path, which need not exist."""
+        scanner = Scanner(self._mount, self._ignore, follow_symlinks=False)  # The rules that it reads are not ours.
+        folder = ""
+        rules = scanner._add_rules("", scanner._rules_above(), _RULE_SOURCES)
+        for part in path.split("/")[:-1]:
+            folder += part + "/"
+            if scanner._ignored(folder, rules):
+                return True
+            rules = scanner._add_rules(folder, rules, _RULE_SOURCES)
+        return scanner._ignored(path, rules)
+
     def would_list(self, path: str, *, is_folder: bool) -> bool:
         """Whether something put at this path would be part of the workspace."""
         *folders, name = path.split("/")
         if is_folder:
             folders.append(name)
-        if name.startswith(".") or (folders and self._root.shallow):
+        if is_hidden(path + "/" if is_folder else path) or (folders and self._root.shallow):
             return False
         folder = ""
         rules = self._add_rules("", self._rules_above(), _RULE_SOURCES)
         for part in folders:
-            if part.startswith(".") or self._is_generated(folder, part):
+            if self._is_generated(folder, part):
                 return False
             folder += part + "/"
             if self._is_memory(folder):
@@ -133,6 +163,7 @@ class Scanner:
                     self._listing.problems.append(problem)
                 continue
             self._listing.folders.append(folder)
+            self._listing.markers.update(folder + name for name in MARKER_NAMES if name in entries)
             rules = self._add_rules(folder, rules, [name for name in _RULE_SOURCES if name in entries])
             for name, entry in entries.items():
                 if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
@@ -163,10 +194,12 @@ class Scanner:
     def _visit(self, folder: str, name: str, entry: os.DirEntry[str] | Path, rules: _Rules) -> _Rules | None:
         """List a file, or return the rules with which to enter a folder."""
         path = folder + name
-        if name.startswith("."):
+        if name.startswith(".") and path not in SHOWN_DOT_FOLDERS:
             return None
         try:
             is_folder = entry.is_dir()
+            if path.startswith(".") and is_hidden(path + "/" if is_folder else path):
+                return None
             if is_folder and (self._root.shallow or self._is_generated(folder, name)):
                 return None
             if is_folder and not folder and self._is_memory(path + "/"):
@@ -323,6 +356,14 @@ class Scanner:
                 outer = self._visit(parent, name, location, outer or ()) if is_open else None
             self._rules[folder] = None if outer is None else self._add_rules(folder, outer, _RULE_SOURCES)
         return self._rules[folder]
+
+
+def is_hidden(path: str) -> bool:
+    """Whether a dot keeps a file, or a folder with its final slash, out of the workspace."""
+    first, slash, rest = path.partition("/")
+    if slash and first in SHOWN_DOT_FOLDERS:
+        return "/." in f"/{rest}" or not (path.endswith("/") or is_note(path))
+    return "/." in f"/{path}"
 
 
 def _rule_that_ignores(path: str, rules: _Rules) -> _IgnoreFile | None:

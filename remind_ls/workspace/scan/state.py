@@ -12,6 +12,8 @@ class ScanState:
         """Those that the last scans entered."""
         self.aliases: dict[str, str] = {}
         """The notes that are symlinks, each with the file that it stands for."""
+        self.kept: frozenset[str] = frozenset()
+        """The files of a site's navigation that get no nodes. History keeps their bytes, so a move may mend them."""
         self.listed = threading.Event()
         """Set once every file can be found by its name."""
         self.large_compile: threading.Thread | None = None

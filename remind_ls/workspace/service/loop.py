@@ -21,9 +21,10 @@ from remind_ls.text.lines import well_formed
 from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.compile.compiler import catch_up, recount_tokens, save_recorder
 from remind_ls.workspace.database.upkeep import keep_up
+from remind_ls.workspace.dialects.markers import MARKER_NAMES
 from remind_ls.workspace.files.recovery import recover_interrupted_write
 from remind_ls.workspace.listener import ScanProblem
-from remind_ls.workspace.scan.scanner import IGNORE_FILES
+from remind_ls.workspace.scan.scanner import IGNORE_FILES, is_hidden
 from remind_ls.workspace.service.ticker import Ticker, newly_cold
 from remind_ls.workspace.service.watcher import Watcher
 from remind_ls.workspace.workspace import Workspace
@@ -55,9 +56,9 @@ class Service:
         self._watcher = Watcher(workspace, self.files_changed)
         self._scanned_at = self._scan_seconds = self._chores_due = 0.0
         self._foreign_commits = 0
+        self._scanned_dialects = workspace.dialects
         self.last_scan: tuple[float, list[ScanProblem]] = (0.0, [])
         """When all files were last looked at, and what was passed over."""
-        """When every file was last looked at, and what went wrong."""
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         self._jobs.put(self._start)
 
@@ -199,12 +200,13 @@ class Service:
             while True:
                 paths |= self._touched.get_nowait()
         self._watcher.renew(paths)
-        if workspace.check_database() | workspace.reload_settings() or any(
-            posixpath.basename(path) in ("", *IGNORE_FILES) for path in paths
-        ):
+        has_new_rules = any(posixpath.basename(path) in ("", *IGNORE_FILES, *MARKER_NAMES) for path in paths)
+        paths = {path for path in paths if well_formed(path) == path and not is_hidden(path + "/")}
+        has_changed = workspace.check_database() | workspace.reload_settings()
+        if has_changed or has_new_rules or self._scanned_dialects is not workspace.dialects:
             self._scan()
             workspace.listener.changed()
-        elif paths := {path for path in paths if well_formed(path) == path and not path.startswith(".")}:
+        elif paths:
             catch_up(workspace, paths)
             self._after_compile()
         workspace.leases.renew(workspace.buffers.drafts, workspace.author)
@@ -213,6 +215,7 @@ class Service:
         workspace = self.workspace
         started = workspace.clock.uptime()
         outcome = catch_up(workspace)
+        self._scanned_dialects = workspace.dialects
         self.last_scan = workspace.clock.now(), outcome.problems
         self._scanned_at = workspace.clock.uptime()
         if not outcome.read:

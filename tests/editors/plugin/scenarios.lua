@@ -30,6 +30,13 @@ function M.completion_and_mistakes()
   has(user.text(vim.api.nvim_win_get_buf(window)), "Notes      3, with 12 nodes")
 end
 
+function M.mdx()
+  vim.cmd.edit("page.mdx")
+  sees(function()
+    return vim.tbl_map(function(problem) return problem.code end, vim.diagnostic.get(0))
+  end, { "missing-note" })
+end
+
 function M.search()
   remind("search") -- With no note open.
   user.asked().answer("sixty")

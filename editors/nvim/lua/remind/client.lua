@@ -39,19 +39,25 @@ local function folder_of(buffer)
   return vim.fs.dirname(vim.api.nvim_buf_get_name(buffer))
 end
 
+local FILETYPES = { "markdown", "markdown.mdx", "mdx" }
+
 local function is_note(buffer)
   local options, name = vim.bo[buffer], vim.api.nvim_buf_get_name(buffer)
   -- A name such as fugitive://… is another plugin's view of a file.
-  return options.filetype == "markdown" and options.buftype == "" and name ~= "" and not name:find("^%a[%w+.-]+://")
+  local is_file = options.buftype == "" and name ~= "" and not name:find("^%a[%w+.-]+://")
+  return is_file and vim.list_contains(FILETYPES, options.filetype)
 end
 
 --- `on_change` is called when nodes, heat or history may be different, whoever changed them.
 function M.setup(options, commands, on_change)
   local cmd = options.cmd or default_program()
   local settings = options.settings and next(options.settings) and { remind = options.settings } or nil
+  if not vim.filetype.match({ filename = "page.mdx" }) then
+    vim.filetype.add({ extension = { mdx = "markdown.mdx" } })
+  end
   vim.lsp.config(M.name, {
     cmd = type(cmd) == "string" and { vim.fs.normalize(cmd) } or cmd,
-    filetypes = { "markdown" },
+    filetypes = FILETYPES,
     root_dir = function(buffer, start)
       if is_note(buffer) then
         start(root_of(folder_of(buffer)))

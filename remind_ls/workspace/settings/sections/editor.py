@@ -5,6 +5,13 @@ from typing import Any
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.sections.declaration import Section, setting
 from remind_ls.workspace.settings.sections.severities import Severities
+from remind_ls.workspace.settings.sections.sites import SiteSetting, read_sites
+
+
+def _wildcards(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(pattern, str) for pattern in value):
+        raise ValueError("a list of patterns")
+    return tuple(value)
 
 
 def _choice(meaning: str, *choices: str) -> Any:
@@ -23,6 +30,12 @@ class Links(Section):
     extension: str = _choice("Whether to write `.md`.", "always", "never")
     name: str = _choice(
         "What a wiki link calls a note: its file name, its title or that title's slug.", "file", "title", "slug"
+    )
+    ignore: tuple[str, ...] = setting(
+        [], _wildcards, "Patterns with `*` and `?`. A link whose target, as it is written, fits one is never reported."
+    )
+    sites: tuple[SiteSetting, ...] = setting(
+        [], read_sites, "Overrides [what is guessed](sites.md#overriding-a-guess) about documentation sites."
     )
 
 

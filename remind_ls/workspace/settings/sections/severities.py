@@ -9,10 +9,21 @@ _SEVERITY = values.one_of("error", "warning", "information", "hint", "off")
 
 class Severities(Section):
     unwritten_note: str = setting("information", _SEVERITY, "A wiki link to a note that is not written yet.", "editor")
-    missing_note: str = setting("warning", _SEVERITY, "A markdown link to a note that does not exist.", "editor")
+    missing_note: str = setting(
+        "warning", _SEVERITY, "A markdown link to a note, or to a site's route or label, that does not exist.", "editor"
+    )
     missing_attachment: str = setting("warning", _SEVERITY, "A link to any other file that does not exist.", "editor")
-    missing_heading: str = setting("warning", _SEVERITY, "The note exists, but the heading does not.", "editor")
+    missing_heading: str = setting(
+        "warning", _SEVERITY, "The note exists, but the heading does not, or a browser would not find it.", "editor"
+    )
     missing_block: str = setting("warning", _SEVERITY, "The note exists, but the `^id` does not.", "editor")
+    missing_line: str = setting(
+        "warning", _SEVERITY, "A link such as `app.py#L90` that is past the file's end.", "editor"
+    )
+    missing_page: str = setting(
+        "warning", _SEVERITY, "With `check`: an entry of a site's navigation that names no page.", "editor"
+    )
+    empty_link: str = setting("warning", _SEVERITY, "A `[text]()` with no destination.", "editor")
     missing_footnote: str = setting("warning", _SEVERITY, "A `[^note]` with no definition.", "editor")
     missing_label: str = setting("warning", _SEVERITY, "A `[text][label]` with no definition.", "editor")
     ambiguous_name: str = setting(
@@ -26,6 +37,7 @@ class Severities(Section):
     duplicate_label: str = setting(
         "information", _SEVERITY, "A label or footnote that is defined again, differently.", "editor"
     )
+    unused_definition: str = setting("hint", _SEVERITY, "A label or footnote that nothing uses.", "editor")
     broken_heading: str = setting(
         "warning", _SEVERITY, "A no-break space after `#`, which makes it no heading.", "editor"
     )
