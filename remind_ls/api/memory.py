@@ -134,10 +134,10 @@ class Memory(MemoryBase):
         self,
         path: str | None = None,
         *,
-        paths: list[str] | None = None,
         orphans: bool = False,
         stale: bool = False,
         fail_on: Literal["error", "warning", "information", "hint"] | None = None,
+        paths: list[str] | None = None,
         baseline: dict[str, Any] | None = None,
         fix: bool = False,
     ) -> CheckResult:

@@ -55,10 +55,10 @@ def check(
     session: Session,
     path: str | None = None,
     *,
-    paths: list[str] | None = None,
     orphans: bool = False,
     stale: bool = False,
     fail_on: Severity | None = None,
+    paths: list[str] | None = None,
     baseline: Json | None = None,
     fix: bool = False,
 ) -> CheckResult:

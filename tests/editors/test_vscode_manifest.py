@@ -7,7 +7,7 @@ from tests.support.data import REPOSITORY
 
 CLIENT = REPOSITORY / "vscode-client"
 MANIFEST = json.loads((CLIENT / "package.json").read_text("utf-8"))
-ONLY_FOR_CHECK = ("orphan", "stale_note", "malformed_file")
+ONLY_FOR_CHECK = ("orphan", "stale_note", "missing_page", "malformed_file")
 
 
 def test_it_declares_the_servers_display_settings_with_their_defaults(vault):

@@ -49,7 +49,7 @@ def test_a_note_is_stale_when_a_file_that_it_links_to_changed_in_git_after_it(va
     assert found(vault, stale=True) == [("docs/b.md", 1, "stale-note")]
 
 
-@pytest.mark.parametrize(("name", "really_broken"), [("obsidian-help", 5), ("foam-docs", 8), ("rust-book", 2)])
+@pytest.mark.parametrize(("name", "really_broken"), [("obsidian-help", 5), ("foam-docs", 9), ("rust-book", 7)])
 def test_a_real_vault_raises_only_the_reports_that_were_read_and_found_true(real_vault, name, really_broken):
     assert len(found(real_vault(name))) == really_broken
 

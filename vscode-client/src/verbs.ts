@@ -1221,7 +1221,7 @@ export interface Arguments {
   search: { query: string; budget?: number | null; limit?: number; peek?: boolean; rerank?: boolean };
   similar: { anchor: string; limit?: number; budget?: number | null };
   tree: { root?: string | null; file?: string | null; depth?: number; budget?: number | null };
-  check: { path?: string | null; paths?: string[] | null; orphans?: boolean; stale?: boolean; fail_on?: "error" | "warning" | "information" | "hint" | null; baseline?: Record<string, unknown> | null; fix?: boolean };
+  check: { path?: string | null; orphans?: boolean; stale?: boolean; fail_on?: "error" | "warning" | "information" | "hint" | null; paths?: string[] | null; baseline?: Record<string, unknown> | null; fix?: boolean };
   daily: { date?: string };
   mv: { source: string; destination: string; dry_run?: boolean };
   accept: { node_id: string; revision?: number | null };

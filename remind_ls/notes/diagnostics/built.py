@@ -9,6 +9,7 @@ from remind_ls.notes.queries.fuzzy import closest, plain
 from remind_ls.syntax.file_formats import HTML, NOTE_SUFFIX, is_note
 from remind_ls.syntax.markdown.destinations import Destination
 from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.names import is_network_path
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.dialects.dialect import Site
 from remind_ls.workspace.dialects.ways import Way
@@ -165,4 +166,5 @@ def _sources(site: Site, way: Way, address: str) -> list[str]:
 
 def _is_ignored(view: View, path: str) -> bool:
     """What is kept out of git is made by a build, and so is missing from a fresh clone."""
-    return bool(path) and not path.startswith("..") and view.workspace.ignores(path)
+    is_inside = bool(path) and not path.startswith("..") and not is_network_path(path)
+    return is_inside and view.workspace.ignores(path)

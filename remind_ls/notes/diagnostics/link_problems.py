@@ -94,9 +94,11 @@ def unused_definitions(file: CheckedFile) -> Iterator[Problem]:
     if not note.definitions:
         return
     used = {label_key(link) for _, link, _ in note.links if link.style in ("reference", "footnote")}
-    # Foam defines a label for each wiki link.
+    # Foam defines a label for each wiki link, with or without the link's own words.
     wiki = (note.blocks[index].text[link.start : link.end] for index, link, _ in note.links if link.style == "wiki")
-    used |= {(False, fold(" ".join(text.strip("![]").split()))) for text in wiki}
+    for text in wiki:
+        inside = fold(" ".join(text.strip("![]").split()))
+        used |= {(False, inside), (False, inside.partition("|")[0].strip())}
     for written, span in file.links:
         link = written.link
         if not link.style.endswith("definition") or label_key(link) in used:

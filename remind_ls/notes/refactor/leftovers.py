@@ -43,7 +43,7 @@ def _settings_of_moved_sources(view: View, after: Resolver, changes: Changes) ->
 
 def _spellings(view: View, after: Resolver, old: str, new: str) -> Iterator[tuple[str, str]]:
     """How a script might name what moves, each with the pattern that tells that from part of a longer name."""
-    is_folder = view.workspace.locate(old).is_dir()
+    is_folder = any(view.workspace.locate(path).is_dir() for path in (old, new))  # An explorer has moved it already.
     site = view.dialects.site_of(old + "/" if is_folder else old)
     for name in {old, old.removeprefix(site.source) if site else old}:
         name += "/" if is_folder else ""

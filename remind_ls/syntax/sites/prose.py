@@ -73,7 +73,7 @@ class _Fence:
     in_yaml: bool = False
 
 
-class Prose:
+class PageProse:
     def __init__(self, text: str, start: int, flavour: Flavour) -> None:
         """Reads `text` from the offset `start` on."""
         self.paragraphs: list[Paragraph] = []

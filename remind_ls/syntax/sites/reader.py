@@ -14,7 +14,7 @@ from remind_ls.syntax.markdown.marks import NO_MARKS, NOTHING, Anchor, Link, Lin
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.sites import myst
 from remind_ls.syntax.sites.paragraphs import paragraph_marks
-from remind_ls.syntax.sites.prose import Paragraph, Prose
+from remind_ls.syntax.sites.prose import PageProse, Paragraph
 from remind_ls.syntax.sites.tags import Tag, find_tags
 
 _NOT_A_LINE_BREAK = re.compile(r"[^\n]")
@@ -48,7 +48,7 @@ class _Page:
         self._used: set[Tag] = set()
         """The tags that are a link's destination, and so are no link of their own."""
 
-        prose = Prose(self._masked(), body, flavour)
+        prose = PageProse(self._masked(), body, flavour)
         self.prose_starts = [line.start for paragraph in prose.paragraphs for line in paragraph]
         for paragraph in prose.paragraphs:
             self._add_paragraph(paragraph, flavour)

@@ -89,7 +89,9 @@ def catch_up(
         ]
         # A file that is no longer to be compiled leaves as an ignored one does, and returns as an attachment.
         demoted = [
-            path for path in listing.declined if path in known and (known[path].hash is not None or known[path].problem)
+            path
+            for path in listing.files
+            if path in known and (known[path].hash is not None or known[path].problem) and not listing.compiles(path)
         ]
         removed = [path for path in gone if is_note(path) or known[path].hash is not None] + demoted
         outcome = CompileResult(problems=listing.problems, declined=listing.declined)

@@ -21,7 +21,8 @@ class CurrentDialects:
         self._inputs: object = [], ()
 
     def is_outdated(self) -> bool:
-        return self.found.is_outdated()
+        """Cheap enough to be polled. A changed page leads to a compile anyway, which calls `refresh`."""
+        return self.found.is_outdated(with_pages=False)
 
     def refresh(self, store: Store, settings: Sequence[SiteSetting], met: Collection[str], *, are_all: bool) -> None:
         """`met` has the markers that a scan has just met."""
@@ -30,6 +31,6 @@ class CurrentDialects:
         if markers != stored:
             with store.writing():
                 store.set(_STORED_MARKERS, json.dumps(markers))
-        if (markers, settings) != self._inputs or self.is_outdated():
+        if (markers, settings) != self._inputs or self.found.is_outdated(with_pages=True):
             self._inputs = markers, settings
             self.found = find_dialects(self._root, {*markers, *MARKER_NAMES}, settings)

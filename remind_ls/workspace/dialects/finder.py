@@ -53,10 +53,11 @@ class Dialects:
         """As they would be after files and folders have moved."""
         return Dialects([dialect.moved(lambda folder: as_folder(move(folder.rstrip("/")))) for dialect in self.all])
 
-    def is_outdated(self) -> bool:
+    def is_outdated(self, *, with_pages: bool) -> bool:
         """Whether a file that they were read from has changed."""
         for files in self._read:
-            for path, state in list(files.stamps.items()):
+            stamps = files.stamps | (files.page_stamps if with_pages else {})
+            for path, state in stamps.items():
                 location = files.root / path
                 if state != (stamp_at(location, settled_only=False) if path.endswith("/") else state_of(location)):
                     return True

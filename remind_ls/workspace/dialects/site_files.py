@@ -24,6 +24,8 @@ class SiteFiles:
         self.home = home
         self.stamps: dict[str, str | None] = {}
         """Of each path that was asked about. When one differs, the site must be read again."""
+        self.page_stamps: dict[str, str | None] = {}
+        """Likewise of the pages that are no notes, which may be thousands."""
         self.is_chosen = False
         """The setting `links.sites` names the generator, so no further sign of it is needed."""
         self.problems: list[str] = []
@@ -83,7 +85,7 @@ class SiteFiles:
         """Each file with this suffix under a folder, by path. Read once, for the pages of a site that are no notes."""
         if (folder, suffix) not in self._texts_by_suffix:
             paths = list(self.walk(folder, suffix))
-            self.stamps |= {path: state_of(self.root / path) for path in paths}
+            self.page_stamps |= {path: state_of(self.root / path) for path in paths}
             self._texts_by_suffix[folder, suffix] = {path: self._read(path) for path in paths}
         return self._texts_by_suffix[folder, suffix]
 

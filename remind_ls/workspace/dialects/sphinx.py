@@ -65,7 +65,9 @@ class Sphinx(Site):
     @classmethod
     def find(cls, files: SiteFiles) -> Self | None:
         text = files.text("conf.py")
-        if not (files.is_chosen or "myst" in text or files.first("index.md", "index.rst")):
+        # A site in reStructuredText alone leaves its Markdown files, such as a README, to GitHub.
+        has_index = files.has("index.md") or (not text.strip() and files.has("index.rst"))
+        if not (files.is_chosen or "myst" in text or has_index):
             return None
         settings = python_values(text)
         depth = settings.get("myst_heading_anchors", 0 if settings else 6)

@@ -33,7 +33,9 @@ def codes(vault, text, **files):
             ("A ^x\n\nB ^X", "duplicate-block-id"),
             ("#\u00a0Title", "broken-heading"),
         ],
-        ("[r]: https://a.org\n[R]: https://b.org", "duplicate-label"),
+        ("[r]\n\n[r]: https://a.org\n[R]: https://b.org", "duplicate-label"),
+        ("[r]: https://a.org", "unused-definition"),
+        ("[[Plan|the plan]] [b]()\n\n[Plan]: Plan.md", "empty-link"),
     ],
 )
 def test_each_problem_has_its_code_and_its_own_severity(vault, text, code):

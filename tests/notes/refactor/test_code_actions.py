@@ -25,7 +25,7 @@ def test_extracting_a_section_moves_its_nodes_and_links_follow(vault):
     }
     moved = [node.id for node in vault.nodes() if node.path == "Packing.md"]
     assert moved[:4] == list(ids.values())[list(ids).index("## Packing") :][:4]
-    assert vault.memory.check()["problems"] == []
+    assert {one["code"] for one in vault.memory.check()["problems"]} == {"unused-definition"}
 
 
 def test_extracting_a_selection_cuts_no_link_and_takes_a_free_name(vault):

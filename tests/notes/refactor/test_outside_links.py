@@ -60,7 +60,8 @@ def test_links_in_a_vaults_vendor_folder_are_mended(vault):
     assert vault.read("vendor/Acme.md") == "[[new]]\n"
 
 
-def test_a_move_names_a_contributors_guide_and_a_symlink_that_it_breaks(vault):
+def test_a_move_mends_a_contributors_guide_and_names_a_symlink_that_it_breaks(vault):
     vault.write({"a.md": "Text.\n", ".github/CONTRIBUTING.md": "[A](../a.md)\n", ".trash/gone.md": "[[a]]\n"})
     (vault.root / "link.md").symlink_to("a.md")
-    assert vault.memory.mv("a.md", "z.md")["unchecked"] == ["link.md", ".github/CONTRIBUTING.md"]
+    assert vault.memory.mv("a.md", "z.md")["unchecked"] == ["link.md"]
+    assert vault.read(".github/CONTRIBUTING.md") == "[A](../z.md)\n"

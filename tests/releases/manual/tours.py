@@ -95,7 +95,9 @@ READING = [
     Step("backlinks", {"file": "compost.md"}, "backlinks compost.md",
          {"links": [fields("column text", file="tomatoes.md", line=5)],
           "mentions": [fields("column text", file="winter.md", line=3)]}),
-    Step("check", {}, "check", fields("notes unchecked", status="fail", problems=[PROBLEM]), status=1),
+    # With the changelog's upgrade step: unasked, a note that is not yet written no longer fails a vault.
+    Step("check", {"fail_on": "information"}, "check --fail-on information",
+         fields("notes unchecked", status="fail", problems=[PROBLEM]), status=1),
     Step("check", {"path": "beds", "orphans": True, "fail_on": "error"}, "check beds --orphans --fail-on error",
          {"status": "pass", "problems": [{"file": "beds/peppers.md", "code": "orphan"}]}),
     Step("stats", {}, "stats", STATS),

@@ -1,6 +1,7 @@
 import pytest
 
 from remind_ls.syntax.markdown.destinations import Destination
+from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.syntax.markdown.parser import parse
 
 
@@ -76,7 +77,7 @@ def test_parameters():
 
 
 def test_dendron_puts_the_text_first():
-    assert targets("[[text|a.b]] ![[c#one:#two]]", label_first=True) == ["a.b", "c#one"]
+    assert targets("[[text|a.b]] ![[c#one:#two]]", flavour=Flavour(label_first=True)) == ["a.b", "c#one"]
 
 
 def test_tags():

@@ -78,12 +78,14 @@ BAD above
 """,
     },
     "docusaurus": {
-        "docusaurus.config.js": "export default { baseUrl: '/', presets: [['classic', { docs: { sidebarPath: 's.js' } }]] }",
+        "docusaurus.config.js": "export default { baseUrl: '/', "
+        "presets: [['classic', { docs: { sidebarPath: 's.js' } }]] }",
         "s.js": "export default { main: ['a', { type: 'category', label: 'Guide', items: [\n'guide/named',\n"
         "'guide/b', // BAD\n] }] }",
         "versions.json": '["1.0"]',
         "versioned_docs/version-1.0/old.md": "",
-        "i18n/fr/docusaurus-plugin-content-docs/current/a.md": "[x](/fr/docs/next/a) [x](./_part.mdx) [x](01-guide/b.md)",
+        "i18n/fr/docusaurus-plugin-content-docs/current/a.md": "[x](/fr/docs/next/a) [x](./_part.mdx) "
+        "[x](01-guide/b.md)",
         "i18n/fr/docusaurus-plugin-content-docs/current/_part.mdx": "",
         "blog/2020-03-04-thaw.md": "",
         "src/pages/about.tsx": "",
