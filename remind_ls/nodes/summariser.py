@@ -91,8 +91,14 @@ def _links(text: str, labels: Container[tuple[bool, str]] = ()) -> list[tuple[in
     ]
     spans += (found.span() for found in _URL_LINK.finditer(text) if not any(a < found.start() < b for a, b in opaque))
     written = [(start, end, " ".join(text[start:end].split())) for start, end in spans]
-    tagged = [(link.start, link.end, f"[link](<{link.target.text}>)") for link in marks.links if link.style == "html"]
+    tagged = [(link.start, link.end, _html_link(link.target.text)) for link in marks.links if link.style == "html"]
     return sorted(written + tagged)
+
+
+def _html_link(address: str) -> str:
+    """It stays HTML, because a site reads such an address from the page's route and a Markdown one from its file."""
+    quote = "'" if '"' in address else '"'
+    return f"<a href={quote}{address}{quote}>link</a>"
 
 
 def _sentences(text: str) -> list[str]:
