@@ -85,7 +85,7 @@ def consolidating(vault):
         for number, sentence in zip(range(EPISODES), itertools.cycle(sentences), strict=False):
             memory.remember(f"{sentence} It was entry {number}.")
     with Run(SERVER, vault) as run:
-        run.seconds_until(run.has_backlinks)
+        run.seconds_until(run.has_all_links)
         return until_answered(run, "Consolidating", "consolidate")
 
 

@@ -86,6 +86,11 @@ class Run:
         params = self.client.at(SHORT, LINK) | {"context": {"includeDeclaration": False}}
         return len(self.client.request("textDocument/references", params) or []) == count
 
+    def has_all_links(self):
+        """References may be answered before the compile has ended. A lens, which counts them, never is."""
+        lenses = self.client.about("codeLens", TARGET)
+        return any(lens["command"]["title"] == f"{BACKLINKS} backlinks" for lens in lenses)
+
     def median_ms(self, step, repeats=REPEATS):
         """`step` gets ready, and returns the messages to send and a check of the last one's answer."""
         times = []

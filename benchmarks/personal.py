@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 
 from remind_ls import Memory
-from remind_ls.cli.clients import this_program
+from remind_ls.admin.agents.entries import this_program
 
 _RUNS = 30
 

@@ -1,20 +1,30 @@
 """How remind-ls bears size: ten times obsidian-hub, and the largest things that one workspace may hold.
 
-python -m benchmarks.scale [tenfold] [large] [growth]
+python -m benchmarks.scale [tenfold] [large] [growth] [regenerated] [restart]
 """
 
+import json
 import random
 import re
+import statistics
 import subprocess
 import sys
 import time
+import zlib
+from itertools import pairwise
 from pathlib import Path
 
+import psutil
+
 from benchmarks.driving import BACKLINKS, LINK, PROSE, SHORT, TARGET, Run, add_notes, leads_to, print_table, scratch
+from remind_ls import Memory
 from tests.support import data
 from tests.support.client import SERVER
 
 SAVES = 10_000
+MANY_NOTES = 100_000
+RESTARTS = 5
+REGENERATIONS = (0, 3, 30, 60)
 _LINKED_NAME = re.compile(r"(?<=\[\[)([^\[\]|#\\\n]+?)(?:\.md)?(?=[\]|#\\])")
 
 
@@ -33,7 +43,9 @@ def multiplied(vault, times):
 def everyday(vault):
     add_notes(vault)
     with Run(SERVER, vault) as run:
-        figures = {"First compile (s)": run.seconds_until(run.has_backlinks)}
+        run.seconds_until(run.has_all_links)
+        # A command also waits for the search index.
+        figures = {"First compile (s)": run.seconds_until(lambda: run.client.command("snapshots"))}
         run.wait_until_idle()
         return figures | {
             "Definition (ms)": run.question("definition", lambda found: leads_to(found, TARGET)),
@@ -134,8 +146,60 @@ def growth(folder):
     print_table({"remind-ls": figures | {"For each save (bytes)": grown / SAVES}})
 
 
+def regenerated(folder):
+    """A report in which each of 4,040 records gets a new figure and time."""
+    (vault := folder / "regenerated").mkdir()
+    words = re.findall("[a-z]{3,}", (data.REPOSITORY / "docs" / "architecture.md").read_text("utf-8"))
+    chance = random.Random(1)
+    records = [{"id": number, "about": " ".join(chance.choices(words, k=20))} for number in range(4040)]
+    texts, sizes = [], []
+    for _ in range(REGENERATIONS[-1] + 1):
+        for record in records:
+            record.update(score=round(chance.random(), 6), checked_at=chance.randrange(1_700_000_000, 1_800_000_000))
+        texts.append(json.dumps(records, indent=2))
+        (vault / "report.json").write_text(texts[-1])
+        with Memory(vault) as memory:
+            database = Path(memory.stats()["db_path"])
+        sizes.append(database.stat().st_size)
+    lines = zip(texts[-2].splitlines(), texts[-1].splitlines(), strict=True)
+    change = len(zlib.compress("".join(f"-{old}\n+{new}\n" for old, new in lines if old != new).encode(), 9))
+    figures = {"The JSON file (kB)": len(texts[-1]) / 1000, "Its changed lines, compressed (kB)": change / 1000}
+    for after, until in pairwise(REGENERATIONS):
+        each_time = (sizes[until] - sizes[after]) / (until - after)
+        figures[f"Growth from each of regenerations {after + 1} to {until} (kB)"] = each_time / 1000
+    figures["The last over the compressed change"] = each_time / change
+    print_table({"remind-ls": figures})
+
+
+def restart(folder):
+    """A restart reads no note, so the hub is filled up with short ones, a hundred to a folder."""
+    hub, many = (data.unpack("obsidian-hub", folder / name) for name in ("hub", "many"))
+    for vault in (hub, many):
+        add_notes(vault)
+    for number in range(MANY_NOTES - sum(1 for _ in many.rglob("*.md"))):
+        path = many / "Further notes" / f"Box {number // 100}" / f"A short note, number {number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"Note {number} follows [[A short note, number {number - 1}]].\n")
+    for vault in (hub, many):
+        with Memory(vault) as memory:
+            memory.compile()
+
+    def start(vault):
+        with Run(SERVER, vault) as run:
+            seconds = run.seconds_until(run.has_backlinks)
+            return seconds, sum(psutil.Process(run.client.process.pid).cpu_times()[:2])
+
+    rounds = [[start(vault) for vault in (many, hub)] for _ in range(RESTARTS)]
+    names = "Restart, to complete backlinks (s)", "The same in CPU time (s)"
+    columns = [
+        dict(zip(names, map(statistics.median, zip(*runs, strict=True)), strict=True))
+        for runs in zip(*rounds, strict=True)
+    ]
+    print_table(dict(zip((f"{MANY_NOTES:,} notes", "The hub"), columns, strict=True)))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (tenfold, large, growth)}
+    parts = {part.__name__: part for part in (tenfold, large, growth, regenerated, restart)}
     for name in sys.argv[1:] or parts:
         with scratch() as scratch_folder:
             parts[name](scratch_folder)

@@ -1,12 +1,14 @@
 """How well and how fast search finds things. docs/performance.md has the method and the figures.
 
-python -m benchmarks.search [locomo] [month] [links] [speed] [typing] [--semantic] [--rerank] [--keep DIR]
+python -m benchmarks.search [MEASURE]... [--half tuning] [--semantic] [--rerank] [--keep DIR]
 
-With --keep, the workspaces and their vectors stay in that folder for the next run.
+With --keep, the workspaces and their vectors stay in that folder for the next run. Each set has a tuning half and a
+reported half. While you try ideas, give --half tuning, so that the other stays unseen.
 """
 
 import argparse
 import json
+import math
 import os
 import random
 import re
@@ -16,8 +18,11 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
+from itertools import product
 from pathlib import Path
+from unittest import mock
 
 from benchmarks import search_data
 from remind_ls import Memory
@@ -29,7 +34,11 @@ from tests.support import data
 from tests.support.client import Client
 from tests.support.vault import StillClock
 
-CHOSEN_ON, HELD_OUT = (0, 1, 2), (3, 4)
+CONVERSATIONS = {"tuning": (0, 1, 2), "reported": (3, 4)}
+VAULTS = ("foam-docs", "rust-book", "obsidian-help")
+SITES = ("hugo-docs", "jekyll", "mkdocs-material", "myst-parser", "redux-toolkit", "vite")
+MOST_LINKS = 1000
+QUESTIONS = Path(__file__).with_name("search_questions.tsv")
 MONTH_HOURS = 720
 
 
@@ -43,18 +52,24 @@ def opened(root, options, db=None):
 
 
 def unpacked(name, folder):
+    if name in SITES:
+        return unpacked("sites", folder) / name
     return folder / name if (folder / name).exists() else data.unpack(name, folder)
 
 
-def plain_bm25(texts):
-    """The baseline: FTS5's BM25 over (place, text) pairs, with Porter's stems and the query's words OR-ed."""
+def plain_bm25(texts, titles=None):
+    """The baseline: FTS5's BM25 over (place, text) pairs, with Porter's stems and the query's words OR-ed.
+
+    `titles` are by place, and count five times.
+    """
     db = sqlite3.connect(":memory:")
-    db.execute("CREATE VIRTUAL TABLE t USING fts5 (text, tokenize = 'porter unicode61')")
-    db.executemany("INSERT INTO t (rowid, text) VALUES (?, ?)", enumerate(text for _, text in texts))
+    db.execute("CREATE VIRTUAL TABLE t USING fts5 (text, title, tokenize = 'porter unicode61')")
+    rows = ((row, text, titles[place] if titles else "") for row, (place, text) in enumerate(texts))
+    db.executemany("INSERT INTO t (rowid, text, title) VALUES (?, ?, ?)", rows)
 
     def ask(query, limit):
         words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query))
-        found = db.execute("SELECT rowid FROM t WHERE t MATCH ? ORDER BY rank LIMIT ?", (words, limit))
+        found = db.execute("SELECT rowid FROM t WHERE t MATCH ? ORDER BY bm25(t, 1, 5) LIMIT ?", (words, limit))
         return [texts[row][0] for (row,) in found]
 
     return ask
@@ -78,30 +93,36 @@ def recall(ask, question):
 
 
 def report(name, recalls):
-    groups = {"0-2 (chosen on)": CHOSEN_ON, "3-4 (held out)": HELD_OUT, "all": CHOSEN_ON + HELD_OUT}
-    for group, numbers in groups.items():
-        values = [value for number in numbers for value in recalls[number]]
-        print(f"{name}, conversations {group}: {statistics.mean(values):.1f} over {len(values)} questions")
+    for half, numbers in CONVERSATIONS.items():
+        values = [value for number in numbers for value in recalls.get(number, ())]
+        if values:
+            print(f"{name}, {half} half: {statistics.mean(values):.1f} over {len(values)} questions")
+
+
+def conversations(options):
+    return [number for half in options.half for number in CONVERSATIONS[half]]
 
 
 def locomo(folder, options):
-    plain, found, first = {}, {}, {}
-    for number in CHOSEN_ON + HELD_OUT:
+    plain, found, first, several = {}, {}, {}, {}
+    for number in conversations(options):
         questions = search_data.conversation(number, root := folder / f"locomo-{number}")[:: options.every]
         with opened(root, options) as session:
             ask = cache(ours(session, options))
             for recalls, ranker in ((plain, baseline(session)), (found, ask)):
                 recalls[number] = [recall(ranker, question) for question in questions]
             first[number] = [100 * len(one.answers.intersection(ask(one.text, 10)[:1])) for one in questions]
+            several[number] = [recall(ask, one) for one in questions if len(one.answers) > 1]
     report("Recall@10, plain BM25", plain)
     report("Recall@10", found)
+    report("Recall@10 where there are several pieces of evidence", several)
     report("The first hit is evidence", first)
 
 
 def month(folder, options):
     """Ask in random order over a month, warming the first ten hits. Then ask everything again, as they are left."""
     during, after = {}, {}
-    for number in CHOSEN_ON + HELD_OUT:
+    for number in conversations(options):
         questions = search_data.conversation(number, root := folder / f"locomo-{number}")[:: options.every]
         random.Random(number).shuffle(questions)
         with tempfile.TemporaryDirectory() as scratch:
@@ -124,9 +145,29 @@ def month(folder, options):
     report("Recall lost after the month", after)
 
 
-def is_in_first_five(ask, sentence, text):
-    notes = dict.fromkeys(path for path, _ in ask(text, 50) if path != sentence.source)
-    return sentence.target in list(notes)[:5]
+def document_rankers(session, options):
+    notes, titles = defaultdict(str), {}
+    for node in session.store.nodes.live():
+        notes[node.path, 1] += f"{node.content}\n"
+        titles[node.path, 1] = node.file_id
+    names = session.store.titles.of(titles.values())
+    titles = {place: f"{place[0]} {dict(names.get(file, ())).get('title', '')}" for place, file in titles.items()}
+    return {
+        "plain BM25 on whole notes": plain_bm25(list(notes.items())),
+        "the same with path and title five times": plain_bm25(list(notes.items()), titles),
+        "search": ours(session, options),
+    }
+
+
+def place_of(ask, text, targets, source=None):
+    """Where the first right note stands among the notes of 50 hits, counted from 1."""
+    notes = dict.fromkeys(path for path, _ in ask(text, 50) if path != source)
+    return next((place for place, path in enumerate(notes, 1) if path in targets), math.inf)
+
+
+def shares(places):
+    first, in_five = (100 * statistics.mean(place <= most for place in places) for most in (1, 5))
+    return f"first {first:.1f}, in five {in_five:.1f}"
 
 
 def is_suggested(session, sentence):
@@ -137,24 +178,84 @@ def is_suggested(session, sentence):
 def links(folder, options):
     for name in options.vaults:
         sentences = search_data.masked_vault(unpacked(name, folder), root := folder / f"{name}-masked")
-        sentences = sentences[:: options.every]
+        sentences = random.Random(1).sample(sentences, min(len(sentences), MOST_LINKS))[:: options.every]
         with opened(root, options) as session:
-            notes = defaultdict(str)
-            for node in session.store.nodes.live():
-                notes[node.path, 1] += f"{node.content}\n"
-            rankers = {
-                "plain BM25 on blocks": baseline(session),
-                "plain BM25 on whole notes": plain_bm25(list(notes.items())),
-                "search": ours(session, options),
-            }
-            for ranker, ask in rankers.items():
-                kept, removed = (
-                    100 * statistics.mean(is_in_first_five(ask, one, getattr(one, text)) for one in sentences)
-                    for text in ("text", "without_link")
-                )
-                print(f"{name}, {len(sentences)} links, {ranker}: {kept:.1f}; without the link's words {removed:.1f}")
-            suggested = [is_suggested(session, one) for one in sentences]
-            print(f"{name}, `similar` on the link's block: {100 * statistics.mean(suggested):.1f}")
+            rankers = document_rankers(session, options)
+            for half in options.half:
+                asked = [one for one in sentences if one.half == half]
+                print(f"{name}, {half} half, {len(asked)} links")
+                for ranker, ask in rankers.items():
+                    kept, removed = (
+                        shares([place_of(ask, getattr(one, text), {one.target}, one.source) for one in asked])
+                        for text in ("text", "without_link")
+                    )
+                    print(f"  {ranker}: {kept}; without the link's words {removed}")
+                if name in VAULTS:
+                    suggested = [is_suggested(session, one) for one in asked]
+                    print(f"  `similar` on the link's block: in five {100 * statistics.mean(suggested):.1f}")
+
+
+def questions(folder, options):
+    """Model-labelled questions and made-up queries for rows, asked of the six sites as one workspace."""
+    labelled = [line.split("\t") for line in QUESTIONS.read_text(encoding="utf-8").splitlines()]
+    with opened(unpacked("sites", folder), options) as session:
+        sets = {
+            "questions": dict(zip(search_data.HALVES, (labelled[::2], labelled[1::2]), strict=True)),
+            "queries for rows": search_data.row_queries(session.store.nodes.live(), 300),
+        }
+        rankers = document_rankers(session, options)
+        for name, half, ranker in product(sets, options.half, rankers):
+            places = [place_of(rankers[ranker], text, pages) for text, *pages in sets[name][half]]
+            print(f"{len(places)} {name}, {half} half, {ranker}: {shares(places)}")
+
+
+@contextmanager
+def imported(chat, folder):
+    """Gives a search of a home folder that holds only this chat. It answers with the chat's own ids."""
+    home, root = folder / f"beam-{chat.name}", folder / "empty"
+    root.mkdir(exist_ok=True)
+    with mock.patch.dict(os.environ, REMIND_LS_HOME=str(home)), Memory(root) as memory:
+        if not home.with_suffix(".json").exists():
+            home.with_suffix(".json").write_text(json.dumps(chat.messages), encoding="utf-8")
+            memory.import_messages([str(home.with_suffix(".json"))])
+        ids = {(one["role"], datetime.fromisoformat(one["timestamp"])): one["id"] for one in chat.messages}
+        assert len(ids) == len(chat.messages)
+
+        def ask(query, limit):
+            results = memory.session_search(query, limit=limit)["results"]
+            return [ids[one["role"], datetime.fromisoformat(one["created_at"])] for one in results]
+
+        yield ask
+
+
+def beam(folder, options):
+    figures = defaultdict(list)
+    for chat in search_data.beam_chats():
+        if chat.half in options.half:
+            with imported(chat, folder) as ask:
+                plain = plain_bm25([(one["id"], one["content"]) for one in chat.messages])
+                for name, ranker in (("plain BM25", plain), ("session_search", ask)):
+                    for measure, value in chat_figures(chat, ranker):
+                        figures[chat.half, measure, name].append(100 * value)
+    for (half, measure, name), values in sorted(figures.items()):
+        print(f"BEAM, {half} half, {measure}, {name}: {statistics.mean(values):.1f} over {len(values)}")
+
+
+def chat_figures(chat, ask):
+    roles = {one["id"]: one["role"] for one in chat.messages}
+    for question in chat.questions:
+        found = ask(question["question"], 10)
+        sources, current, stale = (set(question.get(key, ())) for key in ("sources", "current", "stale"))
+        yield "recall@10", len(sources.intersection(found)) / len(sources)
+        if answers := {source for source in sources if roles[source] == "assistant"}:
+            yield "recall@10 of the assistant's messages", len(answers.intersection(found)) / len(answers)
+        if current:
+            yield "newer first", next((one in current for one in found if one in current | stale), False)
+    for role in ("user", "assistant"):
+        for words, holders in search_data.recollections(chat, role, 30):
+            found = ask(words, 10)
+            yield f"four words of the {role}, first", not holders.isdisjoint(found[:1])
+            yield f"four words of the {role}, in ten", not holders.isdisjoint(found)
 
 
 def speed(folder, options):
@@ -203,14 +304,15 @@ def spread(times):
 
 
 def main():
-    measures = {one.__name__: one for one in (locomo, month, links, speed, typing)}
+    measures = {one.__name__: one for one in (locomo, month, beam, links, questions, speed, typing)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measures", nargs="*", default=list(measures)[:4], metavar="|".join(measures))
+    parser.add_argument("measures", nargs="*", default=list(measures)[:-1], metavar="|".join(measures))
     parser.add_argument("--semantic", action="store_true")
     parser.add_argument("--rerank", action="store_true")
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--every", type=int, default=1, help="ask only every nth question")
-    parser.add_argument("--vaults", nargs="+", default=["foam-docs", "rust-book", "obsidian-help"])
+    parser.add_argument("--vaults", nargs="+", default=[*VAULTS, *SITES])
+    parser.add_argument("--half", nargs="+", choices=search_data.HALVES, default=search_data.HALVES)
     parser.add_argument("--settings", type=json.loads, default={}, help="as in config.json")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,17 +1,22 @@
 """Workspaces with questions whose answers are known, made from other people's data."""
 
 import json
+import lzma
 import random
 import re
+import zlib
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls import Memory
 from remind_ls.syntax.file_formats import is_note
+from remind_ls.text.english_forms import STOP_WORDS
+from remind_ls.text.words import without_addresses
 from remind_ls.workspace.buffers.view import View
-from remind_ls.workspace.compile.reader import parse_note
 from tests.support import data
 
+HALVES = ("tuning", "reported")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n|\|")
 _OPEN, _CLOSE = "\ue000", "\ue001"
 
@@ -28,6 +33,44 @@ class Sentence(NamedTuple):
     source: str
     line: int
     target: str
+
+    @property
+    def half(self):
+        return half_of(self.source)
+
+
+class Chat(NamedTuple):
+    name: str
+    half: str
+    messages: list[dict]
+    questions: list[dict]
+
+
+def half_of(path: str) -> str:
+    return HALVES[zlib.crc32(path.encode()) % 2]
+
+
+def beam_chats() -> list[Chat]:
+    """Each with the questions that name their source messages."""
+    with lzma.open(data.DATA / "beam-odd.json.xz", "rt", encoding="utf-8") as file:
+        chats = json.load(file)
+    return [
+        Chat(chat["chat"], HALVES[at % 2], chat["messages"], [one for one in chat["questions"] if one["sources"]])
+        for at, chat in enumerate(chats)
+    ]
+
+
+def recollections(chat: Chat, role: str, count: int) -> list[tuple[str, set[int]]]:
+    """Four words from one line of a message, as someone might recall them, and the messages with such a line."""
+    chance = random.Random(chat.name)
+    lines = [
+        (message["id"], words)
+        for message in chat.messages
+        for line in _SENTENCE_END.split(message["content"])
+        if message["role"] == role and len(words := list(dict.fromkeys(re.findall(r"[a-z]{5,}", line.lower())))) >= 6
+    ]
+    asked = [chance.sample(words, 4) for _, words in chance.sample(lines, count)]
+    return [(" ".join(words), {name for name, line in lines if set(words) <= set(line)}) for words in asked]
 
 
 def conversation(number: int, root: Path) -> list[Question]:
@@ -57,7 +100,7 @@ def masked_vault(original: Path, root: Path) -> list[Sentence]:
         memory.compile()
         view = View(memory._session.workspace)
         for path in sorted(filter(is_note, view.store.files.present())):
-            note = parse_note(path, (original / path).read_bytes(), False).note
+            note = view.note(path)
             blocks = [_masked(block.text, block.marks.links) for block in note.blocks]
             for index, link, destination in note.links:
                 block, target = note.blocks[index], destination and view.resolve(destination, path)
@@ -68,6 +111,24 @@ def masked_vault(original: Path, root: Path) -> list[Sentence]:
             files[path] = "\n\n".join(blocks) + "\n"
     _write(root, files)
     return list({(one.text, one.target): one for one in sentences}.values())
+
+
+def row_queries(nodes, count: int) -> dict[str, list[tuple[str, str]]]:
+    """By half, made-up queries with their pages: two words of a row in a long table or list, three of its page."""
+    chance = random.Random(1)
+    words, rows = defaultdict(list), defaultdict(list)
+    for node in sorted(nodes, key=lambda node: (node.path, node.line)):
+        lines = [re.findall(r"\b[a-z]{4,}\b", without_addresses(line).lower()) for line in node.content.splitlines()]
+        lines = [sorted(set(line) - STOP_WORDS) for line in lines]
+        words[node.path] += (word for line in lines for word in line)
+        if node.type in ("table", "list") and len(lines) >= 8:
+            rows[node.path] += (line for line in lines if len(line) >= 3)
+    pages = [path for path in rows if rows[path]]
+    queries = {half: [] for half in HALVES}
+    for path in chance.choices(pages, k=count):
+        chosen = chance.sample(chance.choice(rows[path]), 2) + chance.sample(words[path], 3)
+        queries[half_of(path)].append((" ".join(chosen), path))
+    return queries
 
 
 def typical_queries(root: Path, count: int) -> dict[str, list[str]]:
@@ -94,7 +155,7 @@ def _masked(text, links, marked=None):
     for link in sorted(links, key=lambda link: link.start):
         if link.start >= at:
             written = text[link.start : link.end]
-            if link.embed or link.style == "definition":
+            if link.embed or link.style in ("definition", "html", "tag"):
                 words = ""
             elif written.startswith("[["):
                 words = re.split(r"[|#]", written.strip("[]"))[-1].rpartition("/")[2]

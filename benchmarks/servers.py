@@ -38,6 +38,10 @@ def start_twice(command, vault, running):
             "First start, to a right definition (s)": first.seconds_until(first.defines),
             "First start, to complete backlinks (s)": first.seconds_until(first.has_backlinks),
         }
+        # marksman has all of its links by then.
+        is_linked = first.has_all_links if command == SERVER else first.has_backlinks
+        figures["First start, until every link is stored (s)"] = first.seconds_until(is_linked)
+        first.wait_until_idle()
     run = running.enter_context(Run(command, vault))
     figures["Restart, to complete backlinks (s)"] = run.seconds_until(run.has_backlinks)
     run.peak_memory = max(run.peak_memory, first.peak_memory)

@@ -3,6 +3,7 @@
 The names here are the whole public API. Every module in the package is internal.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,12 @@ if TYPE_CHECKING:
         TaskStatus,
     )
 
-__version__ = "0.1.0"
+if sys.version_info[:3] < (3, 11, 5):  # Before any of our patterns is compiled.
+    from remind_ls.text.possessive import mend_possessive_groups
+
+    mend_possessive_groups()
+
+__version__ = "0.2.0"
 __all__ = [
     "Concept",
     "ConflictError",

@@ -7,19 +7,26 @@ import sys
 def main() -> int:
     arguments = sys.argv[1:]
     if arguments[:1] == ["context"]:
+        gc.disable()  # It ends in a moment, and looking for garbage, now or at exit, costs a fifth of that.
         from remind_ls.cli.context import print_context
 
-        return print_context(arguments[1:])
+        status = print_context(arguments[1:])
+        gc.freeze()
+        return status
     from remind_ls.lsp.arguments import asks_for_language_server
 
+    gc.disable()  # Importing makes no garbage, and looking for some costs a tenth of the start.
     if asks_for_language_server(arguments):
-        gc.disable()  # Importing makes no garbage, and looking for some costs a tenth of the start.
         from remind_ls.lsp.main import serve
 
         return serve()
     from remind_ls.cli.main import run
 
-    return run(arguments)
+    gc.freeze()
+    gc.enable()
+    status = run(arguments)
+    gc.freeze()  # Spares the exit a last search for garbage.
+    return status
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@
 class RemindError(Exception):
     """Something that was asked for could not be done."""
 
+    quotes_input = False
+    """The message may quote any text that the caller chose, so hiding a private note's name would confirm a guess."""
+
     def __init__(self, message: str = "", *, code: str | None = None, fields: dict[str, object] | None = None) -> None:
         super().__init__(message)
         self.code = code

@@ -1,6 +1,6 @@
 """Set up `.venv` from the lock file, then run a job in it. Needs nothing but Python.
 
-python3 scripts/dev.py demo           search the example workspace
+python3 scripts/dev.py demo           show what it does, on a copy of the example notes
 python3 scripts/dev.py test [ARGS]    run the tests; ARGS go to pytest
 python3 scripts/dev.py lint           run ruff, mypy and import-linter
 python3 scripts/dev.py lock           rewrite requirements.lock from pyproject.toml
@@ -38,9 +38,7 @@ def install() -> None:
 
 
 def demo() -> None:
-    for command in (["compile"], ["search", "when do we water the tomatoes"], ["tree", "--depth", "1"]):
-        print("\n$ remind-ls", subprocess.list2cmdline(command), "--root examples/garden", flush=True)
-        run("remind-ls", *command, "--root", "examples/garden")
+    run("python", "scripts/demo.py")
 
 
 def test(*arguments: str) -> None:

@@ -63,8 +63,8 @@ def other_files() -> dict[str, str]:
         "remind_ls/cli/index.py": python.index("The module of each command that is not just a verb's.", commands),
         methods: formatted(methods, python.methods(public)),
         "vscode-client/src/verbs.ts": typescript.types(verbs),
-        "docs/reference.md": reference.page(public),
-        "docs/settings.md": settings.updated(read("docs/settings.md")),
+        "docs/reference/verbs.md": reference.page(public),
+        "docs/reference/settings.md": settings.updated(read("docs/reference/settings.md")),
         "docs/editing.md": diagnostics.updated_page(read("docs/editing.md")),
         "vscode-client/package.json": diagnostics.updated_manifest(read("vscode-client/package.json")),
     }

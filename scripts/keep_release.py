@@ -2,14 +2,15 @@
 
 .venv/bin/python scripts/keep_release.py
 
-The archive has a workspace with its `memory/` and `.remindb/`, the data folder with `personal/` and both databases,
-and the answers that this version gives from them.
+The archive has a plain workspace with its `memory/` and `.remindb/`, a git repository whose memory is partly shared,
+the data folder with `personal/` and the databases, and the answers that this version gives from them.
 """
 
 import inspect
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tarfile
 import tempfile
@@ -21,8 +22,27 @@ from remind_ls import Memory
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
+Call = tuple[str, dict[str, object]]
 
-def use(memory: Memory) -> None:
+# None of these warms anything.
+LISTINGS: list[Call] = [
+    *((name, {}) for name in ("snapshots", "revisions", "list_episodes", "list_concepts", "list_tasks")),
+    *((name, {}) for name in ("list_deleted", "entities", "context", "events")),
+    ("tree", {"depth": 9}),
+    ("delta", {"since_snapshot": 1}),
+]
+GARDEN_CALLS: list[Call] = [*LISTINGS, ("session_search", {"query": "beans"})]
+PROJECT_CALLS: list[Call] = [
+    *LISTINGS,
+    ("notes", {"query": "[status:done]"}),
+    ("backlinks", {"file": "design.md"}),
+    ("history", {"anchor": "design.md:7"}),
+    ("show", {"file": "design.md", "at": 1}),
+    ("search", {"query": "is:deleted memcached", "peek": True}),
+]
+
+
+def use_garden(memory: Memory) -> None:
     winter = memory.root / "winter.md"
     memory.pin("beds/tomatoes.md:1", temperature=0.9)
     memory.relate(memory.node_at("winter.md", 1)["id"], target_id=memory.node_at("compost.md", 1)["id"], weight=2)
@@ -49,15 +69,61 @@ def use(memory: Memory) -> None:
     memory.record_message("user", "Sow the beans in May", conversation="spring")
 
 
-def answers(memory: Memory) -> list[list[object]]:
-    """Each is a method, its arguments and its result. None of them warms anything."""
-    calls: list[tuple[str, dict[str, object]]] = [
-        *((name, {}) for name in ("snapshots", "revisions", "list_episodes", "list_concepts", "list_tasks")),
-        *((name, {}) for name in ("list_deleted", "entities", "context", "events")),
-        ("tree", {"depth": 9}),
-        ("delta", {"since_snapshot": 1}),
-        ("session_search", {"query": "beans"}),
-    ]
+def git(project: Path, *arguments: str) -> None:
+    identity = ["-c", "user.name=remind-ls", "-c", "user.email=remind-ls@example.org"]
+    subprocess.run(["git", *identity, *arguments], cwd=project, check=True, capture_output=True)
+
+
+def commit(project: Path) -> None:
+    git(project, "add", "--all")
+    git(project, "commit", "--message", "Work on the cache")
+
+
+def write_rates(project: Path, extra: int) -> None:
+    rates = [{"route": f"/page/{number}", "limit": number + extra} for number in range(300)]
+    (project / "rates.json").write_text(json.dumps(rates, indent=1))
+
+
+def make_project(project: Path) -> Path:
+    (project / ".remindb").mkdir(parents=True)
+    (project / ".remindb" / "config.json").write_text('{"formats": {"include": ["rates.json"]}}\n')
+    (project / "README.md").write_text("# Shop\n\nSee [the design](design.md#cache). #docs\n")
+    (project / "design.md").write_text(
+        "---\nstatus: done\nrating: 7\n---\n# Cache\n\nEntries last an hour.\n\nWe tried memcached.\n"
+    )
+    (project / "safe.md").write_text("The combination is in the drawer.\n")
+    (project / "limits.py").write_text("MOST_REQUESTS = 100\n")
+    write_rates(project, 0)
+    git(project, "init", "--template=", "--initial-branch=main")
+    commit(project)
+    return project
+
+
+def use_project(memory: Memory) -> None:
+    project = memory.root
+    memory.compile()
+    (project / "design.md").write_text("---\nstatus: done\nrating: 8\n---\n# Cache\n\nEntries last a day.\n")
+    (project / "safe.md").unlink()
+    write_rates(project, 1)
+    memory.compile()
+    memory.purge("safe.md")
+
+    old = memory.remember("Use SQLite for the response cache", episode_type="decision")["id"]
+    limit = memory.remember("A client may send 100 requests", entities=["file:limits.py"])["id"]
+    task = memory.task_add("Measure the cache")["id"]
+    memory.pin(limit)
+    memory.share([old, limit, task])
+    commit(project)
+
+    memory.task_update_status(task, "in_progress")
+    memory.remember("The response cache lives in Postgres", episode_type="decision", replaces=[old])
+    (project / "limits.py").write_text("MOST_REQUESTS = 500\n")
+    commit(project)
+    memory.remember("The staging server sleeps at night")
+
+
+def answers(memory: Memory, calls: list[Call]) -> list[list[object]]:
+    """Each is a method, its arguments and its result."""
     return [[name, arguments, getattr(memory, name)(**arguments)] for name, arguments in calls]
 
 
@@ -74,13 +140,15 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="release-") as name:
         folder = Path(name).resolve()
         os.environ.update(REMIND_LS_HOME=str(folder / "home"), REMIND_LS_OFFLINE="1", TZ="UTC")
+        os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
         time.tzset()
         garden = shutil.copytree(REPOSITORY / "examples" / "garden", folder / "garden")
         (garden / ".remindb").mkdir(exist_ok=True)
         (garden / ".remindb" / "config.json").write_text('{"temperature": {"cold_threshold": 0.2}}\n')
-        with Memory(garden) as opened:
-            use(opened)
-            kept = {"answers": answers(opened)}
+        with Memory(garden) as plain, Memory(make_project(folder / "project")) as in_git:
+            use_garden(plain)
+            use_project(in_git)
+            kept = {"answers": answers(plain, GARDEN_CALLS), "project_answers": answers(in_git, PROJECT_CALLS)}
         methods = inspect.getmembers(Memory, inspect.isfunction)
         kept["methods"] = {name: [*inspect.signature(one).parameters][1:] for name, one in methods if name[0] != "_"}
         kept["names"] = remind_ls.__all__

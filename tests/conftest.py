@@ -24,6 +24,8 @@ def home(tmp_path, monkeypatch, token_cache):
         monkeypatch.setenv(name, str(user))
     for name in ("NO_COLOR", "FORCE_COLOR", *(name for name in os.environ if name.startswith("REMINDB_"))):
         monkeypatch.delenv(name, raising=False)
+    for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("REMIND_LS_HOME", str(user / "remind-ls"))
     monkeypatch.setenv("REMIND_LS_OFFLINE", "1")
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(token_cache))

@@ -22,7 +22,7 @@ def test_the_generated_files_are_current():
 @pytest.mark.parametrize("name", VERB_NAMES)
 def test_each_verb_is_documented_with_its_arguments(name):
     verb = find(name)
-    (entry,) = re.findall(rf"^### `{name}`\n(.*?)^#", page("docs/reference.md"), re.MULTILINE | re.DOTALL)
+    (entry,) = re.findall(rf"^### `{name}`\n(.*?)^#", page("docs/reference/verbs.md"), re.MULTILINE | re.DOTALL)
     assert verb.summary and verb.summary in entry.replace("\n", " ")
     assert re.findall(r"^- \**`(\w+)`", entry, re.MULTILINE) == list(parameters_of(verb.function))
 
@@ -31,7 +31,7 @@ def test_the_readme_examples_run_on_the_example_workspace(vault, monkeypatch, ca
     garden = shutil.copytree(REPOSITORY / "examples" / "garden", vault.root / "examples" / "garden")
     commands = re.findall(r"^remind (.*)", page("README.md"), re.MULTILINE)
     results = [vault.shell(*shlex.split(command, comments=True), cwd=garden) for command in commands]
-    assert [(done.returncode, done.stderr) for done in results] == [(0, "")] * 9
+    assert [(done.returncode, done.stderr) for done in results] == [(0, "")] * 10
 
     monkeypatch.chdir(vault.root)
     exec(re.search(r"```python\n(.*?)```", page("README.md"), re.DOTALL)[1], {})

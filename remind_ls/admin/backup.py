@@ -39,7 +39,7 @@ class RestoreResult(TypedDict):
 
 @verb(group="admin", effect=Effect.WRITES_STORE)
 def backup(session: Session, to: str | None = None) -> BackupResult:
-    """Copy the database, with its heat, pins, revisions and history. Notes are files, and not part of it."""
+    """Copy the database, with its temperatures, pins, revisions and history. Notes are files, and not part of it."""
     path = Path(to).expanduser().absolute() if to else _new_backup_path(session, "manual")
     if path.is_dir():
         path /= f"{session.workspace.root.path.name}-{timestamp(session.workspace.clock.now())}.db"

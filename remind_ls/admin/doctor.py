@@ -2,6 +2,7 @@
 
 from typing import Literal, NotRequired, TypedDict
 
+from remind_ls.admin.agents.health import describe_agents
 from remind_ls.admin.overview import search_rows, skipped
 from remind_ls.store.connection import SQLITE_VERSION
 from remind_ls.verbs.declaration import Effect, verb
@@ -74,7 +75,7 @@ def _checks(session: Session) -> list[HealthCheck]:
 
     with store.reading():
         check("schema_version", "fail", None, otherwise=f"format {store.format_version()}, SQLite {SQLITE_VERSION}")
-        check("integrity", "fail", "; ".join(store.damage()), otherwise="no damage")
+        check("integrity", "fail", "; ".join(store.damage() or _damaged_histories(session)), otherwise="no damage")
 
         rows = store.words.count()
         texts = store.nodes.count_live() + store.revisions.count_overrides("revised")
@@ -82,7 +83,7 @@ def _checks(session: Session) -> list[HealthCheck]:
         check("fts5_sync", "fail", problem, otherwise=f"{search_rows(session)} rows")
 
         orphans = store.counts.orphans()
-        problem = f"{orphans} nodes have no parent" if orphans else None
+        problem = f"{orphans} blocks have no parent" if orphans else None
         check("orphan_parent_id", "fail", problem, otherwise="every parent exists")
 
         head = store.history.head()
@@ -90,7 +91,7 @@ def _checks(session: Session) -> list[HealthCheck]:
         check("head_cursor", "fail", problem, otherwise="valid")
 
         dangling = store.counts.dangling_changes()
-        problem = f"{dangling} changes have no snapshot or node" if dangling else None
+        problem = f"{dangling} changes have no snapshot or block" if dangling else None
         check("dangling_diffs", "fail", problem, otherwise="none")
 
         check("stale_compile_root", "warn", None if root.is_dir() else f"{root} is gone", otherwise=str(root))
@@ -113,7 +114,16 @@ def _checks(session: Session) -> list[HealthCheck]:
         check("tokens", "warn", problem, otherwise="counted with cl100k_base")
         if workspace.settings.search.semantic:
             check("vectors", "warn", shortfall(workspace), otherwise=f"{store.vectors.count()} texts embedded")
+    agents, faults = describe_agents(root)
+    check("agents", "warn", "; ".join(faults), otherwise=agents)
     return checks
+
+
+def _damaged_histories(session: Session) -> list[str]:
+    return [
+        f"the history of {'a private note' if session.screen.hides(path) else path} is damaged"
+        for path in session.store.damaged_histories()
+    ]
 
 
 def _describe_dialect(dialect: Dialect) -> str:

@@ -8,6 +8,7 @@ from remind_ls.syntax.file_formats import DERIVED_FORMATS, derived_format, is_no
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import find_file
 from remind_ls.verbs.session import Session
+from remind_ls.verbs.snapshot_titles import title_of
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.embeddings import embed_now
 from remind_ls.workspace.compile.recorder import OUTSIDE, Recorder
@@ -19,7 +20,7 @@ class CompileSummary(TypedDict):
     files: int
     """How many files were read."""
     added: int
-    """How many nodes were added."""
+    """How many blocks were added."""
     modified: int
     removed: int
     problems: list[str]
@@ -38,6 +39,8 @@ class SnapshotCounts(TypedDict):
     head_id: int
     cursor_hash: str
     latest_message: str
+    latest_title: str
+    """The message with words in place of ids."""
     latest_age_s: int
 
 
@@ -96,7 +99,7 @@ def compile_notes(
     reseed_temperatures: bool = False,
     reseed_pinned: bool = False,
 ) -> CompileSummary:
-    """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
+    """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old blocks."""
     workspace, store = session.workspace, session.store
     inner = session.path_of(path) if path else "."
     location = workspace.locate(inner)
@@ -159,6 +162,7 @@ def stats(session: Session) -> NoteStats:
                 "head_id": head.id if head else 0,
                 "cursor_hash": head.cursor_hash if head else "",
                 "latest_message": session.screen.titles([head])[0] if head else "",
+                "latest_title": title_of(session, head) if head else "",
                 "latest_age_s": max(int(workspace.clock.now() - head.created_at), 0) if head else 0,
             },
             "temperature": {

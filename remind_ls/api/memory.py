@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from remind_ls.admin.doctor import DoctorResult
     from remind_ls.admin.overview import CompileSummary
     from remind_ls.admin.overview import PurgeResult
+    from remind_ls.bases.results import BaseResult
+    from remind_ls.episodes.checkboxes import TickResult
     from remind_ls.episodes.concepts.update import UpdatedConcept
     from remind_ls.episodes.consolidation.by_agent import PendingWork
     from remind_ls.episodes.consolidation.relations import ExtractedRelations
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from remind_ls.episodes.ingest import IngestResult
     from remind_ls.episodes.listings import ConceptList
     from remind_ls.episodes.listings import InspectedConcept
+    from remind_ls.episodes.listings import ShownEpisodes
     from remind_ls.episodes.listings import StatsResult
     from remind_ls.episodes.recall import RecallResult
     from remind_ls.episodes.remember import RememberResult
@@ -36,13 +39,16 @@ if TYPE_CHECKING:
     from remind_ls.episodes.results import EpisodeList
     from remind_ls.episodes.results import WrittenConcept
     from remind_ls.episodes.results import WrittenEpisode
+    from remind_ls.episodes.share import ShareResult
     from remind_ls.episodes.tasks import TaskList
     from remind_ls.history.rollback import RollbackResult
+    from remind_ls.history.show import ShowResult
     from remind_ls.history.timeline import DeltaResult
     from remind_ls.history.timeline import DiffResult
     from remind_ls.history.timeline import HistoryResult
     from remind_ls.history.timeline import SnapshotsResult
     from remind_ls.history.waiting import RevisionsResult
+    from remind_ls.nodes.cold import ReviewList
     from remind_ls.nodes.edges import RelateResult
     from remind_ls.nodes.edges import RelatedResult
     from remind_ls.nodes.edges import UnrelateResult
@@ -53,21 +59,23 @@ if TYPE_CHECKING:
     from remind_ls.nodes.write import ForgetResult
     from remind_ls.nodes.write import SummarizeResult
     from remind_ls.notebook.check import CheckResult
+    from remind_ls.notebook.listing import NotesResult
     from remind_ls.notebook.notes import BacklinksResult
-    from remind_ls.notebook.notes import DailyResult
     from remind_ls.notebook.notes import MoveResult
+    from remind_ls.notebook.properties import RenamePropertyResult
+    from remind_ls.notebook.writing import DailyResult
+    from remind_ls.notebook.writing import NewResult
     from remind_ls.personal.consolidation.run import PersonalConsolidation
     from remind_ls.personal.entries import ContextResult
     from remind_ls.personal.entries import EventsResult
     from remind_ls.personal.entries import MemoryResult
     from remind_ls.personal.entries import PersonalFilesResult
-    from remind_ls.personal.messages.record import ImportedMessages
+    from remind_ls.personal.messages.importing import ImportedMessages
     from remind_ls.personal.messages.record import PurgedMessages
     from remind_ls.personal.messages.record import RecordedMessage
     from remind_ls.search.search import SearchResult
     from remind_ls.search.session_search import SessionSearchResult
     from remind_ls.search.similar import SimilarResult
-    from remind_ls.verbs.memory_folder import ShareResult
     from remind_ls.verbs.results import Node
     from remind_ls.verbs.results import UserRecord
 
@@ -84,19 +92,57 @@ class Memory(MemoryBase):
         """The links to a file, and the places that mention it without a link."""
 
     @calls_verb
-    def fetch(self, anchor: str, *, budget: int | None = None, depth: int = 32) -> FetchResult:
-        """Read any item: a block with its ancestors and descendants, a whole note, a personal entry or a message.
+    def base(
+        self, file: str | None = None, *, view: str | None = None, this: str | None = None, text: str | None = None
+    ) -> BaseResult:
+        """Run an Obsidian base, and list its rows.
 
-        The item's own block comes first, whatever the budget, and the others follow in the note's order.
+        file: a `.base` file, a note with a `base` code block, or NOTE:LINE for one of several blocks
+        view: the name of a view, if not the first
+        this: the note that `this` means, if not the file that holds the base
+        text: a base's YAML, instead of a file
         """
 
     @calls_verb
-    def fetch_batch(self, node_ids: list[str], *, budget: int | None = None) -> FetchBatchResult:
+    def cold(self, *, limit: int = 5) -> ReviewList:
+        """Notes that nobody has read or edited for months, to keep, summarise, link or archive.
+
+        The longest unused come first. Templates, and pinned, dated, archived, small or much-linked notes are left out.
+        """
+
+    @calls_verb
+    def fetch(
+        self, anchor: str, *, budget: int | None = None, depth: int = 32, around: int = 0, as_written: bool = False
+    ) -> FetchResult:
+        """Read any item: a block with its ancestors and descendants, a whole note, a personal entry or a message.
+
+        The item's own block comes first, whatever the budget, and the others follow in the note's order.
+        `around` is how many turns before and after a message come with it, all in the order in which they were said.
+        """
+
+    @calls_verb
+    def fetch_batch(
+        self, node_ids: list[str], *, budget: int | None = None, as_written: bool = False
+    ) -> FetchBatchResult:
         """Several items without context, in the order asked for. An unknown id is listed, not an error."""
 
     @calls_verb
     def node_at(self, file: str, line: int) -> Node | None:
-        """The node on a line of a note, counted from 1. Between nodes there is none."""
+        """The block on a line of a note, counted from 1. Between blocks there is none."""
+
+    @calls_verb
+    def notes(
+        self, query: str = "", *, sort: str | None = None, columns: list[str] | None = None, limit: int | None = None
+    ) -> NotesResult:
+        """List notes with their properties. A note must have each word of the query, and pass its filters.
+
+        The filters are those of `search`, such as [status:done], [rating:>6], [due], tag:film, modified:7d and
+        links-to:NOTE.
+
+        sort: properties to order by, with commas between them; a - before one puts the highest first
+        columns: the properties to give, with commas between them
+        limit: the most notes to list. By default all, or 50 for an agent
+        """
 
     @calls_verb
     def related(
@@ -108,15 +154,27 @@ class Memory(MemoryBase):
         budget: int | None = None,
         weight_min: float = 0.0,
     ) -> RelatedResult:
-        """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
+        """The blocks that links lead to or come from, heaviest path first. Those listed are warmed."""
 
     @calls_verb
     def search(
-        self, query: str, *, budget: int | None = None, limit: int = 20, peek: bool = False, rerank: bool = False
+        self,
+        query: str,
+        *,
+        budget: int | None = None,
+        limit: int = 20,
+        peek: bool = False,
+        rerank: bool = False,
+        as_of: str | None = None,
+        explain: bool = False,
     ) -> SearchResult:
         """Search notes, episodes and concepts, best first. Add in:personal, in:messages or in:all to the query for more.
 
-        The hits are warmed, unless this is a `peek`.
+        The hits are warmed, unless this is a `peek` or comes from the shell or an editor. With is:deleted it finds text
+        that is gone.
+
+        as_of: leave out what was written after this time, such as 2026-03-01, monday or "2 hours ago"
+        explain: give each hit the steps that led to its score
         """
 
     @calls_verb
@@ -127,7 +185,7 @@ class Memory(MemoryBase):
     def tree(
         self, root: str | None = None, *, file: str | None = None, depth: int = 5, budget: int | None = None
     ) -> TreeResult:
-        """The nodes of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
+        """The blocks of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
 
     @calls_verb
     def check(
@@ -143,26 +201,50 @@ class Memory(MemoryBase):
     ) -> CheckResult:
         """Report broken links, everywhere or under some paths. On request also orphans and stale notes.
 
-        fail_on: the least severity that fails. Without it, all but a hint does, and a vault's unwritten notes do not.
+        fail_on: the least severity that fails. Without it, all do but hints, changed code and a vault's unwritten notes.
         baseline: an earlier result, whose problems are left out.
         fix: first apply the fixes that have one sure answer.
         """
 
     @calls_verb
-    def daily(self, date: str = "today") -> DailyResult:
-        """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
+    def daily(
+        self,
+        date: str = "today",
+        *,
+        period: Literal["day", "week", "month", "quarter", "year"] = "day",
+        add: str | None = None,
+    ) -> DailyResult:
+        """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be.
+
+        period: the note of that day's week, month, quarter or year instead
+        add: a line to put at the end of the note, as a list item; start it with [ ] for a task
+        """
 
     @calls_verb
-    def mv(self, source: str, destination: str, *, dry_run: bool = False) -> MoveResult:
-        """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
+    def mv(self, source: str, destination: str, *, dry_run: bool = False, merge: bool = False) -> MoveResult:
+        """Move or rename a note, an attachment or a folder, and mend the links to it and in it.
+
+        merge: the destination is a note that exists; add the source's text and properties to it, and remove the source
+        """
+
+    @calls_verb
+    def new(self, name: str, *, template: str | None = None) -> NewResult:
+        """Make a note, in the folder for new notes unless its name has a slash.
+
+        template: the name of one in the folder of templates, or a note's path
+        """
+
+    @calls_verb
+    def rename_property(self, old: str, new: str, *, dry_run: bool = False) -> RenamePropertyResult:
+        """Rename a property in the front matter of every note."""
 
     @calls_verb
     def accept(self, node_id: str, *, revision: int | None = None) -> NodeChange:
-        """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
+        """Put a block's revision into its file. `revisions` lists those that wait, each with its id for `revision`."""
 
     @calls_verb
     def discard(self, node_id: str, *, revision: int | None = None) -> NodeChange:
-        """Drop a node's revision, so that memory shows the file's text again."""
+        """Drop a block's revision, so that memory shows the file's text again. `revisions` lists those that wait."""
 
     @calls_verb
     def forget(
@@ -175,7 +257,7 @@ class Memory(MemoryBase):
 
     @calls_verb
     def keep_warm(self, node_id: str) -> Node:
-        """Bring an item, and all under it, back up to `temperature.summarize_rebound`."""
+        """Bring an item, and all under it, back up to `temperature.summarize_rebound`. Its note counts as read."""
 
     @calls_verb
     def pin(self, node_id: str, *, temperature: float | None = None) -> Node | UserRecord:
@@ -197,10 +279,12 @@ class Memory(MemoryBase):
         """Add a manual edge, or replace its weight. One to a label that nothing has yet waits for it."""
 
     @calls_verb
-    def revisions(self, *, keep_replacements: bool = False) -> RevisionsResult:
-        """The revisions that wait for review, and your text that agents have replaced or deleted in memory.
+    def revisions(self, *, keep_replacements: bool = False, keep_inferred: bool = False) -> RevisionsResult:
+        """The revisions that wait for review, your text that agents have replaced or deleted, and what was inferred.
 
         A stale revision's text has been edited since, and it has no effect.
+
+        keep_inferred: accept what consolidation has inferred, and list it no more.
         """
 
     @calls_verb
@@ -232,15 +316,29 @@ class Memory(MemoryBase):
 
     @calls_verb
     def write(self, payload: str, *, anchor: str | None = None, apply: bool = False) -> NodeChange:
-        """Add text to the memory's own notes, or with an anchor give that item new text."""
+        """Add text to the memory's own notes, or give new text to the item that `anchor` names."""
 
     @calls_verb
-    def delta(self, since_snapshot: int = 0, *, limit: int = 500, budget: int | None = None) -> DeltaResult:
-        """The changes after a snapshot, oldest first. A page that is cut short says how to go on."""
+    def delta(
+        self,
+        since_snapshot: int | str = 0,
+        *,
+        limit: int = 500,
+        budget: int | None = None,
+        since: int | str | None = None,
+    ) -> DeltaResult:
+        """The changes after a snapshot, oldest first. A page that is cut short says how to go on.
+
+        since: list them by note too, in words: a snapshot, or a time such as 2026-03-01, monday or "2 hours ago"
+        """
 
     @calls_verb
-    def diff(self, from_snapshot_id: int, to_snapshot_id: int, *, budget: int | None = None) -> DiffResult:
-        """Each node's net change after one snapshot and up to another."""
+    def diff(self, from_snapshot_id: int | str, to_snapshot_id: int | str, *, budget: int | None = None) -> DiffResult:
+        """Each block's net change after one snapshot and up to another.
+
+        from_snapshot_id: or a time, such as 2026-03-01, monday or "2 hours ago"; a day means its start
+        to_snapshot_id: or a time, such as now; a day means its end
+        """
 
     @calls_verb
     def history(self, anchor: str, *, depth: int = 10) -> HistoryResult:
@@ -251,30 +349,46 @@ class Memory(MemoryBase):
         """Erase the history of a note or a folder for good, from the backups too. The files stay as they are."""
 
     @calls_verb
-    def revert(self, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
-        """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
+    def revert(self, snapshot_id: int | str, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
+        """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines.
+
+        snapshot_id: or a time, for the last snapshot made by then
+        """
 
     @calls_verb
     def rollback(
         self,
-        snapshot_id: int,
+        snapshot_id: int | str,
         *,
         file: str | None = None,
         node_id: str | None = None,
         dry_run: bool = False,
         drop_after: bool = False,
         force: bool = False,
+        keep_added: bool = False,
     ) -> RollbackResult:
-        """Restore the workspace, a note or a node, byte for byte, as a new snapshot.
+        """Restore the workspace, a note or a block, byte for byte, as a new snapshot.
 
         `drop_after` also erases the snapshots in between. `force` is needed across a git checkout.
+
+        snapshot_id: or a time, such as 2026-03-01, monday or "2 hours ago"; a day means its end
+        keep_added: give a block back only the sentences and items that it has lost
         """
 
     @calls_verb
-    def snapshots(self, file: str | None = None, *, limit: int = 50, run: int | None = None) -> SnapshotsResult:
+    def show(self, file: str, *, at: int | str | None = None, expand: bool = False) -> ShowResult:
+        """A note's text, now or at a past time. Before this workspace's history begins, git's is used.
+
+        file: a note's path or name
+        at: a snapshot, or a time such as 2026-03-01, monday or "2 hours ago"
+        expand: resolve embeds and wiki links into portable Markdown
+        """
+
+    @calls_verb
+    def snapshots(self, file: str | None = None, *, limit: int = 50, run: int | str | None = None) -> SnapshotsResult:
         """The snapshots of the workspace or of one note, newest first. A run of saves shows as its last.
 
-        With `run`, the id of any snapshot in one, each of its saves is listed.
+        With `run`, the id or the time of any snapshot in one, each of its saves is listed.
         """
 
     @calls_verb
@@ -298,7 +412,7 @@ class Memory(MemoryBase):
         start_date: str | None = None,
         end_date: str | None = None,
         limit: int = 10,
-    ) -> EpisodeList:
+    ) -> ShownEpisodes:
         """The latest episodes. An `end_date` without a time includes its day."""
 
     @calls_verb
@@ -320,8 +434,14 @@ class Memory(MemoryBase):
         entity: str | None = None,
         budget: int | None = None,
         peek: bool = False,
+        as_of: str | None = None,
     ) -> RecallResult:
-        """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
+        """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use.
+
+        Of the statements on one subject the current one comes first, and the others follow as its history.
+
+        as_of: answer as of this time, such as 2026-03-01, monday or "2 hours ago"
+        """
 
     @calls_verb
     def remember(
@@ -335,8 +455,14 @@ class Memory(MemoryBase):
         entities: list[str] | None = None,
         metadata: dict[str, Any] | None = None,
         confidence: float = 1.0,
+        replaces: list[str] | None = None,
     ) -> RememberResult:
-        """Keep an episode in today's note. No model is called, and it is on disk when this returns."""
+        """Keep an episode in today's note. No model is called, and it is on disk when this returns.
+
+        The answer has the nearest current episodes. What is current already is not kept twice.
+
+        replaces: the episodes that this one outdates; they stay as its history
+        """
 
     @calls_verb
     def supersede(self, episode_id: str, by: str) -> WrittenEpisode:
@@ -358,8 +484,12 @@ class Memory(MemoryBase):
         spec_ids: list[str] | None = None,
         depends_on: list[str] | None = None,
         priority: Literal["p0", "p1", "p2"] | None = None,
+        still_true: bool = False,
     ) -> UpdatedEpisode:
-        """Change an episode, which is then consolidated anew. Metadata merges by key, and null removes a key."""
+        """Change an episode, which is then consolidated anew. Metadata merges by key, and null removes a key.
+
+        still_true: it holds although its code has changed or its branch is unmerged
+        """
 
     @calls_verb
     def list_tasks(
@@ -370,10 +500,15 @@ class Memory(MemoryBase):
         plan_id: str | None = None,
         include_done: bool = False,
         ready: bool = False,
-        notes: bool = False,
+        notes: bool | None = None,
         limit: int = 50,
+        due: str | None = None,
     ) -> TaskList:
-        """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done."""
+        """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done.
+
+        notes: also the checkboxes of ordinary notes; the shell and editors give those unless this is false
+        due: only what is due by this day, such as today, friday, 7d or 2026-05-03
+        """
 
     @calls_verb
     def task_add(
@@ -393,6 +528,13 @@ class Memory(MemoryBase):
         self, task_id: str, status: Literal["in_progress", "blocked", "todo", "done"], reason: str | None = None
     ) -> WrittenEpisode:
         """Move a task on: todo, in_progress, done. The first two can become blocked, and blocked goes back to todo."""
+
+    @calls_verb
+    def tick(self, items: list[str], *, untick: bool = False) -> TickResult:
+        """Tick checkboxes of ordinary notes, by their ids in `tasks` or as FILE:LINE.
+
+        untick: open them again
+        """
 
     @calls_verb
     def apply_consolidation(self, batch: str, answer: dict[str, Any], *, dry_run: bool = False) -> ConsolidationReport:
@@ -493,7 +635,10 @@ class Memory(MemoryBase):
 
     @calls_verb
     def consolidate_memory(self) -> PersonalConsolidation:
-        """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
+        """Read the messages since the last run, and keep standing instructions, corrections and recurring facts.
+
+        What was said in one project only becomes an episode of that project.
+        """
 
     @calls_verb
     def context(self) -> ContextResult:
@@ -510,7 +655,7 @@ class Memory(MemoryBase):
 
     @calls_verb
     def import_messages(self, paths: list[str], *, conversation: str | None = None) -> ImportedMessages:
-        """Add the messages of JSONL files, or of the transcripts under folders. Those already there are left out."""
+        """Add conversations: ChatGPT's or Claude's export, or agents' transcripts. What is there already is left out."""
 
     @calls_verb
     def memory(
@@ -545,8 +690,11 @@ class Memory(MemoryBase):
         """Keep one message of a conversation, without its secrets. `id` is null where the workspace has opted out."""
 
     @calls_verb
-    def session_search(self, query: str, *, limit: int | None = None) -> SessionSearchResult:
-        """Search past conversations from every workspace, and the archive of personal memory."""
+    def session_search(self, query: str, *, limit: int | None = None, here: bool = False) -> SessionSearchResult:
+        """Search past conversations from every workspace, and the archive of personal memory.
+
+        `here` keeps to what was said in this workspace, in any worktree of its clone.
+        """
 
     @calls_verb
     def unpin_entry(self, target: Literal["memory", "user"], old_text: str) -> MemoryResult:
@@ -554,7 +702,7 @@ class Memory(MemoryBase):
 
     @calls_verb
     def backup(self, to: str | None = None) -> BackupResult:
-        """Copy the database, with its heat, pins, revisions and history. Notes are files, and not part of it."""
+        """Copy the database, with its temperatures, pins, revisions and history. Notes are files, and not part of it."""
 
     @calls_verb
     def compile(
@@ -565,7 +713,7 @@ class Memory(MemoryBase):
         reseed_temperatures: bool = False,
         reseed_pinned: bool = False,
     ) -> CompileSummary:
-        """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old nodes."""
+        """Compile what has changed, everywhere or under a path. The reseeds apply the seed files to old blocks."""
 
     @calls_verb
     def doctor(self, *, fix: bool = False) -> DoctorResult:
@@ -576,20 +724,30 @@ class Memory(MemoryBase):
         """Every episode and concept, deleted ones too, as Remind exports them."""
 
     @calls_verb
-    def import_memory(self, data: dict[str, Any]) -> ImportResult:
-        """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
+    def import_memory(self, data: dict[str, Any] | None = None, *, paths: list[str] | None = None) -> ImportResult:
+        """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped.
+
+        `paths` takes agents' Markdown instead: files such as CLAUDE.md, folders of rules or memories, or a whole project.
+        """
 
     @calls_verb
     def restore(self, backup: str | None = None) -> RestoreResult:
         """Put a backup in the database's place; else the latest. No note changes, and the present database is kept."""
 
     @calls_verb
-    def share(self) -> ShareResult:
-        """Show the memory folder to git, so that it can be committed.
+    def share(
+        self,
+        items: list[str] | None = None,
+        *,
+        without: list[str] | None = None,
+        everything: bool = False,
+        dry_run: bool = False,
+    ) -> ShareResult:
+        """Copy the memory into the work tree with its pins, so that it can be committed. Private notes stay behind.
 
-        A repository's memory is copied into this work tree, and so is each later change that is made here.
+        Name `items`, or those to go `without`, and from then on only what you name is shared, until you share `everything`.
         """
 
     @calls_verb
     def stats(self) -> StatsResult:
-        """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""
+        """Counts of blocks, links, snapshots and temperatures, and under `memory` those of episodes and concepts."""

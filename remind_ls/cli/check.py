@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from remind_ls import __version__
 from remind_ls.cli.command import Command, opened, pen_for
-from remind_ls.cli.output import show
+from remind_ls.cli.output import count, show
 from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.cli.verb_commands import from_here
-from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.notebook.check import CheckResult
 from remind_ls.notes.diagnostics.rules import RULE_BY_CODE
 from remind_ls.verbs import dispatch, registry
@@ -44,20 +44,28 @@ def _run(options: argparse.Namespace, reporter: TerminalListener) -> int:
     if options.fail_on:
         given["fail_on"] = options.fail_on
     if options.baseline:
-        given["baseline"] = parse_json(options.baseline, read_named_file(options.baseline)) or {}
+        try:
+            given["baseline"] = parse_json(options.baseline, read_named_file(options.baseline)) or {}
+        except RemindError as error:
+            raise UsageError(str(error)) from None
     checked(_VERB.function, given)
     with opened(options, reporter, root) as session:
         try:
             result: CheckResult = dispatch.call(session, _VERB, given)
         except NotFoundError as error:  # Exit code 1 would say that a note has a problem.
             raise UsageError(str(error)) from None
+        session.workspace.report_once("warning", session.workspace.dialects.problems)
+        if not (paths or result["notes"] or result["problems"] or result["unchecked"]):
+            raise UsageError(f"{root.path} holds no note, so there is nothing to check")
         for line in _FORMATS["json" if options.json else options.format](result, session):
             print(line)
     return 1 if result["status"] == "fail" else 0
 
 
 def _text(result: CheckResult, session: Session) -> Iterable[str]:
-    return show("check", result, pen_for(session))
+    *lines, summary = show("check", result, pen_for(session))
+    is_of_other_files = not result["notes"] and not result["unchecked"]  # Such as a site's navigation.
+    return [*lines, count(len(result["problems"]), "problem") if is_of_other_files else summary]
 
 
 def _json(result: CheckResult, _session: Session) -> Iterable[str]:

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ class Command(NamedTuple):
     """Instead of `run`."""
     group: str = "admin"
     """Its heading in `help --all`."""
+    choices: Sequence[str] = ()
+    """What a shell offers for its first word."""
 
 
 @contextmanager
@@ -40,7 +42,7 @@ def opened(options: argparse.Namespace, reporter: TerminalListener, root: Root |
             from remind_ls.workspace.chat_model import choose_model
 
             choose_model(workspace, options.llm)
-        yield Session(workspace)
+        yield Session(workspace, by_person=True)
 
 
 def pen_for(session: Session) -> Pen:

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from remind_ls.cli.command import Command, opened, print_result
+from remind_ls.cli.importing import import_command
 from remind_ls.cli.terminal import TerminalListener, safe
 from remind_ls.cli.verb_commands import command_of
 from remind_ls.compat.remind.commands import LINES, TASK_LINES
@@ -31,6 +32,7 @@ def _export(options: argparse.Namespace, reporter: TerminalListener) -> int:
 _TASK_COMMANDS = {line.name.removeprefix("task "): command_of(line) for line in TASK_LINES}
 
 COMMANDS = {line.name: command_of(line) for line in LINES}
+COMMANDS["import"] = import_command(COMMANDS["import"])
 COMMANDS["export"] = Command("Write every episode and concept to a JSON file", _export, "FILE")
 COMMANDS["task"] = Command(
     f"Work on a task: {', '.join(_TASK_COMMANDS)}",

@@ -1,4 +1,4 @@
-"""`remind-ls --help`, which shows the everyday commands, and `remind-ls help`."""
+"""`remind --help`, which shows the everyday commands, and `remind help`."""
 
 import argparse
 
@@ -24,11 +24,12 @@ EVERYDAY = {
         "mv plan.md projects/": "Move a note, and mend the links to it",
     },
     "Look back": {
+        "delta --since monday": "List the words that changed, by note",
         "history plan.md:3": "Show how something changed",
         "revisions": "List agents' changes that await review",
     },
     "Set up": {
-        "mcp-config claude-code": "Print the settings that connect an agent",
+        "setup claude-code": "Connect an agent; also codex, gemini, cursor, vscode",
         "doctor": "Check the database and the settings",
     },
 }
@@ -68,4 +69,4 @@ def _help(options: argparse.Namespace, _reporter: TerminalListener) -> int:
     return 0
 
 
-COMMANDS = {"help": Command("Explain a command, or list them", _help, "[COMMAND]", _help_flags)}
+COMMANDS = {"help": Command("Explain a command, or list them", _help, "[COMMAND]", _help_flags, choices=COMMAND_NAMES)}

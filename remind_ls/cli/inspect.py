@@ -14,7 +14,7 @@ from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Json, Session
 
 _INSPECT = "Show the counts and the latest concepts, or a concept, the episodes, the tree or the files"
-_STATS = "Count nodes, snapshots, heat, relations, episodes and concepts"
+_STATS = "Count blocks, links, snapshots, episodes and concepts"
 
 
 def _inspect_flags(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +22,9 @@ def _inspect_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-n", "--limit", type=int, help="how many concepts or episodes; 10 by default")
     parser.add_argument("--start-date", metavar="DATE", help="only episodes from this day on")
     parser.add_argument("--end-date", metavar="DATE", help="only episodes up to this day")
-    parser.add_argument("--tree", action="store_true", help="every node, coloured by heat")
+    parser.add_argument("--tree", action="store_true", help="every block, with its temperature")
     parser.add_argument("--depth", type=int, help="levels of the tree; 10 by default")
-    parser.add_argument("--files", action="store_true", help="each file's nodes and tokens")
+    parser.add_argument("--files", action="store_true", help="each file's blocks and tokens")
 
 
 def _inspect(options: argparse.Namespace, reporter: TerminalListener) -> int:
@@ -68,7 +68,8 @@ def _add_nodes(session: Session, options: argparse.Namespace, result: Json, line
         result |= files
         lines.append("")
         lines += (
-            f"{file['nodes']:>6} nodes {file['tokens']:>8} tokens  {pen.place(file['path'])}" for file in files["files"]
+            f"{file['nodes']:>6} blocks {file['tokens']:>8} tokens  {pen.place(file['path'])}"
+            for file in files["files"]
         )
     if options.tree:
         roots = tree(session, depth=options.depth or 10)

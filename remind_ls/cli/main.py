@@ -10,6 +10,7 @@ from remind_ls.cli.parser import parse
 from remind_ls.cli.terminal import TerminalListener
 from remind_ls.compat.remind.options import named_memory
 from remind_ls.errors import RemindError, UsageError
+from remind_ls.verbs.parameters import MISSING_ARGUMENT
 
 
 def run(arguments: list[str]) -> int:
@@ -40,10 +41,17 @@ def _run_command(arguments: list[str], reporter: TerminalListener) -> int:
     if options.help:
         options = parse(["help", *(word for word in arguments if word not in ("-h", "--help"))])
     if options.command is None:
-        raise UsageError("a command is needed; `remind-ls --help` lists them")
+        raise UsageError("a command is needed; `remind --help` lists them")
     if options.db and not options.workspace:
         folder = named_memory(options.db)
         if folder:
             options.workspace, options.db = str(folder), None
-    status: int = options.command.run(options, reporter)
+    try:
+        status: int = options.command.run(options, reporter)
+    except UsageError as error:
+        if error.code != MISSING_ARGUMENT:
+            raise
+        reporter.message("error", str(error))
+        print(options.short_help(), file=sys.stderr)
+        return 2
     return status

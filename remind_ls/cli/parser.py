@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial
 from importlib import import_module
+from itertools import pairwise
 from typing import Any, NoReturn, cast
 
 from remind_ls.cli.command import Command
@@ -19,7 +20,12 @@ from remind_ls.verbs import registry
 _VERBS = {registry.dashed(name): name for name in registry.VERB_NAMES}
 COMMAND_NAMES = tuple(_VERBS | MODULES)
 _FEW_COMMANDS = 10
-_REVERSED_FILTER = re.compile(r"-[a-z]{2,}:")
+_EXPECTED_ELSEWHERE = {
+    "init": "none is needed, so run any command in your folder of notes",
+    "undo": "`remind snapshots` lists the changes, `revert` undoes one and `rollback` all since one",
+}
+"""Commands that other programs have, and what to do here."""
+_REVERSED_FILTER = re.compile(r"-[a-z][a-z-]+:|-\[")
 
 
 def find_command(name: str) -> Command:
@@ -31,9 +37,9 @@ def find_command(name: str) -> Command:
 
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """The options. Their `command` is the `Command` to run, or None."""
-    parser = _Parser("remind-ls", "%(prog)s COMMAND [options]", add_help=False)
-    _add_common_options(parser)
+    """The options. Their `command` is the `Command` to run, or None, and `short_help` says how that is called."""
+    parser = _Parser("remind", "%(prog)s COMMAND [options]", add_help=False)
+    add_common_options(parser)
     parser.set_defaults(command=None, workspace=None, db=None, llm=None, embedding=None, json=False)
     parser.add_argument("-h", "--help", action="store_true")
     parser.add_argument("--version", action="store_true")
@@ -57,10 +63,12 @@ class _Parser(argparse.ArgumentParser):
             close = get_close_matches(value, names, 1)
             if len(names) <= _FEW_COMMANDS:
                 advice = f"give one of {', '.join(names)}"
+            elif value in _EXPECTED_ELSEWHERE:
+                advice = _EXPECTED_ELSEWHERE[value]
             elif close:
                 advice = f"did you mean {close[0]}?"
             else:
-                advice = "`remind-ls help --all` lists them"
+                advice = "`remind help --all` lists them"
             raise UsageError(f"unknown command {value!r}; {advice}")
         super()._check_value(action, value)
 
@@ -81,7 +89,7 @@ class _LazyParser:
         usage = " ".join(filter(None, ["%(prog)s", command.words, "[options]"]))
         description = command.description or command.summary + "."
         parser = _Parser(self._prog, usage, description)
-        _add_common_options(parser)
+        add_common_options(parser)
         if command.add_flags:
             command.add_flags(parser)
         if command.subcommands:
@@ -96,6 +104,7 @@ class _LazyParser:
         if options.words and not command.words:
             raise UsageError(f"unexpected argument {options.words[0]!r}")
         options.command = command
+        options.short_help = lambda: f"{parser.format_usage()}{description.splitlines()[0]}"
         return options, []
 
 
@@ -108,7 +117,7 @@ def _add_commands(parser: argparse.ArgumentParser, loaders: Mapping[str, Callabl
         subparsers.add_parser(name, aliases=sorted(aliases), load=load)
 
 
-def _add_common_options(parser: argparse.ArgumentParser) -> None:
+def add_common_options(parser: argparse.ArgumentParser) -> None:
     # Without defaults, which would overwrite an option that was given before the command's name.
     group = parser.add_argument_group("in every command", argument_default=argparse.SUPPRESS)
     group.add_argument("--root", "--source", dest="workspace", metavar="DIR", help="the workspace's folder")
@@ -122,7 +131,11 @@ def _parse_words_and_flags(parser: argparse.ArgumentParser, arguments: list[str]
     parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
     end = arguments.index("--") if "--" in arguments else len(arguments)
     # A reversed search filter looks like a flag, but argparse takes whatever starts with a space for a word.
-    escaped = [f" {word}" if _REVERSED_FILTER.match(word) else word for word in arguments[:end]]
+    # So does a reversed order.
+    escaped = [
+        f" {word}" if _REVERSED_FILTER.match(word) or (before == "--sort" and re.match(r"-\w", word)) else word
+        for before, word in pairwise(["", *arguments[:end]])
+    ]
     unescaped = dict(zip(escaped, arguments, strict=False))
     options = parser.parse_intermixed_args(escaped)
     options.words = [unescaped[word] for word in options.words] + arguments[end + 1 :]

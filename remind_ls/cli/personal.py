@@ -4,6 +4,7 @@ import argparse
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from remind_ls.cli import context
@@ -16,12 +17,13 @@ from remind_ls.personal.hooks import read_event
 from remind_ls.personal.messages import record
 from remind_ls.personal.mount import caller_at, policy_for
 from remind_ls.text.display import count
+from remind_ls.unasked.hook import prepare
 from remind_ls.verbs.declaration import Verb
 from remind_ls.verbs.parameters import checked
 from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.files.inputs import read_standard_input
-from remind_ls.workspace.locations import choose_root
+from remind_ls.workspace.locations import choose_database, choose_root
 
 _AUTHOR = "command line"
 _MEMORY = "List, add, replace, remove or pin the entries of MEMORY.md and USER.md, or consolidate"
@@ -83,6 +85,7 @@ def _record_hook(reporter: TerminalListener) -> int:
         for policy in policies:
             policy.require_certain()
         record.record_event(caller, event)
+        prepare(event, choose_database(None), partial(reporter.message, "warning"))
     print("{}")
     return 0
 
@@ -162,6 +165,8 @@ def _consolidation(result: Json, pen: Pen) -> Iterator[str]:
     for change in result.get("changes", ()):
         source = pen(f"from {', '.join(change['conversations'])}", "dim")
         yield f"  {change['action']} {_change(change, pen)}  {source}"
+    for episode in result.get("episodes", ()):
+        yield f"  keep in {pen(episode['root'])}: {pen(episode['content'])}  {pen(episode['id'], 'dim')}"
     yield from _archived(result.get("archived", []), pen)
 
 
@@ -182,7 +187,7 @@ def _audit(result: Json, pen: Pen) -> Iterator[str]:
             yield from _archived(payload.get("archived", []), pen)
         else:
             yield f"  {_change(payload, pen)}"
-    undo = f"to undo one: remind-ls revert SNAPSHOT --root {shlex.quote(result['root'])}"
+    undo = f"to undo one: remind revert SNAPSHOT --root {shlex.quote(result['root'])}"
     yield pen(undo, "dim") if result["events"] else "no events"
 
 
@@ -207,6 +212,8 @@ def _imported(result: Json, _: Pen) -> Iterator[str]:
         parts.append(f"{result['duplicates']} there already")
     if result["skipped"]:
         parts.append(f"skipped {count(result['skipped'], 'line')} with no message")
+    if "abandoned" in result:
+        parts.append(f"left out {result['abandoned']} that an edit or another answer had replaced")
     if result["opted_out"]:
         parts.append(f"left out {result['opted_out']} from workspaces that opted out")
     if "in_doubt" in result:
@@ -238,6 +245,7 @@ COMMANDS = {
         _memory_flags,
         f"{_MEMORY}. TARGET is memory or user. CONTENT may be - for stdin.",
         group="personal",
+        choices=tuple(_MEMORY_ACTIONS),
     ),
     "messages": Command(
         _MESSAGES,
@@ -246,6 +254,7 @@ COMMANDS = {
         _messages_flags,
         f"{_MESSAGES}. hook reads an agent's hook event.",
         group="personal",
+        choices=tuple(_MESSAGE_ACTIONS),
     ),
     "context": Command(context.SUMMARY, _context, "", _context_flags, group="personal"),
 }

@@ -10,7 +10,7 @@ from remind_ls.mcp import catalog
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Session
-from remind_ls.workspace.locations import choose_database, choose_root
+from remind_ls.workspace.locations import choose_database, choose_root, find_root
 
 _SUMMARY = "Give agents this memory over MCP"
 _BENCH = "Measure the tokens that the tools save against reading files"
@@ -18,6 +18,7 @@ _BENCH = "Measure the tokens that the tools save against reading files"
 
 def _serve_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tools", default="all", metavar="NAMES", help=f"tools, or any of {','.join(catalog.GROUPS)}")
+    parser.add_argument("--around", metavar="DIR", help="serve the workspace around this folder, not the current one")
     parser.add_argument("--transport", choices=("stdio", "http"), help="stdio, unless a setting says otherwise")
     parser.add_argument("--listen", metavar="HOST:PORT", help="where http listens; 127.0.0.1:7474 by default")
     parser.add_argument("--insecure-public", action="store_true", help="listen beyond loopback without a token")
@@ -28,9 +29,16 @@ def _serve_flags(parser: argparse.ArgumentParser) -> None:
 def _serve(flags: argparse.Namespace, _reporter: TerminalListener) -> int:
     tools = catalog.choose_tools(flags.tools)
     database = choose_database(flags.db)
-    root = choose_root(flags.workspace or os.environ.get("REMINDB_SOURCE") or None, database)
+    named = flags.workspace or os.environ.get("REMINDB_SOURCE") or None
+    if flags.around and not named and not database:
+        root = find_root(choose_root(flags.around).path)
+    else:
+        root = choose_root(named, database)
 
     from remind_ls.mcp.main import Options, serve
+    from remind_ls.mcp.roots import is_started_elsewhere
+
+    is_as_plugin = flags.tools == "core" and not (named or database or flags.around or flags.transport == "http")
 
     serve(
         Options(
@@ -44,6 +52,7 @@ def _serve(flags: argparse.Namespace, _reporter: TerminalListener) -> int:
             flags.verbose,
             flags.llm,
             flags.embedding,
+            asks_for_root=is_as_plugin and is_started_elsewhere(root),
         )
     )
     return 0

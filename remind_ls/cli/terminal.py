@@ -25,11 +25,18 @@ class Pen:
     def __init__(self, stream: TextIO, mount: "Mount | None" = None) -> None:
         wanted = stream.isatty() and os.environ.get("TERM") != "dumb"
         self._colour = not os.environ.get("NO_COLOR") and (wanted or bool(os.environ.get("FORCE_COLOR")))
+        self._is_watched = stream.isatty()
         self._mount = mount
         self.thresholds = (0.1, 0.5)
 
     def __call__(self, text: object, style: str = "") -> str:
         return f"\x1b[{_CODES[style]}m{safe(text)}\x1b[0m" if self._colour and style else safe(text)
+
+    def match(self, text: str) -> str:
+        """A word that a search found. Text for a pipe stays as the note has it, so that grep finds a phrase."""
+        if self._colour:
+            return f"\x1b[{_CODES['bold']};{_CODES['red']}m{safe(text)}\x1b[0m"
+        return f"«{safe(text)}»" if self._is_watched else safe(text)
 
     def path(self, file: str) -> str:
         """A note's path from the current folder, if that is near, so that a terminal can open it."""
@@ -47,7 +54,7 @@ class Pen:
     def place(self, file: str, line: int | None = None) -> str:
         return self(self.path(file).replace("\n", "\\n") + (f":{line}" if line else ""), "magenta")
 
-    def heat(self, temperature: float) -> str:
+    def temperature(self, temperature: float) -> str:
         cold, hot = self.thresholds
         return self(f"{temperature:.2f}", "red" if temperature >= hot else "blue" if temperature < cold else "yellow")
 

@@ -1,9 +1,9 @@
 """The shell command of a verb: its positional parameters are words, and the others are flags."""
 
 import argparse
+import io
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -31,6 +31,7 @@ _SPELLINGS = {"root": "--node", "source": "--from", "message": "--message -m"}
 _MEANINGS = {
     "anchor": "any id, FILE:LINE, or a note's path or name",
     "apply": "change the file, instead of keeping a revision",
+    "as_written": "keep tables as Markdown in --json too, where they would be TOON",
     "budget": "the most tokens that the whole JSON reply may have",
     "depth": "how many levels, hops or entries",
     "direction": "which way to follow links",
@@ -42,15 +43,15 @@ _MEANINGS = {
     "keep_replacements": "keep what agents replaced or deleted, and list it no more",
     "limit": "the most entries to list",
     "message": "what to call the snapshot",
-    "mode": "what to do with the node's children",
+    "mode": "what to do with the blocks under it",
     "node_id": "only this item: any id, FILE:LINE, or a note's path or name",
-    "rerank": "let a cross-encoder reorder the best hits; slower, and needs remind-ls[semantic]",
+    "rerank": "let a cross-encoder reorder the best hits; slower, and needs the semantic extra",
     "peek": "do not warm the hits",
-    "reseed_pinned": "apply .remindb/pinned to existing nodes",
-    "reseed_temperatures": "apply .remindb/temperatures.json to existing nodes",
+    "reseed_pinned": "apply .remindb/pinned to existing blocks",
+    "reseed_temperatures": "apply .remindb/temperatures.json to existing blocks",
     "revision": "only if it is still this one: its id in `revisions`",
     "run": "list each save of the run that this snapshot is in",
-    "target_id": "the node that the edge leads to",
+    "target_id": "the item that the edge leads to",
     "target_label": "or a note or heading, as in a wiki link",
     "target_source": "the note that holds that heading",
     "temperature": "from 0 to 1",
@@ -58,7 +59,7 @@ _MEANINGS = {
     "weight_min": "ignore lighter edges",
 }
 """For the parameters that a verb's docstring does not explain."""
-_SENTENCES = ("query", "date", "content", "reason")
+_SENTENCES = ("query", "date", "content", "reason", "name")
 """As the last word these take all that follow, so they need no quotes."""
 _FROM_STANDARD_INPUT = ("payload", "summary", "content")
 _PATHS = ("file", "path", "source", "destination")
@@ -68,14 +69,17 @@ _ITEMS = (
     "concept_id",
     "depends_on",
     "episode_id",
+    "items",
     "node_id",
     "node_ids",
     "plan_id",
+    "replaces",
     "root",
     "source_id",
     "spec_ids",
     "target_id",
     "task_id",
+    "without",
 )
 _FLAG = "flag:"
 """Starts a flag's name among the options, so that no parameter clashes with a common option."""
@@ -117,7 +121,17 @@ def _add_flags(line: CommandLine, parser: argparse.ArgumentParser) -> None:
         else:
             details["metavar"] = flag.argument.upper()
             details |= _value_details(shape, is_word=flag.meaning == argparse.SUPPRESS) if shape else {}
+        if flag.alone:
+            details |= {"nargs": "?", "const": flag.alone}
         parser.add_argument(*flag.spellings.split(), help=flag.meaning.replace("%", "%%"), **details)
+        if flag.opposite:
+            parser.add_argument(
+                flag.opposite,
+                help=f"the opposite of {flag.spellings}",
+                dest=details["dest"],
+                default=None,
+                action="store_false",
+            )
 
 
 def _value_details(shape: Shape, *, is_word: bool) -> dict[str, Any]:
@@ -135,6 +149,8 @@ def _is_json(shape: Shape) -> bool:
 def _run(line: CommandLine, choose: RootChooser | None, options: argparse.Namespace, reporter: TerminalListener) -> int:
     flags = {name.removeprefix(_FLAG): value for name, value in vars(options).items() if name.startswith(_FLAG)}
     given = _arguments(line, flags, options.words)
+    if "as_written" in flags and not options.json:  # TOON saves an agent tokens, and is not for people.
+        given["as_written"] = True
     checked(line.verb.function, given)  # Before a database is made for a call that cannot work.
     if line.verb.personal:
         from remind_ls.cli.personal import run_personal
@@ -155,18 +171,28 @@ def _run(line: CommandLine, choose: RootChooser | None, options: argparse.Namesp
         elif not options.json:
             session.wording = line.wording
         result = dispatch.call(session, line.verb, given)
-    print_result(options, result, _shown(line, result, session))
+    if line.verb.name == "show" and not options.json:
+        _prepare_for_a_pipe(result, reporter)
+    print_result(options, result, _shown(line, given, result, session))
     if line.verb.name == "compile":
         for problem in result["problems"]:
             reporter.message("warning", problem)
     return 1 if _has_failed(result) else 0
 
 
-def _shown(line: CommandLine, result: Any, session: Session) -> Iterable[str]:
+def _prepare_for_a_pipe(result: Json, reporter: TerminalListener) -> None:
+    """A note's text goes on to programs such as pandoc, which want nothing else, and UTF-8 whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    if "note" in result:
+        reporter.message("warning", result["note"])
+
+
+def _shown(line: CommandLine, given: Json, result: Any, session: Session) -> Iterable[str]:
     if line.wording:
         yield from map(safe, line.wording(result).split("\n"))
     else:
-        yield from show(line.verb.name, result, pen_for(session))
+        yield from show(line.verb.name, result, pen_for(session), in_brief=not given.keys() & {"limit", "budget"})
 
 
 def _has_failed(result: Any) -> bool:
@@ -207,7 +233,7 @@ def _read_words(line: CommandLine, names: list[str], words: list[str]) -> Json:
         else:
             given[name] = _read_word(words.pop(0), kind)
     if words:
-        raise UsageError(f"unexpected argument {words[0]!r}")
+        raise UsageError(f"unexpected argument {words[0]!r}; put a name that has spaces in quotes")
     return given
 
 
@@ -227,7 +253,8 @@ def _with_paths_from_here(given: Json, root: Root) -> Json:
         value = given.get(name)
         if isinstance(value, str) and value:
             # A destination does not exist yet, so it goes by its source.
-            is_here = os.path.isabs(given.get("source", "")) if name == "destination" else os.path.lexists(value)
+            is_new = name == "destination" and not given.get("merge")
+            is_here = os.path.isabs(given.get("source", "")) if is_new else os.path.lexists(value)
             given[name] = from_here(value, root) if is_here else value
     return given
 
@@ -253,7 +280,8 @@ def _item_from_here(item: str, root: Root) -> str:
 
 
 def from_here(file: str, root: Root) -> str:
-    absolute = Path(file).absolute().parent.resolve() / Path(file).name
+    absolute = Path(file).absolute()  # Only now has `.` a name.
+    absolute = absolute.parent.resolve() / absolute.name
     if not Path.cwd().is_relative_to(root.path) and not absolute.resolve().is_relative_to(root.path):
         return file
     return f"{absolute}/" if file.endswith(("/", os.sep)) else str(absolute)
@@ -267,6 +295,8 @@ def _confirm(question: str) -> None:
 
 
 def _start_in_background(session: Session, options: argparse.Namespace, arguments: Sequence[str]) -> int:
+    import subprocess
+
     from remind_ls.workspace.chat_model import chat_model
 
     workspace = session.workspace

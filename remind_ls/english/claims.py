@@ -10,12 +10,13 @@ from typing import NamedTuple
 from remind_ls.english.noun_phrases import stem, stems_in, tokens_in
 from remind_ls.english.sentences import sentences_in
 from remind_ls.english.slots import NEGATION, STATE, WEEKDAY, Slot, slot_in
+from remind_ls.text.patterns import lazy_regex
 
 Value = str | float
 """A word in lower case, a number with its unit, or a duration in seconds."""
 
 _LONGEST = 300
-_VERB = re.compile(
+_VERB = lazy_regex(
     r"\s(?:(?:is|are) (?:now |currently |still )?(?:set to|limited to|capped at|pinned to|pinned at)"
     r"|(?:(?:was|were|has been|have been) )?(?:changed|raised|lowered|increased|reduced|bumped"
     r"|moved|set)(?= to | from )"
@@ -26,39 +27,39 @@ _VERB = re.compile(
     r"|times? out))\s",
     re.IGNORECASE,
 )
-_ONE_AT_A_TIME = re.compile(r"liv|work|run|report", re.IGNORECASE)
-_MANY_AT_A_TIME = re.compile(r"use|support", re.IGNORECASE)
-_ASIDE = re.compile(r"[,;]? (?:because|since|so that|instead of|rather than|as of) .*| \(.*\)|, not .*", re.IGNORECASE)
-_FORMER_VALUE = re.compile(r",? ?\b(?:up |down )?from \S*\d\S*(?: \w+)?(?= to |\W*$)", re.IGNORECASE)
-_DENIAL = re.compile(r"\b(?:not|never|no longer|disabled|false)\b|n't\b|\boff\W*$", re.IGNORECASE)
-_AMOUNT = re.compile(r"(?<![\w.-])([a-z]{0,12}-?\d(?:[\w.,:/-]*\d)?)\s?(%|[a-z]+\b)?", re.IGNORECASE)
-_QUALIFIER = re.compile(r"(?<=\S)\s(?:for|in|on|during|when|at)\s.*", re.IGNORECASE)
+_ONE_AT_A_TIME = lazy_regex(r"liv|work|run|report", re.IGNORECASE)
+_MANY_AT_A_TIME = lazy_regex(r"use|support", re.IGNORECASE)
+_ASIDE = lazy_regex(r"[,;]? (?:because|since|so that|instead of|rather than|as of) .*| \(.*\)|, not .*", re.IGNORECASE)
+_FORMER_VALUE = lazy_regex(r",? ?\b(?:up |down )?from \S*\d\S*(?: \w+)?(?= to |\W*$)", re.IGNORECASE)
+_DENIAL = lazy_regex(r"\b(?:not|never|no longer|disabled|false)\b|n't\b|\boff\W*$", re.IGNORECASE)
+_AMOUNT = lazy_regex(r"(?<![\w.-])([a-z]{0,12}-?\d(?:[\w.,:/-]*\d)?)\s?(%|[a-z]+\b)?", re.IGNORECASE)
+_QUALIFIER = lazy_regex(r"(?<=\S)\s(?:for|in|on|during|when|at)\s.*", re.IGNORECASE)
 """What follows a value and says where it holds, as in `is Postgres in staging`."""
 _SECONDS = {"ms": 0.001, "millisecond": 0.001, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
 _SECONDS |= {"h": 3600, "hr": 3600, "hour": 3600, "d": 86400, "day": 86400, "week": 604800}
 _UNITS = frozenset(["%", "am", "pm", "k", "kb", "mb", "gb", "tb", "kib", "mib", "gib", "byte", "month", "year"])
-_MONTH = re.compile(r"\b(?:Jan|Febr)uary|\b(?:March|April|May|June|July|August|October)\b|\b(?:Sept|Nov|Dec)ember")
+_MONTH = lazy_regex(r"\b(?:Jan|Febr)uary|\b(?:March|April|May|June|July|August|October)\b|\b(?:Sept|Nov|Dec)ember")
 _NUMBERS = {word: str(n) for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}  # noqa: SIM905
 _NUMBERS["noon"] = "12:00"
-_SPELLED_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b")
-_OWNER = re.compile(r"(?!(?:He|She|It|Who|Nobody) )([A-Z]\w+(?: [A-Z]\w+)?) (?:now )?(owns|leads|maintains) (the .*)")
+_SPELLED_NUMBER = lazy_regex(rf"\b(?:{'|'.join(_NUMBERS)})\b")
+_OWNER = lazy_regex(r"(?!(?:He|She|It|Who|Nobody) )([A-Z]\w+(?: [A-Z]\w+)?) (?:now )?(owns|leads|maintains) (the .*)")
 _OWNED = {"owns": "owned", "leads": "led", "maintains": "maintained"}
-_PLACED = re.compile(r"(?:now )?(?:stored|hosted|located|written|based|kept) (?:in|on|at) ")
-_BEFORE_A_SOLE_NAME = re.compile(rf"(?:(?:now|the|in|at|for|to|(?:{'|'.join(_OWNED.values())}) by) )*")
-_SETTING = re.compile(r"\bdefault |\b(?:level|mode|status|theme)$", re.IGNORECASE)
+_PLACED = lazy_regex(r"(?:now )?(?:stored|hosted|located|written|based|kept) (?:in|on|at) ")
+_BEFORE_A_SOLE_NAME = lazy_regex(rf"(?:(?:now|the|in|at|for|to|(?:{'|'.join(_OWNED.values())}) by) )*")
+_SETTING = lazy_regex(r"\bdefault |\b(?:level|mode|status|theme)$", re.IGNORECASE)
 _OPPOSITES = {
     word: pair
     for pair in "public/private required/optional open/closed allowed/forbidden synchronous/asynchronous".split()  # noqa: SIM905
     for word in pair.split("/")
 }
-_CHOICE = re.compile(
+_CHOICE = lazy_regex(
     r"(?:(?:we|i)(?:'ll|'ve| will| have)? )?(?:(?:decided|agreed) to |let's )?"
     r"(?:use|chose|picked|(?:go|went) with|switch(?:ed)? to) ([\w.+#-]+(?: (?-i:[A-Z\d])[\w.]*)?)"
     r"(?: (?:instead of|rather than|over) \S+)? (?:for|as) (.+?)\W*",
     re.IGNORECASE,
 )
-_THE_USERS = re.compile(r"^(?:the )?user's ", re.IGNORECASE)
-_WHOSE = re.compile(r"\b(?:his|her|their|other|next)\b")
+_THE_USERS = lazy_regex(r"^(?:the )?user's ", re.IGNORECASE)
+_WHOSE = lazy_regex(r"\b(?:his|her|their|other|next)\b")
 """Function words that tell two subjects apart: `her editor` is not `my editor`."""
 _EMPTY_WORDS = frozenset(
     map(stem, ["currently", "actually", "enabled", "disabled", "true", "false", "longer", "exactly"])

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from remind_ls.english.claims import claim_in
 from remind_ls.english.sentences import sentences_in
+from remind_ls.text.patterns import lazy_regex
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return lazy_regex("|".join(patterns), re.IGNORECASE)
 
 
 _DECISION = _any(
@@ -48,9 +49,9 @@ _DID = (
     r"|disabled|downgraded|enabled|increased|lowered|moved|pinned|raised|ran|rebuilt|reduced|removed|replaced|restarted"
     r"|reverted|rewrote|set|switched|upgraded) ))"
 )
-_ACTION = re.compile(rf"{_DID}(?P<action>.{{4,160}}?)[.!]?", re.IGNORECASE)
+_ACTION = lazy_regex(rf"{_DID}(?P<action>.{{4,160}}?)[.!]?", re.IGNORECASE)
 _PAIRS = [
-    re.compile(pattern, re.IGNORECASE)
+    lazy_regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_DID}(?P<action>.{{4,160}}?)(?:[.;:]| [-—–]|,? (?:and|but|which|so)(?: then)?) (?P<effect>.+)",
         r"(?:(?:i|we) )?(?P<effect>(?:fixed|solved|resolved|cut|reduced|stopped) .{3,160}?) by (?P<action>\w+ing .+)",
@@ -61,13 +62,13 @@ _PAIRS = [
     )
 ]
 _A_LABEL = _any(r"(?:step|result|output|note|status|example|option)\b[^:]{0,4}:")
-_CONDITION = re.compile(
+_CONDITION = lazy_regex(
     r"(?:^(?:when|whenever|if) (?P<first>[^,]{4,80}),|\b(?:only (?:when|if|in|on|for)"
     r"|as long as) (?P<later>[^,.;]{3,80})"
     r"|\bin (?P<place>production|staging|development|CI)\b)",
     re.IGNORECASE,
 )
-_EXCEPTION = re.compile(r"\b(?:except(?: for| in| on)?|unless|apart from) ((?:[^,.;()]|\.(?=\w)){3,80})", re.IGNORECASE)
+_EXCEPTION = lazy_regex(r"\b(?:except(?: for| in| on)?|unless|apart from) ((?:[^,.;()]|\.(?=\w)){3,80})", re.IGNORECASE)
 
 
 class ActionOutcome(NamedTuple):

@@ -14,21 +14,22 @@ from remind_ls.english.sentences import sentences_in
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import MARKER
+from remind_ls.text.patterns import lazy_regex
 
 SPEAKER, STRATEGY, EFFECT = "@", "try:", "led to:"
 """A topic is a series of keys. These start the keys that are not simply the stems of a phrase."""
 _READ = 4000
 _QUOTED_WHOLE = 320
 _LONGEST_TITLE = 70
-FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b|^(?:Just|Been|Went|Got|Started|Took|Had)\b")
-_LEANS_BACK = re.compile(r"(?:it|that|this|these|those|they)\b", re.IGNORECASE)
-_SECOND_PERSON = re.compile(r"\b[Yy]ou(?:r|rs)?\b")
-_HAPPENED = re.compile(
+FIRST_PERSON = lazy_regex(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|me)\b|^(?:Just|Been|Went|Got|Started|Took|Had)\b")
+_LEANS_BACK = lazy_regex(r"(?:it|that|this|these|those|they)\b", re.IGNORECASE)
+_SECOND_PERSON = lazy_regex(r"\b[Yy]ou(?:r|rs)?\b")
+_HAPPENED = lazy_regex(
     r"\b(?:yesterday|ago|last \w+|next \w+|recently|this (?:week|month|year)\w*|since|went|got|took|made|bought|met"
     r"|started|joined|won|lost|found|had|favorite|named|called)\b|\d"
     r"|(?<=[a-z,] )(?!I\b)[A-Z]|\b(?:I|[Ww]e) (?:just |also |even )?\w+ed\b"
 )
-_GREETING = re.compile(
+_GREETING = lazy_regex(
     r"^(?:(?:Yeah|Yes|Yep|Yup|Oh|Wow|Well|Hey|Hi|Thanks|Sure|Haha|Btw|BTW|Anyway|So|And|But)\b(?: [A-Z]\w+)?[,!] )+"
 )
 

@@ -1,6 +1,5 @@
 """Cut a sentence into words and stems, and find its noun phrases."""
 
-import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,10 +14,11 @@ from remind_ls.english.lexicon import (
     VAGUE,
     VERBS,
 )
+from remind_ls.text.patterns import lazy_regex
 
-_TOKEN = re.compile(r"\w+(?:[-./'’]\w+)*[+#]*|[^\w\s`*\"“”]")
-_ADDRESS = re.compile(r"\w+://\S+|«[^«»]*»")
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
+_TOKEN = lazy_regex(r"\w+(?:[-./'’]\w+)*[+#]*|[^\w\s`*\"“”]")
+_ADDRESS = lazy_regex(r"\w+://\S+|«[^«»]*»")
+_UNSPACED = lazy_regex(r"[\u3040-\u30ff\u3400-\u9fff]")
 
 
 class Word(NamedTuple):
@@ -64,6 +64,11 @@ def stems_in(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def stem_set(text: str) -> frozenset[str]:
     return frozenset(stems_in(text))
+
+
+def is_verb(word: str) -> bool:
+    """Or an adverb: a word that is plainly no part of a noun phrase."""
+    return _kind(word) in ("verb", "past")
 
 
 def phrases_in(sentence: str) -> list[Phrase]:

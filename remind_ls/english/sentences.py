@@ -2,16 +2,18 @@
 
 import re
 
-_FENCED_CODE = re.compile(r"^ *(```|~~~).*?(?:^ *\1[^\n]*|\Z)", re.DOTALL | re.MULTILINE)
+from remind_ls.text.patterns import lazy_regex
+
+_FENCED_CODE = lazy_regex(r"^ *(```|~~~).*?(?:^ *\1[^\n]*|\Z)", re.DOTALL | re.MULTILINE)
 _NO_ABBREVIATION = r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b(?:vs|Dr|Mr|Ms)\.)(?<!\bMrs\.)"
-_BREAK = re.compile(
+_BREAK = lazy_regex(
     rf"(?<=[.!?]){_NO_ABBREVIATION}[ \t]+(?=[^a-z])|(?<=[。！？])"
     # People start sentences in lower case too, but there more words are abbreviations.
     rf"|(?<=\w\w[.!?]){_NO_ABBREVIATION}"
     r"(?<!\b(?:etc|min|max|sec)\.)(?<!\bcf\.)(?<!approx\.)(?<!incl\.)[ \t]+"
     r"|(?<=[.!?:])[ \t]*\n\s*|\n\s*\n\s*|\n(?=[ \t]*(?:[-*+>#]|\d+[.)]|[A-Z]))"
 )
-_BLOCK_MARKER = re.compile(r"^(?:[-*+>]|#{1,6}|\d+[.)])\s+")
+_BLOCK_MARKER = lazy_regex(r"^(?:[-*+>]|#{1,6}|\d+[.)])\s+")
 
 
 def split_sentences(text: str) -> list[str]:

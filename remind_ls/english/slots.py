@@ -3,13 +3,15 @@
 import re
 from typing import Literal, NamedTuple
 
+from remind_ls.text.patterns import lazy_regex
+
 SlotKind = Literal["verb", "noun", "time"]
 
-NEGATION = re.compile(
+NEGATION = lazy_regex(
     r"\b(?:never|not|no longer|no|stop(?:ped)?|avoids?|without|dislikes?|hates?|dont)\b|n't\b", re.IGNORECASE
 )
 """A statement with one of these says what does not hold, so it fills no slot."""
-STATE = re.compile(
+STATE = lazy_regex(
     r"\b(?:fail\w*|broken|crash\w*|wrong|stuck|missing|slow|down|not working|error|empty)\b"
     r"|(?<!pronouns )\b(?:is|are) (?:(?:still|now|not|all|already|so|too|very|really|a bit) )*"
     r"(?:(?!called|named|based|hosted|stored|located|(?-i:[A-Z]))\w{2,}(?:ing|ed)|done|gone|ready|fine|ok|good|bad|old"
@@ -45,7 +47,7 @@ _FORMS: tuple[tuple[SlotKind, str, str], ...] = (
         r"(?:always )?(?:answer|reply|respond)(?: to me)? in (?P<value>(?!bullet|plain|short|full|one)\w+$)",
     ),
 )
-_PATTERNS = [(kind, name, re.compile(pattern, re.IGNORECASE)) for kind, name, pattern in _FORMS]
+_PATTERNS = [(kind, name, lazy_regex(pattern, re.IGNORECASE)) for kind, name, pattern in _FORMS]
 
 
 class Slot(NamedTuple):

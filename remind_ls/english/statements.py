@@ -33,8 +33,11 @@ _LEADS = (
 )
 _AFTERTHOUGHT = re.compile(r"(?i),? (?:and|so) (?:he|she|it|they|(?:i|we) (?:need|want))\b.*|, i never want \w+$")
 _COURTESY = re.compile(r"(?i),? (?:please|thanks|by the way)$")
-_PROJECT = re.compile(
-    r"(?i)\b(?:this|the current) (?:project|repo(?:sitory)?|codebase|workspace|vault)\b|^(we use \S+ )here\b"
+_A_PROJECT = r"(?:project|repo(?:sitor(?:y|ie))?|codebase|workspace|vault)"
+_PROJECT = re.compile(rf"(?i)\b(?:this|the current) {_A_PROJECT}\b|^(we use \S+ )here\b")
+# Not "all project files".
+_EVERY_PROJECT = re.compile(
+    rf"(?i)\b(?:all|any|every) (?:of )?(?:my |our )?{_A_PROJECT}s?\b(?!['-]| (?!(?:i|we|you|always|never)\b)\w)"
 )
 _WANTS = re.compile(r"(?i)i(?: want|'d like) (?!to)")
 _ABOUT_WORK = re.compile(r"(?i)(?:we|our|the)\b")
@@ -67,6 +70,11 @@ def standalone(sentence: str, project: str) -> str | None:
         return None
     name = f"{found[1]}in the project {project}" if found[1] else f"the project {project}"
     return sentence.removesuffix(body) + _PROJECT.sub(lambda _: name, body)
+
+
+def holds_everywhere(sentence: str) -> bool:
+    """Whether its words reach beyond the project: it speaks of all of them, or says who the user is."""
+    return bool(_EVERY_PROJECT.search(sentence) or phrases.IDENTITY.match(_split_leads(sentence)[0].rstrip(".! ")))
 
 
 def _statement_in(sentence: str, project: str, *, sets_a_task: bool) -> Statement | None:

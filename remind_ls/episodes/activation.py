@@ -9,7 +9,8 @@ from remind_ls.english.noun_phrases import stem_set, stems_in
 from remind_ls.episodes.concepts.update import related
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.storage.reader import StoredConcept, hidden_from
-from remind_ls.search.relevance import find
+from remind_ls.search.bearing import bears_on
+from remind_ls.search.relevance import find, is_by_plain_words
 from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.verbs.session import Session
 
@@ -52,22 +53,40 @@ def matched_entities(session: Session, text: str) -> list[tuple[EntityRow, float
 
 
 def activate(
-    session: Session, text: str, episodes: Mapping[str, float], entities: list[tuple[EntityRow, float]], most: int
+    session: Session,
+    text: str,
+    episodes: Mapping[str, float],
+    entities: list[tuple[EntityRow, float]],
+    most: int,
+    as_of: float | None = None,
 ) -> list[Activation]:
-    """The most active first. `episodes` has the relevance of those that match the text."""
+    """The most active first. `episodes` has the relevance of those that match the text.
+
+    A concept that changed after `as_of` is left out, since it tells what was not known then.
+    """
     table = session.store.episodes.concepts
     hidden = hidden_from(session)
     active: dict[str, Activation] = {}
 
     def offer(candidate: Activation) -> bool:
         """Keep it if it is the best way to its concept so far."""
+        updated = candidate.concept.note.updated if as_of is not None else None
+        if as_of is not None and updated and updated.timestamp() > as_of:
+            return False
         known = active.get(candidate.concept.id)
         is_better = candidate.activation >= _LEAST and (known is None or candidate.activation > known.activation)
         if is_better:
             active[candidate.concept.id] = candidate
         return is_better
 
-    own = _own_matches(session, text, max(most, _SEEDS))
+    def bears(concept: StoredConcept) -> bool:
+        said = "\n".join([concept.note.title, *concept.note.tags, *(line.text for line in concept.note.lines)])
+        if found is None or not is_by_plain_words(session, found):
+            return True
+        return bears_on(text, session.screen.text(said), found.query.language)
+
+    found = find(session, text, max(most, _SEEDS) * 2, only="concepts") if table.file_ids() else None
+    own = {node.file_id: relevance for node, relevance in reversed(found.matches)} if found else {}
     cited = dict[int, float]()
     for file_id, episode_id in table.citing(episodes):
         cited[file_id] = max(cited.get(file_id, 0), episodes[episode_id])
@@ -78,7 +97,7 @@ def activate(
         covered = len(wanted & stem_set(concept.row.source)) / len(wanted) if wanted else 1
         low, high = sorted([own.get(concept.row.file_id, 0) * (0.4 + 0.6 * covered), cited.get(concept.row.file_id, 0)])
         relevance = 0.85 * high + 0.15 * low
-        if relevance >= _LEAST_RELEVANCE:
+        if relevance >= _LEAST_RELEVANCE and (concept.row.file_id in cited or bears(concept)):
             offer(Activation(concept, relevance * _standing(concept), "search"))
 
     front = list(active.values())
@@ -116,13 +135,6 @@ def _without_repeats(ranked: list[Activation], most: int) -> list[Activation]:
             kept.append(active)
             said |= lines
     return kept
-
-
-def _own_matches(session: Session, text: str, most: int) -> dict[int, float]:
-    """The relevance of the concepts whose own text matches, by file id."""
-    files = session.store.episodes.concepts.file_ids()
-    matches = find(session, text, most * 2, only="concepts").matches if files else []
-    return {node.file_id: relevance for node, relevance in reversed(matches)}
 
 
 def _standing(concept: StoredConcept) -> float:

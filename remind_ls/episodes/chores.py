@@ -11,9 +11,9 @@ from remind_ls.episodes.consolidation.by_agent import HANDED_OUT
 from remind_ls.episodes.consolidation.run import LAST_BATCH, MOST_UNASKED, batch_name
 from remind_ls.episodes.locks import is_under_way
 from remind_ls.episodes.storage.reader import episodes_of
-from remind_ls.episodes.storage.writer import HAS_WRITTEN, writer_of
+from remind_ls.episodes.storage.writer import HAS_WRITTEN
 from remind_ls.errors import RemindError
-from remind_ls.verbs.memory_folder import folder_name
+from remind_ls.verbs.memory_folder import folder_name, writer_of
 from remind_ls.verbs.results import Result
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.privacy.screen import Screen

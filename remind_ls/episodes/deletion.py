@@ -8,9 +8,17 @@ from remind_ls.episodes.concepts.editor import ConceptEditor
 from remind_ls.episodes.concepts.update import current_concept, describe_concept, described_after
 from remind_ls.episodes.remember import current, rewrite
 from remind_ls.episodes.results import ConceptInfo, EpisodeInfo, WrittenConcept, WrittenEpisode
-from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, describe_episode, episodes_of, hidden_from
+from remind_ls.episodes.storage.reader import (
+    StoredConcept,
+    StoredEpisode,
+    describe_episode,
+    episodes_of,
+    hidden_from,
+    name_of,
+)
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import ConflictError
+from remind_ls.store.episodes.concepts import ConceptRow
 from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.entities import speaker_of
 from remind_ls.verbs.declaration import Effect, verb
@@ -18,8 +26,8 @@ from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.episode_index import CONCEPTS
 from remind_ls.workspace.database.erasure import erase_history_of
+from remind_ls.workspace.memory.layout import CONCEPTS
 
 _MAY_REMAIN = (
     "the ingested text that this came from may still be among the messages, in other words;"
@@ -50,7 +58,7 @@ def delete_episode(session: Session, episode_id: str) -> WrittenEpisode:
         episode = current(session, episode_id)
         now = now_of(session)
         copies = [copy for copy in _copies(session, episode) if not copy.entry.deleted]
-        pairs = [(copy, replace(copy.entry, deleted=now)) for copy in copies]
+        pairs = [(copy, replace(copy.entry.settling("deleted"), deleted=now)) for copy in copies]
         return rewrite(session, pairs, f"delete:{episode.row.id}")
 
 
@@ -58,8 +66,11 @@ def delete_episode(session: Session, episode_id: str) -> WrittenEpisode:
 def restore_episode(session: Session, episode_id: str) -> WrittenEpisode:
     """Bring back a deleted episode, with its entities."""
     with session.workspace.exclusive():
-        episode = current(session, episode_id, deleted=True)
-        return rewrite(session, [(episode, replace(episode.entry, deleted=None))], f"restore:{episode.row.id}")
+        episode = current(session, episode_id, deleted=None)
+        restored = replace(episode.entry.settling("deleted"), deleted=None)
+        if restored == episode.entry:
+            current(session, episode_id, deleted=True)  # This says that it is not.
+        return rewrite(session, [(episode, restored)], f"restore:{episode.row.id}")
 
 
 @verb(group="deletion", effect=Effect.WRITES_FILES)
@@ -144,25 +155,46 @@ def _purge(session: Session, episodes: list[StoredEpisode], concepts: list[Store
     session.require_edit_notes("purging")
     workspace = session.workspace
     store = session.store
-    editor = ConceptEditor(session)
+    editor = ConceptEditor(session, erasing=True)
     copies = [copy for episode in episodes for copy in _copies(session, episode)]
     with session.reading():
         for copy in copies:
             editor.change_episode(copy, None)
         for concept in concepts:
             editor.remove(concept.id)
+        outdated = _outdated_versions(session, episodes, concepts)
+        for row in outdated:
+            if editor.draft(row.id):
+                editor.edit(row.id)  # It takes over what people wrote in them.
         change = editor.change()
-        paths = {copy.row.path for copy in copies}
+        for row in outdated:
+            change.put(row.path, None)
+        paths = {row.path for row in outdated} | {copy.row.path for copy in copies}
+        paths.update(record.path for copy in copies for record in store.episodes.changes.records_of(copy.row.id))
         paths.update(path for concept in concepts for path in store.episodes.concepts.paths(concept.id))
     edited = {edit.source.path for edit in change.edits()}
     opened = sorted(edited & workspace.buffers.drafts.keys())
     if opened:
         raise ConflictError(f"{opened[0]} is open, and its editor would keep the text; close it first")
     change.commit("purge")
+    if workspace.mount.in_work_tree and any(map(change.team.has, paths)):
+        workspace.listener.message("warning", "it was shared, so it stays in the commits that hold it")
     paths |= _once_citing(session, f"{change.folder}/{CONCEPTS}", [episode.entry.id for episode in episodes])
     if paths:
         erase_history_of(workspace, paths)
     return {"episodes": len(episodes), "concepts": len(concepts), "files": sorted(paths)}
+
+
+def _outdated_versions(
+    session: Session, episodes: list[StoredEpisode], concepts: list[StoredConcept]
+) -> list[ConceptRow]:
+    """The earlier notes of shared concepts that quote these episodes, or show the title of one that does or goes."""
+    table = session.store.episodes.concepts
+    ids = [episode.entry.id for episode in episodes]
+    quoting = [row for episode_id in ids for row in table.outdated_holding(f"#^{episode_id}")]
+    titled = {row.id for row in (*quoting, *table.built_on(ids))} | {concept.id for concept in concepts}
+    names = [name_of(path) for concept_id in titled for path in table.paths(concept_id)]
+    return quoting + [row for name in names for row in table.outdated_holding(f"[[{name}|")]
 
 
 def _purge_ingested(session: Session, episodes: list[StoredEpisode]) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import TypedDict
 
 from remind_ls.episodes.results import EntityInfo, EntityRelation, EntityWithEpisodes
+from remind_ls.episodes.shown import describe_episodes
 from remind_ls.episodes.storage.reader import (
-    describe_episode,
     entity_id_of,
     entity_ids_of,
     episodes_of,
@@ -66,7 +66,7 @@ def inspect_entity(
         return {
             **describe_entity(rows[0]),
             "relations": [link for link in relations if about in (link["source_id"], link["target_id"])],
-            "episodes": [describe_episode(session, episode) for episode in episodes[:limit]],
+            "episodes": describe_episodes(session, episodes[:limit]),
         }
 
 

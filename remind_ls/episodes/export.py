@@ -20,6 +20,7 @@ from remind_ls.episodes.storage.reader import (
 )
 from remind_ls.episodes.storage.writer import now_of
 from remind_ls.errors import RemindError
+from remind_ls.syntax.memory_notes.seen_code import pieces_of, write_pieces
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.session import Json, Session
 from remind_ls.workspace.files.atomic import write_atomically
@@ -103,6 +104,10 @@ def _episode_record(session: Session, episode: StoredEpisode, is_private: bool) 
         "found": entry.found,
         "created": entry.created.isoformat(),
         "private": is_private,
+        "author": entry.author,
+        "branch": entry.branch,
+        "commit": entry.commit,
+        "code": write_pieces(pieces) if (pieces := pieces_of(entry)) is not None else "",
     }
     return _record(session, describe_episode(session, episode), ours)
 

@@ -1,10 +1,12 @@
-"""Take in an export, ours or Remind's, all or nothing."""
+"""`import_memory`. It takes in an export, ours or Remind's, all or nothing, and leaves Markdown to `agent_files`."""
 
+import os
 import re
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, get_args
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict, get_args
 
 from xxhash import xxh64_hexdigest
 
@@ -19,6 +21,7 @@ from remind_ls.errors import UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, Line, read_concept
 from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, TYPES, EpisodeEntry, Priority, Status, read_time
+from remind_ls.syntax.memory_notes.seen_code import read_pieces, with_pieces
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.memory_folder import folder_name
@@ -28,6 +31,13 @@ from remind_ls.workspace.compile.compiler import catch_up
 
 EXPORT_LIMIT = 128 * MEGABYTE
 _MOST_VALUES = 8_000_000
+_COMMIT = re.compile(r"[0-9a-f]{7,64}")
+
+
+class ImportedFile(TypedDict):
+    path: str
+    statements: int
+    """How many it holds, new or not."""
 
 
 class ImportResult(WriteOutcome):
@@ -35,6 +45,15 @@ class ImportResult(WriteOutcome):
     concepts_imported: int
     skipped: int
     """How many were here already."""
+    files: NotRequired[list[ImportedFile]]
+    """This and the rest come only with `paths`."""
+    superseded: NotRequired[int]
+    """How many episodes of an earlier import gave way to a new wording."""
+    entries_imported: NotRequired[int]
+    """How many rules for every project went into USER.md."""
+    entries_archived: NotRequired[int]
+    """How many of those rules found no room there."""
+    warning: NotRequired[str]
 
 
 def parse_export(name: str, text: str) -> Any:
@@ -45,11 +64,44 @@ def parse_export(name: str, text: str) -> Any:
 
 
 @verb(group="admin", effect=Effect.WRITES_FILES, slow=True)
-def import_memory(session: Session, data: Json) -> ImportResult:
-    """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped."""
+def import_memory(session: Session, data: Json | None = None, *, paths: list[str] | None = None) -> ImportResult:
+    """Add the episodes and concepts of an export, as one snapshot. Those that are here already are skipped.
+
+    `paths` takes agents' Markdown instead: files such as CLAUDE.md, folders of rules or memories, or a whole project.
+    """
+    if paths and data is None:
+        return _import_markdown(session, paths)
+    if paths or data is None:
+        raise UsageError("either data or paths is needed")
+    return _import_export(session, data)
+
+
+def _import_markdown(session: Session, paths: list[str]) -> ImportResult:
+    from remind_ls.episodes.agent_files.run import import_rules  # `remember` and `recall` in a shell load this module.
+
+    imported = import_rules(session, [Path(os.path.expanduser(path)) for path in paths])
+    result: ImportResult = {
+        "episodes_imported": len(imported.episodes.added),
+        "concepts_imported": 0,
+        "skipped": imported.episodes.known + imported.entries.known,
+        "files": [{"path": file.name, "statements": len(file.rules)} for file in imported.files],
+        "superseded": imported.episodes.reworded,
+        "entries_imported": len(imported.entries.added),
+        "entries_archived": imported.entries.archived,
+        "snapshot_id": imported.outcome["snapshot_id"],
+        "unsaved": imported.outcome["unsaved"],
+    }
+    if imported.warning:
+        result["warning"] = imported.warning
+    return result
+
+
+def _import_export(session: Session, data: Json) -> ImportResult:
     top = Fields(session, "export", data, None)
     if "episodes" not in data and "concepts" not in data:
-        raise UsageError("this is not an export: it has neither episodes nor concepts")
+        raise UsageError(
+            "this is not an export: it has neither episodes nor concepts; `messages import` takes conversations"
+        )
     if data.get("version", VERSION) not in range(1, VERSION + 1):
         raise top.wrong("version", f"from 1 to {VERSION}")
     workspace, table = session.workspace, session.store.episodes
@@ -83,7 +135,13 @@ def import_memory(session: Session, data: Json) -> ImportResult:
             for use in uses:
                 table.concepts.set_use(*use)
     made = sum(key in editor.edited for key in drafts)
-    return {"episodes_imported": len(entries), "concepts_imported": made, "skipped": len(known), **outcome}
+    return {
+        "episodes_imported": len(entries),
+        "concepts_imported": made,
+        "skipped": len(known),
+        "snapshot_id": outcome["snapshot_id"],
+        "unsaved": outcome["unsaved"],
+    }
 
 
 class _Extras:
@@ -156,7 +214,12 @@ def _entry(editor: ConceptEditor, record: Fields, extras: _Extras) -> EpisodeEnt
         clean_metadata(session, {key: value for key, value in found.items() if value}),
         None if record.text("updated_at") == record.text("created_at") else _time(record, "updated_at"),
         _time(record, "deleted_at"),
+        author=session.screen.incoming(well_formed(ours.text("author"))),
+        branch=session.screen.incoming(well_formed(ours.text("branch"))),
+        commit=ours.text("commit") if _COMMIT.fullmatch(ours.text("commit")) else "",
     )
+    if ours.text("code"):
+        entry = with_pieces(entry, read_pieces(ours.text("code")))
     if kind != "task":
         return entry
     task = Fields(session, f"task {entry.id}", {"status": "todo", "priority": "p1"} | entry.metadata, None)

@@ -1,21 +1,28 @@
-"""Entities where any note writes them as `type:name`: what completes one, and what else mentions it."""
+"""Entities where any note writes them as `type:name`: what completes one, and what else mentions it.
+
+Also the episode at a place in its note, with the others on its subject.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remind_ls.episodes.storage.reader import episodes_of
+from remind_ls.episodes.results import ShownEpisode
+from remind_ls.episodes.shown import describe_episodes
+from remind_ls.episodes.storage.reader import StoredEpisode, episodes_of
 from remind_ls.notes.completion.suggestions import Suggestion
 from remind_ls.notes.queries.fuzzy import best_first
 from remind_ls.notes.queries.subjects import Location
+from remind_ls.search.standing import standings
 from remind_ls.store.episodes.episodes import EntityRow
 from remind_ls.syntax.memory_notes.boilerplate import DELETED
 from remind_ls.syntax.memory_notes.entities import TYPED, WRITTEN, entity_named
-from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.text.display import count
 from remind_ls.text.positions import Point, Span, span_in
+from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 
+_HISTORY_SHOWN = 5
 _LOOK_BACK = 200
 _MOST_REFERENCES = 5000
 _TYPING = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*)$")
@@ -25,7 +32,7 @@ _ANY = re.compile(rf"(?<=`){TYPED}(?!//)[^`\n]+(?=`)|{WRITTEN.pattern}")
 
 class EntitySummary(NamedTuple):
     entity: EntityRow
-    latest: list[EpisodeEntry]
+    latest: list[ShownEpisode]
     concepts: int
 
 
@@ -59,8 +66,24 @@ def summary_of(view: View, entity_id: str, most: int) -> EntitySummary | None:
     rows = table.entities((), [entity_id])
     if not rows:
         return None
-    latest = [episode.entry for episode in episodes_of(table.newest((), most, entity=entity_id))]
+    latest = describe_episodes(Session(view.workspace), episodes_of(table.newest((), most, entity=entity_id)))
     return EntitySummary(rows[0], latest, len(table.concepts.by_files(dict(table.concepts.about(entity_id, -1)), ())))
+
+
+def subject_at(view: View, path: str, line: int) -> tuple[ShownEpisode, list[ShownEpisode]] | None:
+    """The episode on a line of a saved note, and the others on its subject: the current one, then the latest."""
+    file = view.store.files.get(path)
+    if file is None or path in view.changed_drafts or not view.store.episodes.any_in(file.id):
+        return None
+    above = view.store.episodes.between(file.id, 0, line)
+    if not above or line > above[-1].line + above[-1].source.count("\n"):
+        return None
+    session, row = Session(view.workspace), above[-1]
+    known = standings(session, [row])
+    others = [StoredEpisode(*member) for member in known[row.id].subject if member.entry.id != row.id]
+    return describe_episodes(session, episodes_of([row]), known)[0], describe_episodes(
+        session, others[:_HISTORY_SHOWN], known
+    )
 
 
 def entity_references(view: View, entity_id: str) -> list[Location]:

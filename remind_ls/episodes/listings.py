@@ -1,39 +1,42 @@
 """Look over what is remembered, without searching."""
 
-from datetime import timedelta
 from typing import TypedDict
 
 from remind_ls.admin import overview
 from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.locks import is_under_way
-from remind_ls.episodes.results import ConceptInfo, EpisodeInfo, EpisodeList
+from remind_ls.episodes.results import ShownConcept, ShownEpisode
+from remind_ls.episodes.shown import describe_episodes, standings_of_sources, with_standing
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
-    describe_episode,
     entity_id_of,
     episodes_of,
     find_concept,
     hidden_from,
     live_episodes,
 )
-from remind_ls.errors import UsageError
 from remind_ls.syntax.memory_notes.entities import type_of_entity
-from remind_ls.syntax.memory_notes.episodes import TypeName, read_time
+from remind_ls.syntax.memory_notes.episodes import TypeName
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Session
+from remind_ls.verbs.times import period_of
 
 RECALLS = "recalls"
 
 
+class ShownEpisodes(TypedDict):
+    episodes: list[ShownEpisode]
+
+
 class ConceptList(TypedDict):
-    concepts: list[ConceptInfo]
+    concepts: list[ShownConcept]
     total: int
 
 
-class InspectedConcept(ConceptInfo):
-    episodes: list[EpisodeInfo]
+class InspectedConcept(ShownConcept):
+    episodes: list[ShownEpisode]
     """Those that it was built on."""
 
 
@@ -71,10 +74,10 @@ def list_episodes(
     start_date: str | None = None,
     end_date: str | None = None,
     limit: int = 10,
-) -> EpisodeList:
+) -> ShownEpisodes:
     """The latest episodes. An `end_date` without a time includes its day."""
-    since = _time("start_date", start_date)
-    until = _time("end_date", end_date)
+    since = period_of(session, "start_date", start_date).start if start_date else None
+    until = period_of(session, "end_date", end_date).end if end_date else None
     limit = bounded(limit, 10, 10**9)
     with session.reading() as store:
         hidden = hidden_from(session)
@@ -82,7 +85,7 @@ def list_episodes(
         rows = store.episodes.newest(
             hidden, limit, of_type=episode_type, entity=about, since=since, until=until, pending=pending
         )
-        return {"episodes": [describe_episode(session, episode) for episode in episodes_of(rows)]}
+        return {"episodes": describe_episodes(session, episodes_of(rows))}
 
 
 @verb(group="concepts", effect=Effect.READS)
@@ -92,10 +95,9 @@ def list_concepts(session: Session, *, limit: int = 10) -> ConceptList:
         table = store.episodes.concepts
         hidden = hidden_from(session)
         rows = table.live(hidden, bounded(limit, 10, 10**9))
-        return {
-            "concepts": [describe_concept(session, StoredConcept(row)) for row in rows],
-            "total": table.count(hidden),
-        }
+        concepts = [describe_concept(session, StoredConcept(row)) for row in rows]
+        known = standings_of_sources(session, concepts)
+        return {"concepts": [with_standing(concept, known) for concept in concepts], "total": table.count(hidden)}
 
 
 @verb(group="concepts", effect=Effect.READS)
@@ -104,7 +106,8 @@ def inspect_concept(session: Session, concept_id: str) -> InspectedConcept:
     with session.reading():
         concept = describe_concept(session, find_concept(session, concept_id))
         sources = live_episodes(session, concept["source_episodes"]).values()
-        return {**concept, "episodes": [describe_episode(session, episode) for episode in sources]}
+        known = standings_of_sources(session, [concept])
+        return {**with_standing(concept, known), "episodes": describe_episodes(session, sources, known)}
 
 
 def episode_stats(session: Session) -> EpisodeStats:
@@ -141,15 +144,5 @@ def episode_stats(session: Session) -> EpisodeStats:
 
 @verb(group="admin", effect=Effect.READS)
 def stats(session: Session) -> StatsResult:
-    """Counts of nodes, snapshots, heat and relations, and under `memory` those of episodes and concepts."""
+    """Counts of blocks, links, snapshots and temperatures, and under `memory` those of episodes and concepts."""
     return {**overview.stats(session), "memory": episode_stats(session)}
-
-
-def _time(name: str, text: str | None) -> float | None:
-    if not text:
-        return None
-    time = read_time(text)
-    if time is None:
-        raise UsageError(f"{name} must be a date such as 2026-03-02 or 2026-03-02T09:15, not {text!r}")
-    whole = timedelta(days=1) if len(text.strip()) <= 10 else timedelta(seconds=1)
-    return time.timestamp() + (whole.total_seconds() if name == "end_date" else 0)

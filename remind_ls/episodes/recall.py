@@ -13,31 +13,44 @@ from remind_ls.episodes.concepts.statements import contradicted
 from remind_ls.episodes.concepts.update import describe_concept, related
 from remind_ls.episodes.entities import describe_entity, entity_rows
 from remind_ls.episodes.listings import RECALLS
-from remind_ls.episodes.results import ConceptInfo, ConceptSummary, Contradiction, EntityWithEpisodes, EpisodeInfo
+from remind_ls.episodes.marks import episodes_about_files_in
+from remind_ls.episodes.results import ConceptInfo, ConceptSummary, Contradiction, EntityWithEpisodes, ShownEpisode
+from remind_ls.episodes.shown import describe_episodes, with_standing
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
     StoredEpisode,
-    describe_episode,
     entity_id_of,
     episodes_of,
     hidden_from,
     live_episodes,
 )
 from remind_ls.errors import UsageError
-from remind_ls.search.relevance import find, prepare
+from remind_ls.search.answers import Inquiry
+from remind_ls.search.bearing import bears_on, may_answer, telling_words
+from remind_ls.search.query_reading import read_query
+from remind_ls.search.relevance import find, is_by_plain_words, prepare
+from remind_ls.search.standing import Standing, Subjects
 from remind_ls.store.episodes.episodes import EntityRow, EpisodeRow
+from remind_ls.syntax.memory_notes.disputes import texts_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.query.matches import matches
+from remind_ls.syntax.query.parser import Query
+from remind_ls.text.display import count
 from remind_ls.verbs.budgets import choose_budget, cost
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.results import Result
+from remind_ls.verbs.results import Result, StandingLabels
 from remind_ls.verbs.session import Session
+from remind_ls.verbs.times import time_as_of
 
 _MOST_RESULTS = 200
 _SPARE_CANDIDATES = 40
-_CONTEXT_WEIGHT = 0.3
+_CONTEXT_WEIGHT = _AKIN_WEIGHT = 0.3
 _OVERTAKEN_WEIGHT = 0.6
+_NEARLY_AS_GOOD = 0.6
+_LEAST_COMPARED = 10
+# For so many of a concept's or an entity's episodes, all of memory is searched for later statements.
+_LOOKED_UP = 6
 _EPISODES_OF_AN_ENTITY = 10
 _SOURCES_SHOWN = 3
 _RELATIONS_SHOWN = 5
@@ -50,7 +63,7 @@ _CHARACTERS_COMPARED = 1000
 _TALK = re.compile(r"^.{1,60}: |^(?:it|that|this|they|he|she|yes|no)\b|\b(?:I|my|we|you|your)\b", re.IGNORECASE)
 
 
-class RecalledEpisode(EpisodeInfo):
+class RecalledEpisode(ShownEpisode):
     score: float
     """Its relevance, as a share of the best match's."""
     contradicted_by: NotRequired[str]
@@ -59,8 +72,8 @@ class RecalledEpisode(EpisodeInfo):
     """True if its content was cut to fit the budget."""
 
 
-class RecalledConcept(ConceptSummary):
-    episodes: list[EpisodeInfo]
+class RecalledConcept(ConceptSummary, StandingLabels):
+    episodes: list[ShownEpisode]
     """A few of its sources that it does not quote."""
     activation: float
     source: Literal["search", "association", "entity"]
@@ -85,7 +98,7 @@ class RecallResult(TypedDict):
 class _Hit(NamedTuple):
     episode: StoredEpisode
     score: float
-    overtaken_by: str | None
+    bears: bool = True
 
 
 class _Item(NamedTuple):
@@ -106,8 +119,15 @@ def recall(
     entity: str | None = None,
     budget: int | None = None,
     peek: bool = False,
+    as_of: str | None = None,
 ) -> RecallResult:
-    """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use."""
+    """What is remembered about a query or an entity: the best episodes, and `k` concepts. A `peek` counts as no use.
+
+    Of the statements on one subject the current one comes first, and the others follow as its history.
+
+    as_of: answer as of this time, such as 2026-03-01, monday or "2 hours ago"
+    """
+    until = time_as_of(session, as_of)
     query = (query or "").strip()
     k = bounded(k, 3, _MOST_RESULTS)
     episode_k = min(max(episode_k, 0), _MOST_RESULTS)
@@ -118,21 +138,24 @@ def recall(
     notes: list[str] = []
     with session.reading():
         about = entity_id_of(session, entity) if entity else None
+        subjects = Subjects(session, until)
         if about:
-            named = entity_rows(session, [about])
-            items = list(_about(session, named, 4 * k, set()))
+            named = entity_rows(session, [about]) or _renamed_file(session, about)
+            items = list(_about(session, subjects, named, 4 * k, set()))
         else:
-            hits = _search(session, query, context, episode_k, notes)
-            relevance = {episode_id: hit.score for episode_id, hit in hits.items()}
-            matched = matched_entities(session, query)
-            episodes = [_Item("episodes", _scored(session, hit)) for hit in list(hits.values())[:episode_k]]
+            asked = f"{query} {context or ''}".strip()
+            hits = _search(session, subjects, query, context, episode_k, notes)
+            relevance = {hit.episode.entry.id: hit.score for hit in hits if hit.bears}
+            episodes = _episodes(session, subjects, asked, hits[: max(episode_k, _LEAST_COMPARED)], episode_k)
+            relevance |= {item.record["id"]: item.record["score"] for item in episodes}
             shown = {item.record["id"] for item in episodes}
-            activated = activate(session, f"{query} {context or ''}".strip(), relevance, matched, k)
-            concepts = [_Item("concepts", _recalled(session, active, relevance, shown)) for active in activated]
+            matched = matched_entities(session, query)
+            activated = activate(session, asked, relevance, matched, k, until)
+            concepts = _concepts(session, subjects, activated, relevance, shown)
             # They take turns, so that a small budget leaves some of each.
             items = [item for pair in zip_longest(episodes, concepts) for item in pair if item]
             named = [row for row, _ in matched] if episode_k else []
-            items += _about(session, named, _EPISODES_OF_AN_ENTITY, shown)
+            items += _about(session, subjects, named, _EPISODES_OF_AN_ENTITY, shown)
 
     def reply(taken: list[_Item]) -> RecallResult:
         def of(section: str) -> list[Any]:
@@ -157,6 +180,8 @@ def recall(
         taken = []
         query_stems = set(stems_in(query))
         for item in items:
+            if _lacks_its_successor(item, items, taken):
+                continue
             for form in _forms(item, query_stems, budget):
                 if cost(session, reply([*taken, form])) <= budget:
                     taken.append(form)
@@ -166,45 +191,78 @@ def recall(
     return reply(taken)
 
 
-def _search(session: Session, query: str, context: str | None, most: int, notes: list[str]) -> dict[str, _Hit]:
-    """The matching episodes by id, best first. Of two that match alike, the newer leads."""
-    table = session.store.episodes
+def _search(
+    session: Session, subjects: Subjects, query: str, context: str | None, most: int, notes: list[str]
+) -> list[_Hit]:
+    """The matching episodes, best first, if any bears on the query. Of two that match alike, the newer leads."""
+    table, as_of = session.store.episodes, subjects.as_of
     if not table.file_ids():
-        return {}
+        return []
     by_meaning = session.workspace.settings.search.semantic
     rows: dict[str, EpisodeRow] = {}
     scores: dict[str, float] = {}
     direct: set[str] = set()  # The episodes that match by their own words.
+    asked: Query | None = None
     for text, weight in ((query, 1.0), (context, _CONTEXT_WEIGHT)):
         if not text:
             continue
-        found = find(session, text, most + _SPARE_CANDIDATES, only="episodes")
+        found = find(session, text, most + _SPARE_CANDIDATES, only="episodes", as_of=as_of)
         if found.note:
             notes.append(found.note)
+        if text is query and is_by_plain_words(session, found):
+            asked = found.query
         for node, relevance in found.matches:
             in_node = table.between(node.file_id, node.line, node.end_line)
             if len(in_node) > 1:  # A list that was written by hand is one node.
                 in_node = [row for row in in_node if stem_set(text) & stem_set(row.source)] or in_node
-            is_direct = by_meaning or not found.query.terms or matches(f"{node.path} {node.content}", found.query)
+            is_direct = by_meaning or not found.query.terms or matches(f"{node.path} {node.shown_content}", found.query)
             for row in in_node:
                 rows[row.id] = row
                 scores[row.id] = scores.get(row.id, 0) + weight * relevance
                 if is_direct:
                     direct.add(row.id)
 
-    oldest_first = sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line))
-    episodes = _without_bystanders(episodes_of(oldest_first), direct)
-    successors = contradicted([Gist(entry, entry.content) for entry, _ in episodes], set())
-    for older, newer in successors.items():
-        # What has been overtaken never comes before what overtook it.
-        scores[older] = min(scores[older], scores.get(newer, scores[older] * _OVERTAKEN_WEIGHT))
+    # A stem does not lead from `allergic` to `allergy`.
+    for _, row in subjects.akin(telling_words(asked.text, asked.language)) if asked and not asked.filters else ():
+        rows.setdefault(row.id, row)
+        scores.setdefault(row.id, _AKIN_WEIGHT)
+        direct.add(row.id)
+
+    # What is about a file is found by the file's present name too.
+    about_files = [row for _, row in episodes_about_files_in(session, query) if as_of is None or row.created <= as_of]
+    for row in about_files:
+        rows[row.id] = row
+        scores[row.id] = max(scores.get(row.id, 0), _NEARLY_AS_GOOD)
+        direct.add(row.id)
+
+    newest_first = sorted(rows.values(), key=lambda row: (row.created, len(row.path), row.path, row.line), reverse=True)
     best = max(scores.values(), default=1)
-    hits = [
-        _Hit(episode, round(scores[episode.entry.id] / best, 4), successors.get(episode.entry.id))
-        for episode in reversed(episodes)
+    episodes = _without_bystanders(episodes_of(newest_first), direct)
+    hits = [_Hit(episode, round(scores[episode.entry.id] / best, 4)) for episode in episodes]
+    hits.sort(key=lambda hit: -hit.score)
+    return _judged(session, asked, hits, notes) if asked and hits and not about_files else hits
+
+
+def _judged(session: Session, query: Query, hits: list[_Hit], notes: list[str]) -> list[_Hit]:
+    """Each with whether it bears on the query. If none does, none."""
+    texts = [
+        session.screen.text("\n".join([*texts_of(entry), *entry.given_entities, row.path]))
+        for (entry, row), _, _ in hits
     ]
-    hits.sort(key=lambda hit: (-hit.score, bool(hit.overtaken_by)))
-    return {hit.episode.entry.id: hit for hit in hits}
+    for test in (bears_on, may_answer):
+        judged = [
+            hit._replace(bears=test(query.text, text, query.language)) for hit, text in zip(hits, texts, strict=True)
+        ]
+        if any(hit.bears for hit in judged):
+            if test is may_answer:
+                notes.append("nothing clearly bears on this: these have at most one of its words")
+            return judged
+    notes.append(f"nothing bears on this; `search` lists the {count(len(hits), 'episode')} with a word of it")
+    return []
+
+
+def _is_talk(entry: EpisodeEntry) -> bool:
+    return not entry.chosen_type and bool(_TALK.search(entry.content[:_CHARACTERS_COMPARED]))
 
 
 def _without_bystanders(episodes: list[StoredEpisode], direct: set[str]) -> list[StoredEpisode]:
@@ -220,34 +278,118 @@ def _without_bystanders(episodes: list[StoredEpisode], direct: set[str]) -> list
             direct_stems |= stem_set(entry.content[:_CHARACTERS_COMPARED])
 
     def belongs(entry: EpisodeEntry) -> bool:
-        start = entry.content[:_CHARACTERS_COMPARED]
-        if entry.id in direct or (not entry.chosen_type and _TALK.search(start)):
+        if entry.id in direct or _is_talk(entry):
             return True
-        return not direct_stems.isdisjoint(stem_set(start))
+        return not direct_stems.isdisjoint(stem_set(entry.content[:_CHARACTERS_COMPARED]))
 
     return [episode for episode in episodes if belongs(episode.entry)]
 
 
-def _scored(session: Session, hit: _Hit) -> RecalledEpisode:
-    scored = cast(RecalledEpisode, describe_episode(session, hit.episode))
-    scored["score"] = hit.score
-    if hit.overtaken_by and "superseded_by" not in hit.episode.entry.metadata:
-        scored["contradicted_by"] = hit.overtaken_by
-    return scored
+def _episodes(session: Session, subjects: Subjects, query: str, hits: list[_Hit], most: int) -> list[_Item]:
+    """Each subject in the place of its best hit: the current statement, and then the others, the latest first.
+
+    The places go to the hits and their successors. The rest of their history gets those that are left.
+    """
+    known = subjects.standings(hit.episode.row for hit in hits)
+    scored = [(entry.id, score) for (entry, _), score, _ in hits]
+    question = Inquiry(subjects, query)
+    parsed = read_query(session, query)  # An expression or a filter says exactly what is wanted.
+    sequels = {} if parsed.condition or parsed.filters else question.sequels(known, _by_subject(known, scored))
+    if sequels:
+        known = subjects.standings(sequels)
+        scored += ((row.id, score) for row, score in sequels.items())
+    best = question.traded(known, _by_subject(known, scored))
+    # What does not bear on the query comes along if it scores nearly as well, or is a turn in a conversation.
+    bearing = {known[entry.id].current.entry.id for (entry, _), _, bears in hits if bears or _is_talk(entry)}
+    bearing |= {known[row.id].current.entry.id for row in sequels}
+    best = {
+        episode_id: score for episode_id, score in best.items() if episode_id in bearing or score >= _NEARLY_AS_GOOD
+    }
+    ordered = [known[episode_id].subject for episode_id in sorted(best, key=lambda episode_id: -best[episode_id])]
+    matching = {hit.episode.entry.id for hit in hits} | best.keys()
+    members = [member.entry.id for subject in ordered for member in subject]
+    chosen = sorted(members, key=lambda episode_id: episode_id not in matching)[:most]
+    episodes, scores = [], {}
+    for subject in ordered:
+        score = best[subject[0].entry.id]
+        for member in subject:
+            if member.entry.id in chosen:
+                episodes.append(StoredEpisode(*member))
+                scores[member.entry.id] = round(score, 4)
+                score *= _OVERTAKEN_WEIGHT
+    oldest_first = sorted((entry for entry, _ in reversed(episodes)), key=lambda entry: entry.created)
+    disputed = contradicted([Gist(entry, entry.content) for entry in oldest_first], set())
+    items = []
+    for described in describe_episodes(session, episodes, known):
+        record = cast(RecalledEpisode, {**described, "score": scores[described["id"]]})
+        if record["id"] in disputed and "superseded_by" not in record["metadata"]:
+            record["contradicted_by"] = disputed[record["id"]]
+        items.append(_Item("episodes", record))
+    return items
 
 
-def _about(session: Session, entities: list[EntityRow], most: int, shown: set[str]) -> Iterator[_Item]:
+def _by_subject(known: dict[str, Standing], scored: list[tuple[str, float]]) -> dict[str, float]:
+    """The best score on each subject, by the id of its current episode."""
+    best: dict[str, float] = {}
+    for episode_id, score in sorted(scored, key=lambda pair: -pair[1]):
+        best.setdefault(known[episode_id].current.entry.id, score)
+    return best
+
+
+def _about(
+    session: Session, subjects: Subjects, entities: list[EntityRow], most: int, shown: set[str]
+) -> Iterator[_Item]:
     for entity in entities:
-        rows = session.store.episodes.newest(hidden_from(session), most + len(shown), entity=entity.id)
-        for episode in episodes_of([row for row in rows if row.id not in shown][:most]):
-            shown.add(episode.entry.id)
-            yield _Item(entity.id, describe_episode(session, episode))
+        table, hidden = session.store.episodes, hidden_from(session)
+        rows = table.newest(hidden, most + len(shown), entity=entity.id, until=subjects.as_of)
+        if entity.id.startswith("file:"):
+            earlier_names = (row for _, row in episodes_about_files_in(session, entity.id) if row not in rows)
+            rows += (row for row in earlier_names if subjects.as_of is None or row.created <= subjects.as_of)
+        rows = sorted((row for row in rows if row.id not in shown), key=lambda row: -row.created)[:most]
+        shown.update(row.id for row in rows)
+        for described in describe_episodes(session, episodes_of(rows), subjects.standings(rows, _LOOKED_UP)):
+            yield _Item(entity.id, described)
 
 
-def _recalled(session: Session, active: Activation, relevance: dict[str, float], shown: set[str]) -> RecalledConcept:
-    concept = describe_concept(session, active.concept)
-    # Without an opening paragraph, the summary is made of nothing but its sources' words.
-    sources = _unquoted_sources(session, concept, relevance, shown) if concept["lead"] else []
+def _renamed_file(session: Session, entity_id: str) -> list[EntityRow]:
+    """A file that episodes know only under an earlier name."""
+    rows = [row for _, row in episodes_about_files_in(session, entity_id)] if entity_id.startswith("file:") else []
+    name = session.screen.text(entity_id.removeprefix("file:"))
+    return [EntityRow(entity_id, name, len(rows), min(row.created for row in rows))] if rows else []
+
+
+def _concepts(
+    session: Session, subjects: Subjects, activated: list[Activation], relevance: dict[str, float], shown: set[str]
+) -> list[_Item]:
+    """One that is outdated as a whole comes after the others."""
+    concepts = [describe_concept(session, active.concept) for active in activated]
+    ids = [episode_id for concept in concepts for episode_id in concept["source_episodes"]]
+    rows = session.store.episodes.by_ids(ids, hidden_from(session))
+    rows.sort(key=lambda row: -relevance.get(row.id, 0))
+    known = subjects.standings(rows, _LOOKED_UP) if rows else {}
+    recalled = []
+    for active, concept in zip(activated, concepts, strict=True):
+        # Without an opening paragraph, the summary is made of nothing but its sources' words.
+        sources = _unquoted_sources(session, concept, relevance, shown) if concept["lead"] else []
+        recalled.append(
+            _recalled(session, active, with_standing(concept, known), describe_episodes(session, sources, known))
+        )
+    least = min((concept["activation"] for concept in recalled if "standing" not in concept), default=1)
+    for outdated in (concept for concept in recalled if "standing" in concept):
+        outdated["activation"] = round(min(outdated["activation"], least) * _OVERTAKEN_WEIGHT, 4)
+    return [_Item("concepts", concept) for concept in sorted(recalled, key=lambda concept: -concept["activation"])]
+
+
+def _lacks_its_successor(item: _Item, items: list[_Item], taken: list[_Item]) -> bool:
+    """Whether the budget has left out what outdates it."""
+    successor = item.record.get("successor_id")
+    is_before = any(other.record["id"] == successor for other in items[: items.index(item)])
+    return is_before and all(other.record["id"] != successor for other in taken)
+
+
+def _recalled(
+    session: Session, active: Activation, concept: ConceptInfo, sources: list[ShownEpisode]
+) -> RecalledConcept:
     relations = [relation for relation in concept["relations"] if relation["type"] != "contradicts"]
     relations.sort(key=lambda relation: -relation["strength"])
     recalled = {
@@ -265,12 +407,12 @@ def _recalled(session: Session, active: Activation, relevance: dict[str, float],
 
 def _unquoted_sources(
     session: Session, concept: ConceptInfo, relevance: dict[str, float], shown: set[str]
-) -> list[EpisodeInfo]:
+) -> list[StoredEpisode]:
     """The most relevant of a concept's episodes that neither it nor the rest of the result shows."""
     seen = shown | {episode_id for statement in concept["statements"] for episode_id in statement["episode_ids"]}
     unseen = [episode_id for episode_id in reversed(concept["source_episodes"]) if episode_id not in seen]
     unseen.sort(key=lambda episode_id: -relevance.get(episode_id, 0))
-    return [describe_episode(session, episode) for episode in live_episodes(session, unseen[:_SOURCES_SHOWN]).values()]
+    return list(live_episodes(session, unseen[:_SOURCES_SHOWN]).values())
 
 
 def _opposed_concepts(session: Session, concept: ConceptInfo) -> list[Contradiction]:

@@ -2,7 +2,7 @@
 
 from typing import NotRequired, TypedDict
 
-from remind_ls.verbs.results import EditorLocation
+from remind_ls.verbs.results import EditorLocation, EpisodeLabels, StandingLabels
 from remind_ls.verbs.session import Json
 
 
@@ -37,12 +37,16 @@ class EpisodeInfo(NotePlace):
     deleted_at: str | None
 
 
-class WrittenEpisode(EpisodeInfo, WriteOutcome):
+class ShownEpisode(EpisodeInfo, EpisodeLabels):
+    """With who said it, and whether it still holds."""
+
+
+class WrittenEpisode(ShownEpisode, WriteOutcome):
     """An agent that may not read the episode's note gets only `id`, `snapshot_id` and `unsaved`."""
 
 
 class EpisodeList(TypedDict):
-    episodes: list[EpisodeInfo]
+    episodes: list[ShownEpisode]
 
 
 class ConceptStatement(TypedDict):
@@ -98,6 +102,10 @@ class ConceptInfo(ConceptSummary):
     statements: list[ConceptStatement]
 
 
+class ShownConcept(ConceptInfo, StandingLabels):
+    """It has the standing of its sources, if none of them is current."""
+
+
 class WrittenConcept(ConceptInfo, WriteOutcome):
     """An agent that may not read the concept's note gets only `id`, `snapshot_id` and `unsaved`."""
 
@@ -112,7 +120,7 @@ class EntityInfo(TypedDict):
 
 
 class EntityWithEpisodes(EntityInfo):
-    episodes: list[EpisodeInfo]
+    episodes: list[ShownEpisode]
 
 
 class EntityRelation(TypedDict):

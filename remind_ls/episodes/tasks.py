@@ -1,10 +1,13 @@
 """Tasks, and the plans and specs that they carry out."""
 
-import re
+from dataclasses import replace
+from datetime import date
 from typing import Literal, TypedDict, cast, get_args
 
+from remind_ls.episodes.checkboxes import Checkbox, describe_box, listed_boxes
 from remind_ls.episodes.remember import NEXT, RememberResult, add_episode, current, rewrite, with_status
-from remind_ls.episodes.results import EpisodeInfo, EpisodeList, NotePlace, WrittenEpisode
+from remind_ls.episodes.results import EpisodeList, ShownEpisode, WrittenEpisode
+from remind_ls.episodes.shown import describe_episodes
 from remind_ls.episodes.storage.reader import (
     StoredEpisode,
     describe_episode,
@@ -13,20 +16,22 @@ from remind_ls.episodes.storage.reader import (
     find_episode,
     hidden_from,
     live_episodes,
-    place_of,
 )
 from remind_ls.episodes.storage.validation import linked_ids
-from remind_ls.syntax.markdown.inlines import opaque_ranges
-from remind_ls.syntax.memory_notes.episodes import Priority, Status
-from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.errors import ConflictError, UsageError
+from remind_ls.search.labels import labels_of
+from remind_ls.syntax.markdown.checkboxes import day_in
+from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.memory_notes.changes import read_change
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Priority, Status, read_entry
+from remind_ls.text.dates import parse_day
+from remind_ls.verbs.declaration import Effect, editor_view, verb
 from remind_ls.verbs.parameters import bounded
+from remind_ls.verbs.results import EpisodeLabels
 from remind_ls.verbs.session import Session
 
-_BOX = re.compile(r"^[ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+(\[([ xX/])\])[ \t]+(\S.*)", re.MULTILINE)
-_BOXES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}
 
-
-class Task(EpisodeInfo):
+class Task(ShownEpisode):
     status: Status
     priority: str
     next_statuses: list[Status]
@@ -37,15 +42,10 @@ class Task(EpisodeInfo):
     """The ids of the open tasks that it depends on."""
 
 
-class Checkbox(NotePlace):
-    content: str
-    status: str
-
-
 class TaskList(TypedDict):
     tasks: list[Task]
     checkboxes: list[Checkbox]
-    """With `notes`, those of ordinary notes."""
+    """Those of ordinary notes, the soonest due first."""
     omitted: int
 
 
@@ -71,7 +71,20 @@ def task_update_status(session: Session, task_id: str, status: Status, reason: s
     """Move a task on: todo, in_progress, done. The first two can become blocked, and blocked goes back to todo."""
     with session.workspace.exclusive():
         task = current(session, task_id, of_type="task")
-        return rewrite(session, [(task, with_status(session, task.entry, status, reason))], f"{status}:{task.row.id}")
+        if task.entry.status == "done" != status:
+            _refuse_reopening_by_record(session, task)
+        moved = with_status(session, _starting_point(task.entry, status), status, reason).settling("status")
+        return rewrite(session, [(task, moved)], f"{status}:{task.row.id}")
+
+
+@editor_view(effect=Effect.WRITES_FILES)
+def complete_task(session: Session, task_id: str) -> WrittenEpisode:
+    """Finish a task whatever its status, as ticking its box by hand does."""
+    with session.workspace.exclusive():
+        task = current(session, task_id, of_type="task")
+        started = replace(task.entry, metadata=task.entry.metadata | {"status": "in_progress"})
+        done = with_status(session, task.entry if task.entry.status == "done" else started, "done")
+        return rewrite(session, [(task, done.settling("status"))], f"done:{task.row.id}")
 
 
 @verb(group="tasks", effect=Effect.READS)
@@ -83,11 +96,19 @@ def list_tasks(
     plan_id: str | None = None,
     include_done: bool = False,
     ready: bool = False,
-    notes: bool = False,
+    notes: bool | None = None,
     limit: int = 50,
+    due: str | None = None,
 ) -> TaskList:
-    """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done."""
+    """Tasks by status and priority. One is `ready` if it is to do and all that it depends on is done.
+
+    notes: also the checkboxes of ordinary notes; the shell and editors give those unless this is false
+    due: only what is due by this day, such as today, friday, 7d or 2026-05-03
+    """
     limit = bounded(limit, 50, 10**9)
+    last_day = _last_day(session, due) if due else None
+    if notes is None:
+        notes = session.by_person or last_day is not None
     if status:
         statuses = [status]
     elif ready:
@@ -102,14 +123,17 @@ def list_tasks(
             tasks = [task for task in tasks if _is_ready(task, waiting_for[task.entry.id])]
         boxes = []
         if notes and not plan_id:
-            boxes = [box for box in _checkboxes(session) if box["status"] in statuses]
+            boxes = [found for found in listed_boxes(session) if found.box.status in statuses]
         if about:
-            boxes = [box for box in boxes if about.partition(":")[2].lower() in box["content"].lower()]
+            boxes = [found for found in boxes if about.partition(":")[2].lower() in found.box.content.lower()]
+        if last_day:
+            tasks = [task for task in tasks if _is_due(task.entry.content, last_day)]
+            boxes = [found for found in boxes if _is_due(found.box.content, last_day)]
+        shown = tasks[:limit]
+        labels = labels_of(session, (task.entry for task in shown), {})
         return {
-            "tasks": [_describe(session, task, waiting_for[task.entry.id]) for task in tasks[:limit]],
-            "checkboxes": [
-                {**box, **place_of(session, box["file"], box["line"], box["node_id"])} for box in boxes[:limit]
-            ],
+            "tasks": [_describe(session, task, waiting_for[task.row.id], labels[task.row.id]) for task in shown],
+            "checkboxes": [describe_box(session, found) for found in boxes[:limit]],
             "omitted": max(len(tasks) - limit, 0) + max(len(boxes) - limit, 0),
         }
 
@@ -130,6 +154,35 @@ def list_plans(
     return _listed(session, "plan", entity, status, limit)
 
 
+def _states_of(task: EpisodeEntry) -> list[str]:
+    """The one that it shows, and any others that people have given it at the same time."""
+    others = (side.value for dispute in task.disagreements if dispute.field == "status" for side in dispute.sides)
+    return list(dict.fromkeys([task.status, *(state for state in others if state in get_args(Status))]))
+
+
+def _starting_point(task: EpisodeEntry, status: str) -> EpisodeEntry:
+    """In a disagreement a task can take any side's state, or go on from there."""
+    states = _states_of(task)
+    start = status if status in states else next((state for state in states if status in NEXT[state]), task.status)
+    return replace(task, metadata=task.metadata | {"status": start})
+
+
+def _next_states(task: EpisodeEntry) -> list[Status]:
+    states = _states_of(task)
+    following = [after for state in states for after in NEXT[state]]
+    return list(dict.fromkeys([*cast(list[Status], states), *following] if len(states) > 1 else following))
+
+
+def _refuse_reopening_by_record(session: Session, task: StoredEpisode) -> None:
+    """The box to untick is not the task's own if a record has finished it."""
+    with session.reading() as store:
+        records = store.episodes.changes.records_of(task.row.id)
+    for row in reversed(records):
+        change = read_change(read_entry(row.written, row.id, row.created))
+        if change and change.record.status == "done" and not session.screen.hides(row.path):
+            raise ConflictError(f"task {task.row.id} is done; untick it at {row.path}:{row.line + 1} to open it again")
+
+
 def _listed(
     session: Session, of_type: Literal["spec", "plan"], entity: str | None, status: str | None, limit: int
 ) -> EpisodeList:
@@ -137,7 +190,7 @@ def _listed(
         about = entity_id_of(session, entity) if entity else None
         most = bounded(limit, 20, 10**9)
         rows = store.episodes.newest(hidden_from(session), most, of_type=of_type, entity=about, status=status)
-        return {"episodes": [describe_episode(session, episode) for episode in episodes_of(rows)]}
+        return {"episodes": describe_episodes(session, episodes_of(rows))}
 
 
 def _tasks(session: Session, statuses: list[Status], entity_id: str | None, plan_id: str | None) -> list[StoredEpisode]:
@@ -161,35 +214,29 @@ def _open_dependencies(session: Session, tasks: list[StoredEpisode]) -> dict[str
 
 
 def _is_ready(task: StoredEpisode, waiting: list[str]) -> bool:
-    return task.entry.status == "todo" and not waiting
+    return _states_of(task.entry) == ["todo"] and not waiting
 
 
-def _describe(session: Session, task: StoredEpisode, waiting: list[str]) -> Task:
+def _describe(session: Session, task: StoredEpisode, waiting: list[str], labels: EpisodeLabels) -> Task:
     return {
         **describe_episode(session, task),
+        **labels,
         "status": cast(Status, task.entry.status),
         "priority": task.entry.metadata["priority"],
-        "next_statuses": list(NEXT[task.entry.status]),
+        "next_statuses": _next_states(task.entry),
         "ready": _is_ready(task, waiting),
         "waiting_for": waiting,
     }
 
 
-def _checkboxes(session: Session) -> list[Checkbox]:
-    """Those of ordinary notes, with lines counted from 0."""
-    store = session.store
-    found: list[Checkbox] = []
-    nodes = store.nodes.by_keys(store.episodes.nodes_with_checkboxes()).values()
-    for node in session.screen.nodes(sorted(nodes, key=lambda node: (node.path, node.line))):
-        if node.role or store.episodes.between(node.file_id, node.line, node.end_line):
-            continue
-        text = node.shown_content
-        hidden = opaque_ranges(text) if re.search(r"```|~~~|<!--", text) else []
-        for box in _BOX.finditer(text):
-            if not any(start <= box.start(1) < end for start, end in hidden):
-                line = node.line + text.count("\n", 0, box.start())
-                content, status = box[3].rstrip(), _BOXES[box[2]]
-                found.append(
-                    {"content": content, "status": status, "file": node.path, "line": line, "node_id": node.id}
-                )
-    return found
+def _last_day(session: Session, due: str) -> date:
+    today = date.fromtimestamp(session.workspace.clock.now())
+    day = parse_day(due, today) or parse_day(f"+{due}", today)
+    if day is None:
+        raise UsageError(f"due must be a day such as today, friday, 7d or 2026-05-03, not {shorten(due)!r}")
+    return day
+
+
+def _is_due(text: str, last_day: date) -> bool:
+    day = day_in(text, "due")
+    return day is not None and day <= last_day

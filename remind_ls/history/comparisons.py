@@ -3,7 +3,6 @@
 What was shown comes back with the request to go ahead, which is refused if the notes have moved on since.
 """
 
-import re
 from collections.abc import Iterable
 from typing import Literal, NotRequired, TypedDict
 
@@ -20,23 +19,15 @@ from remind_ls.store.history.snapshots import Change, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.text.display import count, when
+from remind_ls.text.display import count
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.declaration import Effect, editor_view
 from remind_ls.verbs.parameters import bounded
 from remind_ls.verbs.session import Session
+from remind_ls.verbs.snapshot_titles import title_of
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.overrides import span_hash, span_of
 
-_ON_A_NODE = re.compile(r"(summarize|write|forget|accept|discard)(?::\w+)?:([0-9A-Za-z]{11})")
-_GOING_BACK = re.compile(r"(rollback to|revert) (\d+)")
-_ACTION_WORDS = {
-    "summarize": "summarize",
-    "write": "rewrite",
-    "forget": "forget",
-    "accept": "accept the revision of",
-    "discard": "discard the revision of",
-}
 _REVISED = {"summary": "summarised", "write": "rewritten"}
 _OP_WORDS = {"add": "added", "rem": "removed", "mod": "changed"}
 _MOST_CHANGES = 2000
@@ -149,22 +140,6 @@ class SummaryProposal(TypedDict):
     summary_tokens: NotRequired[int]
     refusal: NotRequired[str]
     """Why no summary can be made."""
-
-
-def title_of(session: Session, snapshot: Snapshot) -> str:
-    """A snapshot's message, with words in place of node ids and snapshot numbers."""
-
-    def on_a_node(found: re.Match[str]) -> str:
-        node = session.store.nodes.get(found[2])
-        return _ACTION_WORDS[found[1]] + (f" “{shorten(node.label, 40)}”" if node else " a block")
-
-    def going_back(found: re.Match[str]) -> str:
-        other = session.store.history.get(int(found[2]))
-        verb = "roll back to" if found[1] != "revert" else "undo the change of"
-        return f"{verb} {when(other.created_at) if other else 'an earlier time'}"
-
-    message = _ON_A_NODE.sub(on_a_node, _GOING_BACK.sub(going_back, snapshot.message))
-    return re.sub(r"^write:", "write to ", message)
 
 
 def text_of(data: bytes | None) -> str | None:

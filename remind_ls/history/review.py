@@ -1,6 +1,6 @@
-"""What waits for a person's review: revisions, and what agents and scripts wrote into files.
+"""What waits for a person's review: revisions, what agents and scripts wrote into files, and what was inferred.
 
-Each has a key, `revision N` or `snapshot N`. A revision that is replaced gets a new one, so what is
+Each has a key, `revision N`, `snapshot N` or `episode ID`. A revision that is replaced gets a new one, so what is
 accepted is always what was shown.
 """
 
@@ -9,9 +9,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NotRequired, TypedDict
 
+from remind_ls.episodes.conversations.inferred import AUTHOR, inferred_episodes
+from remind_ls.episodes.deletion import delete_episode
+from remind_ls.episodes.storage.reader import StoredEpisode
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.history import rollback
-from remind_ls.history.comparisons import FileLine, Sides, source_text, text_of, title_of
+from remind_ls.history.comparisons import FileLine, Sides, source_text, text_of
+from remind_ls.history.inferred import CONSOLIDATION, accept_episode
 from remind_ls.history.undo import undone_keeping_title
 from remind_ls.nodes import revisions
 from remind_ls.nodes.refusals import without_ids
@@ -24,6 +28,7 @@ from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Session
+from remind_ls.verbs.snapshot_titles import title_of
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.overrides import span_hash, span_of
 from remind_ls.workspace.compile.recorder import Recorder
@@ -32,8 +37,11 @@ _AGENT = "agent "
 _SCRIPTS = ("python", "command line")
 _KINDS = {"summary": "Summary", "write": "Rewrite", "rollback": "Rollback"}
 # Any other message may be that of a `compile`, which records what a person wrote.
-_EDITS_NOTES = re.compile(r"(?:write|summarize|forget|accept|personal):|(?:rollback to|revert|mv|daily) ")
-_KEY = re.compile(r"(revision|snapshot) (\d{1,15})")
+_EDITS_NOTES = re.compile(
+    r"(?:write|summarize|forget|accept|personal):|(?:rollback to|revert|mv|daily|new|tick|untick) "
+)
+_KEY = re.compile(r"(revision|snapshot) (\d{1,15})|episode ([\w-]+)")
+_INFERENCE = "Inference"
 _PAUSE_SECONDS = 30 * 60
 _MOST_WRITES = 300
 _MOST_COMPARED = 2000
@@ -95,6 +103,7 @@ def review(session: Session) -> ReviewResult:
         items = [_write_item(session, snapshot) for snapshot in writes[:_MOST_WRITES]]
     with session.reading() as store:
         items += (_revision_item(session, revision) for revision in store.revisions.open())
+        items += map(_episode_item, inferred_episodes(session))
     return {"groups": grouped(items), "count": len(items), "has_more": len(writes) > _MOST_WRITES}
 
 
@@ -160,6 +169,9 @@ def review_item(session: Session, *, key: str | None = None, node_id: str | None
             node, span = revisions.select(session, found.node_id, found.kind, even_hidden=True)
             sides: Sides = {"file": node.path, "old": source_text(span) if span else None, "new": found.text}
             return {**_revision_item(session, found), "sides": [sides]}
+        if isinstance(found, StoredEpisode):
+            sides = {"file": found.row.path, "old": None, "new": found.entry.content}
+            return {**_episode_item(found), "sides": [sides]}
         return {**_write_item(session, found), "sides": snapshot_sides(session, found.id)["sides"]}
 
 
@@ -211,13 +223,19 @@ def decide(
     return {"done": done, "refused": refused, "unsaved": sorted(set(unsaved)), "waiting": review(session)["count"]}
 
 
-def _decide(session: Session, found: Revision | Snapshot, accept: bool, force: bool) -> list[str]:
+def _decide(session: Session, found: Revision | Snapshot | StoredEpisode, accept: bool, force: bool) -> list[str]:
     """Accept or undo one item, and return the notes whose change waits in a buffer."""
     if isinstance(found, Revision):
         if not accept:
             return revisions.discard(session, found.node_id, revision=found.id)["unsaved"]
         path = awaited_save(session, found)
         return [path] if path else revisions.accept(session, found.node_id, revision=found.id)["unsaved"]
+    if isinstance(found, StoredEpisode):
+        outcome = (accept_episode if accept else delete_episode)(session, found.entry.id)
+        if outcome["snapshot_id"]:  # Or a script's decision would itself wait for review.
+            with session.store.writing():
+                session.store.listings.set_reviewed(outcome["snapshot_id"])
+        return outcome["unsaved"]
     unsaved = [] if accept else _undo(session, found, force)
     if not unsaved:
         with session.store.writing():
@@ -253,12 +271,16 @@ def _undo(session: Session, snapshot: Snapshot, force: bool) -> list[str]:
     return apply_edits(session, edits, Recorder(session.workspace, f"revert {snapshot.id}"))
 
 
-def _find(session: Session, key: str) -> Revision | Snapshot:
+def _find(session: Session, key: str) -> Revision | Snapshot | StoredEpisode:
     parts = _KEY.fullmatch(key)
     if not parts:
         raise UsageError("key must be that of an item to review")
-    number = int(parts[2])
-    if parts[1] == "revision":
+    number = int(parts[2] or 0)
+    if parts[3]:
+        for episode in inferred_episodes(session):
+            if episode.entry.id == parts[3]:
+                return episode
+    elif parts[1] == "revision":
         for revision in session.store.revisions.open():
             if revision.id == number:
                 return revision
@@ -270,11 +292,11 @@ def _find(session: Session, key: str) -> Revision | Snapshot:
 
 
 def _unreviewed(session: Session) -> list[int]:
-    return session.store.listings.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session))
+    return session.store.listings.unreviewed(_AGENT + "*", _SCRIPTS, folder_name(session), CONSOLIDATION)
 
 
 def unreviewed_writes(session: Session, limit: int | None = None) -> list[Snapshot]:
-    """What agents and scripts wrote into files, the newest first."""
+    """What agents, scripts and the consolidation of messages wrote into files, the newest first."""
     store = session.store
     own = folder_name(session) + "/"
     found = []
@@ -375,6 +397,23 @@ def _revision_item(session: Session, revision: Revision) -> ReviewItem:
     }
 
 
+def _episode_item(episode: StoredEpisode) -> ReviewItem:
+    """It may have been written through another worktree, and so has no snapshot here."""
+    entry, row = episode
+    return {
+        "key": f"episode {entry.id}",
+        "kind": _INFERENCE,
+        "is_revision": False,
+        "stale": False,
+        "awaits_save": None,
+        "label": shorten(entry.content),
+        "author": AUTHOR,
+        "created_at": int(entry.created.timestamp()),
+        "snapshot_id": 0,
+        "place": {"file": row.path, "line": row.line + 1},
+    }
+
+
 def _write_item(session: Session, snapshot: Snapshot) -> ReviewItem:
     store = session.store
     paths = store.versions.changed(snapshot.id - 1, snapshot.id)
@@ -387,16 +426,17 @@ def _write_item(session: Session, snapshot: Snapshot) -> ReviewItem:
     kind = "Addition" if is_addition else "Edit"
     if snapshot.message.startswith(SNAPSHOT_PREFIX):
         kind, label = _personal_label(_text_changes(session, snapshot)) or (kind, label)
+    is_inferred = snapshot.message == CONSOLIDATION
     if len(paths) > 1:
         label += f" ({count(len(paths), 'note')})"
     return {
         "key": f"snapshot {snapshot.id}",
-        "kind": kind,
+        "kind": _INFERENCE if is_inferred else kind,
         "is_revision": False,
         "stale": False,
         "awaits_save": None,
         "label": label,
-        "author": snapshot.author,
+        "author": AUTHOR if is_inferred else snapshot.author,
         "created_at": int(snapshot.created_at),
         "snapshot_id": snapshot.id,
         "place": {"file": first.path, "line": first.line + 1} if first and first.removed_at is None else None,

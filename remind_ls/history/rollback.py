@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 
 from remind_ls.episodes.concepts.update import keeping_concepts_true
 from remind_ls.errors import ConflictError, NotFoundError, UsageError
+from remind_ls.history.moments import snapshot_of
 from remind_ls.history.rollback_plan import RollbackPlan, permitted, propose_rollbacks
 from remind_ls.history.undo import history_lacks, node_as_it_was, undone, undone_keeping_title
 from remind_ls.nodes.revisions import exchange_revisions, meaning
@@ -38,7 +39,7 @@ class RollbackResult(TypedDict):
     not_allowed: list[str]
     """Notes that do not go back, or not wholly, because an agent may not undo a person's work."""
     revisions: int
-    """How many nodes have a revision restored or dropped."""
+    """How many blocks have a revision restored or dropped."""
     diff: NotRequired[str]
     """Only in a dry run."""
     unsaved: NotRequired[list[str]]
@@ -46,7 +47,7 @@ class RollbackResult(TypedDict):
     proposed: NotRequired[list[str]]
     """Those of `not_allowed` whose rollback now waits for a person's review."""
     affected: NotRequired[int]
-    """How many nodes changed. Not in a dry run."""
+    """How many blocks changed. Not in a dry run."""
     pruned: NotRequired[int]
     """How many snapshots `drop_after` erased."""
 
@@ -54,22 +55,28 @@ class RollbackResult(TypedDict):
 @verb(group="history", effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
 def rollback(
     session: Session,
-    snapshot_id: int,
+    snapshot_id: int | str,
     *,
     file: str | None = None,
     node_id: str | None = None,
     dry_run: bool = False,
     drop_after: bool = False,
     force: bool = False,
+    keep_added: bool = False,
 ) -> RollbackResult:
-    """Restore the workspace, a note or a node, byte for byte, as a new snapshot.
+    """Restore the workspace, a note or a block, byte for byte, as a new snapshot.
 
     `drop_after` also erases the snapshots in between. `force` is needed across a git checkout.
+
+    snapshot_id: or a time, such as 2026-03-01, monday or "2 hours ago"; a day means its end
+    keep_added: give a block back only the sentences and items that it has lost
     """
     if file and node_id:
         raise UsageError("give file or node_id, not both")
     if file == "" or node_id == "":
         raise UsageError(f"{'file' if file == '' else 'node_id'} is empty; leave it out to roll back everything")
+    if keep_added and not node_id:
+        raise UsageError("keep_added works on one block, so give node_id")
     if drop_after and (file or node_id):
         raise UsageError("drop_after works on the whole workspace; `purge` erases one note's history")
     if drop_after:
@@ -77,10 +84,12 @@ def rollback(
     workspace, store = session.workspace, session.store
     with workspace.exclusive():
         catch_up(workspace)
-        target = _snapshot(session, snapshot_id)
+        target = snapshot_of(session, "snapshot_id", snapshot_id)
+        snapshot_id = target.id
         if not (force or dry_run):
             _refuse_across_checkout(session, target)
-        plan = permitted(session, plan_rollback(session, snapshot_id, file, node_id), snapshot_id)
+        plan = plan_rollback(session, snapshot_id, file, node_id, keep_added=keep_added)
+        plan = permitted(session, plan, snapshot_id)
         held = [edit.source.path for edit in plan.edits if edit.source.draft]
         if drop_after and held:
             raise ConflictError(f"drop_after cannot erase text that is open in the editor; close {', '.join(held)}")
@@ -93,12 +102,15 @@ def rollback(
 
 
 @verb(group="history", effect=Effect.WRITES_FILES, wrapper=keeping_concepts_true)
-def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
-    """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines."""
+def revert(session: Session, snapshot_id: int | str, *, dry_run: bool = False, force: bool = False) -> RollbackResult:
+    """Undo one snapshot and keep all that came after it. Refuses if they touch the same lines.
+
+    snapshot_id: or a time, for the last snapshot made by then
+    """
     store = session.store
     with session.workspace.exclusive():
         catch_up(session.workspace)
-        _snapshot(session, snapshot_id)
+        snapshot_id = snapshot_of(session, "snapshot_id", snapshot_id).id
         previous = store.history.before(snapshot_id)
         if not previous:
             raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
@@ -119,7 +131,7 @@ def revert(session: Session, snapshot_id: int, *, dry_run: bool = False, force: 
         later = _missing_from(made, plan.end)
         if later:
             raise ConflictError(
-                f"node {later[0].node_id} was revised again after snapshot {snapshot_id}",
+                f"block {later[0].node_id} was revised again after snapshot {snapshot_id}",
                 code="revised-again",
                 fields={"node_id": later[0].node_id},
             )
@@ -169,7 +181,9 @@ def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
         )
 
 
-def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id: str | None) -> RollbackPlan:
+def plan_rollback(
+    session: Session, snapshot_id: int, file: str | None, node_id: str | None, *, keep_added: bool = False
+) -> RollbackPlan:
     """All that would bring a node, a note or else the workspace back to a snapshot, whoever asks."""
     store, plan = session.store, RollbackPlan()
     then = store.revisions.open_at(snapshot_id)
@@ -179,13 +193,15 @@ def plan_rollback(session: Session, snapshot_id: int, file: str | None, node_id:
     if node_id:
         with session.reading():
             item = find_item(session, node_id, even_hidden=True)
+        if keep_added and item.is_whole_note:
+            raise UsageError(f"keep_added works on one block, and {node_id} is a whole note")
         node, file = (None, item.node.path) if item.is_whole_note else (item.node, None)
     if node:
         if _has_hidden_changes_since(session, node, snapshot_id):
-            raise NotFoundError(f"node {node_id} has no history that far back")
+            raise NotFoundError(f"block {node_id} has no history that far back")
         plan.node = node
-        plan.edits = node_as_it_was(session, node, snapshot_id)
-        in_scope = {node.id}
+        plan.edits = node_as_it_was(session, node, snapshot_id, keep_added=keep_added)
+        in_scope = set() if keep_added else {node.id}
     elif file:
         path = find_file(session, file, past=True, exact=True)
         row = store.files.get(path)

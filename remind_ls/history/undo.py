@@ -11,6 +11,7 @@ from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.diff import follow_line, hunks
 from remind_ls.text.encoding import read_text
 from remind_ls.text.merge import without_change
+from remind_ls.text.word_changes import with_losses_put_back
 from remind_ls.verbs.edits import Edit, Source, keep_id, source_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.files.batch import read_bytes
@@ -48,17 +49,18 @@ def undone_keeping_title(path: str, before: bytes | None, after: bytes | None, p
     return undone(path, before, after, present)
 
 
-def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Edit]:
+def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int, *, keep_added: bool = False) -> list[Edit]:
     """The edit, if one is needed, that gives a node its text as of a snapshot.
 
     A verb on a node can change more than the node: a heading's summary replaces its section, and a
-    rewrite can add blocks. So what verbs did to it is undone first, as a whole.
+    rewrite can add blocks. So what verbs did to it is undone first, as a whole. With `keep_added`, nothing is undone,
+    and the node only gets back the sentences that it has lost.
     """
     if derived_format(node.path):
         if _text_at(session, node, snapshot_id) == (node.content if node.removed_at is None else None):
             return []
         raise UsageError(
-            f"node {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file",
+            f"block {node.id} is derived from {node.path}, and cannot be restored alone; roll back the file",
             code="derived-restore",
             fields={"node_id": node.id, "file": node.path},
         )
@@ -68,7 +70,7 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
     source = now = source_of(session, node.path if file_id == node.file_id else store.files.path(file_id))
     line = node.line
     present = node.content if node.removed_at is None else None
-    for command in store.history.commands_on(node.id, snapshot_id):
+    for command in () if keep_added else store.history.commands_on(node.id, snapshot_id):
         previous = store.history.before(command)
         before = store.versions.at(node.file_id, previous)
         after = store.versions.at(node.file_id, command)
@@ -86,6 +88,8 @@ def node_as_it_was(session: Session, node: NodeRow, snapshot_id: int) -> list[Ed
             present = text
 
     wanted = _text_at(session, node, snapshot_id)
+    if keep_added and present is not None:
+        wanted = with_losses_put_back(wanted, present) if wanted and wanted != present else present
     if wanted == present:
         return [] if now.data == source.data else [Edit(source, now.data)]
     lines = now.text().lines

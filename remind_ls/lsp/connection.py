@@ -28,6 +28,11 @@ class Connection(LanguageServer):
         chosen = self.server_capabilities.position_encoding or "utf-16"
         return cast(Encoding, getattr(chosen, "value", chosen))
 
+    @property
+    def is_neovim(self) -> bool:
+        """No capability tells of the ways in which it differs."""
+        return self.client_name.lower().startswith("neovim")
+
     def capability(self, path: str) -> object:
         """A client capability by its dotted name, or None."""
         found: object = self.client_capabilities

@@ -44,6 +44,7 @@ def did_open(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
     text = Text.of(well_formed(item.text))
     folder.linked_undo.typed(path, text)
     workspace.buffers.put(path, text, item.version)
+    ls.notice_use_of(item.uri)
     folder.service.files_changed({path} if is_file else set())
     ls.diagnostics.refresh()
 
@@ -60,11 +61,15 @@ def did_change(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
             start = convert.to_point(text, change.range.start, ls.encoding)
             end = convert.to_point(text, change.range.end, ls.encoding)
             text = text.replace(start, end, new)
+            document.folder.offers.typed(document.path, start.line + new.rstrip().count("\n"))
         else:
-            text = Text.of(new)
+            before, text = text, Text.of(new)
+            differing = (at for at, (old, now) in enumerate(zip(before.lines, text.lines, strict=False)) if old != now)
+            document.folder.offers.typed(document.path, next(differing, len(text.lines) - 1))
     workspace = document.folder.workspace
     document.folder.linked_undo.typed(document.path, text)
     workspace.buffers.put(document.path, text, params.text_document.version)
+    ls.notice_use_of(params.text_document.uri)
     if document.path not in workspace.leases.held:
         document.folder.service.wake()
     ls.diagnostics.refresh(after_typing=True)
@@ -77,6 +82,8 @@ def did_save(ls: Server, params: lsp.DidSaveTextDocumentParams) -> None:
         folder.service.saved(path)
         folder.service.later(folder.linked_undo.saved(path))
         folder.service.later(lambda: end_saved_revisions(folder.session))
+        for job in list(folder.after_save.values()):
+            folder.service.later(job)
 
 
 def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
@@ -87,6 +94,7 @@ def did_close(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
         folder.workspace.buffers.close(path)
         folder.service.later(lambda: folder.workspace.buffers.save_messages.pop(path, None))
         folder.linked_undo.closed(path)
+        folder.reading.closed(path)
         ls.folders.close_unused()
         ls.diagnostics.refresh()
 

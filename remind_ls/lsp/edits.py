@@ -19,7 +19,7 @@ def can_apply(connection: Connection, changes: Changes) -> bool:
 
 def name_unchecked(folder: Folder, changes: Changes) -> None:
     if changes.unchecked:
-        folder.warn(f"Links in these files were not checked or mended: {some_of(changes.unchecked)}")
+        folder.warn(f"{changes.unchecked_what} in these files were not checked or mended: {some_of(changes.unchecked)}")
 
 
 def to_edit(

@@ -14,6 +14,8 @@ from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.features.linked_undo import LinkedUndo
 from remind_ls.lsp.features.moves import EditorMoves
 from remind_ls.lsp.messages import EditorListener
+from remind_ls.lsp.offers import Offers
+from remind_ls.lsp.reading import Reading
 from remind_ls.lsp.uris import uri_of
 from remind_ls.notes.queries.name_index import directory, unwritten_names
 from remind_ls.notes.queries.subjects import Location
@@ -61,8 +63,12 @@ class Folder:
         """The root as the editor writes it, which may be through a symlink."""
         self.uris: dict[str, str] = {}
         """Each open document's URI, by path."""
+        self.after_save: dict[str, Callable[[], None]] = {}
+        """Jobs that run after each save until they take themselves out, by the item that they wait for."""
         self.shown_revisions: dict[str, int] = {}
         """For a node, the revision that the person was last shown."""
+        self.offered_notes: set[str] = set()
+        """The unwritten notes that the person is being asked whether to create."""
         self._uri_of = lru_cache(_REMEMBERED_URIS)(lambda path: uri_of(spelled / path))
         self.listener = EditorListener(connection, root.path.name, on_change)
         database = choose_database(None) if is_first else None  # One database holds one root.
@@ -76,7 +82,10 @@ class Folder:
         """The size and time of MEMORY.md and USER.md, when they were last looked at."""
         self.moves = EditorMoves(self.session, self.warn)
         self.linked_undo = LinkedUndo(self.session, self.warn)
-        self.service = Service(self.workspace, (*CHORES, _cache_names, self._watch_personal_notes))
+        self.reading = Reading(self.workspace)
+        self.offers = Offers(self.session)
+        chores = (*CHORES, _cache_names, self._watch_personal_notes, self.reading.count, self.offers.search)
+        self.service = Service(self.workspace, chores)
         self.service.start()
 
     def uri(self, path: str) -> str:
@@ -170,6 +179,10 @@ class Folder:
             with suppress(RemindError):
                 self._edit_buffers(edits, label)
         workspace.leases.renew(workspace.buffers.drafts, workspace.author, look_again=True)
+
+    @property
+    def hides_last_line(self) -> bool:
+        return self._connection.is_neovim
 
     @property
     def moves_files(self) -> bool:

@@ -7,8 +7,18 @@ import sys
 
 from remind_ls.limits import LimitError
 from remind_ls.lsp import documents, lifecycle
-from remind_ls.lsp.commands import execute, nodes, personal, views
-from remind_ls.lsp.features import actions, completion, hierarchy, lenses, navigation, rename, structure
+from remind_ls.lsp.commands import drift, execute, nodes, personal, views
+from remind_ls.lsp.features import (
+    actions,
+    cold,
+    completion,
+    hierarchy,
+    lenses,
+    navigation,
+    new_notes,
+    rename,
+    structure,
+)
 from remind_ls.lsp.server import Server
 
 
@@ -24,6 +34,9 @@ def create_server() -> Server:
         hierarchy,
         lenses,
         actions,
+        cold,
+        new_notes,
+        drift,
         nodes,
         personal,
         views,
@@ -36,7 +49,7 @@ def create_server() -> Server:
 def serve() -> int:
     if sys.stdin.isatty():
         print(
-            "remind-ls is waiting for an editor on standard input. For the commands: remind-ls --help",
+            "remind-ls is waiting for an editor on standard input. For the commands: remind --help",
             file=sys.stderr,
         )
     # Anything that prints, here or in a library, must not land in the protocol.

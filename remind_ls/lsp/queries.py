@@ -59,6 +59,10 @@ class Question(NamedTuple):
 
         return pool.submit(later)
 
+    def when_linked(self, answer: Callable[[View], T], *, polls: bool = True) -> Future[T]:
+        """Answer once every note's nodes, names and links are stored. The search index may still lack their words."""
+        return self.folder.service.submit(lambda: answer(self.view()), searches=False, polls=polls)
+
     def when_complete(self, answer: Callable[[View], T]) -> Future[T]:
         """Answer once every note has been compiled."""
         return self.folder.service.submit(lambda: answer(self.view()))

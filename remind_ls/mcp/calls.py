@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
-from remind_ls.mcp import notices
+from remind_ls.mcp import core, notices
 from remind_ls.mcp.clients import ConnectedClient
 from remind_ls.mcp.pages import Pages, shortened
 from remind_ls.text.lines import well_formed
@@ -36,16 +36,22 @@ _AS_TOOLS = {
     "`deleted`": "list_deleted",
 }
 """What an agent calls the shell commands that a message may recommend."""
+_AS_CORE_TOOLS = {command: f"the user's {command}" for command in _AS_TOOLS} | {"`tasks`": "list_tasks"}
 _ADVICE = {
     "no-node": "get an id from MemorySearch or MemoryTree",
     "no-file": "give a path from the root, as MemoryTree shows them",
     "apply-not-allowed": "call it without apply to leave a revision",
     "unsaved-elsewhere": "ask the user to, then try again",
     "too-large": "write it in parts",
-    "empty-text": "give the text, or use MemoryForget to remove a node",
+    "empty-text": "give the text, or use MemoryForget to remove a block",
     "outside-workspace": "give a path inside it",
 }
 """What an agent can do about an error, by its code."""
+_CORE_ADVICE = _ADVICE | {
+    "no-node": "get an id from search",
+    "no-file": "give a path from the root, as search shows them",
+    "empty-text": "give the text, or use forget to remove an item",
+}
 
 
 def call_tool(
@@ -70,7 +76,10 @@ def call_tool(
     try:
         postscript = notices.as_postscript(connection.unsent_notices) if with_notice else ""
         asked = json.dumps(given, ensure_ascii=False)
-        text = _guarded(workspace, asked, lambda: _one_part(workspace, pages, tool, given, offered, postscript))
+        is_core = tool.group == core.GROUP
+        text = _guarded(
+            workspace, asked, lambda: _one_part(workspace, pages, tool, given, offered, postscript), is_core=is_core
+        )
     except RemindError as error:
         fields["error"] = type(error).__name__  # Its message may repeat an argument.
         raise
@@ -100,16 +109,17 @@ def read(workspace: Workspace, uri: str, reader: Callable[..., object], variable
     return result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
 
 
-def _guarded(workspace: Workspace, asked: str, job: Callable[[], T]) -> T:
+def _guarded(workspace: Workspace, asked: str, job: Callable[[], T], *, is_core: bool = False) -> T:
     """Every failure becomes an error that names no private note and says what to do."""
     try:
         return job()
     except RemindError as error:
         message = str(error)
-        for ours, theirs in _AS_TOOLS.items():
+        names, advice = (_AS_CORE_TOOLS, _CORE_ADVICE) if is_core else (_AS_TOOLS, _ADVICE)
+        for ours, theirs in names.items():
             message = message.replace(ours, theirs)
-        if error.code in _ADVICE:
-            message += f"; {_ADVICE[error.code]}"
+        if error.code and error.code in advice:
+            message += f"; {advice[error.code]}"
         with suppress(RemindError):  # Then this is the screen's own refusal.
             message = Screen(workspace, guarded=True).message(message, known=asked)
         kind = next((known for known in (UsageError, NotFoundError) if isinstance(error, known)), RemindError)

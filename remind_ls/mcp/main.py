@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import anyio
 from mcp.server.stdio import stdio_server
@@ -19,6 +20,7 @@ from remind_ls.errors import RemindError, UsageError
 from remind_ls.limits import MEGABYTE, LimitError
 from remind_ls.mcp import http
 from remind_ls.mcp.logs import Log
+from remind_ls.mcp.roots import ReplyLines, ask_for_root
 from remind_ls.mcp.server import AgentServer
 from remind_ls.mcp.standard_input import MESSAGE_LIMIT, MessageLines
 from remind_ls.verbs.tools import Tool
@@ -47,6 +49,13 @@ class Options:
     verbose: bool
     llm: str | None
     embedding: str | None
+    asks_for_root: bool = False
+    """The root is only a fallback, for a client that names no folder."""
+
+
+class _StandardStreams(NamedTuple):
+    lines: MessageLines
+    replies: ReplyLines
 
 
 class _Listener(Listener):
@@ -71,7 +80,11 @@ class _Listener(Listener):
 
 
 def serve(options: Options) -> None:
-    workspace = Workspace(options.root, author="server", database=options.database)
+    root, streams = options.root, None
+    if options.asks_for_root:
+        streams = _StandardStreams(MessageLines(), ReplyLines())
+        root = ask_for_root(*streams, otherwise=root)
+    workspace = Workspace(root, author="server", database=options.database)
     workspace.listener = listener = _Listener(workspace)
     log = Log(workspace, verbose=options.verbose)
     logging.basicConfig(level=logging.WARNING, handlers=[log], force=True)  # Below that, libraries log payloads.
@@ -86,7 +99,7 @@ def serve(options: Options) -> None:
             workspace.config.override("rescan.interval", interval)
         gc.freeze()
         gc.set_threshold(20_000)
-        asyncio.run(_run(workspace, options, listener, log, _listening_socket(workspace, options)))
+        asyncio.run(_run(workspace, options, listener, log, streams or _listening_socket(workspace, options)))
     finally:
         logging.getLogger().removeHandler(log)
         workspace.close()
@@ -115,8 +128,9 @@ def _token() -> str:
 
 
 async def _run(
-    workspace: Workspace, options: Options, listener: _Listener, log: Log, listening: socket.socket | None
+    workspace: Workspace, options: Options, listener: _Listener, log: Log, way: socket.socket | _StandardStreams | None
 ) -> None:
+    listening = way if isinstance(way, socket.socket) else None
     address = http.Address(*listening.getsockname()[:2]) if listening else None
     server = AgentServer(workspace, options.tools, log, f"{address.name}:{address.port}" if address else None)
     listener.on_change = lambda: setattr(server, "is_stale", True)
@@ -141,8 +155,11 @@ async def _run(
             await http.web_server(server, address, _token()).serve([listening])
         else:
             logger.info("serving %s on standard input and output", workspace.root.path)
-            lines = MessageLines()
-            async with stdio_server(anyio.wrap_file(lines)) as (reading, writing):
+            lines, replies = way if isinstance(way, _StandardStreams) else (MessageLines(), None)
+            async with stdio_server(anyio.wrap_file(lines), anyio.wrap_file(replies) if replies else None) as (
+                reading,
+                writing,
+            ):
                 await server.run(reading, writing, server.create_initialization_options())
             if lines.was_too_long:
                 raise LimitError(f"a message on standard input is over the limit of {MESSAGE_LIMIT // MEGABYTE} MB")

@@ -19,7 +19,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from remind_ls import __version__
 from remind_ls.chores import CHORES
 from remind_ls.errors import NotFoundError, RemindError, UsageError
-from remind_ls.mcp import calls, catalog, notices
+from remind_ls.mcp import calls, catalog, core, notices
 from remind_ls.mcp.clients import ConnectedClient, Connections
 from remind_ls.mcp.logs import Log
 from remind_ls.mcp.pages import Pages
@@ -49,6 +49,8 @@ class AgentServer(Server[Any]):
     def __init__(self, workspace: Workspace, tools: Mapping[str, Tool], log: Log, listen: str | None) -> None:
         self._workspace = workspace
         self._tools = tools
+        # A cold notice recommends tools that the core ones lack.
+        self._sends_notices = "MemorySummarize" in tools or all(tool.group != core.GROUP for tool in tools.values())
         self._loop = asyncio.get_running_loop()
         self._bus = InMemorySubscriptionBus()
         self.listening = ListenHandler(self._bus)
@@ -88,7 +90,7 @@ class AgentServer(Server[Any]):
 
     @property
     def instructions(self) -> str | None:
-        return catalog.instructions(self._workspace)
+        return catalog.instructions(self._workspace, self._tools)
 
     @instructions.setter
     def instructions(self, _: str | None) -> None:
@@ -124,7 +126,7 @@ class AgentServer(Server[Any]):
 
     async def _call_tool(self, ctx: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         connection = self._connection(ctx)
-        with_notice = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+        with_notice = ctx.protocol_version in MODERN_PROTOCOL_VERSIONS and self._sends_notices
         tool = self._tools.get(params.name)
         if tool is None:
             raise MCPError(types.INVALID_PARAMS, f"unknown tool {shorten(params.name)!r}; tools/list names them")
@@ -224,7 +226,8 @@ class AgentServer(Server[Any]):
     async def _set_level(self, ctx: Context, params: types.SetLevelRequestParams) -> types.EmptyResult:
         connection = self._connection(ctx)
         self._channels[connection.id] = ctx.session
-        connection.wants_notices, self.is_stale = params.level in _HEARS_WARNINGS, True
+        connection.wants_notices = self._sends_notices and params.level in _HEARS_WARNINGS
+        self.is_stale = True
         return types.EmptyResult()
 
     def _take_baseline(self) -> None:
@@ -281,4 +284,7 @@ def _describe(tool: Tool) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.behaviour == "reads", open_world_hint=False)
     if tool.behaviour != "reads":
         hints.destructive_hint, hints.idempotent_hint = tool.behaviour == "destroys", tool.behaviour == "sets" or None
-    return types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema(), annotations=hints)
+    described = types.Tool(name=tool.name, description=tool.description, input_schema=tool.schema(), annotations=hints)
+    if tool.group == core.GROUP and tool.name in core.ALWAYS_LOADED:
+        described.meta = {"anthropic/alwaysLoad": True}
+    return described

@@ -18,8 +18,16 @@ class MessageLines(io.TextIOWrapper):
             os.dup2(nothing.fileno(), 0)
         super().__init__(os.fdopen(private, "rb", closefd=False), encoding="utf-8", errors="replace")
         self.was_too_long = False
+        self._unread: list[str] = []
+
+    def put_back(self, lines: list[str]) -> None:
+        self._unread = [*lines, *self._unread]
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        if self._unread:
+            return self._unread.pop(0)
+        if self.was_too_long:
+            return ""
         line = super().readline(MESSAGE_LIMIT + 1)
         if len(line) > MESSAGE_LIMIT:
             self.was_too_long = True

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from remind_ls.errors import RemindError
 from remind_ls.models.chat_providers import Endpoint, Reply, Request, RequestError, Schema, connect, sdk_for, send
+from remind_ls.models.extras import how_to_install
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.lines import well_formed
 
@@ -44,7 +45,7 @@ class ChatModel:
             sdk_for(self.endpoint)
             from jsonschema import Draft202012Validator
         except ImportError as error:
-            advice = f"needs the package {error.name}: pip install 'remind-ls[models]'"
+            advice = f"needs the package {error.name}; {how_to_install('models')}"
             raise self._error(advice, "model-setup") from None
         # A server that enforces the schema need not show it to the model.
         instructions += f"\n\nAnswer with one JSON object of this schema:\n{json.dumps(schema, separators=(',', ':'))}"

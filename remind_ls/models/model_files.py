@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.errors import RemindError
+from remind_ls.models.extras import how_to_install
 
 # Eight-bit weights recall as well, and are a quarter of the size.
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
@@ -35,7 +36,7 @@ def on_this_machine(name: str) -> ModelFiles | None:
     """None for a model that has yet to be downloaded."""
     missing = [package for package in _PACKAGES if find_spec(package) is None]
     if missing:
-        raise UnavailableError(f"{missing[0]} is not installed: pip install 'remind-ls[semantic]'")
+        raise UnavailableError(f"{missing[0]} is not installed; {how_to_install('semantic')}")
     if is_folder(name):
         folder = Path(name).expanduser()
         files = _gathered(lambda file: folder / file if (folder / file).is_file() else None)

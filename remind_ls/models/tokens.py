@@ -1,7 +1,6 @@
 """Token counts: cl100k_base once its vocabulary is on this machine, and an estimate until then."""
 
 import atexit
-import hashlib
 import logging
 import os
 import re
@@ -16,9 +15,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-# tiktoken names its cached copy after the address that it fetches.
-_ADDRESS = b"https://openaipublic.blob.core.windows.net/encodings/cl100k_base.tiktoken"
-VOCABULARY_FILE = hashlib.sha1(_ADDRESS, usedforsecurity=False).hexdigest()
+# tiktoken names its cached copy with the SHA-1 of the address that it fetches. Working that out would load OpenSSL.
+VOCABULARY_FILE = "9b5ad71b2ce5302211f9c61530b329a4922fc6a4"
 _RETRY_SECONDS = 3600
 _WAIT_AT_EXIT_SECONDS = 3
 # Encoding is quadratic in the length of an unbroken run, such as an inlined image.

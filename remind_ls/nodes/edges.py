@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.search.labels import NodeStandings
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.store.nodes.relations import ManualEdge
 from remind_ls.syntax.markdown.destinations import Destination, wiki_destination
@@ -11,7 +12,7 @@ from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import blocks_of, find_item
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.results import Node
+from remind_ls.verbs.results import Node, StandingLabels
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.links.relations import resolve_stale
 
@@ -24,9 +25,9 @@ class _Reach(NamedTuple):
     weight: float
 
 
-class RelatedNode(Node):
+class RelatedNode(Node, StandingLabels):
     hop: int
-    """The fewest links between it and the anchor."""
+    """The fewest links between it and the item that was asked about."""
     weight: float
     """The sum of the weights along the heaviest path to it."""
 
@@ -61,7 +62,7 @@ def related(
     budget: int | None = None,
     weight_min: float = 0.0,
 ) -> RelatedResult:
-    """The nodes that links lead to or come from, heaviest path first. Those listed are warmed."""
+    """The blocks that links lead to or come from, heaviest path first. Those listed are warmed."""
     with session.reading() as store:
         starts = {block.id for block in blocks_of(session, find_item(session, anchor))}
         reached: dict[str, _Reach] = {}
@@ -79,8 +80,14 @@ def related(
 
         # A caller who gives a budget decides by it how many there are, so that the rest can be had.
         listed = nodes if choose_budget(budget, None) else nodes[:_MOST_NODES]
+        standings = NodeStandings(session)
         described: Iterator[RelatedNode] = (
-            {**session.describe(node), "hop": reached[node.id].hop, "weight": reached[node.id].weight}
+            {
+                **session.describe(node),
+                **standings.of(node),
+                "hop": reached[node.id].hop,
+                "weight": reached[node.id].weight,
+            }
             for node in listed
         )
         kept = fit(session, described, choose_budget(budget, session.workspace.settings.budgets.related), reply)
@@ -135,7 +142,7 @@ def unrelate(
             edge for edge in edges if _target_key(link) in (_target_key(edge.destination), _label_key(edge.destination))
         ]
         if not gone:
-            raise NotFoundError(f"node {source_id} has no manual edge to {target_id or target_label}")
+            raise NotFoundError(f"{source.path}:{source.line + 1} has no manual edge to {target_id or target_label}")
         _remove(session, gone)
     return {"source_id": source.id, "target_id": _seen_target(session, gone[0].destination), "removed": len(gone)}
 

@@ -3,28 +3,31 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NotRequired, TypedDict
+from itertools import zip_longest
+from typing import NotRequired, TypedDict, cast
 
 from remind_ls.errors import NotFoundError, UsageError
 from remind_ls.nodes.tables import Tables
 from remind_ls.nodes.trees import best_first, shown_nodes
 from remind_ls.search.familiarity import familiarity
 from remind_ls.search.hits import NodeKind, kind_of
+from remind_ls.search.labels import NodeStandings, labels_of_node
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.verbs.budgets import choose_budget, cost, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import find_file, find_item, user_item_id
-from remind_ls.verbs.memory_folder import Scope, scope_of
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.results import Node, UserRecord
+from remind_ls.verbs.results import EpisodeLabels, Node, StandingLabels, UserRecord
+from remind_ls.verbs.scopes import Scope, scope_of
 from remind_ls.verbs.session import Session
 
 _LARGEST_BATCH = 256
 _SURELY_NAMED = 4
 _DEEPEST = 128
+_MOST_TURNS = 50
 
 
-class FetchedNode(Node):
+class FetchedNode(Node, EpisodeLabels):
     kind: NodeKind
     scope: Scope
     score: float
@@ -43,7 +46,7 @@ Fetched = FetchedNode | FetchedUserItem
 class FetchResult(TypedDict):
     nodes: list[FetchedNode | FetchedUserItem]
     omitted: int
-    """How many nodes the budget left out."""
+    """How many blocks the budget left out."""
     note: NotRequired[str]
     """Says that a file is malformed or unreadable just now, and is shown as it last compiled."""
 
@@ -54,33 +57,42 @@ class FetchBatchResult(FetchResult):
     """The ids that were left out, as many as the budget has room to name."""
 
 
-class TreeNode(Node):
+class TreeNode(Node, StandingLabels):
     children: list["TreeNode"]
 
 
 class TreeResult(TypedDict):
     roots: list[TreeNode]
     omitted: int
-    """How many nodes the budget left out."""
+    """How many blocks the budget left out."""
 
 
 @verb(group="find", effect=Effect.READS)
 def node_at(session: Session, file: str, line: int) -> Node | None:
-    """The node on a line of a note, counted from 1. Between nodes there is none."""
+    """The block on a line of a note, counted from 1. Between blocks there is none."""
     with session.reading():
         node = session.node_at(file, line)
         return session.describe(node) if node else None
 
 
 @verb(group="find", effect=Effect.WARMS)
-def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: int = 32) -> FetchResult:
+def fetch(
+    session: Session,
+    anchor: str,
+    *,
+    budget: int | None = None,
+    depth: int = 32,
+    around: int = 0,
+    as_written: bool = False,
+) -> FetchResult:
     """Read any item: a block with its ancestors and descendants, a whole note, a personal entry or a message.
 
     The item's own block comes first, whatever the budget, and the others follow in the note's order.
+    `around` is how many turns before and after a message come with it, all in the order in which they were said.
     """
     user_item = user_item_id(session, anchor)
     if user_item:
-        return {"nodes": [_fetch_user_item(session, user_item)], "omitted": 0}
+        return _fetch_with_turns(session, user_item, min(around, _MOST_TURNS), budget)
     with session.reading() as store:
         item = find_item(session, anchor)
         shown = shown_nodes(store.nodes.in_file(item.node.path))
@@ -104,15 +116,18 @@ def fetch(session: Session, anchor: str, *, budget: int | None = None, depth: in
             return result
 
         budget = choose_budget(budget, session.workspace.settings.budgets.fetch)
-        tables = Tables(session)
+        tables = Tables(session, as_written=as_written)
         candidates: Iterable[Fetched] = (_with_content(session, tables, row) for row in (node, *context))
         nodes = fit(session, candidates, budget, reply, least=1)
     session.warm(fetched["id"] for fetched in nodes)
+    session.mark_read([node.id])
     return reply(nodes)
 
 
 @verb(group="find", effect=Effect.WARMS)
-def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = None) -> FetchBatchResult:
+def fetch_batch(
+    session: Session, node_ids: list[str], *, budget: int | None = None, as_written: bool = False
+) -> FetchBatchResult:
     """Several items without context, in the order asked for. An unknown id is listed, not an error."""
     if not 1 <= len(node_ids) <= _LARGEST_BATCH:
         raise UsageError(f"node_ids must hold 1 to {_LARGEST_BATCH} ids, not {len(node_ids)}")
@@ -126,7 +141,7 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
                 fetched[anchor] = _fetch_user_item(session, user_item)
     for owner in (session, *session.peers):
         with owner.reading():
-            tables = Tables(owner)
+            tables = Tables(owner, as_written=as_written)
             for anchor in wanted:
                 if anchor not in fetched and not user_items[anchor]:
                     with suppress(NotFoundError):
@@ -158,7 +173,9 @@ def fetch_batch(session: Session, node_ids: list[str], *, budget: int | None = N
     # The budget is for nodes first, and then for naming more of those that were left out.
     nodes = fit(session, affordable, budget, lambda nodes: reply(nodes, _SURELY_NAMED))
     for owner in (session, *session.peers):
-        owner.warm(node["id"] for node in nodes if owners.get(node["id"]) is owner)
+        own = [node["id"] for node in nodes if owners.get(node["id"]) is owner]
+        owner.warm(own)
+        owner.mark_read(own)
     if budget is None:
         return reply(nodes)
     counts = range(1, len(node_ids) + 1)
@@ -174,7 +191,7 @@ def tree(
     depth: int = 5,
     budget: int | None = None,
 ) -> TreeResult:
-    """The nodes of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
+    """The blocks of the workspace, or of the item `root`, `depth` levels down. A budget goes to warm branches."""
     with session.reading() as store:
         start = path = None
         if root:
@@ -189,13 +206,14 @@ def tree(
                 raise NotFoundError(f"{file} is not in the workspace", code="no-file")
         order, total = best_first(session, path, start, bounded(depth, 5, _DEEPEST))
         places: dict[str, tuple[str, int, int]] = {}
+        standings = NodeStandings(session)
 
         def describe(node: NodeRow) -> Node:
             places[node.id] = node.path, node.line, node.nth
-            return session.describe(node)
+            return cast(Node, {**session.describe(node), **standings.of(node)})
 
         def reply(nodes: list[Node]) -> TreeResult:
-            by_id: dict[str | None, TreeNode] = {node["id"]: {**node, "children": []} for node in nodes}
+            by_id: dict[str | None, TreeNode] = {node["id"]: cast(TreeNode, {**node, "children": []}) for node in nodes}
             roots = []
             for node in sorted(by_id.values(), key=lambda node: places[node["id"]]):
                 if node["parent_id"] in by_id:
@@ -223,9 +241,28 @@ def _fetch_user_item(session: Session, name: str) -> FetchedUserItem:
     return {**describe_user_item(session, item), "content": item.text}
 
 
+def _fetch_with_turns(session: Session, name: str, around: int, budget: int | None) -> FetchResult:
+    """The budget goes to the nearest turns."""
+    from remind_ls.personal.items import describe_user_item, find_user_item, messages_around
+
+    item = find_user_item(session, name)
+    before, after = messages_around(session, item.message, around) if item.message and around > 0 else ([], [])
+    order = [turn.id for turn in (*reversed(before), item, *after)]
+    nearest_first = [item, *(turn for pair in zip_longest(before, after) for turn in pair if turn)]
+
+    def reply(nodes: list[Fetched]) -> FetchResult:
+        return {"nodes": sorted(nodes, key=lambda node: order.index(node["id"])), "omitted": len(order) - len(nodes)}
+
+    turns: list[Fetched] = [{**describe_user_item(session, turn), "content": turn.text} for turn in nearest_first]
+    if len(turns) == 1:
+        return reply(turns)
+    return reply(fit(session, turns, choose_budget(budget, session.workspace.settings.budgets.fetch), reply, least=1))
+
+
 def _with_content(session: Session, tables: Tables, node: NodeRow) -> FetchedNode:
     fetched: FetchedNode = {
         **session.describe(node),
+        **labels_of_node(session, node),
         "kind": kind_of(session.store.places.origins([node.key])[node.key]),
         "scope": scope_of(session, node.path),
         "score": round(familiarity(session, node, session.store.heat.clock()), 4),

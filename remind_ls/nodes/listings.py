@@ -3,17 +3,23 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Literal, TypedDict
+from itertools import islice
+from typing import Literal, NotRequired, TypedDict, cast
 
 from remind_ls.errors import NotFoundError
-from remind_ls.notes.diagnostics.cold import Cold, cold_text
+from remind_ls.notes.diagnostics.cold import Cold, as_cold_text, cold_text
 from remind_ls.notes.link_text import stem_of
+from remind_ls.notes.queries.cold_notes import ColdNotes
+from remind_ls.search.labels import NodeStandings
+from remind_ls.store.history.revisions import BY_RECORD
 from remind_ls.store.nodes.heat import warmth
 from remind_ls.verbs.declaration import editor_view
 from remind_ls.verbs.parameters import bounded
-from remind_ls.verbs.results import Node
+from remind_ls.verbs.results import Node, StandingLabels
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.edit_times import date_notes
+from remind_ls.workspace.settings.excluded_files import excluded_files
 
 _LONGEST_LIST = 1000
 
@@ -58,13 +64,22 @@ class FolderResult(TypedDict):
     notes: list[NoteHeat]
 
 
+class ColdNode(Node):
+    unused_for: NotRequired[str]
+    """As in `7 months`. It and the next two are there if the node stands for a note that is cold by the calendar."""
+    summarize: NotRequired[str]
+    """The id of the node to give to `summarize`."""
+    archive_to: NotRequired[str]
+    """The destination to give to `mv`."""
+
+
 class ColdResult(TypedDict):
-    nodes: list[Node]
+    nodes: list[ColdNode]
     """A section's `token_count` and `temperature` are those of all its text."""
     has_more: bool
 
 
-class PinnedNode(Node):
+class PinnedNode(Node, StandingLabels):
     whole_note: bool
     """It stands for a note that is pinned throughout."""
 
@@ -101,7 +116,7 @@ def heat(session: Session, file: str) -> HeatResult:
             "last": node.end_line,
             "step": sum(round(node.temperature(clock), 2) >= step for step in steps),
             "pinned": bool(node.pinned),
-            "revised": node.owner_id == node.id,
+            "revised": node.owner_id == node.id and node.revision_id != BY_RECORD,
         }
         for node in view.nodes(session.path_of(file))
     ]
@@ -135,18 +150,20 @@ def folder(session: Session, *, prefix: str = "") -> FolderResult:
 
 @editor_view()
 def cold(session: Session, *, scope: Literal["open", "workspace"] = "workspace", limit: int = 200) -> ColdResult:
-    """The largest of the blocks and sections that get a cold hint, or would if hints were on."""
+    """The text that gets a cold hint, or would if hints were on, the largest first."""
     limit = bounded(limit, 200, _LONGEST_LIST)
+    date_notes(session.workspace)
     view = View(session.workspace)
     with view.store.reading():
+        notes = ColdNotes(view)
         found = [text for path in view.drafts for text in cold_text(view, path)]
-        if scope != "open":
+        if scope != "open" and session.workspace.config.sets_temperatures:
             _add_cold_text_of_closed_notes(session, view, found, limit)
+        elif scope != "open":
+            closed = (note for note in notes.all_to_review(by_size=True) if note.path not in view.drafts)
+            found += (as_cold_text(view, notes, note) for note in islice(closed, limit + 1))
         found.sort(key=lambda text: (-text.tokens, text.node.path, text.node.line))
-        nodes: list[Node] = [
-            {**session.describe(text.node), "token_count": text.tokens, "temperature": round(text.temperature, 4)}
-            for text in found[:limit]
-        ]
+        nodes = [_cold_node(session, notes, text) for text in found[:limit]]
     return {"nodes": nodes, "has_more": len(found) > limit}
 
 
@@ -157,12 +174,15 @@ def pinned(session: Session, *, limit: int = 200) -> PinnedResult:
     view = View(session.workspace)
     found: list[PinnedNode] = []
     with view.store.reading():
+        standings = NodeStandings(session)
         for path in sorted({*view.store.listings.pinned_files(), *view.changed_drafts}):
             nodes = view.nodes(path)
             pins = [node for node in nodes if node.pinned]
             is_whole = len(pins) == len(nodes) > 1
             for node in pins[:1] if is_whole else pins:
-                found.append({**session.describe(node), "whole_note": is_whole})
+                is_plain = is_whole or path in view.changed_drafts  # The index has other lines than a draft.
+                standing: StandingLabels = {} if is_plain else standings.of(node)
+                found.append({**session.describe(node), **standing, "whole_note": is_whole})
             if len(found) > limit:
                 break
     return {"nodes": found[:limit], "has_more": len(found) > limit}
@@ -173,20 +193,30 @@ def graph(session: Session, *, file: str | None = None, depth: int = 1) -> Graph
     """Notes and the links between them: all of them, or those within `depth` links of one."""
     with session.reading() as store:
         links = store.listings.file_links()
-        paths = set(store.files.present())
-        if file is not None:
-            centre = session.path_of(file)
+        centre = None if file is None else session.path_of(file)
+        paths = store.files.present().keys() - (excluded_files(session.workspace).keys() - {centre})
+        if centre is not None:
             if centre not in paths:
                 raise NotFoundError(f"{file} is not in the workspace", code="no-file")
-            paths = _within(links, centre, bounded(depth, 1, 5))
+            paths = _within((link for link in links if paths.issuperset(link)), centre, bounded(depth, 1, 5))
         heats = dict(sorted(store.heat.of_files(paths).items()))  # Attachments have no nodes, and so drop out.
     index = {path: number for number, path in enumerate(heats)}
     return {
         "notes": [_note(path, temperature) for path, temperature in heats.items()],
         "links": [[index[source], index[target]] for source, target in links if source in index and target in index],
-        "centre": None if file is None else index.get(centre),
+        "centre": None if centre is None else index.get(centre),
         "thresholds": thresholds(session),
     }
+
+
+def _cold_node(session: Session, notes: ColdNotes, text: Cold) -> ColdNode:
+    node = cast(ColdNode, session.describe(text.node))
+    node["token_count"], node["temperature"] = text.tokens, round(text.temperature, 4)
+    if text.note:
+        node["unused_for"] = notes.age(text.note.last_use)
+        node["summarize"] = text.note.part_to_summarise.id
+        node["archive_to"] = notes.archived(text.note.path)
+    return node
 
 
 def _add_cold_text_of_closed_notes(session: Session, view: View, found: list[Cold], limit: int) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, RemindError
+from remind_ls.nodes.essentials import Essentials
 from remind_ls.nodes.revisions import select
-from remind_ls.nodes.summariser import Essentials
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.verbs.session import Session

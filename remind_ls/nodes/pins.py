@@ -30,7 +30,7 @@ def unpin(session: Session, node_id: str) -> Node | UserRecord:
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
 def keep_warm(session: Session, node_id: str) -> Node:
-    """Bring an item, and all under it, back up to `temperature.summarize_rebound`."""
+    """Bring an item, and all under it, back up to `temperature.summarize_rebound`. Its note counts as read."""
     rebound = session.workspace.settings.temperature.summarize_rebound
     with session.reading() as store:
         item = find_item(session, node_id)
@@ -43,6 +43,7 @@ def keep_warm(session: Session, node_id: str) -> Node:
         for inner in cooler:
             session.hold(inner)
         store.heat.set((inner.id, rebound) for inner in cooler)
+        session.mark_read([node.id])
     return session.current(node.id)
 
 

@@ -26,6 +26,8 @@ class OpenRevision(TypedDict):
     id: int
     kind: RevisionKind
     text: str
+    original: str
+    """The text in the file that it stands for."""
     author: str
     created_at: int
     """In seconds since 1970."""
@@ -38,7 +40,7 @@ class OpenRevision(TypedDict):
 
 
 class NodeChange(TypedDict):
-    """The result of a verb that changes one node."""
+    """The result of a verb that changes one block."""
 
     snapshot_id: int
     """The snapshot that records the change, or the latest if nothing changed."""
@@ -86,6 +88,7 @@ def list_revisions(session: Session) -> list[OpenRevision]:
                 "id": revision.id,
                 "kind": revision.kind,
                 "text": session.screen.text(revision.text),
+                "original": _original(session, revision),
                 "author": revision.author,
                 "created_at": int(revision.created_at),
                 "snapshot_id": revision.made_in,
@@ -102,9 +105,14 @@ def list_revisions(session: Session) -> list[OpenRevision]:
     return listed
 
 
+def _original(session: Session, revision: Revision) -> str:
+    node, span = select(session, revision.node_id, revision.kind, even_hidden=True)
+    return session.screen.text_in(node.path, "\n\n".join(block.content for block in span))
+
+
 @verb(group="nodes", effect=Effect.WRITES_FILES)
 def accept(session: Session, node_id: str, *, revision: int | None = None) -> NodeChange:
-    """Put a node's revision into its file. `revision` is the id that `revisions` gave it."""
+    """Put a block's revision into its file. `revisions` lists those that wait, each with its id for `revision`."""
     with session.workspace.exclusive():
         found = _open_revision(session, node_id, revision)
         if revision is None and _took_anothers_place_unseen(session, node_id, found):
@@ -129,7 +137,7 @@ def accept(session: Session, node_id: str, *, revision: int | None = None) -> No
 
 @verb(group="nodes", effect=Effect.WRITES_STORE)
 def discard(session: Session, node_id: str, *, revision: int | None = None) -> NodeChange:
-    """Drop a node's revision, so that memory shows the file's text again."""
+    """Drop a block's revision, so that memory shows the file's text again. `revisions` lists those that wait."""
     with session.workspace.exclusive():
         found = _open_revision(session, node_id, revision)
         recorder = Recorder(session.workspace, f"discard:{found.node_id}")
@@ -166,7 +174,7 @@ def revise(session: Session, selection: NodeSpan, kind: RevisionKind, text: str,
     node, store = selection.node, session.store
     if node.role == "covered" and not kind.startswith("forget"):
         raise ConflictError(
-            f"node {node.id} lies under the summary of {node.owner_id}; discard that first",
+            f"block {node.id} lies under the summary of {node.owner_id}; discard that first",
             code="under-summary",
             fields={"node_id": node.id, "owner_id": node.owner_id},
         )
@@ -206,7 +214,7 @@ def exchange_revisions(
             store.revisions.add(revision._replace(made_in=snapshot, ended_in=None))
         refresh_overrides(store, workspace.tokens, files)
         after = _nodes_in(session, files)
-        store.history.record(snapshot, _differences(before, after, store.nodes.by_ids(after)))
+        store.history.record(snapshot, list(_differences(before, after, store.nodes.by_ids(after))))
 
 
 def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
@@ -219,11 +227,23 @@ def rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str
     return unsaved
 
 
+def with_its_secrets(session: Session, selection: NodeSpan, text: str) -> str:
+    """New text for some blocks, with the true form of each redacted line that it kept."""
+    original = "\n".join(block.content for block in selection.span)
+    true_text = with_secrets_back(text, original, session.screen.shapes)
+    if true_text is None:
+        raise ConflictError(
+            f"a redaction marker would replace a secret in {selection.node.path}; "
+            "keep each line that has one exactly as it is"
+        )
+    return true_text
+
+
 def _rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: str, recorder: Recorder) -> list[str]:
     node, span = selection
     if derived_format(node.path):
         raise UsageError(
-            f"node {node.id} is derived from {node.path}, so a change to it can only be a revision; "
+            f"block {node.id} is derived from {node.path}, so a change to it can only be a revision; "
             f"to change the file, edit it at line {node.line + 1}",
             code="derived-edit",
             fields={"node_id": node.id, "file": node.path, "line": node.line + 1},
@@ -231,11 +251,7 @@ def _rewrite(session: Session, selection: NodeSpan, kind: RevisionKind, text: st
     source = _source_as_selected(session, selection)
     lines = source.text().lines
     original = "\n".join(block.content for block in span)
-    true_text = with_secrets_back(text, original, session.screen.shapes)
-    if true_text is None:
-        raise ConflictError(
-            f"a redaction marker would replace a secret in {node.path}; keep each line that has one exactly as it is"
-        )
+    true_text = with_its_secrets(session, selection, text)
     first, last = span[0].line, span[-1].end_line + 1
     if kind.startswith("forget"):
         edit = Edit(source, source.with_lines(*with_spacing(lines, first, last), []))
@@ -322,7 +338,7 @@ def _open_revision(session: Session, anchor: str, revision_id: int | None) -> Re
             *store.revisions.proposed_for([node.id]),
         ]
     if not found:
-        raise NotFoundError(f"node {anchor} has no revision", code="no-revision")
+        raise NotFoundError(f"the block at {node.path}:{node.line + 1} has no revision", code="no-revision")
     for revision in found:
         if revision_id in (None, revision.id):
             return revision

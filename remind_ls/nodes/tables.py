@@ -14,13 +14,14 @@ from remind_ls.verbs.session import Session
 class Tables:
     """Converts tables to TOON and back. It caches where tables begin, so make one for each `Session.reading`."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, *, as_written: bool = False) -> None:
+        self._as_written = as_written
         self._session = session
         self._first_parts: dict[str, NodeRow] = {}
 
     def compacted(self, node: NodeRow) -> str | None:
         """The node's text as the caller may see it, in TOON. None if it is no table, or would not gain."""
-        if node.type != "table" or derived_format(node.path):
+        if self._as_written or node.type != "table" or derived_format(node.path):
             return None
         screen = self._session.screen
         tokens = self._session.workspace.tokens

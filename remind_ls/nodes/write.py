@@ -6,13 +6,14 @@ from typing import Literal, NotRequired
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.nodes import other_kinds
 from remind_ls.nodes.model_summary import model_summary
-from remind_ls.nodes.revisions import NodeChange, NodeSpan, outcome, revise, rewrite, select
+from remind_ls.nodes.revisions import NodeChange, NodeSpan, outcome, revise, rewrite, select, with_its_secrets
 from remind_ls.nodes.summariser import summarise
 from remind_ls.nodes.tables import Tables
 from remind_ls.store.history.revisions import RevisionKind
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.markdown.private_flag import says_private
+from remind_ls.text.display import count
 from remind_ls.text.lines import Text
 from remind_ls.verbs.authorship import is_agents_text
 from remind_ls.verbs.declaration import Effect, verb
@@ -41,11 +42,13 @@ class SummarizeResult(NodeChange):
     """If no summary was given: the model's name, or `built-in`."""
     warning: NotRequired[str]
     """Why the model that the user chose did not write it."""
+    dry_run: NotRequired[bool]
+    """True if nothing was changed, as was asked."""
 
 
 class ForgetResult(NodeChange):
     affected: int
-    """How many nodes were forgotten or given another parent."""
+    """How many blocks were forgotten or given another parent."""
 
 
 @verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
@@ -67,11 +70,12 @@ def summarize(
     with workspace.exclusive():
         selection = select(session, node_id, "summary")
         node, span = selection
+        place = f"{node.path}:{node.line + 1}"
         if not span:
-            problem = f"node {node_id} is a heading with nothing under it, which cannot be summarised"
+            problem = f"{place} is a heading with nothing under it, which cannot be summarised"
             raise UsageError(problem, code="empty-section")
         if node.type == "preamble":
-            raise UsageError(f"node {node_id} is front matter, which cannot be summarised", code="front-matter")
+            raise UsageError(f"{place} is front matter, which cannot be summarised", code="front-matter")
         if offered:
             summary = offered.text_for(span)
         if summary is None:
@@ -86,6 +90,7 @@ def summarize(
                 heat = workspace.settings.temperature.summarize_rebound if temperature is None else temperature
                 with session.store.writing():
                     session.store.heat.set([(node.id, heat)])
+                    session.mark_read([node.id])
                 change = outcome(session, node.id, recorder, change["unsaved"])  # With its new temperature.
         result: SummarizeResult = {
             "snapshot_id": change["snapshot_id"],
@@ -97,6 +102,8 @@ def summarize(
         }
         if change.get("proposed"):
             result["proposed"] = True
+        if dry_run:
+            result["dry_run"] = True
         if offered:
             result["written_by"] = offered.written_by
             if offered.warning:
@@ -106,7 +113,7 @@ def summarize(
 
 @verb(group="nodes", effect=Effect.WRITES_FILES, locks_itself=True)
 def write(session: Session, payload: str, *, anchor: str | None = None, apply: bool = False) -> NodeChange:
-    """Add text to the memory's own notes, or with an anchor give that item new text."""
+    """Add text to the memory's own notes, or give new text to the item that `anchor` names."""
     payload = _clean("payload", payload)
     user_item = user_item_id(session, anchor) if anchor else None
     if user_item:
@@ -129,6 +136,8 @@ def write(session: Session, payload: str, *, anchor: str | None = None, apply: b
             payload = session.screen.incoming(Tables(session).restored(node, payload))
         if payload == session.screen.text(node.content) and not node.role:
             return outcome(session, node.id, recorder)
+        if session.screen.guarded and not derived_format(node.path):
+            with_its_secrets(session, selection, payload)  # Refused now, while its author can still mend it.
         return _change(session, selection, "write", payload, recorder, apply=apply)
 
 
@@ -155,7 +164,8 @@ def forget(session: Session, node_id: str, *, mode: ForgetMode = "strict", apply
         node, below = select(session, item.node.id, "forget:cascade")
         children = sum(inner.parent_id == node.id and inner.role != "forgotten" for inner in below)
         if children and mode == "strict":
-            raise ConflictError(f"node {node_id} has {children} children; use mode cascade or reparent")
+            under = count(children, "block")
+            raise ConflictError(f"{node.path}:{node.line + 1} has {under} under it; use mode cascade or reparent")
         recorder = Recorder(session.workspace, f"forget:{mode}:{node.id}")
         selection = NodeSpan(node, below if mode == "cascade" else [node])
         result = _change(session, selection, _FORGETTING[mode], "", recorder, apply=apply)
@@ -182,7 +192,7 @@ def _built_in_summary(session: Session, path: str, span: Sequence[NodeRow]) -> s
     screen = session.screen
     note = View(session.workspace).note(path)
     blocks = [
-        block._replace(content=screen.text(block.content), label=screen.label(block.label, block.content))
+        block._replace(content=screen.text(block.content), given_label=screen.label(block.label, block.content))
         for block in span
         if block.role != "forgotten"
     ]

@@ -1,11 +1,13 @@
 """Report the problems of many notes at once, for a person or for CI."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 from typing import Literal, NotRequired, TypedDict
 
 from remind_ls.errors import NotFoundError, UsageError
+from remind_ls.notebook.baseline import Finding, Report, new_findings, read_baseline
 from remind_ls.notebook.sure_fixes import apply_sure_fixes
 from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic
 from remind_ls.notes.diagnostics.rules import Severity, diagnose, rules_for
@@ -23,6 +25,7 @@ from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.workers import read_notes
 from remind_ls.workspace.links.resolver import Target
+from remind_ls.workspace.links.survey import Survey, surveyed
 from remind_ls.workspace.privacy.screen import Screen
 
 _BY_WEIGHT = ("hint", "information", "warning", "error")
@@ -50,7 +53,7 @@ class CheckResult(TypedDict):
     """With `fix`, how many fixes each note got."""
 
 
-@verb(group="notes", effect=Effect.READS)
+@verb(group="notes", effect=Effect.READS, catches_up=False)
 def check(
     session: Session,
     path: str | None = None,
@@ -64,60 +67,88 @@ def check(
 ) -> CheckResult:
     """Report broken links, everywhere or under some paths. On request also orphans and stale notes.
 
-    fail_on: the least severity that fails. Without it, all but a hint does, and a vault's unwritten notes do not.
+    fail_on: the least severity that fails. Without it, all do but hints, changed code and a vault's unwritten notes.
     baseline: an earlier result, whose problems are left out.
     fix: first apply the fixes that have one sure answer.
     """
     wanted = [*filter(None, [path]), *(paths or ())]
-    known = _counted(baseline)
-    fixed = {}
+    known = read_baseline(baseline)
+    fixed = None
     if fix:
         session.require_edit_notes("fixing links")
         with session.workspace.exclusive():
             catch_up(session.workspace)
-            view = _ScreenedView(session)
+            view: View = _ScreenedView(session)
             fixed = apply_sure_fixes(session, view, _diagnose_notes(view, _files_under(session, wanted)))
+    with _view_for(session, wanted) as view:
+        result = _report(session, view, wanted, known, fail_on, orphans=orphans, stale=stale)
+    if fixed is not None:
+        result["fixed"] = fixed
+    return result
 
+
+@contextmanager
+def _view_for(session: Session, wanted: Sequence[str]) -> Iterator[View]:
+    """A survey of the files where there is no index yet and that will do, and else the index, caught up."""
+    workspace = session.workspace
+    if not workspace.background.is_served:  # A server keeps up by itself.
+        with surveyed(workspace) if _may_survey(session, wanted) else nullcontext() as survey:
+            if survey:
+                yield survey
+                return
+        catch_up(workspace)
+    yield _ScreenedView(session)
+
+
+def _may_survey(session: Session, wanted: Sequence[str]) -> bool:
+    """It takes nodes to tell what is private, and to find a note by its id."""
+    if session.screen.guarded or not all(os.path.lexists(session.workspace.root.path / path) for path in wanted):
+        return False
+    # A survey reads every file. Who checks a few of them again, as a hook of git does, is better off with an index.
+    return not wanted or session.store.get("root") is None
+
+
+def _report(
+    session: Session,
+    view: View,
+    wanted: Sequence[str],
+    known: Counter[Report],
+    fail_on: Severity | None,
+    *,
+    orphans: bool,
+    stale: bool,
+) -> CheckResult:
     files = _files_under(session, wanted)
-    view = _ScreenedView(session)
     commit_ages = git.last_changes(session.workspace.root.path) if stale else None
     found = list(_diagnose_other_files(view, files))
     unchecked = sorted({name for name, file in files.items() if file.problem} - {name for name, _ in found})
     found += _diagnose_notes(view, files, _linked_files(session, view) if orphans else None, commit_ages)
     session.workspace.report_once("warning", [f"{name} was skipped: {files[name].problem}" for name in unchecked])
 
-    problems = []
-    fails = False
-    for name, diagnostic in found:
-        problem = _describe(session, name, diagnostic)
-        key = problem["file"], problem["code"], problem["message"]
-        if known[key]:
-            known[key] -= 1
-        else:
-            problems.append(problem)
-            fails = fails or _fails(view, problem, fail_on)
-    result: CheckResult = {
+    problems = [_describe(session, name, diagnostic) for name, diagnostic in found]
+    if known:
+        findings = [_as_finding(problem, diagnostic) for problem, (_, diagnostic) in zip(problems, found, strict=True)]
+        present = {*_files_under(session, []), *(name for name, _ in found)}
+        problems = [problems[index] for index in new_findings(findings, known, present)]
+    fails = any(_fails(view, problem, fail_on) for problem in problems)
+    return {
         "status": "fail" if fails else "pass",
         "problems": problems,
         "notes": sum(is_note(name) and not file.problem for name, file in files.items()),
         "unchecked": unchecked,
     }
-    if fix:
-        result["fixed"] = fixed
-    return result
 
 
-def _counted(baseline: Json | None) -> Counter[tuple[str, ...]]:
-    """Without their lines, which shift with every edit."""
-    problems = [] if baseline is None else baseline.get("problems")
-    if not isinstance(problems, list) or not all(isinstance(problem, dict) for problem in problems):
-        raise UsageError("a baseline must be an earlier result of check, as `check --format json` prints it")
-    return Counter(tuple(str(problem.get(key)) for key in ("file", "code", "message")) for problem in problems)
+def _as_finding(problem: ReportedProblem, diagnostic: Diagnostic) -> Finding:
+    target = diagnostic.problem.target
+    report = Report(problem["file"], problem["code"], problem["message"])
+    return Finding(report, (target.path, *target.rivals) if target else ())
 
 
 def _fails(view: View, problem: ReportedProblem, fail_on: Severity | None) -> bool:
     is_planned = problem["code"] == "unwritten-note" and not is_read_in_a_browser(view, problem["file"])
-    least = fail_on or ("warning" if is_planned else "information")
+    # Code changes all the time, and what is remembered about it must not stop that in CI.
+    least = fail_on or ("warning" if is_planned or problem["code"] == "changed-code" else "information")
     return _BY_WEIGHT.index(problem["severity"]) >= _BY_WEIGHT.index(least)
 
 
@@ -138,9 +169,13 @@ def _files_under(session: Session, paths: Sequence[str]) -> dict[str, FileRow]:
 
 
 def _linked_files(session: Session, view: View) -> set[int]:
-    with session.reading() as store:
-        linked = set(store.file_summaries.linked_files(session.screen.hidden_file_ids()))
-    listed = map(store.files.get, pages_in_menus(view))
+    store, paths = session.store, pages_in_menus(view)
+    if isinstance(view, Survey):
+        linked, paths = set(), paths | view.linked_paths()
+    else:
+        with session.reading():
+            linked = set(store.file_summaries.linked_files(session.screen.hidden_file_ids()))
+    listed = map(store.files.get, paths)
     return linked | {file.id for file in listed if file}
 
 
@@ -162,6 +197,9 @@ def _diagnose_notes(
 ) -> list[tuple[str, Diagnostic]]:
     screen = Screen(view.workspace)  # Not the session's, which may be older than the settings.
     notes = sorted(name for name, file in files.items() if is_note(name) and not file.problem)
+    # GitHub shows a symlink only as a path, so the links in a site's page count just where the site has it.
+    pages = {name for name, real in view.workspace.scan.aliases.items() if view.dialects.site_of(real)}
+    notes = [name for name in notes if name not in pages or view.dialects.site_of(name)]
     rules = rules_for("check")
     found = []
     with closing(_parsed_notes(view, notes)) as parsed:
@@ -174,16 +212,17 @@ def _diagnose_notes(
 def _parsed_notes(view: View, paths: list[str]) -> Generator[tuple[str, Note], None, None]:
     """Each note as its open buffer or its file has it. Progress is reported on the way."""
     workspace = view.workspace
-    requests = [workspace.read_request(path) for path in paths]
-    total = len(requests) or 1
+    unread = {path: workspace.read_request(path)._replace(only_links=True) for path in paths if not view.has_read(path)}
+    total = len(paths) or 1
     workspace.listener.progress(0, total)
     try:
-        with closing(read_notes(requests, workspace.settings.compile.max_parallelism)) as readings:
-            for done, reading in enumerate(readings):
+        with closing(read_notes(list(unread.values()), workspace.settings.compile.max_parallelism)) as readings:
+            for done, path in enumerate(paths):
                 workspace.background.check_running()
-                note = view.drafts[reading.path].note if reading.path in view.drafts else reading.note
+                read = next(readings).note if path in unread else None
+                note = read if path in unread and path not in view.drafts else view.note(path)
                 if note:
-                    yield reading.path, note
+                    yield path, note
                 if done and done % _NOTES_PER_PROGRESS_REPORT == 0:
                     workspace.listener.progress(done, total)
     finally:
@@ -196,6 +235,9 @@ class _ScreenedView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session.workspace)
         self._hides = session.screen.hides
+
+    def hides(self, path: str) -> bool:
+        return self._hides(path)
 
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         return [row for row in super().named(key, kinds) if not self._hides(row[2])]

@@ -1,4 +1,4 @@
-"""Verbs about whole notes: move them, make the day's, and see what leads to one."""
+"""Verbs about whole notes: move them, and see what leads to one."""
 
 import os
 import posixpath
@@ -6,17 +6,15 @@ from typing import NotRequired, TypedDict
 
 from remind_ls.errors import ConflictError, NotFoundError, RemindError, UsageError
 from remind_ls.notebook.private_moves import changes_what_is_seen, keep_excluded
-from remind_ls.notes.changes import Changes
 from remind_ls.notes.queries.backlinks import find_backlinks
 from remind_ls.notes.queries.mentions import unlinked_mentions
 from remind_ls.notes.queries.subjects import Location
-from remind_ls.notes.refactor.move import check_new_path, plan_checked_move
-from remind_ls.notes.templates import DailyNotes
+from remind_ls.notes.refactor.merge import plan_merge
+from remind_ls.notes.refactor.move import plan_checked_move
 from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.labels import shorten
-from remind_ls.text.dates import parse_day
 from remind_ls.verbs.declaration import Effect, editor_view, verb
-from remind_ls.verbs.items import find_file
+from remind_ls.verbs.items import did_you_mean, find_file
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
@@ -41,24 +39,23 @@ class MoveResult(TypedDict):
     unsaved: list[str]
     """The notes that were changed only in an editor's buffer."""
     dry_run: bool
+    merged: NotRequired[bool]
     note: NotRequired[str]
     """For an agent: that files which it cannot see were left with broken links."""
 
 
-class DailyResult(TypedDict):
-    file: str
-    date: str
-    """As YYYY-MM-DD."""
-    created: bool
-
-
 @verb(group="notes", effect=Effect.WRITES_FILES)
-def mv(session: Session, source: str, destination: str, *, dry_run: bool = False) -> MoveResult:
-    """Move or rename a note, an attachment or a folder, and mend the links to it and in it."""
+def mv(session: Session, source: str, destination: str, *, dry_run: bool = False, merge: bool = False) -> MoveResult:
+    """Move or rename a note, an attachment or a folder, and mend the links to it and in it.
+
+    merge: the destination is a note that exists; add the source's text and properties to it, and remove the source
+    """
     session.require_edit_notes("moving a note")
     workspace, screen = session.workspace, session.screen
     if not source or not destination:
         raise UsageError(f"{'destination' if source else 'source'} is empty")
+    if merge:
+        return _merge(session, source, destination, dry_run=dry_run)
     old = find_file(session, source, folders=True, exact=True)
     new = _new_path(session, old, destination, is_by_name=old != session.path_of(source))
     kept_private: list[str] = []
@@ -100,6 +97,31 @@ def mv(session: Session, source: str, destination: str, *, dry_run: bool = False
     return result
 
 
+def _merge(session: Session, source: str, destination: str, *, dry_run: bool) -> MoveResult:
+    if session.screen.guarded:  # Text that stands apart from what it stood by may no longer be known for a secret.
+        raise RemindError("agents cannot merge notes; ask the user to")
+    gone, kept = (find_file(session, name, exact=True) for name in (source, destination))
+    for name, path in ((source, gone), (destination, kept)):
+        if path not in session.store.files.under(path):
+            raise NotFoundError(f"{name} is not in the workspace", code="no-file")
+    view = View(session.workspace)
+    changes = plan_merge(view, gone, kept)
+    unsaved = [] if dry_run else carry_out(session, view, changes, f"merge {gone} into {kept}")
+    if not dry_run:
+        session.mark_read(node.id for node in session.store.nodes.in_file(kept)[:1])
+    return {
+        "snapshot_id": session.store.history.head_id(),
+        "source": gone,
+        "destination": kept,
+        "links": {path: len(edits) for path, edits in sorted(changes.edits.items()) if path != kept},
+        "unchecked": changes.unchecked,
+        "kept_private": [],
+        "unsaved": unsaved,
+        "dry_run": dry_run,
+        "merged": True,
+    }
+
+
 def _new_path(session: Session, old: str, destination: str, *, is_by_name: bool) -> str:
     """The destination may be a folder to move into, and may lack the note's suffix."""
     locate = session.workspace.locate
@@ -112,24 +134,6 @@ def _new_path(session: Session, old: str, destination: str, *, is_by_name: bool)
     if is_note(old) and not is_note(new) and locate(old).is_file():
         return new + posixpath.splitext(old)[1]
     return new
-
-
-@verb(group="notes", effect=Effect.WRITES_FILES)
-def daily(session: Session, date: str = "today") -> DailyResult:
-    """The note for a day, such as `tomorrow`, `last friday` or `2026-05-03`. It is made if need be."""
-    workspace = session.workspace
-    notes = DailyNotes(workspace)
-    day = parse_day(date or "today", notes.now.date())
-    if day is None:
-        raise UsageError(f"{date!r} is not a day; try today, tomorrow, next friday, in 3 days, -1 or 2026-05-03")
-    path = notes.path(day)
-    with workspace.exclusive():
-        is_new = not os.path.lexists(workspace.locate(path)) and path not in workspace.buffers.drafts
-        if is_new:
-            view = View(workspace)
-            check_new_path(view, path)
-            carry_out(session, view, Changes(created={path: notes.text(day)}), f"daily {day}")
-    return {"file": path, "date": day.isoformat(), "created": is_new}
 
 
 class MentionLine(TypedDict):
@@ -155,14 +159,14 @@ def backlinks(session: Session, file: str) -> BacklinksResult:
     path = find_file(session, file)
     stored = view.store.files.get(path)
     if path not in view.drafts and not (stored and stored.present):
-        raise NotFoundError(f"{file} is not in the workspace", code="no-file")
+        raise NotFoundError(f"{file} is not in the workspace{did_you_mean(session, file)}", code="no-file")
     return {
-        "links": [_describe(view, Location(link.path, link.span)) for link in find_backlinks(view, path)],
-        "mentions": [_describe(view, mention) for mention in unlinked_mentions(view, path)],
+        "links": [mention_line(view, Location(link.path, link.span)) for link in find_backlinks(view, path)],
+        "mentions": [mention_line(view, mention) for mention in unlinked_mentions(view, path)],
     }
 
 
-def _describe(view: View, location: Location) -> MentionLine:
+def mention_line(view: View, location: Location) -> MentionLine:
     start = location.span.start
     line = _line_of(view, location.path, start.line)
     text = shorten(_from_just_before(line, start.column), _LONGEST_LINE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from remind_ls.errors import RemindError
+from remind_ls.errors import ConflictError, RemindError
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.lines import Text
@@ -28,6 +28,8 @@ class Changes:
     removed: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     """Files whose links may now be broken: notes that could not be read, and what `outside_links.py` finds."""
+    unchecked_what: str = "Links"
+    """What it is in them that was not mended."""
 
     def add(self, path: str, replacements: Iterable[Replacement]) -> "Changes":
         edits = sorted({*self.edits.get(path, ()), *replacements})
@@ -54,6 +56,22 @@ def appended(text: Text, block: str, *, tight: bool = False) -> Replacement:
     before = "\n" if tight else "\n\n"
     after = "\n" if last == len(text.lines) - 1 else ""
     return insertion(text.end_of(last), before + block + after)
+
+
+def require_closed_end(path: str, text: Text) -> None:
+    """Raises if what is added at the end of a note would vanish into a code block, a formula or a comment."""
+    note = parse([*text.lines, "", "x", "", "%%", "", "$$"])
+    added = len(text.lines) + 1
+    index = note.block_at(added)
+    assert index is not None
+    if note.starts[index] < added:
+        opening = index
+    elif fence := next((fence for fence in ("%%", "$$") if note.enclosed(fence, index, 0)), None):
+        opening = max(at for at in range(index) if any(one.text == fence for one in note.blocks[at].marks.fences))
+    else:
+        return
+    place = f"{path}:{note.starts[opening] + 1}"
+    raise ConflictError(f"a code block, formula or comment is left open at {place}; close it, and try again")
 
 
 def applied(text: Text, replacements: Iterable[Replacement]) -> Text:

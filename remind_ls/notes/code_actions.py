@@ -12,6 +12,7 @@ from remind_ls.notes.refactor.contents import table_of_contents
 from remind_ls.notes.refactor.convert import conversions
 from remind_ls.notes.refactor.extract import extractions
 from remind_ls.notes.refactor.inline import inlinings
+from remind_ls.notes.refactor.merge import mergings
 from remind_ls.notes.refactor.tasks import task_toggles
 from remind_ls.workspace.privacy.screen import Screen
 
@@ -41,6 +42,7 @@ _SOURCES = (
     ("refactor.rewrite", mention_links),
     ("refactor.inline", inlinings),
     ("refactor.extract", extractions),
+    ("refactor.rewrite", mergings),
     ("source", table_of_contents),
 )
 KINDS = list(dict.fromkeys(kind for kind, _ in _SOURCES))

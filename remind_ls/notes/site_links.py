@@ -41,6 +41,8 @@ def _endings(dialect: Dialect, way: Way, address: str, like: str | None) -> Iter
     """An address with the ending that `like` has, and then as the dialect has it."""
     stem, suffix = posixpath.splitext(address)
     is_page = is_note(address) or suffix in (BUILT_SUFFIX, ".rst") or (way.kind == "route" and not suffix)
+    if posixpath.splitext(stem)[1] + suffix in way.endings:  # As in `about.fr.md`, which a French page calls `about`.
+        stem = posixpath.splitext(stem)[0]
     if address.endswith("/"):
         stem, is_page = address, True
     if like is not None and is_page and way.kind != "page id":

@@ -38,12 +38,12 @@ class Style(NamedTuple):
 
 def style_of(view: View) -> Style:
     workspace = view.workspace
-    seen = workspace.cache.get("style", view.store.history.head_id(), lambda: _observe(view))
+    seen = workspace.cache.get("style", view.links_version(), lambda: _observe(view))
     ours = workspace.settings.links
     theirs = obsidian.read_settings(workspace, "app")
     chosen = ours.style
     if chosen == "auto" and isinstance(theirs.get("useMarkdownLinks"), bool):
-        chosen = "markdown" if theirs["useMarkdownLinks"] else "wiki"
+        chosen = "markdown" if theirs.get("useMarkdownLinks") else "wiki"
     if chosen != "auto":
         seen = seen._replace(prefers_wiki=chosen == "wiki", markdown_only=chosen == "markdown")
 
@@ -98,7 +98,7 @@ def path_form(name: str, origin: str, path: str, *, wiki: bool) -> str | None:
 def _observe(view: View) -> Style:
     """The style that most of a sample of the workspace's links have."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for style, written, origin, path in view.store.relations.examples(_SAMPLE):
+    for style, written, origin, path in view.latest_links(_SAMPLE):
         name = unquote(written)
         stem = fold(without_suffix(posixpath.basename(path)))
         last = fold(without_suffix(posixpath.basename(name)).removesuffix(BUILT_SUFFIX))

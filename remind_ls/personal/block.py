@@ -1,4 +1,4 @@
-"""The block that is put before an agent on every turn. `context` imports this, so it must import little."""
+"""The block that an agent gets when a conversation starts. `context` imports this, so it must import little."""
 
 from pathlib import Path
 
@@ -21,6 +21,14 @@ def block(home: Path, policy: Policy) -> str:
         return ""
     policy.require_certain()
     return "\n\n".join(_section(personal_folder(home), target, policy) for target in files.TARGETS)
+
+
+def is_blank(text: str) -> bool:
+    """Whether a block holds nothing but its banners."""
+    ours = ("", _RULE, "(empty)", "(private)", *files.HEADERS.values())
+    return all(
+        line in ours or line.startswith(tuple(f"{title} [" for title in _TITLES.values())) for line in text.split("\n")
+    )
 
 
 def screened(text: str, policy: Policy) -> str:

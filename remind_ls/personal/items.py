@@ -96,9 +96,19 @@ def find_user_item(session: Session, name: str) -> UserItem:
     return found[0]
 
 
+def messages_around(session: Session, message: Message, count: int) -> tuple[list[UserItem], list[UserItem]]:
+    """Up to `count` turns before a message and as many after it, the nearest first."""
+    with open_personal(session) as personal:
+        with personal.store.reading():
+            before, after = personal.store.messages.around(message, count)
+        return messages_shown(personal, before), messages_shown(personal, after)
+
+
 def is_offered(session: Session, kind: Literal["personal", "messages"]) -> bool:
     """An agent reaches through other tools only what its server offers it the tool of personal memory for."""
-    return session.tools is None or ("memory" if kind == "personal" else "session_search") in session.tools
+    # The core tool `search` covers every kind.
+    own = ("memory" if kind == "personal" else "session_search", "search")
+    return session.tools is None or any(name in session.tools for name in own)
 
 
 def require_offered(session: Session, kind: Literal["personal", "messages"]) -> None:

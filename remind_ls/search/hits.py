@@ -1,15 +1,16 @@
 """What a search returns for each item that it found."""
 
-from collections.abc import Sequence
-from typing import Literal, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Literal, NotRequired, TypedDict, cast
 
+from remind_ls.search.trace import ScoreStep, rounded
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.store.search.places import NodeOrigin
 from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
 from remind_ls.syntax.query.parser import Query
 from remind_ls.syntax.query.snippets import snippet
-from remind_ls.verbs.memory_folder import Scope, scope_of
-from remind_ls.verbs.results import Node, UserRecord
+from remind_ls.verbs.results import EpisodeLabels, Node, UserRecord
+from remind_ls.verbs.scopes import Scope, scope_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 
@@ -22,20 +23,32 @@ class Excerpt(TypedDict):
     """About 160 characters on one line."""
     marks: list[list[int]]
     """The start and end of each match in the snippet, in code points."""
+    explanation: NotRequired[list[ScoreStep]]
+    """Only with `explain`: the steps that led to the score."""
 
 
-class Origin(TypedDict, total=False):
+class PutBack(TypedDict):
+    """The arguments of the `rollback` that brings deleted text back."""
+
+    snapshot_id: int
+    file: NotRequired[str]
+    node_id: NotRequired[str]
+    keep_added: NotRequired[bool]
+
+
+class HitOrigin(EpisodeLabels, total=False):
     episode_id: str
     concept_id: str
-    author: str
-    """Who last changed it. Of text that was there before the first compile, that is not known."""
     written_at: int
     """When it last changed, or when an episode was remembered, in seconds since 1970."""
     git_head: str
     """What was checked out at its last change."""
+    deleted_at: int
+    """Only with `is:deleted`, as is `restore`. In seconds since 1970."""
+    restore: PutBack
 
 
-class NodeHit(Node, Excerpt, Origin):
+class NodeHit(Node, Excerpt, HitOrigin):
     kind: NodeKind
     scope: Scope
 
@@ -46,11 +59,16 @@ class UserHit(UserRecord, Excerpt):
 
 def excerpt(text: str, score: float, query: Query) -> Excerpt:
     shown = snippet(text, query)
-    return {"score": float(f"{score:.4g}"), "snippet": shown.text, "marks": [list(mark) for mark in shown.marks]}
+    return {"score": rounded(score), "snippet": shown.text, "marks": [list(mark) for mark in shown.marks]}
 
 
-def node_hits(session: Session, scored: Sequence[tuple[NodeRow, float]], query: Query) -> list[NodeHit]:
-    """Call while `reading`."""
+def node_hits(
+    session: Session,
+    scored: Sequence[tuple[NodeRow, float]],
+    query: Query,
+    labels: Mapping[int, EpisodeLabels] | None = None,
+) -> list[NodeHit]:
+    """`labels` are by a node's key. Call while `reading`."""
     origins = session.store.places.origins(node.key for node, _ in scored)
     hidden_history = session.screen.hidden_history() if scored else {}
     hits: list[NodeHit] = []
@@ -66,6 +84,8 @@ def node_hits(session: Session, scored: Sequence[tuple[NodeRow, float]], query: 
                 **_describe_origin(origin, with_last_change=not was_private),
             }
         )
+        if labels and node.key in labels:
+            hits[-1] = cast(NodeHit, {**hits[-1], **labels[node.key]})
     return hits
 
 
@@ -73,8 +93,8 @@ def kind_of(origin: NodeOrigin) -> NodeKind:
     return "concept" if origin.concept_id else "episode" if origin.episodes else "note"
 
 
-def _describe_origin(origin: NodeOrigin, *, with_last_change: bool) -> Origin:
-    described: Origin = {}
+def _describe_origin(origin: NodeOrigin, *, with_last_change: bool) -> HitOrigin:
+    described: HitOrigin = {}
     # The first compile bears the name of whoever ran it, but records what others had written.
     if with_last_change and origin.message != FIRST_COMPILE and origin.author and origin.changed_at is not None:
         described["author"] = origin.author

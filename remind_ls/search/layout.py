@@ -1,11 +1,15 @@
 """The order of a note's blocks, and the headings above each."""
 
+from collections.abc import Sequence
+
 
 class Layout:
-    def __init__(self, keys: list[int], depths: list[int]) -> None:
+    def __init__(self, keys: list[int], depths: list[int], lengths: Sequence[float] = ()) -> None:
         self.keys = keys
         """In reading order."""
         self.positions = dict(zip(keys, range(len(keys)), strict=True))
+        self.lengths = lengths
+        """Those of the blocks, roughly, in characters. Only a note's layout has them."""
         self._depths = depths
         self._parents: list[int] = []
 

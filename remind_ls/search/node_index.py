@@ -4,34 +4,61 @@ All ranking of nodes starts from these lists. They hold no private note, no forg
 neither a hit, nor its absence, nor a score can tell an agent about those.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property, lru_cache, partial
+from itertools import accumulate, chain, compress
 
-from remind_ls.search.index import Counts, Index, length_scale, roughly
+from remind_ls.search.index import Counts, Index, first_admitted, length_scale, roughly
 from remind_ls.search.layout import Layout
-from remind_ls.store.search.filters import Condition, FilterContext, all_of, conditions_of, outside_files, tag_key
+from remind_ls.search.note_facts import WorkspaceFacts
+from remind_ls.store.search.conditions import Condition, all_of
+from remind_ls.store.search.filters import (
+    FilterContext,
+    conditions_of,
+    outside_files,
+    tag_key,
+    written_by,
+)
 from remind_ls.store.search.fulltext import Translation
 from remind_ls.store.search.titles import wordings
-from remind_ls.store.search.words import LENGTHS, SIZE_BITS, SIZE_MASK
+from remind_ls.store.search.words import LENGTHS, SIZE_BITS, SIZE_MASK, size_class
 from remind_ls.syntax.query.filters import Filter
 from remind_ls.syntax.query.matches import Passage, passage
 from remind_ls.syntax.query.parser import Operation, Term
 from remind_ls.text.stems import stems_of
-from remind_ls.text.words import first_word
 from remind_ls.verbs.session import Session
+from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 
 _COMMON = 2000
+# In a large workspace nearly every word is common. So for the blocks beyond this many, more of the index is read.
+_LARGE = 100_000
+_BLOCKS_PER_ROW_READ, _MOST_ROWS_READ = 16, 50_000
+_BLOCKS_PER_ROW_SCANNED, _LEAST_ROWS_SCANNED = 4, 4000
 _ENOUGH_CANDIDATES = 300
+_NARROW = 12
+"""A filter that turns away so many nodes for each that it lets through."""
+_MOST_CANDIDATE_FILES = 3000
 _MOST_SPELLED_OUT = 16
 _BREVITIES = [length**-0.5 for length in LENGTHS]
 
 
 class NodeIndex(Index):
-    """Make one for each query, while `reading`. A node passes if it satisfies both `filters` and `within`."""
+    """Make one for each query, while `reading`. A node passes if it satisfies both `filters` and `within`.
 
-    def __init__(self, session: Session, filters: Sequence[Filter] = (), within: Sequence[Condition] = ()) -> None:
+    With `as_of`, it must also have been written by then.
+    """
+
+    holds_notes = True
+
+    def __init__(
+        self,
+        session: Session,
+        filters: Sequence[Filter] = (),
+        within: Sequence[Condition] = (),
+        as_of: float | None = None,
+    ) -> None:
         self.session = session
         self._store = session.store
         self._screen = session.screen
@@ -40,22 +67,28 @@ class NodeIndex(Index):
         self.size, length = self._store.words.totals()
         self.stand_ins = self._store.places.stand_ins()
         """For each key that a revision bears on, the node that its words find, if any."""
-        average = max(length, 1) / max(self.size, 1)
-        self._scales = [length_scale(length, average) for length in LENGTHS]
+        self.usual_length = max(length, 1) / max(self.size, 1)
+        self._scales = [length_scale(length, self.usual_length) for length in LENGTHS]
         self._words = Translation(self._store.words, self.language)
         self._titles = Translation(self._store.titles, self.language)
         self._stems = stems_of(self.language)
         self._counts: dict[Term, Counts] = {}
+        self._rows_with: dict[Term, int] = {}
         self._layouts: dict[int, Layout] = {}
 
         heat = settings.temperature
-        context = FilterContext(heat.cold_threshold, heat.hot_threshold, self._secret_tags)
-        conditions = [*conditions_of(filters, context), *within]
+        self.context = FilterContext(
+            heat.cold_threshold, heat.hot_threshold, self._secret_tags, WorkspaceFacts(session)
+        )
+        conditions = [*conditions_of(filters, self.context), *within]
+        if as_of is not None:
+            conditions.append(written_by(as_of, FIRST_COMPILE))
         self._is_filtered = bool(conditions)
         hidden = self._screen.hidden_file_ids()
         if hidden:
             conditions.append(outside_files(hidden))
-        self._condition = all_of(conditions)
+        self.condition = all_of(conditions)
+        self._let_through = self._turned_away = 0
 
     # Words
 
@@ -73,7 +106,7 @@ class NodeIndex(Index):
 
         That is in the nodes that hold a rarer term and, if those are few, in the best of those with the most terms.
         """
-        common = [] if thorough else sorted(filter(self.is_common, terms), key=self.holders)
+        common = [] if thorough else self.skimmed(terms)
         counts = {term: self.counts(term) for term in terms if term not in common}
         if not common:
             return counts
@@ -87,6 +120,25 @@ class NodeIndex(Index):
             counts |= {term: sample | counts[term] for term in common[:size]}
             found += len(sample)
         return counts
+
+    def skimmed(self, terms: Collection[Term]) -> list[Term]:
+        common = sorted(filter(self.is_common, terms), key=self.holders)
+        rows = min((self.size - _LARGE) / _BLOCKS_PER_ROW_READ, _MOST_ROWS_READ)
+        return common[len(self._first_within(common, rows)) :]
+
+    def worth_completing(self, terms: Collection[Term]) -> list[Term]:
+        """`counts_in` scans a term's whole list. The commonest cost most and say least."""
+        rarest_first = sorted((term for term in terms if term.ending == "whole"), key=self.holders)
+        rows = _LEAST_ROWS_SCANNED + max(self.size - _LARGE, 0) / _BLOCKS_PER_ROW_SCANNED
+        return self._first_within(rarest_first, rows)
+
+    def _first_within(self, terms: list[Term], rows: float) -> list[Term]:
+        return terms[: bisect_right(list(accumulate(map(self.holders, terms))), rows)]
+
+    def counts_in(self, term: Term, keys: Collection[int]) -> Counts:
+        rows = self._store.words.uses_in(self._spellings(term) or (), [*keys, *self.stand_ins])
+        counts = self._screened(rows, partial(self._holds, term))
+        return {key: count for key, count in counts.items() if key in keys}
 
     def is_common(self, term: Term) -> bool:
         return self._unscreened_holders(term) > _COMMON
@@ -102,11 +154,10 @@ class NodeIndex(Index):
         nodes = self._screened(self._store.words.uses([word]), lambda text: word in text.words)
         return len(nodes) + len(self._titled(f'"{word}"', lambda text: word in text.words))
 
-    def opening_with(self, terms: Iterable[Term], keys: Iterable[int]) -> set[int]:
+    def beginnings(self, keys: Iterable[int], length: int) -> dict[int, str]:
         keys = list(keys)
-        wanted = {self._stems[term.words[0]] for term in terms if len(term.words) == 1}
-        openings = dict(self._store.places.openings(keys)) | self.with_secrets(keys)
-        return {key for key, text in openings.items() if self._stems[first_word(text)] in wanted}
+        redacted = {key: text[:length] for key, text in self.with_secrets(keys).items()}
+        return dict(self._store.places.beginnings(keys, length)) | redacted
 
     def satisfying(self, condition: Operation | Term) -> set[int]:
         if isinstance(condition, Term):
@@ -120,7 +171,9 @@ class NodeIndex(Index):
         return first.intersection(*others) if condition.operator == "AND" else first.union(*others)
 
     def _unscreened_holders(self, term: Term) -> int:
-        return sum((self._spellings(term) or {}).values())
+        if term not in self._rows_with:
+            self._rows_with[term] = sum((self._spellings(term) or {}).values())
+        return self._rows_with[term]
 
     def _counts_beside(self, term: Term, others: Sequence[Term]) -> Counts:
         """A term's counts in the nodes that hold one of some others."""
@@ -167,28 +220,58 @@ class NodeIndex(Index):
         return self._is_filtered
 
     def admitted(self, keys: Collection[int]) -> dict[int, int]:
-        return self._store.places.files_of(keys, self._condition)
+        is_narrow = self._turned_away > _NARROW * (self._let_through + 1)
+        candidates = self._candidate_keys if is_narrow else None
+        possible = keys if candidates is None else candidates.intersection(keys)
+        files = self._store.places.files_of(possible, self.condition)
+        self._let_through += len(files)
+        self._turned_away += len(keys) - len(files)
+        return files
+
+    @cached_property
+    def _candidate_keys(self) -> set[int] | None:
+        """Where few notes can pass, it is quicker to list their nodes than to look up each node that has a word."""
+        files = self._store.note_lists.candidates(self.condition, _MOST_CANDIDATE_FILES)
+        return None if files is None else set(self._store.places.keys_in(files))
+
+    def first_admitted(self, keys: Iterable[int], wanted: int) -> list[int]:
+        return first_admitted(keys, wanted, self.admitted)
 
     def admitted_files(self, files: Sequence[int]) -> Sequence[int]:
         if not self._is_filtered:
             return files
-        passing = self._store.places.files_passing(files, self._condition)
+        passing = self._store.places.files_passing(files, self.condition)
         return [file for file in files if file in passing]
 
     def warmest(self, limit: int) -> list[int]:
         """The keys of the warmest nodes that pass the filters."""
-        return self._store.places.warmest(self._condition, limit)
+        return self._store.places.warmest(self.condition, limit)
+
+    def one_of_each_note(self, limit: int) -> list[int]:
+        """The key of one node for each of some notes that pass the filters."""
+        return self._store.note_lists.first_nodes(self.condition, limit)
 
     # Files
+
+    @cached_property
+    def file_count(self) -> int:
+        return self._store.titles.count()
+
+    def files_of(self, keys: Collection[int]) -> dict[int, int]:
+        return self._store.places.files(keys)
+
+    def miscellanies(self, files: Iterable[int]) -> set[int]:
+        return self._store.places.with_episodes(files)
 
     def layouts(self, files: Iterable[int]) -> dict[int, Layout]:
         """Without the nodes that a revision hides."""
         hidden = self._hidden_by_revisions
-        for file, (keys, depths) in self._store.places.layouts(set(files) - self._layouts.keys()).items():
+        for file, (keys, depths, lengths) in self._store.places.layouts(set(files) - self._layouts.keys()).items():
             if hidden and not hidden.isdisjoint(keys):
-                depths = [depth for key, depth in zip(keys, depths, strict=True) if key not in hidden]
-                keys = [key for key in keys if key not in hidden]
-            self._layouts[file] = Layout(keys, depths)
+                shown = [key not in hidden for key in keys]
+                keys, depths, lengths = (list(compress(column, shown)) for column in (keys, depths, lengths))
+            # As rough as in the index, so that a score does not give away the length of a secret.
+            self._layouts[file] = Layout(keys, depths, list(map(_rough_length, lengths)))
         return self._layouts
 
     def tops(self, files: Iterable[int]) -> set[int]:
@@ -210,7 +293,7 @@ class NodeIndex(Index):
             tags += self._words.forms(term.words[0])
         uses = self._store.places.tagged(map(tag_key, tags))
         secret = self._screen.altered(name for _, name in uses)
-        return {file for file, name in uses if name not in secret}
+        return {file for file, name in uses if name not in secret}.difference(self._screen.hidden_file_ids())
 
     def _titled(self, expression: str, holds: Callable[[Passage], bool]) -> Counts:
         files = {row >> SIZE_BITS: _BREVITIES[row & SIZE_MASK] for row in self._store.titles.matching(expression)}
@@ -285,3 +368,8 @@ class NodeIndex(Index):
             if stand_in is not None:
                 counts[stand_in] = max(counts.get(stand_in, 0), count)
         return counts
+
+
+@lru_cache(maxsize=4096)
+def _rough_length(length: int) -> float:
+    return LENGTHS[size_class(length)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from remind_ls.search.index import Counts, Index
 from remind_ls.syntax.query.parser import Query, Term
 
+SATURATION = 1.2  # BM25's k1.
 _COMPLETION = 0.3
 _SHORTEST_PREFIX = 3
 _IN_A_ROW = 0.2
@@ -22,6 +23,8 @@ class TermPostings(NamedTuple):
     """The files that have the term in their path, title or aliases."""
     tagged: set[int]
     """The files that have it as a tag."""
+    is_complete: bool
+    """Whether `counts` has every text that holds it."""
 
 
 def weigh_terms(indexes: Sequence[Index], query: Query) -> Weights:
@@ -47,26 +50,38 @@ def weigh_terms(indexes: Sequence[Index], query: Query) -> Weights:
 
 
 def rarity(indexes: Sequence[Index], term: Term) -> float:
+    return term.weight * scarcity(_holders(indexes, term), sum(index.size for index in indexes))
+
+
+def scarcity(holders: float, size: int) -> float:
     """BM25's inverse document frequency."""
-    size = sum(index.size for index in indexes)
-    holders = _holders(indexes, term)
-    return term.weight * math.log(1 + (max(size - holders, 0) + 0.5) / (holders + 0.5))
+    return math.log(1 + (max(size - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def saturated(count: float) -> float:
+    """What a count is worth: 1 for one use, and less for each further one."""
+    return (SATURATION + 1) * count / (count + SATURATION)
 
 
 def postings_of(index: Index, weights: Weights, *, thorough: bool) -> list[TermPostings]:
     """Those of the terms that the index has anywhere."""
     counts = index.postings(weights, thorough=thorough)
+    skimmed = [] if thorough else index.skimmed(weights)
     postings = {
-        term: TermPostings(term, weight, counts[term], index.titled(term), index.tagged(term))
+        term: TermPostings(
+            term, weight, dict(counts[term]), index.titled(term), index.tagged(term), term not in skimmed
+        )
         for term, weight in weights.items()
     }
     for term, found in postings.items():
         if term.ending == "unfinished":  # A completion counts only where the whole word is not.
             whole = postings[term._replace(ending="whole")]
-            postings[term] = TermPostings(
-                term, found.weight, _without(found.counts, whole.counts), _without(found.titled, whole.titled), set()
+            postings[term] = found._replace(
+                counts=_without(found.counts, whole.counts), titled=_without(found.titled, whole.titled), tagged=set()
             )
-    return [found for found in postings.values() if found.counts or found.titled or found.tagged]
+    return [
+        found for found in postings.values() if found.counts or found.titled or found.tagged or not found.is_complete
+    ]
 
 
 def _holders(indexes: Sequence[Index], term: Term) -> float:

@@ -1,6 +1,6 @@
 """Rank nodes by what they mean, and fuse that with their rank by words."""
 
-from statistics import fmean
+from math import fsum
 from typing import TYPE_CHECKING
 
 from remind_ls.models import loading
@@ -63,7 +63,8 @@ def fused(
     if not own:
         return by_words
     # Text that has no vector yet is neither helped nor held back.
-    usual = fmean([own[key] for key in sorted(by_words, key=by_words.__getitem__)[-10:] if key in own] or [0])
+    best = [own[key] for key in sorted(by_words, key=by_words.__getitem__)[-10:] if key in own] or [0]
+    usual = fsum(best) / len(best)
     return {
         key: score + _WEIGHT * (max(own.get(key, usual), 0) + _BEFORE * max(own.get(before[key], 0), 0))
         for key, score in by_words.items()

@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from remind_ls.errors import UsageError
 from remind_ls.personal import files
+from remind_ls.personal.messages.places import names_of_this_workspace
 from remind_ls.personal.messages.record import local_time
 from remind_ls.personal.mount import SessionOrCaller, open_personal
 from remind_ls.search.user_items import UserCandidates
@@ -32,14 +33,21 @@ class SessionSearchResult(TypedDict):
 
 
 @verb(group="personal", effect=Effect.READS, personal=True)
-def session_search(session: SessionOrCaller, query: str, *, limit: int | None = None) -> SessionSearchResult:
-    """Search past conversations from every workspace, and the archive of personal memory."""
+def session_search(
+    session: SessionOrCaller, query: str, *, limit: int | None = None, here: bool = False
+) -> SessionSearchResult:
+    """Search past conversations from every workspace, and the archive of personal memory.
+
+    `here` keeps to what was said in this workspace, in any worktree of its clone.
+    """
     if not query.strip():
         raise UsageError("query is empty")
     limit = bounded(limit, 10, 100)
     with open_personal(session) as personal:
         parsed = parse_query(query, personal.workspace.settings.search.language)
-        found = UserCandidates(personal, parsed, limit, notes=[files.ARCHIVE], messages=True).ranked()
+        said_in = names_of_this_workspace(personal) if here else None
+        notes = [] if here else [files.ARCHIVE]
+        found = UserCandidates(personal, parsed, limit, notes=notes, messages=True, said_in=said_in).ranked()
     messages = [match.item.message for match in found if match.item.message]
     archived = [match.item.text for match in found if not match.item.message]
     return {"results": [_excerpt(message, parsed) for message in messages[:limit]], "archived": archived[:limit]}

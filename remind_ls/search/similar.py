@@ -8,12 +8,12 @@ from remind_ls.notes.style import style_of
 from remind_ls.search.hits import NodeHit, node_hits
 from remind_ls.search.node_index import NodeIndex
 from remind_ls.search.postings import rarity, weigh_terms
-from remind_ls.search.relevance import best_matches, node_scores, prepare
+from remind_ls.search.prose_terms import prose_terms
+from remind_ls.search.relevance import best_matches, node_scores, not_excluded, prepare
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.store.search.filters import in_markdown, outside_files
 from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
-from remind_ls.syntax.query.parser import Query, plain_terms
-from remind_ls.text.words import without_addresses
+from remind_ls.syntax.query.parser import Query
 from remind_ls.verbs.budgets import choose_budget, fit
 from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.items import Item, find_item, user_item_id
@@ -22,9 +22,8 @@ from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.embeddings import shortfall
 
-_LONGEST_TEXT = 1500
 _MOST_BLOCKS_READ = 20
-_TERMS_WEIGHED, _TERMS_USED = 80, 24
+_TERMS_USED = 24
 _BLOCKS_PER_NOTE = 10
 _LEAST_RELEVANCE = 0.3
 
@@ -51,7 +50,7 @@ def similar(session: Session, anchor: str, *, limit: int = 10, budget: int | Non
     text = _text_of_user_item(session, anchor)
     origin = ""
     with session.reading() as store:
-        within, blocks = [in_markdown()], []
+        within, blocks = [in_markdown(), *not_excluded(session)], []
         if text is None:
             item = find_item(session, anchor)
             blocks = _blocks_to_read(session, item)
@@ -109,8 +108,7 @@ def _blocks_to_read(session: Session, item: Item) -> list[NodeRow]:
 
 def _query_from(index: NodeIndex, text: str, own_keys: Collection[int]) -> Query:
     """A text's most telling words that are also found elsewhere."""
-    text = without_addresses(text)[:_LONGEST_TEXT]
-    terms = plain_terms(text.replace('"', " ").replace("*", " "), index.language)[:_TERMS_WEIGHED]
+    text, terms = prose_terms(text, index.language)
     weights = {
         term: rarity([index], term)
         for term in terms

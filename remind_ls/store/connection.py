@@ -5,19 +5,21 @@ import os
 import sqlite3
 import struct
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from remind_ls.errors import RemindError
 from remind_ls.store.schema import APPLICATION_ID, MIGRATIONS, Step
 from remind_ls.text.positions import Point, Span
 
-_SPAN = struct.Struct("<8I")
+_SPANS = {8: struct.Struct("<8B"), 16: struct.Struct("<8H"), 32: struct.Struct("<8I")}
 _BUSY_SECONDS = 60
 CACHE_KB = 16_000
+ONE_PASS_CACHE_KB = 4000
+"""For work that reads or writes each page once."""
 SQLITE_VERSION = sqlite3.sqlite_version
 _OLDEST_SQLITE = (3, 35)  # For RETURNING and MATERIALIZED.
 _FEATURE_PROBES = {"FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)", "JSON": "SELECT * FROM json_each('[]')"}
@@ -33,11 +35,14 @@ def each(values: Iterable[str | int]) -> str:
 
 
 def pack_span(span: Span) -> bytes:
-    return _SPAN.pack(*span.start, *span.end)
+    """In as few bytes for each number as the largest needs."""
+    numbers = *span.start, *span.end
+    largest = max(numbers)
+    return _SPANS[8 if largest < 2**8 else 16 if largest < 2**16 else 32].pack(*numbers)
 
 
 def unpack_span(packed: bytes) -> Span:
-    numbers = _SPAN.unpack(packed)
+    numbers = _SPANS[len(packed)].unpack(packed)
     return Span(Point(*numbers[:4]), Point(*numbers[4:]))
 
 
@@ -55,6 +60,8 @@ class Table:
         try:
             return self._db.execute(sql, parameters).fetchall()
         except sqlite3.DatabaseError as error:
+            if isinstance(self._db, _Connection) and self._db.failures:
+                raise self._db.failures.pop() from None
             _raise_if_damaged(getattr(self._db, "path", None), error)
             raise
 
@@ -75,6 +82,22 @@ class Table:
 
 class _Connection(sqlite3.Connection):
     path: Path
+    failures: list[BaseException]
+    """What a function of `add_function` has raised, of which SQLite reports only that there was something."""
+
+
+def add_function(db: sqlite3.Connection, name: str, arity: int, function: Callable[..., str]) -> None:
+    """Give SQL a function that may fail, or be interrupted. A `Table`'s query then raises what it raised."""
+    failures = cast(_Connection, db).failures
+
+    def call(*arguments: object) -> str:
+        try:
+            return function(*arguments)
+        except BaseException as error:
+            failures[:] = [error]
+            raise
+
+    db.create_function(name, arity, call)
 
 
 @cache
@@ -111,7 +134,7 @@ def connect(path: Path, migrations: Sequence[Step] = MIGRATIONS) -> sqlite3.Conn
         db = sqlite3.connect(
             path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
         )
-        db.path = path
+        db.path, db.failures = path, []
         try:
             version = _checked_version(db, path, len(migrations))
             _use_wal(db, path)

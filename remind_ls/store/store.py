@@ -2,30 +2,41 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from remind_ls.store.connection import CACHE_KB, Table, connect, copy_database, explained
-from remind_ls.store.episodes.episodes import Episodes
-from remind_ls.store.history.erasure import Erasure
-from remind_ls.store.history.journal import Writes
-from remind_ls.store.history.moves import Moves
-from remind_ls.store.history.revisions import Revisions
-from remind_ls.store.history.snapshots import History
-from remind_ls.store.history.versions import Versions
-from remind_ls.store.nodes.counts import Counts
-from remind_ls.store.nodes.file_summaries import FileSummaries
-from remind_ls.store.nodes.files import Files
-from remind_ls.store.nodes.heat import Heat
-from remind_ls.store.nodes.listings import Listings
-from remind_ls.store.nodes.nodes import Nodes
-from remind_ls.store.nodes.relations import Relations
-from remind_ls.store.nodes.tags import Tags
-from remind_ls.store.personal.messages import Messages
-from remind_ls.store.search.places import Places
-from remind_ls.store.search.titles import Titles
-from remind_ls.store.search.vectors import Vectors
-from remind_ls.store.search.words import Words
+from remind_ls.store.history.packs import Packs
+
+if TYPE_CHECKING:
+    from remind_ls.store.episodes.episodes import Episodes
+    from remind_ls.store.history.births import Births
+    from remind_ls.store.history.erasure import Erasure
+    from remind_ls.store.history.journal import Writes
+    from remind_ls.store.history.moves import Moves
+    from remind_ls.store.history.purges import Purges
+    from remind_ls.store.history.revisions import Revisions
+    from remind_ls.store.history.snapshots import History
+    from remind_ls.store.history.versions import Versions
+    from remind_ls.store.nodes.attention import Attention
+    from remind_ls.store.nodes.counts import Counts
+    from remind_ls.store.nodes.file_summaries import FileSummaries
+    from remind_ls.store.nodes.files import Files
+    from remind_ls.store.nodes.heat import Heat
+    from remind_ls.store.nodes.listings import Listings
+    from remind_ls.store.nodes.new_notes import NewNotes
+    from remind_ls.store.nodes.nodes import Nodes
+    from remind_ls.store.nodes.properties import Properties
+    from remind_ls.store.nodes.relations import Relations
+    from remind_ls.store.nodes.tags import Tags
+    from remind_ls.store.personal.messages import Messages
+    from remind_ls.store.search.note_lists import NoteLists
+    from remind_ls.store.search.places import Places
+    from remind_ls.store.search.titles import Titles
+    from remind_ls.store.search.vectors import Vectors
+    from remind_ls.store.search.words import Words
 
 _Mode = Literal["reading", "writing", "pretending"]
 
@@ -34,32 +45,45 @@ class NestingError(RuntimeError):
     """A fault in our code: transactions or locks were nested in a way that can lose a write or deadlock."""
 
 
+def _queries(module: str, name: str) -> Any:
+    """A group of queries, which is loaded when it is first used. A command from a shell needs few of them."""
+    return cached_property(lambda store: getattr(import_module(f"remind_ls.store.{module}"), name)(store._db))
+
+
 class Store(Table):
+    files: "Files" = _queries("nodes.files", "Files")
+    words: "Words" = _queries("search.words", "Words")
+    titles: "Titles" = _queries("search.titles", "Titles")
+    places: "Places" = _queries("search.places", "Places")
+    note_lists: "NoteLists" = _queries("search.note_lists", "NoteLists")
+    nodes: "Nodes" = _queries("nodes.nodes", "Nodes")
+    new_notes: "NewNotes" = _queries("nodes.new_notes", "NewNotes")
+    tags: "Tags" = _queries("nodes.tags", "Tags")
+    properties: "Properties" = _queries("nodes.properties", "Properties")
+    heat: "Heat" = _queries("nodes.heat", "Heat")
+    attention: "Attention" = _queries("nodes.attention", "Attention")
+    file_summaries: "FileSummaries" = _queries("nodes.file_summaries", "FileSummaries")
+    relations: "Relations" = _queries("nodes.relations", "Relations")
+    history: "History" = _queries("history.snapshots", "History")
+    births: "Births" = _queries("history.births", "Births")
+    versions: "Versions" = _queries("history.versions", "Versions")
+    moves: "Moves" = _queries("history.moves", "Moves")
+    revisions: "Revisions" = _queries("history.revisions", "Revisions")
+    writes: "Writes" = _queries("history.journal", "Writes")
+    vectors: "Vectors" = _queries("search.vectors", "Vectors")
+    episodes: "Episodes" = _queries("episodes.episodes", "Episodes")
+    messages: "Messages" = _queries("personal.messages", "Messages")
+    counts: "Counts" = _queries("nodes.counts", "Counts")
+    erasure: "Erasure" = _queries("history.erasure", "Erasure")
+    purges: "Purges" = _queries("history.purges", "Purges")
+    listings: "Listings" = _queries("nodes.listings", "Listings")
+
     def __init__(self, path: Path) -> None:
         db = connect(path)
         super().__init__(db)
         self.path = path
         self._mode: _Mode | None = None
-        self.files = Files(db)
-        self.words = Words(db)
-        self.titles = Titles(db)
-        self.places = Places(db)
-        self.nodes = Nodes(db)
-        self.tags = Tags(db)
-        self.heat = Heat(db)
-        self.file_summaries = FileSummaries(db)
-        self.relations = Relations(db)
-        self.history = History(db)
-        self.versions = Versions(db)
-        self.moves = Moves(db)
-        self.revisions = Revisions(db)
-        self.writes = Writes(db)
-        self.vectors = Vectors(db)
-        self.episodes = Episodes(db)
-        self.messages = Messages(db)
-        self.counts = Counts(db)
-        self.erasure = Erasure(db)
-        self.listings = Listings(db)
+        Packs.define_function(db)
 
     def close(self) -> None:
         self._db.close()
@@ -130,9 +154,14 @@ class Store(Table):
     def set(self, key: str, value: str | float) -> None:
         self._rows("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
 
-    def set_cache(self, kilobytes: int = 0) -> None:
-        """Never less than the usual size."""
-        self._rows(f"PRAGMA cache_size = -{max(kilobytes, CACHE_KB)}")
+    @contextmanager
+    def with_cache(self, kilobytes: int) -> Iterator[None]:
+        """Keep more or fewer pages in memory than usual."""
+        self._rows(f"PRAGMA cache_size = -{kilobytes}")
+        try:
+            yield
+        finally:
+            self._rows(f"PRAGMA cache_size = -{CACHE_KB}")
 
     def foreign_commits(self) -> int:
         """A number that changes when another connection commits."""
@@ -149,6 +178,10 @@ class Store(Table):
             return [
                 line for line in self._values(f"PRAGMA {'integrity' if thorough else 'quick'}_check") if line != "ok"
             ]
+
+    def damaged_histories(self) -> list[str]:
+        """The paths of the files whose past cannot all be read. It unpacks everything."""
+        return sorted(map(self.files.path, self.versions.damaged_files() | Packs(self._db).damaged_files()))
 
     @property
     def is_busy(self) -> bool:

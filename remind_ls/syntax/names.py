@@ -6,13 +6,14 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from remind_ls.syntax.file_formats import BUILT_SUFFIX, NOTE_SUFFIXES
+from remind_ls.text.patterns import lazy_regex
 
-_NOT_ON_WINDOWS = re.compile(
+_NOT_ON_WINDOWS = lazy_regex(
     r'[\x00-\x1f<>:"|?*\\]|[. ]\Z|\A(?:con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(?:\.|\Z)', re.IGNORECASE
 )
 _LINK_SUFFIXES = (*NOTE_SUFFIXES, BUILT_SUFFIX)
 """What a link to a note may end in."""
-_NOT_A_LETTER = re.compile(r"[\W_]+")
+_NOT_A_LETTER = lazy_regex(r"[\W_]+")
 
 
 def fold(name: str) -> str:
@@ -36,6 +37,12 @@ def slug(text: str) -> str:
         if character in " -_" or character.isalnum() or unicodedata.category(character)[0] == "M"
     )
     return "".join(kept).replace(" ", "-")
+
+
+def is_in_words(character: str) -> bool:
+    """As Unicode has it. Python's `\\w` leaves out marks, such as the vowel signs of Hindi and Thai."""
+    category = unicodedata.category(character)
+    return category[0] in "LM" or category in ("Nd", "Pc")
 
 
 def fits_windows(name: str) -> bool:

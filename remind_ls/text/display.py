@@ -20,3 +20,14 @@ def some_of(names: Sequence[str]) -> str:
 
 def when(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
+
+
+def cell_text(value: object) -> str:
+    """A JSON value as a table shows it."""
+    if isinstance(value, list):
+        return ", ".join(cell_text(item) for item in value if item is not None)
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {cell_text(item)}" for name, item in value.items())
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

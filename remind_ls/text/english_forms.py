@@ -15,6 +15,12 @@ _STOP_WORDS = """
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 QUESTION_WORDS = frozenset({"what", "which", "who", "whose", "when", "where", "why", "how"})
+MEASURES = frozenset({"often", "frequently", "long", "soon", "far", "old", "big", "large"})
+"""After `how`. The answer gives the measure, and seldom has the word."""
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 
 # Forms that are as often another word (left, saw, rose, bit, lay, ground, wound) are not here.
 _IRREGULAR = """

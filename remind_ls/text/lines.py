@@ -1,7 +1,9 @@
 """An immutable text, split where editors split it: at LF, CRLF and CR, and nowhere else."""
 
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
+from functools import cached_property
 
 from remind_ls.text.positions import Encoding, Point, column_at
 
@@ -20,7 +22,7 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Text:
     lines: list[str]
     """Without their ends. The last one is empty when the text ends in a newline."""
@@ -37,6 +39,14 @@ class Text:
 
     def __str__(self) -> str:
         return "".join(self.whole_lines())
+
+    def is_plainly(self, data: bytes) -> bool:
+        """Whether the bytes are these lines in UTF-8, all ended alike. That is quicker to tell than their lines."""
+        return _digest(data) == self._plain_digest and not data.startswith(BOM_UTF8)
+
+    @cached_property
+    def _plain_digest(self) -> bytes:
+        return _digest(self.ends[0].join(self.lines).encode(errors="surrogatepass"))
 
     def whole_lines(self) -> list[str]:
         return list(map(str.__add__, self.lines, self.ends))
@@ -70,3 +80,9 @@ class Text:
         lines, ends = self.lines.copy(), self.ends.copy()
         lines[first : last + 1], ends[first : last + 1] = middle.lines[:keep], middle.ends[:keep]
         return Text(lines, ends)
+
+
+def _digest(data: bytes) -> bytes:
+    from xxhash import xxh3_128_digest  # `context` needs only `printable`, and runs on every prompt.
+
+    return xxh3_128_digest(data)

@@ -8,31 +8,33 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from remind_ls.text.patterns import lazy_regex
+
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: nothing marks where their words, or their stems, end.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 )
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_WORD = re.compile(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
-_FIRST = re.compile(r"[^\W_]{1,60}")
-_ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|\b(?:https?://|data:\w+/)\S+")
-_ASCII_WORD = re.compile("[a-z0-9]+")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
-_HALF_WIDTH_KANA = re.compile("[\uff66-\uff9f]+")
+_UNSPACED_RUN = lazy_regex(f"[{_UNSPACED}]+")
+_WORD = lazy_regex(rf"([{_UNSPACED}]+)|[^\0-/:-@\[-`{{-\x7f{_UNSPACED}]+")
+_FIRST = lazy_regex(r"[^\W_]{1,60}")
+_ADDRESS = lazy_regex(r"(?<=\])\([^()\s]*\)|\b(?:https?://|data:\w+/)\S+")
+_ASCII_WORD = lazy_regex("[a-z0-9]+")
+_COLOUR = lazy_regex(r"\x1b\[[0-9;]*m")
+_NOT_ASCII = lazy_regex(r"[^\0-\x7f]+")
+_HALF_WIDTH_KANA = lazy_regex("[\uff66-\uff9f]+")
 # Accents, the optional vowels of Hebrew and Arabic, soft hyphens, joiners and variation selectors.
-_IGNORED = re.compile(
+_IGNORED = lazy_regex(
     "[\xad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670"
     "\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 )
 _RESPELLED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "й": "й"}
-_SIGNS = re.compile(r"\+(?<=\b[A-Za-z]\+)\+(?![+A-Za-z])|#(?<=\b[A-Za-z]#)(?![\w#^])", re.ASCII)
+_SIGNS = lazy_regex(r"\+(?<=\b[A-Za-z]\+)\+(?![+A-Za-z])|#(?<=\b[A-Za-z]#)(?![\w#^])", re.ASCII)
 _SPELLED_SIGNS = {"++": "plusplus", "#": "sharp"}
 # A capital that starts a part of a `camelCase` name.
-_HUMP = re.compile(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z0-9].)(?=[a-z]{2}))")
-_PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9]+")
+_HUMP = lazy_regex(r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z0-9].)(?=[a-z]{2}))")
+_PART = lazy_regex(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|[0-9]+")
 # A flag is two letters. Skin tones and the digits in circles are left out.
-_EMOJI = re.compile(
+_EMOJI = lazy_regex(
     "[\U0001f1e6-\U0001f1ff]{2}"
     "|[\u203c\u2049\u231a-\u23ff\u25a0-\u2775\u2794-\u27bf\u2b00-\u2bff"
     "\U0001f170-\U0001f19a\U0001f300-\U0001f3fa\U0001f400-\U0001faff]"
@@ -122,7 +124,7 @@ def emoji_in(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    return bool(_UNSPACED_RUN.match(word))
+    return not word.isascii() and bool(_UNSPACED_RUN.match(word))
 
 
 def _located_in_ascii(text: str) -> tuple[list[Word], list[Word]]:

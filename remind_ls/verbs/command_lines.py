@@ -15,6 +15,10 @@ class Flag(NamedTuple):
     """The verb's parameter, whose type it takes. A name that the verb lacks makes it a switch, unless `has_value`."""
     meaning: str
     has_value: bool = False
+    alone: str | None = None
+    """Its value when it is given without one."""
+    opposite: str = ""
+    """The spelling that turns a switch off."""
 
 
 YES = Flag("-y --yes", "yes", "do not ask first")

@@ -55,6 +55,7 @@ class Verb:
     locks_itself: bool = False
     slow: bool = False
     personal: bool = False
+    screens_input: bool = False
     wrapper: Wrapper | None = None
 
     @property
@@ -86,6 +87,7 @@ def verb(
     locks_itself: bool = False,
     slow: bool = False,
     personal: bool = False,
+    screens_input: bool = False,
     wrapper: Wrapper | None = None,
 ) -> Callable[[Function], Function]:
     """Declare a verb. The function is returned as it is, so other code can call it directly.
@@ -96,6 +98,9 @@ def verb(
     locks_itself: a verb that writes files runs under the workspace's lock, unless it has this or is `slow`.
     slow: it can take minutes, so a server runs it on another thread and goes on answering.
     personal: it works on the user's personal memory, and needs nothing from this workspace's database.
+    screens_input: it reads only what the screen shows. The gate then looks for secrets in its result, but not for
+        private notes' words. Any verb that can be made to say a text of the caller's choice needs this, since
+        withholding that text would confirm a guess.
     wrapper: a decorator that applies when a front end calls the verb, and not when other code does.
     """
 
@@ -111,6 +116,7 @@ def verb(
                 locks_itself=locks_itself or slow or personal,
                 slow=slow,
                 personal=personal,
+                screens_input=screens_input,
                 wrapper=wrapper,
             )
         )

@@ -10,9 +10,8 @@ from remind_ls.verbs.declaration import Effect, Verb
 from remind_ls.verbs.parameters import checked
 from remind_ls.verbs.privacy import screened
 from remind_ls.verbs.session import Session
-from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.compiler import catch_up, finish_words
 from remind_ls.workspace.database.upkeep import keep_up
-from remind_ls.workspace.files.recovery import recover_interrupted_write
 from remind_ls.workspace.workspace import Workspace
 
 
@@ -31,6 +30,8 @@ def _call_with_repair(session: Session, verb: Verb, arguments: Mapping[str, obje
         except DamagedError:
             _prepare(workspace, verb)
     try:
+        if workspace.background.is_served and session.screen.guarded and verb.catches_up:
+            catch_up(workspace)  # The watcher reports a moment late, and a note may just have been made private.
         return _run(session, verb, arguments)
     except DamagedError as error:
         if workspace.background.is_side_thread():  # The server's own thread may be using the database, and mends it.
@@ -46,9 +47,13 @@ def _prepare(workspace: Workspace, verb: Verb) -> None:
     was_replaced = workspace.check_database()
     workspace.reload_settings()
     workspace.tokens.fetch_in_background()
-    recover_interrupted_write(workspace)
+    if workspace.store.writes.pending():  # Otherwise a verb that only reads need not load what writes files.
+        from remind_ls.workspace.files.recovery import recover_interrupted_write
+
+        recover_interrupted_write(workspace)
     if was_replaced or verb.catches_up:
         catch_up(workspace)
+    finish_words(workspace)
     keep_up(workspace)
 
 

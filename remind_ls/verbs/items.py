@@ -5,16 +5,17 @@ just one item, or it is an error that lists those that it fits.
 """
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
+from remind_ls.store.history.revisions import BY_RECORD
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.file_formats import is_note, without_suffix
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.names import fold, name_key
+from remind_ls.text.patterns import lazy_regex
 from remind_ls.workspace.locations import personal_folder
 
 if TYPE_CHECKING:
@@ -26,9 +27,9 @@ SHORTEST_PREFIX = 6
 AMBIGUOUS = "ambiguous-name"
 WRONG_KIND = "wrong-kind"
 
-PLACE = re.compile(r"(.+):(\d{1,9})")
-_MESSAGE_NUMBER = re.compile(r"[0-9]{1,18}")
-_USER_ITEM_ID = re.compile(rf"{ENTRY_PREFIX}[0-9a-f]+|{MESSAGE_PREFIX}{_MESSAGE_NUMBER.pattern}")
+PLACE = lazy_regex(r"(.+):(\d{1,9})")
+_MESSAGE_NUMBER = lazy_regex(r"[0-9]{1,18}")
+_USER_ITEM_ID = lazy_regex(rf"{ENTRY_PREFIX}[0-9a-f]+|{MESSAGE_PREFIX}{_MESSAGE_NUMBER.pattern}")
 _MOST_CANDIDATES_LISTED = 10
 
 
@@ -49,10 +50,21 @@ def find_item(session: "Session", name: str, *, even_hidden: bool = False) -> It
     node = session.store.nodes.get(name)
     item = Item(node) if node else _lookup(session, name)
     if item is None or session.screen.hides(item.node.path):
-        raise NotFoundError(f"node not found: {name}", code="no-node")
+        raise NotFoundError(f"item not found: {name}{did_you_mean(session, name)}", code="no-node")
     if not even_hidden:
         _require_current(session, name, item)
     return item
+
+
+def did_you_mean(session: "Session", name: str) -> str:
+    """For a person, the end of an error about a name that means nothing, if some note is called nearly so."""
+    if not session.by_person:
+        return ""
+    from rapidfuzz import fuzz, process
+
+    names = {path: name_key(without_suffix(path)) for path in session.store.files.present() if is_note(path)}
+    close = process.extractOne(name_key(without_suffix(shorten(name))), names, scorer=fuzz.ratio, score_cutoff=80)
+    return f"; did you mean {close[2]}?" if close else ""
 
 
 def user_item_id(session: "Session", name: str) -> str | None:
@@ -154,7 +166,7 @@ def _at_place(session: "Session", file: str, line: int) -> Item:
         file = _only(file, notes) if notes else file
     node = session.node_at(file, line)
     if node is None:
-        raise NotFoundError(f"there is no node at {file}:{line}", code="no-node")
+        raise NotFoundError(f"there is no block at {file}:{line}", code="no-node")
     episode_ids = session.store.episodes.ids_between(node.file_id, node.line, line - 1)
     return Item(node, episode_id=episode_ids[-1] if episode_ids else None)
 
@@ -242,6 +254,10 @@ def _only(name: str, candidates: list[str]) -> str:
 def _whole_note(session: "Session", path: str) -> Item:
     store = session.store
     row = store.files.get(path)
+    if row and store.episodes.concepts.is_outdated(row.id):
+        current = _concept(session, store.episodes.concepts.id_of_file(row.id) or "")
+        if current:
+            return current
     top = store.nodes.get(row.top_id) if row and row.top_id else None
     if top is None or top.role == "forgotten":
         nodes = store.nodes.in_file(path)
@@ -256,13 +272,15 @@ def _require_current(session: "Session", name: str, item: Item) -> None:
     node = item.node
     if node.removed_at is not None:
         raise NotFoundError(
-            f"node {name} was removed from {node.path}; `history` shows when",
+            f"block {name} was removed from {node.path}; `history` shows when",
             code="node-removed",
             fields={"node_id": node.id, "file": node.path},
         )
+    if node.role == "forgotten" and node.revision_id == BY_RECORD:
+        raise NotFoundError(f"{name} is from an earlier version of a concept; `inspect` lists the present ones")
     if node.role == "forgotten":
         raise NotFoundError(
-            f"node {name} was forgotten; `discard` on {node.owner_id} brings it back",
+            f"block {name} was forgotten; `discard` on {node.owner_id} brings it back",
             code="node-forgotten",
             fields={"node_id": node.id, "owner_id": node.owner_id},
         )
@@ -298,12 +316,12 @@ def _refuse_user_scope(session: "Session", name: str) -> None:
         return
     elif name.startswith(MESSAGE_PREFIX):
         reason = (
-            f"{name} is a message, which is in no note and has no links, heat or history; "
+            f"{name} is a message, which is in no note and has no links, temperature or history; "
             "`fetch` and `similar` take one, and `messages purge` erases its conversation"
         )
     else:
         reason = (
-            f"{name} is a personal entry, which is outside this workspace's links, heat and snapshots; "
+            f"{name} is a personal entry, which is outside this workspace's links, temperatures and snapshots; "
             "`fetch`, `similar`, `pin`, `unpin`, `write`, `forget` and `history` take one"
         )
         if not session.screen.guarded:

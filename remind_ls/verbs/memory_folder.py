@@ -2,34 +2,31 @@
 
 import itertools
 import os
+import platform
 import shutil
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, TypedDict
 
-from remind_ls.errors import NotFoundError, RemindError
+from xxhash import xxh32_hexdigest
+
+from remind_ls.errors import RemindError
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.parser import parse
 from remind_ls.text.encoding import is_text, read_text
-from remind_ls.verbs.declaration import Effect, verb
 from remind_ls.verbs.edits import Edit, apply_edits, source_of
 from remind_ls.verbs.session import Session
+from remind_ls.workspace import git
 from remind_ls.workspace.compile.recorder import Recorder
 from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.files.atomic import patiently
-from remind_ls.workspace.files.safe_write import FileChangedError
-from remind_ls.workspace.locations import personal_folder
-from remind_ls.workspace.memory import sharing
-from remind_ls.workspace.memory.markers import HIDDEN_DOT_FILES, MEMORY_MARKER, SHARED_DOT_FILES
+from remind_ls.workspace.memory.conflicted import holds_conflict
+from remind_ls.workspace.memory.markers import HIDDEN_DOT_FILES, MEMORY_MARKER
+from remind_ls.workspace.memory.team import Team
+from remind_ls.workspace.privacy.held_back import HeldBack, warn_of_secret
+from remind_ls.workspace.workspace import Workspace
 
-Scope = Literal["workspace", "repository", "user"]
 _LARGEST_NOTE = 100_000
-
-
-class ShareResult(TypedDict):
-    folder: str
-    """The memory folder, as a path from the root."""
 
 
 def folder_name(session: Session) -> str:
@@ -42,39 +39,14 @@ def is_own(session: Session, path: str) -> bool:
     return path.startswith(mount.name + "/") and mount.is_memory(mount.name)
 
 
-def scope_of(session: Session, path: str) -> Scope:
-    """From where a file is seen: this folder, every worktree of its repository, or everywhere."""
-    workspace = session.workspace
-    if workspace.mount.covers(path):
-        return "repository"
-    is_personal = workspace.cache.get(
-        "is personal", None, lambda: workspace.root.path == personal_folder(workspace.home)
-    )
-    return "user" if is_personal else "workspace"
+def writer_of(workspace: Workspace) -> str:
+    """Differs between machines, clones and git branches, so that no two of them add to the same note."""
+    token = workspace.store.get("episode writer")
+    return xxh32_hexdigest(os.fsencode(f"{token} {platform.node()} {git.branch(workspace.root.path)}"))
 
 
-@verb(group="admin", effect=Effect.WRITES_FILES)
-def share(session: Session) -> ShareResult:
-    """Show the memory folder to git, so that it can be committed.
-
-    A repository's memory is copied into this work tree, and so is each later change that is made here.
-    """
-    workspace = session.workspace
-    name = workspace.mount.name
-    folder = workspace.root.path / name
-    with workspace.exclusive():
-        if not is_own(session, name + "/") or not workspace.locate(name).is_dir():
-            raise NotFoundError("there is no memory folder yet; the first `remember` or `write` makes it")
-        try:
-            _make_folder(folder, SHARED_DOT_FILES)
-            (folder / ".gitignore").unlink(missing_ok=True)
-            workspace.remount()
-            if workspace.mount.source is not None:
-                sharing.export(workspace.mount, name)
-        except (OSError, FileChangedError) as error:
-            reason = getattr(error, "strerror", None) or "it was changed meanwhile"
-            raise RemindError(f"cannot share {name}/: {reason}") from error
-    return {"folder": name}
+def team_of(workspace: Workspace) -> Team:
+    return Team(workspace.mount, writer_of(workspace))
 
 
 def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow, list[str]]:
@@ -93,13 +65,18 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
 
     day = f"{datetime.fromtimestamp(workspace.clock.now()):%Y-%m-%d}"
     folder = create_folder(session)
+    team = team_of(workspace)
+    goes = team.gets_everything and not HeldBack(workspace).secrets_in(text)
+    stem = f"{day}-{team.sitting}" if goes else day
     for part in itertools.count(1):
-        name = f"{day}-{part}" if part > 1 else day
+        name = f"{stem}-{part}" if part > 1 else stem
         path = f"{folder}/notes/{name}{NOTE_SUFFIX}"
         source = source_of(session, path)
         if session.screen.guarded and session.screen.is_excluded(path):
             raise RemindError(f"agents.exclude covers {folder}/, so nothing was written; tell the user")
         if session.screen.hides(path) or not is_text(source.data):
+            continue
+        if holds_conflict(source.data) or team.is_sealed(path):
             continue
         old = source.text().lines
         end = len(old) if old[-1] else len(old) - 1
@@ -112,6 +89,10 @@ def add_entry(session: Session, text: str, recorder: Recorder) -> tuple[NodeRow,
             break
     if not workspace.would_list(path):
         raise RemindError(f"{path} is excluded by .remindb/ignore, so nothing was written")
+    if goes:
+        team.give(path)
+    elif team.gets_everything:
+        warn_of_secret(workspace, path)
     recorder.message = f"write:{path}"
     unsaved = apply_edits(session, [edit], recorder)
     with session.reading():
@@ -141,13 +122,13 @@ def create_folder(session: Session) -> str:
     if os.path.lexists(folder) and not mount.is_memory(name):
         raise RemindError(f"cannot create {name}/: it exists, and is the user's own")
     try:
-        _make_folder(folder, HIDDEN_DOT_FILES)
+        make_folder(folder, HIDDEN_DOT_FILES)
     except OSError as error:
         raise RemindError(f"cannot create {folder}: {error.strerror}") from error
     return name
 
 
-def _make_folder(folder: Path, dot_files: dict[str, str]) -> None:
+def make_folder(folder: Path, dot_files: dict[str, str]) -> None:
     """Or give it back the dot files that a copy has skipped."""
     if folder.is_dir():
         for name, text in dot_files.items():

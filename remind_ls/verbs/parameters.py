@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple, get_type_hints
 
@@ -12,6 +13,7 @@ from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.lines import well_formed
 from remind_ls.verbs.shapes import Shape, shape_of
 
+MISSING_ARGUMENT = "missing-argument"
 _EXPECTED = {
     "string": "a string",
     "integer": "a whole number",
@@ -70,7 +72,7 @@ def checked(function: Callable[..., object], given: Mapping[str, object]) -> dic
         if given.get(name) is not None:
             arguments[name] = _checked_value(name, given[name], parameter.shape)
         elif parameter.required:
-            raise UsageError(f"the argument {name} is missing")
+            raise UsageError(f"the argument {name} is missing", code=MISSING_ARGUMENT)
     return arguments
 
 
@@ -104,6 +106,10 @@ def _checked_value(name: str, value: object, shape: Shape) -> object:
             return [_checked_value(f"each of {name}", item, shape.parts[0]) for item in items]
         case ("boolean", bool()) | ("object", dict()):
             return value
+        case "union", _:
+            for part in shape.parts:
+                with suppress(UsageError):
+                    return _checked_value(name, value, part)
         case "choice", _ if value in shape.choices:
             return value
         case _, bool():
@@ -112,5 +118,10 @@ def _checked_value(name: str, value: object, shape: Shape) -> object:
             return float(number)
         case "integer", int(number) | float(number) if abs(number) < _LARGEST_NUMBER and number == int(number):
             return int(number)
-    expected = f"one of {', '.join(shape.choices)}" if shape.kind == "choice" else _EXPECTED[shape.kind]
-    raise UsageError(f"{name} must be {expected}, not {shorten(repr(value))}")
+    raise UsageError(f"{name} must be {_expected(shape)}, not {shorten(repr(value))}")
+
+
+def _expected(shape: Shape) -> str:
+    if shape.kind == "union":
+        return " or ".join(map(_expected, shape.parts))
+    return f"one of {', '.join(shape.choices)}" if shape.kind == "choice" else _EXPECTED[shape.kind]

@@ -11,6 +11,7 @@ from remind_ls.verbs.session import Session
 from remind_ls.workspace.buffers.leases import same_lines
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.recorder import Recorder
+from remind_ls.workspace.edit_times import date_notes
 from remind_ls.workspace.files.attachments import record_editors_moves
 from remind_ls.workspace.files.batch import CHANGED_ON_DISK
 
@@ -30,6 +31,8 @@ def carry_out(session: Session, view: View, changes: Changes, message: str) -> l
         edits += [planned_edit(session, path, view.text(path), some) for path, some in changes.edits.items()]
         edits += [Edit(source_of(session, path), None) for path in changes.removed]
         recorder = Recorder(workspace, message)
+        if recorder.is_upkeep:  # Afterwards neither the files nor git would tell when they were last edited.
+            date_notes(workspace, lambda path: path in changes.edits or moved_path(changes.moves, path) != path)
         if moving and session.editor and session.editor.moves_files:
             return _move_through_editor(session, edits, changes.moves, recorder)
         for path in moving:

@@ -5,6 +5,7 @@ queries already, so that counts and budgets are right, and for them this is a se
 
 A verb that is declared `for_agents` need know nothing of privacy. Its text also loses the names of private notes, and
 the lines that only private notes hold. What cannot be told from a result, such as a count, is still the verb's to mind.
+Withholding a line tells that a private note has it, so a verb that shows notes is declared `screens_input` instead.
 """
 
 import json
@@ -21,6 +22,8 @@ WITHHELD = "«private»"
 _OUR_FIELDS = frozenset({"id", "file", "batch", "type", "episode_type", "kind", "op", "status", "format", "effect"})
 _OUR_SUFFIXES = ("_id", "_ids", "_at")
 """These fields hold no text from a note, and a user's pattern for secrets must not garble them."""
+_AUTHORS_FIELDS = ("properties", "values")
+"""These hold a note's properties, which may be called as our fields are."""
 _RUN_OF_WORDS = 6
 
 
@@ -32,11 +35,14 @@ def screened(session: Session, verb: Verb, arguments: Mapping[str, object], run:
         result = run()
     except RemindError as error:
         with suppress(RemindError):  # The screen itself may be what refused.
-            error.args = (session.screen.message(str(error), known=_as_text(arguments)),)
+            screen, message = session.screen, str(error)
+            error.args = (
+                screen.text(message) if error.quotes_input else screen.message(message, known=_as_text(arguments)),
+            )
         raise
     if not verb.personal:  # The files of personal memory are not this workspace's.
         result = _without_private_items(session, result)
-    if verb.for_agents:
+    if verb.for_agents and not verb.screens_input:
         with session.reading():
             asked = _as_text(arguments)
             result = _rewritten(result, lambda text: _without_private_text(session, text, asked))
@@ -68,8 +74,8 @@ def _without_private_items(session: Session, result: Any) -> Any:
             return value
         if is_private(value):
             return None
-        # An episode's metadata is its author's, so a `file` in it need not be where the text is from.
-        return {key: inner if key == "metadata" else cleaned(inner) for key, inner in value.items()}
+        # Metadata and properties are their author's, so a `file` in them need not be where the text is from.
+        return {key: inner if key in ("metadata", *_AUTHORS_FIELDS) else cleaned(inner) for key, inner in value.items()}
 
     if is_private(result):
         raise NotFoundError("nothing was found")
@@ -103,30 +109,31 @@ def _is_ours(field: object) -> bool:
     return isinstance(field, str) and (field in _OUR_FIELDS or field.endswith(_OUR_SUFFIXES))
 
 
-def _texts_in(value: object) -> Iterator[str]:
+def _texts_in(value: object, *, is_authors: bool = False) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _texts_in(item)
+            yield from _texts_in(item, is_authors=is_authors)
     elif isinstance(value, dict):
         for field, inner in value.items():
-            if not isinstance(inner, int | float) and not _is_ours(field):
-                yield from _texts_in(inner)
+            if not isinstance(inner, int | float) and (is_authors or not _is_ours(field)):
+                yield from _texts_in(inner, is_authors=is_authors or field in _AUTHORS_FIELDS)
 
 
-def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
+def _rewritten(value: Any, rewrite: Callable[[str], str], *, is_authors: bool = False) -> Any:
     """A copy with its texts rewritten."""
     if isinstance(value, str):
         return rewrite(value)
     if isinstance(value, list | tuple):
-        return [_rewritten(item, rewrite) for item in value]
+        return [_rewritten(item, rewrite, is_authors=is_authors) for item in value]
     if not isinstance(value, dict):
         return value
     copy = {}
     for field, inner in value.items():
         # A field's name is an identifier. Any other key is data, such as a path.
         is_data = isinstance(field, str) and not field.isidentifier()
-        shown = inner if _is_ours(field) else _rewritten(inner, rewrite)
+        is_kept = _is_ours(field) and not is_authors
+        shown = inner if is_kept else _rewritten(inner, rewrite, is_authors=is_authors or field in _AUTHORS_FIELDS)
         copy[rewrite(field) if is_data else field] = shown
     return copy

@@ -29,9 +29,9 @@ class EditorLocation(TypedDict, total=False):
 
 class RevisionEffect(TypedDict):
     effect: Role
-    """The revision gives this node other text, puts it under a summary, or hides it."""
+    """The revision gives this block other text, puts it under a summary, or hides it."""
     node_id: str | None
-    """The node that the revision was made on."""
+    """The block that the revision was made on."""
 
 
 class Node(EditorLocation):
@@ -50,7 +50,7 @@ class Node(EditorLocation):
     """Counted from 1."""
     token_count: int
     temperature: float
-    """From 0 to 1, as it was before this call warmed the node."""
+    """From 0 to 1, as it was before this call warmed the block."""
     pinned: bool
     revision: NotRequired[RevisionEffect]
 
@@ -75,3 +75,18 @@ class UserRecord(EditorLocation):
     conversation: NotRequired[str]
     workspace: NotRequired[str | None]
     """The root of the workspace in which a message was said, if that is known."""
+
+
+class StandingLabels(TypedDict, total=False):
+    standing: Literal["replaced", "earlier"]
+    """Somebody replaced it, or a later statement seems to be on its subject. A current item has none."""
+    successor_id: str
+    """The episode that replaced it, or for an earlier statement the current one."""
+
+
+class EpisodeLabels(StandingLabels, total=False):
+    author: str
+    """Who said an episode, or last changed another block, if that is known."""
+    branch: str
+    caveats: list[str]
+    """Such as `from the unmerged branch x` or `src/limits.py has changed since`."""

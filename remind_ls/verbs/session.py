@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from remind_ls.errors import NotFoundError, UsageError, edit_notes_error
+from remind_ls.store.history.revisions import BY_RECORD
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.labels import shorten
@@ -16,12 +17,11 @@ from remind_ls.text.lines import Text
 from remind_ls.verbs.items import find_item
 from remind_ls.verbs.results import EditorLocation, Node
 from remind_ls.workspace.buffers.drafts import Draft
-from remind_ls.workspace.buffers.view import View
-from remind_ls.workspace.compile.commit import commit
-from remind_ls.workspace.files.batch import FileChange
-from remind_ls.workspace.links.relations import resolve_stale
 from remind_ls.workspace.privacy.screen import Screen
 from remind_ls.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from remind_ls.workspace.files.batch import FileChange
 
 Json = dict[str, Any]
 
@@ -34,9 +34,13 @@ class Editor(Protocol):
         """Give new text to buffers that hold unsaved text. Raises if the editor declines."""
 
     def follow(
-        self, changes: Sequence[FileChange], moves: Sequence[tuple[str, str]], behind: Sequence[Draft], label: str
+        self, changes: Sequence["FileChange"], moves: Sequence[tuple[str, str]], behind: Sequence[Draft], label: str
     ) -> None:
         """Learn of a change that has been made, and bring the buffers that are now `behind` up to their files."""
+
+    @property
+    def hides_last_line(self) -> bool:
+        """Whether the editor has no place for the cursor after a file's last line end."""
 
     @property
     def moves_files(self) -> bool:
@@ -57,6 +61,7 @@ class Session:
         peers: Sequence["Session"] = (),
         *,
         for_agent: bool = False,
+        by_person: bool = False,
         wording: Callable[[Any], str] | None = None,
         tools: Collection[str] | None = None,
     ) -> None:
@@ -67,6 +72,8 @@ class Session:
         self.screen = Screen(workspace, guarded=for_agent)
         self.may_edit_notes = not for_agent or workspace.settings.agents.edit_notes
         """Whether the caller may change files outside the memory folder, and erase history."""
+        self.by_person = by_person
+        """Whether the call comes from the shell or an editor, where a list of hits is only looked over."""
         self.wording = wording
         """How the reply will be put into text, if not as JSON. A budget is counted on that."""
         self.tools = tools
@@ -87,13 +94,12 @@ class Session:
         if store.is_pretending:
             yield store
             return
-        entries = View(self.workspace).unsaved_entries()
+        save = None
+        if self.workspace.buffers.drafts:  # A command in a shell has none, and need not load the compiler for them.
+            from remind_ls.workspace.buffers.unsaved import saving_of_buffers
 
-        def save_buffers() -> None:
-            commit(self.workspace, entries, None)
-            resolve_stale(store, self.workspace.dialects)
-
-        with store.pretending(save_buffers if entries else None):
+            save = saving_of_buffers(self.workspace)
+        with store.pretending(save):
             yield store
 
     def find(self, name: str, *, even_hidden: bool = False) -> NodeRow:
@@ -145,7 +151,7 @@ class Session:
         }
         if self.workspace.mount.covers(node.path):
             described["location"] = str(self.workspace.locate(node.path))
-        if node.role:
+        if node.role and node.revision_id != BY_RECORD:
             described["revision"] = {"effect": node.role, "node_id": node.owner_id}
         return {**described, **self.editor.locate(node)} if self.editor else described
 
@@ -159,6 +165,13 @@ class Session:
             workspace = self.workspace
             with self.store.writing(durable=False):
                 self.store.heat.warm(ids, workspace.settings.temperature.access_boost, workspace.clock.now())
+
+    def mark_read(self, node_ids: Iterable[str]) -> None:
+        """The notes that hold these nodes were read just now. Being listed among hits is not that."""
+        ids = list(node_ids)
+        if ids:
+            with self.store.writing(durable=False):
+                self.store.attention.set_read(ids, self.workspace.clock.now())
 
     def require_edit_notes(self, action: str, *, code: str = "edit-notes-off") -> None:
         if not self.may_edit_notes:

@@ -50,6 +50,8 @@ def json_schema(shape: Shape) -> dict[str, Any]:
             return {"type": "string", "enum": list(shape.choices)}
         case "array":
             return {"type": "array", "items": json_schema(shape.parts[0])}
+        case "union":
+            return {"anyOf": [json_schema(part) for part in shape.parts]}
         case "string" | "integer" | "number" | "boolean" | "object":
             return {"type": shape.kind}
     raise TypeError(f"an argument cannot be of the kind {shape.kind!r}")

@@ -1,10 +1,10 @@
 """What git knows. It is asked rather than read, since a repository can store its refs in more than one way."""
 
 import os
-import subprocess
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from remind_ls.errors import RemindError
 from remind_ls.workspace.checkouts import checkout_of, first_line, work_tree
@@ -16,10 +16,20 @@ _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDE
 _NO_MONITOR = ("-c", "core.fsmonitor=false")
 # What the file HEAD says where the refs are kept in a reftable.
 _KEPT_IN_REFTABLE = "refs/heads/.invalid"
+# A partial clone would fetch a missing object, with whatever program its settings name for that.
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
+_EMPTY = "REMIND_LS_EMPTY"
+_LONGEST_WAIT_SECONDS = 5
 
 
 class GitError(RemindError):
     """Git is not installed, or gave no answer."""
+
+
+class LogEntry(NamedTuple):
+    time: int
+    changes: list[tuple[str, str]]
+    """For each file that it added or changed, '' and its path. For one that it only renamed, both paths."""
 
 
 def head(root: Path) -> str:
@@ -38,9 +48,24 @@ def branch(root: Path) -> str:
     return _answer(root, "symbolic-ref", "--quiet", "HEAD") or head(root)
 
 
+def user_name(root: Path) -> str:
+    return _answer(root, "config", "--get", "user.name")
+
+
+def origin_url(root: Path) -> str:
+    return _answer(root, "config", "--get", "remote.origin.url")
+
+
 def tracks(root: Path, folder: str) -> bool:
     """Whether any file in a folder is in git's index."""
     return bool(_list_files(root, "--cached", "--", folder))
+
+
+def ever_tracked(root: Path, folder: str) -> set[str]:
+    """The files in a folder that are in git's index, or in a commit of any branch."""
+    options = ["--all", "--format=", "--name-only", "--relative", "--no-renames", "--no-show-signature", "-z"]
+    committed = _run(root, "log", *options, "--", folder)
+    return {*_list_files(root, "--cached", "--", folder), *(name.lstrip("\n") for name in committed.split("\0"))}
 
 
 def files_holding(root: Path, texts: Sequence[str]) -> list[str]:
@@ -53,9 +78,41 @@ def files_holding(root: Path, texts: Sequence[str]) -> list[str]:
 def uncommitted(root: Path, folder: str) -> list[str]:
     """The files in a folder that are new or changed, whether or not they are staged."""
     staged = _answer(root, *_NO_MONITOR, "diff", "--cached", "--name-only", "--relative", "-z", "--", folder)
-    changed = _answer(root, *_NO_MONITOR, "diff-files", "--name-only", "--relative", "-z", "--", folder)
+    options = [*_NO_MONITOR, *_without_own_filters(root)]
+    changed = _answer(root, *options, "diff-files", "--name-only", "--relative", "-z", "--", folder)
     names = [*_list_files(root, "--others", "--", folder), *staged.split("\0"), *changed.split("\0")]
     return [name for name in names if name]
+
+
+def as_committed(root: Path) -> set[str]:
+    """The files under the root that hold what HEAD has."""
+    staged = _answer(root, *_NO_MONITOR, "diff", "--cached", "--name-only", "--no-renames", "--relative", "-z")
+    changed = _answer(root, *_NO_MONITOR, *_without_own_filters(root), "ls-files", "--modified", "-z")
+    return set(_list_files(root, "--cached")).difference(staged.split("\0"), changed.split("\0"))
+
+
+def commits(root: Path, skip: int, count: int) -> list[LogEntry]:
+    """Some of the commits that changed anything under the root, the latest first. Raises `GitError`."""
+    options = [
+        "--name-status",
+        "--find-renames=100%",
+        "--relative",
+        "--root",
+        "--no-show-signature",
+        "--no-follow",
+        "-z",
+    ]
+    log = ask(root, "log", "--format=%x01%at %ct", f"--skip={skip}", f"--max-count={count}", *options, "--", ".")
+    found: list[LogEntry] = []
+    fields = iter(log.split("\0"))
+    for field in fields:
+        status = field.lstrip("\n")
+        if status.startswith("\x01"):  # A rebase renews the second time, and changes no text.
+            found.append(LogEntry(min(map(int, status[1:].split()), default=0), []))
+        elif status:
+            old = next(fields) if status.startswith("R") else ""
+            found[-1].changes.append((old, next(fields)))
+    return found
 
 
 def past_versions(root: Path, file: str) -> Iterator[bytes]:
@@ -69,9 +126,19 @@ def past_versions(root: Path, file: str) -> Iterator[bytes]:
         yield text.encode(errors="surrogateescape")
 
 
+def unmerged_versions(root: Path, file: str) -> Iterator[bytes]:
+    """Ours and theirs of a file whose conflict git does not know to be resolved."""
+    for stage in (2, 3):
+        try:
+            text = _run(root, *_NO_MONITOR, "cat-file", "blob", f":{stage}:./{file}")
+        except GitError:
+            continue
+        yield text.encode(errors="surrogateescape")
+
+
 def was_ever(root: Path, file: str, commit: str) -> bool:
     """Whether a file now holds what it held in a commit, or in one before that."""
-    blob = _answer(root, "hash-object", "--", file) if commit else ""
+    blob = _answer(root, *_without_own_filters(root), "hash-object", "--", file) if commit else ""
     if not blob:
         return False
     return bool(_answer(root, "log", "-1", "--no-show-signature", "--format=%H", f"--find-object={blob}", commit, "--"))
@@ -150,6 +217,12 @@ def exclude_files(top: Path) -> tuple[Path, Path]:
     return top / users, top / (_answer(top, "rev-parse", "--git-path", "info/exclude") or ".git/info/exclude")
 
 
+def ask(folder: Path, *arguments: str, seconds: float = _LONGEST_WAIT_SECONDS) -> str:
+    """For a question that someone waits on. Git's plain "no", which is status 1, gives ''. Raises `GitError`."""
+    options = [*_NO_MONITOR, "-c", "core.quotePath=false"]
+    return _run(folder, *options, *arguments, timeout=seconds, statuses=(0, 1))
+
+
 def find_program() -> str | None:
     """Only in the absolute folders of PATH. `shutil.which` on Windows tries the current one, which may be a clone."""
     for folder in filter(os.path.isabs, os.get_exec_path()):
@@ -157,6 +230,16 @@ def find_program() -> str | None:
         if os.path.isfile(program) and os.access(program, os.X_OK):
             return program
     return None
+
+
+def _without_own_filters(root: Path) -> list[str]:
+    """Options that turn off the filters which the repository's settings name. The user's own, such as LFS, stay."""
+    listed = _answer(root, "config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\.").split("\0")
+    keys = [key for scope, key in zip(listed[::2], listed[1::2], strict=False) if scope not in ("system", "global")]
+    drivers = {key.rpartition(".")[0] for key in keys}
+    # Unlike `-c`, this takes a name with `=` in it.
+    parts = ("clean", "process", "required")
+    return [f"--config-env={driver}.{part}={_EMPTY}" for driver in sorted(drivers) for part in parts]
 
 
 def _list_files(folder: Path, *arguments: str) -> list[str]:
@@ -172,7 +255,9 @@ def _answer(folder: Path, *arguments: str) -> str:
         return ""
 
 
-def _run(folder: Path, *arguments: str) -> str:
+def _run(folder: Path, *arguments: str, timeout: float | None = None, statuses: Sequence[int] = (0,)) -> str:
+    import subprocess  # Most commands run no git.
+
     program = find_program()
     if program is None:
         raise GitError("this needs git")
@@ -181,13 +266,16 @@ def _run(folder: Path, *arguments: str) -> str:
         done = subprocess.run(
             [program, *arguments],
             cwd=folder,
-            env=environment,
+            env=environment | _NO_FETCHING | {_EMPTY: ""},
             capture_output=True,
             stdin=subprocess.DEVNULL,
             check=False,
+            timeout=timeout,
         )
     except OSError as error:
         raise GitError(f"cannot run git: {error.strerror}") from error
-    if done.returncode:
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git gave no answer in {timeout} seconds") from error
+    if done.returncode not in statuses:
         raise GitError(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
     return done.stdout.decode(errors="surrogateescape")

@@ -40,6 +40,16 @@ def personal_folder(home: Path) -> Path:
     return (home / "personal").resolve()
 
 
+def unasked_folder(home: Path) -> Path:
+    """What hooks keep between their runs. All of it can be lost."""
+    return home / "unasked"
+
+
+def digests_folder(home: Path) -> Path:
+    """Hooks keep copies of memory's text here, so erasing any text removes it."""
+    return unasked_folder(home) / "digests"
+
+
 def choose_database(given: str | os.PathLike[str] | None) -> Path | None:
     """The database that was asked for, if one was."""
     path = given or os.environ.get("REMINDB_DB")
@@ -71,6 +81,14 @@ def find_root(folder: Path, *, lone_file: bool = False) -> Root:
         if any(os.path.exists(candidate / marker) for marker in MARKERS):
             return Root(candidate)
     return Root(folder, shallow=lone_file or is_too_wide(folder))
+
+
+def used_around(root: Root, home: Path) -> Root | None:
+    """For a root with no marker, the nearest folder above it that has been opened as a workspace."""
+    if any(os.path.exists(root.path / marker) for marker in MARKERS):
+        return None
+    outer = (Root(folder) for folder in root.path.parents if not is_too_wide(folder))
+    return next((candidate for candidate in outer if database_path(candidate, home).exists()), None)
 
 
 def database_path(root: Root, home: Path) -> Path:

@@ -18,7 +18,7 @@ from remind_ls.workspace.buffers.drafts import Buffers
 from remind_ls.workspace.buffers.leases import Leases
 from remind_ls.workspace.cache import Cache
 from remind_ls.workspace.checkouts import in_main_checkout
-from remind_ls.workspace.compile.reader import ReadRequest
+from remind_ls.workspace.compile.request import ReadRequest
 from remind_ls.workspace.database.backups import mend
 from remind_ls.workspace.database.connections import Database
 from remind_ls.workspace.database.moved_folders import follow_move
@@ -172,11 +172,15 @@ class Workspace:
         return (self.dialects.key, self.scan.kept) != (before[0].key, before[1])
 
     def ignores(self, path: str) -> bool:
-        return Scanner(self.mount, self.config.ignore, follow_symlinks=False).ignores(path)
+        return self.scanner().ignores(path)
+
+    def scanner(self) -> Scanner:
+        """For questions about paths. It reads each ignore file once."""
+        return Scanner(self.mount, self.config.ignore, follow_symlinks=False)
 
     def would_list(self, path: str, *, is_folder: bool = False) -> bool:
         """Whether something put at this path would be part of the workspace."""
-        return Scanner(self.mount, self.config.ignore, follow_symlinks=False).would_list(path, is_folder=is_folder)
+        return self.scanner().would_list(path, is_folder=is_folder)
 
     def reload_settings(self) -> bool:
         """Also looks where the memory folder is now. True if that or any settings changed, which calls for a scan."""

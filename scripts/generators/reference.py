@@ -14,7 +14,8 @@ _INTRODUCTION = f"""\
 
 This page lists every verb by the name of its Python method, and then the [types of the results](#results).
 [Commands](commands.md) explains how the shell and the language server spell them. Required arguments are in bold, and
-defaults are in brackets.
+defaults are in brackets. A `node` is a block, and an `anchor` any item: see
+[the names for programs](commands.md#names-for-programs).
 """
 _SCALARS = {"string": "string", "integer": "integer", "number": "number", "boolean": "boolean", "any": "any value"}
 

@@ -1,4 +1,4 @@
-"""The table in docs/settings.md, from the settings' definitions."""
+"""The table in docs/reference/settings.md, from the settings' definitions."""
 
 import json
 import re

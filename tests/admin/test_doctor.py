@@ -11,7 +11,8 @@ import pytest
         ("fts5_sync", "INSERT INTO words (words) VALUES ('delete-all')"),
         ("orphan_parent_id", "UPDATE nodes SET parent_id = 'gone' WHERE parent_id IS NOT NULL"),
         ("head_cursor", "UPDATE snapshots SET cursor_hash = ''"),
-        ("dangling_diffs", "UPDATE changes SET snapshot_id = 99"),
+        ("dangling_diffs", "UPDATE nodes SET born_in = 99"),
+        ("dangling_diffs", "INSERT INTO changes VALUES (1, 99, 1, 'add', 1, '', NULL, NULL, 0, NULL, NULL, 0, 0, 0)"),
     ],
 )
 def test_fix_backs_up_and_then_mends(vault, check, damage):

@@ -38,6 +38,28 @@ def test_a_path_that_cannot_be_checked_is_a_usage_error(vault, path):
     assert (done.returncode, done.stdout) == (2, "") and os.path.basename(path) in done.stderr
 
 
+def test_a_dot_is_the_current_folder(vault):
+    vault.write(BROKEN).git("init")
+    summaries = [vault.shell("check", ".", cwd=vault.root / folder).stdout.splitlines()[-1] for folder in ("", "docs")]
+    assert summaries == ["3 problems in 3 notes", "2 problems in 2 notes"]
+
+
+def test_no_run_passes_with_zero_notes(vault):
+    assert [vault.shell("check", *flags).returncode for flags in ([], ["--baseline", "gone.json"])] == [2, 2]
+    assert vault.write({"mkdocs.yml": "nav: []"}).shell("check", "mkdocs.yml").stdout == "0 problems\n"
+
+
+def test_settings_that_cannot_be_read_are_named_by_a_check_and_by_a_move(vault):
+    vault.write({"book.toml": "[book\nsrc = 'text'", "text/a.md": ""})
+    assert "book.toml was not read: Expected ']'" in vault.shell("check").stderr
+    assert vault.memory.mv("text/a.md", "text/b.md")["unchecked"] == ["book.toml"]
+
+
+def test_a_pattern_silences_a_label(vault):
+    vault.write({"a.md": "[text][rule.one]\n[text][other]"}).configure(links={"ignore": ["rule.*"]})
+    assert places(vault) == [(2, "missing-label")]
+
+
 def test_annotations_and_sarif_name_files_from_the_top_of_the_repository(vault):
     vault.write(BROKEN).git("init")
     github = vault.shell("check", "--root", "docs", "--format", "github").stdout.splitlines()
@@ -57,6 +79,48 @@ def test_a_baseline_leaves_out_what_it_has_wherever_that_now_stands(vault, tmp_p
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "1 problem in 3 notes")
     baseline.write_text("{}")
     assert "must be an earlier result" in vault.shell("check", "--baseline", baseline).stderr
+
+
+def test_a_baseline_follows_a_note_that_moved_but_not_a_copy(vault):
+    baseline = vault.write({"a.md": "[[b#Gone]]\n", "b.md": "# B\n"}).memory.check()
+    assert len(baseline["problems"]) == 1
+    vault.write({"copy.md": "[[b#Gone]]\n"})
+    assert [problem["file"] for problem in vault.memory.check(path="copy.md", baseline=baseline)["problems"]] == [
+        "copy.md"
+    ]
+    (vault.root / "a.md").rename(vault.root / "moved.md")
+    assert len(vault.memory.check(baseline=baseline)["problems"]) == 1
+    (vault.root / "copy.md").unlink()
+    assert vault.memory.check(baseline=baseline)["problems"] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "destination"),
+    [("guide/b.md", "other name.md"), ("guide/a.md", "deep/er/c.md"), ("guide", "manual/the parts")],
+)
+def test_a_baseline_holds_after_a_move_and_a_new_problem_still_counts(vault, source, destination):
+    links = "[x](b.md#gone) [y](b.md#^lost) [z](b.md#L90) [w](../no.md) [v](B.md)\n"
+    baseline = vault.write({"guide/a.md": links, "guide/b.md": "# B\n", "kept.md": "# Kept\n"}).memory.check()
+    assert len(baseline["problems"]) >= 4
+    vault.memory.mv(source, destination)
+    assert vault.memory.check(baseline=baseline)["problems"] == []
+    vault.write({"new.md": "[x](kept.md#gone)\n"})
+    assert [problem["file"] for problem in vault.memory.check(baseline=baseline)["problems"]] == ["new.md"]
+
+
+@pytest.mark.parametrize("destination", ["./a.md", "new home/a.md"])
+def test_a_baseline_holds_after_a_move_out_of_a_folder_with_a_space(vault, destination):
+    baseline = vault.write({"my notes/a.md": "[x](gone.md) ![y](my%20pictures/p.png)\n"}).memory.check()
+    assert len(baseline["problems"]) == 2
+    vault.memory.mv("my notes/a.md", destination)
+    assert vault.memory.check(baseline=baseline)["problems"] == []
+    vault.write({destination: "[x](my%20notes/all%20gone.md)\n"})
+    assert len(vault.memory.check(baseline=baseline)["problems"]) == 1
+
+
+def test_a_baseline_does_not_cover_the_same_fault_in_a_link_to_another_note(vault):
+    baseline = vault.write({"a.md": "[x](b.md#gone)\n", "b.md": "# B\n", "c.md": "# C\n"}).memory.check()
+    assert len(vault.write({"a.md": "[x](c.md#gone)\n"}).memory.check(baseline=baseline)["problems"]) == 1
 
 
 def test_a_comment_or_a_pattern_silences_a_report(vault):

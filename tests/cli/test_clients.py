@@ -8,7 +8,7 @@ import tomllib
 
 import pytest
 
-from remind_ls.cli import clients
+from remind_ls.admin.agents import entries
 from remind_ls.cli.main import run
 
 
@@ -51,13 +51,13 @@ def script(path, body):
 def run_hook(request, capsys, monkeypatch, program):
     """Runs the hook that is printed for a program, in the client's shell and as the client does."""
     client, _, system = request.param.partition(" on ")
-    monkeypatch.setattr(clients, "_is_windows", lambda: bool(system))
+    monkeypatch.setattr(entries, "_is_windows", lambda: bool(system))
     is_powershell = request.param == "gemini on Windows"
     if is_powershell and not shutil.which("pwsh"):
         pytest.skip("pwsh is not installed")
 
     def call(path, event=""):
-        monkeypatch.setattr(clients, "this_program", lambda: [str(path)])
+        monkeypatch.setattr(entries, "this_program", lambda: [str(path)])
         command = hook_commands(capsys, client)[0]
         environment = {name: os.environ[name] for name in ("PATH", "HOME")} | {"env": "test"}
         if client == "gemini":
@@ -90,8 +90,8 @@ def test_a_hook_that_fails_gives_the_status_that_blocks_no_prompt(run_hook, tmp_
 
 
 def test_windows_paths_are_quoted_for_the_shell_of_each_client(capsys, monkeypatch):
-    monkeypatch.setattr(clients, "_is_windows", lambda: True)
-    monkeypatch.setattr(clients, "this_program", lambda: [r"C:\Users\O'Neil\remind-ls.exe"])
+    monkeypatch.setattr(entries, "_is_windows", lambda: True)
+    monkeypatch.setattr(entries, "this_program", lambda: [r"C:\Users\O'Neil\remind-ls.exe"])
     for name in ("REMIND_LS_HOME", "XDG_DATA_HOME", "REMIND_LS_OFFLINE"):
         monkeypatch.delenv(name)
     in_git_bash = """'C:/Users/O'"'"'Neil/remind-ls.exe' context --hook || exit 1"""
@@ -186,6 +186,12 @@ def test_each_stanza_is_printed_with_its_file(vault, capsys):
     out, err = printed(capsys, vault, "codex")
     server, _, hooks = out.partition("\n{\n")
     assert tomllib.loads(server)["mcp_servers"]["remind"]["args"][-3:] == ["serve", "--source", str(vault.root)]
-    assert list(json.loads("{" + hooks)["hooks"]) == ["UserPromptSubmit", "Stop"]
+    assert list(json.loads("{" + hooks)["hooks"]) == [
+        "SessionStart",
+        "SubagentStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "Stop",
+    ]
     assert "config.toml" in err and "hooks.json" in err
     assert list(json.loads(printed(capsys, vault, "cursor").out)) == ["mcpServers"]

@@ -117,7 +117,8 @@ def test_tasks(remind):
 
 def test_concepts(remind, vault, tmp_path):
     assert remind("ingest -s call", typed="The port is 8080.").startswith("Buffered (17/4000 chars)")
-    assert "17 characters buffered" in remind("status")
+    status = remind("status")
+    assert "17 characters buffered" in status and "`remind stats`" in status
     assert "Concepts created: 1" in remind("flush-ingest") and remind("flush-ingest -f") == "The buffer was empty.\n"
     remind("remember 'Cache TTL is 300 seconds' -t fact")
     assert "1 episode pending" in remind("consolidate") and "+# Cache TTL" in remind("consolidate -f --dry-run")
@@ -155,8 +156,8 @@ def test_concepts(remind, vault, tmp_path):
 
 def test_work_goes_on_in_the_background_with_the_chosen_model(remind, stand_in):
     stand_in.choose().answer({"new_concepts": []})
-    for command in ("--llm none consolidate -f -b", "end-session"):
-        remind("remember Hello")
+    for text, command in (("Hello", "--llm none consolidate -f -b"), ("Goodbye", "end-session")):
+        remind(f"remember {text}")
         assert remind(f"{command} --json")["started"]
         until(
             lambda: (

@@ -23,4 +23,4 @@ def test_the_help_is_one_screen_of_examples_that_work(vault, monkeypatch, capsys
 def test_a_subcommand_has_its_own_help(line, capsys):
     with pytest.raises(SystemExit):
         run(line.split())
-    assert capsys.readouterr().out.startswith("usage: remind-ls task add CONTENT")
+    assert capsys.readouterr().out.startswith("usage: remind task add CONTENT")

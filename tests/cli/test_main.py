@@ -36,7 +36,7 @@ def shell(vault, monkeypatch, capsys):
 
 def test_every_verb_speaks_to_a_person(vault, shell):
     steps = [
-        (["compile", "-m", "start"], "compiled: 4 added, 0 modified, 0 removed (4 ops)"),
+        (["compile", "-m", "start"], "compiled: 4 added, 0 modified, 0 removed (4 ops)\n"),
         (["search", "water", "--limit", 1, "the"], "plan.md:3"),
         (["search", "-path:sub", "beds", "--limit", 1], "plan.md:3"),
         (["similar", "sub/beds.md:1"], "[[plan]]"),
@@ -45,24 +45,27 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["fetchBatch", "plan.md:1", "nope"], "not found: nope"),
         (["tree", "--node", "plan.md:1"], "    3   Water the"),
         (["relate", "plan.md:1", "--target-label", "beds", "--weight", 2], "weight 2.00"),
-        (["related", "sub/beds.md:1"], "hop 1, weight 2.00"),
+        (["related", "sub/beds.md:1"], "1 link away, weight 2.00"),
         (["backup"], "copied the database, at snapshot 1"),
         (["restore"], "the database as it was is in"),
         (["unrelate", "plan.md:1", "--target-label", "beds"], "removed 1 edge"),
-        (["pin", "plan.md:1", "--temperature", 0.2], "0.20 2t pinned"),
-        (["unpin", "plan.md:1"], "0.20 2t\n"),
+        (["pin", "plan.md:1", "--temperature", 0.2], "pinned plan.md:1  Plan  2 tokens, temperature 0.20\n"),
+        (["unpin", "plan.md:1"], "unpinned plan.md:1"),
+        (["cold"], "no note has gone cold"),
         (["keepWarm", "plan.md:1"], "0.50"),
+        (["summarize", "plan.md:5", "Trays.", "--dry-run"], "nothing was changed"),
         (["summarize", "plan.md:5", "Trays."], "→ 3 tokens"),
         (["revisions"], "summary by command line"),
-        (["accept", "plan.md:5"], "at snapshot 3"),
-        (["forget", "plan.md:5"], "1 node affected"),
+        (["accept", "plan.md:5"], "put the revision into the file, at snapshot 3"),
+        (["forget", "plan.md:5"], "1 block affected\nkept as a revision"),
         (["discard", "plan.md:5"], "plan.md:5  Trays."),
         (["write", "--", "-5 degrees"], "memory/notes/".replace("/", os.sep)),
         (["share"], "no longer hidden"),
-        (["delta", 2], "#3 mod plan.md  Trays."),
+        (["show", "plan.md", "--at", 2], "# "),
+        (["delta", 2], "#3 changed plan.md  Trays."),
         (["diff", 1, 3], "+Trays."),
         (["history", "plan.md:5"], "command line: start"),
-        (["snapshots"], "command line  accept:"),
+        (["snapshots"], "command line  summarize “Trays.”"),
         (["revert", 3, "--dry-run"], "would restore plan.md"),
         (["rollback", 1, "--file", "plan.md"], "restored plan.md"),
         (["purge", "memory"], "erased the history of memory"),
@@ -70,23 +73,55 @@ def test_every_verb_speaks_to_a_person(vault, shell):
         (["backlinks", "sub/beds.md"], "plan.md:3  Water the [[sub/beds]]."),
         (["mv", "sub/beds.md", "sub/plots"], "made 1 edit to links in plan.md"),
         (["check"], "0 problems in 4 notes"),
-        (["stats"], "Relations:   1 parsed, 0 pending"),
-        (["doctor"], "pass fts5_sync"),
+        (["stats"], "Links:       1 in notes, 0 leading nowhere yet"),
+        (["doctor"], "pass search index"),
+        (["new", "Seeds"], "Seeds.md"),
+        (["notes", "water"], "plan.md"),
+        (["base", "--text", "views: [order: [file.name]]"], "plots"),
+        (["renameProperty", "sown", "planted"], "packet.md"),
     ]
     # The commands for episodes and personal memory have tests of their own.
     elsewhere = ("remind_ls.episodes", "remind_ls.personal", "remind_ls.search.session_search")
     about_notes = [verb for verb in all_verbs() if not verb.function.__module__.startswith(elsewhere)]
     assert {arguments[0] for arguments, _ in steps} >= {camel_case(verb.name) for verb in about_notes}
     for arguments, expected in steps:
+        if arguments[0] == "renameProperty":
+            vault.write({"packet.md": "---\nsown: May\n---\n"})
         assert expected in shell(*arguments)
         assert "--json" in shell(arguments[0], "--help")
+
+
+def test_a_search_shows_a_few_hits_unless_more_are_asked_for(vault, shell):
+    vault.write({f"{number}.md": f"Quince number {number}.\n" for number in range(8)})
+    hits = json.loads(shell("search", "quince", "--json"))["hits"]
+    lines = [line for hit in hits for line in (f"{hit['file']}:1", f"    {hit['snippet']}")]
+    assert len(hits) == 8
+    assert shell("search", "quince").splitlines() == [*lines[:10], "3 more with --limit 8"]
+    assert shell("search", "quince", "--limit", 8).splitlines() == lines
+    assert shell("search", "quince", "--budget", 5000).splitlines() == lines
+
+
+def test_a_fetched_block_follows_its_heading_and_a_pin_is_shown(shell):
+    assert shell("pin", "plan.md:3").startswith("pinned plan.md:3  ")
+    assert shell("fetch", "plan.md:3") == "plan.md:1\n    # Plan\nplan.md:3  pinned\n    Water the [[sub/beds]].\n"
+    assert "pinned" not in shell("unpin", "plan.md:3").split()
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "colour", "shown"),
+    [(True, True, "\x1b[1;31mWater\x1b[0m the"), (True, False, "«Water» the"), (False, False, "  Water the")],
+)
+def test_matches_are_marked_for_a_person_and_not_for_a_pipe(shell, monkeypatch, is_terminal, colour, shown):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    monkeypatch.setenv("TERM", "xterm" if colour else "dumb")
+    assert shown in shell("search", "watering")
 
 
 def test_stats_has_no_row_that_counts_nothing(shell, tmp_path):
     def rows(*arguments):
         return [line.partition(":")[0] for line in shell("stats", *arguments).splitlines()]
 
-    about_notes = ["Root", "Database", "Nodes", "Tokens", "Temperature", "Relations", "Snapshots"]
+    about_notes = ["Root", "Database", "Blocks", "Tokens", "Temperature", "Links", "Snapshots"]
     assert rows() == about_notes
     shell("remember", "We use Redis")
     assert rows() == [*about_notes, "Episodes", "Pending", "Entities", "Mentions"]
@@ -103,7 +138,7 @@ def test_paths_are_shown_and_taken_from_the_current_folder(shell, monkeypatch):
     monkeypatch.chdir("sub")
     assert shell("node-at", "beds.md:1").startswith("beds.md:1")
     assert shell("mv", "beds.md", "plots.md").startswith("moved beds.md to plots.md")
-    assert shell("pin", "plan.md:1").startswith(os.path.join("..", "plan.md:1"))
+    assert shell("pin", "plan.md:1").startswith("pinned " + os.path.join("..", "plan.md:1"))
 
 
 def test_tree_and_snapshots_take_an_item_as_a_word(shell):
@@ -119,17 +154,36 @@ def test_tree_and_snapshots_take_an_item_as_a_word(shell):
     ("arguments", "status", "message"),
     [
         (["serch", "x"], 2, "did you mean search?"),
+        (["undo"], 2, "`revert` undoes one"),
+        (["backlinks", "plann"], 1, "plann is not in the workspace; did you mean plan.md?"),
+        (["pin", "plann.md"], 1, "did you mean plan.md?"),
         (["search"], 2, "query is missing"),
         (["search", "x", "--limit", "many"], 2, "--limit"),
-        (["rollback", "last"], 2, "snapshot_id must be a whole number"),
+        (["rollback", "last"], 2, "snapshot_id must be a snapshot's id, a date or a time"),
         (["pin", "a", "b"], 2, "unexpected argument 'b'"),
-        (["pin", "nope"], 1, "node not found: nope"),
+        (["pin", "nope"], 1, "item not found: nope"),
         (["stats", "--root", "missing"], 1, "missing is not a folder"),
         (["compile", "missing.md"], 1, "missing.md does not exist"),
     ],
 )
 def test_exit_codes(shell, arguments, status, message):
     assert message in shell(*arguments, status=status)
+
+
+@pytest.mark.parametrize(
+    ("line", "missing", "usage", "advice"),
+    [
+        ("accept", "node_id", "accept NODE_ID", "`revisions` lists"),
+        ("discard", "node_id", "discard NODE_ID", "`revisions` lists"),
+        ("mv plan.md", "destination", "mv SOURCE DESTINATION", "Move"),
+        ("task done", "task_id", "task done TASK_ID", "done"),
+        ("messages add", "role", "messages add ROLE", "remind messages purge"),
+    ],
+)
+def test_a_missing_word_brings_the_usage(shell, line, missing, usage, advice):
+    error, first, rest = shell(*line.split(), status=2).split("\n", 2)
+    assert error == f"error: the argument {missing} is missing"
+    assert first.startswith(f"usage: remind {usage}") and advice in rest
 
 
 def test_a_real_process_reads_standard_input_and_names_what_it_skipped(vault):

@@ -87,5 +87,5 @@ def test_a_hook_keeps_machines_and_opted_out_projects_apart(remind, vault, tmp_p
     remind("messages", "hook", stdin=event(hook_event_name="Stop", last_assistant_message=None))
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(vault.configure(memory={"enabled": False}).root))
     remind("messages", "hook", stdin=event(prompt="kelp in secret"))
-    assert remind("context", "--hook", stdin=event()) == "{}\n"
+    assert remind("context", "--hook", stdin=event()) == ""
     assert [one["role"] for one in json.loads(remind("session-search", "kelp", "--json"))["results"]] == ["other"] * 2

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 
@@ -52,6 +53,8 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
         for line in lines.split(";"):
             call(*(word.format(odd=ODD, note=NOTE, **values) for word in line.split()))
 
+    os.utime(NOTE, (1e9, 1e9))
+    assert "not read or edited" in call("cold")
     each("""compile -m {odd}; search redis {odd}; similar b.md:5; node-at {note}:3; fetch {note}:1; tree;
         backlinks b.md;
         fetch-batch {note}:3 {odd}; relate b.md:5 --target-label {odd}; related b.md:5; pin {note}:1; unpin {note}:1;
@@ -59,7 +62,9 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
         forget {note}:3; discard {note}:3; write {odd}; delta; diff 1 3; history {note}:7; snapshots; share; daily;
         revert 3 --dry-run; rollback 1 --file {note}; mv b.md c.md; purge {note}; stats; inspect --tree --files;
         backup ../{odd}.db; restore ../{odd}.db; workspaces; bench --query redis{odd}; mcp-config codex;
-        skill-install --to {odd}""")
+        setup codex; skill-install --to {odd}""")
+    each("notes --columns title; show c.md; show c.md --expand; rename-property title name")
+    call("base", "--text", "views: [order: [file.name, name]]")
     for failing in (
         ["check", "--fail-on", "hint"],
         ["doctor"],
@@ -69,6 +74,8 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
         ["inspect", ODD],
     ):
         call(*failing, fails=True)
+    call("new", ODD, fails=True)
+    call("tick", call("daily", "--add", f"[ ] {ODD}").strip())
     with pytest.raises(SystemExit):
         main.run(["search", f"--{ODD}"])
     assert not STEERING.search(capsys.readouterr().err)
@@ -122,7 +129,7 @@ def test_no_command_prints_an_escape_code_from_a_note(vault, home, tmp_path, mon
     each("""session-search redis; memory consolidate; memory; context; memory pin user Likes;
         memory remove user Likes; events; messages purge {odd}""")
 
-    assert set(COMMAND_NAMES) - used == {"serve", "embed-episodes", "help"}, "each command must be tried here"
+    assert set(COMMAND_NAMES) - used == {"serve", "embed-episodes", "help", "completion"}, "each must be tried here"
     assert spelled_out >= {"search", "diff", "check", "recall", "tasks", "memory", "session-search", "pin"}
 
 
@@ -133,4 +140,4 @@ def test_the_help_lists_each_command_once_and_explains_one(capsys):
     assert "\n  task " in listing.partition("Tasks:")[2].partition("\n\n")[0]
     with pytest.raises(SystemExit):
         main.run(["help", "search"])
-    assert capsys.readouterr().out.startswith("usage: remind-ls search QUERY")
+    assert capsys.readouterr().out.startswith("usage: remind search QUERY")

@@ -24,8 +24,9 @@ def test_the_readme_attaches_a_real_neovim(vault, program, tmp_path):
     (config := tmp_path / "init.lua").write_text(lines.replace("/path/to/remind-ls/.venv/bin", programs))
     script, report = Path(__file__).with_name("neovim.lua"), tmp_path / "seen.json"
     command = [program("nvim"), "--clean", "--headless", "-n", "-l", script, config, report]
+    installed = os.environ | {"PATH": programs + os.pathsep + os.environ["PATH"]}
     done = subprocess.run(
-        command, cwd=vault.root, capture_output=True, text=True, timeout=120, env=os.environ, check=False
+        command, cwd=vault.root, capture_output=True, text=True, timeout=120, env=installed, check=False
     )
     assert done.returncode == 0, done.stderr
 

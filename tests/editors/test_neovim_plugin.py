@@ -1,14 +1,15 @@
-"""The plugin in a real headless Neovim, against the real server. The steps are in plugin/scenarios.lua."""
+"""The plugin in a real headless Neovim, against the real server. The steps are in plugin/."""
 
-import os
 import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
 
+from tests.editors.headless import run_headless
+from tests.editors.neovim_vault import FILMS
+from tests.support.aging import write_old
 from tests.support.data import REPOSITORY
 from tests.support.vault import LONG_TEXT
 
@@ -34,16 +35,8 @@ def play(vault, program):
         script = Path(__file__).with_name("plugin") / "run.lua"
         load = "lua vim.opt.runtimepath:prepend(vim.env.REMIND_PLUGIN)"
         server = shutil.which("remind-ls", path=Path(sys.executable).parent)
-        done = subprocess.run(
-            [nvim, "--clean", "--headless", "-n", "--cmd", load, "-l", script, scenario],
-            cwd=vault.root,
-            env=os.environ | {"REMIND_PLUGIN": str(PLUGIN), "REMIND_PROGRAM": server, "PYTHON": sys.executable},
-            capture_output=True,
-            encoding="utf-8",
-            timeout=240,
-            check=False,
-        )
-        assert done.returncode == 0, done.stderr
+        variables = {"REMIND_PLUGIN": str(PLUGIN), "REMIND_PROGRAM": server, "PYTHON": sys.executable}
+        run_headless(nvim, ["-n", "--cmd", load, "-l", script, scenario], vault.root, variables)
 
     return run
 
@@ -60,6 +53,7 @@ def record(vault, message, files):
         "search",
         "lists",
         "today",
+        "writing",
         "signs_and_pins",
         "options",
         "delta",
@@ -91,6 +85,32 @@ def test_similar_notes_open_or_become_a_link(play, vault):
     notes = {"shed": "Quinces keep for months on the shelf.", "jelly": "Boil quinces from the shelf with sugar."}
     record(vault, "fruit", {f"{name}.md": f"# {name.title()}\n\n{text}\n" for name, text in notes.items()})
     play("similar")
+
+
+def test_a_cold_note_is_offered_and_then_read(play, vault):
+    write_old(vault, {"jelly.md": f"# Jelly\n\nBoil the quinces with sugar.\n\n{LONG_TEXT.replace('plan', 'jam')}\n"})
+    (vault.root / ".remindb" / "temperatures.json").unlink()
+    vault.configure(temperature={"reading_time": "1h"})
+    play("cold_notes")
+
+
+def test_a_writers_vault(play, vault):
+    record(vault, "films", FILMS | {"Diary.md": FILMS["Diary.md"].replace("\n", "\r\n").encode("utf-16")})
+    play("a_writers_vault")
+
+
+def test_the_cold_review(play, vault):
+    for days, subject in ((400, "jelly"), (300, "hedge"), (215, "pond"), (200, "Old/well")):
+        write_old(vault, {f"{subject}.md": f"# {subject}\n\n{LONG_TEXT.replace('plan', subject)}\n"}, days)
+    vault.write({".obsidian/app.json": {"userIgnoreFilters": ["Old/"]}})
+    (vault.root / ".remindb" / "temperatures.json").unlink()
+    play("cold_review")
+
+
+def test_asking_by_time(play, vault):
+    jam = "# Jam\n\nPlant the quince by the wall. Water it well.\n\n![[plan#Budget]]\n"
+    record(vault, "jam", {"jam.md": jam})
+    play("asking_by_time")
 
 
 def test_an_mdx_page_is_served(play, vault):

@@ -1,9 +1,11 @@
 import copy
+from contextlib import closing
 from operator import itemgetter
 
 import pytest
 
 from remind_ls import Memory, UsageError
+from tests.support.drift import marks, said, start
 from tests.support.remembered import concepts, edit, episodes, keep, redis_concept
 from tests.support.vault import Vault
 
@@ -138,3 +140,17 @@ def test_what_was_private_is_private_after_an_import(vault, tmp_path):
     texts = [path.read_text() for path in root.rglob("*.md")]
     for words, private in (("diagnosis", True), ("# Redis", True), ("port is 80", False)):
         assert ["\nprivate: true\n" in text for text in texts if words in text] == [private]
+
+
+def test_an_export_keeps_who_said_it_where_and_about_which_code(vault, tmp_path, program):
+    program("git")
+    key = said(start(vault), "We allow 100 calls a minute", "file:src/limits.py")
+    exported = vault.memory.export_memory()
+    vault.git("clone", ".", str(tmp_path / "clone"))
+    with closing(Vault(tmp_path / "clone")) as clone:
+        clone.git("switch", "-c", "other")
+        clone.write({"src/limits.py": "BURST = 20\n"})
+        clone.memory.import_memory(exported)
+        ours = clone.memory.export_memory()["episodes"][0]["remind_ls"]
+        assert ours == exported["episodes"][0]["remind_ls"] and all(ours[part] for part in ("author", "commit", "code"))
+        assert (ours["branch"], marks(clone, key)) == ("main", ["src/limits.py has changed since"])

@@ -193,4 +193,4 @@ def test_episodes_are_listed_by_date(vault):
     day = episodes(vault)[old]["created_at"][:10]
     assert (list(episodes(vault, end_date=day)), list(episodes(vault, start_date=day))) == ([old], [new, old])
     with pytest.raises(UsageError, match="such as 2026-03-02"):
-        episodes(vault, start_date="yesterday")
+        episodes(vault, start_date="some day")

@@ -80,10 +80,10 @@ def test_ticking_by_hand_completes_a_task_and_only_then_is_it_consolidated(vault
     assert {key for key, one in episodes(vault).items() if one["consolidated"]} == {fact, task["id"]}
 
 
-def test_the_checkboxes_of_ordinary_notes_are_listed_on_request(vault):
+def test_the_checkboxes_of_ordinary_notes_are_listed_too(vault):
     vault.write({"a.md": "# A\n\n- [ ] Sow\n  - [/] Dig\n- [x] Buy\n\n```\n- [ ] Code\n```\n"})
     vault.memory.task_add("Ours")
-    assert vault.memory.list_tasks()["checkboxes"] == []
+    assert vault.memory.list_tasks(notes=False)["checkboxes"] == []
     found = [(one["content"], one["status"], one["line"]) for one in vault.memory.list_tasks(notes=True)["checkboxes"]]
     assert found == [("Sow", "todo", 3), ("Dig", "in_progress", 4)]
 
@@ -92,3 +92,13 @@ def test_a_box_that_a_formatter_has_indented_is_still_one(vault):
     task = vault.memory.task_add("Rotate\nthe keys")
     edit(vault, task["file"], "- [ ] Rotate\n>   the", "-   [x] Rotate\n>     the")
     assert [one["content"] for one in vault.memory.list_tasks(status="done")["tasks"]] == ["Rotate\nthe keys"]
+
+
+def test_a_replaced_plan_is_marked_in_its_list_and_when_fetched(vault):
+    old = vault.memory.remember("Sow the beans in April", episode_type="plan")["id"]
+    new = vault.memory.remember("Buy seedlings at the fair", episode_type="plan", replaces=[old])["id"]
+    assert {plan["id"]: plan.get("successor_id") for plan in vault.memory.list_plans()["episodes"]} == {
+        old: new,
+        new: None,
+    }
+    assert vault.memory.fetch(old)["nodes"][0]["standing"] == "replaced"

@@ -70,8 +70,8 @@ def test_a_first_compile_shows_progress_and_a_restart_compiles_only_what_changed
     vault.write({f"{number}.md": f"Note {number} of [[hub]].\n" for number in range(600)} | {"hub.md": "# Hub\n"})
     first = editor()
     assert len(first.references("hub.md", "Hub")) == 600
-    assert [one["value"]["kind"] for one in first.sent("$/progress")] == ["begin", "report", "end"]
     node_id = first.command("pin", node_id="7.md:1")["id"]
+    assert [one["value"]["kind"] for one in first.sent("$/progress")] == ["begin", "report", "end"]
     assert first.stop() == 0
 
     (vault.root / "7.md").rename(vault.root / "seven.md")

@@ -38,7 +38,7 @@ def test_every_bad_request_gets_an_error_that_names_the_cause_and_the_server_sta
         (execute("remind.search", "tomato"), -32602, "one JSON object"),
         (execute("remind.search", {"query": "a", "jsonrpc": "2.0"}), -32602, "unknown argument 'jsonrpc'"),
         (execute("remind.search", {"query": "a", "peek": "false"}), -32602, "peek must be true or false"),
-        (execute("remind.pin", {"node_id": "nope"}), -32602, "node not found: nope"),
+        (execute("remind.pin", {"node_id": "nope"}), -32602, "item not found: nope"),
         (execute("remind.nodeAt", {"uri": client.uri("a.md"), "position": 3}), -32602, "position must be"),
         (execute("remind.nodeAt", {"uri": "file:///no.md", "position": {"line": 0}}), -32602, "no.md"),
         (execute("remind.stats", {"workspace": 3}), -32602, "workspace must be"),

@@ -18,7 +18,7 @@ def test_bad_calls_say_what_to_do_and_change_nothing(vault, home, agent, tmp_pat
         ("MemoryFetch", {"anchor": "a.md:1", "dept": 1}, "this takes anchor, budget, depth"),
         ("MemoryFetchBatch", {"node_ids": ["x"] * 257}, "1 to 256"),
         ("MemorySearch", {"query": "x", "snippets": "yes"}, "must be true or false"),
-        ("MemoryWrite", {"anchor": "nope", "payload": "x"}, "node not found"),
+        ("MemoryWrite", {"anchor": "nope", "payload": "x"}, "item not found"),
         ("MemoryWrite", {"payload": " \n"}, "payload is empty; give the text"),
         ("MemoryWrite", {"payload": "x" * (2**20 + 1)}, "write it in parts"),
         ("MemoryForget", {"node_id": "a.md:1"}, "use mode cascade or reparent"),

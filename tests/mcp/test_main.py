@@ -81,7 +81,7 @@ def test_the_environment_and_tools_choose_what_is_served(vault, agent, tmp_path)
     }
     me = agent("--tools", "history,MemoryTree", root=None, env=environment)
     tools = me.tools()
-    assert list(tools) == ["MemoryTree", "MemoryDelta", "MemoryDiff", "MemoryHistory", "MemoryRollback"]
+    assert list(tools) == ["MemoryTree", "MemoryDelta", "MemoryDiff", "MemoryHistory", "MemoryRollback", "show"]
     assert tools["MemoryTree"].annotations.read_only_hint and tools["MemoryRollback"].annotations.destructive_hint
     assert tools["MemoryDiff"].input_schema["required"] == ["from_snapshot_id", "to_snapshot_id"]
     assert (me.read("overview")["db_path"], me.read("rescan")["interval_s"]) == (str(tmp_path / "x.db"), 120)

@@ -76,6 +76,10 @@ def test_every_tool_stays_under_the_caps_and_gives_the_rest(vault, home, agent):
     assert numbers("Link", overflowing("MemoryRelated", anchor="hub.md:1", budget=no_budget)) == every
     assert f"links/n{MANY - 1}.md" in overflowing("MemoryDelta", limit=5000)
     assert HUGE.replace("\n", "\n+") in overflowing("MemoryDiff", from_snapshot_id=0, to_snapshot_id=1)
+    assert f"links/n{MANY - 1}.md" in overflowing("base", text="views: [order: [file.name, file.links, file.path]]")
+    assert f"links/n{MANY - 1}.md" in call("notes", limit=10_000)
+    call("cold")
+    assert HUGE in json.loads(overflowing("show", file="huge.md"))["text"]
     assert numbers("task", overflowing("list_tasks", limit=MANY)) == every
     assert numbers("spec", overflowing("list_specs", limit=MANY)) == every
     assert numbers("plan", overflowing("list_plans", limit=MANY)) == every
@@ -164,7 +168,7 @@ def test_the_rest_is_withheld_once_its_note_is_private(vault, agent):
 
 def test_an_error_does_not_quote_all_of_a_huge_argument(vault, agent):
     error = agent().refused("MemoryFetch", anchor="x" * 500_000)
-    assert len(error) < 5000 and error.startswith("node not found") and "get an id from MemorySearch" in error
+    assert len(error) < 5000 and error.startswith("item not found") and "get an id from MemorySearch" in error
 
 
 def test_kept_replies_are_bounded_in_number_and_in_time(vault):

@@ -186,6 +186,17 @@ def test_excluded_files_that_the_scan_passed_over_are_not_named(vault, tmp_path,
     assert "hush" not in seen
 
 
+def test_a_note_is_private_from_the_moment_that_it_is_saved(vault, agent):
+    vault.save({f"{name}.md": f"The {name} sleeps all day.\n" for name in ("tapir", "sloth")})
+    me = agent()
+    assert "sleeps" in me.call("MemoryFetch", anchor="tapir.md")
+    vault.write({"tapir.md": "---\nprivate: true\n---\nThe tapir sleeps all day.\n"})
+    assert "not found" in me.refused("MemoryFetch", anchor="tapir.md")
+    vault.write({"sloth.md": "---\nprivate: true\n---\nThe sloth sleeps all day.\n", "owl.md": "The owl sleeps.\n"})
+    found = me.call("MemorySearch", query="sleeps")
+    assert "owl" in found and "sloth" not in found
+
+
 def test_a_marker_never_overwrites_a_secret(vault, home, agent):
     allow_edits(home)
     vault.save({"a.md": f"Old words.\nToken {TOKEN}\n"})
@@ -195,6 +206,8 @@ def test_a_marker_never_overwrites_a_secret(vault, home, agent):
     assert "would replace a secret" in me.refused(
         "MemoryWrite", anchor="a.md:1", payload="«redacted:github_pat»", apply=True
     )
+    assert "would replace a secret" in me.refused("MemoryWrite", anchor="a.md:1", payload="«redacted:github_pat»")
+    assert vault.memory.revisions()["revisions"] == []
     me.call("MemorySummarize", node_id="a.md:1", summary="Has «redacted:github_pat».")
     with pytest.raises(ConflictError, match="would replace a secret"):
         vault.memory.accept("a.md:1")

@@ -125,7 +125,7 @@ def test_bad_arguments_name_the_choices(vault):
 def test_a_missing_sdk_names_the_extra(vault, stand_in, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     stand_in.choose()
-    assert "remind-ls[models]" in str(failure(vault))
+    assert "this adds the models extra: " in str(failure(vault))
 
 
 @both_formats

@@ -154,8 +154,8 @@ def test_for_an_agent_text_is_redacted_before_it_is_compacted_or_counted(vault, 
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda memory: memory.fetch("nope"), NotFoundError, "node not found: nope"),
-        (lambda memory: memory.fetch("a.md:2"), NotFoundError, "no node at a.md:2"),
+        (lambda memory: memory.fetch("nope"), NotFoundError, "item not found: nope"),
+        (lambda memory: memory.fetch("a.md:2"), NotFoundError, "no block at a.md:2"),
         (lambda memory: memory.tree(file="b.md"), NotFoundError, "b.md is not in the workspace"),
         (lambda memory: memory.node_at("../a.md", 1), UsageError, "outside the workspace"),
         (lambda memory: memory.fetch(""), UsageError, "an id, a place"),

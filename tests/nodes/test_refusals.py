@@ -34,9 +34,9 @@ def test_each_refusal_that_names_a_node_has_words_without_its_id(vault):
         "derived-restore": lambda: memory.rollback(1, node_id=derived),
     }
     assert calls.keys() == WITHOUT_IDS.keys()
-    an_id = re.compile(r"\b(node|of|found:) [0-9A-Za-z]{11}\b")
+    id_or_place = re.compile(r"\b(block|of|found:) [0-9A-Za-z]{11}\b|\ba\.md:[0-9]+")
     for code, call in calls.items():
-        with pytest.raises(RemindError, match=an_id) as refusal:
+        with pytest.raises(RemindError, match=id_or_place) as refusal:
             call()
         assert refusal.value.code == code
-        assert not an_id.search(without_ids(refusal.value))
+        assert not id_or_place.search(without_ids(refusal.value))

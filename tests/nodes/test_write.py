@@ -72,7 +72,7 @@ def test_a_rewritten_node_is_found_by_its_new_words_only(memory):
 
 
 def test_forget(vault, memory):
-    with pytest.raises(ConflictError, match="has 2 children; use mode cascade or reparent"):
+    with pytest.raises(ConflictError, match="has 2 blocks under it; use mode cascade or reparent"):
         memory.forget("a.md:3")
     assert memory.forget("a.md:7", mode="cascade")["affected"] == 2
     assert memory.forget("a.md:11", mode="reparent")["affected"] == 2

@@ -3,6 +3,9 @@ import json
 import pytest
 
 from remind_ls import RemindError, UsageError
+from remind_ls.workspace.compile import reader
+from remind_ls.workspace.scan import scanner
+from tests.support.data import fill_token_cache
 
 
 def found(vault, **options):
@@ -74,3 +77,23 @@ def test_a_daily_note_follows_obsidians_settings_and_is_never_overwritten(vault)
 def test_obsidian_settings_that_cannot_be_read_are_named(vault):
     done = vault.write({".obsidian/daily-notes.json": '{"folder": "Journal",}'}).shell("daily", "2026-05-03")
     assert ".obsidian/daily-notes.json was not read" in done.stderr and "line 1" in done.stderr
+
+
+def test_a_first_check_parses_each_note_once_and_leaves_tokens_to_the_next_command(vault, monkeypatch, tmp_path):
+    fill_token_cache(tmp_path / "tiktoken")
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path / "tiktoken"))
+    parsed, parse = [], reader.parse
+    monkeypatch.setattr(reader, "parse", lambda lines, flavour: parsed.append(lines) or parse(lines, flavour))
+    vault.write({"a.md": "tiktoken is great!\n\n[b](b.md#gone)\n", "b.md": "# B\n"})
+    assert found(vault) == [("a.md", 3, "missing-heading")]
+    assert (len(parsed), vault.workspace.tokens.exact) == (2, False)
+    assert vault.nodes()[0].tokens == 6
+
+
+def test_each_ignore_file_is_read_once_for_all_the_broken_links(vault, monkeypatch):
+    links = "".join(f"[a](gone/{number}.md) [b](built/{number}.md)\n" for number in range(20))
+    vault.save({".gitignore": "built/\n", "a.md": links})
+    read, read_patterns = [], scanner.read_patterns
+    monkeypatch.setattr(scanner, "read_patterns", lambda file: read.append(file) or read_patterns(file))
+    assert len(found(vault)) == 20
+    assert read.count(vault.root / ".gitignore") == 2  # The scan reads it too.

@@ -15,6 +15,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import tarfile
 import traceback
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +23,9 @@ from pathlib import Path
 from remind_ls import Memory
 from remind_ls.store.connection import connect
 from remind_ls.store.schema import MIGRATIONS
+from remind_ls.workspace.compile import batches, compiler
+from tests.support.data import REPOSITORY
+from tests.support.stored import every_version
 
 _FILE_EVENTS = {
     "open",
@@ -34,7 +38,7 @@ _FILE_EVENTS = {
     "os.chown",
     "os.truncate",
 }
-_WRITES = re.compile(r"\s*(INSERT|UPDATE|DELETE|COMMIT|CREATE|ALTER|VACUUM|PRAGMA \w+ =)")
+_WRITES = re.compile(r"\s*(INSERT|UPDATE|DELETE|COMMIT|CREATE|ALTER|DROP|VACUUM|PRAGMA \w+ =)")
 _WORDS = "tomato bean frame water frost seed tray compost wall shade".split()  # noqa: SIM905
 
 
@@ -111,11 +115,34 @@ class Rollback(Scenario):
     def act(self, memory):
         memory.rollback(1)
 
+    def check_wreck(self):
+        # A note that is taken to have been renamed gets its old text first, and its old name next.
+        for path, data in self.notes().items():
+            assert data == self.before.get(path) or data in self.after.values(), f"{path} is half written"
+
     def check(self, memory):
         super().check(memory)
         assert [one["message"] for one in memory.snapshots()["snapshots"]][:-2] == ["rollback to 1"]
         memory.rollback(2)
         assert self.notes() == self.latest
+
+
+class FirstCompile(Scenario):
+    """As an editor does it: in batches, with the words behind."""
+
+    def prepare(self, memory):
+        self.fill(7)
+
+    def act(self, memory):
+        batches._BATCH, compiler._INDEXED = 3, 8
+        compiler.catch_up(memory._session.workspace, words_later=True)
+
+    def check(self, memory):
+        assert len(memory.search("note", limit=99)["hits"]) == len(self.before)
+        assert len(memory.delta(0)["changes"]) == 3 * len(self.before)
+        assert memory.stats()["relations"]["by_origin"] == {"parsed": len(self.before)}
+        assert sorted(every_version(memory._session.store)) == sorted(self.before.values())
+        memory.pin("d0/n0.md:1")
 
 
 class Move(Scenario):
@@ -192,6 +219,37 @@ class Migration(Scenario):
         memory.restore(self.database.with_name("memory.db.backups") / f"format-{len(MIGRATIONS)}.db")
 
 
+class Upgrade(Scenario):
+    """The real steps, on a database that 0.1.0 made. It lies beside the workspace."""
+
+    def prepare(self, memory):
+        super().prepare(memory)
+        self.database, finished = self.root.with_name("old.db"), self.root.with_name("finished.db")
+        with tarfile.open(REPOSITORY / "tests" / "releases" / "0.1.0.tar.xz") as archive:
+            (name,) = (name for name in archive.getnames() if re.search(r"/garden-\w+/memory\.db$", name))
+            self.database.write_bytes(archive.extractfile(name).read())
+        connect(shutil.copy(self.database, finished)).close()
+        self.old, self.new = self.content(self.database), self.content(finished)
+
+    @staticmethod
+    def content(path):
+        with closing(sqlite3.connect(path)) as db:
+            tables = db.execute("SELECT name, sql FROM sqlite_master WHERE sql LIKE 'CREATE TABLE%'").fetchall()
+            rows = {sql: db.execute(f"SELECT * FROM {name}").fetchall() for name, sql in tables}
+            return db.execute("PRAGMA user_version").fetchone(), rows
+
+    def work(self):
+        connect(self.database).close()
+
+    def check_wreck(self):
+        assert self.content(self.database) in (self.old, self.new), "it is half migrated"
+
+    def check(self, memory):
+        self.work()
+        assert self.content(self.database) == self.new != self.old
+        assert self.content(self.database.with_name("old.db.backups") / "format-1.db") == self.old
+
+
 class MemoryMove(Scenario):
     """A memory folder goes into a repository that has none, in one rename."""
 
@@ -248,6 +306,7 @@ class RenamedRoot(Scenario):
 SCENARIOS = {
     kind.__name__: kind
     for kind in (
+        FirstCompile,
         FirstWrite,
         Write,
         Accept,
@@ -256,6 +315,7 @@ SCENARIOS = {
         FolderMove,
         Consolidation,
         Migration,
+        Upgrade,
         MemoryMove,
         MemoryMerge,
         RenamedRoot,

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from remind_ls import RemindError
-from remind_ls.workspace.compile import compiler
+from remind_ls.workspace.compile import batches
 from tests.support.agent import serve_command
 from tests.support.vault import LONG_TEXT, until
 
@@ -96,18 +96,18 @@ def test_a_read_only_folder_can_be_searched_and_refuses_writes_by_name():
 
 def test_a_file_that_vanishes_between_the_listing_and_the_reading(vault, monkeypatch):
     vault.save({"old.md": "Old tomato.\n"})
-    read_notes = compiler.read_notes
+    read_notes = batches.read_notes
 
     def remove_first(orders, *rest):
         for name in ("old.md", "new.md"):
             (vault.root / name).unlink(missing_ok=True)
         return read_notes(orders, *rest)
 
-    monkeypatch.setattr(compiler, "read_notes", remove_first)
+    monkeypatch.setattr(batches, "read_notes", remove_first)
     vault.save({"old.md": "Changed tomato.\n", "new.md": "New tomato.\n", "kept.md": "Kept tomato.\n"})
     assert [hit["file"] for hit in vault.memory.search("tomato")["hits"]] == ["kept.md"]
     assert vault.memory.doctor()["status"] == "pass"
-    monkeypatch.setattr(compiler, "read_notes", read_notes)
+    monkeypatch.setattr(batches, "read_notes", read_notes)
     vault.memory.rollback(1)
     assert vault.files() == {"old.md": b"Old tomato.\n"}
 

@@ -12,7 +12,7 @@ from tests.support.data import LONG_RUN, REPOSITORY
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_kill_at_any_step_loses_and_doubles_nothing(scenario, tmp_path):
-    kills = 200 if LONG_RUN else 12
+    kills = 280 if LONG_RUN else 12
     command = [sys.executable, "-m", "tests.reliability.killing", scenario, tmp_path, str(kills)]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True, check=False)
     assert done.stdout.startswith(f"{scenario}: {kills} kills"), done.stderr

@@ -209,7 +209,8 @@ def test_filters(vault):
 
 def test_very_common_words_still_decide_and_are_found_under_a_filter(vault, monkeypatch):
     monkeypatch.setattr(node_index, "_COMMON", 20)
-    notes = {"a.md": "Plain soil.\n\nPlain water.\n\n" * 400, "b.md": "Quince soup.\n", "c.md": "Quince soil.\n"}
+    notes = {"a.md": "Plain soil.\n\n" * 400, "b.md": "Quince soup.\n", "c.md": "Quince soil.\n"}
+    notes["f.md"] = "Plain water.\n\n" * 400
     vault.write(notes | {"d.md": "Much water for that soil.\n", "e.md": f"{LONG_TEXT} Soil.\n"})
     assert files(vault, "soil quince")[:3] == ["c.md", "b.md", "a.md"]
     assert files(vault, "soil water")[0] == "d.md"

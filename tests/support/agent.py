@@ -63,6 +63,7 @@ class Agent:
         env=None,
         url=None,
         headers=None,
+        roots=None,
     ):
         self.era, self.updates, self.notices, self.url = era, [], [], url
         self._stack = ExitStack()
@@ -84,6 +85,7 @@ class Agent:
                 message_handler=self._hear,
                 read_timeout_seconds=120,
                 cache=None,
+                list_roots_callback=None if roots is None else partial(_list_roots, roots),
             )
             self.client = self._stack.enter_context(self._portal.wrap_async_context_manager(client))
         except BaseException:
@@ -140,6 +142,10 @@ class Agent:
         (block,) = result.content
         assert result.is_error == fails, block.text
         return block.text
+
+
+async def _list_roots(uris, _context):
+    return types.ListRootsResult(roots=[types.Root(uri=uri) for uri in uris])
 
 
 @asynccontextmanager

@@ -51,6 +51,7 @@ class Client:
         self.texts, self.versions, self.diagnostics = {}, {}, {}
         self.received = []
         self.accepts_edits = True
+        self.choice = None
         self.modified = set()
         self._replies = {}
         self._ids = itertools.count(1)
@@ -335,6 +336,8 @@ class Client:
                 result = {"applied": self.accepts_edits}
                 if self.accepts_edits:
                     self.apply(message["params"]["edit"])
+            if method == "window/showMessageRequest":
+                result = next((one for one in message["params"]["actions"] if one["title"] == self.choice), None)
             if method == "remind/modified":
                 result = [uri for uri in message["params"]["uris"] if uri in self.modified]
             self.send({"id": message["id"], "result": result})

@@ -16,6 +16,7 @@ HEADINGS = (
     "A [link](https://example.org) inside",
     "Сито и мука",
     "The `--fine` flag",
+    "ना कहना सीखना",
     "Twice",
     "Twice",
     "C++ / C#",

@@ -6,6 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from remind_ls.store.history.packs import Packs
 from remind_ls.store.store import Store
 
 
@@ -17,7 +18,7 @@ def every_version(store):
 
 
 def stored_text(path):
-    """A file's raw bytes and, if it is a database, its compressed versions too. In lower case."""
+    """A file's raw bytes and, if it is a database, its compressed versions and packs too. In lower case."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "copy.db")
         # In another process, since closing a live database in this one would drop its locks.
@@ -26,6 +27,7 @@ def stored_text(path):
         if parts[0].startswith(b"SQLite format 3"):
             with closing(Store(copy)) as store:
                 parts += every_version(store)
+                parts += map(Packs(store._db)._read, store._values("SELECT id FROM packs"))
     return b"\n".join(parts).decode(errors="replace").lower()
 
 

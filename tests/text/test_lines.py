@@ -42,6 +42,22 @@ def test_a_lone_surrogate_keeps_its_width():
     assert well_formed("a\ud83db") == "a\ufffdb"
 
 
+@pytest.mark.parametrize(
+    ("text", "data", "expected"),
+    [
+        ("é\nb\n", "é\nb\n".encode(), True),
+        ("a\r\nb", b"a\r\nb", True),
+        ("", b"", True),
+        ("a\nb", b"a\nc", False),
+        ("a\nb", b"ab", False),
+        ("é", "é".encode("latin-1"), False),
+        ("\ufeffa", "\ufeffa".encode(), False),
+    ],
+)
+def test_a_text_is_plainly_its_own_bytes_and_no_others(text, data, expected):
+    assert Text.of(text).is_plainly(data) == expected
+
+
 def test_any_edits_leave_the_lines_of_the_edited_string():
     generator = random.Random(1)
     source, text = "", Text.of("")

@@ -237,7 +237,7 @@ def test_a_name_tells_an_agent_nothing_of_private_notes_or_secrets(vault):
     vault.write({"x/plan.md": private, "y/plan.md": "Public.\n", "key.md": f"# Key {KEY}\n"})
     assert as_agent(vault.workspace, "fetch", anchor="plan")["nodes"][0]["file"] == "y/plan.md"
     for name in ("Diary", "x/plan", "x/plan.md", "Diary#Diary", f"Key {KEY}"):
-        with pytest.raises(NotFoundError, match=r"^node not found"):
+        with pytest.raises(NotFoundError, match=r"^item not found"):
             as_agent(vault.workspace, "fetch", anchor=name)
     with pytest.raises(NotFoundError, match="no heading"):
         as_agent(vault.workspace, "fetch", anchor=f"key#Key {KEY}")

@@ -69,6 +69,8 @@ def secrets(vault, home, tmp_path):
         "answer": [{"analysis": "Nothing lasts."}],
         "title": ["Shared title"],
         "status": ["blocked"],
+        "items": [["hush.md:8"], ["open.md:5"]],
+        "template": ["hush.md"],
     }
 
 
@@ -110,7 +112,7 @@ def test_no_verb_shows_an_agent_a_private_note_or_a_secret(vault, secrets, name)
         except RemindError as error:
             reply = str(error)
             has_run = has_run or not isinstance(error, UsageError)
-        for value in arguments.values():  # A reply may repeat what the agent said.
+        for value in (*arguments.values(), *arguments.get("items", ())):  # A reply may repeat what the agent said.
             reply = reply.replace(value, "") if isinstance(value, str) and "hush" in value else reply
         reply = reply.replace(str(vault.root.parent), "")
         assert "hush" not in reply.lower() and "zq7w" not in reply, (arguments, reply)

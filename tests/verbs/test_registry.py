@@ -81,20 +81,6 @@ def test_one_new_file_and_the_generator_give_a_verb_to_every_front_end(vault, ed
     for path, part in {
         "remind_ls/api/memory.py": "def long_blocks(self, *, at_least: int = 200) -> LongBlocksResult:",
         "vscode-client/src/verbs.ts": "  /** As the note has it. */\n  text: string;",
-        "docs/reference.md": "- `at_least`: integer (`200`); the fewest characters",
+        "docs/reference/verbs.md": "- `at_least`: integer (`200`); the fewest characters",
     }.items():
         assert part in (checkout / path).read_text("utf-8")
-
-
-def test_a_search_in_the_shell_loads_under_half_of_the_modules(vault):
-    vault.write({"a.md": "Tomato.\n"})
-    program = """
-import sys
-from remind_ls.__main__ import main
-sys.argv[1:] = ["search", "tomato"]
-main()
-print(sum(name.partition(".")[0] == "remind_ls" for name in sys.modules))
-"""
-    *hits, loaded = python("-c", program, cwd=vault.root).splitlines()
-    assert hits[0].startswith("a.md:1")
-    assert int(loaded) < len(list((REPOSITORY / "remind_ls").rglob("*.py"))) / 2

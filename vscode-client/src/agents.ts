@@ -23,6 +23,7 @@ export function registerAgents(app: App): void {
   const answer = async (yes: boolean) => {
     await state.update(ANSWER, yes);
     changed.fire();
+    mention(yes ? "Agents can now use this workspace's memory" : "The MCP server is no longer registered");
   };
 
   let announced = "[]";
@@ -51,6 +52,6 @@ export function registerAgents(app: App): void {
       provideMcpServerDefinitions: definitions,
     }),
   );
-  app.command("registerMcp", () => answer(true).then(() => mention("Agents can now use this workspace's memory")));
-  app.command("unregisterMcp", () => answer(false).then(() => mention("The MCP server is no longer registered")));
+  app.command("registerMcp", () => answer(true));
+  app.command("unregisterMcp", () => answer(false));
 }

@@ -14,7 +14,6 @@ export function registerBlocks(app: App): void {
   app.command("togglePin", async () =>
     commands.executeCommand((await app.nodeAtCursor()).pinned ? "remind-ls.unpin" : "remind-ls.pin"),
   );
-  app.command("today", () => server.call("daily", { workspace: app.workspaceForNotes() }));
 
   server.takenOver.set("remind.editor.showBacklinks", async (lens: { uri: string; position: { line: number } }) => {
     const found = await server.call("editor.showBacklinks", { ...lens, quiet: true });

@@ -10,6 +10,7 @@ import {
   FileSystemError,
   type FileSystemProvider,
   FileType,
+  Range,
   type Tab,
   TabInputTextDiff,
   type TextDocument,
@@ -37,6 +38,8 @@ export interface Spec {
   /** Makes the right side editable. The text is kept across a reload, along with this. */
   draftOf?: unknown;
   preserveFocus?: boolean;
+  /** The line of the right side to show, counted from 1. */
+  line?: number;
   actions?: Partial<Record<(typeof ACTIONS)[number], ((comparison: Comparison) => unknown) | false>>;
   /** Called when the person closes an editable comparison whose text they have changed and saved. */
   onAbandoned?: (text: string) => void;
@@ -138,7 +141,8 @@ export class Comparisons implements Disposable {
       });
       await commands.executeCommand("vscode.changes", spec.title, rows);
     } else {
-      const options = { preview: !spec.draftOf, preserveFocus: spec.preserveFocus };
+      const selection = spec.line ? new Range(spec.line - 1, 0, spec.line - 1, 0) : undefined;
+      const options = { preview: !spec.draftOf, preserveFocus: spec.preserveFocus, selection };
       await commands.executeCommand("vscode.diff", ...pairs.flat(), spec.title, options);
     }
     this.shown.add({ spec, uris: pairs.flat(), isActing: false });

@@ -1,13 +1,13 @@
 // Remember, recall and consolidate.
 import { ProgressLocation, QuickPickItemKind, window } from "vscode";
 import { type App, open } from "./app";
-import { type Found, find } from "./finder";
+import { AMPLE_BUDGET, type Found, find } from "./finder";
 import { askFor, stop, tell, warn } from "./messages";
 import type { Arguments, Concept, Episode } from "./protocol";
 import { showOwnChange } from "./review";
-import { AMPLE_BUDGET, selectedWords, warm } from "./search";
+import { selectedWords, warm } from "./search";
 import type { ConsolidationReport } from "./verbs";
-import { count, plain, shorten, time } from "./words";
+import { count, facts, plain, shorten, standing, time } from "./words";
 
 type EpisodeType = NonNullable<Arguments["remember"]["episode_type"]>;
 
@@ -56,7 +56,7 @@ function recall(app: App): Promise<void> {
     const { episode_type, created_at, node_id } = episode;
     return {
       label: plain(shorten(episode.content, 200)),
-      description: created_at ? `${episode_type} · ${time(Date.parse(created_at) / 1000)}` : episode_type,
+      description: facts(standing(episode), episode_type, created_at ? time(Date.parse(created_at) / 1000) : ""),
       place: episode,
       onOpen: () => node_id && warm(app, node_id, workspace),
     };

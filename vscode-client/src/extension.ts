@@ -2,13 +2,17 @@ import { type ExtensionContext, env } from "vscode";
 import { registerAgents } from "./agents";
 import { App } from "./app";
 import { registerBlocks } from "./blocks";
+import { registerCold } from "./cold";
+import { registerDeleted } from "./deleted";
 import { registerEpisodes } from "./episodes";
 import { registerFinder } from "./finder";
 import { registerGraph } from "./graph";
 import { registerHeat } from "./heat";
 import { registerHistory } from "./history";
+import { registerMerging } from "./merging";
 import { registerPersonal } from "./personal";
-import { wikiLinks } from "./preview";
+import { extendPreview } from "./preview";
+import { registerProperties } from "./properties";
 import { registerReview } from "./review";
 import { registerSearch } from "./search";
 import { followSettings } from "./server";
@@ -19,6 +23,7 @@ import { registerSummarize } from "./summarize";
 import { registerTasks } from "./tasks";
 import { registerRowCommands } from "./tree";
 import { setLanguage } from "./words";
+import { registerWriting } from "./writing";
 
 let app: App | undefined;
 
@@ -30,10 +35,15 @@ export function activate(context: ExtensionContext) {
     registerFinder,
     registerSearch,
     registerBlocks,
+    registerWriting,
+    registerProperties,
+    registerMerging,
     registerSummarize,
     registerHistory,
+    registerDeleted,
     registerReview,
     registerSidebar,
+    registerCold,
     registerRowCommands,
     registerHeat,
     registerGraph,
@@ -47,7 +57,7 @@ export function activate(context: ExtensionContext) {
   }
   app.keep(...followSettings(app.server));
   // The Markdown preview waits for this function, so nothing here may wait for the server.
-  return { extendMarkdownIt: wikiLinks(app) };
+  return { extendMarkdownIt: extendPreview(app) };
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -36,10 +36,14 @@ export interface Finder {
   title: string;
   placeholder: string;
   value?: string;
+  /** Whether an empty text is asked for too. */
+  listsAll?: boolean;
   /** Asked for each new text, or with a list, narrowed by the text. */
   items: Found[] | ((query: string, remark: (text?: string) => void) => Promise<Found[]>);
 }
 
+// A workspace's budget suits an agent's context, and would cut a list short.
+export const AMPLE_BUDGET = 100_000;
 const FINDING = "remind.finding";
 const MOST_INSERTIONS = 20;
 const LINK = { iconPath: new ThemeIcon("link"), tooltip: "Insert a Link" };
@@ -59,7 +63,7 @@ export function registerFinder(app: App): void {
   app.command("leaveFinder", () => leave());
 }
 
-export async function find(app: App, { title, placeholder, value, items }: Finder): Promise<void> {
+export async function find(app: App, { title, placeholder, value, listsAll, items }: Finder): Promise<void> {
   await tidying;
   // One side of a diff cannot be gone back to.
   const origin = uriOf(window.tabGroups.activeTabGroup.activeTab) ? window.activeTextEditor : undefined;
@@ -113,6 +117,7 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
       await (place ? open(place, { preview: false }) : goBack());
       void attempt(() => onOpen?.());
     });
+  const acceptFirst = () => accept(pick.items.find((one) => one.place || one.onOpen));
 
   pick.matchOnDetail = true; // For the server's hits this only marks the words, since they always show.
   if (Array.isArray(items)) {
@@ -129,13 +134,14 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
       const remark = (text?: string) => {
         heading = titled(title, text);
       };
-      const found: Found[] = query.trim() ? await items(query, remark).catch(problem) : [];
+      const isAsked = listsAll || query.trim();
+      const found: Found[] = isAsked ? await items(query, remark).catch(problem) : [];
       if (!isDone && query === pick.value) {
         pick.title = heading;
-        const shown = found.length || !query.trim() ? found : [{ label: "Nothing matches" }];
+        const shown = found.length || !isAsked ? found : [{ label: "Nothing matches" }];
         fill(shown.map((one) => ({ ...one, alwaysShow: true })));
         [answered, pick.busy] = [query, false];
-        wantsFirst &&= Boolean(accept(found.find((one) => one.place || one.onOpen)));
+        wantsFirst &&= Boolean(acceptFirst());
       }
     });
     const onType = () => {
@@ -149,7 +155,12 @@ export async function find(app: App, { title, placeholder, value, items }: Finde
   pick.onDidAccept(() => {
     // Enter straight after typing means the best hit for those words, not one that is still on the screen.
     wantsFirst = !Array.isArray(items) && answered !== pick.value;
-    wantsFirst || accept(pick.activeItems[0]);
+    if (!wantsFirst) {
+      const [active] = pick.activeItems;
+      // Until the window has drawn a new list, the active item is still one of the list before.
+      const isDrawn = Array.isArray(items) || (active && pick.items.includes(active));
+      isDrawn ? accept(active) : acceptFirst();
+    }
   });
   pick.onDidTriggerItemButton(({ item }) =>
     returnToNote(async (editor) => spot && item.place && insertLink(app, editor, spot, item.place, item.link)),

@@ -9,11 +9,16 @@ import type { Graph } from "./protocol";
 /** How many links away from the note to look. With 0, the whole workspace is shown. */
 export type Reach = number;
 export type FromPage = { ready: true } | { reach: Reach } | { open: string };
-export type ToPage = { reach: Reach; graph?: Graph; problem?: string };
+export type ToPage = { reach: Reach; file?: string; graph?: Graph; problem?: string };
+/** What the page leaves with VS Code, which hands it back after a reload. */
+export type Kept = Pick<ToPage, "reach" | "file">;
+
+const VIEW_TYPE = "remind.graph";
 
 export function registerGraph(app: App): void {
   let panel: WebviewPanel | undefined;
   let reach: Reach = 0;
+  let fileBeforeReload: string | undefined;
   let shown = "";
   let uris = new Set<string>();
 
@@ -21,8 +26,8 @@ export function registerGraph(app: App): void {
     if (!panel?.visible) {
       return;
     }
-    const file = app.note?.uri.toString();
-    const message: ToPage = { reach: file ? reach : 0 };
+    const file = app.note?.uri.toString() ?? fileBeforeReload;
+    const message: ToPage = { reach: file ? reach : 0, file };
     try {
       const request = message.reach ? { file, depth: reach } : { workspace: app.workspace };
       message.graph = await app.server.call("editor.graph", request);
@@ -46,28 +51,41 @@ export function registerGraph(app: App): void {
     }
   };
 
+  const { extensionUri } = app.context;
+  const adopt = (given: WebviewPanel) => {
+    panel = given;
+    // A restored panel needs these again, since an update moves the extension's folder.
+    panel.webview.options = {
+      enableScripts: true,
+      localResourceRoots: ["dist", "media"].map((folder) => Uri.joinPath(extensionUri, folder)),
+    };
+    panel.webview.html = page(panel.webview, extensionUri);
+    panel.webview.onDidReceiveMessage((message) => attempt(() => receive(message)));
+    panel.onDidChangeViewState(refresh);
+    panel.onDidDispose(() => {
+      panel = undefined;
+    });
+  };
   const show = (wanted: Reach) => {
     reach = wanted;
-    if (panel) {
-      panel.reveal();
-    } else {
-      const { extensionUri } = app.context;
-      panel = window.createWebviewPanel("remind.graph", "Link Graph", ViewColumn.Beside, {
-        enableScripts: true,
-        retainContextWhenHidden: true, // Laying out a large graph takes seconds.
-        localResourceRoots: ["dist", "media"].map((folder) => Uri.joinPath(extensionUri, folder)),
-      });
-      panel.webview.html = page(panel.webview, extensionUri);
-      panel.webview.onDidReceiveMessage((message) => attempt(() => receive(message)));
-      panel.onDidChangeViewState(refresh);
-      panel.onDidDispose(() => {
-        panel = undefined;
-      });
-    }
+    const options = { retainContextWhenHidden: true }; // Laying out a large graph takes seconds.
+    panel ? panel.reveal() : adopt(window.createWebviewPanel(VIEW_TYPE, "Link Graph", ViewColumn.Beside, options));
     refresh();
   };
+  const deserializeWebviewPanel = async (restored: WebviewPanel, kept?: Kept) => {
+    if (panel) {
+      restored.dispose(); // Its tab lay hidden while another graph was opened.
+    } else {
+      [reach, fileBeforeReload] = [kept?.reach ?? 0, kept?.file];
+      adopt(restored);
+    }
+  };
 
-  app.keep(app.server.onDidChange(refresh), app.onDidChangeNote(refresh), { dispose: () => panel?.dispose() });
+  app.keep(
+    app.server.onDidChange(refresh),
+    app.onDidChangeNote(refresh),
+    window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel }),
+  );
   app.command("graphOfNote", () => show(1));
   app.command("graphOfWorkspace", () => show(0));
 }

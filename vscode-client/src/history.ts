@@ -1,33 +1,40 @@
 // The commands that start from a list of versions: history, rollback and "What changed since".
 
-import { ThemeIcon, Uri, window } from "vscode";
+import { ThemeIcon, Uri } from "vscode";
 import type { App, Target } from "./app";
 import { ChangesView } from "./changes";
 import type { Comparison } from "./comparisons";
 import { stop } from "./messages";
-import { restore, rollBackTo } from "./rollback";
+import { rollBackTo } from "./rollback";
 import { Row, Tree } from "./tree";
-import type { Version } from "./verbs";
-import { nameOf, pickVersion, type Scope } from "./versions";
-import { baseName, plain, time } from "./words";
+import type { TypedTime, Version } from "./verbs";
+import { nameOf, pickMoment, recorded, type Scope } from "./versions";
+import { baseName, time } from "./words";
 
 const SNAPSHOTS_LISTED = 100;
 const SAVES_LISTED = 1000;
-const DELETED_LISTED = 4000;
+const VERSIONS_SEARCHED = 4999;
 
 export function registerHistory(app: App): void {
   const changes = new ChangesView(app);
   const showSnapshot = (workspace: string | undefined, version: Version) =>
     changes.show(`at ${time(version.created_at)}`, { workspace, since: version.previous, until: version.snapshot_id });
-  const showSince = (workspace: string | undefined, version: Version) =>
-    changes.show(`since ${time(version.created_at)}`, { workspace, since: version.snapshot_id });
+  const showSince = (workspace: string | undefined, moment: Version | TypedTime) =>
+    changes.show(`since ${time(moment.created_at)}`, {
+      workspace,
+      since: "time" in moment ? moment.time : moment.snapshot_id,
+    });
 
   const showHistory = async (scope: Scope) => {
-    const version = await pickVersion(
+    const moment = await pickMoment(
       app,
       `History of This ${nameOf(scope).replace(/^./, (c) => c.toUpperCase())}`,
       scope,
     );
+    if ("time" in moment && scope.file) {
+      return showAsItWas(app, scope.file, moment);
+    }
+    const version = "time" in moment ? await versionAt(app, scope, moment) : moment;
     await (nameOf(scope) === "workspace" ? showSnapshot(scope.workspace, version) : showVersion(app, scope, version));
   };
   const scopes: Record<string, (row?: object) => Promise<Scope>> = {
@@ -42,7 +49,7 @@ export function registerHistory(app: App): void {
     app.command(`historyOf${name}`, async (row) => showHistory(await scopeOf(row)));
     app.command(`rollBack${name}`, async (row) => {
       const scope = await scopeOf(row);
-      await rollBackTo(app, scope, await pickVersion(app, `Roll This ${name} Back To…`, scope));
+      await rollBackTo(app, scope, recorded(await pickMoment(app, `Roll This ${name} Back To…`, scope)));
     });
   }
   app.server.takenOver.set("remind.editor.showHistory", ({ node_id, uri }) => showHistory({ node_id, workspace: uri }));
@@ -50,14 +57,12 @@ export function registerHistory(app: App): void {
     const scope = { node_id, workspace };
     const { versions } = await app.server.call("editor.versions", { ...scope, limit: 200 });
     const version = versions.find((one) => one.snapshot_id === snapshot_id);
-    await rollBackTo(app, scope, version ?? (await pickVersion(app, "Roll This Block Back To…", scope)));
+    await rollBackTo(app, scope, version ?? recorded(await pickMoment(app, "Roll This Block Back To…", scope)));
   });
   app.command("delta", async () => {
     const { workspace } = app;
-    await showSince(workspace, await pickVersion(app, "What Changed Since…", { workspace }, 1));
+    await showSince(workspace, await pickMoment(app, "What Changed Since…", { workspace }, { isStart: true }));
   });
-
-  app.command("restoreDeleted", () => restoreDeleted(app));
 
   const snapshotRows = async (workspace: string | undefined, run?: number): Promise<Row[]> => {
     const limit = run ? SAVES_LISTED : SNAPSHOTS_LISTED;
@@ -79,22 +84,28 @@ export function registerHistory(app: App): void {
   new Tree(app, "remind.snapshots", () => snapshotRows(app.workspace));
 }
 
-async function restoreDeleted(app: App): Promise<void> {
-  // From MEMORY.md or USER.md, what was deleted there is meant.
-  const workspace = app.note && !app.note.isUntitled ? app.note.uri.toString() : app.workspace;
-  const { items } = await app.server.call("editor.deleted", { workspace, limit: DELETED_LISTED });
-  const choices = items.map((item) => ({
-    label: `$(${item.kind === "note" ? "note" : "symbol-key"}) ${plain(item.label)}`,
-    description: plain(`${item.kind === "note" ? "the whole note" : item.file} · ${time(item.created_at)}`),
-    detail: plain(item.text),
-    item,
-  }));
-  if (!choices.length) {
-    stop("Nothing has been deleted.");
-  }
-  const options = { title: "Restore Deleted Text…", matchOnDescription: true, matchOnDetail: true };
-  const { item } = (await window.showQuickPick(choices, options)) ?? stop();
-  await restore(app, workspace, item.restore);
+/** The last version that had been made by then. */
+async function versionAt(app: App, scope: Scope, moment: TypedTime): Promise<Version> {
+  const { versions } = await app.server.call("editor.versions", { ...scope, limit: VERSIONS_SEARCHED });
+  const version = versions.find((one) => one.previous < moment.snapshot_id);
+  return version ?? stop(`No version of this ${nameOf(scope)} is known from ${time(moment.created_at)}.`);
+}
+
+/** Before our own history begins the text is git's, which can be read and copied but not rolled back to. */
+async function showAsItWas(app: App, file: string, moment: TypedTime): Promise<void> {
+  const [then, now] = await Promise.all([
+    app.server.call("show", { file, at: moment.time }),
+    app.server.call("show", { file }),
+  ]);
+  const restore = async (comparison: Comparison) => {
+    await rollBackTo(app, { workspace: file, file }, moment);
+    await comparison.close();
+  };
+  await app.comparisons.show({
+    title: `${baseName(now.file)}: ${time(moment.created_at)}${then.commit ? ", from git" : ""} ↔ now`,
+    sides: [{ file: now.file, old: then.text, new: now.text }],
+    actions: { restore: !then.commit && restore },
+  });
 }
 
 async function showVersion(app: App, scope: Scope, version: Version): Promise<void> {

@@ -1,5 +1,6 @@
 // The server's commands as this extension sees them. The verbs' own types are generated, in verbs.ts.
 import type { Location } from "vscode-languageclient";
+import type { Page } from "./markdown/page";
 import type * as Verbs from "./verbs";
 
 /** In what it sends to an editor, the server gives a `uri` to whatever names a `file`. */
@@ -16,9 +17,10 @@ export type NoteHeat = WithUris<Verbs.NoteHeat>;
 export type Graph = WithUris<Verbs.GraphResult>;
 export type BlockChange = WithUris<Verbs.BlockChange>;
 export type ReviewItem = WithUris<Verbs.ReviewItem>;
-export type Episode = WithUris<Verbs.EpisodeInfo>;
+export type Episode = WithUris<Verbs.ShownEpisode>;
 export type Concept = WithUris<Verbs.ConceptSummary>;
 export type Task = WithUris<Verbs.Task>;
+export type Checkbox = WithUris<Verbs.Checkbox>;
 export type Mention = WithUris<Verbs.MentionLine>;
 
 /** Anything that can be opened. A `line` and a `column` count from 1. */
@@ -40,18 +42,13 @@ export interface Workspace {
   thresholds: Verbs.Thresholds;
 }
 
-export interface ShownLink {
-  text: string;
-  href: string | null;
-  is_image: boolean;
-}
-
 /** The commands that are not verbs, because they need the language server itself. */
 interface ServerCommands {
   openPersonal: { takes: { show: boolean }; gives: { files: { uri: string }[] } };
   "editor.status": { takes: object; gives: { workspaces: Workspace[] } };
+  "editor.look": { takes: { uri?: string }; gives: null };
   "editor.showBacklinks": { takes: { uri: string; position: { line: number }; quiet: boolean }; gives: Location[] };
-  "editor.shownLinks": { takes: { uri: string }; gives: Record<string, ShownLink> };
+  "editor.preview": { takes: { uri: string }; gives: Page };
   "editor.linkTo": {
     takes: { uri: string; line: number; target: string; target_line: number; label: string };
     gives: string;

@@ -89,6 +89,24 @@ export async function acrossCheckouts<T>(goBack: (force: boolean) => Promise<T>)
   }
 }
 
+/** Says that a change of one snapshot is done, with a button that takes it back. */
+export function offerRevert(
+  app: App,
+  workspace: string,
+  done: string,
+  { snapshot_id, unsaved }: { snapshot_id: number; unsaved?: string[] },
+): void {
+  if (unsaved?.length) {
+    report(done, { unsaved }); // The snapshot then holds only a part of the change, or is an earlier one.
+    return;
+  }
+  void attempt(async () => {
+    if (await tell(done, "Undo")) {
+      report("Undone", await acrossCheckouts((force) => app.server.call("revert", { workspace, snapshot_id, force })));
+    }
+  });
+}
+
 /** The editor's own Undo reaches only one note, and no revision. */
 function offerUndo(app: App, scope: Scope, done: string, plan: Plan, result: Results["editor.rollback"]): void {
   const [only, second] = plan.sides;

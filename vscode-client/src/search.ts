@@ -1,6 +1,7 @@
 import { window } from "vscode";
 import type { App } from "./app";
-import { type Found, find, titled } from "./finder";
+import { deletedItem } from "./deleted";
+import { AMPLE_BUDGET, type Found, find, titled } from "./finder";
 import { stop } from "./messages";
 import type { NodeHit } from "./protocol";
 import type { UserHit } from "./verbs";
@@ -8,8 +9,6 @@ import * as words from "./words";
 
 const MOST_HITS = 30;
 const LONGEST_MESSAGE_SHOWN = 3000;
-// A workspace's budget suits an agent's context, and would cut the list short.
-export const AMPLE_BUDGET = 100_000;
 
 export function registerSearch(app: App): void {
   app.command("search", () =>
@@ -46,11 +45,14 @@ export function selectedWords(): string {
 }
 
 function itemOf(app: App, hit: NodeHit): Found {
+  if (hit.restore) {
+    return deletedItem(app, hit, hit.restore);
+  }
   const name = words.baseName(hit.file).replace(/\.(md|markdown)$/i, "");
   const folder = words.folderName(hit.file);
   return {
     label: words.plain(name),
-    description: words.plain([folder, `line ${hit.line}`, words.heat(hit)].filter(Boolean).join(" · ")),
+    description: words.plain(words.facts(words.standing(hit), folder, `line ${hit.line}`, words.heat(hit))),
     detail: words.plain(hit.snippet),
     place: hit,
     // The search was a peek, so only the hit that is chosen gets warmer.

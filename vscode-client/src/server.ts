@@ -7,6 +7,7 @@ import {
   EventEmitter,
   type ExtensionContext,
   type FileRenameEvent,
+  MarkdownString,
   window,
   workspace,
 } from "vscode";
@@ -22,6 +23,7 @@ import { followDisk } from "./disk";
 import { PrivateCopy } from "./installing";
 import { attempt, messageOf, Stop, stop, tell, warn } from "./messages";
 import { paced } from "./pacing";
+import { withFittedPicture } from "./pictures";
 import { configuredProgram, onPath } from "./program";
 import type { Arguments, Results, Workspace } from "./protocol";
 import { finalRenames, SavedRenames } from "./renaming";
@@ -45,7 +47,7 @@ class Client extends LanguageClient {
     super.fillInitializeParams(params);
     const capabilities: ClientCapabilities = params.capabilities;
     capabilities.experimental = {
-      remind: { changed: true, hidesIds: true, indexing: true, ownOutline: true, reloads: true },
+      remind: { changed: true, hidesIds: true, indexing: true, looks: true, ownOutline: true, reloads: true },
     };
   }
 }
@@ -189,6 +191,14 @@ export class Server implements Disposable {
           provideCodeActions: (document, range, context, token, next) => {
             const isIdle = context.triggerKind === CodeActionTriggerKind.Automatic && range.isEmpty;
             return isIdle && !context.diagnostics.length ? [] : next(document, range, context, token);
+          },
+          provideHover: async (document, position, token, next) => {
+            const hover = await next(document, position, token);
+            const [first] = hover?.contents ?? [];
+            if (hover?.range && first instanceof MarkdownString) {
+              first.value = withFittedPicture(first.value, document.getText(hover.range), document.uri.toString());
+            }
+            return hover;
           },
           executeCommand: (name, args, next) => {
             const handler = this.takenOver.get(name);

@@ -1,4 +1,4 @@
-// The views that only list: the memory tree, backlinks, and cold and pinned text.
+// The views that only list: the memory tree, backlinks, and pinned text.
 import { ThemeColor, ThemeIcon } from "vscode";
 import { type App, open, targetOf } from "./app";
 import { stepOf } from "./palette";
@@ -47,21 +47,18 @@ export function registerSidebar(app: App): void {
     { followsNote: true },
   );
 
-  const cold: Tree = new Tree(app, "remind.cold", async () => {
-    const { nodes, has_more } = await server.call("editor.cold", { workspace: app.workspace });
-    cold.view.description = has_more ? `the ${nodes.length} largest` : undefined;
-    return nodes.map((node) =>
-      nodeRow(app, node, { description: `${words.count(node.token_count, "token")} · ${words.baseName(node.file)}` }),
-    );
-  });
-
   const pinned: Tree = new Tree(app, "remind.pinned", async () => {
     const { nodes, has_more } = await server.call("editor.pinned", { workspace: app.workspace });
     pinned.view.description = has_more ? `the first ${nodes.length}` : undefined;
     return nodes.map((node) =>
       node.whole_note
-        ? noteRow(node.uri, node, { description: "the whole note", onClick: () => peek(node) })
-        : nodeRow(app, node, { description: words.baseName(node.file) }),
+        ? noteRow(node.uri, node, {
+            description: "the whole note",
+            contextValue: "pinned",
+            target: { node_id: node.file, workspace: node.uri },
+            onClick: () => peek(node),
+          })
+        : nodeRow(app, node, { description: words.facts(words.standing(node), words.baseName(node.file)) }),
     );
   });
 }
@@ -101,12 +98,12 @@ async function folderRows(app: App, workspace: string, prefix: string): Promise<
 function branchRow(app: App, branch: TreeNode): Row {
   const rows = branch.children.map((child) => branchRow(app, child));
   return nodeRow(app, branch, {
-    description: words.heat(branch) + (branch.revision ? " · revised" : ""),
+    description: words.facts(words.heat(branch), branch.revision && "revised", words.standing(branch)),
     children: rows.length ? async () => rows : undefined,
   });
 }
 
-function nodeRow(app: App, node: Node, details: Partial<Row>): Row {
+export function nodeRow(app: App, node: Node, details: Partial<Row>): Row {
   const icon = node.pinned ? "pinned" : (ICONS[node.type] ?? "symbol-key");
   return new Row(`${node.uri} ${node.id}`, node.label, {
     iconPath: tinted(app, icon, node.uri, node.temperature),

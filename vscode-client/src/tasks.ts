@@ -2,9 +2,9 @@
 import { ThemeColor, ThemeIcon, window } from "vscode";
 import { type App, open } from "./app";
 import { askFor, mention, report, stop } from "./messages";
-import type { Task } from "./protocol";
+import type { Checkbox, Task } from "./protocol";
 import { Row, Tree } from "./tree";
-import { baseName, count, plain, shorten } from "./words";
+import { baseName, facts, plain, shorten } from "./words";
 
 type Status = Task["status"];
 
@@ -21,24 +21,32 @@ const PRIORITIES = [
 ] as const;
 const MOST_TASKS = 200;
 
-export function registerTasks(app: App): void {
-  const list = (workspace: string, notes = false) =>
-    app.server.call("listTasks", { workspace, notes, limit: MOST_TASKS });
+/** A task of the memory or a checkbox of a note, as the view and the picker both show it. */
+interface Entry {
+  id: string;
+  text: string;
+  description: string;
+  icon: string;
+  colour?: string;
+  place: Task | Checkbox;
+  moves: Partial<Record<Status, () => Promise<void>>>;
+}
 
-  const checkboxRows = async (workspace: string) =>
-    (await list(workspace, true)).checkboxes.map(
-      (box) =>
-        new Row(`${box.uri} ${box.line}`, box.content, {
-          description: baseName(box.file),
-          onClick: () => open(box),
-        }),
-    );
-  const tree: Tree = new Tree(app, "remind.tasks", async () => {
+export function registerTasks(app: App): void {
+  const list = async () => {
     const workspace = app.ownWorkspace();
-    const { tasks, omitted } = await list(workspace);
-    tree.view.description = omitted ? `the first ${tasks.length}` : undefined;
-    const inNotes = new Row(`${workspace} notes`, "Checkboxes in notes", { children: () => checkboxRows(workspace) });
-    return [...tasks.map((task) => taskRow(app, workspace, task)), inNotes];
+    const found = await app.server.call("listTasks", { workspace, notes: true, limit: MOST_TASKS });
+    return {
+      tasks: found.tasks.map((task) => taskEntry(app, workspace, task, found.tasks)),
+      checkboxes: found.checkboxes.map((box) => checkboxEntry(app, workspace, box)),
+      omitted: found.omitted,
+    };
+  };
+
+  const tree: Tree = new Tree(app, "remind.tasks", async () => {
+    const { tasks, checkboxes, omitted } = await list();
+    tree.view.description = omitted ? `and ${omitted} more` : undefined;
+    return [...tasks, ...checkboxes].map(rowOf);
   });
 
   app.command("addTask", async () => {
@@ -49,46 +57,89 @@ export function registerTasks(app: App): void {
     mention(`Added “${shorten(content, 40)}”`);
   });
   app.command("tasks", async () => {
-    const workspace = app.ownWorkspace();
-    const items = (await list(workspace)).tasks.map((task) => ({
-      label: `$(${STATUSES[task.status].icon}) ${plain(shorten(task.content, 200))}`,
-      description: describe(task),
-      task,
+    const { tasks, checkboxes } = await list();
+    const items = [...tasks, ...checkboxes].map((entry) => ({
+      label: `$(${entry.icon}) ${plain(shorten(entry.text, 200))}`,
+      description: plain(entry.description),
+      entry,
     }));
     if (!items.length) {
       stop("No task is open.");
     }
-    const { task } = (await window.showQuickPick(items, { title: "Tasks", matchOnDescription: true })) ?? stop();
+    const { entry } = (await window.showQuickPick(items, { title: "Tasks", matchOnDescription: true })) ?? stop();
     const choices = [
-      ...task.next_statuses.map((status) => ({
-        label: `$(${STATUSES[status].icon}) ${STATUSES[status].move}`,
-        run: (): unknown => move(app, workspace, task, status),
-      })),
-      { label: "$(go-to-file) Open in the Note", run: () => open(task) },
+      ...Object.entries(entry.moves).map(([status, run]) => {
+        const { icon, move } = STATUSES[status as Status];
+        return { label: `$(${icon}) ${move}`, run };
+      }),
+      { label: "$(go-to-file) Open in the Note", run: () => open(entry.place) },
     ];
-    await (await window.showQuickPick(choices, { title: plain(shorten(task.content, 80)) }))?.run();
+    await (await window.showQuickPick(choices, { title: plain(shorten(entry.text, 80)) }))?.run();
   });
 }
 
-function describe({ status, priority, waiting_for }: Task): string {
-  const waiting = waiting_for.length ? [`waits for ${count(waiting_for.length, "task")}`] : [];
-  return [STATUSES[status].name, priority, ...waiting].join(" · ");
-}
-
-function taskRow(app: App, workspace: string, task: Task): Row {
-  const { icon, colour } = STATUSES[task.status];
-  return new Row(`${workspace} ${task.id}`, shorten(task.content, 200), {
-    description: describe(task),
+function rowOf({ id, text, description, icon, colour, place, moves }: Entry): Row {
+  return new Row(id, shorten(text, 200), {
+    description,
     iconPath: new ThemeIcon(icon, colour ? new ThemeColor(colour) : undefined),
-    content: [task.uri, task.line],
-    onClick: () => open(task, { preserveFocus: true }),
-    actions: Object.fromEntries(task.next_statuses.map((status) => [status, () => move(app, workspace, task, status)])),
+    content: [place.uri, place.line],
+    onClick: () => open(place, { preserveFocus: true }),
+    actions: moves,
   });
+}
+
+function taskEntry(app: App, workspace: string, task: Task, others: Task[]): Entry {
+  const { name, icon, colour } = STATUSES[task.status];
+  const reason = task.status === "blocked" && task.metadata.blocked_reason;
+  const awaited = task.waiting_for.map((id) => {
+    const other = others.find((one) => one.id === id);
+    return other ? `“${shorten(other.content, 40)}”` : "another task";
+  });
+  const statuses = new Set<Status>(["done", ...task.next_statuses]);
+  return {
+    id: `${workspace} ${task.id}`,
+    text: task.content,
+    description: facts(
+      reason ? `${name}: ${shorten(`${reason}`, 200)}` : name,
+      awaited.length ? `waits for ${awaited.join(", ")}` : "",
+      task.priority,
+    ),
+    icon,
+    colour,
+    place: task,
+    moves: Object.fromEntries([...statuses].map((status) => [status, () => move(app, workspace, task, status)])),
+  };
+}
+
+function checkboxEntry(app: App, workspace: string, box: Checkbox): Entry {
+  const { icon, colour } = STATUSES[box.status === "in_progress" ? "in_progress" : "todo"];
+  const today = new Date().toLocaleDateString("sv"); // As YYYY-MM-DD, in this time zone.
+  const isLate = box.due !== undefined && box.due < today;
+  const due = box.due && (box.due === today ? "due today" : `${isLate ? "overdue" : "due"} ${box.due}`);
+  const text = box.due
+    ? box.content.replace(new RegExp(` *(📅 *${box.due}|\\[due:: *${box.due}\\])`), "")
+    : box.content;
+  const tick = async () => {
+    const result = await app.server.call("tick", { workspace, items: [box.id ?? `${box.file}:${box.line}`] });
+    const next = result.checkboxes[0]?.next;
+    report(`Ticked “${shorten(text, 40)}”${next ? `, and added “${shorten(next, 60)}”` : ""}`, result);
+  };
+  return {
+    id: `${workspace} ${box.id} ${box.line}`,
+    text,
+    description: facts(due, baseName(box.file)),
+    icon,
+    colour: isLate ? "charts.red" : colour,
+    place: box,
+    moves: { done: tick },
+  };
 }
 
 async function move(app: App, workspace: string, task: Task, status: Status): Promise<void> {
   const reason = status === "blocked" ? await askFor("Block the Task", "Why (optional)", true) : "";
-  const request = { workspace, task_id: task.id, status, reason: reason || undefined };
-  const result = await app.server.call("taskUpdateStatus", request);
+  const request = { workspace, task_id: task.id };
+  const result = await (status === "done"
+    ? app.server.call("editor.completeTask", request)
+    : app.server.call("taskUpdateStatus", { ...request, status, reason: reason || undefined }));
   report(`“${shorten(task.content, 40)}” is ${STATUSES[status].name}`, result);
 }

@@ -28,6 +28,8 @@ const ACTIONS = [
   "in_progress",
   "blocked",
   "done",
+  "link",
+  "archive",
 ] as const;
 
 export class Row extends TreeItem {

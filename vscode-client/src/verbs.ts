@@ -19,6 +19,53 @@ export interface BackupResult {
   snapshot_id: number;
 }
 
+export interface BaseGroup {
+  value: unknown;
+  /** How many of the rows it has. They follow those of the group before. */
+  count: number;
+  summaries: BaseSummary[];
+}
+
+export interface BaseList {
+  /** As `base` takes them. */
+  bases: string[];
+}
+
+export interface BaseResult {
+  /** As the view's `order` spells them. */
+  columns: string[];
+  rows: BaseRow[];
+  /** For each column, its display name. */
+  titles: string[];
+  view: string;
+  views: string[];
+  /** How many files passed the filters, before the view's limit. */
+  total: number;
+  summaries: BaseSummary[];
+  /** The title of the property that `groups` go by. */
+  group_by?: string;
+  groups?: BaseGroup[];
+  /** Each place where a note's value did not suit a formula, which left a cell empty or a row out. */
+  problems: string[];
+}
+
+export interface BaseRow {
+  file: string;
+  /** One for each column. A date is in ISO 8601, a link is in its brackets, and what is absent is null. */
+  values: unknown[];
+}
+
+export interface BaseSummary {
+  column: string;
+  name: string;
+  value: unknown;
+}
+
+export interface BaseTable extends TextTable {
+  view: string;
+  views: string[];
+}
+
 export interface BatchPrompt {
   episodes: PendingEpisode[];
   /** Those that have most in common with the episodes. */
@@ -47,7 +94,7 @@ export interface BlockHeat {
   revised: boolean;
 }
 
-/** What one snapshot did to one node. */
+/** What one snapshot did to one block. */
 export interface ChangeEntry {
   op: "add" | "mod" | "rem";
   node_id: string;
@@ -58,10 +105,19 @@ export interface ChangeEntry {
 }
 
 export interface ChangeWithText extends ChangeEntry {
-  /** None if the node was added. */
+  /** None if the block was added. */
   old: string | null;
-  /** None if the node was removed. */
+  /** None if the block was removed. */
   new: string | null;
+}
+
+export interface ChangedNote {
+  file: string;
+  op: "add" | "mod" | "rem";
+  moved_from?: string;
+  words_added: number;
+  words_removed: number;
+  edits: WordEdit[];
 }
 
 export interface ChangesResult {
@@ -84,11 +140,24 @@ export interface CheckResult {
 export interface Checkbox extends NotePlace {
   content: string;
   status: string;
+  /** What `tick` takes. It holds while the line's words stay, wherever in its note they go. Agents do not get it. */
+  id?: string;
+  /** As YYYY-MM-DD. */
+  due?: string;
+}
+
+export interface ColdNode extends Node {
+  /** As in `7 months`. It and the next two are there if the node stands for a note that is cold by the calendar. */
+  unused_for?: string;
+  /** The id of the node to give to `summarize`. */
+  summarize?: string;
+  /** The destination to give to `mv`. */
+  archive_to?: string;
 }
 
 export interface ColdResult {
   /** A section's `token_count` and `temperature` are those of all its text. */
-  nodes: Node[];
+  nodes: ColdNode[];
   has_more: boolean;
 }
 
@@ -96,7 +165,7 @@ export interface CompileSummary {
   snapshot_id: number;
   /** How many files were read. */
   files: number;
-  /** How many nodes were added. */
+  /** How many blocks were added. */
   added: number;
   modified: number;
   removed: number;
@@ -121,7 +190,7 @@ export interface ConceptInfo extends ConceptSummary {
 }
 
 export interface ConceptList {
-  concepts: ConceptInfo[];
+  concepts: ShownConcept[];
   total: number;
 }
 
@@ -203,9 +272,13 @@ export interface Contradiction {
 
 export interface DailyResult {
   file: string;
-  /** As YYYY-MM-DD. */
+  /** As YYYY-MM-DD. For a longer period, its first day. */
   date: string;
   created: boolean;
+  /** With `add`, where that is. */
+  line?: number;
+  /** With `add`, the note if it was changed only in an editor's buffer. */
+  unsaved?: string[];
 }
 
 export interface DecisionResult {
@@ -242,6 +315,10 @@ export interface DeltaResult {
   /** The latest snapshot. */
   head: number;
   changes: ChangeEntry[];
+  /** Each note's net change in words. Only when asked by a time, or with `since`. */
+  notes?: ChangedNote[];
+  /** Whether the limit or the budget left out some of `notes`. */
+  more_notes?: boolean;
   /** If there is more, the `since_snapshot` to go on with. */
   next_since_snapshot?: number;
   note?: string;
@@ -303,7 +380,7 @@ export interface EntityRelation {
 }
 
 export interface EntityWithEpisodes extends EntityInfo {
-  episodes: EpisodeInfo[];
+  episodes: ShownEpisode[];
 }
 
 export interface EntryChange {
@@ -332,8 +409,16 @@ export interface EpisodeInfo extends NotePlace {
   deleted_at: string | null;
 }
 
+export interface EpisodeLabels extends StandingLabels {
+  /** Who said an episode, or last changed another block, if that is known. */
+  author?: string;
+  branch?: string;
+  /** Such as `from the unmerged branch x` or `src/limits.py has changed since`. */
+  caveats?: string[];
+}
+
 export interface EpisodeList {
-  episodes: EpisodeInfo[];
+  episodes: ShownEpisode[];
 }
 
 export interface EpisodeStats {
@@ -368,6 +453,8 @@ export interface Excerpt {
   snippet: string;
   /** The start and end of each match in the snippet, in code points. */
   marks: number[][];
+  /** Only with `explain`: the steps that led to the score. */
+  explanation?: ScoreStep[];
 }
 
 export interface Export {
@@ -398,13 +485,13 @@ export interface FetchBatchResult extends FetchResult {
 
 export interface FetchResult {
   nodes: (FetchedNode | FetchedUserItem)[];
-  /** How many nodes the budget left out. */
+  /** How many blocks the budget left out. */
   omitted: number;
   /** Says that a file is malformed or unreadable just now, and is shown as it last compiled. */
   note?: string;
 }
 
-export interface FetchedNode extends Node {
+export interface FetchedNode extends Node, EpisodeLabels {
   kind: "note" | "episode" | "concept";
   scope: "workspace" | "repository" | "user";
   /** How familiar it is: its temperature, weighed with how lately it was used. */
@@ -439,7 +526,7 @@ export interface FolderResult {
 }
 
 export interface ForgetResult extends NodeChange {
-  /** How many nodes were forgotten or given another parent. */
+  /** How many blocks were forgotten or given another parent. */
   affected: number;
 }
 
@@ -472,11 +559,38 @@ export interface HistoryResult {
   note?: string;
 }
 
+export interface HitOrigin extends EpisodeLabels {
+  episode_id?: string;
+  concept_id?: string;
+  /** When it last changed, or when an episode was remembered, in seconds since 1970. */
+  written_at?: number;
+  /** What was checked out at its last change. */
+  git_head?: string;
+  /** Only with `is:deleted`, as is `restore`. In seconds since 1970. */
+  deleted_at?: number;
+  restore?: PutBack;
+}
+
 export interface ImportResult extends WriteOutcome {
   episodes_imported: number;
   concepts_imported: number;
   /** How many were here already. */
   skipped: number;
+  /** This and the rest come only with `paths`. */
+  files?: ImportedFile[];
+  /** How many episodes of an earlier import gave way to a new wording. */
+  superseded?: number;
+  /** How many rules for every project went into USER.md. */
+  entries_imported?: number;
+  /** How many of those rules found no room there. */
+  entries_archived?: number;
+  warning?: string;
+}
+
+export interface ImportedFile {
+  path: string;
+  /** How many it holds, new or not. */
+  statements: number;
 }
 
 export interface ImportedMessages {
@@ -488,9 +602,25 @@ export interface ImportedMessages {
   skipped: number;
   /** How many messages were left out because their workspace has opted out. */
   opted_out: number;
+  /** How many were left out because the person had edited the prompt, or asked for another answer. */
+  abandoned?: number;
   /** How many were left out because it is not known whether it has. */
   in_doubt?: number;
   warning?: string;
+}
+
+/** An episode of this project, or all that one run did to the personal memory. */
+export interface InferredText {
+  files: string[];
+  added: string[];
+  removed: string[];
+  /** In seconds since 1970. */
+  created_at: number;
+  root: string;
+  /** `delete_episode` undoes it. */
+  episode_id?: string;
+  /** `revert` undoes it, in `root`. */
+  snapshot_id?: number;
 }
 
 export interface IngestResult {
@@ -509,13 +639,27 @@ export interface IngestResult {
   warning?: string;
 }
 
-export interface InspectedConcept extends ConceptInfo {
+export interface InspectedConcept extends ShownConcept {
   /** Those that it was built on. */
-  episodes: EpisodeInfo[];
+  episodes: ShownEpisode[];
 }
 
 export interface InspectedEntity extends EntityWithEpisodes {
   relations: EntityRelation[];
+}
+
+export interface LinkFrom {
+  file: string;
+  line: number;
+  /** As it would be written in that file. */
+  link: string;
+}
+
+export interface ListedNote {
+  file: string;
+  title: string;
+  /** All that it has, or those of `columns`, with null for one that it lacks. A date is in ISO 8601. */
+  properties: Record<string, unknown>;
 }
 
 export interface MemoryResult {
@@ -562,8 +706,25 @@ export interface MoveResult {
   /** The notes that were changed only in an editor's buffer. */
   unsaved: string[];
   dry_run: boolean;
+  merged?: boolean;
   /** For an agent: that files which it cannot see were left with broken links. */
   note?: string;
+}
+
+export interface NameInUse {
+  name: string;
+  notes: number;
+  /** A tag's first notes, or a property's commonest values. */
+  examples: string[];
+}
+
+export interface NameUses {
+  uses: MentionLine[];
+}
+
+export interface NamesInUse {
+  /** Those in the most notes come first. */
+  names: NameInUse[];
 }
 
 export interface NearbyConcept {
@@ -576,6 +737,10 @@ export interface NearbyConcept {
 export interface NetChange extends ChangeWithText {
   /** Unified diff hunks. */
   diff: string;
+}
+
+export interface NewResult {
+  file: string;
 }
 
 /** A block of a note. */
@@ -592,13 +757,13 @@ export interface Node extends EditorLocation {
   /** Counted from 1. */
   line: number;
   token_count: number;
-  /** From 0 to 1, as it was before this call warmed the node. */
+  /** From 0 to 1, as it was before this call warmed the block. */
   temperature: number;
   pinned: boolean;
   revision?: RevisionEffect;
 }
 
-/** The result of a verb that changes one node. */
+/** The result of a verb that changes one block. */
 export interface NodeChange {
   /** The snapshot that records the change, or the latest if nothing changed. */
   snapshot_id: number;
@@ -620,7 +785,7 @@ export interface NodeCounts {
   tokens_estimated: boolean;
 }
 
-export interface NodeHit extends Node, Excerpt, Origin {
+export interface NodeHit extends Node, Excerpt, HitOrigin {
   kind: "note" | "episode" | "concept";
   scope: "workspace" | "repository" | "user";
 }
@@ -660,10 +825,38 @@ export interface NoteStats {
   problems: string[];
 }
 
+export interface NoteToReview {
+  file: string;
+  title: string;
+  /** When it was last read or edited, in seconds since 1970. */
+  last_used_at: number;
+  /** As in `7 months`. */
+  unused_for: string;
+  token_count: number;
+  /** How many notes link to it. */
+  backlinks: number;
+  /** The place to give to `summarize`, if the built-in summariser can shorten the text there. */
+  summarize?: string;
+  /** A place on the same subject, in a note that does not link to this one yet. */
+  link_from?: LinkFrom;
+  /** The destination to give to `mv`. */
+  archive_to: string;
+}
+
+export interface NotesResult {
+  notes: ListedNote[];
+  /** How many more there are beyond the limit. */
+  omitted?: number;
+  /** Says how the answer is not quite what was asked for. */
+  note?: string;
+}
+
 export interface OpenRevision {
   id: number;
   kind: "summary" | "write" | "forget:strict" | "forget:cascade" | "forget:reparent" | "rollback";
   text: string;
+  /** The text in the file that it stands for. */
+  original: string;
   author: string;
   /** In seconds since 1970. */
   created_at: number;
@@ -673,17 +866,6 @@ export interface OpenRevision {
   /** It has no effect until a person accepts it. */
   proposed: boolean;
   node: Node;
-}
-
-export interface Origin {
-  episode_id?: string;
-  concept_id?: string;
-  /** Who last changed it. Of text that was there before the first compile, that is not known. */
-  author?: string;
-  /** When it last changed, or when an episode was remembered, in seconds since 1970. */
-  written_at?: number;
-  /** What was checked out at its last change. */
-  git_head?: string;
 }
 
 export interface PendingEpisode {
@@ -705,6 +887,8 @@ export interface PendingWork extends BatchPrompt {
 }
 
 export interface PersonalConsolidation extends ConsolidationEvent {
+  /** What was said in one project only, and is kept there. */
+  episodes: ProjectEpisode[];
   /** What moved to ARCHIVE.md to make room. */
   archived: ArchivedEntry[];
   /** In the history of the personal folder, where `revert` undoes it. */
@@ -749,7 +933,7 @@ export interface PersonalFilesResult {
   archive: string | null;
 }
 
-export interface PinnedNode extends Node {
+export interface PinnedNode extends Node, StandingLabels {
   /** It stands for a note that is pinned throughout. */
   whole_note: boolean;
 }
@@ -763,6 +947,12 @@ export interface PinnedResult {
 export interface Position {
   line: number;
   character: number;
+}
+
+export interface ProjectEpisode {
+  id: string;
+  content: string;
+  root: string;
 }
 
 export interface PurgeResult {
@@ -785,6 +975,14 @@ export interface PurgedMessages {
   erased: number;
 }
 
+/** The arguments of the `rollback` that brings deleted text back. */
+export interface PutBack {
+  snapshot_id: number;
+  file?: string;
+  node_id?: string;
+  keep_added?: boolean;
+}
+
 export interface Range {
   start: Position;
   end: Position;
@@ -802,9 +1000,9 @@ export interface RecallResult {
   entity?: string;
 }
 
-export interface RecalledConcept extends ConceptSummary {
+export interface RecalledConcept extends ConceptSummary, StandingLabels {
   /** A few of its sources that it does not quote. */
-  episodes: EpisodeInfo[];
+  episodes: ShownEpisode[];
   activation: number;
   /** How it was reached. */
   source: "search" | "association" | "entity";
@@ -813,7 +1011,7 @@ export interface RecalledConcept extends ConceptSummary {
   shortened?: boolean;
 }
 
-export interface RecalledEpisode extends EpisodeInfo {
+export interface RecalledEpisode extends ShownEpisode {
   /** Its relevance, as a share of the best match's. */
   score: number;
   /** The id of a later episode that disagrees with it. */
@@ -836,8 +1034,8 @@ export interface RelateResult {
   resolved: boolean;
 }
 
-export interface RelatedNode extends Node {
-  /** The fewest links between it and the anchor. */
+export interface RelatedNode extends Node, StandingLabels {
+  /** The fewest links between it and the item that was asked about. */
   hop: number;
   /** The sum of the weights along the heaviest path to it. */
   weight: number;
@@ -859,6 +1057,22 @@ export interface RelationCounts {
 export interface RememberResult extends WrittenEpisode {
   /** True if the text is from a private note, and so is kept in a private note of episodes. */
   private?: boolean;
+  /** True if this very statement was current already. Nothing new was kept, and the id is the old one. */
+  repeated?: boolean;
+  replaced?: string[];
+  /** The current episodes that are most like it, so that the caller can `supersede` one that it outdates. */
+  nearest?: ShownEpisode[];
+}
+
+export interface RenamePropertyResult {
+  snapshot_id: number;
+  /** The notes that changed. */
+  files: string[];
+  /** The bases and settings that still have the old name, and the notes that could not be read. */
+  unchecked: string[];
+  /** The notes that were changed only in an editor's buffer. */
+  unsaved: string[];
+  dry_run: boolean;
 }
 
 /** An agent's write that replaced or deleted text which no agent wrote. */
@@ -926,6 +1140,11 @@ export interface ReviewItem {
   sides?: Sides[];
 }
 
+export interface ReviewList {
+  notes: NoteToReview[];
+  has_more: boolean;
+}
+
 export interface ReviewResult {
   groups: ReviewGroup[];
   count: number;
@@ -933,9 +1152,9 @@ export interface ReviewResult {
 }
 
 export interface RevisionEffect {
-  /** The revision gives this node other text, puts it under a summary, or hides it. */
+  /** The revision gives this block other text, puts it under a summary, or hides it. */
   effect: "revised" | "covered" | "forgotten";
-  /** The node that the revision was made on. */
+  /** The block that the revision was made on. */
   node_id: string | null;
 }
 
@@ -943,6 +1162,8 @@ export interface RevisionsResult {
   revisions: OpenRevision[];
   /** The newest first. Left out if there are none. */
   replacements?: ReplacedText[];
+  /** What consolidation has made of your conversations. The newest first, and left out if there is nothing. */
+  inferred?: InferredText[];
 }
 
 export interface RollbackPreview {
@@ -968,7 +1189,7 @@ export interface RollbackResult {
   left: string[];
   /** Notes that do not go back, or not wholly, because an agent may not undo a person's work. */
   not_allowed: string[];
-  /** How many nodes have a revision restored or dropped. */
+  /** How many blocks have a revision restored or dropped. */
   revisions: number;
   /** Only in a dry run. */
   diff?: string;
@@ -976,10 +1197,16 @@ export interface RollbackResult {
   unsaved?: string[];
   /** Those of `not_allowed` whose rollback now waits for a person's review. */
   proposed?: string[];
-  /** How many nodes changed. Not in a dry run. */
+  /** How many blocks changed. Not in a dry run. */
   affected?: number;
   /** How many snapshots `drop_after` erased. */
   pruned?: number;
+}
+
+export interface ScoreStep {
+  reason: string;
+  /** The score after this step. */
+  score: number;
 }
 
 export interface SearchResult {
@@ -999,6 +1226,47 @@ export interface SessionSearchResult {
 export interface ShareResult {
   /** The memory folder, as a path from the root. */
   folder: string;
+  /** What the team gets that it did not have. */
+  shared: SharedItem[];
+  /** What stays in this clone. */
+  kept: SharedItem[];
+  /** How many pins, or removals of pins, go along. */
+  pins: number;
+  /** Whether what is remembered from now on goes to the team unasked. */
+  shares_new: boolean;
+  dry_run: boolean;
+}
+
+export interface SharedItem {
+  /** Of an episode or a concept, or the path of another note. */
+  id: string;
+  kind: "episode" | "concept" | "note";
+  label: string;
+}
+
+export interface ShowResult {
+  file: string;
+  /** With LF line ends. */
+  text: string;
+  /** The path that it had, if it has been moved since. */
+  file_then?: string;
+  /** The snapshot that the text is from. Text from git has `commit` instead. */
+  snapshot_id?: number;
+  commit?: string;
+  /** Names the embeds that were not expanded. */
+  note?: string;
+}
+
+/** It has the standing of its sources, if none of them is current. */
+export interface ShownConcept extends ConceptInfo, StandingLabels {
+}
+
+/** With who said it, and whether it still holds. */
+export interface ShownEpisode extends EpisodeInfo, EpisodeLabels {
+}
+
+export interface ShownEpisodes {
+  episodes: ShownEpisode[];
 }
 
 /** A note before and after a change. A side is None if the note is not there. */
@@ -1028,6 +1296,8 @@ export interface SnapshotCounts {
   head_id: number;
   cursor_hash: string;
   latest_message: string;
+  /** The message with words in place of ids. */
+  latest_title: string;
   latest_age_s: number;
 }
 
@@ -1039,6 +1309,8 @@ export interface SnapshotEntry extends SnapshotOrigin {
 
 export interface SnapshotOrigin {
   message: string;
+  /** The message with words in place of ids. */
+  title: string;
   author: string;
   /** The commit that was checked out. */
   git_head: string | null;
@@ -1057,6 +1329,13 @@ export interface SnapshotsResult {
   snapshots: SnapshotEntry[];
 }
 
+export interface StandingLabels {
+  /** Somebody replaced it, or a later statement seems to be on its subject. A current item has none. */
+  standing?: "replaced" | "earlier";
+  /** The episode that replaced it, or for an earlier statement the current one. */
+  successor_id?: string;
+}
+
 export interface StatsResult extends NoteStats {
   memory: EpisodeStats;
 }
@@ -1069,6 +1348,8 @@ export interface SummarizeResult extends NodeChange {
   written_by?: string;
   /** Why the model that the user chose did not write it. */
   warning?: string;
+  /** True if nothing was changed, as was asked. */
+  dry_run?: boolean;
 }
 
 export interface SummaryProposal {
@@ -1083,7 +1364,12 @@ export interface SummaryProposal {
   refusal?: string;
 }
 
-export interface Task extends EpisodeInfo {
+export interface TableRow {
+  file: string;
+  cells: string[];
+}
+
+export interface Task extends ShownEpisode {
   status: "in_progress" | "blocked" | "todo" | "done";
   priority: string;
   /** Those that it can go to from here. */
@@ -1096,7 +1382,7 @@ export interface Task extends EpisodeInfo {
 
 export interface TaskList {
   tasks: Task[];
-  /** With `notes`, those of ordinary notes. */
+  /** Those of ordinary notes, the soonest due first. */
   checkboxes: Checkbox[];
   omitted: number;
 }
@@ -1111,9 +1397,36 @@ export interface TemperatureCounts {
   hot_threshold: number;
 }
 
+export interface TemplateList {
+  templates: string[];
+}
+
+export interface TextTable {
+  titles: string[];
+  rows: TableRow[];
+  remarks: string[];
+}
+
 export interface Thresholds {
   cold: number;
   hot: number;
+}
+
+export interface TickResult {
+  snapshot_id: number;
+  checkboxes: Ticked[];
+  /** The notes that were changed only in an editor's buffer. */
+  unsaved: string[];
+}
+
+export interface Ticked {
+  file: string;
+  line: number;
+  content: string;
+  status: string;
+  changed: boolean;
+  /** For a recurring task, the text of its next time. */
+  next?: string;
 }
 
 export interface TouchedConcept {
@@ -1123,14 +1436,23 @@ export interface TouchedConcept {
   created: boolean;
 }
 
-export interface TreeNode extends Node {
+export interface TreeNode extends Node, StandingLabels {
   children: TreeNode[];
 }
 
 export interface TreeResult {
   roots: TreeNode[];
-  /** How many nodes the budget left out. */
+  /** How many blocks the budget left out. */
   omitted: number;
+}
+
+export interface TypedTime {
+  /** In ISO 8601. Unlike `2 hours ago`, it means the same later on. */
+  time: string;
+  /** The same in seconds since 1970. */
+  created_at: number;
+  /** The last one that had been made by then, and 0 before history begins. */
+  snapshot_id: number;
 }
 
 export interface UndoableRollback extends RollbackResult {
@@ -1196,6 +1518,16 @@ export interface VersionsResult {
   has_more: boolean;
 }
 
+export interface WordEdit {
+  /** Where it is now, counted from 1. */
+  line: number;
+  /** The few words that stand before it, as `after` has those that follow. */
+  before: string;
+  removed: string;
+  added: string;
+  after: string;
+}
+
 export interface WriteOutcome {
   /** None if nothing was written. */
   snapshot_id: number | null;
@@ -1208,52 +1540,59 @@ export interface WrittenConcept extends ConceptInfo, WriteOutcome {
 }
 
 /** An agent that may not read the episode's note gets only `id`, `snapshot_id` and `unsaved`. */
-export interface WrittenEpisode extends EpisodeInfo, WriteOutcome {
+export interface WrittenEpisode extends ShownEpisode, WriteOutcome {
 }
 
 /** Each command's arguments, by its name after `remind.`. */
 export interface Arguments {
   backlinks: { file: string };
-  fetch: { anchor: string; budget?: number | null; depth?: number };
-  fetchBatch: { node_ids: string[]; budget?: number | null };
+  base: { file?: string | null; view?: string | null; this?: string | null; text?: string | null };
+  cold: { limit?: number };
+  fetch: { anchor: string; budget?: number | null; depth?: number; around?: number; as_written?: boolean };
+  fetchBatch: { node_ids: string[]; budget?: number | null; as_written?: boolean };
   nodeAt: { file: string; line: number };
+  notes: { query?: string; sort?: string | null; columns?: string[] | null; limit?: number | null };
   related: { anchor: string; direction?: "out" | "in" | "both"; depth?: number; budget?: number | null; weight_min?: number };
-  search: { query: string; budget?: number | null; limit?: number; peek?: boolean; rerank?: boolean };
+  search: { query: string; budget?: number | null; limit?: number; peek?: boolean; rerank?: boolean; as_of?: string | null; explain?: boolean };
   similar: { anchor: string; limit?: number; budget?: number | null };
   tree: { root?: string | null; file?: string | null; depth?: number; budget?: number | null };
   check: { path?: string | null; orphans?: boolean; stale?: boolean; fail_on?: "error" | "warning" | "information" | "hint" | null; paths?: string[] | null; baseline?: Record<string, unknown> | null; fix?: boolean };
-  daily: { date?: string };
-  mv: { source: string; destination: string; dry_run?: boolean };
+  daily: { date?: string; period?: "day" | "week" | "month" | "quarter" | "year"; add?: string | null };
+  mv: { source: string; destination: string; dry_run?: boolean; merge?: boolean };
+  new: { name: string; template?: string | null };
+  renameProperty: { old: string; new: string; dry_run?: boolean };
   accept: { node_id: string; revision?: number | null };
   discard: { node_id: string; revision?: number | null };
   forget: { node_id: string; mode?: "strict" | "cascade" | "reparent"; apply?: boolean };
   keepWarm: { node_id: string };
   pin: { node_id: string; temperature?: number | null };
   relate: { source_id: string; target_id?: string | null; target_label?: string | null; target_source?: string | null; weight?: number };
-  revisions: { keep_replacements?: boolean };
+  revisions: { keep_replacements?: boolean; keep_inferred?: boolean };
   summarize: { node_id: string; summary?: string | null; apply?: boolean; temperature?: number | null; dry_run?: boolean };
   unpin: { node_id: string };
   unrelate: { source_id: string; target_id?: string | null; target_label?: string | null; target_source?: string | null };
   write: { payload: string; anchor?: string | null; apply?: boolean };
-  delta: { since_snapshot?: number; limit?: number; budget?: number | null };
-  diff: { from_snapshot_id: number; to_snapshot_id: number; budget?: number | null };
+  delta: { since_snapshot?: number | string; limit?: number; budget?: number | null; since?: number | string | null };
+  diff: { from_snapshot_id: number | string; to_snapshot_id: number | string; budget?: number | null };
   history: { anchor: string; depth?: number };
   purge: { path: string };
-  revert: { snapshot_id: number; dry_run?: boolean; force?: boolean };
-  rollback: { snapshot_id: number; file?: string | null; node_id?: string | null; dry_run?: boolean; drop_after?: boolean; force?: boolean };
-  snapshots: { file?: string | null; limit?: number; run?: number | null };
+  revert: { snapshot_id: number | string; dry_run?: boolean; force?: boolean };
+  rollback: { snapshot_id: number | string; file?: string | null; node_id?: string | null; dry_run?: boolean; drop_after?: boolean; force?: boolean; keep_added?: boolean };
+  show: { file: string; at?: number | string | null; expand?: boolean };
+  snapshots: { file?: string | null; limit?: number; run?: number | string | null };
   flushIngest: object;
   ingest: { content: string; source?: string };
   listEpisodes: { episode_type?: "observation" | "decision" | "question" | "preference" | "meta" | "spec" | "plan" | "task" | "outcome" | "fact" | null; entity?: string | null; pending?: boolean; start_date?: string | null; end_date?: string | null; limit?: number };
   listPlans: { entity?: string | null; status?: string | null; limit?: number };
   listSpecs: { entity?: string | null; status?: string | null; limit?: number };
-  recall: { query?: string | null; k?: number; episode_k?: number; context?: string | null; entity?: string | null; budget?: number | null; peek?: boolean };
-  remember: { content: string; episode_type?: "observation" | "decision" | "question" | "preference" | "meta" | "spec" | "plan" | "task" | "outcome" | "fact" | null; entities?: string[] | null; metadata?: Record<string, unknown> | null; confidence?: number };
+  recall: { query?: string | null; k?: number; episode_k?: number; context?: string | null; entity?: string | null; budget?: number | null; peek?: boolean; as_of?: string | null };
+  remember: { content: string; episode_type?: "observation" | "decision" | "question" | "preference" | "meta" | "spec" | "plan" | "task" | "outcome" | "fact" | null; entities?: string[] | null; metadata?: Record<string, unknown> | null; confidence?: number; replaces?: string[] | null };
   supersede: { episode_id: string; by: string };
-  updateEpisode: { episode_id: string; content?: string | null; episode_type?: "observation" | "decision" | "question" | "preference" | "meta" | "spec" | "plan" | "task" | "outcome" | "fact" | null; entities?: string[] | null; metadata?: Record<string, unknown> | null; plan_id?: string | null; spec_ids?: string[] | null; depends_on?: string[] | null; priority?: "p0" | "p1" | "p2" | null };
-  listTasks: { status?: "in_progress" | "blocked" | "todo" | "done" | null; entity?: string | null; plan_id?: string | null; include_done?: boolean; ready?: boolean; notes?: boolean; limit?: number };
+  updateEpisode: { episode_id: string; content?: string | null; episode_type?: "observation" | "decision" | "question" | "preference" | "meta" | "spec" | "plan" | "task" | "outcome" | "fact" | null; entities?: string[] | null; metadata?: Record<string, unknown> | null; plan_id?: string | null; spec_ids?: string[] | null; depends_on?: string[] | null; priority?: "p0" | "p1" | "p2" | null; still_true?: boolean };
+  listTasks: { status?: "in_progress" | "blocked" | "todo" | "done" | null; entity?: string | null; plan_id?: string | null; include_done?: boolean; ready?: boolean; notes?: boolean | null; limit?: number; due?: string | null };
   taskAdd: { content: string; entities?: string[] | null; priority?: "p0" | "p1" | "p2"; plan_id?: string | null; spec_ids?: string[] | null; depends_on?: string[] | null };
   taskUpdateStatus: { task_id: string; status: "in_progress" | "blocked" | "todo" | "done"; reason?: string | null };
+  tick: { items: string[]; untick?: boolean };
   applyConsolidation: { batch: string; answer: Record<string, unknown>; dry_run?: boolean };
   consolidate: { force?: boolean; dry_run?: boolean };
   endSession: object;
@@ -1282,42 +1621,56 @@ export interface Arguments {
   pinEntry: { target: "memory" | "user"; old_text: string };
   purgeMessages: { conversation: string };
   recordMessage: { role: "user" | "assistant" | "tool" | "system" | "other"; content: string; conversation?: string | null };
-  sessionSearch: { query: string; limit?: number | null };
+  sessionSearch: { query: string; limit?: number | null; here?: boolean };
   unpinEntry: { target: "memory" | "user"; old_text: string };
   backup: { to?: string | null };
   compile: { path?: string | null; message?: string | null; reseed_temperatures?: boolean; reseed_pinned?: boolean };
   doctor: { fix?: boolean };
   exportMemory: object;
-  importMemory: { data: Record<string, unknown> };
+  importMemory: { data?: Record<string, unknown> | null; paths?: string[] | null };
   restore: { backup?: string | null };
-  share: object;
+  share: { items?: string[] | null; without?: string[] | null; everything?: boolean; dry_run?: boolean };
   stats: object;
   "editor.backlinks": { file: string };
+  "editor.baseTable": { base: string; view?: string | null; file?: string | null };
+  "editor.bases": { file?: string | null };
   "editor.changes": { since: number; until?: number | null; file?: string | null };
   "editor.cold": { scope?: "open" | "workspace"; limit?: number };
+  "editor.completeTask": { task_id: string };
   "editor.decide": { keys: string[]; decision: "accept" | "undo"; force?: boolean };
   "editor.deleted": { limit?: number };
   "editor.folder": { prefix?: string };
   "editor.graph": { file?: string | null; depth?: number };
   "editor.heat": { file: string };
   "editor.keepSummary": { node_id: string; summary: string; original?: string | null; apply?: boolean };
+  "editor.moment": { time: string; start?: boolean };
   "editor.noteBetween": { file: string; since: number; until: number };
+  "editor.noteSince": { file: string; since: string };
+  "editor.noteTable": { query?: string; sort?: string; columns?: string };
   "editor.pinned": { limit?: number };
   "editor.planRollback": { snapshot_id: number; file?: string | null; node_id?: string | null };
+  "editor.properties": object;
+  "editor.propertyValues": { name: string };
   "editor.proposeSummary": { node_id: string };
   "editor.review": object;
   "editor.reviewItem": { key?: string | null; node_id?: string | null };
   "editor.rollback": { snapshot_id: number; seen: string; file?: string | null; node_id?: string | null; force?: boolean };
   "editor.snapshot": { snapshot_id: number };
+  "editor.tagged": { tag: string };
+  "editor.tags": object;
+  "editor.templates": object;
   "editor.versions": { file?: string | null; node_id?: string | null; run?: number | null; limit?: number };
 }
 
 /** Each command's result. */
 export interface Results {
   backlinks: BacklinksResult;
+  base: BaseResult;
+  cold: ReviewList;
   fetch: FetchResult;
   fetchBatch: FetchBatchResult;
   nodeAt: Node | null;
+  notes: NotesResult;
   related: RelatedResult;
   search: SearchResult;
   similar: SimilarResult;
@@ -1325,6 +1678,8 @@ export interface Results {
   check: CheckResult;
   daily: DailyResult;
   mv: MoveResult;
+  new: NewResult;
+  renameProperty: RenamePropertyResult;
   accept: NodeChange;
   discard: NodeChange;
   forget: ForgetResult;
@@ -1342,10 +1697,11 @@ export interface Results {
   purge: PurgeResult;
   revert: RollbackResult;
   rollback: RollbackResult;
+  show: ShowResult;
   snapshots: SnapshotsResult;
   flushIngest: IngestResult;
   ingest: IngestResult;
-  listEpisodes: EpisodeList;
+  listEpisodes: ShownEpisodes;
   listPlans: EpisodeList;
   listSpecs: EpisodeList;
   recall: RecallResult;
@@ -1355,6 +1711,7 @@ export interface Results {
   listTasks: TaskList;
   taskAdd: RememberResult;
   taskUpdateStatus: WrittenEpisode;
+  tick: TickResult;
   applyConsolidation: ConsolidationReport;
   consolidate: ConsolidationReport;
   endSession: EndSessionResult;
@@ -1394,21 +1751,32 @@ export interface Results {
   share: ShareResult;
   stats: StatsResult;
   "editor.backlinks": BacklinksResult;
+  "editor.baseTable": BaseTable;
+  "editor.bases": BaseList;
   "editor.changes": ChangesResult;
   "editor.cold": ColdResult;
+  "editor.completeTask": WrittenEpisode;
   "editor.decide": DecisionResult;
   "editor.deleted": DeletedResult;
   "editor.folder": FolderResult;
   "editor.graph": GraphResult;
   "editor.heat": HeatResult;
   "editor.keepSummary": SummarizeResult;
+  "editor.moment": TypedTime;
   "editor.noteBetween": Sides;
+  "editor.noteSince": Sides;
+  "editor.noteTable": TextTable;
   "editor.pinned": PinnedResult;
   "editor.planRollback": RollbackPreview;
+  "editor.properties": NamesInUse;
+  "editor.propertyValues": TextTable;
   "editor.proposeSummary": SummaryProposal;
   "editor.review": ReviewResult;
   "editor.reviewItem": ReviewItem;
   "editor.rollback": UndoableRollback;
   "editor.snapshot": SnapshotSides;
+  "editor.tagged": NameUses;
+  "editor.tags": NamesInUse;
+  "editor.templates": TemplateList;
   "editor.versions": VersionsResult;
 }

@@ -1,8 +1,9 @@
-// Choose a moment in history by its time and message.
+// Choose a moment in history: from a list of versions, or by typing a time.
 import { type QuickPickItem, window } from "vscode";
 import type { App } from "./app";
 import { stop } from "./messages";
-import type { Version } from "./verbs";
+import { paced } from "./pacing";
+import type { TypedTime, Version } from "./verbs";
 import { plain, shorten, time } from "./words";
 
 /** A block, a note or a whole workspace, as the server's arguments. */
@@ -19,13 +20,27 @@ export function nameOf(scope: Scope): "block" | "note" | "workspace" {
 const PAGE = 100;
 
 interface Choice extends QuickPickItem {
-  version?: Version;
+  moment?: Version | TypedTime;
   /** The run of saves that this choice opens. */
   run?: number;
 }
 
-/** `skip` leaves out that many of the newest. With `run`, the saves of that run are offered. */
-export async function pickVersion(app: App, title: string, scope: Scope, skip = 0, run?: number): Promise<Version> {
+interface Asking {
+  /** Whether the moment starts a stretch that ends now. A typed day then means its start. */
+  isStart?: boolean;
+  /** Offers the saves of this run. */
+  run?: number;
+}
+
+export async function pickMoment(
+  app: App,
+  title: string,
+  scope: Scope,
+  { isStart = false, run }: Asking = {},
+): Promise<Version | TypedTime> {
+  const typedTime = (text: string) =>
+    app.server.peek("editor.moment", { workspace: scope.workspace, time: text, start: isStart });
+  const skip = isStart && !run ? 1 : 0; // Nothing has changed since the newest.
   for (let limit = PAGE; ; limit *= 5) {
     const { versions, has_more } = await app.server.call("editor.versions", { ...scope, run, limit });
     const items = versions.flatMap((version, at): Choice[] => {
@@ -33,27 +48,71 @@ export async function pickVersion(app: App, title: string, scope: Scope, skip = 
         label: plain(version.title),
         description: plain(`${time(version.created_at)} · ${version.author}`),
         detail: scope.node_id && plain(shorten(version.new ?? "(removed)", 160)),
-        version,
+        moment: version,
       };
       const opener = { label: `$(list-tree) Each of the ${version.saves} saves…`, run: version.snapshot_id };
       return [...(at < skip ? [] : [choice]), ...(version.saves > 1 ? [opener] : [])];
     });
-    if (!items.length) {
-      stop(versions.length ? "There is no earlier version yet." : `This ${nameOf(scope)} has not been saved yet.`);
+    if (!versions.length) {
+      stop(`This ${nameOf(scope)} has not been saved yet.`);
     }
     const older: Choice[] = has_more ? [{ label: "$(history) Older…" }] : [];
-    const options = {
-      title,
-      placeHolder: "Filter by message, time or author",
-      matchOnDescription: true,
-      matchOnDetail: true,
-    };
-    const chosen = (await window.showQuickPick([...items, ...older], options)) ?? stop();
+    const chosen = (await choose(title, [...items, ...older], isStart ? "Since" : "As of", typedTime)) ?? stop();
     if (chosen.run) {
-      return pickVersion(app, title, scope, 0, chosen.run);
+      return pickMoment(app, title, scope, { isStart, run: chosen.run });
     }
-    if (chosen.version) {
-      return chosen.version;
+    if (chosen.moment) {
+      return chosen.moment;
     }
   }
+}
+
+/** For what cannot be done with git's history. */
+export function recorded<Moment extends Version | TypedTime>(moment: Moment): Moment {
+  return moment.snapshot_id ? moment : stop(`History begins after ${time(moment.created_at)}.`);
+}
+
+/** What is typed narrows the list. If the server reads it as a time, that is offered too. */
+function choose(
+  title: string,
+  items: Choice[],
+  preposition: string,
+  typedTime: (text: string) => Promise<TypedTime | undefined>,
+): Promise<Choice | undefined> {
+  const pick = window.createQuickPick<Choice>();
+  const placeholder = "Words of a message or an author, or a time: monday, 2026-03-01, 2 hours ago";
+  Object.assign(pick, { title, items, placeholder, matchOnDescription: true, matchOnDetail: true, sortByLabel: false });
+  const choiceFor = async (text: string): Promise<Choice | undefined> => {
+    const moment = text.trim() ? await typedTime(text) : undefined;
+    return moment && { label: `$(calendar) ${preposition} ${time(moment.created_at)}`, alwaysShow: true, moment };
+  };
+  let answered = "";
+  let offered: Choice | undefined;
+  pick.onDidChangeValue(
+    paced(60, async () => {
+      const text = pick.value;
+      const choice = await choiceFor(text);
+      if (choice || offered) {
+        pick.items = choice ? [choice, ...items] : items;
+      }
+      [answered, offered] = [text, choice];
+    }),
+  );
+  return new Promise((resolve) => {
+    pick.onDidAccept(async () => {
+      // Enter may come before the server has said whether these words are a time.
+      const [active] = pick.activeItems;
+      const isAnswered = answered === pick.value;
+      const chosen = isAnswered ? active : ((await choiceFor(pick.value)) ?? (active === offered ? undefined : active));
+      if (chosen) {
+        resolve(chosen);
+        pick.hide();
+      }
+    });
+    pick.onDidHide(() => {
+      resolve(undefined);
+      pick.dispose();
+    });
+    pick.show();
+  });
 }

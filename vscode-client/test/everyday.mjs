@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { previewSteps } from "./preview.mjs";
 import { agent, folder, inOneWindow, server, shell, step, user, write } from "./steps.mjs";
 import { sees } from "./window.mjs";
 
@@ -17,6 +18,7 @@ const ODD = "<img src=x onerror=document.title=1> $(zap)";
 
 inOneWindow(async () => {
   write({
+    ".remindb/config.json": { temperature: { reading_time: "1h" } }, // A slow step must not warm its note.
     ".remindb/temperatures.json": { "old.md": 0.01 },
     "plan.md": `${PLAN}\n`,
     "day.md": `${DAY}\n`,
@@ -105,7 +107,7 @@ step("search previews, warms only what is opened, and inserts a link", async () 
   await user.open("day.md", 5, 20);
   await search("keep for months", /^shed ?line 3 · 0\.50° ?Quinces keep for months/);
   await sees(user.tab, "shed.md");
-  await user.press("Escape");
+  await user.escape();
   await sees(user.place, ["day.md", 5]);
   await sees(user.tabs, (tabs) => !tabs.includes("shed.md"));
 
@@ -120,7 +122,7 @@ step("search previews, warms only what is opened, and inserts a link", async () 
   await user.open("day.md", 5, 20);
   await user.type(" Unsaved medlars, ");
   await search("medlars", /^day.*Unsaved medlars/);
-  await user.press("Escape");
+  await user.escape();
   await search("summer", /^plan.*Summer/);
   await user.choiceButton("Summer", "Insert a Link");
   await typedTo("day.md", `${DAY} Unsaved medlars, [[plan#Summer]]`);
@@ -136,7 +138,7 @@ step("delta lists the changed blocks, each with its diff", async () => {
   await user.picker(/^Search Notes/);
   await user.type("sugar");
   await sees(user.tab, "jelly.md");
-  await user.press("Escape");
+  await user.escape();
   await sees(user.tab, (tab) => tab !== "jelly.md");
   assert.equal(await user.page.locator(".tab .strikethrough").count(), 0);
   await user.paneButton("Changes", "Close the List of Changes");
@@ -272,7 +274,7 @@ stepIf(autosaves)("the heat map is drawn in the gutter, and can be switched off"
 stepIf(autosaves)("headings are listed once, and wiki links work in the preview", async () => {
   await user.run("Go to Symbol in Editor...");
   await sees(user.choices, /^# Plan[^,]*,## Budget[^,]*,## Summer[^,]*$/);
-  await user.press("Escape");
+  await user.escape();
   await user.open("day.md");
   await user.run("Markdown: Open Preview");
   await sees(() => user.text(user.webview().locator(".remind-unwritten")), "unwritten");
@@ -289,7 +291,7 @@ stepIf(autosaves)("the status bar names a bad setting until it is mended, and it
   await sees(user.status, /Remind: 1 problem/);
   await user.run("Remind: Show the Status");
   await sees(async () => (await user.choices())[0], /recency_floor/);
-  await user.press("Escape");
+  await user.escape();
   write({ ".remindb/config.json": {} });
   await sees(user.status, /^Remind$/m);
 });
@@ -386,18 +388,17 @@ stepIf(!autosaves)("a task moves through its statuses", async () => {
   await sees(first, /^Mend the gate ?to do · p0$/);
   await user.rowButton("Tasks", "Mend the gate", "Block…");
   await user.enter("Block the Task", "no nails");
-  await sees(first, /blocked/);
+  await sees(first, /blocked: no nails/);
   await user.run("Remind: Tasks…");
   await user.choose("Tasks", "Mend the gate");
-  await sees(user.choices, ["Unblock", "Open in the Note"]);
-  await user.press("Enter");
-  await user.rowButton("Tasks", "to do", "Start");
-  await user.rowButton("Tasks", "in progress", "Complete");
-  await sees(() => user.rows("Tasks"), ["Checkboxes in notes"]);
-  write({ "errands.md": "- [ ] Buy nails\n" });
-  await user.row("Tasks", "Checkboxes").click();
-  await sees(() => user.rows("Tasks"), /Buy nails ?errands\.md/);
+  await sees(user.choices, ["Complete", "Unblock", "Open in the Note"]);
+  await user.choice("Unblock").click();
+  await sees(first, /to do/);
+  await user.rowButton("Tasks", "to do", "Complete");
+  await sees(() => user.rows("Tasks"), []);
 });
+
+previewSteps(stepIf(autosaves));
 
 stepIf(autosaves)("MEMORY.md and USER.md open with their fullness, and roll back", async () => {
   await shell("memory", "add", "--target", "memory", "--content", "Prefers tea.");

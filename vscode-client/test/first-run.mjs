@@ -1,19 +1,26 @@
 // A machine with no server and at first no Python, and a folder that wants to choose the program.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { folder, inOneWindow, python, scratch, server, step, user, write } from "./steps.mjs";
+import {
+  folder,
+  inOneWindow,
+  programs,
+  putOnPath,
+  python,
+  server,
+  step,
+  user,
+  withShellOnly,
+  write,
+} from "./steps.mjs";
 import { sees } from "./window.mjs";
 
-const programs = join(scratch, "programs");
 const mark = join(folder, "was-run");
 const OFFER = /Let VS Code's AI agents use the memory/;
 
 inOneWindow(() => {
-  mkdirSync(programs);
-  for (const name of ["sh", "bash", "dirname", "readlink", "realpath", "uname"]) {
-    symlinkSync(["/bin", "/usr/bin"].map((one) => join(one, name)).find(existsSync), join(programs, name));
-  }
+  withShellOnly();
   write({ "day.md": "See [[unwritten]].\n", ".vscode/settings.json": { "remind.path": "./chosen" } });
   write({ chosen: `#!/bin/sh\necho "$1" >> "${mark}"\nexec "${server}" "$@"\n` }, 0o755);
   return { file: "day.md", path: programs, asksTrust: true, settings: { "chat.disableAIFeatures": false } };
@@ -27,14 +34,14 @@ step("with no server it offers to install one, and says what to do with no Pytho
 });
 
 step("it installs the wheel that it carries, and runs that", async () => {
-  symlinkSync(realpathSync(python), join(programs, "python3"));
+  putOnPath(python, "python3");
   await user.run("Remind: Install the Server");
   await sees(user.notifications, /Installing remind-ls/);
   await sees(user.status, /^Remind$/m, 4);
   await user.page.locator(".squiggly-info").waitFor();
   await user.run("Remind: Show the Status");
   await sees(user.choices, /globalStorage.remind-ls\.remind-ls.server.bin.remind-ls/);
-  await user.press("Escape");
+  await user.escape();
 });
 
 step("the folder chooses the program, and is offered to agents, only once it is trusted", async () => {
@@ -49,6 +56,7 @@ step("the folder chooses the program, and is offered to agents, only once it is 
     .click();
   await sees(() => existsSync(mark));
   await user.told(OFFER, "Register");
+  await sees(user.status, /Agents can now use/); // A reload before this would lose the answer.
 });
 
 step("the registration lasts, is not offered again, and gives VS Code the tools", async () => {

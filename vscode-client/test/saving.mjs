@@ -4,6 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { agent, folder, inOneWindow, server, shell, step, user, write } from "./steps.mjs";
 import { sees } from "./window.mjs";
+import { graphAfterReload, graphBeforeReload, writersDay } from "./writer.mjs";
 
 const PLAN = "# Plan\n\nForty pounds.\n\n## Shed\n\nThe shed holds the tools.\n";
 const LINKERS = Array.from({ length: 30 }, (_, number) => `linker${number}.md`);
@@ -22,15 +23,6 @@ inOneWindow(async () => {
   return { path: dirname(server) + delimiter + process.env.PATH };
 });
 
-async function renameSymbol(name) {
-  await sees(async () => {
-    await user.press("F2");
-    return user.page.locator("input.rename-input:focus").isVisible();
-  });
-  await user.page.locator("input.rename-input:focus").fill(name);
-  await user.press("Enter");
-}
-
 step("a folder renamed before any note is open has its links mended on disk", async () => {
   await user.run("Developer: Show Running Extensions");
   await sees(() => user.text(".runtime-extensions-editor .name"), /Remind/);
@@ -47,11 +39,11 @@ step("a folder renamed before any note is open has its links mended on disk", as
 
 step("a rename to a taken name is refused for good, and another is saved", async () => {
   await user.open("day.md", 1, 8);
-  await renameSymbol("plan");
+  await user.rename("plan");
   await user.told(/plan\.md already exists/);
   assert.deepEqual([await user.note(), await dirtyTabs()], ["See [[jelly]].", 0]);
   await user.open("day.md", 1, 8);
-  await renameSymbol("jam");
+  await user.rename("jam");
   await sees(() => [user.file("day.md"), exists("jam.md")], ["See [[jam]].\n", true]);
 });
 
@@ -95,6 +87,9 @@ step("an extraction is on disk, and Ctrl+Z and a save take all of it back", asyn
   await user.run("Refactor...");
   await user.page.locator(".action-widget .monaco-list-row.focused", { hasText: "Extract the section" }).waitFor();
   await user.press("Enter");
+  await sees(user.note, /^# Shed/);
+  await sees(user.place, ["Shed.md", 2]);
+  await user.run("View: Close Editor");
   await sees(user.note, /\[\[Shed\]\]/);
   assert.deepEqual([exists("Shed.md"), user.file("plan.md").includes("tools"), await dirtyTabs()], [true, false, 0]);
   await user.press("Control+z");
@@ -134,7 +129,7 @@ step("the review has USER.md, and the workspace stays ours after MEMORY.md is cl
   await user.run("View: Close All Editors");
   await user.run("Remind: Roll Back This Workspace…");
   await sees(user.choices, /Extract the section/);
-  await user.press("Escape");
+  await user.escape();
   await user.rowButton("Review", "Prefers tea", "Undo");
   await sees(() => user.rows("Review"), /1 change,The hose/);
 });
@@ -152,6 +147,7 @@ step("a paragraph that came and went in a run of saves is restored, and so is a 
   await user.press("Delete");
   await sees(blocks, 1);
   await user.press("Control+s");
+  await sees(async () => (await user.rows("Snapshots"))[0], /\(2 saves\)/); // An earlier step may have left a run too.
   await user.row("Snapshots", "(2 saves)").locator(".monaco-tl-twistie").click();
   await sees(() => user.rows("Snapshots"), /^save day\.md \(2 saves\)[^,]*,save day\.md[^,]*,save day\.md/);
   await user.row("Snapshots", "(2 saves)").click();
@@ -164,8 +160,6 @@ step("a paragraph that came and went in a run of saves is restored, and so is a 
   await sees(async () => (await user.rows("Snapshots"))[0], /linker0/);
   await user.run("Remind: Restore Deleted Text…");
   await user.choose(/Restore Deleted Text/, "linker0.md");
-  await sees(user.tab, /^linker0\.md: now/);
-  await user.button("Roll Back");
   await sees(() => user.file("linker0.md"), "[[plots/leeks]]\n");
   await sees(user.tab, "linker0.md");
 });
@@ -190,6 +184,8 @@ step("what is typed straight after Escape or Insert a Link in a search reaches t
   await sees(dirtyTabs, 0);
 });
 
+graphBeforeReload(step);
+
 step("a summary's draft outlasts a reload, and can be edited again once it is kept", async () => {
   const summarize = async () => {
     await user.open("jam.md");
@@ -209,6 +205,8 @@ step("a summary's draft outlasts a reload, and can be edited again once it is ke
   await sees(async () => (await user.diff())[1], "Boil and strain.");
 });
 
+graphAfterReload(step);
+
 step("an MDX page is served, although VS Code has no language for it", async () => {
   await user.open("page.mdx", 1, 18);
   await sees(async () => {
@@ -216,3 +214,5 @@ step("an MDX page is served, although VS Code has no language for it", async () 
     return user.tab();
   }, "plan.md");
 });
+
+writersDay(step);

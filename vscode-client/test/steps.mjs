@@ -1,24 +1,37 @@
 // What tests/editors/test_vscode.py hands over, and steps that share one window.
 import { execFile } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
 import { Window } from "./window.mjs";
 
-const { SCRATCH, CODE_SERVER, CHROMIUM, PYTHON } = process.env;
+const { SCRATCH, CODE_SERVER, CHROMIUM, PYTHON, NOTES } = process.env;
 const run = promisify(execFile);
 
 export const scratch = SCRATCH;
 export const python = PYTHON;
 export const server = join(dirname(PYTHON), "remind-ls");
-export const folder = join(scratch, "notes");
+export const folder = NOTES ?? join(scratch, "notes");
+export const programs = join(scratch, "programs");
 export const user = new Window();
 
 export function write(files, mode) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), typeof text === "string" ? text : JSON.stringify(text), { mode });
+  }
+}
+
+export function putOnPath(program, name) {
+  symlinkSync(realpathSync(program), join(programs, name));
+}
+
+/** Makes `programs` a PATH that has only what code-server's launcher needs. */
+export function withShellOnly() {
+  mkdirSync(programs);
+  for (const name of ["sh", "bash", "dirname", "readlink", "realpath", "uname"]) {
+    putOnPath(["/bin", "/usr/bin"].map((one) => join(one, name)).find(existsSync), name);
   }
 }
 

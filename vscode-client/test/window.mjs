@@ -150,6 +150,10 @@ export class Window {
         await input.fill(text, { timeout: 5000 }).catch(() => {});
       }
       const [focused = ""] = await this.texts(labels.replace("-row", "-row.focused"));
+      if ((await this.choices()).includes("No matching results")) {
+        await this.press("Escape"); // Go to File may have searched a list from before the note was written.
+        return "";
+      }
       if (!isIt(focused) && (await this.texts(labels)).some(isIt)) {
         await this.press("ArrowDown"); // The palette lists what was used lately first.
         return "";
@@ -157,6 +161,12 @@ export class Window {
       return focused;
     }, isIt);
     await this.press("Enter");
+  }
+
+  /** Leaves a picker. A search closes only once the note has the focus again, which would close the next picker too. */
+  async escape() {
+    await this.press("Escape");
+    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
   }
 
   run = (title) => this.palette(`>${title}`, title);
@@ -189,6 +199,15 @@ export class Window {
     await this.page.locator(`${NOTE}.focused`).waitFor();
     await this.palette(`:${line}:${column}`, new RegExp(`line ${line}\\b`));
     await sees(this.status, new RegExp(`Ln ${line}, `));
+  }
+
+  async rename(name) {
+    await sees(async () => {
+      await this.press("F2");
+      return this.page.locator("input.rename-input:focus").isVisible();
+    });
+    await this.page.locator("input.rename-input:focus").fill(name);
+    await this.press("Enter");
   }
 
   /** Presses a button in the active editor's title bar. */

@@ -5,6 +5,7 @@ import json
 from remind_ls.errors import RemindError
 from remind_ls.personal import entries
 from remind_ls.personal.mount import caller_in
+from remind_ls.verbs.items import MESSAGE_PREFIX
 from remind_ls.verbs.registry import find
 from remind_ls.verbs.session import Json, Session
 from remind_ls.verbs.tools import Prompt, Resource, Tool
@@ -28,7 +29,8 @@ def _written(result: Json, _: Json) -> str:
 
 
 def _found(result: Json, _: Json) -> str:
-    results = [{key: value for key, value in hit.items() if key != "id" and value} for hit in result["results"]]
+    hits = (hit | {"id": f"{MESSAGE_PREFIX}{hit['id']}"} for hit in result["results"])
+    results = [{key: value for key, value in hit.items() if value} for hit in hits]
     archived = {"archived": result["archived"]} if result["archived"] else {}
     return json.dumps({"results": results} | archived, ensure_ascii=False)
 
@@ -54,7 +56,7 @@ TOOLS = (
         "session_search",
         "personal",
         "reads",
-        "Search past conversations, from every workspace.",
+        "Search past conversations, from every workspace or only here.",
         find("session_search"),
         _found,
     ),
@@ -76,5 +78,5 @@ def instructions(workspace: Workspace) -> str:
     try:
         block = entries.context(caller_in(workspace, is_agent=True))["text"]
     except RemindError:
-        return "The user's personal memory cannot be read; `remind-ls context` tells them why."
+        return "The user's personal memory cannot be read; `remind context` tells them why."
     return f"{_LEAD}\n\n{block}" if block else ""

@@ -18,6 +18,7 @@ _ENTITIES = Flag("-e --entity", "entities", "type:name; repeat it, or use commas
 _ENTITY = Flag("-e --entity", "entity", "only about this entity")
 _METADATA = Flag("-m --metadata", "metadata", "a JSON object")
 _CONTENT = Flag("-c --content", "content", "the new text")
+_STILL_TRUE = Flag("--still-true", "still_true", "it holds although its code has changed or its branch is unmerged")
 _CONFIDENCE = Flag("--confidence", "confidence", "from 0 to 1")
 _LIMIT = Flag("-n --limit", "limit", "the most entries to list")
 _STATUS = Flag("-s --status", "status", "only with this status")
@@ -101,7 +102,7 @@ TASK_LINES = (
         "task update", presets.UPDATE_TASK, replies.updated, "episode_id", (_CONTENT, _ENTITIES, _PRIORITY, *_LINKS)
     ),
     _task_move("start", "in_progress"),
-    _task_move("done", "done"),
+    CommandLine("task done", presets.FINISH_TASK, replies.task_moved, "task_id"),
     _task_move("block", "blocked", "task_id [reason]"),
     _task_move("unblock", "todo"),
 )
@@ -112,6 +113,7 @@ _RECALL = (
     Flag("-e --entity", "entity", "all about this entity, instead of a query"),
     Flag("--budget", "budget", "the most tokens in the reply"),
     Flag("--peek", "peek", "do not count this as use"),
+    Flag("--as-of", "as_of", 'answer as of a time, such as 2026-03-01, monday or "2 hours ago"'),
     Flag("--raw", "json", "the same as --json"),
 )
 _TASKS = (
@@ -120,7 +122,8 @@ _TASKS = (
     Flag("-p --plan", "plan_id", "only of this plan"),
     Flag("--all", "include_done", "also those that are done"),
     Flag("--ready", "ready", "only those that wait for nothing"),
-    Flag("--notes", "notes", "also the checkboxes of ordinary notes"),
+    Flag("--notes", "notes", "also the checkboxes of ordinary notes, as by default", opposite="--no-notes"),
+    Flag("--due", "due", "only what is due by a day, such as friday or 7d; alone, by today", alone="today"),
     _LIMIT,
 )
 _CONCEPT = (
@@ -132,6 +135,7 @@ _CONCEPT = (
     Flag("--tag", "tags", "replaces all tags"),
     Flag("--relations", "relations", "a JSON list of objects with type, target_id and strength"),
 )
+_REPLACES = Flag("-r --replaces", "replaces", "an episode that this one outdates; repeat it for more")
 _NO_EMBED = Flag("--no-embed", "no_embed", "for Remind's scripts: this command never embeds")
 LINES = (
     CommandLine(
@@ -139,7 +143,7 @@ LINES = (
         find("remember"),
         replies.remembered,
         "content",
-        (_TYPE, _ENTITIES, _METADATA, _CONFIDENCE, _NO_EMBED),
+        (_TYPE, _ENTITIES, _METADATA, _CONFIDENCE, _REPLACES, _NO_EMBED),
     ),
     CommandLine(
         "recall",
@@ -245,7 +249,7 @@ LINES = (
         find("update_episode"),
         replies.updated,
         "episode_id",
-        (_CONTENT, _TYPE, _ENTITIES, _METADATA, _PRIORITY, *_LINKS),
+        (_CONTENT, _TYPE, _ENTITIES, _METADATA, _PRIORITY, *_LINKS, _STILL_TRUE),
     ),
     CommandLine(
         "supersede",

@@ -109,11 +109,12 @@ class MemoryInterface:
         entities: list[str] | None = None,
         confidence: float = 1.0,
         embed: bool = True,
+        replaces: list[str] | None = None,
     ) -> str:
         """Returns the episode's id. It never waits for a model, whatever `embed` says."""
         kind: Any = _plain(episode_type)
         made = self._memory.remember(
-            content, episode_type=kind, entities=entities, metadata=metadata, confidence=confidence
+            content, episode_type=kind, entities=entities, metadata=metadata, confidence=confidence, replaces=replaces
         )
         return str(made["id"])
 
@@ -126,9 +127,11 @@ class MemoryInterface:
         raw: bool = False,
         episode_k: int | None = None,
         budget: int | None = None,
+        as_of: str | None = None,
     ) -> str | list[ActivatedConcept] | list[Episode]:
         self._workspace.background.check_running()
         given = {"query": query, "k": k, "context": context, "entity": entity, "episode_k": episode_k, "budget": budget}
+        given["as_of"] = as_of
         session = Session(self._workspace, wording=None if raw else replies.recalled)
         result = await asyncio.to_thread(dispatch.call, session, registry.find("recall"), given)
         if not raw:
@@ -204,7 +207,7 @@ class MemoryInterface:
     ) -> list[Episode]:
         state: Any = _plain(status)
         listed = self._memory.list_tasks(
-            status=state, entity=entity_id, plan_id=plan_id, include_done=True, limit=limit
+            status=state, entity=entity_id, plan_id=plan_id, include_done=True, notes=False, limit=limit
         )
         return list(map(episode_of, listed["tasks"]))
 

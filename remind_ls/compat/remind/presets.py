@@ -1,6 +1,6 @@
 """Remind's commands and tools that are a choice among our verbs, or two of them in a row."""
 
-from remind_ls.episodes import ingest, listings, remember
+from remind_ls.episodes import checkboxes, ingest, listings, remember, tasks
 from remind_ls.episodes.entities import entities, inspect_entity
 from remind_ls.errors import RemindError
 from remind_ls.syntax.memory_notes.entities import EntityTypeName
@@ -70,6 +70,13 @@ def _update_task(
     )
 
 
+def _finish_task(session: Session, task_id: str) -> Result:
+    """Set a task's status to done, or tick a checkbox that `tasks` lists."""
+    if checkboxes.names_a_checkbox(session, task_id):
+        return checkboxes.tick(session, [task_id])
+    return tasks.task_update_status(session, task_id, "done")
+
+
 def _embed(session: Session) -> Result:
     """Give episodes and notes the vectors that they lack, where search by meaning is on."""
     if not session.workspace.settings.search.semantic:
@@ -87,3 +94,4 @@ ENTITIES = Verb("entities", _entities, "entities", Effect.READS)
 INGEST = Verb("ingest", _ingest, "episodes", Effect.WRITES_FILES, locks_itself=True)
 UPDATE_TASK = Verb("task_update", _update_task, "tasks", Effect.WRITES_FILES)
 EMBED = Verb("embed_episodes", _embed, "admin", Effect.WRITES_STORE)
+FINISH_TASK = Verb("finish_task", _finish_task, "tasks", Effect.WRITES_FILES)

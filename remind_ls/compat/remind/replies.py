@@ -1,5 +1,6 @@
 """Results as text, in Remind's shapes. Agents, the command line and `create_memory` all read these.
 
+Programs written for Remind parse them, so its spellings stay, such as `conf: 0.80, n=2` and `key=value`.
 A text's further lines are indented, so that none can pass for a line of ours.
 """
 
@@ -8,10 +9,11 @@ from itertools import groupby
 
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.text.display import count
+from remind_ls.text.labels import provenance, warnings
 from remind_ls.verbs.session import Json
 
 _PREVIEW = 200
-_UNSHOWN = ("source", "triage_density")
+_UNSHOWN = ("confirmed_at", "source", "triage_density", "superseded_by")
 _GROUPS = ("fact", "decision", "preference", "spec", "plan", "task", "outcome", "question", "observation", "meta")
 _VIA = {"search": "", "association": ", via association", "entity": ", via entity match"}
 _CONTRADICTIONS_SHOWN = 3
@@ -25,7 +27,7 @@ def recalled(result: Json) -> str:
             parts.append(_lines(f"MEMORY ABOUT: {about['display_name']}", "", *_by_type(about["episodes"], "")))
     else:
         if result["episodes"]:
-            parts.append(_lines("RELEVANT EPISODES:", "", *(_bullet(episode, "  ") for episode in result["episodes"])))
+            parts.append(_lines("RELEVANT EPISODES:", "", *_with_history(result["episodes"])))
         if result["concepts"]:
             parts.append("RELEVANT MEMORY:")
             parts += [_lines(*_recalled_concept(found)) for found in result["concepts"]]
@@ -47,7 +49,15 @@ def recalled(result: Json) -> str:
 def remembered(result: Json) -> str:
     kind = result.get("episode_type")
     entities = ", ".join(result.get("entity_ids", ()))
-    return _lines(f"Remembered as episode {result['id']}", kind and f"  Type: {kind}", _if("  Entities: ", entities))
+    nearest = result.get("nearest", ())
+    return _lines(
+        f"{'Already remembered' if result.get('repeated') else 'Remembered'} as episode {result['id']}",
+        kind and f"  Type: {kind}",
+        _if("  Entities: ", entities),
+        _if("  Replaces: ", ", ".join(result.get("replaced", ()))),
+        "  Nearest (supersede any that this outdates):" if nearest else None,
+        *(_bullet(episode | {"content": _preview(episode["content"])}, "    ") for episode in nearest),
+    )
 
 
 def ingested(result: Json) -> str:
@@ -94,7 +104,7 @@ def concepts(result: Json) -> str:
     def line(listed: Json) -> str:
         tags = f" [{', '.join(listed['tags'])}]" if listed["tags"] else ""
         standing = f"conf: {listed['confidence']:.2f}, n={listed['instance_count']}"
-        return f"[{listed['id']}] {_preview(listed['title'])} ({standing}){tags}"
+        return f"[{listed['id']}] {_preview(listed['title'])} ({standing}){tags}{_warned(listed)}"
 
     more = result["total"] - len(result["concepts"])
     return _lines(*map(line, result["concepts"]), f"and {more} more" if more else None) or "No concepts yet."
@@ -103,7 +113,7 @@ def concepts(result: Json) -> str:
 def concept(result: Json) -> str:
     standing = f"{result['confidence']:.2f}, n={result['instance_count']}, decay factor: {result['decay_factor']:.2f}"
     return _lines(
-        f"[{result['id']}] {_preview(result['title'])}",
+        f"[{result['id']}] {_preview(result['title'])}{_warned(result)}",
         f"  {_indented(result['summary'], '  ')}",
         *_qualifiers(result),
         _if("  Tags: ", _preview(", ".join(result["tags"]))),
@@ -117,7 +127,7 @@ def concept(result: Json) -> str:
 def episodes(result: Json) -> str:
     def line(episode: Json) -> str:
         state = f"{episode['episode_type']}, {'✓' if episode['consolidated'] else 'pending'}"
-        return f"[{episode['id']}] {_minute(episode['created_at'])} ({state}) {_preview(episode['content'])}"
+        return f"[{episode['id']}] {_minute(episode['created_at'])} ({state}) {_labelled(episode)}"
 
     return _lines(*map(line, result["episodes"])) or "No episodes."
 
@@ -131,7 +141,7 @@ def inspected(result: Json) -> str:
 def with_statuses(result: Json) -> str:
     def line(episode: Json) -> str:
         state = _preview(episode["metadata"].get("status") or "no status")
-        return f"[{episode['id']}] ({state}) {_preview(episode['content'])}"
+        return f"[{episode['id']}] ({state}) {_labelled(episode)}"
 
     return _lines(*map(line, result["episodes"])) or "None found."
 
@@ -171,6 +181,7 @@ def status(result: Json) -> str:
         f"Consolidation: {'running' if result['consolidating'] else 'idle'}",
         f"Ingest: {'running' if result['ingesting'] else 'idle'}, {result['buffered_characters']} characters buffered",
         f"Pending episodes: {result['unconsolidated_episodes']}",
+        "`remind stats` shows the workspace, and counts its notes and links.",
     )
 
 
@@ -205,7 +216,7 @@ def tasks(result: Json) -> str:
     boxes = result["checkboxes"]
     if boxes:
         lines += ["", f"IN NOTES ({len(boxes)}):"]
-        lines += (f"  {box['file']}:{box['line']} ({box['status']}) {_preview(box['content'])}" for box in boxes)
+        lines += map(_checkbox, boxes)
     return _lines(*lines[1:], f"and {result['omitted']} more" if result["omitted"] else None) or "No tasks."
 
 
@@ -213,7 +224,21 @@ def task_created(result: Json) -> str:
     return f"Created task {result['id']}"
 
 
+def ticked(result: Json) -> str:
+    lines = []
+    for box in result["checkboxes"]:
+        did = "Ticked" if box["status"] == "done" else "Unticked"
+        did = did if box["changed"] else f"Already {did.lower()}:"
+        lines.append(f"{did} {box['file']}:{box['line']} {_preview(box['content'])}")
+        if "next" in box:
+            lines.append(f"  It recurs: {_preview(box['next'])}")
+    is_undoable = any(box["changed"] for box in result["checkboxes"]) and not result["unsaved"]
+    return _lines(*lines, f"`remind revert {result['snapshot_id']}` takes it back." if is_undoable else None)
+
+
 def task_moved(result: Json) -> str:
+    if "checkboxes" in result:
+        return ticked(result)
     reason = result["metadata"].get("blocked_reason")
     return f"Task {result['id']} -> {result['metadata']['status']}" + (f" ({_preview(reason)})" if reason else "")
 
@@ -278,13 +303,37 @@ def _kind(record: Json) -> str:
     return "episode" if "episode_type" in record else "concept"
 
 
+def _warned(item: Json) -> str:
+    return "".join(f" ({_preview(warning)})" for warning in warnings(item))
+
+
+def _origin(episode: Json) -> str:
+    origin = ", ".join(map(_preview, provenance(episode)))
+    return f" ({origin})" if origin else ""
+
+
+def _labelled(episode: Json) -> str:
+    """Its text on one line of a list."""
+    return _preview(episode["content"]) + _origin(episode) + _warned(episode)
+
+
 def _bullet(episode: Json, margin: str) -> str:
-    metadata = episode["metadata"] | {key: episode[key] for key in ("contradicted_by",) if key in episode}
-    details = ", ".join(_preview(f"{key}={value}") for key, value in metadata.items() if key not in _UNSHOWN)
+    metadata = dict(episode["metadata"])
+    if "contradicted_by" in episode:
+        metadata["contradicted_by"] = episode["contradicted_by"]
+    details = [*warnings(episode), *(f"{key}={value}" for key, value in metadata.items() if key not in _UNSHOWN)]
     lead = f"[{episode['episode_type']}, {_minute(episode['created_at'])}] "
     if details:
-        lead += f"({details}) "
-    return f"{margin}• {lead}{_indented(episode['content'], margin + '    ')} [{episode['id']}]"
+        lead += f"({', '.join(map(_preview, details))}) "
+    return f"{margin}• {lead}{_indented(episode['content'], margin + '    ')} [{episode['id']}]{_origin(episode)}"
+
+
+def _with_history(listed: list[Json]) -> Iterator[str]:
+    """An outdated episode is indented under the current one."""
+    above: set[str] = set()
+    for episode in listed:
+        yield _bullet(episode, "    " if episode.get("successor_id") in above else "  ")
+        above.add(episode["id"])
 
 
 def _by_type(listed: Iterable[Json], margin: str) -> Iterator[str]:
@@ -299,7 +348,7 @@ def _recalled_concept(found: Json) -> Iterator[str | None]:
     facts = (
         f"confidence: {found['confidence']:.2f}, last updated: {_minute(found['updated_at'])}{_VIA[found['source']]}"
     )
-    yield f"[{found['id']}] {_preview(found['title'])} ({facts})"
+    yield f"[{found['id']}] {_preview(found['title'])} ({facts}){_warned(found)}"
     yield _if("  ", _indented(found["summary"], "  "))
     yield from _qualifiers(found)
     if found["episodes"]:
@@ -335,9 +384,15 @@ def _entity_relations(result: Json) -> Iterator[str]:
         yield f"{arrow} {_preview(link['relation_type'])} {other.partition(':')[2]} ({link['strength']:.0%})"
 
 
+def _checkbox(box: Json) -> str:
+    state = box["status"] + (f", due {box['due']}" if "due" in box else "")
+    name = f"[{box['id']}] " if "id" in box else ""
+    return f"  {name}{box['file']}:{box['line']} ({state}) {_preview(box['content'])}"
+
+
 def _task(task: Json) -> str:
     reason = task["metadata"].get("blocked_reason") if task["status"] == "blocked" else None
     remarks = [_if("blocked: ", reason and _preview(reason)), _if("waits for ", ", ".join(task["waiting_for"]))]
     state = "; ".join(filter(None, remarks)) or ("ready" if task["ready"] else "")
     ending = f" — {state}" if state else ""
-    return f"  [{task['id']}] ({task['priority']}) {_preview(task['content'])}{ending}"
+    return f"  [{task['id']}] ({task['priority']}) {_preview(task['content'])}{ending}{_origin(task)}{_warned(task)}"

@@ -12,7 +12,7 @@ from remind_ls.verbs.session import Json
 from remind_ls.verbs.tools import Behaviour, Tool
 from remind_ls.workspace.settings.schema import Settings
 
-_LISTS = ("entities", "spec_ids", "depends_on", "tags", "exceptions")
+_LISTS = ("entities", "spec_ids", "depends_on", "tags", "exceptions", "replaces")
 _JSON = ("metadata", "relations", "answer")
 _TEXTS = ("content", "summary", "title", "conditions", "plan_id", *_LISTS)
 _ENTITIES = {"entities": "type:name, such as tool:redis; file, function, class, module, person, project, concept"}
@@ -68,7 +68,11 @@ TOOLS = (
         "adds",
         "Keep one self-contained statement. A fact is kept word for word.",
         replies.remembered,
-        _ENTITIES | {"metadata": "For an outcome: strategy, result (success, failure, partial), prediction_error"},
+        _ENTITIES
+        | {
+            "metadata": "For an outcome: strategy, result (success, failure, partial), prediction_error",
+            "replaces": "Ids of the episodes that it outdates",
+        },
     ),
     _tool(
         "recall",
@@ -76,7 +80,12 @@ TOOLS = (
         "reads",
         "What was remembered about a query, or all about an entity.",
         replies.recalled,
-        {"k": "Concepts", "episode_k": "Episodes", "budget": "Most tokens in the reply"},
+        {
+            "k": "Concepts",
+            "episode_k": "Episodes",
+            "budget": "Most tokens in the reply",
+            "as_of": "A past date or time",
+        },
         withheld=("peek",),
     ),
     _tool(
@@ -152,7 +161,7 @@ TOOLS = (
         "reads",
         "Tasks by status and priority.",
         replies.tasks,
-        {"ready": "Only those that wait for nothing", "notes": "Also the checkboxes in notes"},
+        {"ready": "Only those that wait for nothing", "notes": "Also the checkboxes in notes", "due": "By this day"},
     ),
     _tool("list_specs", "tasks", "reads", "The latest specs.", replies.with_statuses),
     _tool("list_plans", "tasks", "reads", "The latest plans.", replies.with_statuses),

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from remind_ls.text.labels import provenance, warnings
 from remind_ls.verbs.session import Json
 
 _SEPARATOR = "\n\n---\n\n"
@@ -25,7 +26,10 @@ def tree(result: Json, _: Json) -> str:
 
 def search(result: Json, given: Json) -> str:
     def entry(hit: Json) -> str:
-        return _line(hit, f" score={hit['score']:.2f}") + (f"\n  {hit['snippet']}" if given["snippets"] else "")
+        line = _line(hit, f" score={hit['score']:.2f}")
+        if "restore" in hit:  # Its text cannot be fetched.
+            return f"{line}\n  {hit['snippet']}\n  deleted; a rollback puts it back: {json.dumps(hit['restore'])}"
+        return line + (f"\n  {hit['snippet']}" if given["snippets"] else "")
 
     return _listing(map(entry, result["hits"]), result, "no results")
 
@@ -41,7 +45,8 @@ def fetch(result: Json, _: Json) -> str:
         form = f" format={node['format']}" if node.get("format", "plain") != "plain" else ""
         revised = f" revision={node['revision']['effect']}" if "revision" in node else ""
         blocks.append(
-            f"[{node['type']}] ({score}id={node['id']}{place} line={node['line']}{form}{revised})\n{node['content']}"
+            f"[{node['type']}] ({score}id={node['id']}{place} line={node['line']}{form}{revised})"
+            f"{_labels(node)}\n{node['content']}"
         )
         file = node["file"]
     blocks += [
@@ -60,11 +65,28 @@ def related(result: Json, _: Json) -> str:
 
 
 def delta(result: Json, _: Json) -> str:
+    if "notes" in result:
+        return _changed_notes(result)
     lines = (
         f"[{change['op']}] {change['node_id']} (snapshot {change['snapshot_id']}) {_place(change)}"
         for change in result["changes"]
     )
     return _listing(lines, result, "no changes").replace("; diff from ", "; MemoryDiff from ")
+
+
+def _changed_notes(result: Json) -> str:
+    lines = []
+    for note in result["notes"]:
+        moved = f" (moved from {note['moved_from']})" if "moved_from" in note else ""
+        lines.append(f"[{note['op']}] {note['file']}{moved}")
+        for edit in note["edits"]:
+            removed, added = edit["removed"] and f"[-{edit['removed']}-]", edit["added"] and f"{{+{edit['added']}+}}"
+            lines.append(
+                f"  {edit['line']}: " + " ".join(filter(None, [edit["before"], removed, added, edit["after"]]))
+            )
+    if result["more_notes"]:
+        lines.append("more notes have changed; raise the limit or the budget")
+    return _listing(lines, result, "no changes")
 
 
 def diff(result: Json, _: Json) -> str:
@@ -135,11 +157,12 @@ def forgot(result: Json, given: Json) -> str:
 
 
 def compiled(result: Json, _: Json) -> str:
-    added = result["added"]
-    modified = result["modified"]
-    removed = result["removed"]
-    counts = f"compiled: {added} added, {modified} modified, {removed} removed ({added + modified + removed} ops)"
-    return "\n".join([counts, *_problems(result)])
+    return "\n".join([compiled_counts(result), *_problems(result)])
+
+
+def compiled_counts(result: Json) -> str:
+    added, modified, removed = result["added"], result["modified"], result["removed"]
+    return f"compiled: {added} added, {modified} modified, {removed} removed ({added + modified + removed} ops)"
 
 
 def rolled_back(result: Json, given: Json) -> str:
@@ -148,7 +171,7 @@ def rolled_back(result: Json, given: Json) -> str:
         lines = [f"would restore {len(result['files'])} files and {result['revisions']} revisions", result["diff"]]
     elif result["files"] or result["revisions"]:
         lines = [f"rolled back to snapshot {target} (new snapshot {made}, {result['affected']} nodes affected)"]
-    elif made == target:
+    elif str(made) == str(target):
         lines = [f"already at snapshot {target}; nothing to do"]
     else:
         lines = [f"no rollback applied: nothing that can be restored differs from snapshot {target}"]
@@ -196,7 +219,14 @@ def _line(node: Json, facts: str = "", *, with_file: bool = True) -> str:
     if node.get("kind", "note") != "note":
         facts += f" kind={node['kind']}"
     rest = f"temp={node['temperature']:.2f} tok={node['token_count']} line={node['line']}"
-    return f"[{node['type']}] {node['label']} (id={node['id']}{file}{facts} {rest})"
+    return f"[{node['type']}] {node['label']} (id={node['id']}{file}{facts} {rest}){_labels(node)}"
+
+
+def _labels(node: Json) -> str:
+    said = []
+    if "episode_id" in node and "written_at" in node:
+        said = [f"episode {node['episode_id']}", str(date.fromtimestamp(node["written_at"])), *provenance(node)]
+    return "".join(f" [{label}]" for label in (", ".join(said), *warnings(node)) if label)
 
 
 def _is_user_item(item: Json) -> bool:

@@ -137,14 +137,14 @@ def _number(name: str, given: str, least: int) -> int:
 
 
 RESOURCES = (
-    Resource("remindb://overview", "Counts of nodes, snapshots, heat and relations", overview.stats),
-    Resource("remindb://files", "Each file's nodes and tokens", _files),
-    Resource("remindb://tree", "Every node, nested", _tree),
-    Resource("remindb://tree/{rootId}{?depth}", "One node and all under it", _tree),
-    Resource("remindb://graph", "Edges, pending edges and the nodes that they touch", _graph),
+    Resource("remindb://overview", "Counts of blocks, snapshots, temperatures and links", overview.stats),
+    Resource("remindb://files", "Each file's blocks and tokens", _files),
+    Resource("remindb://tree", "Every block, nested", _tree),
+    Resource("remindb://tree/{rootId}{?depth}", "One block and all under it", _tree),
+    Resource("remindb://graph", "Edges, pending edges and the blocks that they touch", _graph),
     Resource("remindb://snapshots", "Every snapshot, newest first", _snapshots),
     Resource("remindb://snapshots{?limit}", "The latest snapshots", _snapshots),
     Resource("remindb://snapshots/{id}/diffs", "What one snapshot changed", _diffs),
-    Resource("remindb://temperature", "Every node's heat", _temperature),
+    Resource("remindb://temperature", "Every block's temperature", _temperature),
     Resource("remindb://doctor", "Checks of the database and the settings", doctor.doctor),
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from remind_ls.english.noun_phrases import stem_set
 from remind_ls.syntax.memory_notes.boilerplate import CITATION, DELETED
+from remind_ls.syntax.memory_notes.concept_versions import replaced_by
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, Line, Role, line_hash, write_marks, write_state
 from remind_ls.syntax.memory_notes.episodes import write_time
 from remind_ls.syntax.memory_notes.quotes import into_comment, to_line
@@ -53,6 +54,10 @@ class ConceptDraft:
     """Lines that the caller sets. They replace all of their role, and are the caller's from then on."""
     fixed: set[str] = field(default_factory=set)
     """What was set by hand, and is no longer worked out."""
+    after: list[str] = field(default_factory=list)
+    """The names of the shared versions that it replaces."""
+    taken_over: list[str] = field(default_factory=list)
+    """What people wrote in a version that was made at the same time."""
 
     @classmethod
     def of(cls, note: ConceptNote, path: str) -> "ConceptDraft":
@@ -67,6 +72,7 @@ class ConceptDraft:
         draft.marks = note.marks
         draft.topic = tuple(_strings(state.get("topic")))
         draft.fixed = set(_strings(state.get("fixed")))
+        draft.after = replaced_by(note)
         draft.confidence = note.confidence
         draft.tags = note.tags
         draft.deleted = note.deleted
@@ -95,7 +101,13 @@ class ConceptDraft:
 
     def is_written_in(self) -> bool:
         """Whether removing its note would lose something that a person put there."""
-        return bool(self.theirs() or self.given or own_head(self.note) or (self.tags and "tags" in self.fixed))
+        return bool(
+            self.theirs()
+            or self.given
+            or self.taken_over
+            or own_head(self.note)
+            or (self.tags and "tags" in self.fixed)
+        )
 
 
 def own_head(note: ConceptNote) -> list[str]:
@@ -131,16 +143,23 @@ def lines_of(draft: ConceptDraft, items: Sequence[str], waiting: list[list[objec
         "fixed": sorted(draft.fixed),
         "confidence": draft.confidence,
         "waiting": waiting,
+        "after": " ".join(draft.after),
         "read": write_marks(draft.marks),
         "wrote": " ".join([*map(line_hash, (*title, *summary, *items)), *tags]),
     }
     closing = write_state({key: value for key, value in state.items() if value or key == "confidence"})
-    parts = filter(None, map(_trimmed, (_head(draft, updated), opening, listed, rest, [closing])))
+    parts = filter(None, map(_trimmed, (_head(draft, updated), opening, listed, rest, draft.taken_over, [closing])))
     lines = [line for part in parts for line in ("", *part)][1:]
     if draft.deleted:
         first = f"{DELETED}{write_time(draft.deleted)}. To restore it, remove this line and the closing one."
         return [first, *map(into_comment, lines), "-->"]
     return lines
+
+
+def lines_of_removed(draft: ConceptDraft) -> list[str]:
+    """The last version of a shared concept of which nothing is left."""
+    state = write_state({"removed": True, "after": " ".join(draft.after)}, "has removed this concept. ")
+    return ["---", f"concept: {draft.id}", "---", "", state]
 
 
 def _tags_hash(tags: Sequence[str]) -> str:

@@ -1,24 +1,27 @@
 """Collects changes to concepts and their episodes in memory, and then works out the new text of their notes."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
 from remind_ls.english.gist import Gist, title_for
-from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation, item, lines_of
+from remind_ls.episodes.concepts.drafts import ConceptDraft, DraftRelation, item, lines_of, lines_of_removed
 from remind_ls.episodes.concepts.statements import derive, relation_line, statement_lines
 from remind_ls.episodes.storage.reader import StoredConcept, StoredEpisode, episodes_of, name_of
 from remind_ls.episodes.storage.writer import EpisodeWriter, now_of
 from remind_ls.errors import RemindError
 from remind_ls.store.episodes.episodes import EpisodeRow
 from remind_ls.syntax.file_formats import NOTE_SUFFIX
+from remind_ls.syntax.memory_notes.concept_versions import VersionStanding, new_lines, replaced_by, version_name
 from remind_ls.syntax.memory_notes.concepts import RELATIONS, ConceptNote, line_hash, read_concept
 from remind_ls.syntax.memory_notes.episodes import TEXT_MARK, EpisodeEntry
 from remind_ls.syntax.secrets.detector import redact
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.session import Json, Session
-from remind_ls.workspace.compile.episode_index import CONCEPTS, SET_ASIDE, subfolder_of
+from remind_ls.workspace.memory.conflicted import holds_conflict
+from remind_ls.workspace.memory.layout import CONCEPTS, SET_ASIDE, subfolder_of
 from remind_ls.workspace.privacy.screen import Screen
 
 _LONGEST_SLUG = 48
@@ -31,8 +34,9 @@ class ConceptEditor:
     an episode whose mark differs has been edited since.
     """
 
-    def __init__(self, session: Session, earlier: "ConceptEditor | None" = None) -> None:
-        """What an `earlier` one has read from an episode need not be read again."""
+    def __init__(self, session: Session, earlier: "ConceptEditor | None" = None, *, erasing: bool = False) -> None:
+        """What an `earlier` one has read need not be read again. One that is `erasing` rewrites shared notes too."""
+        self._erasing = erasing
         self.session, self.now = session, now_of(session)
         self._table = session.store.episodes.concepts
         self._change = EpisodeWriter(session)
@@ -68,7 +72,8 @@ class ConceptEditor:
         if concept_id not in self.edited:
             draft = self.draft(concept_id)
             assert draft
-            for line in draft.note.of("relation"):
+            rivals = self._take_over_from_rivals(draft)
+            for line in (line for note in (*rivals, draft.note) for line in note.of("relation")):
                 target = self._table.id_named(line.target) if line.ours else None
                 if target:
                     draft.relations[line.label, target] = DraftRelation(line.strength, line.text)
@@ -118,7 +123,7 @@ class ConceptEditor:
         self.review([old.entry.id], settled=settled)
 
     def add_episodes(self, entries: list[EpisodeEntry], *, private: bool = False) -> None:
-        self._change.add(entries, private=private)
+        self._change.add(entries, private=private, said_here=False)
         for line, entry in enumerate(entries):
             row = EpisodeRow(entry.id, self._change.places[entry.id], line, "", 0, False, "")
             self._episodes[entry.id] = StoredEpisode(entry, row)
@@ -128,7 +133,7 @@ class ConceptEditor:
         episode = self._episodes[episode_id]
         assert episode
         entry = replace(episode.entry, found=episode.entry.found | found, signed=True)
-        if entry != episode.entry:
+        if entry != episode.entry and (found or self._change.may_rewrite(episode.row)):
             self._change.replace(episode.row, entry)
             self._episodes[episode_id] = StoredEpisode(entry, episode.row)
 
@@ -168,7 +173,11 @@ class ConceptEditor:
                 self.remove(draft.id)
         self.aside.clear()
         for path in self.session.store.files.present():
-            if path.startswith(f"{self._change.folder}/{SET_ASIDE}/") and subfolder_of(path):
+            if (
+                path.startswith(f"{self._change.folder}/{SET_ASIDE}/")
+                and subfolder_of(path)
+                and not self._is_sealed(path)
+            ):
                 self._change.put(path, None)
 
     def change(self) -> EpisodeWriter:
@@ -183,8 +192,7 @@ class ConceptEditor:
                     if self.draft(row.id):
                         self.edit(row.id)
         for draft in self.removed.values():
-            for path in self._table.paths(draft.id):
-                self._change.put(path, None)
+            self._write_removal(draft)
         for draft in self.edited.values():
             self._write(draft)
         taken = {episode_id for draft in self.edited.values() for episode_id in draft.marks}
@@ -209,9 +217,73 @@ class ConceptEditor:
         if not draft.has_own_title and not (draft.authored and draft.title):
             draft.title = title_for(draft.topic, gists) if gists else "Untitled"
         if not draft.path:
-            slug = re.sub(r"[\W_]+", "-", draft.title.lower())
-            slug = slug.encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
-            draft.path = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}{NOTE_SUFFIX}"
+            draft.path = self._new_path(draft, draft.title, of_sitting=self._change.team.gets_everything)
+
+    def _new_path(self, draft: ConceptDraft, title: str, *, of_sitting: bool) -> str:
+        slug = re.sub(r"[\W_]+", "-", title.lower())
+        slug = slug.encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
+        stem = f"{self._change.folder}/{CONCEPTS}/{slug or 'concept'}-{draft.id}"
+        if not of_sitting:
+            return stem + NOTE_SUFFIX
+        stem += f"-{self._change.team.sitting}"
+        paths = (f"{stem}-{part}{NOTE_SUFFIX}" if part > 1 else stem + NOTE_SUFFIX for part in itertools.count(1))
+        return next(path for path in paths if self._change.source(path).data is None)
+
+    def _take_over_from_rivals(self, draft: ConceptDraft) -> list[ConceptNote]:
+        """Keep what people put into the versions made beside this one. Their episodes are pending again anyway."""
+        versions = self._table.versions(draft.id) if self._table.has_rival(draft.id) else []
+        known = [version.note for version in versions if version.standing != VersionStanding.RIVAL]
+        rivals = [version.note for version in versions if version.standing == VersionStanding.RIVAL]
+        for note in rivals:
+            draft.taken_over += (line.source for line in new_lines(note, known))
+            known.append(note)
+            rival = ConceptDraft.of(note, "")
+            if "confidence" in rival.fixed - draft.fixed:
+                draft.confidence = rival.confidence
+            if "tags" in rival.fixed:
+                draft.tags = tuple(dict.fromkeys(draft.tags + rival.tags))
+            draft.fixed |= rival.fixed & {"confidence", "tags"}
+            draft.after = sorted({*draft.after, *replaced_by(note), version_name(note)})
+        return rivals
+
+    def _is_sealed(self, path: str) -> bool:
+        return self._change.team.is_sealed(path) or holds_conflict(self._change.source(path).data)
+
+    def _shows_only_shared(self, draft: ConceptDraft) -> bool:
+        """Whether the team has its episodes, and those of the concepts whose titles it shows."""
+        related = filter(None, (self.draft(target) for _, target in draft.relations))
+        ids = [gist.id for concept in (draft, *related) for gist in self.gists(concept.sources)]
+        paths = {episode.row.path for episode in map(self._episodes.get, ids) if episode}
+        return all(map(self._change.reaches_team, paths))
+
+    def _start_version(self, draft: ConceptDraft, title: str) -> None:
+        notes = [version.note for version in self._table.versions(draft.id)]
+        draft.after = sorted({name for note in notes for name in (version_name(note), *replaced_by(note))})
+        draft.path = self._new_path(draft, title, of_sitting=True)
+
+    def _place(self, draft: ConceptDraft) -> None:
+        """Give a concept a new note if the team has the old one, and let the team have that unless it says too much."""
+        team = self._change.team
+        is_new = not draft.note.lines
+        is_shared = team.gets_everything if is_new else team.has(draft.path)
+        goes = is_shared and self._shows_only_shared(draft)
+        if not is_new and not self._erasing and (self._is_sealed(draft.path) or is_shared != goes):
+            self._start_version(draft, draft.title)
+        if goes:
+            self._change.give_to_team(draft.path)
+
+    def _write_removal(self, draft: ConceptDraft) -> None:
+        paths = self._table.paths(draft.id)
+        sealed = [] if self._erasing else list(filter(self._is_sealed, paths))
+        for path in paths:
+            if path not in sealed:
+                self._change.put(path, None)
+        if sealed:
+            is_shared = self._change.team.has(draft.path)
+            self._start_version(draft, "removed")
+            self._change.put(draft.path, lines_of_removed(draft))
+            if is_shared:
+                self._change.give_to_team(draft.path)
 
     def _write(self, draft: ConceptDraft) -> None:
         old = read_text(self._change.source(draft.path).data or b"").lines
@@ -233,6 +305,7 @@ class ConceptEditor:
         items = list(dict.fromkeys(items))
         if draft.note.updated and [*lines_of(draft, items, waiting, draft.note.updated), ""] == old:
             return
+        self._place(draft)
         lines = lines_of(draft, items, waiting, self.now)
         # A formatter may have respelled one of our lines, and a person may have made a paragraph of one.
         written = set(map(line_hash, lines))

@@ -121,7 +121,7 @@ def _refuse_replacing_persons_lines(session: Session, concept: StoredConcept, gi
         if node and not is_agents_line(session, node.id, line.source, head):
             raise ConflictError(
                 f"the user wrote this concept's {line.role}, so nothing was changed; "
-                f"`write` with the anchor {node.path}:{node.line + 1} proposes new text for that block",
+                f"`write` on {node.path}:{node.line + 1} proposes new text for that block",
                 code="users-text",
             )
 

@@ -223,7 +223,10 @@ class Run:
         """The episodes of a batch that still read the same, each at the place where it is now."""
         before = {episode.entry.id: episode for episode in batch}
         rows = self._session.store.episodes.by_ids(before, self.screen.hidden_file_ids())
-        return [StoredEpisode(before[row.id].entry, row) for row in rows if row.source == before[row.id].row.source]
+        same = (
+            row for row in rows if (row.source, row.merged) == (before[row.id].row.source, before[row.id].row.merged)
+        )
+        return [StoredEpisode(before[row.id].entry, row) for row in same]
 
     def _fits(self, editor: ConceptEditor, answer: Answer, batch: list[StoredEpisode]) -> bool:
         with suppress(RemindError):

@@ -15,7 +15,7 @@ from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
 from remind_ls.syntax.memory_notes.entities import entity_named
-from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, read_entry
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.secrets.detector import MARKER
 from remind_ls.syntax.secrets.names import DESCRIPTIONS, is_collection, strength_of
 from remind_ls.verbs.items import AMBIGUOUS, WRONG_KIND, Item, concept_id_of, episode_ids_of, find_item
@@ -46,7 +46,7 @@ def hidden_from(session: Session) -> list[int]:
 
 
 def episodes_of(rows: Iterable[EpisodeRow]) -> list[StoredEpisode]:
-    return [StoredEpisode(read_entry(row.source, row.id, row.created), row) for row in rows]
+    return [StoredEpisode(row.read(), row) for row in rows]
 
 
 def live_episodes(session: Session, ids: Iterable[str], *, even_deleted: bool = False) -> dict[str, StoredEpisode]:

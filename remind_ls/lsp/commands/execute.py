@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.lsp.commands.views import add_uris
+from remind_ls.lsp.features.new_notes import open_below_title
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.folders import DocumentPath
 from remind_ls.lsp.server import Server
@@ -24,6 +25,8 @@ _NODE_ARGUMENTS = ("node_id", "anchor", "source_id", "root", "node_ids", "episod
 # In an editor with several roots these must not fall on the first one by default.
 _NEED_THEIR_ROOT = ("rollback", "revert", "purge", "mv", "editor.rollback", "editor.decide")
 _COVER_ALL_ROOTS = ("search", "fetch_batch")
+# The lists whose entries name a `file` and no node. What lies deeper in them is the notes' own data.
+_LISTS_OF_FILES = {"notes": "notes", "base": "rows", "delta": "notes", "cold": "notes"}
 
 
 def register(server: Server) -> None:
@@ -65,7 +68,7 @@ def _submit(ls: Server, command: str, given: Json) -> Future[object]:
     def run() -> object:
         for future in caught_up:
             future.result()
-        session = Session(folder.workspace, folder, [peer.session for peer in peers])
+        session = Session(folder.workspace, folder, [peer.session for peer in peers], by_person=True)
         return _call(ls, folder, session, verb, arguments)
 
     return folder.service.submit(run, aside=verb.slow)
@@ -90,9 +93,14 @@ def _call(ls: Server, folder: Folder, session: Session, verb: Verb, arguments: J
             ls.diagnostics.refresh()
     if is_view:
         add_uris(folder, result)
-    if verb.name == "daily":
+    if verb.name in _LISTS_OF_FILES:
+        for entry in result.get(_LISTS_OF_FILES[verb.name], ()):
+            entry["uri"] = folder.uri(entry["file"])
+    if verb.name in ("daily", "new"):
         result["uri"] = folder.uri(result["file"])
-        ls.open_document(result["uri"], otherwise=f"The note for {result['date']} is {result['file']}.")
+        if arguments.get("add") is None:  # Capturing a line must not take the person away from their note.
+            subject = f"The note for {result['date']}" if "date" in result else "The new note"
+            open_below_title(ls, folder, result["file"], otherwise=f"{subject} is {result['file']}.")
     return result
 
 
@@ -144,7 +152,7 @@ def _folder_with_items(folders: list[Folder], names: list[str]) -> Folder | None
     for name in names:
         with_item = [folder for folder in folders if folder.has_item(name)]
         if len(with_item) > 1:  # The same text at the same path has the same id in every root.
-            raise UsageError(f"node {name} is in several roots; add `workspace`, such as that node's `uri`")
+            raise UsageError(f"block {name} is in several roots; add `workspace`, such as that block's `uri`")
         owners.update(with_item)
     return owners.pop() if len(owners) == 1 else None
 

@@ -132,13 +132,12 @@ def show_revision(ls: Server, arguments: Json) -> Future[Json]:
             raise NotFoundError("this block has no revision", code="no-revision")
         revision = next((entry for entry in listed if entry["id"] == arguments.get("revision")), listed[0])
         question.folder.shown_revisions[node_id] = revision["id"]
-        span = revisions.select(session, node_id, revision["kind"], even_hidden=True).span
-        original = "\n\n".join(block.content for block in span)
         heading = f"{revision['kind']} by {revision['author']}, {when(revision['created_at'])}"
         if revision["stale"]:
             heading += " (stale)"
-        _show(ls, question.folder, f"revision-{node_id}", f"{heading}\n{_diff(original, revision['text'])}")
-        return revision | {"original": original}
+        diff = _diff(revision["original"], revision["text"])
+        _show(ls, question.folder, f"revision-{node_id}", f"{heading}\n{diff}")
+        return dict(revision)
 
     return question.when_complete(job)
 
@@ -218,5 +217,5 @@ def _diff(old: str | None, new: str | None) -> str:
 def _node_id(arguments: Json) -> str:
     node_id = arguments.get("node_id")
     if not isinstance(node_id, str) or not (node_id.isascii() and node_id.isalnum()):
-        raise UsageError("node_id must be a node's id")
+        raise UsageError("node_id must be a block's id")
     return node_id

@@ -5,12 +5,13 @@ from concurrent.futures import Future
 from lsprotocol import types as lsp
 
 from remind_ls.errors import UsageError
+from remind_ls.lsp.features.preview import preview_page
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.queries import question_in
 from remind_ls.lsp.server import Server
 from remind_ls.nodes import listings
 from remind_ls.notes.actions import Selection
-from remind_ls.notes.queries.editor_links import link_to, shown_links
+from remind_ls.notes.queries.editor_links import link_to
 from remind_ls.text.lines import well_formed
 from remind_ls.text.positions import Point, Span
 from remind_ls.verbs.session import Json
@@ -22,7 +23,7 @@ _MOST_PROBLEMS = 100
 def register(server: Server) -> None:
     server.editor_commands["remind.editor.status"] = status
     server.editor_commands["remind.editor.linkTo"] = link_text
-    server.editor_commands["remind.editor.shownLinks"] = links_for_preview
+    server.editor_commands["remind.editor.preview"] = preview_page
 
 
 def add_uris(folder: Folder, value: object) -> None:
@@ -52,6 +53,7 @@ def status(ls: Server, _arguments: Json) -> Json:
             "is_personal": folder.is_personal,
             "ready": folder.service.ready.is_set(),
             "problems": list(dict.fromkeys([*failure, *workspace.config.problems, *unreadable]))[:_MOST_PROBLEMS],
+            "sets_temperatures": workspace.config.sets_temperatures,
             "thresholds": listings.thresholds(folder.session),
         }
 
@@ -75,16 +77,5 @@ def link_text(ls: Server, arguments: Json) -> Future[str]:
         start = question.point(lsp.Position(min(max(line - 1, 0), len(question.text.lines)), 0))
         selection = Selection(view, question.path, question.note, question.text, Span(start, Point(start.line)))
         return link_to(selection, target.path, target_line - 1, well_formed(label))
-
-    return question.when_complete(job)
-
-
-def links_for_preview(ls: Server, arguments: Json) -> Future[Json]:
-    """How to show each wiki link of a note, by the link's source text."""
-    question = question_in(ls, arguments)
-
-    def job(view: View) -> Json:
-        links = shown_links(view, question.path, question.note)
-        return {source: link._asdict() for source, link in links.items()}
 
     return question.when_complete(job)

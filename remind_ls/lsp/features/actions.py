@@ -1,29 +1,26 @@
 """Code actions: fixes, refactorings, and what can be done to the node at the cursor."""
 
-from collections.abc import Iterator
 from concurrent.futures import Future
 
 from lsprotocol import types as lsp
 
 from remind_ls.errors import ConflictError, RemindError, UsageError
 from remind_ls.lsp import convert
-from remind_ls.lsp.commands.nodes import commands_at, node_command
+from remind_ls.lsp.commands.drift import drift_fixes
+from remind_ls.lsp.commands.nodes import commands_at
 from remind_ls.lsp.edits import can_apply, to_edit
+from remind_ls.lsp.features.cold import cold_fixes, offer_actions
 from remind_ls.lsp.features.diagnostics import to_diagnostic
+from remind_ls.lsp.features.new_notes import carry_out_and_open, opening_command, ready_to_open
 from remind_ls.lsp.queries import Question, ask_about, question_in
 from remind_ls.lsp.server import Server
 from remind_ls.notes.actions import Action, Selection
 from remind_ls.notes.changes import Changes
 from remind_ls.notes.code_actions import KINDS, offers
-from remind_ls.notes.diagnostics.problems import CheckedFile
-from remind_ls.notes.diagnostics.rules import RULE_BY_CODE, diagnose
 from remind_ls.text.positions import Span
-from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.verbs.session import Json
 from remind_ls.workspace.buffers.view import View
-from remind_ls.workspace.privacy.screen import Screen
 
-_COLD_FIXES = (("Pin", "pin"), ("Keep warm", "keepWarm"), ("Summarize", "summarize"))
 _RUN = "remind.editor.runAction"
 # Not `source`, which VS Code leaves out of the menu at the cursor.
 _MEMORY = "refactor.memory"
@@ -41,6 +38,7 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
     question = ask_about(ls, params.text_document)
     if question is None:
         return None
+    ls.notice_use_of(params.text_document.uri)
     start, end = sorted(map(question.point, (params.range.start, params.range.end)))
     only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
 
@@ -48,12 +46,15 @@ def code_actions(ls: Server, params: lsp.CodeActionParams) -> object:
         return not only or any(f"{kind}.".startswith(f"{wanted}.") or not wanted for wanted in only)
 
     def answer(view: View) -> list[lsp.CodeAction] | list[lsp.Command]:
-        found = list(_cold_fixes(question, view, convert.to_lines(params.range))) if is_wanted("quickfix") else []
+        lines = convert.to_lines(params.range)
+        sources = (drift_fixes, cold_fixes) if is_wanted("quickfix") else ()
+        found = [fix for source in sources for fix in source(question, view, lines)]
         selection = Selection(view, question.path, question.note, question.text, Span(start, end))
         # An editor has only guessed at the text of a file that is not UTF-8, and saving it would spoil the file.
         for action in offers(selection, is_wanted) if view.is_text(question.path) else ():
             found += _offered(ls, question, view, action, Span(start, end))
         if is_wanted(_MEMORY):
+            found += offer_actions(ls, question, view, end, _MEMORY) if view.is_text(question.path) else ()
             fixes = [(fix.command.command, fix.command.arguments) for fix in found if fix.command]
             for command in commands_at(question, view, start.line):
                 if (command.command, command.arguments) not in fixes:
@@ -72,7 +73,7 @@ def resolve(ls: Server, action: lsp.CodeAction) -> object:
     data = action.data
 
     def answer(view: View) -> lsp.CodeAction:
-        action.edit = to_edit(ls, question.folder, view, _found_again(question, view, data).plan())
+        _leave_to_editor(ls, question, view, action, _found_again(question, view, data).plan())
         return action
 
     return question.when_complete(answer)
@@ -84,19 +85,9 @@ def run_action(ls: Server, arguments: Json) -> Future[None]:
 
     def job(view: View) -> None:
         action = _found_again(question, view, arguments)
-        carry_out(question.folder.session, view, action.plan(), action.title)
+        carry_out_and_open(ls, question.folder, view, action.plan(), action.title)
 
     return question.when_complete(job)
-
-
-def _cold_fixes(question: Question, view: View, lines: range) -> Iterator[lsp.CodeAction]:
-    file = CheckedFile(view, question.path, question.note, Screen(view.workspace), lines)
-    for diagnostic in diagnose(file, [RULE_BY_CODE["cold-node"]]):
-        node = diagnostic.problem.node
-        shown = to_diagnostic(diagnostic, question.encoding)
-        assert node
-        for title, verb in _COLD_FIXES:
-            yield lsp.CodeAction(title, "quickfix", [shown], command=node_command(question, title, verb, node))
 
 
 def _offered(ls: Server, question: Question, view: View, action: Action, span: Span) -> list[lsp.CodeAction]:
@@ -135,8 +126,13 @@ def _offered(ls: Server, question: Question, view: View, action: Action, span: S
     ):
         offer.command = lsp.Command(title=action.title, command=_RUN, arguments=[data])
     elif changes:
-        offer.edit = to_edit(ls, question.folder, view, changes)
+        _leave_to_editor(ls, question, view, offer, changes)
     return [offer]
+
+
+def _leave_to_editor(ls: Server, question: Question, view: View, offer: lsp.CodeAction, changes: Changes) -> None:
+    offer.edit = to_edit(ls, question.folder, view, ready_to_open(ls, changes))
+    offer.command = opening_command(ls, question.folder, changes)
 
 
 def _is_for_the_editor(ls: Server, question: Question, changes: Changes) -> bool:

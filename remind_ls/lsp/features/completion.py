@@ -30,6 +30,8 @@ _KINDS = {
     "date": lsp.CompletionItemKind.Event,
     "heading": lsp.CompletionItemKind.Field,
     "tag": lsp.CompletionItemKind.Keyword,
+    "property": lsp.CompletionItemKind.Property,
+    "value": lsp.CompletionItemKind.Value,
     "keyword": lsp.CompletionItemKind.Keyword,
     "unwritten": lsp.CompletionItemKind.Text,
 }
@@ -51,6 +53,8 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
     def answer(view: View) -> Json:
         line = question.text.lines[point.line]
         found = complete(view, question.path, point) or complete_entity(view, line, point)
+        if ls.is_neovim and not ls.wants("replaces"):
+            found = [_before_brackets(suggestion, line, point) for suggestion in found]
         # Most suggestions replace the same columns, so each range is converted once.
         ranges = {
             (start, end): convert.to_json_range(span_in(line, start, end, point.line), question.encoding)
@@ -60,9 +64,16 @@ def completion(ls: Server, params: lsp.CompletionParams) -> object:
             _item(question, point, suggestion, rank, ranges[suggestion.start, suggestion.end])
             for rank, suggestion in enumerate(found)
         ]
+        if ls.wants("replaces"):
+            for item, suggestion in zip(items, found, strict=True):
+                item["data"] = item.get("data", {}) | {"replaces": line[point.column : suggestion.end]}
         # Ranked and capped here, so the editor must ask again for each letter.
         return {"isIncomplete": bool(items), "items": items}
 
+    service = question.folder.service
+    searches_words = "[[^^" in question.text.lines[point.line][: point.column]
+    if searches_words and (not service.ready.is_set() or service.workspace.store.words.any_waiting()):
+        return question.when_complete(answer)
     return question.when_listed(answer, ls.pool)
 
 
@@ -106,6 +117,13 @@ def add_block_id(ls: Server, arguments: Json) -> Future[None]:
             carry_out(question.folder.session, view, Changes().add(question.path, [block.edit]), f"add ^{wanted}")
 
     return question.when_complete(job)
+
+
+def _before_brackets(suggestion: Suggestion, line: str, point: Point) -> Suggestion:
+    """Neovim's own completion replaces nothing after the cursor, so without our plugin it would double the brackets."""
+    rest = line[point.column : suggestion.end]
+    kept = len(rest) - len(rest.rstrip("]")) if suggestion.text.endswith("]]") else 0
+    return suggestion._replace(end=suggestion.end - kept, text=suggestion.text[:-kept]) if kept else suggestion
 
 
 def _item(question: Question, point: Point, suggestion: Suggestion, rank: int, replaced: Range) -> Json:

@@ -8,7 +8,7 @@ from lsprotocol import types as lsp
 from remind_ls.lsp import convert
 from remind_ls.lsp.connection import Connection
 from remind_ls.lsp.folders import Folders
-from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic
+from remind_ls.notes.diagnostics.problems import CheckedFile, CheckedText, Diagnostic
 from remind_ls.notes.diagnostics.rules import diagnose, rules_for
 from remind_ls.text.positions import Encoding
 from remind_ls.workspace.buffers.view import View
@@ -35,6 +35,7 @@ class Publisher:
         self._outdated = False
         self._closed = threading.Event()
         self._published: dict[str, tuple[object, list[lsp.Diagnostic]]] = {}
+        self._checked: dict[str, CheckedText] = {}
         self._thread = threading.Thread(target=self._run, name="diagnostics", daemon=True)
         self._thread.start()
 
@@ -60,6 +61,7 @@ class Publisher:
             if self._closed.is_set():
                 return
             documents = dict(self._folders.documents)
+            self._checked = {uri: text for uri, text in self._checked.items() if uri in documents}
             for uri in self._published.keys() - documents.keys():
                 del self._published[uri]
                 self._connection.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
@@ -84,7 +86,8 @@ class Publisher:
         if uri is None:
             return
         version, encoding = view.drafts[path].version, self._connection.encoding
-        file = CheckedFile(view, path, view.drafts[path].note, Screen(view.workspace))
+        file = CheckedFile(view, path, view.drafts[path].note, Screen(view.workspace), earlier=self._checked.get(uri))
+        self._checked[uri] = file.text
         diagnostics = diagnose(file, rules_for("editor"))[:_MOST_PROBLEMS]
         found = [to_diagnostic(diagnostic, encoding) for diagnostic in diagnostics]
         if self._published.get(uri) != (version, found):

@@ -25,7 +25,7 @@ def prepare(ls: Server, params: lsp.CallHierarchyPrepareParams) -> object:
         vertex = graph.vertex_at(view, question.path, question.point(params.position))
         return [_item(question.folder, vertex)] if vertex else None
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def incoming_calls(ls: Server, params: lsp.CallHierarchyIncomingCallsParams) -> object:
@@ -53,7 +53,7 @@ def _calls(ls: Server, item: lsp.CallHierarchyItem, *, outward: bool) -> object:
             for other, spans in neighbours_of(view, vertex).items()
         ]
 
-    return folder.service.submit(answer)
+    return folder.service.submit(answer, searches=False)
 
 
 def _item(folder: Folder, vertex: graph.Vertex) -> lsp.CallHierarchyItem:

@@ -1,22 +1,29 @@
 """The words of a hover."""
 
+import os
+from contextlib import suppress
+from math import ceil
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
 
-from remind_ls.episodes.in_notes import entity_at, summary_of
+from remind_ls.episodes.in_notes import entity_at, subject_at, summary_of
+from remind_ls.episodes.results import ShownEpisode
 from remind_ls.lsp import convert
 from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.server import Server
 from remind_ls.notes.queries.annotations import last_changes
 from remind_ls.notes.queries.backlinks import pending_mentions
+from remind_ls.notes.queries.cold_notes import ColdNotes
 from remind_ls.notes.queries.preview import clip, describe_heat, preview
 from remind_ls.notes.queries.subjects import Followed, place_at
 from remind_ls.notes.queries.tags import tag_uses
 from remind_ls.notes.refactor.transfer import definition_span
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.markdown.note import Note, label_key
+from remind_ls.syntax.media import medium_of
 from remind_ls.text.display import count, when
+from remind_ls.text.labels import provenance, warnings
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target
@@ -32,18 +39,32 @@ class Description(NamedTuple):
     name: str = ""
     facts: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()
+    picture: str = ""
+    """The URI of an image in the workspace."""
 
 
 def describe_target(folder: Folder, view: View, target: Target) -> Description:
     found = preview(view, target)
     facts = [] if target.place else ["the heading or block is missing"]
+    if medium_of(found.path):
+        with suppress(OSError):
+            facts.append(f"{ceil(os.path.getsize(view.workspace.locate(found.path)) / 1024):,} KB")
     if found.node:
         heat = describe_heat(found.node, found.temperature, view.workspace.settings.temperature)
         facts += [f"temperature {found.temperature:.2f} ({heat})", count(found.tokens, "token")]
+    cold = ColdNotes(view)
+    if last_use := cold.last_use(found.path):
+        facts.append(f"not read or edited for {cold.age(last_use)}")
     backlinks = count(found.backlinks, "backlink")
     facts.append(backlinks if folder.service.ready.is_set() else f"{backlinks} so far")
     name = f"{found.path}:{found.line + 1}" if found.node or found.text else found.path
-    return Description(found.text, name, tuple(facts))
+    subject = subject_at(view, found.path, found.line)
+    listed = tuple(map(_episode_line, (subject[0], *subject[1]))) if subject else ()
+    return Description(found.text, name, tuple(facts), listed, _picture(folder, found.path))
+
+
+def _picture(folder: Folder, path: str) -> str:
+    return folder.uri(path) if medium_of(path) == "image" else ""
 
 
 def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> Description | None:
@@ -62,10 +83,11 @@ def describe_link(folder: Folder, view: View, path: str, followed: Followed) -> 
 
 
 def describe_spot(folder: Folder, view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
-    """A tag, an entity, or a heading with what memory knows about it."""
+    """A tag, an entity, an episode or a heading, with what memory knows about it."""
     return (
         _describe_tag(view, note, point)
         or _describe_entity(view, path, point)
+        or _describe_episode(view, path, note, point)
         or _describe_heading(folder, view, path, note, point)
     )
 
@@ -90,11 +112,24 @@ def _describe_entity(view: View, path: str, point: Point) -> tuple[Description, 
     if summary is None:
         return None
     facts = (count(summary.entity.mentions, "episode"), count(summary.concepts, "concept"))
-    latest = tuple(
-        f"{episode.created.date()} {episode.type}: {shorten(' '.join(episode.content.split()), 120)}"
-        for episode in summary.latest
-    )
-    return Description("", summary.entity.id, facts, latest), span
+    return Description("", summary.entity.id, facts, tuple(map(_episode_line, summary.latest))), span
+
+
+def _describe_episode(view: View, path: str, note: Note, point: Point) -> tuple[Description, Span] | None:
+    found, index = subject_at(view, path, point.line), note.block_at(point.line)
+    if found is None or index is None:
+        return None
+    episode, others = found
+    standing = () if "standing" in episode else ("current",)
+    return Description(
+        "", episode["id"], standing, (_episode_line(episode), *map(_episode_line, others))
+    ), note.span_of(index)
+
+
+def _episode_line(episode: ShownEpisode) -> str:
+    origin = " ".join([(episode["created_at"] or "")[:10], episode["episode_type"], *provenance(episode)])
+    warned = "".join(f" ({warning})" for warning in warnings(episode))
+    return f"{origin}: {shorten(' '.join(episode['content'].split()), 120)}{warned}"
 
 
 def _describe_heading(
@@ -114,11 +149,12 @@ def _describe_heading(
 
 def markup(ls: Server, description: Description, capability: str) -> lsp.MarkupContent:
     """As Markdown, unless that is missing from the formats that the client's `capability` lists."""
-    quoted, name, facts, listed = description
+    quoted, name, facts, listed, picture = description
     formats = ls.capability(capability)
     is_plain = isinstance(formats, list | tuple) and lsp.MarkupKind.Markdown not in formats
     if not is_plain:
-        quoted = convert.code_block(quoted) if quoted else ""
+        in_its_place = "gx here opens the picture" if ls.is_neovim else ""  # Neovim draws only these words.
+        quoted = convert.code_block(quoted) if quoted else f"![{in_its_place}]({picture})" if picture else ""
         name = convert.code_span(name) if name else ""
         listed = tuple(convert.code_span(line) for line in listed)
     headline = " · ".join(part for part in (name, *facts) if part)

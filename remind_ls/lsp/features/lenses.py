@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 from remind_ls.lsp import convert
 from remind_ls.lsp.commands import personal
 from remind_ls.lsp.commands.nodes import node_command, revision_commands
+from remind_ls.lsp.features.cold import offer_lenses
 from remind_ls.lsp.queries import Question, ask_about
 from remind_ls.lsp.server import Server
 from remind_ls.notes.queries.annotations import Annotation, annotations
@@ -35,9 +36,9 @@ def code_lenses(ls: Server, params: lsp.CodeLensParams) -> object:
         lenses = [_lens(line, command) for line, command in personal.lenses(question, view)]
         for annotation in annotations(view, question.path, question.note):
             lenses += [_lens(annotation.node.line, command) for command in _commands(question, annotation)]
-        return lenses
+        return lenses + [_lens(line, command) for line, command in offer_lenses(question, view)]
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def _lens(line: int, command: lsp.Command) -> lsp.CodeLens:
@@ -72,7 +73,7 @@ def inlay_hints(ls: Server, params: lsp.InlayHintParams) -> object:
             for point, label in sorted(labels)
         ]
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def _block_labels(question: Question, view: View, lines: range) -> Iterator[tuple[Point, str]]:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from lsprotocol import types as lsp
 
 from remind_ls.episodes.in_notes import entity_at, entity_references
+from remind_ls.lsp.features.base_hover import hover_base_block, hover_base_link
 from remind_ls.lsp.features.hover import Description, describe_link, describe_spot, markup
+from remind_ls.lsp.features.new_notes import offer_to_create
 from remind_ls.lsp.queries import Question, ask_about
 from remind_ls.lsp.server import Server
 from remind_ls.nodes.pins import warm_link_target
 from remind_ls.notes.queries import navigation
+from remind_ls.notes.queries.early_backlinks import early_references
 from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.text.positions import Point, Span
 from remind_ls.verbs.results import EditorLocation
@@ -23,8 +26,10 @@ def register(server: Server) -> None:
 
 
 def definition(ls: Server, params: lsp.DefinitionParams) -> object:
-    def answer(question: Question, _view: View, followed: Followed) -> list[EditorLocation] | None:
+    def answer(question: Question, view: View, followed: Followed) -> list[EditorLocation] | None:
         found = navigation.definition(question.path, followed)
+        if found is None:
+            offer_to_create(ls, question, view, followed.link)
         return [question.folder.json_location(found)] if found else None
 
     return _follow_link(ls, params.text_document, params.position, answer)
@@ -34,11 +39,15 @@ def hover(ls: Server, params: lsp.HoverParams) -> object:
     def shown(question: Question, description: Description, span: Span) -> lsp.Hover:
         return lsp.Hover(markup(ls, description, "text_document.hover.content_format"), question.range(span))
 
-    def on_link(question: Question, view: View, followed: Followed) -> lsp.Hover | None:
+    def on_link(question: Question, view: View, followed: Followed) -> object:
+        if table := hover_base_link(ls, question, followed):
+            return table
         description = describe_link(question.folder, view, question.path, followed)
         return shown(question, description, followed.note.link_span(followed.link)) if description else None
 
-    def elsewhere(question: Question, view: View, point: Point) -> lsp.Hover | None:
+    def elsewhere(question: Question, view: View, point: Point) -> object:
+        if table := hover_base_block(ls, question, point):
+            return table
         found = describe_spot(question.folder, view, question.path, question.note, point)
         return shown(question, *found) if found else None
 
@@ -50,18 +59,26 @@ def references(ls: Server, params: lsp.ReferenceParams) -> object:
     if question is None:
         return None
 
+    folder, point = question.folder, question.point(params.position)
+    with_declaration = params.context.include_declaration
+    entity = None if question.note.link_at(point) else entity_at(question.text.lines[point.line], point)
+
     def answer(view: View) -> list[EditorLocation]:
-        point = question.point(params.position)
-        with_declaration = params.context.include_declaration
-        entity = None if question.note.link_at(point) else entity_at(question.text.lines[point.line], point)
         if entity:
             entity_id, _ = entity
             found = entity_references(view, entity_id)
         else:
             found = navigation.references(view, question.path, point, with_declaration=with_declaration)
-        return [question.folder.json_location(location) for location in found]
+        return list(map(folder.json_location, found))
 
-    return question.when_complete(answer)
+    def answer_early() -> object:
+        folder.workspace.scan.listed.wait()
+        found = early_references(question.view(), question.path, point, with_declaration=with_declaration)
+        return question.when_linked(answer, polls=False) if found is None else list(map(folder.json_location, found))
+
+    if entity or folder.service.ready.is_set():
+        return question.when_linked(answer, polls=False)
+    return ls.pool.submit(answer_early)
 
 
 def _follow_link(
@@ -78,6 +95,7 @@ def _follow_link(
     question = ask_about(ls, document)
     if question is None:
         return None
+    ls.notice_use_of(document.uri)
     point = question.point(position)
     folder = question.folder
 
@@ -86,7 +104,7 @@ def _follow_link(
         followed = follow(view, question.path, point)
         if followed is None:
             if elsewhere and try_later and not folder.service.ready.is_set():
-                return when_complete()
+                return when_linked()
             return elsewhere(question, view, point) if elsewhere else None
         if followed.depends_on_other_notes and try_later:
             return try_later()
@@ -96,11 +114,11 @@ def _follow_link(
             folder.service.in_passing(lambda: warm_link_target(folder.session, target))
         return answer
 
-    def when_complete() -> object:
-        return question.when_complete(attempt)
+    def when_linked() -> object:
+        return question.when_linked(attempt)
 
     def when_listed() -> object:
-        return question.when_listed(lambda view: attempt(view, when_complete), ls.pool)
+        return question.when_listed(lambda view: attempt(view, when_linked), ls.pool)
 
     is_listed = folder.workspace.scan.listed.is_set()
-    return attempt(question.view(), when_complete if is_listed else when_listed)
+    return attempt(question.view(), when_linked if is_listed else when_listed)

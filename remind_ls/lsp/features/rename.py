@@ -13,7 +13,7 @@ from remind_ls.lsp.folder import Folder
 from remind_ls.lsp.queries import ask_about
 from remind_ls.lsp.server import Server
 from remind_ls.notebook.private_moves import keep_excluded
-from remind_ls.notes.changes import Changes
+from remind_ls.notes.changes import Changes, applied
 from remind_ls.notes.refactor.move import plan_move
 from remind_ls.notes.refactor.relink import moved_path
 from remind_ls.notes.refactor.rename import renaming_at
@@ -22,6 +22,7 @@ from remind_ls.text.lines import well_formed
 from remind_ls.verbs.planned_edits import carry_out
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.edit_times import date_notes
 
 
 def register(server: Server) -> None:
@@ -41,7 +42,7 @@ def prepare_rename(ls: Server, params: lsp.PrepareRenameParams) -> object:
         found = renaming_at(view, question.path, question.point(params.position))
         return lsp.PrepareRenamePlaceholder(convert.to_range(found.span, ls.encoding), found.name) if found else None
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def rename(ls: Server, params: lsp.RenameParams) -> object:
@@ -54,10 +55,11 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
         catch_up(folder.workspace)  # A link written a moment ago, by anybody, must not be missed.
         found = renaming_at(view, question.path, question.point(params.position))
         if found is None:
-            raise UsageError("there is no link, heading, tag, block id, footnote or label here to rename")
+            raise UsageError("there is no link, heading, tag, property, block id, footnote or label here to rename")
         if not view.is_text(question.path):
             raise UsageError(f"{question.path} is not UTF-8, so nothing in it can be renamed; save it as UTF-8 first")
         changes = found.plan(well_formed(params.new_name))
+        _expect_upkeep(view, changes)
         if ls.wants("renamesOnDisk"):
             carry_out(folder.session, view, changes, _snapshot_message(found.name, params.new_name, changes))
             keep_excluded(folder.workspace, changes.moves)
@@ -67,7 +69,18 @@ def rename(ls: Server, params: lsp.RenameParams) -> object:
             return to_edit(ls, folder, view, changes)
         return _move_on_disk(ls, folder, view, changes)
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
+
+
+def _expect_upkeep(view: View, changes: Changes) -> None:
+    """So that the notes which a rename changes stay as cold as they were. Unsaved text is a person's own edit."""
+    workspace = view.workspace
+    date_notes(workspace, lambda path: path in changes.edits or moved_path(changes.moves, path) != path)
+    for path, replacements in changes.edits.items():
+        text = view.text(path)
+        if text and path not in view.changed_drafts:
+            for name in {path, moved_path(changes.moves, path)}:
+                workspace.buffers.upkeep.expect(name, text, applied(text, replacements))
 
 
 def _move_on_disk(ls: Server, folder: Folder, view: View, changes: Changes) -> lsp.WorkspaceEdit:
@@ -111,9 +124,10 @@ def will_rename_files(ls: Server, params: lsp.RenameFilesParams) -> Future[lsp.W
             changes = plan_move(view, moves[folder])
             if not folder.moves.leave_to_editor(moves[folder]):
                 return lsp.WorkspaceEdit()
+            _expect_upkeep(view, changes)
             return to_edit(ls, folder, view, changes, text_only=True)
 
-        return folder.service.submit(job)
+        return folder.service.submit(job, searches=False)
 
     plans = [plan(folder) for folder in moves]
 

@@ -66,7 +66,7 @@ def workspace_symbols(ls: Server, params: lsp.WorkspaceSymbolParams) -> Future[l
     query = well_formed(params.query)
 
     def search(folder: Folder) -> Future[list[tuple[int, lsp.SymbolInformation]]]:
-        return folder.service.submit(lambda: list(_symbols(folder, View(folder.workspace), query)))
+        return folder.service.submit(lambda: list(_symbols(folder, View(folder.workspace), query)), searches=False)
 
     searches = [search(folder) for folder in ls.folders.main()]
 
@@ -138,19 +138,20 @@ def document_links(ls: Server, params: lsp.DocumentLinkParams) -> object:
                 links.append(lsp.DocumentLink(question.range(span), question.folder.uri(target.path) + line))
         return links
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def document_highlights(ls: Server, params: lsp.DocumentHighlightParams) -> object:
     question = ask_about(ls, params.text_document)
     if question is None:
         return None
+    ls.notice_use_of(params.text_document.uri)
 
     def answer(view: View) -> list[lsp.DocumentHighlight]:
         spans = highlights.highlights(view, question.path, question.note, question.point(params.position))
         return [lsp.DocumentHighlight(question.range(span)) for span in spans]
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)
 
 
 def all_tokens(ls: Server, params: lsp.SemanticTokensParams) -> object:
@@ -177,4 +178,4 @@ def _tokens(question: Question | None, lines: range | None) -> object:
             line, column = start.line, first
         return lsp.SemanticTokens(data)
 
-    return question.when_complete(answer)
+    return question.when_linked(answer)

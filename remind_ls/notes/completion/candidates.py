@@ -3,6 +3,7 @@
 import re
 
 from remind_ls.notes.completion.links import LinkCompleter
+from remind_ls.notes.completion.properties import complete_property
 from remind_ls.notes.completion.suggestions import Cursor, Suggestion
 from remind_ls.notes.queries.fuzzy import best_first
 from remind_ls.notes.queries.tags import all_tags
@@ -77,7 +78,7 @@ def complete(view: View, path: str, point: Point) -> list[Suggestion]:
         return [_bracketed(cursor, found.start(1), name, "keyword", "") for name in names]
     if cursor.block and cursor.block.front_matter:
         found = typed(_LISTED_TAG) if _is_in_tag_list(cursor, text.lines) else None
-        return _tags(cursor, found.start(1)) if found else []
+        return _tags(cursor, found.start(1)) if found else complete_property(cursor)
     found = typed(_TAG)
     if found and (found[1] or line[: found.start()].strip()):  # A lone `#` starts a heading.
         return _tags(cursor, found.start(1))

@@ -19,10 +19,10 @@ from remind_ls.notes.link_text import (
     stem_of,
     wiki_escaped,
 )
+from remind_ls.notes.periodic import PeriodicNotes
 from remind_ls.notes.queries.fuzzy import Names, best_first, grades, plain
 from remind_ls.notes.queries.name_index import NameEntry, directory, find_files, find_headings, unwritten_names
 from remind_ls.notes.style import Form, style_of
-from remind_ls.notes.templates import DailyNotes
 from remind_ls.syntax.file_formats import is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import is_external, markdown_destination, wiki_destination
 from remind_ls.syntax.markdown.labels import shorten
@@ -71,9 +71,10 @@ class LinkCompleter:
         end = cursor.end_of(rf"[^\[\]|;{'' if in_fragment else '#'}]*?(?=(?:(?:\\?\||[#;])[^\[\]]*)?\]\])")
         is_closed = re.match(r"(?:(?:\\?\||[#;])[^\[\]]*)?\]\]", line[end:]) is not None
         is_last = not is_closed or line.startswith("]]", end)
-        closing = ""
-        if not is_closed:
-            closing = "]" if line.startswith("]", end) else "]]"
+        # Brackets that are there already are written again, so that the cursor ends after them.
+        closing = "]]" if is_last else ""
+        if is_last:
+            end += 2 if is_closed else line.startswith("]", end)
         in_front_matter = bool(cursor.block and cursor.block.front_matter)
         self._wiki = not (self._style.markdown_only and is_last and not in_front_matter)
 
@@ -92,7 +93,7 @@ class LinkCompleter:
             else:
                 shown = choice.shown or (stem_of(choice.path) if choice.kind == "block" else choice.label)
                 link = f"[{bracket_escaped(shown)}]({choice.name}{choice.fragment})"
-                edit = start - 2, end + 2 - len(closing), link
+                edit = start - 2, end, link
             suggestions.append(choice.suggestion(*edit))
         return suggestions
 
@@ -237,7 +238,7 @@ class LinkCompleter:
             days = [(query, day)]
         if not days:
             return
-        daily = DailyNotes(self._view.workspace)
+        daily = PeriodicNotes(self._view.workspace)
         for name, day in days:
             path = daily.path(day)
             file = self._view.store.files.get(path)

@@ -51,8 +51,6 @@ def may_be_anchored(view: View, origin: str, link: Destination, path: str) -> bo
         return True
     if is_in_a_comment_for_hooks(view, path, fragment.lstrip("+")):
         return True
-    if not link.name and _may_be_an_outside_label(view, site, fragment):
-        return True
     for included in included_by(view, path, note):
         if included is None or (is_note(included) and view.resolver.outline(included).find(fragment)):
             return True
@@ -97,8 +95,7 @@ def included_by(view: View, path: str, note: Note, depth: int = _DEEPEST_INCLUDE
 
 
 def includers_of(view: View, path: str) -> list[str]:
-    file = view.store.files.get(path) if view.dialects.sites else None
-    return view.store.relations.includers(file.id) if file else []
+    return view.includers(path) if view.dialects.sites else []
 
 
 def works_where_it_is_included(view: View, origin: str, link: Destination) -> bool:
@@ -119,8 +116,8 @@ def _may_be_on_the_site(view: View, site: Site, origin: str, link: Destination, 
     if link.form == "label" and _may_be_an_outside_label(view, site, name):
         return True
     is_url = link.form in ("", "html") and not is_note(name)
-    if is_url and name.startswith("/") and not site.adds_base and not f"{name}/".startswith(site.base):
-        return True  # Something else on the same host.
+    if is_url and name.startswith("/") and not site.is_inside(name):
+        return True
     if is_url and not name.startswith("/") and view.resolver.address_of(origin, Way("route")) is None:
         # The page's own route is not known, so only a link to an attachment can be told.
         return posixpath.splitext(name)[1] in ("", *HTML.suffixes) or link.form == "html"
@@ -139,6 +136,7 @@ def may_be_at(view: View, site: Site, ways: Iterable[Way], name: str) -> bool:
         if (
             leaves_site
             or site.may_build(way, address)
+            or (way.kind == "route" and site.is_redirected(address))
             or any(_is_ignored(view, path) for path in _sources(site, way, address))
         ):
             return True
@@ -149,7 +147,7 @@ def _may_be_an_outside_label(view: View, site: Site, label: str) -> bool:
     """One that is nearly one of the site's own is more likely a slip."""
     if not site.has_outside_labels:
         return False
-    own = [plain(name) for _, name, _ in view.store.files.all_named(["label"])]
+    own = [plain(name) for _, name, _ in view.all_named(["label"])]
     return not closest(label, own, least_score=_NEARLY_THE_SAME)
 
 
@@ -157,7 +155,7 @@ def _sources(site: Site, way: Way, address: str) -> list[str]:
     """The files from which a page at an address would most likely come."""
     if way.kind == "file":
         return [address + ending for ending in way.endings]
-    if way.kind != "route":
+    if way.kind not in ("route", "page id"):
         return []
     inner = address.rstrip("/").removesuffix(".html")
     places = [place for place in (*site.pages, *site.assets) if inner.startswith(place.route)]
@@ -167,4 +165,4 @@ def _sources(site: Site, way: Way, address: str) -> list[str]:
 def _is_ignored(view: View, path: str) -> bool:
     """What is kept out of git is made by a build, and so is missing from a fresh clone."""
     is_inside = bool(path) and not path.startswith("..") and not is_network_path(path)
-    return is_inside and view.workspace.ignores(path)
+    return is_inside and view.ignores(path)

@@ -1,15 +1,14 @@
-"""The cold text in a note that is worth acting on. In an old workspace almost everything is cold."""
+"""The cold text in a note that is worth acting on: by the calendar, or by temperature where a workspace sets that."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from remind_ls.notes.diagnostics.problems import CheckedFile, Problem
+from remind_ls.notes.queries.cold_notes import ColdNote, ColdNotes, is_boilerplate
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.text.positions import span_in
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.compile.overrides import subtree
-
-_NOTES_THAT_MAKE_BOILERPLATE = 5
 
 
 class Cold(NamedTuple):
@@ -18,17 +17,33 @@ class Cold(NamedTuple):
     """Of the block, or of the whole section under a heading."""
     temperature: float
     """Of its warmest part."""
+    message: str
+    note: ColdNote | None = None
+    """Where a whole note is cold by the calendar."""
 
 
 def cold_nodes(file: CheckedFile) -> Iterator[Problem]:
-    for node, tokens, temperature in cold_text(file.view, file.path):
+    for node, _, _, message, _ in cold_text(file.view, file.path):
         first_line = node.content.partition("\n")[0]
-        what = "section" if node.type == "heading" else "block"
-        message = f"This {what} has gone cold: {tokens} tokens at temperature {temperature:.2f}."
         yield Problem(span_in(first_line, 0, len(first_line), node.line), message, node=node)
 
 
 def cold_text(view: View, path: str) -> list[Cold]:
+    if view.workspace.config.sets_temperatures:
+        return _by_temperature(view, path)
+    notes = ColdNotes(view)
+    note = notes.to_review(path)
+    return [as_cold_text(view, notes, note)] if note else []
+
+
+def as_cold_text(view: View, notes: ColdNotes, note: ColdNote) -> Cold:
+    """A note is read as a whole, so it gets one hint, at its top."""
+    clock = view.store.heat.clock()
+    warmest = max(node.temperature(clock) for node in note.nodes)
+    return Cold(note.nodes[0], note.tokens, warmest, f"Not read or edited for {notes.age(note.last_use)}.", note)
+
+
+def _by_temperature(view: View, path: str) -> list[Cold]:
     """The largest outermost cold blocks and wholly cold sections, in the note's order."""
     settings = view.workspace.settings
     limits = settings.diagnostics
@@ -50,12 +65,10 @@ def cold_text(view: View, path: str) -> list[Cold]:
         else:
             index += len(section)
             if sum(part.tokens for part in section) >= limits.cold_min_tokens:
-                tokens = sum(part.tokens for part in section if not _is_boilerplate(view, part))
+                tokens = sum(part.tokens for part in section if not is_boilerplate(view, part))
                 if tokens >= limits.cold_min_tokens:
-                    found.append(Cold(node, tokens, warmest))
+                    what = "section" if node.type == "heading" else "block"
+                    message = f"This {what} has gone cold: {tokens} tokens at temperature {warmest:.2f}."
+                    found.append(Cold(node, tokens, warmest, message))
     largest = sorted(found, key=lambda cold: -cold.tokens)[: limits.cold_max_per_note]
     return sorted(largest, key=lambda cold: cold.node.line)
-
-
-def _is_boilerplate(view: View, node: NodeRow) -> bool:
-    return view.store.nodes.files_with_hash(node.hash, _NOTES_THAT_MAKE_BOILERPLATE) == _NOTES_THAT_MAKE_BOILERPLATE

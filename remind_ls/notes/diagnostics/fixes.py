@@ -20,6 +20,7 @@ from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.destinations import Destination, is_attachment, parts_of
 from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import NoteLink
+from remind_ls.workspace.buffers.view import View
 
 Offers = Iterator[tuple[str, Changes]]
 _MOST_RIVALS_OFFERED = 5
@@ -33,23 +34,25 @@ class Fix(NamedTuple):
     """If it has a single offer, `check --fix` applies that."""
 
 
-def _create_note(at: Selection, problem: Problem) -> Offers:
-    _, link = _link_of(problem)
-    if (
-        not link.wiki
-        and at.view.dialects.site_of(at.path)
-        and (link.form or link.name[0] == "/" or not is_note(link.name))
-    ):
-        return  # It does not say where the file would be.
-    path, text = new_note(at.view.workspace, link, at.path)
+def note_for_link(view: View, origin: str, link: Destination) -> Changes | None:
+    """The making of the note that a link is waiting for. None if no note can be made there."""
+    if not link.wiki and view.dialects.site_of(origin) and (link.form or link.name[0] == "/" or not is_note(link.name)):
+        return None  # It does not say where the file would be.
+    path, text = new_note(view.workspace, link, origin)
     heading = link.name if link.source else _heading_for(link)
     if heading and not heading.startswith("^"):
         text = f"{text.rstrip()}\n\n## {heading}\n".lstrip()
     try:
-        check_new_path(at.view, path)
+        check_new_path(view, path)
     except RemindError:
-        return  # No note can be made there.
-    yield f"Create {path}", Changes(created={path: text})
+        return None
+    return Changes(created={path: text})
+
+
+def _create_note(at: Selection, problem: Problem) -> Offers:
+    changes = note_for_link(at.view, at.path, _link_of(problem)[1])
+    if changes:
+        yield f"Create {next(iter(changes.created))}", changes
 
 
 def _similar_files(at: Selection, problem: Problem) -> Offers:

@@ -39,13 +39,14 @@ _TEXT_FRAGMENT = ":~:"
 
 
 def unwritten_notes(file: CheckedFile) -> Iterator[Problem]:
-    for link, name in _links_to_missing_files(file):
-        if link.destination.wiki and not is_attachment(link.destination):
+    for link, name in file.links_to_missing_files:
+        is_contents = name.strip("_").lower() == "toc"  # As VitePress, GitLab and Azure DevOps write it.
+        if link.destination.wiki and not is_attachment(link.destination) and not is_contents:
             yield _problem(link, f"There is no note named {name} yet.")
 
 
 def missing_notes(file: CheckedFile) -> Iterator[Problem]:
-    for link, name in _links_to_missing_files(file):
+    for link, name in file.links_to_missing_files:
         if link.destination.form == "label":
             yield _problem(link, f"No page has the label {name}.")
         elif not link.destination.wiki and not is_attachment(link.destination):
@@ -53,7 +54,7 @@ def missing_notes(file: CheckedFile) -> Iterator[Problem]:
 
 
 def missing_attachments(file: CheckedFile) -> Iterator[Problem]:
-    for link, name in _links_to_missing_files(file):
+    for link, name in file.links_to_missing_files:
         if is_attachment(link.destination) and link.destination.form != "label":
             message = f"There is no file named {name}." if link.destination.wiki else f"{name} does not exist."
             yield _problem(link, message)
@@ -82,10 +83,10 @@ def missing_lines(file: CheckedFile) -> Iterator[Problem]:
 
 def empty_links(file: CheckedFile) -> Iterator[Problem]:
     site = file.view.dialects.site_of(file.path)
-    for written, span in () if site and site.allows_empty_links(file.path) else file.links:
+    for written, span in () if site and site.allows_empty_links(file.path) else file.text.links_without_targets:
         link = written.link
         is_anchor = file.note.blocks[written.block].text.startswith("{", link.end)  # As in `[](){ #id }`.
-        if link.style == "inline" and not link.target.text and link.label.text.strip() and not is_anchor:
+        if link.style == "inline" and link.label.text.strip() and not is_anchor:
             yield Problem(span, "This link has no destination.", written)
 
 
@@ -122,7 +123,7 @@ def missing_pages(file: CheckedFile) -> Iterator[Problem]:
 def missing_blocks(file: CheckedFile) -> Iterator[Problem]:
     for link in file.unresolved_links:
         if link.destination.node_id:
-            yield _problem(link, f"There is no node with the id {link.destination.node_id}.")
+            yield _problem(link, f"There is no block with the id {link.destination.node_id}.")
     for link, target, name in _links_to_missing_places(file):
         if name.startswith("^"):
             yield _problem(link, f"There is no block {name} in {_note_name(file, target)}.", target)
@@ -130,7 +131,7 @@ def missing_blocks(file: CheckedFile) -> Iterator[Problem]:
 
 def ambiguous_names(file: CheckedFile) -> Iterator[Problem]:
     for link, target in file.resolved_links:
-        if target.rivals and target.rule == "name":
+        if target.rivals and target.rule == "name" and not _is_made_by_its_site(file, link.destination):
             others = ", ".join(target.rivals[:_MOST_RIVALS_NAMED])
             if len(target.rivals) > _MOST_RIVALS_NAMED:
                 others += ", …"
@@ -168,7 +169,9 @@ def missing_footnotes(file: CheckedFile) -> Iterator[Problem]:
 def missing_labels(file: CheckedFile) -> Iterator[Problem]:
     for written, span, text in _undefined_labels(file):
         link = written.link
-        if link.style != "footnote" and not _is_subscript(link, text) and not _is_row_of_brackets(link, text):
+        if link.style != "footnote" and not any(
+            test(link, text) for test in (_is_subscript, _is_row_of_brackets, _is_tex)
+        ):
             yield Problem(span, f"The label [{link.label.text}] is not defined.", written)
 
 
@@ -191,29 +194,23 @@ def _note_name(file: CheckedFile, target: Target) -> str:
     return "this note" if target.path == file.path else target.path
 
 
-def _links_to_missing_files(file: CheckedFile) -> Iterator[tuple[CheckedLink, str]]:
-    """Each with the name of the file."""
-    for link in file.unresolved_links:
-        destination = link.destination
-        if destination.node_id:
-            continue
-        if destination.wiki:
-            yield link, destination.source or destination.name
-            continue
-        name = unquote(destination.name)
-        if not may_be_built(file.view, file.path, destination):
-            yield link, name
-
-
 def _may_be_anchored(file: CheckedFile, link: CheckedLink, target: Target) -> bool:
     return not link.destination.wiki and may_be_anchored(file.view, file.path, link.destination, target.path)
+
+
+def _is_made_by_its_site(file: CheckedFile, link: Destination) -> bool:
+    is_on_site = not link.wiki and file.view.dialects.site_of(file.path) is not None
+    return is_on_site and may_be_built(file.view, file.path, link)
 
 
 def _is_inexact(file: CheckedFile, link: Destination, target: Target) -> bool:
     """A fragment that we can follow, as Obsidian would, and a browser cannot."""
     if link.wiki or not link.fragment or not target.place or target.rule == "label" or not is_note(target.path):
         return False
-    if target.place.kind == "block" or file.view.resolver.outline(target.path).find_exactly(link.fragment):
+    outline = file.view.resolver.outline(target.path)
+    if target.place.kind == "block" or outline.find_exactly(link.fragment):
+        return False
+    if outline.rules.are_guessed and not dict(outline.rules.with_own_ids(outline.places)).get(target.place):
         return False
     # From outside a site, a link to a page's source is followed on GitHub, with its anchors.
     is_from_outside = file.view.dialects.of(file.path) is not file.view.dialects.of(target.path)
@@ -264,9 +261,9 @@ def _is_miscased(file: CheckedFile, link: Destination, target: Target) -> bool:
 
 def _undefined_labels(file: CheckedFile) -> Iterator[tuple[NoteLink, Span, str]]:
     """The references and footnotes with no definition, each with the text of its block."""
-    for written, span in file.links:
-        key = label_key(written.link) if written.link.has_label else None
-        if key and key not in file.note.definitions and not may_be_defined(file.view, file.path, file.note, key):
+    for written, span in file.text.links_with_labels:
+        key = label_key(written.link)
+        if key not in file.note.definitions and not may_be_defined(file.view, file.path, file.note, key):
             yield written, span, file.note.blocks[written.block].text
 
 
@@ -282,6 +279,12 @@ def _is_subscript(link: Link, text: str) -> bool:
     """As in `matrix[i][j]`."""
     before = text[max(link.start - 1, 0) : link.start]
     return re.search(r"[\w\])]$", before) is not None or text.startswith("[", link.end)
+
+
+def _is_tex(link: Link, text: str) -> bool:
+    """In a formula that stands between `\\[` and `\\]` on lines of their own."""
+    before = "\n" + text[: link.start]
+    return before.rfind("\n\\[\n") > before.rfind("\\]")
 
 
 def _is_row_of_brackets(link: Link, text: str) -> bool:

@@ -1,11 +1,14 @@
 """What the finder of a diagnostic rule is given, and what it yields."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from remind_ls.notes.diagnostics.built import may_be_built
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.destinations import Destination, has_template_placeholder
 from remind_ls.syntax.markdown.note import Note, NoteLink
@@ -35,6 +38,7 @@ class Problem(NamedTuple):
     link: NoteLink | None = None
     target: Target | None = None
     node: NodeRow | None = None
+    episode_id: str | None = None
 
 
 class Diagnostic(NamedTuple):
@@ -46,21 +50,13 @@ class Diagnostic(NamedTuple):
 
 
 @dataclass
-class CheckedFile:
-    """One file under check. What several rules need, such as where its links lead, is worked out once."""
+class CheckedText:
+    """What follows from a note's text alone, so that a save or a change elsewhere need not work it out again."""
 
-    view: View
-    path: str
     note: Note
-    """Empty if the file cannot be parsed."""
-    screen: Screen
-    """Says why a note is private. One serves all the files of a check."""
-    lines: range | None = None
-    """If given, only the problems on these lines are wanted."""
-    linked_file_ids: Collection[int] | None = None
-    """The files with a link to or from another, if orphans are wanted."""
-    commit_ages: Mapping[str, int] | None = None
-    """For each path, how many commits ago git last changed it, if stale notes are wanted."""
+    lines: range | None
+    problems: dict[str, list[Problem]] = field(default_factory=dict)
+    """By code, those of the rules that read nothing else."""
 
     @cached_property
     def private_flag(self) -> tuple[int, PrivateFlag] | None:
@@ -90,9 +86,62 @@ class CheckedFile:
                 reportable.append((written, span))
         return reportable
 
+    @cached_property
+    def links_with_labels(self) -> list[tuple[NoteLink, Span]]:
+        return [(written, span) for written, span in self.links if written.link.has_label]
+
+    @cached_property
+    def links_without_targets(self) -> list[tuple[NoteLink, Span]]:
+        return [(written, span) for written, span in self.links if not written.link.target.text]
+
+    @cached_property
+    def links_by_destination(self) -> dict[Destination, list[CheckedLink]]:
+        found = defaultdict(list)
+        for written, span in self.links:
+            if written.destination and written.link.has_target:
+                found[written.destination].append(CheckedLink(written, span, written.destination))
+        return found
+
+
+@dataclass
+class CheckedFile:
+    """One file under check. What several rules need, such as where its links lead, is worked out once."""
+
+    view: View
+    path: str
+    note: Note
+    """Empty if the file cannot be parsed."""
+    screen: Screen
+    """Says why a note is private. One serves all the files of a check."""
+    lines: range | None = None
+    """If given, only the problems on these lines are wanted."""
+    linked_file_ids: Collection[int] | None = None
+    """The files with a link to or from another, if orphans are wanted."""
+    commit_ages: Mapping[str, int] | None = None
+    """For each path, how many commits ago git last changed it, if stale notes are wanted."""
+    earlier: CheckedText | None = None
+    """The `text` of an earlier check, which is used again if the note is the same."""
+
+    @cached_property
+    def text(self) -> CheckedText:
+        earlier = self.earlier
+        is_same = earlier and earlier.note is self.note and earlier.lines == self.lines
+        return earlier if earlier and is_same else CheckedText(self.note, self.lines)
+
+    @property
+    def private_flag(self) -> tuple[int, PrivateFlag] | None:
+        return self.text.private_flag
+
+    @property
+    def links(self) -> list[tuple[NoteLink, Span]]:
+        return self.text.links
+
     @property
     def resolved_links(self) -> list[tuple[CheckedLink, Target]]:
-        """The links that reach a file, though perhaps not the heading or block that they name in it."""
+        """The links that reach a file, though perhaps not the heading or block that they name in it.
+
+        A wiki link to the whole of the only file with its name can have no fault, and is left out.
+        """
         return self._followed_links[0]
 
     @property
@@ -100,17 +149,30 @@ class CheckedFile:
         return self._followed_links[1]
 
     @cached_property
-    def _followed_links(self) -> tuple[list[tuple[CheckedLink, Target]], list[CheckedLink]]:
-        resolved, unresolved = [], []
-        for written, span in self.links:
-            if not written.destination or not written.link.has_target:
+    def links_to_missing_files(self) -> list[tuple[CheckedLink, str]]:
+        """Each with the name of the file."""
+        missing = []
+        is_built = cache(partial(may_be_built, self.view, self.path))
+        for link in self.unresolved_links:
+            destination = link.destination
+            if destination.node_id:
                 continue
-            link = CheckedLink(written, span, written.destination)
-            target = self.view.resolve_cheaply(written.destination, self.path)
-            if target:
-                resolved.append((link, target))
-            elif not self._only_looks_like_a_wiki_link(written):
-                unresolved.append(link)
+            if destination.wiki:
+                missing.append((link, destination.source or destination.name))
+            elif not is_built(destination):
+                missing.append((link, unquote(destination.name)))
+        return missing
+
+    @cached_property
+    def _followed_links(self) -> tuple[list[tuple[CheckedLink, Target]], list[CheckedLink]]:
+        resolved: list[tuple[CheckedLink, Target]] = []
+        unresolved: list[CheckedLink] = []
+        for destination, links in self.text.links_by_destination.items():
+            target = self.view.resolve_cheaply(destination, self.path)
+            if target is None:
+                unresolved += (link for link in links if not self._only_looks_like_a_wiki_link(link.written))
+            elif target.rivals or not (destination.wiki and destination.is_plain):
+                resolved += ((link, target) for link in links)
         return resolved, unresolved
 
     def _only_looks_like_a_wiki_link(self, written: NoteLink) -> bool:

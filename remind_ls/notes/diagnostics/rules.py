@@ -6,7 +6,7 @@ That writes its severity setting, its entry in VS Code's settings and its row in
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from remind_ls.notes.diagnostics import cold, fixes, link_problems, note_problems
+from remind_ls.notes.diagnostics import cold, drift, fixes, link_problems, note_problems, records
 from remind_ls.notes.diagnostics.fixes import Fix
 from remind_ls.notes.diagnostics.problems import CheckedFile, Diagnostic, Problem
 from remind_ls.notes.diagnostics.silence import Silence
@@ -24,11 +24,20 @@ class Rule(NamedTuple):
     finder: Callable[[CheckedFile], Iterable[Problem]]
     fixes: Sequence[Fix] = ()
     occasions: Sequence[Occasion] = ("editor", "check")
+    reads_only_text: bool = False
+    """Its finder looks at nothing but the note, so what it finds holds until the next edit."""
 
     @property
     def setting(self) -> str:
         """The name of its severity in the settings' section `diagnostics`."""
         return self.code.replace("-", "_")
+
+    def problems_in(self, file: CheckedFile) -> Iterable[Problem]:
+        if not self.reads_only_text:
+            return self.finder(file)
+        if self.code not in file.text.problems:
+            file.text.problems[self.code] = list(self.finder(file))
+        return file.text.problems[self.code]
 
 
 RULES = (
@@ -122,12 +131,14 @@ RULES = (
         "A `^id` that the note has already.",
         note_problems.duplicate_block_ids,
         [fixes.NEW_BLOCK_ID],
+        reads_only_text=True,
     ),
     Rule(
         "duplicate-label",
         "information",
         "A label or footnote that is defined again, differently.",
         link_problems.duplicate_labels,
+        reads_only_text=True,
     ),
     Rule("unused-definition", "hint", "A label or footnote that nothing uses.", link_problems.unused_definitions),
     Rule(
@@ -136,11 +147,12 @@ RULES = (
         "A no-break space after `#`, which makes it no heading.",
         note_problems.broken_headings,
         [fixes.ORDINARY_SPACE],
+        reads_only_text=True,
     ),
     Rule(
         "private-flag",
         "warning",
-        "A `private: true` that is misplaced or misspelled. It counts all the same.",
+        "A `private: true` that is misplaced, mistyped or oddly written. It still counts.",
         note_problems.improper_private_flags,
     ),
     Rule(
@@ -162,6 +174,18 @@ RULES = (
         "With `check --stale`: a linked file changed in git after the note.",
         note_problems.stale_links,
         occasions=["check"],
+    ),
+    Rule(
+        "changed-code",
+        "information",
+        "An episode about a file or symbol that has changed or gone since.",
+        drift.changed_code,
+    ),
+    Rule(
+        "damaged-record",
+        "warning",
+        "A record of a change to a shared episode that can no longer be read.",
+        records.damaged_records,
     ),
     # A template, or JSON with comments, is malformed to us and no reason for a check to fail.
     Rule(
@@ -188,7 +212,7 @@ def diagnose(file: CheckedFile, rules: Iterable[Rule]) -> list[Diagnostic]:
         severity = getattr(severities, rule.setting)
         if severity == "off":
             continue
-        for problem in rule.finder(file):
+        for problem in rule.problems_in(file):
             # A link that starts above the wanted lines may reach into them, and `file.links` has seen to that.
             if file.lines is None or problem.link or problem.span.start.line in file.lines:
                 found.append(Diagnostic(rule.code, severity, problem))

@@ -35,5 +35,5 @@ class Silence:
         for lines, codes in self._comments:
             if (lines is None or problem.span.start.line in lines) and (not codes or code in codes):
                 return True
-        target = problem.link.link.target.text if problem.link else ""
+        target = (problem.link.link.target.text or problem.link.link.label.text) if problem.link else ""
         return bool(target) and any(fnmatchcase(target, pattern) for pattern in self._patterns)

@@ -76,6 +76,8 @@ def links_into(view: View, path: str) -> Iterator[Backlink]:
         elif row.id not in outdated and (mention := _stored_mention(view, row)):
             yield Backlink(mention, row.target.kind, row.target.name, row.target.node_id)
 
+    if not drafts:
+        return
     names: set[Name] = set()
     if path in drafts:
         names = drafts[path].names

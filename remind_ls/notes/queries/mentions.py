@@ -14,6 +14,7 @@ from remind_ls.syntax.markdown.marks import Piece
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.settings.excluded_files import excluded_files
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
@@ -49,7 +50,7 @@ def mention_links(at: Selection) -> Iterator[Action]:
         ]
         if not paths or not _is_plain_prose(note, index, piece):
             continue
-        for path in sorted(set(paths) - offered - {at.path})[:3]:
+        for path in sorted(set(paths) - offered - {at.path} - excluded_files(at.view.workspace).keys())[:3]:
             offered.add(path)
             span = note.span_of(index, piece)
             writer = at.writer(at.span.start.line)
@@ -74,7 +75,7 @@ def unlinked_mentions(view: View, path: str) -> list[Location]:
         rf"(?<![^\W{_UNSPACED}])(?:{'|'.join(map(re.escape, phrases))})(?![^\W{_UNSPACED}])", re.IGNORECASE
     )
     found = []
-    for other in sorted(paths - {path}):
+    for other in sorted(paths - {path} - excluded_files(view.workspace).keys()):
         mentioning = view.note(other) or Note([], [])
         for index, block in enumerate(mentioning.blocks):
             if block.type in ("code", "preamble"):

@@ -10,9 +10,12 @@ from remind_ls.notes.queries.fuzzy import Names, grades, plain
 from remind_ls.syntax.file_formats import is_note, without_suffix
 from remind_ls.syntax.names import fold
 from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.settings.excluded_files import excluded_files
 
 _KINDS = ("file", "alias", "title")
 _WARM_NODES = 300
+_EXCLUDED_GRADES = 100
+"""Added to the grade of an excluded file, which puts it after every other match."""
 
 
 class NameEntry(NamedTuple):
@@ -103,6 +106,8 @@ def warmest_first(view: View, found: list[tuple[int, NameEntry]], most: int) -> 
     def plain_order(entry: NameEntry) -> tuple[bool, int, int, str]:
         return not is_note(entry.path), len(entry.name), entry.path.count("/"), entry.path
 
+    if excluded := excluded_files(view.workspace):
+        found = [(grade + _EXCLUDED_GRADES * (entry.path in excluded), entry) for grade, entry in found]
     if len(found) > most * 2:  # Reading every note's heat would be too slow, so shortlist.
         warm = view.store.heat.warmest_files(_WARM_NODES)
         rest = min(warm.values(), default=0.0)

@@ -1,8 +1,11 @@
 """Go to definition, and find references."""
 
-from remind_ls.notes.queries.backlinks import find_backlinks, pending_mentions
+from collections.abc import Callable
+
+from remind_ls.notes.queries.backlinks import Mention, find_backlinks, pending_mentions
 from remind_ls.notes.queries.subjects import Followed, Location, follow, line_location, place_at
 from remind_ls.notes.queries.tags import tag_uses
+from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import label_key
 from remind_ls.text.positions import Point
 from remind_ls.workspace.buffers.view import View
@@ -17,7 +20,14 @@ def definition(path: str, followed: Followed) -> Location | None:
     return Location(path, followed.note.link_span(local)) if local else None
 
 
-def references(view: View, path: str, point: Point, *, with_declaration: bool) -> list[Location]:
+def references(
+    view: View,
+    path: str,
+    point: Point,
+    *,
+    with_declaration: bool,
+    find: Callable[[View, str, Place], list[Mention]] = find_backlinks,
+) -> list[Location]:
     followed = follow(view, path, point)
     note = view.note(path)
     if note is None:
@@ -33,7 +43,7 @@ def references(view: View, path: str, point: Point, *, with_declaration: bool) -
         return [Location(mention.path, mention.span) for mention in pending_mentions(view, followed.destination, path)]
     else:
         return _uses_of_label(path, followed, with_declaration)
-    found = [Location(mention.path, mention.span) for mention in find_backlinks(view, target_path, place)]
+    found = [Location(mention.path, mention.span) for mention in find(view, target_path, place)]
     return [line_location(target_path, place.line), *found] if with_declaration else found
 
 

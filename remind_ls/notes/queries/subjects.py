@@ -9,6 +9,9 @@ from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target
 
+BY_FILE_NAME = ("own", "path", "name")
+"""The rules that find a link's file from the list of files alone."""
+
 
 class Location(NamedTuple):
     path: str
@@ -29,7 +32,7 @@ class Followed(NamedTuple):
     @property
     def depends_on_other_notes(self) -> bool:
         """Whether the answer could change once every note has been read, and not only listed."""
-        return bool(self.destination) and not (self.target and self.target.rule in ("own", "path", "name"))
+        return bool(self.destination) and not (self.target and self.target.rule in BY_FILE_NAME)
 
     @property
     def local_definition(self) -> NoteLink | None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 
 from remind_ls.errors import ConflictError
 from remind_ls.notes.actions import Action, Selection
@@ -12,10 +11,10 @@ from remind_ls.notes.queries.backlinks import links_into
 from remind_ls.notes.queries.structure import items
 from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.notes.refactor.relink import Rehearsal, Relinker, linking_notes
-from remind_ls.notes.refactor.transfer import carried, definitions_needed, outdented, relevelled
+from remind_ls.notes.refactor.transfer import carried, definitions_needed, labels_kept_apart, outdented, relevelled
 from remind_ls.syntax.file_formats import is_note
-from remind_ls.syntax.markdown.marks import Piece, Place
-from remind_ls.syntax.markdown.note import Note, NoteLink, label_key
+from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.markdown.note import Note
 from remind_ls.text.lines import Text
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.links.resolver import Target
@@ -61,7 +60,7 @@ def inlinings(at: Selection) -> Iterator[Action]:
 def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, remove: bool) -> Changes:
     view = at.view
     note, text = source(view, target.path)
-    span = _named_span(note, text, place)
+    span = named_span(note, text, place)
     definitions = definitions_needed(note, [found for found in note.links if within(note.link_span(found), span)], span)
     moving_links = [
         found for found in note.links if any(within(note.link_span(found), part) for part in (span, *definitions))
@@ -75,7 +74,7 @@ def _inline(at: Selection, followed: Followed, target: Target, place: Place, *, 
     adjustments = relevelled(
         note, span, (0 if owner is None else at.note.blocks[owner].level) + 1 - min(levels, default=1)
     )
-    adjustments += outdented(note, text, span) + _labels_kept_apart(at.note, note, moving_links)
+    adjustments += outdented(note, text, span) + labels_kept_apart(at.note, note, moving_links)
     if not remove:  # A copy does not take the original's block ids.
         adjustments += [_without_id(text, arriving.pop(place)) for place in list(arriving) if place.kind == "block"]
 
@@ -128,32 +127,12 @@ def _new_places(
     return dict(zip(order, host.outline.places, strict=True))
 
 
-def _labels_kept_apart(host: Note, note: Note, links: list[NoteLink]) -> list[Replacement]:
-    """The edits that rename each reference label and footnote which the host note has already."""
-    edits = []
-    for index, link, _ in links:
-        key = label_key(link)
-        if link.has_label and host.mentions_label(key):
-            names = ((key[0], f"{key[1]}-{number}") for number in count(2))
-            free = next(name for name in names if not host.mentions_label(name) and not note.mentions_label(name))
-            shows_label = link.style == "reference" and link.label.start - link.start <= 2
-            edits.append(_relabelled(note, index, link.label, free[1], shows_label=shows_label))
-    return edits
-
-
 def _without_id(text: Text, written: Span) -> Replacement:
     before = text.lines[written.start.line][: written.start.column - 1].rstrip()
     return Replacement(Span(Point(written.start.line).after(before), written.end), "")
 
 
-def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: bool) -> Replacement:
-    if not shows_label:
-        return Replacement(note.span_of(index, label), new)
-    rest = "][" if note.blocks[index].text.startswith("][]", label.end) else ""
-    return Replacement(note.span_of(index, Piece(rest, label.end)), f"][{new}")
-
-
-def _named_span(note: Note, text: Text, place: Place) -> Span:
+def named_span(note: Note, text: Text, place: Place) -> Span:
     index = note.block_at(place.line) or 0
     names_an_item = note.blocks[index].type == "list" and any(
         anchor.name == place.name for anchor in note.blocks[index].marks.anchors

@@ -12,6 +12,7 @@ from remind_ls.text.encoding import read_text
 from remind_ls.workspace import git
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.checkouts import work_tree
+from remind_ls.workspace.dialects.dialect import innermost
 from remind_ls.workspace.dialects.markers import MARKERS
 from remind_ls.workspace.dialects.site_files import is_plain_path
 from remind_ls.workspace.dialects.ways import Way
@@ -23,6 +24,10 @@ _MEDIA = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|ico|pdf|mp[34]|webm|woff2?|tt
 
 def files_with_old_paths(view: View, after: Resolver, changes: Changes) -> Iterator[str]:
     yield from _settings_of_moved_sources(view, after, changes)
+    for site in view.dialects.sites:  # Settings that could not be read may name anything.
+        if any(old.startswith(site.home) for old, _ in changes.moves):
+            yield from site.files.problems
+    yield from _menus_with_moved_folders(view, changes)
     patterns = {name: pattern for old, new in changes.moves for name, pattern in _spellings(view, after, old, new)}
     if not patterns:
         return
@@ -41,14 +46,32 @@ def _settings_of_moved_sources(view: View, after: Resolver, changes: Changes) ->
             yield from site.files.paths(site.files.first(*MARKERS[site.name]))
 
 
+def _menus_with_moved_folders(view: View, changes: Changes) -> Iterator[str]:
+    """A sidebar may be made from all the pages in a folder, whose name is then a string of its own."""
+    for old, new in changes.moves:
+        site = view.dialects.site_of(old + "/") if _is_folder(view, old, new) else None
+        if site:
+            quoted = re.compile(rf"""["']{re.escape(old.removeprefix(site.source))}["']""")
+            yield from (path for path in site.menus if quoted.search(_text_but_links(view, changes, path)))
+
+
+def _is_folder(view: View, old: str, new: str) -> bool:
+    return any(view.workspace.locate(path).is_dir() for path in (old, new))  # An explorer has moved it already.
+
+
 def _spellings(view: View, after: Resolver, old: str, new: str) -> Iterator[tuple[str, str]]:
     """How a script might name what moves, each with the pattern that tells that from part of a longer name."""
-    is_folder = any(view.workspace.locate(path).is_dir() for path in (old, new))  # An explorer has moved it already.
+    is_folder = _is_folder(view, old, new)
     site = view.dialects.site_of(old + "/" if is_folder else old)
     for name in {old, old.removeprefix(site.source) if site else old}:
         name += "/" if is_folder else ""
         start = r"(?<![\w.-])" if "/" in name.rstrip("/") else r"(?<![\w./-])(?:\.?/)?"
         yield name, start + re.escape(name) + ("" if is_folder else r"(?![\w-])")
+    page_id = view.resolver.address_of(old, Way("page id")) if site else None
+    if site and page_id and page_id != after.address_of(new, Way("page id")):
+        name = page_id.removeprefix((innermost(site.pages, old) or site.pages[0]).route)
+        if "/" in name:  # One word could be anything.
+            yield name, rf"(?<![\w./-]){re.escape(name)}(?![\w./-])"
     route = view.resolver.address_of(old, Way("route"))
     if route and route != after.address_of(new, Way("route")):
         name = "/" + route.removesuffix(".html").rstrip("/")

@@ -14,6 +14,7 @@ from remind_ls.notes.queries.backlinks import pending_mentions
 from remind_ls.notes.queries.subjects import Followed, follow
 from remind_ls.notes.queries.tags import is_under, tag_uses
 from remind_ls.notes.refactor.move import plan_checked_move
+from remind_ls.notes.refactor.properties import plan_property_rename, property_at
 from remind_ls.notes.refactor.relink import plan_changes
 from remind_ls.syntax.file_formats import derived_format, is_note, without_suffix
 from remind_ls.syntax.markdown.destinations import Destination, parts_of
@@ -45,6 +46,9 @@ def renaming_at(view: View, path: str, point: Point) -> Renaming | None:
     tagged = note.tag_at(point)
     if tagged:
         return Renaming(note.span_of(*tagged), tagged[1].text, partial(_rename_tag, view, tagged[1].text))
+    named = property_at(note, point)
+    if named:
+        return Renaming(note.span_of(0, named), named.text, partial(plan_property_rename, view, named.text))
     on_line = []
     for (index, anchor), place in zip(note.anchors(), note.outline.places, strict=True):
         is_in_block = note.starts[index] <= point.line < note.starts[index] + note.blocks[index].height

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from itertools import count
 
 from remind_ls.notes.changes import Replacement, applied, within
 from remind_ls.syntax.markdown.marks import Piece
@@ -81,3 +82,23 @@ def outdented(note: Note, text: Text, span: Span) -> list[Replacement]:
         Replacement(Span(Point(number), Point(number).after(text.lines[number][: len(shared)])), "")
         for number in margins
     ]
+
+
+def labels_kept_apart(host: Note, note: Note, links: list[NoteLink]) -> list[Replacement]:
+    """The edits that rename each reference label and footnote which the host note has already."""
+    edits = []
+    for index, link, _ in links:
+        key = label_key(link)
+        if link.has_label and host.mentions_label(key):
+            names = ((key[0], f"{key[1]}-{number}") for number in count(2))
+            free = next(name for name in names if not host.mentions_label(name) and not note.mentions_label(name))
+            shows_label = link.style == "reference" and link.label.start - link.start <= 2
+            edits.append(_relabelled(note, index, link.label, free[1], shows_label=shows_label))
+    return edits
+
+
+def _relabelled(note: Note, index: int, label: Piece, new: str, *, shows_label: bool) -> Replacement:
+    if not shows_label:
+        return Replacement(note.span_of(index, label), new)
+    rest = "][" if note.blocks[index].text.startswith("][]", label.end) else ""
+    return Replacement(note.span_of(index, Piece(rest, label.end)), f"][{new}")

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from remind_ls.english.comparison import telling_words
 from remind_ls.english.own_words import own_sentences
-from remind_ls.english.statements import Statement, standalone, statements_in
+from remind_ls.english.statements import Statement, holds_everywhere, standalone, statements_in
 from remind_ls.errors import RemindError
 from remind_ls.personal import files
 from remind_ls.personal.consolidation.model_statements import BATCH, statements_by
+from remind_ls.personal.consolidation.projects import MessageProject, project_of
 from remind_ls.personal.files import Target
+from remind_ls.personal.messages.places import surviving_place
 from remind_ls.personal.messages.wrappers import split_turn
 from remind_ls.personal.mount import PersonalMount
 from remind_ls.personal.pages import entries_in
@@ -34,6 +36,8 @@ class SourcedStatement(NamedTuple):
     statement: Statement
     message: Message
     """Without its content."""
+    everywhere: bool
+    """Whether the user said that it holds beyond its project."""
 
 
 class Extraction:
@@ -48,6 +52,7 @@ class Extraction:
         self.conversations: set[str] = set()
         self.model: str | None = None
         self.warning: str | None = None
+        self.project_of = cache(self._project_of)
         self._allows_reading = cache(self._has_not_opted_out)
         self._allows_a_model = cache(self._has_not_refused_models)
         self._entries = list(self._words_of_entries())
@@ -63,7 +68,8 @@ class Extraction:
     def _read(self, message: Message) -> None:
         # `record_message` keeps a turn as it is given, and so did the hooks of earlier versions.
         sentences = own_sentences(split_turn(message.content).get("user", ""))
-        project = PurePath(message.workspace).name
+        known = self.project_of(message.workspace)
+        project = known.name if known else PurePath(message.workspace).name
         origin = message._replace(content="")
         for sentence, statement in zip(sentences, statements_in(sentences, project), strict=True):
             if MARKER.search(sentence):
@@ -84,7 +90,7 @@ class Extraction:
         words = sentence.rstrip(".!")
         is_short = len(words.split()) < _SHORTEST_ECHO
         if not self._personal.store.messages.others_said(words, message, tools_only=is_short):
-            self.findings.append(SourcedStatement(statement, message))
+            self.findings.append(SourcedStatement(statement, message, holds_everywhere(sentence)))
 
     def _ask_the_model(self) -> None:
         workspace, config = self._personal.workspace, self._personal.caller.config
@@ -121,13 +127,17 @@ class Extraction:
                 if telling:
                     yield target, entry.text, telling
 
+    def _project_of(self, workspace: str) -> MessageProject | None:
+        return project_of(surviving_place(self._personal, workspace), self._personal.caller.home)
+
     def _has_not_opted_out(self, root: str) -> bool:
-        return not root or not read_policy(Path(root), self._personal.caller.home).opted_out
+        place = Path(surviving_place(self._personal, root))
+        return not root or not read_policy(place, self._personal.caller.home).opted_out
 
     def _has_not_refused_models(self, root: str) -> bool:
         if not root:
             return True
         caller = self._personal.caller
-        config = loaded_config(Path(root), caller.home)
+        config = loaded_config(Path(surviving_place(self._personal, root)), caller.home)
         is_refused = config.settings.llm.provider == "none" and not caller.config.is_overridden("llm.provider")
         return not is_refused and not config.privacy_errors

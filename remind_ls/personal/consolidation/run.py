@@ -1,21 +1,23 @@
-"""Turn what the user said in past conversations into entries."""
+"""Turn what the user said in past conversations into entries, or hand it to the one project in which it was said."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NotRequired, TypedDict
+from pathlib import Path
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from remind_ls.english.comparison import overturns, recurrence_key, says_all_of
 from remind_ls.english.statements import Kind
-from remind_ls.errors import ConflictError, RemindError
+from remind_ls.errors import RemindError
 from remind_ls.personal.change import ArchivedEntry, PersonalChange, changing
 from remind_ls.personal.consolidation.extract import Extraction, SourcedStatement
 from remind_ls.personal.entries import checked_entries
 from remind_ls.personal.files import Target
-from remind_ls.personal.mount import LAST_RUN, PersonalMount, SessionOrCaller, open_personal
+from remind_ls.personal.mount import LAST_RUN, PersonalMount
 from remind_ls.personal.pages import PageEntry
 from remind_ls.store.personal.messages import Sighting
-from remind_ls.verbs.declaration import Effect, verb
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
+from remind_ls.workspace.background import StoppedError
 from remind_ls.workspace.buffers.leases import file_lock
 from remind_ls.workspace.locations import beside
 
@@ -23,6 +25,24 @@ _READ_UP_TO = "consolidated up to"
 # Beyond the free room, one run may claim this much of a file. Or importing years of chat would push out all else.
 _SHARE_OF_A_RUN = 0.25
 _MOST_SOURCES = 5
+
+
+class ProjectStatement(NamedTuple):
+    text: str
+    target: Target
+    said_at: float
+    needs_backing: bool
+    """It was said once, and counts only if it overturns what the project's memory holds."""
+
+
+ProjectKeeper = Callable[[Path, list[ProjectStatement]], list[EpisodeEntry]]
+"""Stores statements in a workspace, and returns the episodes that are new."""
+
+
+class ProjectEpisode(TypedDict):
+    id: str
+    content: str
+    root: str
 
 
 class EntryChange(TypedDict):
@@ -51,20 +71,12 @@ class ConsolidationEvent(TypedDict):
 
 
 class PersonalConsolidation(ConsolidationEvent):
+    episodes: list[ProjectEpisode]
+    """What was said in one project only, and is kept there."""
     archived: list[ArchivedEntry]
     """What moved to ARCHIVE.md to make room."""
     snapshot_id: int
     """In the history of the personal folder, where `revert` undoes it."""
-
-
-@verb(group="personal", effect=Effect.WRITES_FILES, slow=True, personal=True)
-def consolidate_memory(session: SessionOrCaller) -> PersonalConsolidation:
-    """Read the messages since the last run, and keep standing instructions, corrections and recurring facts."""
-    with open_personal(session) as personal, only_run(personal) as is_mine:
-        personal.policy.require_enabled()
-        if not is_mine:
-            raise ConflictError("another process is consolidating personal memory; `events` will show its result")
-        return consolidate(personal, scheduled=False)
 
 
 @contextmanager
@@ -82,7 +94,7 @@ def only_run(personal: PersonalMount) -> Iterator[bool]:
         lock.release()
 
 
-def consolidate(personal: PersonalMount, *, scheduled: bool) -> PersonalConsolidation:
+def consolidate(personal: PersonalMount, keep: ProjectKeeper, *, scheduled: bool) -> PersonalConsolidation:
     """Call within `only_run`."""
     personal.policy.require_certain()
     store = personal.store
@@ -92,7 +104,7 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> PersonalConsolid
         for (target, text, _), when in extraction.mentions.items():
             if any(entry.text == text for entry in change.pages[target].entries):
                 change.usage.use(target, text, when)
-        merger = _Merger(change, extraction.findings)
+        merger = _Merger(change, extraction)
         report: ConsolidationEvent = {
             "trigger": "schedule" if scheduled else "demand",
             "messages_read": extraction.messages,
@@ -105,22 +117,47 @@ def consolidate(personal: PersonalMount, *, scheduled: bool) -> PersonalConsolid
         if extraction.warning:
             report["warning"] = extraction.warning
         snapshot = change.commit("consolidation", report)
-        # After the files: a crash in between has the same messages read again, and they add nothing twice.
-        with store.writing():
-            for key, sightings in merger.sightings.items():
-                for sighting in sightings.values():
-                    store.messages.add_sighting(key, sighting)
-            store.set(_READ_UP_TO, last)
-            if scheduled:
-                store.set(LAST_RUN, personal.now())
-    return {**report, "archived": change.archived, "snapshot_id": snapshot}
+    result: PersonalConsolidation = {**report, "episodes": [], "archived": change.archived, "snapshot_id": snapshot}
+    # Without the lock of the personal folder, since a project's first compile can take long.
+    for root, statements in merger.for_projects.items():
+        personal.check_running()
+        _hand_over(keep, root, statements, result)
+    # After the files: a crash in between has the same messages read again, and they add nothing twice.
+    with store.writing():
+        for key, sightings in merger.sightings.items():
+            for sighting in sightings.values():
+                store.messages.add_sighting(key, sighting)
+        store.set(_READ_UP_TO, last)
+        if scheduled:
+            store.set(LAST_RUN, personal.now())
+    return result
+
+
+def _hand_over(
+    keep: ProjectKeeper, root: Path, statements: list[ProjectStatement], result: PersonalConsolidation
+) -> None:
+    """A project that cannot be written to must not hold up the others."""
+    try:
+        entries = keep(root, statements)
+    except StoppedError:
+        raise
+    except (RemindError, OSError) as error:
+        warning = f"what was said in {root} stays among the messages only: {error}"
+        result["warning"] = "; ".join(filter(None, [result.get("warning"), warning]))
+        return
+    result["episodes"] += [{"id": entry.id, "content": entry.content, "root": str(root)} for entry in entries]
 
 
 class _Merger:
     """Decides on each finding, newest first, so that the user's last word stands."""
 
-    def __init__(self, change: PersonalChange, findings: list[SourcedStatement]) -> None:
+    def __init__(self, change: PersonalChange, extraction: Extraction) -> None:
         self._change, self._personal = change, change.personal
+        self._project_of = extraction.project_of
+        self.for_projects: dict[Path, list[ProjectStatement]] = defaultdict(list)
+        """By the root of the workspace, the newest first."""
+        self._said_in: dict[str, dict[str, float]] = defaultdict(dict)
+        """In which workspaces this run has met each statement, and when last."""
         self.changes: list[EntryChange] = []
         self.skipped: Counter[str] = Counter()
         self.sightings: dict[str, dict[str, Sighting]] = {}
@@ -135,17 +172,22 @@ class _Merger:
         }
         latest: dict[str, SourcedStatement] = {}
         # Of one message's sentences too, the later comes later.
-        for finding in sorted(findings, key=lambda finding: (finding.message.created_at, finding.message.id)):
+        for finding in sorted(
+            extraction.findings, key=lambda finding: (finding.message.created_at, finding.message.id)
+        ):
             checked = self._checked(finding)
             if checked:
                 key = recurrence_key(checked.statement.text)
                 earlier = latest.pop(key, None)
                 if earlier and checked.statement.kind == "fact":
                     checked = checked._replace(statement=checked.statement._replace(kind=earlier.statement.kind))
-                latest[key] = checked
+                latest[key] = checked._replace(everywhere=checked.everywhere or bool(earlier and earlier.everywhere))
+                self._said_in[key][checked.message.workspace] = checked.message.created_at
                 self._add_sighting(key, checked)
         for key, finding in reversed(latest.items()):
-            reason = self._apply(finding, list(self.sightings[key].values()))
+            sightings = list(self.sightings[key].values())
+            is_general = finding.everywhere or self._is_widely_said(finding, sightings)
+            reason = self._apply(finding, sightings) if is_general else self._leave_to_project(key, finding, sightings)
             if reason:
                 self.skipped[reason] += 1
 
@@ -164,6 +206,31 @@ class _Merger:
             self.sightings[key] = {sighting.conversation: sighting for sighting in earlier}
         said = finding.message
         self.sightings[key][said.conversation] = Sighting(said.conversation, said.workspace, said.created_at)
+
+    def _is_widely_said(self, finding: SourcedStatement, sightings: list[Sighting]) -> bool:
+        """In two projects or in none, since the user last removed it from here."""
+        withdrawn_at = self._change.usage.withdrawn_at(finding.statement.text)
+        places = {sighting.workspace for sighting in sightings if sighting.said_at > withdrawn_at}
+        projects = list(map(self._project_of, {finding.message.workspace, *places}))
+        return None in projects or len({project.key for project in projects if project and project.key}) > 1
+
+    def _leave_to_project(self, key: str, finding: SourcedStatement, sightings: list[Sighting]) -> str:
+        """Returns why it makes no entry. It overturns none either, since other projects rely on those."""
+        kind, target, text = finding.statement
+        if any(
+            says_all_of(entry.text, text) for place in self._writable for entry in self._change.pages[place].entries
+        ):
+            return "known"
+        reason = "from a folder that is gone"
+        for workspace, said_at in self._said_in[key].items():
+            project = self._project_of(workspace)
+            if project and project.root:
+                needs_backing = kind == "fact" and len(sightings) < 2
+                self.for_projects[project.root].append(ProjectStatement(text, target, said_at, needs_backing))
+                reason = "left to its project"
+            elif project and project.key and reason != "left to its project":
+                reason = "from a folder with no memory"
+        return reason
 
     def _apply(self, finding: SourcedStatement, sightings: list[Sighting]) -> str | None:
         """Returns why nothing was written, if so."""

@@ -35,7 +35,7 @@ class GeminiProjects:
     def _candidates(self, transcript: Path) -> Iterator[str]:
         folders = transcript.resolve().parents
         for folder in folders[:_LEVELS_TO_PROJECT]:
-            yield _text_of(folder / ".project_root").strip()
+            yield root_of_project(folder)
         yield str(self._root)
         yield os.getcwd()
         gemini_home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home()) / ".gemini"
@@ -54,12 +54,17 @@ def hash_from_place(path: Path) -> str | None:
     for folder in path.resolve().parents[:_LEVELS_TO_PROJECT]:
         if folder.parent.name != "tmp":
             continue
-        root = _text_of(folder / ".project_root").strip()
+        root = root_of_project(folder)
         if root:
             return _hash_of(root)
         if _HASH.fullmatch(folder.name):  # Earlier versions named the folder so.
             return folder.name
     return None
+
+
+def root_of_project(folder: Path) -> str:
+    """The project that one of Gemini CLI's own folders is for. Empty if it does not say."""
+    return _text_of(folder / ".project_root").strip()
 
 
 def _hash_of(folder: str) -> str:

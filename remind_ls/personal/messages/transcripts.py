@@ -1,23 +1,17 @@
-"""Read JSONL files of messages: plain lines of `role` and `content`, and the transcripts that agents keep."""
+"""Read files of messages: plain lines of `role` and `content`, the transcripts that agents keep, and exports."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
+from remind_ls.personal.messages.exports import read_exported
 from remind_ls.personal.messages.gemini_projects import GeminiProjects, hash_from_place
 from remind_ls.personal.messages.json_lines import JsonLines
+from remind_ls.personal.messages.turns import ROLES, Turn, read_timestamp
 from remind_ls.personal.messages.wrappers import FILES_FOLLOW, split_turn
 
-_ROLES = {
-    **dict.fromkeys(("user", "human"), "user"),
-    **dict.fromkeys(("assistant", "ai", "model", "gemini", "bot"), "assistant"),
-    **dict.fromkeys(("tool", "function", "toolresult", "tool_result"), "tool"),
-    **dict.fromkeys(("system", "developer"), "system"),
-    "other": "other",
-}
 _TEXT_PARTS = (None, "text", "input_text", "output_text")
 _RESULT_PARTS = ("tool_result", "function_call_output", "custom_tool_call_output")
 _CONVERSATION_KEYS = ("conversation", "conversation_id", "sessionId", "session_id", "context_id")
@@ -31,18 +25,11 @@ _ADDED_FOLDERS_KEYS = ("directories", "runtime_workspace_roots")
 # Early versions of Codex name the folder only in what they tell the model.
 _FOLDER_IN_CONTEXT = re.compile(r"<environment_context>\s*(?:<cwd>|Current working directory: )([^<\n]+)")
 # Codex keeps what `context --hook` gave it. Importing that would bring back entries that were removed or made private.
-_PERSONAL_BLOCK = re.compile(r"═+\nMEMORY \(your personal notes\)")
-_YEAR_3000 = 32_503_680_000
-
-
-class Turn(NamedTuple):
-    role: str
-    content: str
-    time: float | None
-    conversation: str
-    folder: str | None
-    """Where the agent was working. Empty if the file does not say, and None for a project that cannot be found."""
-    added_folders: tuple[str, ...]
+_INJECTED = re.compile(r"═+\nMEMORY \(your personal notes\)|\[remind-memory\] ")
+# How a chat that earlier versions of Gemini CLI saved begins. The model's answer is the client's own too.
+_GEMINIS_OPENING = re.compile(
+    r"This is the Gemini CLI\. We are setting up the context|Got it\. Thanks for the context!\Z"
+)
 
 
 class Transcript:
@@ -52,6 +39,12 @@ class Transcript:
         """How many of the values that were read so far held a message."""
         self.skipped = 0
         """How many held none."""
+        self.abandoned = 0
+        """How many messages of an export were on branches that the person had left."""
+        self.is_memory_export = False
+        """Whether the file turned out to be what `export` writes."""
+        self.is_saved_chat = False
+        """Whether `/chat save` of Gemini CLI wrote it."""
         self._projects = projects
         self._conversation = ""
         self._folder: str | None = ""
@@ -60,10 +53,21 @@ class Transcript:
         self._seen: set[tuple[str, str, int]] = set()
 
     def turns(self) -> Iterator[Turn]:
-        project_hash = hash_from_place(self.file.path)
+        project_hash = hash_from_place(self.file.source.path)
         if project_hash:
-            self._folder = self._projects.folder_of(project_hash, self.file.path)
+            self._folder = self._projects.folder_of(project_hash, self.file.source.path)
+            self.is_saved_chat = self.file.source.name.startswith("checkpoint")
+        if self.is_saved_chat and self._folder:  # Its tag is a name only within the project.
+            self._conversation = f"{self.file.source.stem} in {os.path.basename(self._folder)}"
         for value in self.file.values():
+            exported = read_exported(value)
+            if exported:
+                self.known += 1
+                self.abandoned += exported.abandoned
+                yield from exported.turns
+                continue
+            if isinstance(value, dict) and {"episodes", "concepts"} <= value.keys():
+                self.is_memory_export = True
             has_turns = False
             with suppress(RecursionError):
                 for record in _records(value):
@@ -95,8 +99,11 @@ class Transcript:
             self._is_geminis = "projectHash" in record
             self._added_folders = ()
         self._note_folders(record, body)
-        role = _ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).strip().lower())
+        role = ROLES.get(str(body.get("role") or record.get("role") or record.get("type")).strip().lower())
         content = body.get("displayContent") or body.get("content") or body.get("parts") or body.get("text")
+        if "messageId" in record and isinstance(record.get("message"), str):
+            # Gemini CLI's `logs.json` has each prompt, long after the session is gone, and each of its own commands.
+            content = "" if record["message"].startswith("/") else record["message"]
         if body.get("type") in _RESULT_PARTS:
             role = "tool"
             content = content or body.get("output")
@@ -110,7 +117,7 @@ class Transcript:
         for speaker, text in self._spoken(content, role, _is_added_by_codex(body)):
             if text.strip():
                 texts.setdefault(speaker, []).append(text)
-        time = _time(_first(record, _TIME_KEYS))
+        time = read_timestamp(_first(record, _TIME_KEYS))
         name = str(conversation or self._conversation)
         return [
             Turn(speaker, "\n\n".join(parts), time, name, self._folder, self._added_folders)
@@ -119,7 +126,7 @@ class Transcript:
 
     def _note_folders(self, record: dict[str, Any], body: dict[str, Any]) -> None:
         if "projectHash" in record:
-            self._folder = self._projects.folder_of(str(record["projectHash"]), self.file.path)
+            self._folder = self._projects.folder_of(str(record["projectHash"]), self.file.source.path)
         folder = record.get("cwd") or body.get("cwd")
         if _is_folder(folder):
             self._folder = folder
@@ -132,7 +139,7 @@ class Transcript:
         """Each text with its speaker. A turn in the user's role also holds what the client put there."""
         has_reached_files = False
         for speaker, text in _parts(content, role):
-            if _PERSONAL_BLOCK.match(text):
+            if _INJECTED.match(text) or _GEMINIS_OPENING.match(text):
                 continue
             if speaker != "user":
                 yield speaker, text
@@ -182,6 +189,8 @@ def _records(value: object) -> Iterator[dict[str, Any]]:
         if "projectHash" in value:
             yield {key: field for key, field in value.items() if key != "messages"}
         yield from (shared | record for record in _records(value["messages"]))
+    elif isinstance(value, dict) and "role" not in value and isinstance(value.get("history"), list):
+        yield from _records(value["history"])  # A chat that was saved in Gemini CLI.
     elif isinstance(value, dict):
         yield value
 
@@ -202,15 +211,3 @@ def _parts(content: object, role: str) -> Iterator[tuple[str, str]]:
 
 def _first(record: dict[str, Any], keys: tuple[str, ...]) -> str | float | None:
     return next((record[key] for key in keys if type(record.get(key)) in (str, int, float)), None)
-
-
-def _time(given: str | float | None) -> float | None:
-    """Unix seconds or milliseconds, or ISO 8601, which without a zone is local time."""
-    try:
-        if isinstance(given, str):
-            given = float(given) if given.replace(".", "").isdigit() else datetime.fromisoformat(given).timestamp()
-    except (ValueError, OverflowError, OSError):
-        return None
-    if given is None or not 86400 < given < _YEAR_3000 * 1000:
-        return None
-    return given / 1000 if given > _YEAR_3000 else given

@@ -19,9 +19,9 @@ from remind_ls.text.words import sentences_of
 from remind_ls.verbs.memory_folder import folder_name
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.database.origin import present_place
 from remind_ls.workspace.locations import Root, database_path
+from remind_ls.workspace.memory.layout import EPISODES
 from remind_ls.workspace.privacy.ingested_episodes import INGESTED, entries_of, kept_times, withdrawn_episodes
 from remind_ls.workspace.workspace import Workspace
 

@@ -1,12 +1,15 @@
 """The index of concepts, which episodes they have taken in, and how much each is used."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.history.packs import OLD_TEXT
 from remind_ls.syntax.file_formats import NOTE_SUFFIX
 from remind_ls.syntax.memory_notes.boilerplate import STATE
-from remind_ls.syntax.memory_notes.concepts import ConceptNote
+from remind_ls.syntax.memory_notes.concept_versions import VersionStanding, standings
+from remind_ls.syntax.memory_notes.concepts import ConceptNote, read_concept
 from remind_ls.syntax.names import fold
 
 
@@ -22,12 +25,19 @@ class ConceptRow(NamedTuple):
     last_accessed: float | None
 
 
+class ConceptVersion(NamedTuple):
+    file_id: int
+    path: str
+    note: ConceptNote
+    standing: VersionStanding
+
+
 _SELECT = """
     SELECT c.id, c.file_id, path, c.source, c.confidence, c.deleted, coalesce(decay, 1.0), coalesce(count, 0), last_at
     FROM concepts c CROSS JOIN files f ON f.id = c.file_id LEFT JOIN concept_use u ON u.id = c.id"""
 # A sync conflict can leave two notes with one id.
 _SEEN = f"""c.file_id NOT IN {EACH} AND c.file_id = (SELECT o.file_id FROM concepts o WHERE o.id = c.id
-    ORDER BY max(o.updated, coalesce(o.deleted, 0)) DESC, length(o.name), o.name LIMIT 1)"""
+    AND NOT o.standing ORDER BY max(o.updated, coalesce(o.deleted, 0)) DESC, length(o.name), o.name LIMIT 1)"""
 _LIVE = f"c.deleted IS NULL AND {_SEEN}"
 
 
@@ -41,9 +51,50 @@ class Concepts(Table):
     def add(self, file_id: int, name: str, note: ConceptNote, source: str) -> None:
         updated, deleted = (time and time.timestamp() for time in (note.updated, note.deleted))
         self._rows(
-            "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO concepts VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)",
             *(file_id, note.id, fold(name), fold(note.title), note.confidence, updated or 0, deleted, source),
         )
+        self._add_links(file_id, note)
+
+    def versions(self, concept_id: str) -> list[ConceptVersion]:
+        rows = self._rows(
+            """SELECT file_id, path, source, standing FROM concepts c CROSS JOIN files f ON f.id = file_id
+               WHERE c.id = ? ORDER BY path""",
+            concept_id,
+        )
+        return [
+            ConceptVersion(file_id, path, read_concept(source, PurePosixPath(path).stem), VersionStanding(standing))
+            for file_id, path, source, standing in rows
+        ]
+
+    def set_standings(self, concept_id: str) -> dict[str, int]:
+        """Choose among a concept's notes. Returns the path and id of each file whose standing has changed."""
+        query = """SELECT 1 FROM concepts WHERE id = ? AND (standing OR instr(source, '"after": '))"""
+        versions = self.versions(concept_id) if self._rows(query, concept_id) else []
+        changed = {}
+        for version, standing in zip(versions, standings([version.note for version in versions]), strict=True):
+            if standing != version.standing:
+                changed[version.path] = file_id = version.file_id
+                self._rows("UPDATE concepts SET standing = ? WHERE file_id = ?", int(standing), file_id)
+                for table in ("concept_links", "taken_in"):
+                    self._rows(f"DELETE FROM {table} WHERE file_id = ?", file_id)
+                if standing == VersionStanding.CURRENT:
+                    self._add_links(file_id, version.note)
+        return changed
+
+    def has_rival(self, concept_id: str) -> bool:
+        return bool(
+            self._rows("SELECT 1 FROM concepts WHERE id = ? AND standing = ?", concept_id, int(VersionStanding.RIVAL))
+        )
+
+    def is_outdated(self, file_id: int) -> bool:
+        """Whether a note was a concept, which now is another note or none."""
+        return bool(self._value("SELECT standing FROM concepts WHERE file_id = ?", file_id))
+
+    def outdated_holding(self, text: str) -> list[ConceptRow]:
+        return self._concepts("c.standing AND instr(c.source, ?)", text)
+
+    def _add_links(self, file_id: int, note: ConceptNote) -> None:
         links = {(link_key(line.target), line.label, file_id) for line in note.of("relation")}
         self._db.executemany("INSERT INTO concept_links VALUES (?, ?, ?)", links)
         # What only a person's line cites has no mark, and is none of our business when it changes.
@@ -94,7 +145,7 @@ class Concepts(Table):
         """The concept that a link names by its file or else by its title."""
         key = link_key(target)
         found: str | None = self._value("SELECT id FROM concepts WHERE name = ?", key)
-        return found or self._value("SELECT id FROM concepts WHERE title = ? ORDER BY deleted, name", key)
+        return found or self._value("SELECT id FROM concepts WHERE title = ? ORDER BY standing, deleted, name", key)
 
     def linking_to(self, concept_id: str, hidden: Sequence[int]) -> list[ConceptRow]:
         names = "SELECT name FROM concepts WHERE id = ? UNION SELECT title FROM concepts WHERE id = ?"
@@ -105,15 +156,17 @@ class Concepts(Table):
         return self._concepts(f"instr(c.source, ?) AND {_SEEN}", text, each(hidden))
 
     def merged(self) -> list[ConceptRow]:
-        """Those with two closing comments, as a merge leaves them."""
-        return self._concepts(f"c.source GLOB ? AND {_LIVE}", f"*\n{STATE} {{*\n{STATE} {{*", each(()))
+        """Those with two closing comments, or with a rival, as a merge leaves them."""
+        rivalled = f"SELECT id FROM concepts WHERE standing = {VersionStanding.RIVAL:d}"
+        condition = f"(c.source GLOB ? OR c.id IN ({rivalled})) AND {_LIVE}"
+        return self._concepts(condition, f"*\n{STATE} {{*\n{STATE} {{*", each(()))
 
     def once_holding(self, folder: str, text: str) -> list[str]:
         """The notes in a folder in which a node has this text, or had it."""
         return self._values(
-            """SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND id IN (
+            f"""SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND id IN (
                    SELECT file_id FROM nodes WHERE instr(content, ?2)
-                   UNION SELECT file_id FROM changes WHERE instr(old_text, ?2))""",
+                   UNION SELECT file_id FROM changes WHERE instr({OLD_TEXT}, ?2))""",
             folder,
             text,
         )
@@ -124,7 +177,7 @@ class Concepts(Table):
         return self._concepts(condition, each(episode_ids), each(()))
 
     def file_ids(self) -> set[int]:
-        return set(self._values("SELECT file_id FROM concepts WHERE deleted IS NULL"))
+        return set(self._values("SELECT file_id FROM concepts WHERE deleted IS NULL AND NOT standing"))
 
     def citing(self, episode_ids: Iterable[str]) -> list[tuple[int, str]]:
         """Each pair of a concept's file and one of these episodes that it cites."""

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.episodes.changes import EpisodeChanges
 from remind_ls.store.episodes.concepts import Concepts
 from remind_ls.syntax.markdown.blocks import content_hash
-from remind_ls.syntax.memory_notes.episodes import Placed
+from remind_ls.syntax.memory_notes.episodes import EpisodeEntry, Placed, read_entry
+from remind_ls.syntax.memory_notes.merging import read_merged
 
 
 class EpisodeRow(NamedTuple):
@@ -18,6 +20,14 @@ class EpisodeRow(NamedTuple):
     created: float
     consolidated: bool
     node_id: str
+    merged: str | None = None
+    """Set where records of changes or a conflict bear on it, to what its `source` cannot tell about them."""
+    written: str = ""
+    """The lines of its note. Its `source` differs from these by the changes that records have made."""
+
+    def read(self) -> EpisodeEntry:
+        entry = read_entry(self.source, self.id, self.created)
+        return read_merged(entry, self.merged) if self.merged else entry
 
 
 class EntityRow(NamedTuple):
@@ -36,14 +46,17 @@ class BufferedText(NamedTuple):
 
 _TAKEN_IN = "EXISTS (SELECT 1 FROM taken_in t WHERE t.episode_id = e.id AND t.mark = e.mark)"
 _ACTIVE = "(e.type = 'task' AND e.status != 'done')"
-_PENDING = f"NOT {_ACTIVE} AND NOT {_TAKEN_IN}"
+_PENDING = f"NOT {_ACTIVE} AND NOT {_TAKEN_IN} AND e.side = ''"
 _SEEN = f"NOT e.shadowed AND e.file_id NOT IN {EACH}"
 _LIVE = f"e.deleted IS NULL AND {_SEEN}"
 _SELECT = f"""
     SELECT e.id, path, e.line, e.source, e.created, {_TAKEN_IN} AND NOT {_ACTIVE},
            (SELECT id FROM nodes n WHERE n.file_id = e.file_id AND n.removed_at IS NULL AND n.line <= e.line
-            ORDER BY n.line DESC LIMIT 1)
+            ORDER BY n.line DESC LIMIT 1),
+           (SELECT merged FROM merged_episodes m WHERE m.id = e.id AND NOT e.shadowed), coalesce(e.written, e.source)
     FROM episodes e CROSS JOIN files f ON f.id = e.file_id"""
+_NAMING_CODE = """SELECT episode_key FROM mentions
+    WHERE entity GLOB 'file:*' OR entity GLOB 'function:*' OR entity GLOB 'class:*'"""
 _OLDEST_FIRST = "ORDER BY e.created, length(path), path, e.line"
 _NEWEST_FIRST = "ORDER BY e.created DESC, length(path) DESC, path DESC, e.line DESC"
 
@@ -54,13 +67,16 @@ class Episodes(Table):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db)
         self.concepts = Concepts(db)
+        self.changes = EpisodeChanges(db)
 
-    def set_file(self, file_id: int, entries: Sequence[Placed]) -> None:
-        rows = self._rows("SELECT id, source, key, line FROM episodes WHERE file_id = ?", file_id)
-        old = {(entry_id, source): (key, line) for entry_id, source, key, line in rows}
+    def set_file(self, file_id: int, entries: Sequence[Placed]) -> set[str]:
+        """Returns the episodes that have come, gone or changed."""
+        query = "SELECT id, coalesce(written, source), side, key, line FROM episodes WHERE file_id = ?"
+        rows = self._rows(query, file_id)
+        old = {(entry_id, source, side): (key, line) for entry_id, source, side, key, line in rows}
         new = []
         for placed in entries:
-            key, line = old.pop((placed.entry.id, placed.source), (None, None))
+            key, line = old.pop((placed.entry.id, placed.source, placed.side), (None, None))
             if key is None:
                 new.append(placed)
             elif line != placed.line:
@@ -69,21 +85,46 @@ class Episodes(Table):
             keys = each(key for key, _ in old.values())
             self._rows(f"DELETE FROM mentions WHERE episode_key IN {EACH}", keys)
             self._rows(f"DELETE FROM episodes WHERE key IN {EACH}", keys)
-        for entry, line, source in new:
+        for entry, line, source, side in new:
             times = [time.timestamp() for time in (entry.created, entry.updated, entry.deleted) if time]
             key = self._value(
-                "INSERT INTO episodes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?) RETURNING key",
+                "INSERT INTO episodes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, NULL) RETURNING key",
                 *(entry.id, file_id, line, entry.type, entry.status, times[0], max(times)),
-                *(entry.deleted and times[-1], entry.mark, _said(entry.content), source),
+                *(entry.deleted and times[-1], entry.mark, _said(entry.content), source, side),
             )
             self._db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", [(i, key, n) for i, n in entry.entities])
-        touched = [entry_id for entry_id, _ in old] + [placed.entry.id for placed in new]
+        touched = {entry_id for entry_id, _, _ in old} | {placed.entry.id for placed in new}
         if touched:
             self._rows(
                 f"""UPDATE episodes SET shadowed = key != (SELECT o.key FROM episodes o JOIN files f ON f.id = o.file_id
-                    WHERE o.id = episodes.id ORDER BY o.changed DESC, length(path), path LIMIT 1) WHERE id IN {EACH}""",
+                    WHERE o.id = episodes.id ORDER BY o.changed DESC, length(path), path, o.line LIMIT 1)
+                    WHERE id IN {EACH}""",
                 each(touched),
             )
+        return touched
+
+    def show_as(self, entry: EpisodeEntry, source: str | None) -> None:
+        """Have queries take an episode for this. With no `source`, it is as its note has it."""
+        restore = "UPDATE episodes SET source = written, written = NULL WHERE id = ? AND written IS NOT NULL"
+        self._rows(restore, entry.id)
+        if source:
+            self._rows(
+                "UPDATE episodes SET written = source, source = ? WHERE id = ? AND NOT shadowed", source, entry.id
+            )
+        key = self._value(
+            """UPDATE episodes SET type = ?, status = ?, deleted = ?, mark = ?, said = ?
+               WHERE id = ? AND NOT shadowed RETURNING key""",
+            *(entry.type, entry.status, entry.deleted and entry.deleted.timestamp()),
+            *(entry.mark, _said(entry.content), entry.id),
+        )
+        self._rows("DELETE FROM mentions WHERE episode_key = ?", key)
+        self._db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", [(i, key, n) for i, n in entry.entities])
+
+    def conflicted_file(self, episode_id: str) -> str:
+        """A note in which git has a conflict over an episode, or over a record of a change to it."""
+        query = """SELECT path FROM files WHERE id IN (SELECT file_id FROM episodes WHERE id = ?1 AND side != ''
+                   UNION SELECT file_id FROM episode_changes WHERE episode_id = ?1 AND side != '') ORDER BY path"""
+        return self._value(query, episode_id) or ""
 
     def _episodes(self, condition: str, *parameters: object) -> list[EpisodeRow]:
         return list(map(EpisodeRow._make, self._rows(f"{_SELECT} WHERE {condition}", *parameters)))
@@ -100,7 +141,9 @@ class Episodes(Table):
         return self._values(query, prefix, prefix, each(hidden))
 
     def between(self, file_id: int, first: int, last: int) -> list[EpisodeRow]:
-        condition = "e.file_id = ? AND e.line BETWEEN ? AND ? AND e.deleted IS NULL AND NOT e.shadowed ORDER BY e.line"
+        """In a conflict, either side stands for the episode."""
+        there = "SELECT id FROM episodes WHERE file_id = ?1 AND line BETWEEN ?2 AND ?3"
+        condition = f"e.id IN ({there}) AND +e.file_id = ?1 AND e.deleted IS NULL AND NOT e.shadowed ORDER BY e.line"
         return self._episodes(condition, file_id, first, last)
 
     def ids_between(self, file_id: int, first: int, last: int) -> list[str]:
@@ -149,7 +192,8 @@ class Episodes(Table):
     def consolidable(self, hidden: Sequence[int]) -> list[EpisodeRow]:
         """All but the active tasks, and the sources of deleted concepts."""
         unwanted = "SELECT episode_id FROM taken_in JOIN concepts c USING (file_id) WHERE c.deleted IS NOT NULL"
-        return self._episodes(f"{_LIVE} AND NOT {_ACTIVE} AND e.id NOT IN ({unwanted}) {_OLDEST_FIRST}", each(hidden))
+        condition = f"{_LIVE} AND NOT {_ACTIVE} AND e.side = '' AND e.id NOT IN ({unwanted})"
+        return self._episodes(f"{condition} {_OLDEST_FIRST}", each(hidden))
 
     def count_pending(self, hidden: Sequence[int], *, path_part: str = "") -> int:
         query = f"SELECT count(*) FROM episodes e JOIN files f ON f.id = e.file_id WHERE {_LIVE} AND {_PENDING}"
@@ -164,12 +208,20 @@ class Episodes(Table):
     def has_said(self, content: str, hidden: Sequence[int]) -> bool:
         return bool(self._value(f"SELECT 1 FROM episodes e WHERE said = ? AND {_LIVE}", _said(content), each(hidden)))
 
+    def saying(self, content: str, hidden: Sequence[int]) -> list[EpisodeRow]:
+        """Those with this text, but for case, spaces and a full stop. The newest first."""
+        return self._episodes(f"said = ? AND {_LIVE} {_NEWEST_FIRST} LIMIT 20", _said(content), each(hidden))
+
     def live_ids(self, hidden: Sequence[int]) -> set[str]:
         return set(self._values(f"SELECT id FROM episodes e WHERE {_LIVE}", each(hidden)))
 
     def sources_holding(self, text: str) -> list[str]:
         """Of deleted and private episodes too."""
-        return self._values("SELECT source FROM episodes WHERE instr(source, ?)", text)
+        return self._values(
+            """SELECT source FROM episodes WHERE instr(source, ?1)
+               UNION ALL SELECT written FROM episodes WHERE instr(written, ?1)""",
+            text,
+        )
 
     def live_sources_from(self, time: float, hidden: Sequence[int], limit: int) -> list[str]:
         """Of the first episodes that were made at this time or later."""
@@ -202,6 +254,18 @@ class Episodes(Table):
                SELECT id FROM steps WHERE id IS NOT NULL"""
         )
 
+    def about_code(self, entities: Iterable[str], paths: Iterable[str], hidden: Sequence[int]) -> list[EpisodeRow]:
+        """Those that mention one of the entities, or a symbol or file while their source holds one of the paths."""
+        named = f"SELECT episode_key FROM mentions WHERE entity IN {EACH}"
+        holds_a_path = "EXISTS (SELECT 1 FROM json_each(?) p WHERE instr(e.source, p.value))"
+        condition = f"e.key IN ({_NAMING_CODE}) AND (e.key IN ({named}) OR {holds_a_path}) AND {_LIVE}"
+        return self._episodes(f"{condition} {_NEWEST_FIRST}", each(entities), each(paths), each(hidden))
+
+    def first_about_code(self) -> float | None:
+        """When the first episode that mentions a file or symbol was made."""
+        time: float | None = self._value(f"SELECT min(created) FROM episodes WHERE key IN ({_NAMING_CODE})")
+        return time
+
     def file_ids(self) -> set[int]:
         return set(self._values("SELECT id FROM files f WHERE EXISTS (SELECT 1 FROM episodes WHERE file_id = f.id)"))
 
@@ -212,6 +276,14 @@ class Episodes(Table):
         return self._values(
             """SELECT key FROM nodes WHERE removed_at IS NULL AND type IN ('list', 'text')
                AND content GLOB '*[[][ xX/]] *'"""
+        )
+
+    def files_with_comments(self, file_ids: Iterable[int]) -> list[int]:
+        """Those of these files that hold a `%%`."""
+        return self._values(
+            f"""SELECT DISTINCT file_id FROM nodes
+                WHERE removed_at IS NULL AND file_id IN {EACH} AND instr(content, '%%')""",
+            each(file_ids),
         )
 
     def buffer(self, text: str, source: str, now: float) -> None:

@@ -3,6 +3,8 @@
 from itertools import groupby
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.history.births import Births
+from remind_ls.store.history.packs import OLD_TEXT, Packs
 from remind_ls.store.history.revisions import Revisions
 from remind_ls.store.history.versions import Versions
 from remind_ls.store.search.titles import Titles
@@ -20,6 +22,8 @@ class Erasure(Table):
             )
             unchanged = versions.at(file_id, after) == versions.at(file_id, last)
             versions.drop(file_id, after, last if unchanged else final - 1)
+        births = Births(self._db)
+        births.write_out(births.keys(after, last - 1))
         self._squash_changes(after, last)
         between = "BETWEEN ?1 + 1 AND ?2"
         self._rows(f"DELETE FROM revisions WHERE made_in {between} AND ended_in {between}", after, last)
@@ -36,7 +40,7 @@ class Erasure(Table):
     def _squash_changes(self, after: int, last: int) -> None:
         """Leave each node one change, from its first old text, or none if it ends as it began."""
         rows = self._rows(
-            """SELECT node_key, id, op, old_text, file_id, label FROM changes
+            f"""SELECT node_key, id, op, {OLD_TEXT}, file_id, label FROM changes INDEXED BY changes_by_snapshot
                WHERE snapshot_id > ? AND snapshot_id <= ? AND NOT by_revision ORDER BY node_key, id""",
             after,
             last,
@@ -47,7 +51,7 @@ class Erasure(Table):
             _, change_id, first_op, old_text, old_file, old_label = steps[0]
             _, final_id, final_op, _, file_id, label = steps[-1]
             new_text = self._value(
-                """SELECT coalesce((SELECT old_text FROM changes WHERE node_key = ?1 AND id > ?2
+                f"""SELECT coalesce((SELECT {OLD_TEXT} FROM changes WHERE node_key = ?1 AND id > ?2
                    AND NOT by_revision ORDER BY id LIMIT 1), content) FROM nodes WHERE key = ?1""",
                 key,
                 final_id,
@@ -61,6 +65,7 @@ class Erasure(Table):
             f"DELETE FROM changes WHERE snapshot_id > ? AND snapshot_id <= ? AND id NOT IN {EACH}",
             *(after, last, each(row[-1] for row in kept)),
         )
+        Packs(self._db).erase_unused()
 
     def removed_nodes_since(self, time: float, keys: list[int]) -> None:
         """Leave no removed node holding text that history no longer accounts for."""
@@ -72,8 +77,9 @@ class Erasure(Table):
                 each(keys),
             )
         )
+        Versions(self._db).stop_leaning_on(keys)
         self._rows(
-            f"""UPDATE nodes SET (content, hash, label) = (SELECT old_text, old_hash, label FROM changes
+            f"""UPDATE nodes SET (content, hash, label) = (SELECT {OLD_TEXT}, old_hash, label FROM changes
                 WHERE node_key = key AND NOT by_revision AND op = 'rem' ORDER BY id DESC LIMIT 1)
                 WHERE removed_at IS NOT NULL AND key IN {EACH}
                 AND key IN (SELECT node_key FROM changes WHERE op = 'rem' AND NOT by_revision)""",
@@ -90,6 +96,8 @@ class Erasure(Table):
         self._rows("DELETE FROM moves WHERE (SELECT path FROM files WHERE id = ?) IN (source, destination)", file_id)
         self._rows("UPDATE versions SET renamed_from = NULL WHERE renamed_from = ?", file_id)
         self._rows(f"DELETE FROM changes WHERE file_id = ? OR node_key IN {EACH}", file_id, keys)
+        Packs(self._db).erase_unused()
+        Births(self._db).erase(file_id)
         Revisions(self._db).clear_overrides(file_id)
         self._rows(f"DELETE FROM revisions WHERE node_id IN (SELECT id FROM nodes WHERE key IN {EACH})", keys)
         self._delete_nodes(self._values("SELECT key FROM nodes WHERE file_id = ? AND removed_at IS NOT NULL", file_id))
@@ -100,6 +108,8 @@ class Erasure(Table):
         keys = self._values(
             "DELETE FROM changes WHERE file_id = ? AND snapshot_id <= ? RETURNING node_key", file_id, snapshot_id
         )
+        Packs(self._db).erase_unused()
+        Births(self._db).erase(file_id, snapshot_id)
         self._rows("DELETE FROM versions WHERE file_id = ? AND snapshot_id <= ?", file_id, snapshot_id)
         self._delete_nodes(
             self._values(
@@ -113,6 +123,7 @@ class Erasure(Table):
         ids = f"(SELECT id FROM nodes WHERE key IN {EACH})"
         self._rows(f"DELETE FROM revisions WHERE node_id IN {ids}", each(keys))
         self._rows(f"DELETE FROM relations WHERE source_id IN {ids} OR node_id IN {ids}", each(keys), each(keys))
+        Versions(self._db).stop_leaning_on(keys)
         self._rows(f"DELETE FROM nodes WHERE key IN {EACH}", each(keys))
 
     def rebuild_words(self) -> None:

@@ -25,6 +25,10 @@ class Revision(NamedTuple):
     """A proposal has no effect until it is accepted. It is what an agent gets for a change to a person's work."""
 
 
+BY_RECORD = 0
+"""The `revision_id` of an override that no revision causes, but a later record in shared memory."""
+
+
 class Override(NamedTuple):
     node_key: int
     revision_id: int
@@ -58,6 +62,10 @@ class Revisions(Table):
 
     def any_open(self) -> bool:
         return bool(self._value("SELECT 1 FROM revisions WHERE ended_in IS NULL LIMIT 1"))
+
+    def files_with_open(self) -> set[int]:
+        query = "SELECT DISTINCT file_id FROM revisions CROSS JOIN nodes n ON n.id = node_id WHERE ended_in IS NULL"
+        return set(self._values(query))
 
     def open_at(self, snapshot_id: int) -> list[Revision]:
         return self._revisions("made_in <= ?1 AND (ended_in IS NULL OR ended_in > ?1)", snapshot_id)

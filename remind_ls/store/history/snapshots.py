@@ -1,12 +1,16 @@
 """Snapshots, and what each did to nodes."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from xxhash import xxh64_hexdigest
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.history.births import HIDDEN, Birth, Births
+from remind_ls.store.history.packs import OLD_TEXT, KeptText, Packs
+from remind_ls.syntax.markdown.private_flag import may_say_private
 
 Op = Literal["add", "mod", "rem"]
 HiddenHistory = Mapping[int, int]
@@ -48,20 +52,31 @@ class Change(NamedTuple):
     new_text: str | None = None
 
 
+class PastText(NamedTuple):
+    """What a node said until a snapshot changed or removed it."""
+
+    snapshot_id: int
+    changed_at: float
+    node_key: int
+    path: str
+    text: str
+    took_the_note: bool
+    """The node was removed, and its file left that path."""
+
+
 _SNAPSHOTS = f"SELECT {', '.join(Snapshot._fields)} FROM snapshots"
-_CHANGES = """WITH hidden (file_id, until) AS MATERIALIZED (SELECT CAST(key AS INTEGER), value FROM json_each(?))
-    SELECT c.snapshot_id, n.id, op, path, c.label, by_revision,
-           iif(removed_at IS NULL AND n.file_id = c.file_id, n.line, NULL) {}
-    FROM changes c CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
+_VISIBLE_CHANGES = """FROM changes c CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
     LEFT JOIN hidden was ON was.file_id = c.file_id LEFT JOIN hidden now ON now.file_id = n.file_id
     WHERE c.snapshot_id > max(coalesce(was.until, 0), coalesce(now.until, 0))"""
+_CHANGES = f"""{HIDDEN} SELECT c.snapshot_id, c.id, n.id, op, path, c.label, by_revision,
+    iif(removed_at IS NULL AND n.file_id = c.file_id, n.line, NULL) {{}} {_VISIBLE_CHANGES}"""
 # Text that moved out of a hidden file does not show what it said there.
-_OLD_TEXT = """iif(op = 'mod' AND (SELECT file_id FROM changes earlier WHERE earlier.node_key = c.node_key
+_SHOWN_OLD_TEXT = f"""iif(op = 'mod' AND (SELECT file_id FROM changes earlier WHERE earlier.node_key = c.node_key
     AND earlier.id < c.id ORDER BY earlier.id DESC LIMIT 1) IN (SELECT file_id FROM hidden
-    WHERE until >= c.snapshot_id), NULL, old_text)"""
-_TEXTS = f""", {_OLD_TEXT},
+    WHERE until >= c.snapshot_id), NULL, {OLD_TEXT})"""
+_TEXTS = f""", {_SHOWN_OLD_TEXT},
     CASE WHEN op = 'rem' THEN NULL WHEN by_revision THEN revised_text ELSE coalesce(
-    (SELECT old_text FROM changes later WHERE later.node_key = c.node_key AND later.id > c.id
+    (SELECT {OLD_TEXT} FROM changes later WHERE later.node_key = c.node_key AND later.id > c.id
      AND NOT later.by_revision ORDER BY later.id LIMIT 1), n.content) END"""
 
 
@@ -80,6 +95,13 @@ class History(Table):
 
     def before(self, snapshot_id: int) -> int:
         return int(self._value("SELECT coalesce(max(id), 0) FROM snapshots WHERE id < ?", snapshot_id))
+
+    def first(self) -> Snapshot | None:
+        return next(iter(self._snapshots("ORDER BY id LIMIT 1")), None)
+
+    def last_before(self, time: float) -> int:
+        """The id of the latest snapshot that is older than a time, or 0."""
+        return int(self._value("SELECT id FROM snapshots WHERE created_at < ? ORDER BY id DESC LIMIT 1", time) or 0)
 
     def count(self) -> int:
         return int(self._value("SELECT count(*) FROM snapshots"))
@@ -122,18 +144,30 @@ class History(Table):
         self._rows("UPDATE snapshots SET run_id = ? WHERE id = ?", run_id or snapshot_id, snapshot_id)
         return int(snapshot_id)
 
-    def record(self, snapshot_id: int, changes: Iterable[NewChange]) -> None:
-        self._db.executemany(
-            f"INSERT INTO changes (snapshot_id, {', '.join(NewChange._fields)}) VALUES (?{', ?' * 8})",
-            [(snapshot_id, *change) for change in changes],
+    def relabel(self, snapshot_id: int, message: str, author: str, run_id: int) -> None:
+        self._rows(
+            "UPDATE snapshots SET message = ?, author = ?, run_id = ? WHERE id = ?",
+            message,
+            author,
+            run_id,
+            snapshot_id,
         )
 
-    def record_births(self, snapshot_id: int, first_key: int) -> None:
-        """Record the nodes from this key on as added."""
-        self._rows(
-            """INSERT INTO changes (snapshot_id, node_key, op, file_id, label, by_revision)
-               SELECT ?, key, 'add', file_id, label, 0 FROM nodes WHERE key >= ? ORDER BY key""",
-            *(snapshot_id, first_key),
+    def record(self, snapshot_id: int, changes: Sequence[NewChange]) -> None:
+        """Call it before the nodes change."""
+        Births(self._db).write_out(change.node_key for change in changes)
+        last_id = self._value("SELECT coalesce(max(id), 0) FROM changes WHERE id > 0")
+        texts = Packs(self._db).keep([(change.file_id, change.old_text) for change in changes])
+        rows = []
+        for change_id, (change, kept) in enumerate(zip(changes, texts, strict=True), last_id + 1):
+            key, op, file_id, label, old_hash, old_text, by_revision, revised_text = change
+            maybe_private = may_say_private(old_text or "")
+            values = key, op, file_id, label, old_hash, by_revision, revised_text, maybe_private
+            rows.append((change_id, snapshot_id, *values, *kept))
+        self._db.executemany(
+            f"""INSERT INTO changes (id, snapshot_id, node_key, op, file_id, label, old_hash, by_revision, revised_text,
+                                     maybe_private, {", ".join(KeptText._fields)}) VALUES (?{", ?" * 13})""",
+            rows,
         )
 
     def turn_removal_into_move(self, snapshot_id: int, change: NewChange) -> bool:
@@ -160,16 +194,15 @@ class History(Table):
                 ORDER BY c.snapshot_id, c.id LIMIT ?""",
             *(json.dumps(hidden_history or {}), after, until, limit),
         )
-        return [Change(*row) for row in rows]
+        changes = _in_order(rows, Births(self._db).between(after, until, limit, hidden_history or {}), texts=texts)
+        return changes if limit < 0 else changes[:limit]
 
     def tally(self, after: int, until: int, hidden_history: HiddenHistory | None = None) -> dict[str, int]:
         """How many changes these snapshots made, by operation."""
         changes = f"{_CHANGES.format('')} AND c.snapshot_id > ? AND c.snapshot_id <= ?"
-        return dict(
-            self._rows(
-                f"SELECT op, count(*) FROM ({changes}) GROUP BY op", json.dumps(hidden_history or {}), after, until
-            )
-        )
+        query = f"SELECT op, count(*) FROM ({changes}) GROUP BY op"
+        counts = Counter(add=Births(self._db).count(after, until, hidden_history or {}))
+        return dict(counts + Counter(dict(self._rows(query, json.dumps(hidden_history or {}), after, until))))
 
     def listed(self, limit: int = -1) -> list[Snapshot]:
         """Newest first."""
@@ -177,8 +210,9 @@ class History(Table):
 
     def version(self) -> tuple[object, ...]:
         """Changes whenever a node does, also between the batches of one snapshot."""
-        head = self.head()
-        return head and head.cursor_hash, self._value("SELECT max(id) FROM changes")
+        query = """SELECT cursor_hash, born_to, (SELECT max(id) FROM changes WHERE id > 0)
+                   FROM snapshots ORDER BY id DESC LIMIT 1"""
+        return tuple(self._rows(query))
 
     def maybe_made_public(self) -> list[tuple[int, str, int, str, int, bool]]:
         """Each change to a block that may have made its note private, oldest first.
@@ -186,11 +220,11 @@ class History(Table):
         That is the file's id and path, the block's line and old text, the snapshot, and whether the file is empty now.
         """
         return self._rows(
-            """SELECT f.id, path, n.line, old_text, snapshot_id,
+            f"""SELECT f.id, path, n.line, {OLD_TEXT}, snapshot_id,
                       NOT EXISTS (SELECT 1 FROM nodes WHERE file_id = f.id AND removed_at IS NULL)
                FROM changes c INDEXED BY changes_maybe_private
                CROSS JOIN nodes n ON n.key = node_key CROSS JOIN files f ON f.id = c.file_id
-               WHERE instr(lower(old_text), 'private') AND NOT by_revision ORDER BY snapshot_id"""
+               WHERE maybe_private AND NOT by_revision ORDER BY snapshot_id"""
         )
 
     def concepts_citing(self, names: Iterable[str]) -> list[tuple[int, str, int | None]]:
@@ -204,12 +238,28 @@ class History(Table):
                 SELECT concept.id, path, NULL FROM concept CROSS JOIN nodes ON file_id = concept.id
                 WHERE removed_at IS NULL AND {cites.format("content")} UNION
                 SELECT concept.id, path, snapshot_id FROM changes CROSS JOIN concept ON concept.id = file_id
-                WHERE old_hash IS NOT NULL AND {cites.format("old_text")}""",
+                WHERE +file_id IN (SELECT id FROM concept) AND +old_hash IS NOT NULL AND {cites.format(OLD_TEXT)}""",
             each(names),
         )
 
+    def past_texts(
+        self, hidden_history: HiddenHistory, condition: str, parameters: Sequence[object]
+    ) -> Iterator[PastText]:
+        """The latest first. The condition is about the node `n` and the file `f` that it was in."""
+        rows = self._rows(
+            f"""{HIDDEN} SELECT c.snapshot_id, (SELECT created_at FROM snapshots WHERE id = c.snapshot_id),
+                    node_key, f.path, {_SHOWN_OLD_TEXT},
+                    op = 'rem' AND EXISTS (SELECT 1 FROM versions v WHERE v.file_id = c.file_id
+                                           AND v.snapshot_id = c.snapshot_id AND v.data IS NULL)
+                {_VISIBLE_CHANGES} AND NOT by_revision AND +old_hash IS NOT NULL
+                AND (n.removed_at IS NOT NULL OR old_hash != n.hash) AND ({condition})
+                ORDER BY c.snapshot_id DESC, c.id""",
+            *(json.dumps(hidden_history), *parameters),
+        )
+        return (PastText(*row) for row in rows if row[4])
+
     def old_texts_holding(self, text: str) -> list[str]:
-        return self._values("SELECT DISTINCT old_text FROM changes WHERE instr(old_text, ?)", text)
+        return self._values(f"SELECT DISTINCT {OLD_TEXT} FROM changes WHERE instr({OLD_TEXT}, ?)", text)
 
     def of_node(self, node_key: int, limit: int = -1, hidden_history: HiddenHistory | None = None) -> list[Change]:
         """A node's latest changes, oldest first."""
@@ -219,15 +269,16 @@ class History(Table):
             node_key,
             limit,
         )
-        return [Change(*row) for row in reversed(rows)]
+        return _in_order(rows, Births(self._db).of_node(node_key, hidden_history or {}) if limit else [])
 
-    def of_files(self, file_ids: Iterable[int], limit: int, hidden_history: HiddenHistory) -> list[Change]:
+    def of_files(self, file_ids: Sequence[int], limit: int, hidden_history: HiddenHistory) -> list[Change]:
         """The latest changes to the nodes of some files, oldest first."""
         rows = self._rows(
-            f"{_CHANGES.format(_TEXTS)} AND c.file_id IN {EACH} ORDER BY c.id DESC LIMIT ?",
+            f"{_CHANGES.format(_TEXTS)} AND c.file_id IN {EACH} ORDER BY c.snapshot_id DESC, c.id DESC LIMIT ?",
             *(json.dumps(hidden_history), each(file_ids), limit),
         )
-        return [Change(*row) for row in reversed(rows)]
+        changes = _in_order(rows, Births(self._db).in_files(file_ids, limit, hidden_history))
+        return changes if limit < 0 else changes[-limit:]
 
     def former_texts(self, hashes: Iterable[int]) -> list[tuple[int, int, str]]:
         """Which node each of these hashes belonged to, and in which file: the latest first."""
@@ -236,3 +287,12 @@ class History(Table):
                 WHERE old_hash IN {EACH} AND old_hash IS NOT NULL ORDER BY c.id DESC""",
             each(hashes),
         )
+
+
+def _in_order(rows: list[Any], births: list[Birth], *, texts: bool = True) -> list[Change]:
+    """The rows of `_CHANGES` and the additions that have none, oldest first."""
+    added = [
+        (snapshot_id, change_id, node_id, "add", path, label, False, line, None, text if texts else None)
+        for snapshot_id, change_id, node_id, path, line, label, text in births
+    ]
+    return [Change(row[0], *row[2:]) for row in sorted(rows + added, key=lambda row: row[:2])]

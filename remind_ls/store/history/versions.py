@@ -2,37 +2,51 @@
 
 A file's newest version is stored whole and each older one as a delta from the next, so a save costs
 the same however long the history is.
+
+A note that came with many others has nodes that hold nearly all its bytes. Its first version leans on them: it stores
+only what their texts lack, until there is a newer version or one of those texts is about to change.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from remind_ls.store.connection import Table
+from remind_ls.store.connection import Table, each
 from remind_ls.store.history import deltas
 
 # Bounds the work of reading an old version.
 _LONGEST_CHAIN = 500
+_WHOLE = "data, first_key, last_key"
+
+
+def leaning_on(texts: Iterable[str], data: bytes) -> bytes:
+    """What a version stores of its bytes, given the texts of the nodes from its `first_key` to its `last_key`."""
+    return deltas.make_delta(data, _joined(texts))
+
+
+def _joined(texts: Iterable[str]) -> bytes:
+    return "\n".join(texts).encode()
 
 
 class Versions(Table):
     def add(self, file_id: int, snapshot_id: int, data: bytes | None, renamed_from: int | None = None) -> None:
         """Record a file's new bytes, or with None its removal."""
         rows = self._rows(
-            """SELECT id, deltas_before, data, snapshot_id FROM versions WHERE file_id = ?
+            f"""SELECT id, deltas_before, snapshot_id, {_WHOLE} FROM versions WHERE file_id = ?
                ORDER BY snapshot_id DESC LIMIT 1""",
             file_id,
         )
-        latest_id, chain, packed, latest_snapshot = rows[0] if rows else (0, 0, None, None)
+        latest_id, deltas_before, latest_snapshot, packed, *keys = rows[0] if rows else (0, 0, None, None)
         if latest_snapshot == snapshot_id:
             self.drop(file_id, snapshot_id - 1, snapshot_id)
             self.add(file_id, snapshot_id, data, renamed_from)
             return
         if packed is None and data is None:
             return
-        if packed is not None and data is not None and chain < _LONGEST_CHAIN:
-            self._store(latest_id, deltas.unpack(packed), data)
-            chain += 1
-        else:
-            chain = 0
+        chain = 0
+        if packed is not None and data is not None and deltas_before < _LONGEST_CHAIN:
+            with suppress(deltas.UnreadableError):  # Damage to the past must not stop a save.
+                self._store(latest_id, self._whole(packed, *keys), data)
+                chain = deltas_before + 1
         self._rows(
             """INSERT INTO versions (file_id, snapshot_id, renamed_from, deltas_before, is_delta, data)
                VALUES (?, ?, ?, ?, 0, ?)""",
@@ -60,21 +74,56 @@ class Versions(Table):
     def at(self, file_id: int, snapshot_id: int) -> bytes | None:
         """A file's bytes as of a snapshot. None if it was not there."""
         chain = self._rows(
-            """WITH wanted (snapshot_id) AS
+            f"""WITH wanted (snapshot_id) AS
                    (SELECT max(snapshot_id) FROM versions WHERE file_id = ?1 AND snapshot_id <= ?2),
                whole (snapshot_id) AS (SELECT v.snapshot_id FROM versions v WHERE file_id = ?1 AND NOT is_delta
                    AND v.snapshot_id >= (SELECT * FROM wanted) ORDER BY 1 LIMIT 1)
-               SELECT data FROM versions WHERE file_id = ?1
+               SELECT {_WHOLE} FROM versions WHERE file_id = ?1
                AND snapshot_id BETWEEN (SELECT * FROM wanted) AND (SELECT * FROM whole) ORDER BY snapshot_id DESC""",
             file_id,
             snapshot_id,
         )
         if not chain or chain[0][0] is None:
             return None
-        data = deltas.unpack(chain[0][0])
-        for (delta,) in chain[1:]:
+        data = self._whole(*chain[0])
+        for delta, _, _ in chain[1:]:
             data = deltas.apply_delta(delta, data)
         return data
+
+    def since(self, file_id: int, after: int) -> Iterator[bytes]:
+        """The bytes that a file has had in the snapshots after one, newest first."""
+        data = b""
+        for is_delta, packed, *keys in self._rows(
+            f"""SELECT is_delta, {_WHOLE} FROM versions WHERE file_id = ? AND snapshot_id > ? AND data IS NOT NULL
+                ORDER BY snapshot_id DESC""",
+            *(file_id, after),
+        ):
+            data = deltas.apply_delta(packed, data) if is_delta else self._whole(packed, *keys)
+            yield data
+
+    def stop_leaning_on(self, node_keys: Iterable[int]) -> None:
+        """Call it before these nodes get other text or are deleted. The database refuses that otherwise."""
+        for version_id, *whole in self._rows(
+            f"""SELECT id, {_WHOLE} FROM versions WHERE id IN (
+                    SELECT (SELECT iif(first_key <= j.value, id, NULL) FROM versions WHERE last_key >= j.value
+                            ORDER BY last_key LIMIT 1) FROM json_each(?) j)""",
+            each(node_keys),
+        ):
+            try:
+                self._store(version_id, self._whole(*whole), None)
+            except deltas.UnreadableError:  # It stays so, but must not hold up the nodes.
+                self._rows("UPDATE versions SET first_key = NULL, last_key = NULL WHERE id = ?", version_id)
+
+    def damaged_files(self) -> set[int]:
+        """The ids of those with a version that cannot be read."""
+        damaged = set()
+        for file_id in self._values("SELECT DISTINCT file_id FROM versions"):
+            try:
+                for _ in self.since(file_id, -1):
+                    pass
+            except deltas.UnreadableError:
+                damaged.add(file_id)
+        return damaged
 
     def changed(self, after: int, until: int) -> dict[str, int]:
         """The path and id of each file that has a version in these snapshots."""
@@ -140,10 +189,16 @@ class Versions(Table):
         if earlier is not None:
             self._store(rows[0][0], earlier, later)
 
+    def _whole(self, packed: bytes, first_key: int | None, last_key: int | None) -> bytes:
+        if first_key is None:
+            return deltas.unpack(packed)
+        texts = self._values("SELECT content FROM nodes WHERE key BETWEEN ? AND ? ORDER BY key", first_key, last_key)
+        return deltas.apply_delta(packed, _joined(texts))
+
     def _store(self, version_id: int, data: bytes, following: bytes | None) -> None:
         packed = deltas.pack(data) if following is None else deltas.make_delta(data, following)
         self._rows(
-            "UPDATE versions SET is_delta = ?, data = ? WHERE id = ?",
+            "UPDATE versions SET is_delta = ?, data = ?, first_key = NULL, last_key = NULL WHERE id = ?",
             following is not None,
             packed,
             version_id,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.history.packs import Packs
 from remind_ls.store.nodes.heat import Heat, cooled
 
 _SHOWN = f"""nodes n LEFT JOIN overrides o ON node_key = key
@@ -11,6 +12,8 @@ _SHOWN = f"""nodes n LEFT JOIN overrides o ON node_key = key
 _LINKS = f"""relations r CROSS JOIN nodes n ON n.id = source_id AND n.removed_at IS NULL
              WHERE style != 'definition' AND n.file_id NOT IN {EACH} AND coalesce(target_file_id, 0) NOT IN {EACH}"""
 _DANGLING = "snapshot_id NOT IN (SELECT id FROM snapshots) OR node_key NOT IN (SELECT key FROM nodes)"
+
+_DANGLING_BIRTH = "born_in AND born_in NOT IN (SELECT id FROM snapshots)"
 
 
 class GraphEdge(NamedTuple):
@@ -101,10 +104,13 @@ class Counts(Table):
         )
 
     def dangling_changes(self) -> int:
-        return int(self._value(f"SELECT count(*) FROM changes WHERE {_DANGLING}"))
+        births = f"SELECT count(*) FROM nodes WHERE {_DANGLING_BIRTH}"
+        return int(self._value(f"SELECT count(*) + ({births}) FROM changes WHERE {_DANGLING}"))
 
     def mend(self) -> None:
         """Drop the changes of snapshots or nodes that are gone, and give a cursor to a snapshot without one."""
         self._rows(f"DELETE FROM changes WHERE {_DANGLING}")
+        Packs(self._db).erase_unused()
+        self._rows(f"UPDATE nodes SET born_in = 0 WHERE {_DANGLING_BIRTH}")
         self._rows("UPDATE snapshots SET cursor_hash = lower(hex(randomblob(8))) WHERE length(cursor_hash) != 16")
         self._rows("REINDEX")

@@ -1,11 +1,11 @@
 """Figures and captions of each file, from which a caller picks the few files that it then reads."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
-from remind_ls.store.history import deltas
+from remind_ls.store.history.packs import OLD_TEXT
 
 # A lead-in ends in a colon, or is a bold label.
 _CAPTION = """CASE type WHEN 'heading' THEN {text}
@@ -73,22 +73,10 @@ class FileSummaries(Table):
             f"""WITH captions (file_id, caption) AS MATERIALIZED (
                     SELECT file_id, {_CAPTION.format(text="content")} FROM nodes {in_files.format(table="nodes")}
                     UNION ALL
-                    SELECT c.file_id, {_CAPTION.format(text="old_text")} FROM changes c
+                    SELECT c.file_id, {_CAPTION.format(text=OLD_TEXT)} FROM changes c
                     CROSS JOIN nodes ON key = node_key AND op = 'mod' {in_files.format(table="c")})
                 SELECT DISTINCT file_id, caption FROM captions
                 WHERE caption != '' AND ({" OR ".join(["caption LIKE ?"] * len(words))})""",
             *ids,
             *(f"%{word}%" for word in words),
         )
-
-    def file_versions(self, file_id: int, after: int) -> Iterator[bytes]:
-        """The bytes that a file has had in the snapshots after one, newest first."""
-        data = b""
-        for is_delta, packed in self._rows(
-            """SELECT is_delta, data FROM versions WHERE file_id = ? AND snapshot_id > ? AND data IS NOT NULL
-               ORDER BY snapshot_id DESC""",
-            file_id,
-            after,
-        ):
-            data = deltas.apply_delta(packed, data) if is_delta else deltas.unpack(packed)
-            yield data

@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
-from remind_ls.store.search.words import SIZE_BITS
+from remind_ls.store.history.packs import OLD_TEXT
+from remind_ls.store.search.words import SIZE_BITS, WAITING_FROM
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.markdown.mistyped_flag import mistyped_keys
 from remind_ls.syntax.markdown.outline import Outline
 
 
@@ -48,6 +50,8 @@ class Rename(NamedTuple):
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _SELECT = "SELECT id, path, present, stamp, hash, digest, top_id, unseen_until, mode, problem FROM files"
 
+_SOUND = "present AND stamp != '' AND hash IS NOT NULL AND problem = ''"
+
 
 class Files(Table):
     def get(self, path: str) -> FileRow | None:
@@ -59,6 +63,18 @@ class Files(Table):
 
     def present(self) -> dict[str, FileRow]:
         return {row[1]: FileRow(*row) for row in self._rows(f"{_SELECT} WHERE present")}
+
+    def sound_stamps(self) -> dict[str, str]:
+        """By path, the stamps of the files that were compiled with no problem."""
+        # Every command asks, and this is a third faster than JSON. No path has two slashes in a row, and no stamp one.
+        query = f"SELECT group_concat(path, '//'), group_concat(stamp, '/') FROM files WHERE {_SOUND}"
+        ((paths, stamps),) = self._rows(query)
+        return dict(zip(paths.split("//"), stamps.split("/"), strict=True)) if paths else {}
+
+    def unsound_or_among(self, paths: Iterable[str]) -> dict[str, FileRow]:
+        """The files that are present, without those of `sound_stamps` that are not at one of these paths."""
+        rows = self._rows(f"{_SELECT} WHERE present AND (NOT ({_SOUND}) OR path IN {EACH})", each(paths))
+        return {row[1]: FileRow(*row) for row in rows}
 
     def under(self, path: str, *, present_only: bool = True) -> dict[str, FileRow]:
         """The file at a path, or those in the folder there."""
@@ -87,12 +103,16 @@ class Files(Table):
         return self._rows(
             f"""SELECT f.id, path, line, content FROM (
                     SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private OR isprivate' UNION
+                    SELECT key FROM nodes WHERE key >= {WAITING_FROM} AND content LIKE '%private%' UNION
                     SELECT key FROM nodes INDEXED BY nodes_maybe_private
-                    WHERE line <= 2 AND instr(lower(content), 'private'))
+                    WHERE line <= 2 AND instr(lower(content), 'private') UNION
+                    SELECT top.key FROM properties p CROSS JOIN nodes top ON top.file_id = p.file_id
+                    WHERE p.key IN {EACH} AND top.removed_at IS NULL AND top.line = 0)
                 CROSS JOIN nodes n ON key = found CROSS JOIN files f ON f.id = file_id
                 WHERE removed_at IS NULL AND (type != 'code' OR NOT EXISTS (
                     SELECT 1 FROM nodes above WHERE above.file_id = f.id AND above.removed_at IS NULL
-                    AND above.line < n.line AND above.type NOT IN ('heading', 'preamble')))"""
+                    AND above.line < n.line AND above.type NOT IN ('heading', 'preamble')))""",
+            each(mistyped_keys()),
         )
 
     def unread(self) -> list[tuple[int, str]]:
@@ -163,7 +183,8 @@ class Files(Table):
         both = f"{blocks} IS NULL UNION {blocks} IS NOT NULL"
         return self._values(
             f"""WITH blocks AS ({both}) SELECT content FROM blocks UNION
-                SELECT old_text FROM blocks CROSS JOIN changes ON node_key = blocks.key WHERE old_text IS NOT NULL""",
+                SELECT {OLD_TEXT} FROM changes WHERE coalesce(pack_id, inline_text) IS NOT NULL
+                AND id IN (SELECT id FROM blocks CROSS JOIN changes ON node_key = blocks.key)""",
             file_id,
         )
 
@@ -188,6 +209,11 @@ class Files(Table):
         """The id of a path's row. A new row is not present."""
         found = self._value("SELECT id FROM files WHERE path = ?", path)
         return int(found or self._value("INSERT INTO files (path, present) VALUES (?, 0) RETURNING id", path))
+
+    def add_unknown(self, paths: Iterable[str]) -> dict[str, int]:
+        """Give those paths that have never had a row one that is present. Returns their ids."""
+        query = "INSERT OR IGNORE INTO files (path, present) SELECT value, 1 FROM json_each(?) RETURNING path, id"
+        return dict(self._rows(query, each(paths)))
 
     def set_present(self, file_id: int) -> None:
         self._rows("UPDATE files SET present = 1 WHERE id = ?", file_id)
@@ -220,13 +246,17 @@ class Files(Table):
     def removed_notes(self) -> list[tuple[int, str]]:
         return self._rows("SELECT id, path FROM files WHERE NOT present AND hash IS NOT NULL")
 
-    def set_compiled(self, file_id: int, content_hash: int, digest: int, top_id: str | None, outline: Outline) -> None:
+    def set_compiled(
+        self, file_id: int, content_hash: int, digest: int, top_id: str | None, outline: Outline | None
+    ) -> None:
+        """Without an outline, the stored one stands."""
         self._rows(
-            "UPDATE files SET present = 1, hash = ?, digest = ?, top_id = ?, outline = ? WHERE id = ?",
+            """UPDATE files SET present = 1, hash = ?, digest = ?, top_id = ?, outline = coalesce(?, outline)
+               WHERE id = ?""",
             content_hash,
             digest,
             top_id,
-            _to_json([outline.top, *outline.places]),
+            outline and outline_text(outline),
             file_id,
         )
 
@@ -244,12 +274,20 @@ class Files(Table):
     def set_names(self, file_id: int, names: Iterable[Name]) -> set[Name]:
         """Replace a file's names, and return those that came or went."""
         old, new = self.names(file_id), set(names)
-        for name in old - new:
+        return self.change_names(file_id, gone=old - new, come=new - old)
+
+    def change_names(self, file_id: int, *, gone: set[Name], come: set[Name]) -> set[Name]:
+        for name in gone:
             self._rows("DELETE FROM names WHERE key = ? AND kind = ? AND name = ? AND file_id = ?", *name, file_id)
-        self._db.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in new - old])
-        if any(not name.kind.endswith("heading") for name in old ^ new):
+        self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?)", [(*name, file_id) for name in come])
+        if any(not name.kind.endswith("heading") for name in gone | come):
             self._rows("INSERT OR REPLACE INTO meta VALUES ('names', random())")
-        return old ^ new
+        return gone | come
+
+    def add_names(self, rows: Iterable[tuple[object, ...]]) -> None:
+        """Each row is a `Name` and a file's id."""
+        self._db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?)", rows)
+        self._rows("INSERT OR REPLACE INTO meta VALUES ('names', random())")
 
     def names_version(self) -> int:
         """Changes whenever a name other than a heading does."""
@@ -267,6 +305,10 @@ class Files(Table):
             f"SELECT kind, name, path FROM names JOIN files ON id = file_id WHERE key = ? AND kind IN ({places})",
             *(key, *kinds),
         )
+
+
+def outline_text(outline: Outline) -> str:
+    return _to_json([outline.top, *outline.places])
 
 
 @lru_cache(maxsize=256)

@@ -36,18 +36,19 @@ class Listings(Table):
                WHERE source != target AND s.present AND t.present"""
         )
 
-    def unreviewed(self, authors: str, scripts: tuple[str, str], folder: str) -> list[int]:
+    def unreviewed(self, authors: str, scripts: tuple[str, str], folder: str, message: str) -> list[int]:
         """The snapshots that changed files and that nobody has accepted or undone in a review, the newest first.
 
         Their author matches the pattern `authors`, or else is one of `scripts` and wrote under `folder`.
+        One with the `message` counts whoever made it.
         """
         return self._values(
-            """SELECT id FROM snapshots s WHERE (author GLOB ?1 OR author IN (?2, ?3)) AND EXISTS (
+            """SELECT id FROM snapshots s WHERE (author GLOB ?1 OR author IN (?2, ?3) OR message = ?6) AND EXISTS (
                    SELECT 1 FROM versions v CROSS JOIN files f ON f.id = v.file_id WHERE snapshot_id = s.id
-                   AND (author GLOB ?1 OR substr(path, 1, length(?4)) = ?4))
+                   AND (author GLOB ?1 OR message = ?6 OR substr(path, 1, length(?4)) = ?4))
                AND NOT EXISTS (SELECT 1 FROM meta WHERE key = ?5 || s.id)
                ORDER BY id DESC""",
-            *(authors, *scripts, folder + "/", _REVIEWED),
+            *(authors, *scripts, folder + "/", _REVIEWED, message),
         )
 
     def last_removals(self, limit: int) -> list[tuple[str, int]]:

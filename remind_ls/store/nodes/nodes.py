@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.history.revisions import Override, Role
+from remind_ls.store.history.versions import Versions
 from remind_ls.store.nodes.heat import cooled, warmth
 from remind_ls.store.search.words import Words
+from remind_ls.syntax.markdown.labels import label_of
 
 
 class NodeText(NamedTuple):
@@ -20,6 +22,7 @@ class NodeText(NamedTuple):
     line: int
     type: str
     label: str
+    """A block's `given_label`."""
     hash: int
     tokens: int
     estimated: bool
@@ -40,7 +43,7 @@ class NodeRow(NamedTuple):
     depth: int
     line: int
     type: str
-    label: str
+    given_label: str
     hash: int
     tokens: int
     content: str
@@ -56,12 +59,21 @@ class NodeRow(NamedTuple):
     revision_id: int | None
     owner_id: str | None
     """The node that the revision was made on."""
-    shown_label: str
+    other_label: str | None
+    """What is shown in place of its label, if anything is."""
     shown_tokens: int
     shown_content: str
     format: str = "plain"
     source_height: int = 0
     nth: int = 0
+
+    @property
+    def label(self) -> str:
+        return label_of(self.given_label, self.type, self.source_height, self.content)
+
+    @property
+    def shown_label(self) -> str:
+        return self.label if self.other_label is None else self.other_label
 
     @property
     def end_line(self) -> int:
@@ -87,7 +99,7 @@ class NodeRow(NamedTuple):
             (
                 *(text.key, text.id, text.file_id, path, text.parent_id, text.depth, text.line, text.type),
                 *(text.label, text.hash, text.tokens, text.content, heat, heat_clock, pinned, last_accessed_at),
-                *(created_at, updated_at, None, None, None, None, text.label, text.tokens, text.content),
+                *(created_at, updated_at, None, None, None, None, None, text.tokens, text.content),
                 *(text.format, text.source_height, text.nth),
             )
         )
@@ -98,14 +110,14 @@ class NodeRow(NamedTuple):
         row = self._replace(role=override.role, revision_id=override.revision_id, owner_id=override.owner_id)
         if override.role != "revised":
             return row
-        return row._replace(shown_label=override.label, shown_tokens=override.tokens, shown_content=override.content)
+        return row._replace(other_label=override.label, shown_tokens=override.tokens, shown_content=override.content)
 
 
 _SELECT = """
     SELECT key, n.id, n.file_id, path, parent_id, depth, line, type, n.label, n.hash, n.tokens, n.content,
            heat, heat_clock, pinned, last_accessed_at, created_at, updated_at, removed_at,
            role, revision_id, owner_id,
-           iif(role = 'revised', o.label, n.label), iif(role = 'revised', o.tokens, n.tokens),
+           iif(role = 'revised', o.label, NULL), iif(role = 'revised', o.tokens, n.tokens),
            iif(role = 'revised', o.content, n.content), format, source_height, nth
     FROM nodes n CROSS JOIN files f ON f.id = n.file_id LEFT JOIN overrides o ON node_key = key"""
 
@@ -131,6 +143,15 @@ class Nodes(Table):
         return self._nodes(
             "n.file_id = (SELECT id FROM files WHERE path = ?) AND removed_at IS NULL ORDER BY line, nth", path
         )
+
+    def on_lines(self, file_id: int, first: int, last: int) -> list[NodeRow]:
+        """The nodes that start on these lines."""
+        condition = "n.file_id = ? AND removed_at IS NULL AND line BETWEEN ? AND ? ORDER BY line, nth"
+        return self._nodes(condition, file_id, first, last)
+
+    def ids_in(self, file_id: int) -> list[str]:
+        ordered = "SELECT id FROM nodes WHERE file_id = ? AND removed_at IS NULL ORDER BY line, nth"
+        return str(self._value(f"SELECT coalesce(group_concat(id, ' '), '') FROM ({ordered})", file_id)).split()
 
     def id_at(self, file_id: int, line: int) -> str | None:
         """The first node that starts on a line, or else the last that starts above it."""
@@ -184,17 +205,23 @@ class Nodes(Table):
         return int(self._value("SELECT coalesce(max(key), 0) + 1 FROM nodes"))
 
     def insert(
-        self, nodes: Sequence[tuple[NodeText, float, bool]], clock: float, now: float, *, live: bool = True
+        self,
+        nodes: Sequence[tuple[NodeText, float, bool]],
+        clock: float,
+        now: float,
+        *,
+        live: bool = True,
+        born_in: int = 0,
     ) -> None:
-        """Add nodes, each with its starting heat and pin."""
+        """Add nodes, each with its starting heat and pin. `born_in` is the snapshot that adds them, if one does."""
         warmths = {heat: warmth(heat, clock) for heat in {heat for _, heat, _ in nodes}}
         removed_at = "NULL" if live else repr(now)
         self._db.executemany(
             f"""INSERT INTO nodes ({", ".join(NodeText._fields)}, heat, warmth, pinned, heat_clock, created_at,
-                updated_at, removed_at) VALUES ({"?, " * (len(NodeText._fields) + 6)}{removed_at})""",
+                updated_at, removed_at, born_in) VALUES ({"?, " * (len(NodeText._fields) + 6)}{removed_at}, ?)""",
             # sqlite3 looks for an adapter for each bool and None, which costs more than the insert.
             [
-                (*node[:10], int(node[10]), *node[11:], heat, warmths[heat], int(pinned), clock, now, now)
+                (*node[:10], int(node[10]), *node[11:], heat, warmths[heat], int(pinned), clock, now, now, born_in)
                 for node, heat, pinned in nodes
             ],
         )
@@ -203,6 +230,7 @@ class Nodes(Table):
 
     def rewrite(self, pairs: Sequence[tuple[NodeRow, NodeText]], now: float) -> None:
         """Give nodes new text, and bring back those that were removed."""
+        Versions(self._db).stop_leaning_on(new.key for _, new in pairs)
         words = Words(self._db)
         words.remove((old.key, old.content) for old, _ in pairs if old.removed_at is None)
         words.add((new.key, new.content) for _, new in pairs)
@@ -215,6 +243,11 @@ class Nodes(Table):
     def move(self, places: Iterable[tuple[int, str | None, int, int, int]]) -> None:
         """Set the file, parent, depth and line of the node with each key."""
         self._db.executemany("UPDATE nodes SET file_id = ?, parent_id = ?, depth = ?, line = ? WHERE key = ?", places)
+
+    def shift(self, file_id: int, first: int, lines: int) -> None:
+        """Move the nodes from a line on."""
+        update = "UPDATE nodes SET line = line + ? WHERE file_id = ? AND removed_at IS NULL AND line >= ?"
+        self._rows(update, lines, file_id, first)
 
     def remove(self, nodes: Sequence[NodeRow], now: float) -> None:
         Words(self._db).remove((node.key, node.content) for node in nodes)

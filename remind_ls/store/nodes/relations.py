@@ -60,6 +60,14 @@ _OCCURRENCE = "source_id, style, span, name, fragment, weight, node_id, source, 
 # The uses of a `[label]: path` are the links. Its own row is there for renames.
 _COUNTS = "style != 'definition'"
 
+INSERT_RELATION = f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 12})"
+"""Takes the origin, the file's id and then the `relation_values`."""
+
+
+def relation_values(occurrence: Occurrence) -> tuple[object, ...]:
+    source, style, span, to = occurrence
+    return source, style, span and pack_span(span), *to[1:], to.key, to.possible_id
+
 
 def _occurrence(row: Any) -> Occurrence:
     source_id, style, packed, *destination = row
@@ -77,9 +85,13 @@ class Relations(Table):
         )
         return [RelationRow(row[0], row[1], row[2], _occurrence(row[7:]), LinkTarget(*row[3:7])) for row in rows]
 
-    def set_parsed(self, file_id: int, occurrences: Iterable[Occurrence]) -> None:
-        """Make these a file's links. Rows that did not change are left alone."""
-        rows = self._rows(f"SELECT id, {_OCCURRENCE} FROM relations WHERE file_id = ?", file_id)
+    def set_parsed(self, file_id: int, occurrences: Iterable[Occurrence], sources: list[str] | None = None) -> None:
+        """Make these the links of a file, or of some of its nodes. Rows that did not change are left alone."""
+        select = f"SELECT id, {_OCCURRENCE} FROM relations WHERE"
+        if sources is None:
+            rows = self._rows(f"{select} file_id = ?", file_id)
+        else:
+            rows = self._rows(f"{select} +file_id = ? AND source_id IN {EACH}", file_id, each(sources))
         gone = {_occurrence(row[1:]): row[0] for row in rows}
         new = [occurrence for occurrence in dict.fromkeys(occurrences) if gone.pop(occurrence, None) is None]
         if gone:
@@ -91,22 +103,7 @@ class Relations(Table):
         self._rows("UPDATE relations SET agent_may_remove = ? WHERE id = last_insert_rowid()", by_agent)
 
     def _insert(self, origin: str, file_id: int | None, occurrences: list[Occurrence]) -> None:
-        self._db.executemany(
-            f"INSERT INTO relations (origin, file_id, {_OCCURRENCE}, key, possible_id) VALUES (?{', ?' * 12})",
-            [
-                (
-                    origin,
-                    file_id,
-                    source,
-                    style,
-                    span and pack_span(span),
-                    *to[1:],
-                    to.key,
-                    to.possible_id,
-                )
-                for source, style, span, to in occurrences
-            ],
-        )
+        self._db.executemany(INSERT_RELATION, [(origin, file_id, *relation_values(found)) for found in occurrences])
 
     def delete(self, relation_ids: Iterable[int]) -> None:
         self._rows(f"DELETE FROM relations WHERE id IN {EACH}", each(relation_ids))
@@ -120,7 +117,7 @@ class Relations(Table):
         )
 
     def mark_all_stale(self) -> None:
-        self._rows("UPDATE relations SET stale = 1")
+        self._rows("UPDATE relations SET stale = 1 WHERE NOT stale")
 
     def mark_stale_from(self, file_id: int) -> None:
         self._rows("UPDATE relations SET stale = 1 WHERE file_id = ?", file_id)
@@ -166,6 +163,17 @@ class Relations(Table):
 
     def into_file(self, file_id: int) -> list[RelationRow]:
         return self._relations("target_file_id = ?", file_id)
+
+    def out_of(self, file_id: int, *, only_embeds: bool = False) -> list[RelationRow]:
+        """A file's links, in the order in which they are written."""
+        rows = self._relations(f"r.file_id = ? AND {_COUNTS}", file_id)
+        rows.sort(key=lambda row: (row.line, row.occurrence.span))
+        return list(filter(self._is_embed, rows)) if only_embeds else rows
+
+    def _is_embed(self, row: RelationRow) -> bool:
+        source_id, _, span, _ = row.occurrence
+        lines = self._value("SELECT content FROM nodes WHERE id = ?", source_id).split("\n")
+        return bool(span and span.start.line < len(lines) and lines[span.start.line].startswith("!", span.start.column))
 
     def includers(self, file_id: int) -> list[str]:
         """The notes that include a file."""

@@ -6,13 +6,18 @@ from typing import NamedTuple
 
 from xxhash import xxh64_intdigest
 
-from remind_ls.store.connection import Table
+from remind_ls.store.connection import EACH, Table, each
 from remind_ls.store.personal.entries import Entries, Events
 from remind_ls.store.search.fulltext import FullText, Translation
+from remind_ls.syntax.query.dates import named_date
 from remind_ls.syntax.query.parser import Query
 
 QUIET_ROLES, QUIET_WEIGHT = ("tool", "system"), 0.5
 """In a search, what a tool printed counts for less than what was said."""
+ANSWER_WEIGHT = 0.5
+"""The least that a long answer of the assistant counts for."""
+DATED_WEIGHT = 1.5
+"""What a message counts for if it was said on the date that the query names."""
 _COLUMNS = "conversation, role, content, created_at, source, workspace, id"
 _PAGE = 500
 _LOOK_BACK = 200
@@ -62,8 +67,39 @@ class Messages(Table):
         query = "SELECT 1 FROM messages WHERE hash = ? AND created_at = ? AND conversation != ? LIMIT 1"
         return bool(self._value(query, message.hash, message.created_at, message.conversation))
 
+    def is_elsewhere_in_workspace(self, message: Message) -> bool:
+        """Whether another conversation of its workspace holds it, from any time."""
+        query = "SELECT 1 FROM messages WHERE hash = ? AND workspace = ? AND conversation != ? LIMIT 1"
+        return bool(self._value(query, message.hash, message.workspace, message.conversation))
+
+    def conversations(self) -> list[str]:
+        return self._values("SELECT DISTINCT conversation FROM messages")
+
+    def workspaces(self) -> list[str]:
+        return self._values("SELECT DISTINCT workspace FROM messages")
+
+    def around(self, message: Message, count: int) -> tuple[list[Message], list[Message]]:
+        """What was said before it and after it in its conversation, the nearest first. Tools' output is passed over.
+
+        By time, since an import may fill in what a hook had not recorded.
+        """
+
+        def side(comparison: str, order: str) -> list[Message]:
+            query = f"""SELECT {_COLUMNS} FROM messages
+                        WHERE conversation = ? AND role NOT IN {QUIET_ROLES} AND (created_at, id) {comparison} (?, ?)
+                        ORDER BY created_at {order}, id {order} LIMIT ?"""
+            rows = self._rows(query, message.conversation, message.created_at, message.id, count)
+            return list(map(Message._make, rows))
+
+        return side("<", "DESC"), side(">", "ASC")
+
     def last_id(self) -> int:
         return int(self._value("SELECT coalesce(max(id), 0) FROM messages"))
+
+    def usual_length(self) -> float:
+        """That of the latest messages, in characters."""
+        query = f"SELECT avg(length(content)) FROM (SELECT content FROM messages ORDER BY id DESC LIMIT {_LOOK_BACK})"
+        return float(self._value(query) or 1)
 
     def between(self, after: int, last: int) -> Iterator[Message]:
         """In pages, so that no cursor stays open while the caller works."""
@@ -79,18 +115,26 @@ class Messages(Table):
                     WHERE role NOT IN ('user', ?) AND instr(lower(content), lower(?)) LIMIT 1"""
         return bool(self._value(query, before.conversation, before.id, "assistant" if tools_only else "", words))
 
-    def latest(self, limit: int) -> list[Message]:
-        return list(map(Message._make, self._rows(f"SELECT {_COLUMNS} FROM messages ORDER BY id DESC LIMIT ?", limit)))
+    def latest(self, limit: int, workspaces: Sequence[str] | None = None) -> list[Message]:
+        query = f"SELECT {_COLUMNS} FROM messages WHERE ? OR workspace IN {EACH} ORDER BY id DESC LIMIT ?"
+        return list(map(Message._make, self._rows(query, workspaces is None, each(workspaces or ()), limit)))
 
-    def search(self, query: Query, limit: int) -> tuple[list[Message], dict[str, int]]:
+    def search(
+        self, query: Query, limit: int, workspaces: Sequence[str] | None = None
+    ) -> tuple[list[Message], dict[str, int]]:
         """The likeliest matches, for the ranker to order, and how many messages hold each word of the query."""
         translation = Translation(self._words, query.language)
+        named = named_date(query.text)
         rows = self._rows(
             f"""SELECT {_COLUMNS} FROM message_words JOIN messages ON id = message_words.rowid
-                WHERE message_words MATCH ?
-                ORDER BY bm25(message_words) * iif(role IN {QUIET_ROLES}, {QUIET_WEIGHT}, 1),
+                WHERE message_words MATCH ? AND (? OR workspace IN {EACH})
+                ORDER BY bm25(message_words)
+                         * iif(role IN {QUIET_ROLES}, {QUIET_WEIGHT}, 1)
+                         * iif(role = 'assistant', {(1 + ANSWER_WEIGHT) / 2}, 1)
+                         * iif(? AND date(created_at, 'unixepoch', 'localtime') GLOB ?, {DATED_WEIGHT}, 1),
                          created_at DESC LIMIT ?""",
-            *(translation.of_query(query), limit),
+            *(translation.of_query(query), workspaces is None, each(workspaces or ())),
+            *(named is not None, named.pattern if named else "", limit),
         )
         words = {term.words[0] for term in query.terms if len(term.words) == 1}
         frequencies = {word: sum(translation.forms(word).values()) for word in words}

@@ -1,6 +1,6 @@
 """The tables that index episodes and concepts. All but the last two only repeat what the notes say."""
 
-import secrets
+import os
 import sqlite3
 
 VERSION_1: tuple[str, ...] = (
@@ -66,11 +66,33 @@ VERSION_1: tuple[str, ...] = (
 
 def _add_writer_token(db: sqlite3.Connection) -> None:
     """The token is part of the names of the episode notes that are written through this database."""
-    db.execute("INSERT OR IGNORE INTO meta VALUES ('episode writer', ?)", (f"w{secrets.token_hex(6)}",))
+    db.execute("INSERT OR IGNORE INTO meta VALUES ('episode writer', ?)", (f"w{os.urandom(6).hex()}",))
 
 
 VERSION_2 = (
     # Format 1 made the token when the first episode was written.
     "INSERT INTO meta SELECT 'has written episodes', 1 FROM meta WHERE key = 'episode writer'",
     _add_writer_token,
+    # While git has a conflict over an episode, each side of it has a row.
+    "ALTER TABLE episodes ADD COLUMN side TEXT NOT NULL DEFAULT ''",
+    # Where records have changed an episode, `source` is what it is now, and this is what its note says.
+    "ALTER TABLE episodes ADD COLUMN written TEXT",
+    "ALTER TABLE concepts ADD COLUMN standing INTEGER NOT NULL DEFAULT 0",
+    """CREATE TABLE episode_changes (
+        episode_id TEXT NOT NULL,
+        source TEXT NOT NULL,
+        side TEXT NOT NULL,
+        file_id INTEGER NOT NULL,
+        line INTEGER NOT NULL,
+        id TEXT NOT NULL,
+        created REAL NOT NULL
+    )""",
+    "CREATE INDEX episode_changes_by_episode ON episode_changes (episode_id)",
+    "CREATE INDEX episode_changes_by_file ON episode_changes (file_id)",
+    "CREATE TABLE merged_episodes (id TEXT PRIMARY KEY, merged TEXT NOT NULL, contested INTEGER NOT NULL)",
+    "CREATE INDEX contested_episodes ON merged_episodes (id) WHERE contested",
+    """CREATE TABLE shared_pins (
+        target TEXT NOT NULL, file_id INTEGER NOT NULL, turn INTEGER NOT NULL, PRIMARY KEY (target, file_id)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE applied_pins (target TEXT PRIMARY KEY, turn INTEGER NOT NULL) WITHOUT ROWID",
 )

@@ -1,5 +1,8 @@
 """The tables for files, nodes, links and history."""
 
+import sqlite3
+import struct
+
 VERSION_1 = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "CREATE TABLE clock (decay REAL NOT NULL, ticked_at REAL NOT NULL)",
@@ -184,6 +187,20 @@ VERSION_1 = (
     )""",
 )
 
+
+def _carry_tags(db: sqlite3.Connection) -> None:
+    """A span of format 1 is two points of four numbers, each beginning with its line."""
+    span = struct.Struct("<8I")
+    for file_id, key, name, packed in db.execute("SELECT file_id, key, name, span FROM old_tags").fetchall():
+        numbers = list(span.unpack(packed))
+        line, numbers[0], numbers[4] = numbers[0], 0, numbers[4] - numbers[0]
+        db.execute("INSERT INTO tags VALUES (?, ?, ?, ?, ?)", (file_id, key, name, line, span.pack(*numbers)))
+
+
+_REFUSE_IF_LEANT_ON = """WHEN (
+        SELECT first_key FROM versions WHERE last_key >= old.key ORDER BY last_key LIMIT 1) <= old.key
+    BEGIN SELECT RAISE(ABORT, 'a version of a file still needs the text of this node'); END"""
+
 VERSION_2 = (
     "ALTER TABLE revisions ADD COLUMN proposed INTEGER NOT NULL DEFAULT 0",
     # An agent may remove the pins and edges that agents made, and the older ones, whose author is unknown.
@@ -192,6 +209,28 @@ VERSION_2 = (
     "ALTER TABLE relations ADD COLUMN agent_may_remove INTEGER NOT NULL DEFAULT 0",
     "UPDATE relations SET agent_may_remove = 1 WHERE origin = 'manual'",
     "ALTER TABLE relations ADD COLUMN form TEXT NOT NULL DEFAULT ''",
+    # See `history/births.py`. The two keys bound those of the nodes that a snapshot added.
+    "ALTER TABLE nodes ADD COLUMN born_in INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE snapshots ADD COLUMN born_from INTEGER",
+    "ALTER TABLE snapshots ADD COLUMN born_to INTEGER",
+    # These follow from the text.
+    "UPDATE nodes SET label = '' WHERE type IN ('text', 'list') AND NOT source_height",
     # The key of such a link no longer holds the suffix. The compile that follows brings the rows back.
     "DELETE FROM relations WHERE origin = 'parsed' AND name LIKE '%.mdx'",
+    # A span's lines count from `line`, which no index holds, so that moving the tags below an edit is cheap.
+    "CREATE TABLE old_tags AS SELECT * FROM tags",
+    "DROP TABLE tags",
+    """CREATE TABLE tags (
+        file_id INTEGER NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, line INTEGER NOT NULL, span BLOB NOT NULL
+    )""",
+    "CREATE INDEX tags_by_key ON tags (key, file_id, name)",
+    "CREATE INDEX tags_by_file ON tags (file_id)",
+    _carry_tags,
+    "DROP TABLE old_tags",
+    # The nodes that a version leans on: see `history/versions.py`. No two such ranges overlap.
+    "ALTER TABLE versions ADD COLUMN first_key INTEGER",
+    "ALTER TABLE versions ADD COLUMN last_key INTEGER",
+    "CREATE INDEX versions_leaning ON versions (last_key, first_key) WHERE last_key IS NOT NULL",
+    f"CREATE TRIGGER leant_on_rewritten BEFORE UPDATE OF content ON nodes {_REFUSE_IF_LEANT_ON}",
+    f"CREATE TRIGGER leant_on_deleted BEFORE DELETE ON nodes {_REFUSE_IF_LEANT_ON}",
 )

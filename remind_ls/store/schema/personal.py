@@ -52,6 +52,7 @@ VERSION_1: tuple[str, ...] = (
 )
 
 VERSION_2 = (
+    "CREATE INDEX messages_by_workspace ON messages (workspace)",
     "ALTER TABLE entries ADD COLUMN agent_may_unpin INTEGER NOT NULL DEFAULT 0",
     "UPDATE entries SET agent_may_unpin = 1 WHERE pinned",
 )

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from remind_ls.store.connection import EACH, Table, each
-from remind_ls.store.search.filters import EPISODES_IN_NODE, LOG_HEAT, Condition
+from remind_ls.store.history.births import LAST_SNAPSHOT
+from remind_ls.store.search.conditions import Condition
+from remind_ls.store.search.filters import EPISODES_IN_NODE, LOG_HEAT
+from remind_ls.store.search.note_filters import has_checkbox, has_word, link_names
 from remind_ls.syntax.names import fold
 
 
@@ -29,6 +32,9 @@ class Places(Table):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db)
         db.create_function("fold", 1, fold, deterministic=True)  # SQLite's own lower() knows only ASCII.
+        db.create_function("has_checkbox", 1, has_checkbox, deterministic=True)
+        db.create_function("has_word", 2, has_word, deterministic=True)
+        db.create_function("link_names", 2, link_names, deterministic=True)
 
     def files_of(self, keys: Iterable[int], condition: Condition) -> dict[int, int]:
         """The file of each of these nodes that satisfies a condition."""
@@ -63,29 +69,48 @@ class Places(Table):
             f"""SELECT n.key, (SELECT count(*) FROM {EPISODES_IN_NODE}), (SELECT e.id FROM {EPISODES_IN_NODE}),
                        (SELECT e.created FROM {EPISODES_IN_NODE}), c.id,
                        s.id, s.message, s.author, s.git_head, s.created_at
-                FROM nodes n LEFT JOIN concepts c ON c.file_id = n.file_id LEFT JOIN snapshots s ON s.id = (
-                    SELECT snapshot_id FROM changes WHERE node_key = n.key ORDER BY id DESC LIMIT 1)
+                FROM nodes n LEFT JOIN concepts c ON c.file_id = n.file_id
+                LEFT JOIN snapshots s ON s.id = {LAST_SNAPSHOT}
                 WHERE n.key IN {EACH}""",
             each(keys),
         )
         return {row[0]: NodeOrigin._make(row[1:]) for row in rows}
 
-    def layouts(self, file_ids: Iterable[int]) -> dict[int, tuple[list[int], list[int]]]:
-        """The keys of each file's nodes in reading order, and their depths."""
+    def any_holds_memories(self, file_ids: Iterable[int]) -> bool:
+        """Whether one of these files has an episode, or is a concept."""
+        query = """SELECT 1 FROM json_each(?) WHERE EXISTS (SELECT 1 FROM episodes WHERE file_id = value)
+                   OR EXISTS (SELECT 1 FROM concepts WHERE file_id = value) LIMIT 1"""
+        return bool(self._value(query, each(set(file_ids))))
+
+    def episode_ids(self, keys: Iterable[int]) -> list[str]:
+        """Those of the episodes in these nodes, in the order of the nodes."""
+        query = f"""SELECT e.id FROM json_each(?) j CROSS JOIN nodes n CROSS JOIN {EPISODES_IN_NODE}
+                    AND n.key = j.value ORDER BY j.key, e.line"""
+        return self._values(query, each(keys))
+
+    def layouts(self, file_ids: Iterable[int]) -> dict[int, tuple[list[int], list[int], list[int]]]:
+        """The keys of each file's nodes in reading order, their depths, and their lengths in characters."""
         rows = self._rows(
-            """SELECT value, (SELECT json_group_array(key << 8 | min(depth, 255)) FROM (
-                   SELECT key, depth FROM nodes WHERE file_id = value AND removed_at IS NULL ORDER BY line, nth))
+            """SELECT value, (SELECT json_group_array((key << 24) + (min(depth, 255) << 16) + min(size, 65535)) FROM (
+                   SELECT key, depth, length(content) AS size FROM nodes
+                   WHERE file_id = value AND removed_at IS NULL ORDER BY line, nth))
                FROM json_each(?)""",
             each(file_ids),
         )
         layouts = {}
         for file_id, array in rows:
             packed = json.loads(array)
-            layouts[file_id] = [number >> 8 for number in packed], [number & 255 for number in packed]
+            layouts[file_id] = (
+                [number >> 24 for number in packed],
+                [number >> 16 & 255 for number in packed],
+                [number & 65535 for number in packed],
+            )
         return layouts
 
     def keys_in(self, file_ids: Iterable[int]) -> list[int]:
-        return self._values(f"SELECT key FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL", each(file_ids))
+        query = f"SELECT json_group_array(key) FROM nodes WHERE file_id IN {EACH} AND removed_at IS NULL"
+        keys: list[int] = json.loads(self._value(query, each(file_ids)))
+        return keys
 
     def tops(self, file_ids: Iterable[int]) -> list[int]:
         """The keys of the nodes that stand for these files."""
@@ -105,13 +130,21 @@ class Places(Table):
     def hashes(self, keys: Iterable[int]) -> list[tuple[int, int]]:
         return self._rows(f"SELECT key, hash FROM nodes WHERE key IN {EACH}", each(keys))
 
-    def openings(self, keys: Iterable[int]) -> list[tuple[int, str]]:
+    def beginnings(self, keys: Iterable[int], length: int) -> list[tuple[int, str]]:
         """How the text that memory shows for each node begins."""
         return self._rows(
-            f"""SELECT key, substr(iif(role = 'revised', o.content, n.content), 1, 80)
+            f"""SELECT key, substr(iif(role = 'revised', o.content, n.content), 1, ?)
                 FROM nodes n LEFT JOIN overrides o ON node_key = key WHERE key IN {EACH}""",
+            length,
             each(keys),
         )
+
+    def files(self, keys: Iterable[int]) -> dict[int, int]:
+        return dict(self._rows(f"SELECT key, file_id FROM nodes WHERE key IN {EACH}", each(keys)))
+
+    def with_episodes(self, file_ids: Iterable[int]) -> set[int]:
+        query = "SELECT j.value FROM json_each(?) j WHERE EXISTS (SELECT 1 FROM episodes WHERE file_id = j.value)"
+        return set(self._values(query, each(file_ids)))
 
     def texts(self, keys: Iterable[int]) -> list[tuple[int, str]]:
         """What the index was given for these keys."""
@@ -129,7 +162,7 @@ class Places(Table):
         return dict(
             self._rows(
                 """SELECT node_key, iif(r.kind = 'summary' AND role != 'forgotten', n.key, NULL) FROM overrides
-                   CROSS JOIN revisions r ON r.id = revision_id CROSS JOIN nodes n ON n.id = owner_id
+                   CROSS JOIN nodes n ON n.id = owner_id LEFT JOIN revisions r ON r.id = revision_id
                    UNION ALL SELECT -node_key, node_key FROM overrides WHERE role = 'revised'"""
             )
         )

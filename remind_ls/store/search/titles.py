@@ -32,6 +32,9 @@ class Titles(FullText):
         rows = groupby(self._rows(query, each(file_ids)), lambda row: row[0])
         return {file_id: [row[1:] for row in names] for file_id, names in rows}
 
+    def count(self) -> int:
+        return int(self._value("SELECT count(*) FROM titles_docsize"))
+
     def rebuild(self) -> None:
         self.clear()
         self._rows("DELETE FROM title_texts")

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 
 from remind_ls.store.connection import EACH, Table, each
+from remind_ls.store.history.births import BORN
 
 _LACKS_VECTOR = "removed_at IS NULL AND NOT EXISTS (SELECT 1 FROM vectors v WHERE v.hash = n.hash)"
 
@@ -23,7 +24,8 @@ class Vectors(Table):
 
     def missing(self, after_snapshot: int) -> list[int]:
         """The hashes of the live texts that have no vector, the newest last."""
-        changed = "key IN (SELECT node_key FROM changes WHERE snapshot_id > ?)" if after_snapshot else "NOT ?"
+        keys = f"SELECT node_key FROM changes WHERE snapshot_id > ?1 UNION SELECT key FROM {BORN} WHERE s.id > ?1"
+        changed = f"key IN ({keys})" if after_snapshot else "NOT ?"
         return self._values(
             f"SELECT hash FROM nodes n WHERE {changed} AND {_LACKS_VECTOR} GROUP BY hash ORDER BY max(key)",
             after_snapshot,

@@ -2,6 +2,9 @@
 
 The low bits of a row's id hold the size class of its text. So the list of a word's rows is all that BM25 needs,
 where FTS5's own `bm25()` looks up each row's length, which takes most of its time.
+
+An editor's first compile leaves the words of its nodes waiting, so that links can be asked about sooner. Whoever is
+about to search calls `index_waiting` until none are left.
 """
 
 import json
@@ -19,6 +22,9 @@ SIZE_MASK = 2**SIZE_BITS - 1
 _CLASSES_PER_DOUBLING = 4
 LENGTHS = [2 ** (size / _CLASSES_PER_DOUBLING) for size in range(SIZE_MASK + 1)]
 """The characters in a text of each size class."""
+_WAITING = "words wait from"
+WAITING_FROM = f"coalesce((SELECT value FROM meta WHERE key = '{_WAITING}'), {2**62})"
+"""The key from which on no node is in the index yet."""
 
 
 class Words(FullText):
@@ -34,9 +40,30 @@ class Words(FullText):
     def clear(self) -> None:
         super().clear()
         self._rows("UPDATE word_totals SET texts = 0, length = 0")
+        self._rows("DELETE FROM meta WHERE key = ?", _WAITING)
+
+    def postpone(self) -> None:
+        """Leave out the nodes that are made from now on."""
+        self._rows("INSERT OR IGNORE INTO meta SELECT ?, coalesce(max(key), 0) + 1 FROM nodes", _WAITING)
+
+    def any_waiting(self) -> bool:
+        return bool(self._value("SELECT 1 FROM meta WHERE key = ?", _WAITING))
+
+    def index_waiting(self, limit: int) -> None:
+        """Take in the first of the nodes that were left out."""
+        rows = self._rows(
+            f"SELECT key, content FROM nodes WHERE key >= {WAITING_FROM} AND +removed_at IS NULL ORDER BY key LIMIT ?",
+            limit,
+        )
+        if len(rows) < limit:
+            self._rows("DELETE FROM meta WHERE key = ?", _WAITING)
+        else:
+            self._rows("UPDATE meta SET value = ? WHERE key = ?", rows[-1][0] + 1, _WAITING)
+        self.add(rows)
 
     def _counted(self, rows: Iterable[tuple[int, str]], sign: int) -> list[tuple[int, str]]:
-        own = [(key, without_bookkeeping(text)) for key, text in rows]
+        waiting_from = self._value(f"SELECT {WAITING_FROM}")
+        own = [(key, without_bookkeeping(text)) for key, text in rows if key < waiting_from]
         if own:
             length = sum(len(text) for _, text in own)
             self._rows("UPDATE word_totals SET texts = texts + ?, length = length + ?", sign * len(own), sign * length)
@@ -54,6 +81,12 @@ class Words(FullText):
         """The row of each occurrence of these words."""
         query = f"SELECT json_group_array(doc) FROM word_uses WHERE term IN {EACH}"
         rows: list[int] = json.loads(self._value(query, each(words)))
+        return rows
+
+    def uses_in(self, words: Iterable[str], keys: Iterable[int]) -> list[int]:
+        """The same, in these nodes only."""
+        query = f"SELECT json_group_array(doc) FROM word_uses WHERE term IN {EACH} AND doc >> {SIZE_BITS} IN {EACH}"
+        rows: list[int] = json.loads(self._value(query, each(words), each(keys)))
         return rows
 
     def shortest(self, expression: str, limit: int) -> list[int]:
@@ -74,4 +107,8 @@ class Words(FullText):
 
 def sized(key: int, text: str) -> tuple[int, str]:
     """A text's row."""
-    return key << SIZE_BITS | min(round(math.log2(len(text) or 1) * _CLASSES_PER_DOUBLING), SIZE_MASK), text
+    return key << SIZE_BITS | size_class(len(text)), text
+
+
+def size_class(length: int) -> int:
+    return min(round(math.log2(length or 1) * _CLASSES_PER_DOUBLING), SIZE_MASK)

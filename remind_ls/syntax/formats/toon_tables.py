@@ -3,17 +3,15 @@
 import re
 
 from remind_ls.syntax.formats.document import MalformedError
+from remind_ls.syntax.formats.toon_header import HEADER
 from remind_ls.syntax.formats.toon_values import read_toon
 from remind_ls.syntax.formats.toon_writer import ALIGNMENTS, CELL_BORDER
 from remind_ls.syntax.formats.values import Value
 from remind_ls.syntax.formats.yaml_writer import entry_text, item_text
 
-# `[1]: address` is far more often a definition in Markdown than a list of one.
-_HEADER = re.compile(r"""(?:[\w.]*+|"(?:[^"\\\n]|\\.)*+")(?:\[\d++\]\{.*\}:\n|\[(?!1\])\d++\]: .*,.*\Z)""")
 
-
-def plain_data(text: str) -> str | None:
-    """A TOON list or table with each value on its own line again, beside its key, as patterns for secrets expect."""
+def uncompacted(text: str) -> str | None:
+    """A TOON list or table with each value on its own line again, beside its key."""
     table = _table(text)
     if table is None or isinstance(table.data, str):
         return None
@@ -42,6 +40,6 @@ def markdown_table(text: str, *, with_head: bool) -> str | None:
 
 def _table(text: str) -> Value | None:
     try:
-        return read_toon(text)[0] if _HEADER.match(text) else None
+        return read_toon(text)[0] if HEADER.match(text) else None
     except MalformedError:
         return None

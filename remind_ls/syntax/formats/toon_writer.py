@@ -7,17 +7,18 @@ import re
 from collections.abc import Sequence
 
 from remind_ls.syntax.formats.values import Bare, Value
+from remind_ls.text.patterns import lazy_regex
 
 LEAST_SAVING = 0.15
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
-_NEEDS_QUOTES = re.compile(
+_NUMBER = lazy_regex(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
+_NEEDS_QUOTES = lazy_regex(
     r"""^(?:[ \t#-]|(?:true|false|null|\+?[0-9]++(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?)?$)|[,:"\\\[\]{}]|[ \t]$"""
 )
-_BARE_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_.]*")
+_BARE_KEY = lazy_regex(r"[A-Za-z_][A-Za-z0-9_.]*")
 # TOON would escape these, and `one\ntwo` is not found by a search for `two`.
-_CONTROL = re.compile(r"[\x00-\x1f]")
-CELL_BORDER = re.compile(r"(?<!\\)\|")
-_RULE_CELL = re.compile(r"(:?)-+(:?)")
+_CONTROL = lazy_regex(r"[\x00-\x1f]")
+CELL_BORDER = lazy_regex(r"(?<!\\)\|")
+_RULE_CELL = lazy_regex(r"(:?)-+(:?)")
 ALIGNMENTS = {("", ""): "", (":", ""): "left", ("", ":"): "right", (":", ":"): "center"}
 
 

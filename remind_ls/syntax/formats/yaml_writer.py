@@ -1,18 +1,18 @@
 """Write data as YAML, with sorted keys and as few quotes as keep its meaning."""
 
 import json
-import re
 
 from remind_ls.syntax.formats.values import Bare, Value
+from remind_ls.text.patterns import lazy_regex
 
-YAML_BARE = re.compile(
+YAML_BARE = lazy_regex(
     r"[-+]?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?)(?:[eE][-+]?[0-9]++)?|0x[0-9a-fA-F]++|0o[0-7]++"
     r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)|true|True|TRUE|false|False|FALSE|null|Null|NULL|~|<<"
 )
 """What YAML 1.2 does not read as a string unless it is quoted."""
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_NEEDS_QUOTES = re.compile(r"""^(?:[\s,\[\]{}#&*!|>'"%@`]|[-?:](?: |$)|---|\.\.\.|$)|: | #|[:\s]$|[\t\n]""")
-_FLOW_MARK = re.compile(r"[,\[\]{}:?]")
+_UNPRINTABLE = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NEEDS_QUOTES = lazy_regex(r"""^(?:[\s,\[\]{}#&*!|>'"%@`]|[-?:](?: |$)|---|\.\.\.|$)|: | #|[:\s]$|[\t\n]""")
+_FLOW_MARK = lazy_regex(r"[,\[\]{}:?]")
 # Deeper data goes on one line, as its indentation would outgrow it.
 _DEEPEST_INDENT = 24
 

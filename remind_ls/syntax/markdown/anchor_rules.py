@@ -1,6 +1,5 @@
 """How the places in a note get their `#fragment`. These rules are GitHub's, and a site's dialect has its own."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,14 +7,20 @@ from typing import ClassVar
 from remind_ls.syntax.markdown.headings import visible_text
 from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.names import slug
+from remind_ls.text.patterns import lazy_regex
 
-_CODE_OR_DASHES = re.compile(r"(`++)[^`]*+\1|(?<![<!-])-{2,3}(?!>)")
+_FOOTNOTE = lazy_regex(r"\[\^[\w-]++\]")
+_CODE_OR_DASHES = lazy_regex(r"(`++)[^`]*+\1|(?<![<!-])-{2,3}(?!>)")
 
 
 @dataclass(frozen=True)
 class AnchorRules:
     is_site: ClassVar[bool] = False
     """On a site a heading's own id takes the place of its slug, and an anchor counts for more than a heading's text."""
+    drops_footnotes: ClassVar[bool] = False
+    """A footnote's mark in a heading is no part of its slug."""
+    are_guessed: bool = False
+    """Code of the site's own makes its slugs, so their exact spelling is not known."""
     smart_dashes: bool = False
     """Outside code, `--` and `---` become typographic dashes, which no slug keeps."""
 
@@ -60,6 +65,8 @@ class AnchorRules:
     def text_of(self, place: Place) -> str:
         """What a slug is made from."""
         text = place.written or place.name
+        if self.drops_footnotes:
+            text = _FOOTNOTE.sub("", text)
         if self.smart_dashes:
             text = _CODE_OR_DASHES.sub(lambda found: found[0] if found[1] else "–", text)
         return visible_text(text) if place.written else text

@@ -1,6 +1,7 @@
 """Compile one block. The result depends on its text alone, so it is reused wherever that text recurs."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -25,7 +26,8 @@ class Block(NamedTuple):
     text: str
     """In Markdown, whole lines of the source, joined by LF. In the other formats, text made from the source."""
     hash: int
-    label: str
+    given_label: str
+    """Empty for a paragraph or list of Markdown, whose `label` follows from its text."""
     level: int
     """A heading's level or the depth of data, and else 0. A block owns those after it, up to one of its level."""
     marks: Marks
@@ -33,6 +35,10 @@ class Block(NamedTuple):
     format: str = "plain"
     source_height: int = 0
     """How many lines derived text was made from, and 0 for Markdown."""
+
+    @property
+    def label(self) -> str:
+        return labels.label_of(self.given_label, self.type, self.source_height, self.text)
 
     @property
     def height(self) -> int:
@@ -50,9 +56,18 @@ def compile_block(kind: Kind, text: str) -> Block:
     return _compile_cached(kind, text) if len(text) <= _LONGEST_CACHED else _compile(kind, text)
 
 
-def _compile(kind: Kind, text: str) -> Block:
+def unmarked_block(kind: Kind, text: str) -> Block:
+    """For a site's page, whose prose gets its marks from a reading of the whole page."""
+    return _compile(kind, text, _no_marks)
+
+
+def _no_marks(text: str, *, table: bool = False) -> Marks:
+    return NO_MARKS
+
+
+def _compile(kind: Kind, text: str, marks_in: Callable[..., Marks] = find_marks) -> Block:
     node_type: NodeType
-    level, front_matter = 0, None
+    level, front_matter, label = 0, None, ""
     if kind is Kind.FRONT_MATTER:
         front_matter, marks = compile_front_matter(text)
         node_type = "preamble"
@@ -62,7 +77,7 @@ def _compile(kind: Kind, text: str) -> Block:
         node_type = "code"
         label = labels.code_label(text, fenced=kind is Kind.CODE)
     elif kind is Kind.TABLE_HEAD or kind is Kind.TABLE_ROW:
-        marks = find_marks(text, table=True)
+        marks = marks_in(text, table=True)
         node_type = "table"
         label = labels.table_label(text, has_head=kind is Kind.TABLE_HEAD)
     elif kind is Kind.HEADING:
@@ -75,12 +90,10 @@ def _compile(kind: Kind, text: str) -> Block:
         level = own[0].level
     elif kind is Kind.ITEM:
         node_type = "list"
-        label = labels.list_label(text)
-        marks = find_marks(text)
+        marks = marks_in(text)
     else:
         node_type = "text"
-        label = labels.text_label(text)
-        marks = find_marks(text)
+        marks = marks_in(text)
     return Block(kind, node_type, text, content_hash(text), label, level, located(text, marks), front_matter)
 
 

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.marks import Link, LinkForm, Piece
 from remind_ls.syntax.names import name_key
+from remind_ls.text.patterns import lazy_regex
 
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
-_PARAMETERS = re.compile(r";\s*\w+\s*=")
-_SOURCE = re.compile(r";\s*source\s*=([^;]*)", re.IGNORECASE)
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
-_NODE_ID = re.compile(r"[0-9A-Za-z]{11}")
-_TEMPLATE_PLACEHOLDER = re.compile(r"\{\{|\{%|<%|^% |\$\{|\$[A-Z_]{3}")
+_EXTERNAL = lazy_regex(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_PARAMETERS = lazy_regex(r";\s*\w+\s*=")
+_SOURCE = lazy_regex(r";\s*source\s*=([^;]*)", re.IGNORECASE)
+_ESCAPE = lazy_regex(r"\\([!-/:-@\[-`{-~])|&#?\w+;")
+_NODE_ID = lazy_regex(r"[0-9A-Za-z]{11}")
+_TEMPLATE_PLACEHOLDER = lazy_regex(r"\{\{|\{%|<%|^% |\$\{|\$[A-Z_]{3}")
 # In a wiki link most dots belong to a note's name, so only these make it an attachment.
-_ATTACHMENT_SUFFIX = re.compile(
+_ATTACHMENT_SUFFIX = lazy_regex(
     r"\.(?:avif|bmp|gif|heic|ico|jpe?g|png|svg|tiff?|webp|flac|m4a|mp3|ogg|wav|3gp|avi|mkv|mov|mp4|ogv|webm"
     r"|pdf|canvas|base|csv|docx|epub|pptx|txt|xlsx|zip)$",
     re.IGNORECASE,

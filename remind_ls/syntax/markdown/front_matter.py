@@ -8,19 +8,23 @@ import json
 import re
 from typing import Any, NamedTuple
 
-TOML_TABLE = re.compile(r"^\[+[\w.\"' -]+\]+[ \t]*$", re.MULTILINE)
+from remind_ls.text.patterns import lazy_regex
+
+TOML_TABLE = lazy_regex(r"^\[+[\w.\"' -]+\]+[ \t]*$", re.MULTILINE)
 _CLOSING_FENCES = {"---": ("---", "..."), "+++": ("+++",)}
-_YAML_KEY = re.compile(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([^\s#:\-][^:\n]*+))[ \t]*:(?=\s)""", re.MULTILINE)
-_TOML_KEY = re.compile(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([\w.-]++))[ \t]*=""", re.MULTILINE)
+_YAML_KEY = lazy_regex(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([^\s#:\-][^:\n]*+))[ \t]*:(?=\s)""", re.MULTILINE)
+_TOML_KEY = lazy_regex(r"""^(?:"([^"\n]+)"|'([^'\n]+)'|([\w.-]++))[ \t]*=""", re.MULTILINE)
 # A line with words that need no quotes, perhaps after a list's dash, or with no value at all.
-_SIMPLE_LINE = re.compile(r"(?:[ \t]*-)?[ \t]+(\w(?:[\w ./+-]++|:(?=\w))*+)|[ \t]*-?[ \t]*")
+_SIMPLE_LINE = lazy_regex(r"(?:[ \t]*-)?[ \t]+(\w(?:[\w ./+-]++|:(?=\w))*+)|[ \t]*-?[ \t]*")
+# YAML takes only a plain space after a colon, and people also type a no-break one.
+_LEADING_SPACE = lazy_regex(r"\A[^\S\n]+")
 _DEEPEST = 200
 
 # The core schema of YAML 1.2, in which `no` and `12:30` are text. PyYAML's own types are those of YAML 1.1.
 _NULLS = ("", "~", "null", "Null", "NULL")
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
-_INTEGER = re.compile(r"[-+]?[0-9]{1,100}")
-_FLOAT = re.compile(r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
+_INTEGER = lazy_regex(r"[-+]?[0-9]{1,100}")
+_FLOAT = lazy_regex(r"[-+]?(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?")
 
 
 class _Unquoted(str):
@@ -39,21 +43,22 @@ class Entry(NamedTuple):
 
     def value(self) -> Any:
         """Text, a number, a boolean, None, a list or a dict. TOML has dates too."""
-        return _typed(self._read())
+        return typed(self.spelled())
 
     def text(self) -> str:
         """The value as it is spelled, where it is a name: `title: 1.10` is no number."""
-        return " ".join(_texts(self._read()))
+        return " ".join(_texts(self.spelled()))
 
     def names(self, separator: str) -> list[str]:
         """The items of a list as they are spelled. Any other value is split at the pattern `separator`."""
-        value = self._read()
+        value = self.spelled()
         texts = _texts(value)
         if not isinstance(value, list):
             texts = [part.strip() for text in texts for part in re.split(separator, text)]
         return [text for text in texts if text]
 
-    def _read(self) -> Any:
+    def spelled(self) -> Any:
+        """The value with each YAML scalar as text. `typed` gives those their types."""
         return _read_toml(self.source) if self.is_toml else _read_yaml(self.source)
 
 
@@ -72,13 +77,22 @@ def read_entries(text: str) -> list[Entry]:
     is_toml = text.startswith("+")
     table = TOML_TABLE.search(text) if is_toml else None
     limit = table.start() if table else text.rfind("\n") + 1
-    keys = list((_TOML_KEY if is_toml else _YAML_KEY).finditer(text, 0, limit))
+    pattern = _TOML_KEY if is_toml else _YAML_KEY
+    keys = list(pattern.finditer(text, 0, limit))
+    if not keys and (indent := indent_of(text)):
+        keys = list(re.compile(f"^{indent}{pattern.pattern[1:]}", re.MULTILINE).finditer(text, 0, limit))
     entries = []
     for index, key in enumerate(keys, 1):
         start = key.end()
         end = keys[index].start() if index < len(keys) else limit
         entries.append(Entry(key[key.lastindex or 0].strip(), text[start:end], start, is_toml))
     return entries
+
+
+def indent_of(text: str) -> str:
+    """That of the first entry. Front matter may be indented as a whole."""
+    first = re.search(r"\n( *+)[^\s#]", text)
+    return first[1] if first else ""
 
 
 def _read_yaml(source: str) -> Any:
@@ -106,8 +120,9 @@ def _parse_yaml(source: str) -> Any:
 
     # The members so far of each collection that is open. A map's are its keys and values in turn.
     members: list[list[Any]] = [[]]
+    entry = "key: " + _LEADING_SPACE.sub("", source)
     try:
-        for event in yaml.parse("key:" + source, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        for event in yaml.parse(entry, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             if isinstance(event, yaml.ScalarEvent):
                 members[-1].append(event.value if event.style else _Unquoted(event.value))
             elif isinstance(event, yaml.AliasEvent):
@@ -149,11 +164,11 @@ def _salvage(source: str) -> str | list[str]:
     return [item.strip().strip("\"'") for item in items]
 
 
-def _typed(value: Any) -> Any:
+def typed(value: Any) -> Any:
     if isinstance(value, list):
-        return [_typed(item) for item in value]
+        return [typed(item) for item in value]
     if isinstance(value, dict):
-        return {key: _typed(item) for key, item in value.items()}
+        return {key: typed(item) for key, item in value.items()}
     if not isinstance(value, _Unquoted):
         return value
     if value in _NULLS:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from remind_ls.syntax.markdown.front_matter import TOML_TABLE, Entry, read_entries
 from remind_ls.syntax.markdown.inlines import wiki_links
 from remind_ls.syntax.markdown.marks import Link, Marks, Piece
+from remind_ls.text.patterns import lazy_regex
 
-_COMMENT = re.compile(r"""(?:^|[ \t])#[^\n"']*$|^[ \t]*#.*$""", re.MULTILINE)
-_TAG = re.compile(r"[^\s,#]+")
+_COMMENT = lazy_regex(r"""(?:^|[ \t])#[^\n"']*$|^[ \t]*#.*$""", re.MULTILINE)
+_TAG = lazy_regex(r"[^\s,#]+")
 
 
 class FrontMatter(NamedTuple):

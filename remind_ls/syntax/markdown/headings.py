@@ -6,24 +6,27 @@ from typing import Any
 import pyromark
 
 from remind_ls.syntax.markdown.marks import Anchor, Piece
+from remind_ls.text.patterns import lazy_regex
 
-_OPENING = re.compile(r"[ \t]*(#{1,6})(?:[ \t]+|$)")
-ATTRIBUTES = re.compile(
+_OPENING = lazy_regex(r"[ \t]*(#{1,6})(?:[ \t]+|$)")
+ATTRIBUTES = lazy_regex(
     r"""\{:?[ ]*+(?:(?:[#.][^\s{}]++|[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+'|[^\s{}"']++))[ ]*+){1,30}+\}"""
 )
 """A list such as `{ #id .class key=value }`."""
-_ID = re.compile(r"""(?<![^\s{:])(?:#([^\s{}\\]++)|id=(?:"([^"\n]++)"|'([^'\n]++)'|([^\s{}]++)))""")
-# MDX wants the brace escaped, or a comment.
-_TRAILING_ID = re.compile(rf"(?:\\?\{{ ?#[^{{}}]*+\}}|\{{/\* *+#[^\s*]++ *+\*/\}}|{ATTRIBUTES.pattern})$")
-_IMAGE = re.compile(r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])")
-_REFERENCE = re.compile(r"(?<![\w`])\[([^\[\]]*+)\]\[[^\[\]]*+\]")
+_ID = lazy_regex(r"""(?<![^\s{:])(?:#([^\s{}\\]++)|id=(?:"([^"\n]++)"|'([^'\n]++)'|([^\s{}]++)))""")
+# MDX wants the brace escaped, or a comment. Sites made with Vue often choose `%{` and `}%`.
+_TRAILING_ID = lazy_regex(
+    rf"(?:%\{{#[^{{}}]*+\}}%|\\?\{{ ?#[^{{}}]*+\}}|\{{/\* *+#[^\s*]++ *+\*/\}}|{ATTRIBUTES.pattern})$"
+)
+_IMAGE = lazy_regex(r"!\[[^\[\]]*+\](?:\([^()]*+\)|\[[^\[\]]*+\])")
+_REFERENCE = lazy_regex(r"(?<![\w`])\[([^\[\]]*+)\]\[[^\[\]]*+\]")
 _DECORATION = (
     rf"<!--.*?-->|<[^<>]*/>|<img\b[^<>]*+>|<\w[^<>]*+></\w++>|\[{_IMAGE.pattern}\]\([^()]*+\)|{_IMAGE.pattern}"
 )
-_LEADING_DECORATION = re.compile(rf"(?:(?:{_DECORATION})\s*+)*+")
-_TRAILING_DECORATION = re.compile(rf"(?:\s*+(?:{_DECORATION}|(?<=\s)\^[A-Za-z0-9-]++))++$")
-_MARKUP = re.compile(r"[*_`\[<\\&~\n]")
-_SIMPLE_LINK = re.compile(r"!?\[(?:\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\]|([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\))")
+_LEADING_DECORATION = lazy_regex(rf"(?:(?:{_DECORATION})\s*+)*+")
+_TRAILING_DECORATION = lazy_regex(rf"(?:\s*+(?:{_DECORATION}|(?<=\s)\^[A-Za-z0-9-]++))++$")
+_MARKUP = lazy_regex(r"[*_`\[<\\&~\n]")
+_SIMPLE_LINK = lazy_regex(r"!?\[(?:\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\]|([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"]*+\")?\))")
 _OPTIONS = pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_WIKILINKS
 
 
@@ -42,7 +45,7 @@ def heading_anchors(source: str, offset: int = 0) -> list[Anchor]:
         start = len(above) - len(above.lstrip())
         written = above.strip()
     ids = []
-    attributes = _TRAILING_ID.search(written) if written.endswith("}") else None
+    attributes = _TRAILING_ID.search(written) if written.endswith(("}", "}%")) else None
     own_id = id_in(attributes) if attributes else None
     if attributes and own_id:
         ids.append(Anchor("id", own_id.text, Piece(own_id.text, offset + start + own_id.start), level))

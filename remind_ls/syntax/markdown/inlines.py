@@ -7,44 +7,53 @@ tools are then matched in what is left.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import pyromark
 
-from remind_ls.syntax.markdown.destinations import is_external
+from remind_ls.syntax.markdown.destinations import Destination, is_external, markdown_destination, wiki_destination
 from remind_ls.syntax.markdown.headings import heading_anchors
 from remind_ls.syntax.markdown.marks import NO_MARKS, NOTHING, Anchor, Link, Marks, Piece
+from remind_ls.text.patterns import lazy_regex
 
 _OPTIONS = pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
 # Where none of these occur, pulldown-cmark has nothing to add: a bracket that closes neither a wiki link
 # nor a link to the web, a `#` that could start a tag or a heading, a setext underline, an HTML attribute.
-_NEEDS_COMMONMARK = re.compile(
-    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|[-=][ \t]*$|=(?<=[cdefortCDEFORT\s]=)", re.MULTILINE
+# Each branch starts with one plain character, and never with a class. Only then does `re` skip ahead to those.
+_NEEDS_COMMONMARK = lazy_regex(
+    r"\](?<!\]\])(?!\]|\(https?:)|#(?<![^\s>]#)|-[ \t]*$|=[ \t]*$|=(?<=[cdefortCDEFORT\s]=)", re.MULTILINE
 )
-_MAY_HIDE_MARKS = re.compile(r"[`$<\t]|~~~|    |\]\][(\[]")
-_MAY_HOLD_MARKS = re.compile(r"\[[\[^]|\^|%%|\$\$")
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
-_PRICE = re.compile(r"(?<=[^\s$(\[])\$(?=\d)")
-_WIKI = re.compile(r"\[\[(?!\[)((?:[^\[\]\n]|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
-_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]++)\](:?)")
-_DEFINITION = re.compile(
+_MAY_HIDE_MARKS = lazy_regex(r"`|\$|<|\t|~~~|    |\]\][(\[]")
+_MAY_HOLD_MARKS = lazy_regex(r"\[[\[^]|\^|%%|\$\$")
+_NOT_ASCII = lazy_regex(r"[^\x01-\x7f]")
+_PRICE = lazy_regex(r"(?<=[^\s$(\[])\$(?=\d)")
+_WIKI = lazy_regex(r"\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)[^\[\]\n]*+\]|[\[\]](?![\[\]]))++)\]\]")
+_FOOTNOTE = lazy_regex(r"\[\^([^\[\]\s]++)\](:?)")
+_DEFINITION = lazy_regex(
     r"^[ \t>]*+(?:[-+*] +)?(\[(?!\^)((?:[^\[\]\\]|\\.){1,999}+)\]:\s*+(?:<([^<>\n]*+)>|(\S++)))"
     r"""(?:[ \t]++(?:"[^\n]*"|'[^\n]*'|\([^\n]*\)))?[ \t]*$""",
     re.MULTILINE,
 )
-_BLOCK_ID = re.compile(r"\^(?<![^\s\]]\^)([A-Za-z0-9-]++)[ \t]*$", re.MULTILINE)
-_TAG = re.compile(r"#(?<!\S#)((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])++)")
-_FENCE = re.compile(r"%%|\$\$")
-_HTML_PART = re.compile(
+_BLOCK_ID = lazy_regex(r"\^(?<![^\s\]]\^)([A-Za-z0-9-]++)[ \t]*$", re.MULTILINE)
+_TAG = lazy_regex(r"#(?<!\S#)((?:[\w/-]|[^\x00-\xbf\s\u2000-\u206f\u3000-\u303f\uff00-\uff20])++)")
+_FENCE = lazy_regex(r"%%|\$\$")
+_HTML_PART = lazy_regex(
     r"<!--.*?(?:-->|\Z)|<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|(</?[A-Za-z][^<>]*+>)",
     re.DOTALL | re.IGNORECASE,
 )
-_ATTRIBUTE = re.compile(
+_ATTRIBUTE = lazy_regex(
     r"""\s(href|src|srcset|poster|to|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.IGNORECASE
 )
-_IN_A_SRCSET = re.compile(r"(?:^|,)\s*+([^\s,]++)")
-_DESTINATION = re.compile(r"\]\(\s*+(?:(?<=\s)>\s*+)*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
-_PARENTHESES = re.compile(r"\\.|[()]")
+_IN_A_SRCSET = lazy_regex(r"(?:^|,)\s*+([^\s,]++)")
+_DESTINATION = lazy_regex(r"\]\(\s*+(?:(?<=\s)>\s*+)*+(?:<((?:[^<>\\\n]|\\.)*+)>|((?:[^\s\\]|\\.?)*+))")
+_PARENTHESES = lazy_regex(r"\\.|[()]")
+
+_LOCAL_INLINE = lazy_regex(r"\]\((?!https?:)")
+_LOCAL_DEFINITION = lazy_regex(r"\]:(?<![^\\]\]\]:)\s*+(?!https?:)")  # No label ends in a bare bracket.
+_OPENING_TAG = lazy_regex(r"</?[A-Za-z][^<>]*+>")
+_LONGEST_SKIMMED = 1000
+_START, _FIRST = attrgetter("start"), itemgetter(0)
 
 
 def find_marks(text: str, *, table: bool = False) -> Marks:
@@ -58,6 +67,25 @@ def find_marks(text: str, *, table: bool = False) -> Marks:
 def inline_links(text: str, *, table: bool = False) -> list[Link]:
     """Every `[text](destination)` in a block, those to the web too."""
     return [link for link in _scan(text, table, with_web=True).links if link.style == "inline"]
+
+
+def possible_destinations(text: str) -> list[Destination] | None:
+    """Those of every link in a whole note, and of some that are none. None if it takes a parse to tell."""
+    if _LOCAL_DEFINITION.search(text):
+        return None
+    targets = (_wiki_target(inside) for inside in set(_WIKI.findall(text)))
+    found = [wiki_destination(target) for target in targets if target.strip()]
+    for opening in _LOCAL_INLINE.finditer(text):
+        end = opening.start() + _LONGEST_SKIMMED
+        inline = _DESTINATION.match(text, opening.start(), end)
+        if inline is None or inline.end() == end or (inline[2] or "").startswith("<"):
+            return None
+        found.append(markdown_destination(inline[1] if inline[1] is not None else _balanced(inline[2])))
+    scan = _Scan(text)
+    for tag in _OPENING_TAG.finditer(text):
+        if "=" in tag[0]:
+            scan.read_html(*tag.span())
+    return found + [markdown_destination(link.target.text) for link in scan.links if _is_local(link)]
 
 
 def opaque_ranges(text: str, *, table: bool = False) -> list[tuple[int, int]]:
@@ -83,12 +111,17 @@ def _scan(text: str, table: bool, *, with_web: bool = False) -> "_Scan":
 def wiki_links(text: str) -> Iterator[Link]:
     for found in _WIKI.finditer(text):
         inside, start = found[1], found.start(1)
-        target, pipe, label = inside.partition("|")
-        shown = Piece(label, start + len(target) + 1) if pipe else NOTHING
-        target = target.removesuffix("\\") if pipe else target
+        target, pipe = _wiki_target(inside), inside.find("|")
+        shown = Piece(inside[pipe + 1 :], start + pipe + 1) if pipe >= 0 else NOTHING
         embed = text[start - 3 : start - 2] == "!"
         if target.strip():
             yield Link("wiki", found.start() - embed, found.end(), Piece(target, start), shown, embed)
+
+
+def _wiki_target(inside: str) -> str:
+    """In a table, the pipe before the label is escaped."""
+    target, pipe, _ = inside.partition("|")
+    return target.removesuffix("\\") if pipe else target
 
 
 class _Scan:
@@ -114,10 +147,10 @@ class _Scan:
 
         events: Any = pyromark.events_with_range(source, options=_OPTIONS, broken_link_callback=undefined)
         for event, where in events:
-            start, end = offset + where["start"], offset + where["end"]
             if type(event) is not dict or "Text" in event:
-                reached = end
+                reached = offset + where["end"]
                 continue
+            start, end = offset + where["start"], offset + where["end"]
             ((name, value),) = event.items()
             if name == "Start":
                 tag, details = next(iter(value.items())) if type(value) is dict else (value, None)
@@ -128,7 +161,7 @@ class _Scan:
                     self.opaque.append((start, end))
                 elif tag == "HtmlBlock":
                     self.html.append((start, end))
-                    self._read_html(start, end)
+                    self.read_html(start, end)
                 elif tag == "Heading":
                     self.anchors += heading_anchors(self.text[start:end].rstrip("\n"), start)
                 continue
@@ -137,7 +170,7 @@ class _Scan:
             elif name in ("Code", "InlineMath", "DisplayMath"):
                 self.opaque.append((start, end))
             elif name == "InlineHtml":
-                self._read_html(start, end)
+                self.read_html(start, end)
             reached = end
 
     def _add_link(self, start: int, details: dict[str, Any], embed: bool, *, text_end: int, end: int) -> None:
@@ -169,7 +202,7 @@ class _Scan:
         if label.text.strip() and not label.text.startswith("^"):
             self.links.append(Link("reference", start, end, NOTHING, label, embed, quiet=kind == "Shortcut"))
 
-    def _read_html(self, start: int, end: int) -> None:
+    def read_html(self, start: int, end: int) -> None:
         for part in _HTML_PART.finditer(self.text, start, end):
             self.opaque.append(part.span())
             if not part[2]:  # A comment, or an element that holds code.
@@ -209,25 +242,30 @@ class _Scan:
             links += self._definitions()
         if "[^" in text:
             links += (link for link in self._footnotes() if not _inside(taken, link.start))
-
-        covered = sorted(taken + self.addresses) if "#" in text else []
-        tags = [
-            Piece(found[1], found.start(1))
-            for found in _TAG.finditer(text)
-            if not found[1].isdigit() and self._is_prose(found.start()) and not _inside(covered, found.start())
-        ]
-        self.anchors += (
-            Anchor("block", found[1], Piece(found[1], found.start(1)))
-            for found in _BLOCK_ID.finditer(text)
-            if self._is_prose(found.start())
-        )
-        fences = [Piece(found[0], found.start()) for found in _FENCE.finditer(text)]
+        if "^" in text:
+            self.anchors += self._block_ids()
         return Marks(
-            tuple(sorted(filter(_is_local, links), key=lambda link: link.start)),
+            tuple(sorted(filter(_is_local, links), key=_START)),
             tuple(self.anchors),
-            tuple(tags),
-            tuple(fence for fence in fences if self._is_prose(fence.start)),
+            tuple(self._tags(taken)) if "#" in text else (),
+            tuple(self._fences()) if "%%" in text or "$$" in text else (),
         )
+
+    def _tags(self, wiki_ranges: list[tuple[int, int]]) -> Iterator[Piece]:
+        covered = sorted(wiki_ranges + self.addresses)
+        for found in _TAG.finditer(self.text):
+            if not found[1].isdigit() and self._is_prose(found.start()) and not _inside(covered, found.start()):
+                yield Piece(found[1], found.start(1))
+
+    def _block_ids(self) -> Iterator[Anchor]:
+        for found in _BLOCK_ID.finditer(self.text):
+            if self._is_prose(found.start()):
+                yield Anchor("block", found[1], Piece(found[1], found.start(1)))
+
+    def _fences(self) -> Iterator[Piece]:
+        for found in _FENCE.finditer(self.text):
+            if self._is_prose(found.start()):
+                yield Piece(found[0], found.start())
 
     def _definitions(self) -> Iterator[Link]:
         for found in _DEFINITION.finditer(self.text):
@@ -259,7 +297,7 @@ def _is_local(link: Link) -> bool:
 
 
 def _inside(ranges: list[tuple[int, int]], offset: int) -> bool:
-    index = bisect_right(ranges, offset, key=lambda found: found[0])
+    index = bisect_right(ranges, offset, key=_FIRST)
     return index > 0 and offset < ranges[index - 1][1]
 
 

@@ -4,20 +4,28 @@ import re
 
 from remind_ls.syntax.markdown.headings import rendered
 from remind_ls.syntax.memory_notes.boilerplate import DELETED, without_bookkeeping
+from remind_ls.text.patterns import lazy_regex
 
 LONGEST = 80
 _ENOUGH_SOURCE = 400
-_LEAD = re.compile(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])(?:[ \t]+|$))?(?:\[![\w-]+\][+-]?[ \t]*|#{1,6} )?", re.MULTILINE)
-_TAG = re.compile(r"</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>|<!--|-->")
-_SENTENCE_END = re.compile(r"[.!?](?=\s|$)|[。！？]")
-_ITEM = re.compile(r"( *)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_OPENING_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})\s*([^\s,{]*)")
+_LEAD = lazy_regex(r"^[ \t>]*(?:(?:[-+*]|\d+[.)])(?:[ \t]+|$))?(?:\[![\w-]+\][+-]?[ \t]*|#{1,6} )?", re.MULTILINE)
+_TAG = lazy_regex(r"</?[A-Za-z][\w-]*+(?:\s[^<>]*+)?/?>|<!--|-->")
+_SENTENCE_END = lazy_regex(r"[.!?](?=\s|$)|[。！？]")
+_ITEM = lazy_regex(r"( *)(?:[-+*]|\d{1,9}[.)])(?:[ \t]|$)")
+_CELL_BORDER = lazy_regex(r"(?<!\\)\|")
+_OPENING_FENCE = lazy_regex(r"\s*(?:`{3,}|~{3,})\s*([^\s,{]*)")
 
 
 def shorten(text: str, longest: int = LONGEST) -> str:
     line = " ".join(text.split())
     return line if len(line) <= longest else line[: longest - 3] + "..."
+
+
+def label_of(given: str, node_type: str, source_height: int, text: str) -> str:
+    """Most blocks are paragraphs and lists of Markdown, so theirs is not given or stored, but made when asked for."""
+    if given or source_height or node_type not in ("text", "list"):
+        return given
+    return list_label(text) if node_type == "list" else text_label(text)
 
 
 def text_label(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from remind_ls.syntax.markdown.inlines import opaque_ranges
 from remind_ls.syntax.markdown.marks import Anchor, Link, Piece, Place
 from remind_ls.syntax.markdown.outline import Outline
 from remind_ls.syntax.names import fold
+from remind_ls.syntax.properties.rows import PropertyRow, property_rows
 from remind_ls.text.positions import Point, Span, offset_in, points_in, span_in
 
 _Offset = tuple[int, int]
@@ -44,23 +45,68 @@ class Note:
     prose_lines: frozenset[int] = frozenset()
     """On a site, the lines that its generator reads as Markdown. Some may be code to CommonMark."""
 
+    def spliced(self, first: int, last: int, new: list[Block], starts: list[int]) -> "Note":
+        """A plain note with `new` in place of `blocks[first:last]`, and with these lines for all its blocks."""
+        blocks = self.blocks.copy()
+        blocks[first:last] = new
+        note = Note(blocks, starts, may_have_fences=self.may_have_fences or any(block.marks.fences for block in new))
+        # What is known for each block is carried over, which spares a save a look at them all.
+        known, carried, part = vars(self), vars(note), Note(new, [])
+        if "_hashes" in known:
+            carried["_hashes"] = self._hashes[:first] + part._hashes + self._hashes[last:]
+        if "_used_levels" in known:
+            carried["_levels"] = self._levels[:first] + part._levels + self._levels[last:]
+            carried["_used_levels"] = self._used_levels | part._used_levels
+        return note
+
     @cached_property
     def digest(self) -> int:
         """Equal for notes with the same blocks on the same lines."""
-        return content_hash(array("q", [block.hash for block in self.blocks] + self.starts).tobytes())
+        return content_hash((self._hashes + array("q", self.starts)).tobytes())
+
+    @cached_property
+    def _hashes(self) -> "array[int]":
+        return array("q", [block.hash for block in self.blocks])
 
     @cached_property
     def parents(self) -> list[int | None]:
         """For each block, the heading that owns it."""
+        return self.parents_in(self.everything)
+
+    @property
+    def everything(self) -> range:
+        return range(len(self.blocks))
+
+    def parents_in(self, indexes: range) -> list[int | None]:
         parents: list[int | None] = []
-        open_headings: list[int] = []
-        for index, block in enumerate(self.blocks):
-            while block.level and open_headings and self.blocks[open_headings[-1]].level >= block.level:
+        open_headings = self.open_headings(indexes.start)
+        for index in indexes:
+            level = self.blocks[index].level
+            while level and open_headings and self.blocks[open_headings[-1]].level >= level:
                 open_headings.pop()
             parents.append(open_headings[-1] if open_headings else None)
-            if block.level:
+            if level:
                 open_headings.append(index)
         return parents
+
+    def open_headings(self, index: int) -> list[int]:
+        """The headings whose sections run up to a block, the outermost first."""
+        found: list[int] = []
+        higher = self._used_levels if index else set()
+        while (index := max((self._levels.rfind(level, 0, index) for level in higher), default=-1)) >= 0:
+            found.append(index)
+            higher = {level for level in higher if level < self._levels[index]}
+        return found[::-1]
+
+    @cached_property
+    def _levels(self) -> str:
+        """A character for each block, since searching those is quick."""
+        return "".join([chr(block.level) for block in self.blocks])
+
+    @cached_property
+    def _used_levels(self) -> set[str]:
+        """After an edit it may have some that are used no longer."""
+        return set(self._levels) - {"\0"}
 
     def section_end(self, index: int) -> int:
         """The index after the last block that this one owns."""
@@ -94,14 +140,26 @@ class Note:
         return (self.blocks[0].front_matter if self.blocks else None) or FrontMatter()
 
     @cached_property
+    def property_rows(self) -> list[PropertyRow]:
+        return property_rows(self.blocks[0].text) if self.blocks and self.blocks[0].front_matter else []
+
+    @cached_property
     def title(self) -> str:
         headings = (block.marks.anchors[0].name for block in self.blocks if block.level == 1)
         return self.front_matter.title or next(headings, "")
 
     @cached_property
     def outline(self) -> Outline:
+        return Outline(self.top, self.places_in(self.everything))
+
+    @property
+    def top(self) -> Place:
+        first = 1 if len(self.blocks) > 1 and self.blocks[0].front_matter else 0
+        return Place("top", self.starts[first] if self.blocks else 0)
+
+    def places_in(self, indexes: range) -> tuple[Place, ...]:
         places: list[Place] = []
-        for index, block in enumerate(self.blocks):
+        for index, block in self._numbered(indexes):
             anchors = block.marks.anchors
             if not anchors:
                 continue
@@ -116,14 +174,16 @@ class Note:
                     line += points[anchor.written.start].line
                 written = "" if anchor.written.text == anchor.name else anchor.written.text
                 places.append(Place(anchor.kind, line, anchor.name, written, anchor.level))
-        first = 1 if len(self.blocks) > 1 and self.blocks[0].front_matter else 0
-        return Outline(Place("top", self.starts[first] if self.blocks else 0), tuple(places))
+        return tuple(places)
 
     @cached_property
     def links(self) -> list[NoteLink]:
+        return self.links_in(self.everything)
+
+    def links_in(self, indexes: range) -> list[NoteLink]:
         return [
             found
-            for index, block in enumerate(self.blocks)
+            for index, block in self._numbered(indexes)
             for link in block.marks.links
             if (found := self._in_context(index, link))
         ]
@@ -156,9 +216,11 @@ class Note:
         """Whether a label is defined, or stands in brackets that defining it would turn into a link."""
         return any(link.has_label and label_key(link) == key for block in self.blocks for link in block.marks.links)
 
-    def tags(self) -> Iterator[tuple[int, Piece]]:
-        for index, block in enumerate(self.blocks):
-            yield from ((index, tag) for tag in block.marks.tags if not self.enclosed("$$", index, tag.start))
+    def tags(self, indexes: range | None = None) -> Iterator[tuple[int, Piece]]:
+        for index, block in self._numbered(self.everything if indexes is None else indexes):
+            for tag in block.marks.tags:
+                if not self.enclosed("$$", index, tag.start):
+                    yield index, tag
 
     def tag_at(self, point: Point) -> tuple[int, Piece] | None:
         at = self.offset_at(point)
@@ -206,6 +268,9 @@ class Note:
                 if fence.text == "%%" or not opens or _starts_line(block.text, fence.start):
                     fences[fence.text].append((index, fence.start))
         return fences
+
+    def _numbered(self, indexes: range) -> Iterable[tuple[int, Block]]:
+        return enumerate(self.blocks[indexes.start : indexes.stop], indexes.start)
 
     def _in_context(self, index: int, link: Link) -> NoteLink | None:
         """A block's link with its destination, or None if the rest of the note makes it no link."""

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from remind_ls.syntax.markdown.front_matter import front_matter_height
+from remind_ls.syntax.markdown.mistyped_flag import find_mistyped_flag
 
 PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 
@@ -74,8 +75,19 @@ def page_says_private(text: str) -> bool:
 
 def find_flag(text: str, *, starts_note: bool = True) -> PrivateFlag | None:
     """`text` is a whole note or one block of it."""
-    if "private" not in text.lower():
-        return None
+    flag = _flag_with_the_right_key(text, starts_note) if "private" in text.lower() else None
+    if flag is None and starts_note and (entry := find_mistyped_flag(text)):
+        key_start = text.rindex(entry.key, 0, entry.start)
+        return PrivateFlag(key_start, key_start + len(entry.key), is_proper=False)
+    return flag
+
+
+def may_say_private(text: str) -> bool:
+    """A quick test, which any block that makes its note or page private passes."""
+    return "private" in text.lower() or find_mistyped_flag(text) is not None
+
+
+def _flag_with_the_right_key(text: str, starts_note: bool) -> PrivateFlag | None:
     lines = text.split("\n")
     opening = text.lstrip("\n").partition("\n")[0]
     if opening.startswith("--- ") and page_says_private(opening):

@@ -4,22 +4,22 @@ Only the line on which a tree node starts is taken from the tree. A segment runs
 no text can be lost, whatever the grammar makes of it.
 """
 
-import re
 from collections.abc import Iterator
 from enum import StrEnum
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
-import tree_sitter_markdown
-from tree_sitter import Language, Node, Parser, Tree
 from xxhash import xxh32_intdigest
 
 from remind_ls.syntax.markdown.skeleton import skeleton
 from remind_ls.text.diff import common_ends
+from remind_ls.text.patterns import lazy_regex
 
-_LANGUAGE = Language(tree_sitter_markdown.language())
-_ITEM = re.compile(r"[ \t]*\d*([-+*.)])[ \t]*(?:\[.\] )?")
-_FOOTNOTE = re.compile(r" {0,3}\[\^[^\]\s]+\]:")
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Parser, Tree
+
+_ITEM = lazy_regex(r"[ \t]*\d*([-+*.)])[ \t]*(?:\[.\] )?")
+_FOOTNOTE = lazy_regex(r" {0,3}\[\^[^\]\s]+\]:")
 _RANKED_PREFIX = 32
 _LONGEST_CACHED = 2000
 
@@ -83,21 +83,35 @@ class Window:
             for found in _segments(lines, start, end, kinds[start])
         ]
 
-    def _reparse(self, source: bytes) -> Tree:
-        parser = Parser(_LANGUAGE)
+    def _reparse(self, source: bytes) -> "Tree":
+        parser = _parser()
         tree = parser.parse(source, self._edited(self._tree, source)) if self._tree else parser.parse(source)
         if self._tree and tree.root_node.has_error:
             tree = parser.parse(source)  # Error recovery depends on the old tree; results must not.
         self._source, self._tree = source, tree
         return tree
 
-    def _edited(self, tree: Tree, source: bytes) -> Tree:
+    def _edited(self, tree: "Tree", source: bytes) -> "Tree":
         old = self._source
         head, tail = common_ends(old, source)
         old_end = len(old) - tail
         new_end = len(source) - tail
         tree.edit(head, old_end, new_end, _point(old, head), _point(old, old_end), _point(source, new_end))
         return tree
+
+
+def _parser() -> "Parser":
+    from tree_sitter import Parser  # Most commands find no note changed, and parse nothing.
+
+    return Parser(_language())
+
+
+@cache
+def _language() -> "Language":
+    import tree_sitter_markdown
+    from tree_sitter import Language
+
+    return Language(tree_sitter_markdown.language())
 
 
 def _point(source: bytes, offset: int) -> tuple[int, int]:
@@ -107,10 +121,10 @@ def _point(source: bytes, offset: int) -> tuple[int, int]:
 @lru_cache(maxsize=512)
 def _cached_starts(source: bytes) -> tuple[tuple[int, Kind], ...]:
     # Notes made from a template differ in their words, so they share their skeleton.
-    return tuple(_starts(Parser(_LANGUAGE).parse(source).root_node))
+    return tuple(_starts(_parser().parse(source).root_node))
 
 
-def _starts(parent: Node) -> Iterator[tuple[int, Kind]]:
+def _starts(parent: "Node") -> Iterator[tuple[int, Kind]]:
     for node in parent.named_children:
         name = node.type
         if name in _CONTAINERS:

@@ -8,14 +8,16 @@ read from its tree, so it is given each line's markers, with an `x` for the word
 import re
 from functools import lru_cache
 
-_CONTAINERS = re.compile(r"(?:[ \t>]|(?:[-+*]|[0-9]{1,9}[.)])(?:[ \t]|$))*+")
-_ONLY_MARKS = re.compile(r"[-=_*][-=_* \t]*+|#{1,6}")
-_DELIMITER_ROW = re.compile(r"\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++")
-_OPENER = re.compile(r"#{1,6}[ \t]|`{3,}+(?!.*`)|~{3,}+|<(?:!--|\?|!\[CDATA\[|![A-Z])")
-_TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9-]*+(?=[ \t>]|/>|$)")
-_WHOLE_TAG = re.compile(r"""<(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""")
-_HTML_END = re.compile(r"-->|\?>|\]\]>|</(?:pre|script|style|textarea)>", re.IGNORECASE)
-_TABLE = re.compile(r"^(\|.*\n)(\|-.*\n)((?:\|.*\n)++)", re.MULTILINE)
+from remind_ls.text.patterns import lazy_regex
+
+_CONTAINERS = lazy_regex(r"(?:[ \t>]|(?:[-+*]|[0-9]{1,9}[.)])(?:[ \t]|$))*+")
+_ONLY_MARKS = lazy_regex(r"[-=_*][-=_* \t]*+|#{1,6}")
+_DELIMITER_ROW = lazy_regex(r"\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++")
+_OPENER = lazy_regex(r"#{1,6}[ \t]|`{3,}+(?!.*`)|~{3,}+|<(?:!--|\?|!\[CDATA\[|![A-Z])")
+_TAG = lazy_regex(r"</?[A-Za-z][A-Za-z0-9-]*+(?=[ \t>]|/>|$)")
+_WHOLE_TAG = lazy_regex(r"""<(?:[^<>"']|"[^"]*+"|'[^']*+')*+>""")
+_HTML_END = lazy_regex(r"-->|\?>|\]\]>|</(?:pre|script|style|textarea)>", re.IGNORECASE)
+_TABLE = lazy_regex(r"^(\|.*\n)(\|-.*\n)((?:\|.*\n)++)", re.MULTILINE)
 _RAW_TAGS = ("<pre", "<script", "<style", "<textarea")
 _LONGEST_CACHED = 200
 

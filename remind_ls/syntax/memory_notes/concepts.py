@@ -17,8 +17,10 @@ from xxhash import xxh32_hexdigest, xxh64_hexdigest
 
 from remind_ls.syntax.markdown.front_matter import front_matter_height, read_entries
 from remind_ls.syntax.memory_notes.boilerplate import CITATION, DELETED, STATE, TIME
+from remind_ls.syntax.memory_notes.conflicts import with_both_sides
 from remind_ls.syntax.memory_notes.episodes import ID, ID_LENGTH, read_time
 from remind_ls.syntax.memory_notes.quotes import from_line, out_of_comment
+from remind_ls.text.patterns import lazy_regex
 
 RelationName = Literal[
     "implies", "specializes", "generalizes", "part_of", "causes", "context_of", "correlates", "contradicts"
@@ -34,14 +36,14 @@ LABELS: dict[str, Role] = {
     "Sources": "sources",
 }
 
-_ITEM = re.compile(r"[ \t]*[-*+]\s+(?:(?:\*\*|__)([\w ]+):(?:\*\*|__)(?:\s|$))?(.*)")
-_CITATION = re.compile(rf"\[\[[^\[\]|\n]*#\^({ID})(?:\|[^\[\]\n]*)?\]\]")
-_CITATIONS_AT_END = re.compile(rf"(?: ?{CITATION})++[ \t]*$")
-_CITED_NOTE = re.compile(r"\[\[[^\[\]|\n]*(?=#\^)")
-_RELATED = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\](?: \(([01](?:\.\d+)?)\))?:? ?(.*)")
-_STATE = re.compile(rf"{STATE}[^{{]*(\{{.*\}}) --\\*>[ \t]*")
-_STYLE = re.compile(r"^\s*[-+]|[\s*_\\]")
-_FENCE = re.compile(r" {0,3}(```|~~~)")
+_ITEM = lazy_regex(r"[ \t]*[-*+]\s+(?:(?:\*\*|__)([\w ]+):(?:\*\*|__)(?:\s|$))?(.*)")
+_CITATION = lazy_regex(rf"\[\[[^\[\]|\n]*#\^({ID})(?:\|[^\[\]\n]*)?\]\]")
+_CITATIONS_AT_END = lazy_regex(rf"(?: ?{CITATION})++[ \t]*$")
+_CITED_NOTE = lazy_regex(r"\[\[[^\[\]|\n]*(?=#\^)")
+_RELATED = lazy_regex(r"\[\[([^\[\]|#]+)[^\[\]]*\]\](?: \(([01](?:\.\d+)?)\))?:? ?(.*)")
+_STATE = lazy_regex(rf"{STATE}[^{{]*(\{{.*\}}) --\\*>[ \t]*")
+_STYLE = lazy_regex(r"^\s*[-+]|[\s*_\\]")
+_FENCE = lazy_regex(r" {0,3}(```|~~~)")
 
 
 class Line(NamedTuple):
@@ -82,6 +84,11 @@ class ConceptNote:
         return list(dict.fromkeys(cited for line in self.lines for cited in line.cited))
 
 
+def cited_in(text: str) -> list[str]:
+    """The ids of the episodes that some of a concept's lines cite."""
+    return _CITATION.findall(text)
+
+
 def line_hash(line: str) -> str:
     """The same after a formatter has been over the line, or a cited note was renamed."""
     return xxh32_hexdigest(_STYLE.sub("", _CITED_NOTE.sub("", line)).encode())
@@ -112,7 +119,7 @@ def read_marks(state: dict[str, Any]) -> dict[str, str]:
 def read_concept(source: str, name: str) -> ConceptNote:
     """The concept in a note with this name, which has no suffix."""
     note = ConceptNote(xxh64_hexdigest(name.encode())[:ID_LENGTH])
-    lines = source.rstrip("\n").split("\n")
+    lines = with_both_sides(source).rstrip("\n").split("\n")
     if lines[0].startswith(DELETED) and "-->" in lines and (time := re.search(TIME, lines[0])):
         end = lines.index("-->")
         note.deleted = read_time(time[0])

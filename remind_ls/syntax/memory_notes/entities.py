@@ -1,15 +1,16 @@
 """Entities, written `type:name`, and the ones that a text names without saying so."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
+
+from remind_ls.text.patterns import lazy_regex
 
 EntityTypeName = Literal[
     "file", "function", "class", "module", "person", "project", "tool", "subject", "concept", "other"
 ]
 ENTITY_TYPES: tuple[str, ...] = get_args(EntityTypeName)[:-1]
 TYPED = rf"(?<![\w:/.@-])({'|'.join(ENTITY_TYPES)}):"
-WRITTEN = re.compile(rf"{TYPED}(?!//)([\w./@+#-]*[\w+#])")
+WRITTEN = lazy_regex(rf"{TYPED}(?!//)([\w./@+#-]*[\w+#])")
 
 _MOST_ENTITIES = 12
 _CHARACTERS_READ = 4000
@@ -36,30 +37,30 @@ _NOT_NAMES = frozenset(
     these they this tip todo tool update user warning we what when which who whole why you your""".split()  # noqa: SIM905
 )
 _SUFFIXES = "c|cc|cfg|conf|cpp|cs|css|csv|env|go|h|html|ini|java|jsx?|json|kt|lock|lua|md|php|proto|py|rb|rs|sh|sql"
-_WORD = re.compile(r"(?<![\w/.-])[A-Za-z]\w*(?:\.js)?(?![\w/]|\.\w)")
-_ADDRESS = re.compile(r"\w+://\S+|\S+@\S+\.\w+")
-_SPEAKER = re.compile(r"([A-Z][^\W\d_A-Z]+(?: [A-Z][^\W\d_A-Z]+)?): ")
+_WORD = lazy_regex(r"(?<![\w/.-])[A-Za-z]\w*(?:\.js)?(?![\w/]|\.\w)")
+_ADDRESS = lazy_regex(r"\w+://\S+|\S+@\S+\.\w+")
+_SPEAKER = lazy_regex(r"([A-Z][^\W\d_A-Z]+(?: [A-Z][^\W\d_A-Z]+)?): ")
 _PATTERNS = [
     (
         "file",
-        re.compile(
+        lazy_regex(
             rf"(?<![\w/.-])((?:[\w.-]*+/)*+[\w.-]*\w\.(?:{_SUFFIXES}|swift|tf|toml|tsx?|txt|xml|ya?ml))(?![\w(])"
         ),
     ),
-    ("function", re.compile(r"(?<![\w.])([A-Za-z_][\w.]*+)\(\)")),
-    ("class", re.compile(r"(?:`|\bclass `?)((?:[A-Z][a-z0-9]++){2,}+)\b")),
-    ("class", re.compile(r"\b((?:[A-Z][a-z0-9]++)+(?:Client|Controller|Error|Exception|Handler|Manager|Service))\b")),
-    ("module", re.compile(r"\b[Tt]he `?([a-z][\w-]++)`? (?:module|package)\b")),
-    ("project", re.compile(r"\b[Pp]roject ([A-Z][\w-]++)")),
-    ("person", re.compile(r"(?<![\w`])@([A-Za-z][\w-]++)(?![./(])")),
+    ("function", lazy_regex(r"(?<![\w.])([A-Za-z_][\w.]*+)\(\)")),
+    ("class", lazy_regex(r"(?:`|\bclass `?)((?:[A-Z][a-z0-9]++){2,}+)\b")),
+    ("class", lazy_regex(r"\b((?:[A-Z][a-z0-9]++)+(?:Client|Controller|Error|Exception|Handler|Manager|Service))\b")),
+    ("module", lazy_regex(r"\b[Tt]he `?([a-z][\w-]++)`? (?:module|package)\b")),
+    ("project", lazy_regex(r"\b[Pp]roject ([A-Z][\w-]++)")),
+    ("person", lazy_regex(r"(?<![\w`])@([A-Za-z][\w-]++)(?![./(])")),
     (
         "person",
-        re.compile(
+        lazy_regex(
             r"\b([A-Z][a-z]++(?: [A-Z][a-z]++)?) (?:said|says|asked|prefers|wants|thinks|suggested|mentioned|agreed"
             r"|approved|reviewed|reviews|owns|likes|dislikes|hates|leads|works (?:at|on|for)|is on call)\b"
         ),
     ),
-    ("subject", re.compile(r"(?<!\S)#([A-Za-z][\w/-]{2,}+)")),
+    ("subject", lazy_regex(r"(?<!\S)#([A-Za-z][\w/-]{2,}+)")),
 ]
 
 

@@ -2,7 +2,7 @@
 
     > Redis cache TTL is 300 seconds
     >
-    > — fact · 2026-03-02 09:15:00 +0100 · `tool:redis` ^4be07c1d9a3f
+    > — fact · 2026-03-02 09:15:00 +0100 · `tool:redis` · by `Ada` · on `main` · at `91c2d07e55ab` ^4be07c1d9a3f
 
 Reading forgives what people and formatters do to a note, and keeps what it does not understand.
 """
@@ -20,8 +20,10 @@ from xxhash import xxh32_hexdigest, xxh64_hexdigest
 
 from remind_ls.syntax.markdown.blocks import compile_block
 from remind_ls.syntax.markdown.note import Note
+from remind_ls.syntax.markdown.parser import parse
 from remind_ls.syntax.markdown.segments import Kind
 from remind_ls.syntax.memory_notes.boilerplate import DELETED, TIME
+from remind_ls.syntax.memory_notes.conflicts import has_conflict, sides_of
 from remind_ls.syntax.memory_notes.entities import Named, entities_in, entity_named
 from remind_ls.syntax.memory_notes.quotes import (
     escape,
@@ -33,6 +35,7 @@ from remind_ls.syntax.memory_notes.quotes import (
     unescape,
 )
 from remind_ls.text.lines import well_formed
+from remind_ls.text.patterns import lazy_regex
 
 TypeName = Literal[
     "observation", "decision", "question", "preference", "meta", "spec", "plan", "task", "outcome", "fact"
@@ -44,17 +47,36 @@ ID_LENGTH = 12
 TEXT_MARK = 6
 ID = r"[0-9A-Za-z-]{8,64}"
 
-_SIGNATURE = re.compile(rf"[ \t]*— (.*) \^({ID})[ \t]*")
-_FORGED = re.compile(rf"\^(?={ID}[ \t]*$)", re.MULTILINE)
-_FIELD = re.compile(r"(?:(\w+) )?`([^`]+)`|[^\s·`][^·`]*")
-_TIME = re.compile(TIME)
-_QUOTE = re.compile(r" {0,3}> ?")
-_BOX = re.compile(r"([-*+] {1,4})\[(.)\](?: |$)")
-_MAY_REACH_OUT = re.compile(r"```|~~~|[<^]|%%|\$\$")
-_NO_TEXT = re.compile(r"<!--|<{7}|={7}|>{7}|\|{7}")
+_SIGNATURE = lazy_regex(rf"[ \t]*— (.*) \^({ID})[ \t]*")
+_FORGED = lazy_regex(rf"\^(?={ID}[ \t]*$)", re.MULTILINE)
+_FIELD = lazy_regex(r"(?:(\w+) )?`([^`]+)`|[^\s·`][^·`]*")
+_TIME = lazy_regex(TIME)
+_QUOTE = lazy_regex(r" {0,3}> ?")
+_BOX = lazy_regex(r"([-*+] {1,4})\[(.)\](?: |$)")
+_MAY_REACH_OUT = lazy_regex(r"```|~~~|[<^]|%%|\$\$")
+_NO_TEXT = lazy_regex(r"<!--|<{7}|={7}|>{7}|\|{7}")
 _STATUSES = {"in progress": "in_progress", "in_progress": "in_progress", "blocked": "blocked"}
 _TICKS = {"x": "done", "X": "done", "/": "in_progress"}
+_ORIGIN = {"by": "author", "on": "branch", "at": "commit"}
 _LONGEST_CACHED = 4000
+
+
+class Side(NamedTuple):
+    """What one of those who disagree has said."""
+
+    value: Any
+    author: str
+    branch: str
+    time: datetime
+
+
+class Disagreement(NamedTuple):
+    """Different values that were given to one field of an episode, each without knowing of the others."""
+
+    field: str
+    """`content`, `type`, `entities`, `confidence`, `deleted`, or a key of the metadata such as `status`."""
+    sides: tuple[Side, ...]
+    """The episode shows the first one's value until a later change settles it."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +96,14 @@ class EpisodeEntry:
     """The parts of its signature that mean nothing to us."""
     signed: bool = True
     """If not, a person wrote it straight into the note, and its id comes from its text."""
+    author: str = ""
+    """Git's name for the person, `agent NAME`, or `agent NAME for PERSON`. Empty if nobody is known."""
+    branch: str = ""
+    commit: str = ""
+    """The first digits of the commit that was checked out when it was written."""
+    disagreements: tuple[Disagreement, ...] = ()
+    conflicted_file: str = ""
+    """The note in which git has left a conflict over it."""
 
     @property
     def type(self) -> str:
@@ -83,6 +113,10 @@ class EpisodeEntry:
     @property
     def status(self) -> str:
         return str(self.metadata.get("status") or "")
+
+    def settling(self, *fields: str) -> "EpisodeEntry":
+        """To be written when somebody has chosen values for these fields, even those that it shows already."""
+        return replace(self, disagreements=tuple(left for left in self.disagreements if left.field not in fields))
 
     @cached_property
     def entities(self) -> tuple[Named, ...]:
@@ -104,6 +138,8 @@ class Placed(NamedTuple):
     entry: EpisodeEntry
     line: int
     source: str
+    side: str = ""
+    """If git has left a conflict over it, what the markers call the side that has it so."""
 
 
 def write_time(time: datetime) -> str:
@@ -132,13 +168,35 @@ def write_entry(entry: EpisodeEntry) -> list[str]:
 
 
 def entries_in(note: Note, name: str) -> list[Placed]:
-    """The episodes of a note with this file name."""
+    """The episodes of a note with this file name. In a conflict, those of both sides."""
+    if not any("<<<<<<<" in block.text for block in note.blocks):
+        return _entries_in(note, name)
+    lines = lines_in(note)
+    if not has_conflict("\n".join(lines)):
+        return _entries_in(note, name)
+    found: dict[tuple[str, str], Placed] = {}
+    for label, numbers in sides_of(lines):
+        for entry, line, source, _ in _entries_in(parse([lines[number] for number in numbers]), name):
+            known = found.get((entry.id, source))
+            found[entry.id, source] = known._replace(side="") if known else Placed(entry, numbers[line], source, label)
+    return sorted(found.values(), key=lambda placed: placed.line)
+
+
+def lines_in(note: Note) -> list[str]:
+    """All but its rules, which are no blocks. So what is written back starts from the file, not from this."""
+    lines: list[str] = []
+    for block, start in zip(note.blocks, note.starts, strict=True):
+        lines += [""] * (start - len(lines)) + block.text.split("\n")
+    return lines
+
+
+def _entries_in(note: Note, name: str) -> list[Placed]:
     day = read_time(name[:10]) or datetime.fromtimestamp(0, UTC)
     found: list[Placed] = []
     taken: set[str] = set()
     for block, start in zip(note.blocks, note.starts, strict=True):
         if block.type in ("text", "list"):
-            for entry, offset, source in _in_block(block.text, day):
+            for entry, offset, source, _ in _in_block(block.text, day):
                 # A copy in the same note was made to be written over, so it is an episode of its own.
                 while not entry.id or entry.id in taken:
                     own = xxh64_hexdigest(f"{name} {entry.id} {entry.content}".encode())[:ID_LENGTH]
@@ -182,17 +240,22 @@ def _signature(entry: EpisodeEntry) -> str:
         entry.chosen_type,
         write_time(entry.created),
         *task,
-        " ".join(f"`{re.sub('[`&{]', reference, name)}`" for name in entry.given_entities),
+        " ".join(map(_code_span, entry.given_entities)),
         entry.confidence != 1 and f"confidence {entry.confidence}",
         entry.updated and f"edited {write_time(entry.updated)}",
-        metadata and _json_span(metadata),
-        entry.found and f"found {_json_span(entry.found)}",
+        metadata and json_span(metadata),
+        entry.found and f"found {json_span(entry.found)}",
+        *(f"{label} {_code_span(value)}" for label, name in _ORIGIN.items() if (value := getattr(entry, name))),
         *entry.remarks,
     ]
     return f"— {' · '.join(map(str, filter(None, fields)))} ^{entry.id}"
 
 
-def _json_span(value: dict[str, Any]) -> str:
+def _code_span(text: str) -> str:
+    return "`" + re.sub("[`&{\x00-\x1f\x7f-\x9f\u2028\u2029]", reference, text) + "`"
+
+
+def json_span(value: dict[str, Any]) -> str:
     text = well_formed(json.dumps(value, ensure_ascii=False))
     return "`" + re.sub("[`\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "`"
 
@@ -275,10 +338,12 @@ def _read_signature(text: str, details: dict[str, Any], task: dict[str, str]) ->
         label = part[1]
         code = part[2]
         word = whole.lower()
-        if code and code.startswith("{") and label in (None, "found") and (value := _object(code)) is not None:
+        if code and code.startswith("{") and label in (None, "found") and (value := json_object(code)) is not None:
             details[label or "metadata"] = value
         elif code and not label and not code.startswith("{"):
             entities.append(unescape(code))
+        elif code and label in _ORIGIN:
+            details[_ORIGIN[label]] = unescape(code)
         elif word in TYPES:
             details["chosen_type"] = word
         elif word in _STATUSES:
@@ -296,7 +361,7 @@ def _read_signature(text: str, details: dict[str, Any], task: dict[str, str]) ->
     details |= {"given_entities": tuple(entities), "remarks": tuple(remarks)}
 
 
-def _object(text: str) -> dict[str, Any] | None:
+def json_object(text: str) -> dict[str, Any] | None:
     with suppress(ValueError, RecursionError):
         value: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
         json.dumps(value, ensure_ascii=False).encode()  # A lone surrogate could not be stored.

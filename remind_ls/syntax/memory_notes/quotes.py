@@ -9,17 +9,19 @@ from typing import Any
 
 import pyromark
 
-_REFERENCE = re.compile(r"&#([0-9]{1,7});")
-_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|&(?=#[0-9]{1,7};)")
+from remind_ls.text.patterns import lazy_regex
+
+_REFERENCE = lazy_regex(r"&#([0-9]{1,7});")
+_UNWRITABLE = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]|&(?=#[0-9]{1,7};)")
 # HTML, a block id, and the fences that pair up across blocks.
-_REACHING = re.compile(r"<(?=[A-Za-z/!?])|\^(?=[A-Za-z0-9-]+[ \t]*$)|%(?=%)|\$(?=\$)", re.MULTILINE)
-_FENCE = re.compile(r"`(?=``)|~(?=~~)")
-_ALL_MARKUP = re.compile(rf"{_REACHING.pattern}|[`~]", re.MULTILINE)
+_REACHING = lazy_regex(r"<(?=[A-Za-z/!?])|\^(?=[A-Za-z0-9-]+[ \t]*$)|%(?=%)|\$(?=\$)", re.MULTILINE)
+_FENCE = lazy_regex(r"`(?=``)|~(?=~~)")
+_ALL_MARKUP = lazy_regex(rf"{_REACHING.pattern}|[`~]", re.MULTILINE)
 # Tree-sitter gives up on a line that opens very many containers.
-_DEEP = re.compile(r"^(?=(?:[ \t]*+(?:>|(?:[-+*]|[0-9]{1,9}[.)])[ \t])){20}|[ \t]{80}).", re.MULTILINE)
-_NOT_ASCII = re.compile(r"[^\x01-\x7f]")
-_CLOSER = re.compile(r"--(\\*!?>)")
-_BROKEN_CLOSER = re.compile(r"--\\(\\*!?>)")
+_DEEP = lazy_regex(r"^(?=(?:[ \t]*+(?:>|(?:[-+*]|[0-9]{1,9}[.)])[ \t])){20}|[ \t]{80}).", re.MULTILINE)
+_NOT_ASCII = lazy_regex(r"[^\x01-\x7f]")
+_CLOSER = lazy_regex(r"--(\\*!?>)")
+_BROKEN_CLOSER = lazy_regex(r"--\\(\\*!?>)")
 _END = "end of the text"
 
 

@@ -1,12 +1,19 @@
 """Take the filters out of a search query, with the operators that were written around them."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-_LEFT_OVER = re.compile(r"(?:^|(?<=\())\s*+AND(?!\S)|(?<!\S)\(\s*+\)")
-_PHRASE = re.compile(r'"[^"]*"')
-_ANY_VALUE = r'"[^"]+"|(?:[^\s"()]|\([^\s"()]*+\))++'
+from remind_ls.syntax.query.properties import PROPERTY_FILTER
+from remind_ls.text.patterns import lazy_regex
+
+PROPERTY = "property"
+"""The name of the filter that is written in brackets. Its value is what stands between them."""
+
+_LEFT_OVER = lazy_regex(r"(?:^|(?<=\())\s*+AND(?!\S)|(?<!\S)\(\s*+\)")
+_PHRASE = lazy_regex(r'"[^"]*"')
+_ANY_VALUE = r'[<>=]{0,2}"[^"]+"|\[\[[^\[\]]++\]\]|(?:[^\s"()]|\([^\s"()]*+\))++'
 
 
 class FilterSyntax(NamedTuple):
@@ -31,8 +38,9 @@ class Filtered(NamedTuple):
     caveat: str = ""
 
 
-def take_filters(text: str, known: tuple[FilterSyntax, ...]) -> Filtered:
-    if not known or ":" not in text:
+def take_filters(text: str, known: tuple[FilterSyntax, ...], refused: Collection[tuple[str, str]] = ()) -> Filtered:
+    """`refused` has the name and value of each filter that is to stay among the words."""
+    if not known or (":" not in text and "[" not in text):
         return Filtered(text)
     single_pattern, group_pattern = _patterns(known)
     syntax_of = {syntax.name: syntax for syntax in known}
@@ -45,6 +53,8 @@ def take_filters(text: str, known: tuple[FilterSyntax, ...]) -> Filtered:
             return group[0]
         after_not = bool(group["not"])
         run = [_filter(written, syntax_of, after_not) for written in single_pattern.findall(group["filters"])]
+        if any((each.name, value) in refused for each in run for value in each.values):
+            return group[0]
         first = run[0]
         are_alike = all(each.name == first.name and each.negated == after_not for each in run)
         if are_alike and syntax_of[first.name].takes_or:
@@ -52,8 +62,7 @@ def take_filters(text: str, known: tuple[FilterSyntax, ...]) -> Filtered:
             return ""
         found.extend(run)
         if len(run) > 1 and not after_not:
-            *others, last = [f"several {syntax.name}:" for syntax in known if syntax.takes_or]
-            caveat = f"OR was ignored, as it joins only {', '.join(others)} or {last} filters"
+            caveat = "OR was ignored, as it joins only filters of one kind, and not is: or reversed ones"
         return ""
 
     text = group_pattern.sub(take, text)
@@ -76,7 +85,10 @@ def _unknown_choice(rest: str, known: tuple[FilterSyntax, ...]) -> str:
 @cache
 def _patterns(known: tuple[FilterSyntax, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One for a single filter, and one for filters joined by OR with the AND, NOT and brackets around them."""
-    spellings = "|".join(f"(?ai:{syntax.name}):(?:{_value_pattern(syntax)})" for syntax in known)
+    spellings = "|".join(
+        PROPERTY_FILTER if syntax.name == PROPERTY else f"(?ai:{syntax.name}):(?:{_value_pattern(syntax)})"
+        for syntax in known
+    )
     single = rf"-?(?:{spellings})(?![^\s)])"
     run = rf"{single}(?:\s++OR\s++{single})*+"
     group = rf"(?<![^\s(])(?<!\w\()(?:AND\s++)?(?P<not>NOT\s++)?(?P<filters>\(\s*+{run}\s*+\)|{run})"
@@ -91,8 +103,12 @@ def _value_pattern(syntax: FilterSyntax) -> str:
 
 
 def _filter(written: str, syntax_of: dict[str, FilterSyntax], after_not: bool) -> Filter:
-    name, _, value = written.removeprefix("-").partition(":")
+    is_negated = written.startswith("-") != after_not
+    written = written.removeprefix("-")
+    if written.startswith("["):
+        return Filter(PROPERTY, (written[1:-1],), is_negated)
+    name, _, value = written.partition(":")
     name = name.lower()
     value = value.strip('"')
     values = tuple(value.lower().split(",")) if syntax_of[name].choices else (value,)
-    return Filter(name, values, negated=written.startswith("-") != after_not)
+    return Filter(name, values, is_negated)

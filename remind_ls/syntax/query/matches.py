@@ -35,9 +35,14 @@ class Passage:
             and stems[at - len(wanted) : at] == wanted
         ]
 
+    def uses(self, term: Term) -> int:
+        if term.ending == "whole" and len(term.words) == 1:
+            return self.stems.count(self._stem(term.words[0]))
+        return len(self.places(term))
+
     def satisfies(self, condition: Operation | Term) -> bool:
         if isinstance(condition, Term):
-            return bool(self.places(condition))
+            return bool(self.uses(condition))
         if condition.operator == "NEAR":
             return self._are_near(
                 [operand for operand in condition.operands if isinstance(operand, Term)], condition.distance

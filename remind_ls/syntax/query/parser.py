@@ -1,21 +1,24 @@
 """Read a search query. Any text is one: what is not a well-formed expression is taken as plain words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from remind_ls.syntax.query.dates import named_date
 from remind_ls.syntax.query.filters import Filter, FilterSyntax, take_filters
-from remind_ls.text.english_forms import QUESTION_WORDS, STOP_WORDS
+from remind_ls.text.english_forms import MEASURES, QUESTION_WORDS, STOP_WORDS
+from remind_ls.text.patterns import lazy_regex
 from remind_ls.text.words import emoji_in, is_unspaced, words_of
 
 # As macOS and phones type them. Chinese has the same marks within a sentence, where they ask for nothing.
-_CURLY_PHRASE = re.compile(r'(?<![^\s(:])“([^“”"]*)”(?![^\s)*])')
-_TOKEN = re.compile(r'"[^"]*"\*?|NEAR\(|,\s*\d{1,6}\s*\)|[^\s"(),]+|\S')
-_CHUNK = re.compile(r'"[^"]*"\*?|“[^”]*”|(?:[^\s";,，。、；？！]|(?<=\d),(?=\d))+')
-_EDGES = re.compile(r"^\W+|(?:'s)?\W*$")
+_CURLY_PHRASE = lazy_regex(r'(?<![^\s(:])“([^“”"]*)”(?![^\s)*])')
+_TOKEN = lazy_regex(r'"[^"]*"\*?|NEAR\(|,\s*\d{1,6}\s*\)|[^\s"(),]+|\S')
+_CHUNK = lazy_regex(r'"[^"]*"\*?|“[^”]*”|(?:[^\s";,，。、；？！]|(?<=\d),(?=\d))+')
+_EDGES = lazy_regex(r"^\W+|(?:'s)?\W*$")
 _OPERATORS = ("OR", "AND", "NOT")
 _LONGEST_QUERY = 4000
 _MOST_TERMS = 48
+_MOST_KEYWORDS = 6
 _DEEPEST = 16
 _NEAR = 10
 
@@ -53,11 +56,23 @@ class Query(NamedTuple):
     def is_question(self) -> bool:
         return self.text.endswith(("?", "？", "؟")) or self.text.partition(" ")[0].lower() in QUESTION_WORDS
 
+    @property
+    def is_keywords(self) -> bool:
+        """Whether it is a few words with no grammar between them."""
+        chunks = self.text.split()
+        is_short = 0 < len(chunks) <= _MOST_KEYWORDS and not self.is_question
+        return is_short and not any(_is_stop_word(chunk, self.language) for chunk in chunks)
 
-def parse_query(text: str, language: str = "english", filters: tuple[FilterSyntax, ...] = ()) -> Query:
-    """What looks like a filter that is not among `filters` is read as words."""
+
+def parse_query(
+    text: str,
+    language: str = "english",
+    filters: tuple[FilterSyntax, ...] = (),
+    refused: Collection[tuple[str, str]] = (),
+) -> Query:
+    """What looks like a filter that is not among `filters`, or has a `refused` name and value, is read as words."""
     text = _CURLY_PHRASE.sub(r'"\1"', text[:_LONGEST_QUERY])
-    text, found, caveat = take_filters(text, filters)
+    text, found, caveat = take_filters(text, filters, refused)
     if found and text.lstrip().startswith("NOT "):
         whole = _expression(f"anything {text}", language)
         if isinstance(whole, Operation) and whole.operator == "NOT" and isinstance(whole.operands[0], Term):
@@ -66,6 +81,9 @@ def parse_query(text: str, language: str = "english", filters: tuple[FilterSynta
     if not condition and any(token in (*_OPERATORS, "NEAR(") for token in _TOKEN.findall(text)):
         caveat = "this is not a well-formed expression, so it was taken as plain words"
     terms = _wanted(condition) if condition else plain_terms(text, language, typing=text[-1:].isalnum())
+    if not condition and (named := named_date(text)):
+        spelled = {term.words for term in terms}
+        terms += (Term(words) for words in named.spellings if words not in spelled)
     return Query(text.strip(), tuple(dict.fromkeys(terms))[:_MOST_TERMS], condition, found, language, None, caveat)
 
 
@@ -79,6 +97,10 @@ def plain_terms(text: str, language: str, *, typing: bool = False) -> list[Term]
     ]
     terms: dict[tuple[str, ...], Term] = {}
     for at in telling or range(len(chunks)):
+        if _asks_for_a_measure(chunks, at, language):
+            words = ("how", chunks[at].lower())
+            terms[words] = Term(words)
+            continue
         for term in _chunk_terms(chunks[at], language, typing and at == len(chunks) - 1):
             if term.words not in terms or terms[term.words].weight < term.weight:
                 terms[term.words] = term
@@ -90,6 +112,13 @@ def plain_terms(text: str, language: str, *, typing: bool = False) -> list[Term]
 def _is_stop_word(chunk: str, language: str) -> bool:
     plain = language == "english" and '"' not in chunk and not chunk.endswith("*")
     return plain and _EDGES.sub("", chunk).lower() in STOP_WORDS
+
+
+def _asks_for_a_measure(chunks: list[str], at: int, language: str) -> bool:
+    """As `long` does in `how long to boil`, but not in `how long polling works`. It then counts only after `how`."""
+    if not 0 < at < len(chunks) - 1 or chunks[at].lower() not in MEASURES:
+        return False
+    return chunks[at - 1].lower() == "how" and _is_stop_word(chunks[at + 1], language)
 
 
 def _is_name(chunk: str, before: str) -> bool:

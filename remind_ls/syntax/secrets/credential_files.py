@@ -1,11 +1,11 @@
 """Data files whose name says that they hold credentials. Each value in one is a secret, whatever its key."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from remind_ls.syntax.conflict_copies import originals
 from remind_ls.syntax.file_formats import is_data
 from remind_ls.syntax.secrets.detector import SecretShape
+from remind_ls.text.patterns import lazy_regex
 
 KIND = "credentials_file"
 
@@ -19,16 +19,16 @@ _ISSUED = (
     r"(?:(?:access|refresh|auth|oauth|api|bot|github|gmail|google|slack)[-_ ]?tokens?"
     r"|(?:private|secret|access|sa|gcp|aws)[-_ ]?keys?|keyfile)"
 )
-_NAME = re.compile(
+_NAME = lazy_regex(
     rf"(?i){_WORD_BREAK}(?:{_WORD}(?:[-_ ]+{_STAGE})?\.|{_SURE_WORD}(?:{_WORD_BREAK}|\d))"
     rf"|{_WORD_BREAK}{_ISSUED}(?:[-_ ]+{_STAGE})?\.|^(?:o?auth|token|keys|vault|logins)(?:[-_ ]+{_STAGE})?\."
     r"|(?:credentials|secrets|passwords)\.|-adminsdk-|^bitwarden_export"
     r"|^(?:secret|password|credential)[-_ ](?!santa|polic|rules|reset|schema|types)"
     r"|^token[-_ ](?!colou?r|count|list|map|name|price|schema|stats|type|usage)"
 )
-_FOLDER = re.compile(r"(?i)(?:^|/)\.?(?:credentials|creds|secrets)/")
+_FOLDER = lazy_regex(r"(?i)(?:^|/)\.?(?:credentials|creds|secrets)/")
 # As `formats/plain.py` writes data: the dashes of lists, a key if there is one, and then the value.
-_LINE = re.compile(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)*?):(?: |$))?(.*)""")
+_LINE = lazy_regex(r"""((?: *+- )*+ *+)((?:"(?:[^"\\]|\\.)*+"|[^"\[{](?:(?!: ).)*?):(?: |$))?(.*)""")
 
 
 def holds_credentials(path: str) -> bool:

@@ -12,10 +12,11 @@ from remind_ls.syntax.secrets.columns import column_secrets
 from remind_ls.syntax.secrets.names import candidate_names
 from remind_ls.syntax.secrets.prefixes import prefixed_keys
 from remind_ls.syntax.secrets.values import has_key_like_word
+from remind_ls.text.patterns import lazy_regex
 
-MARKER = re.compile("«redacted:[^«»\n]*»")
+MARKER = lazy_regex("«redacted:[^«»\n]*»")
 _LONGEST_SEARCH_SECONDS = 1.0
-_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])|%(?i:3[ADF]|2[6F]|40)|&(?:nbsp|#160);")
+_ESCAPE = lazy_regex(r"\\(?:u[0-9A-Fa-f]{4}|[nrt!-/:-@\[-`{-~])|%(?i:3[ADF]|2[6F]|40)|&(?:nbsp|#160);")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 

@@ -8,6 +8,7 @@ from remind_ls.syntax.sites.prose import Directive
 from remind_ls.syntax.sites.tags import last_group
 
 RST_LABEL = re.compile(r"^[ \t]*+(?:\.\. _`?|:name: ++)([^`\n]+?)`?:?[ \t\r]*+$", re.MULTILINE)
+RST_DOC = re.compile(r"(?<!`):doc:`([^`\n]++)`")
 _ROLE = re.compile(r"\{(?:std:)?(doc|ref|numref|download)\}`([^`]++)`")
 _ROLE_FORMS: dict[str, LinkForm] = {"doc": "page", "ref": "label", "numref": "label", "download": "include"}
 _PROJECT_LINK = re.compile(r"(?:<|\]\(<?)(?:project|path):([^\s<>()]++)[>)]")
@@ -37,6 +38,9 @@ def directive_links(directive: Directive) -> Iterator[Link]:
     if directive.name == "toctree":
         entries = map(without_title, directive.body)
         yield from (_link(entry, "page") for entry in entries if names_a_page(entry.text))
+    for line in directive.body if directive.name == "eval-rst" else ():
+        for found in RST_DOC.finditer(line.text):  # It may stand in an example, since the text is not parsed.
+            yield _link(without_title(Piece(found[1], line.start + found.start(1))), "page")._replace(quiet=True)
     link_type = options.get("link-type", NOTHING).text  # Of a card, from sphinx-design.
     if "link" in options and link_type in _LINK_TYPES:
         yield _link(options["link"], _LINK_TYPES[link_type])

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from remind_ls.syntax.markdown.flavour import Flavour
+from remind_ls.syntax.markdown.headings import ATTRIBUTES
 from remind_ls.syntax.markdown.marks import Piece
 
 Paragraph = list[Piece]
@@ -24,7 +25,7 @@ _UNDERLINE = re.compile(r"=++|-++")
 _RAW_HTML = re.compile(r"<!--|<(pre|script|style|textarea)\b", re.IGNORECASE)
 _HTML_TAG = re.compile(r"</?([A-Za-z][\w.-]*+)(?=[\s/>]|$)")
 _ASKS_FOR_MARKDOWN = re.compile(r"""<[^<>]*\smarkdown(?!=["']?0)\b""")
-_CODE_DIRECTIVES = frozenset(
+CODE_DIRECTIVES = frozenset(
     [
         "code",
         "code-block",
@@ -92,6 +93,11 @@ class PageProse:
         for line in text[start:].split("\n"):
             self._read(line, start)
             start += len(line) + 1
+
+    @property
+    def ends_enclosed(self) -> bool:
+        """Whether the text ends inside a fence, a comment or the like."""
+        return bool(self._fences or self._raw_until)
 
     def _read(self, line: str, start: int) -> None:
         margin = _QUOTES.match(line)
@@ -190,10 +196,14 @@ class PageProse:
         holds_markdown = has_colons
         if found[2] and self._flavour.myst:
             directive = Directive(found[2], _after(content, found.end()))
-            holds_markdown = directive.name not in _CODE_DIRECTIVES
+            holds_markdown = directive.name not in CODE_DIRECTIVES
             self.directives.append(directive)
             if holds_markdown and directive.argument.text:
                 self.paragraphs.append([directive.argument])
+        elif self._flavour.attributes and ATTRIBUTES.fullmatch(
+            content.text, found.end()
+        ):  # It may give the code an id.
+            self.paragraphs.append([_after(content, found.end())])
         self._fences.append(_Fence(found[1], indent, is_quoted, holds_markdown, directive))
         return True
 

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from remind_ls.syntax.markdown.blocks import Block, located
 from remind_ls.syntax.markdown.destinations import is_external
@@ -15,30 +17,64 @@ from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.sites import myst
 from remind_ls.syntax.sites.paragraphs import paragraph_marks
 from remind_ls.syntax.sites.prose import PageProse, Paragraph
-from remind_ls.syntax.sites.tags import Tag, find_tags
+from remind_ls.syntax.sites.tags import Tag, find_tags, last_group
 
+_ROUTE_IN_FRONT_MATTER = re.compile(
+    r"""^[ \t-]*+(?:link|href|prev|next|image|src)(?::| *+=) *+(["']?)(/[^\s"'{}]++)\1[ \t]*+$""", re.MULTILINE
+)
 _NOT_A_LINE_BREAK = re.compile(r"[^\n]")
+_START, _END, _WRITTEN_START = attrgetter("start"), attrgetter("end"), attrgetter("written.start")
+_Mark = TypeVar("_Mark", Piece, Link, Anchor)
+
+
+class PageReading(NamedTuple):
+    blocks: list[Block]
+    prose_lines: list[int]
+    has_fences: bool
+    ends_enclosed: bool
 
 
 def read_as_page(note: Note, lines: list[str], flavour: Flavour) -> Note:
-    text = "\n".join(lines)
+    reading = read_blocks(note.blocks, note.starts, lines, find_tags("\n".join(lines), flavour.tags), flavour)
+    return replace(
+        note, blocks=reading.blocks, prose_lines=frozenset(reading.prose_lines), may_have_fences=reading.has_fences
+    )
+
+
+def read_blocks(
+    blocks: list[Block], starts: list[int], lines: list[str], tags: list[Tag], flavour: Flavour
+) -> PageReading:
+    """Read a page, or a part of one. Lines and offsets count from the first of `lines`."""
     line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
-    has_front_matter = bool(note.blocks and note.blocks[0].front_matter)
-    page = _Page(text, line_starts[note.blocks[0].height] if has_front_matter else 0, flavour)
-    blocks = [
-        block if block.front_matter else page.fill(block, line_starts[line])
-        for block, line in zip(note.blocks, note.starts, strict=True)
+    has_front_matter = bool(blocks and blocks[0].front_matter)
+    page = _Page("\n".join(lines), line_starts[blocks[0].height] if has_front_matter else 0, tags, flavour)
+    filled = [
+        _with_routes(block) if block.front_matter else page.fill(block, line_starts[line])
+        for block, line in zip(blocks, starts, strict=True)
     ]
-    prose_lines = frozenset(bisect_right(line_starts, start) - 1 for start in page.prose_starts)
-    return replace(note, blocks=blocks, prose_lines=prose_lines, may_have_fences=bool(page.fences))
+    prose_lines = [bisect_right(line_starts, start) - 1 for start in page.prose_starts]
+    return PageReading(filled, prose_lines, bool(page.fences), page.ends_enclosed)
+
+
+def _with_routes(front_matter: Block) -> Block:
+    """Themes take a home page's buttons, the next page and a cover image from there, each by rules of its own."""
+    routes = (last_group(found) for found in _ROUTE_IN_FRONT_MATTER.finditer(front_matter.text))
+    links = (Link("tag", route.start, route.end, route, quiet=True, form="route") for route in routes)
+    added = tuple(filter(_leads_into_the_site, links))
+    if not added:
+        return front_matter
+    marks = front_matter.marks._replace(
+        links=tuple(sorted(front_matter.marks.links + added, key=lambda link: link.start))
+    )
+    return front_matter._replace(marks=located(front_matter.text, marks))
 
 
 class _Page:
     """The marks of a whole page, with offsets from its start."""
 
-    def __init__(self, text: str, body: int, flavour: Flavour) -> None:
+    def __init__(self, text: str, body: int, tags: list[Tag], flavour: Flavour) -> None:
         self._text = text
-        found = [tag for tag in find_tags(text, flavour.tags) if tag.start >= body]
+        found = [tag for tag in tags if tag.start >= body]
         self._tags = [tag for tag in found if tag.role != "data"]
         self._data = [tag for tag in found if tag.role == "data"]
         self._links: list[Link] = []
@@ -49,6 +85,7 @@ class _Page:
         """The tags that are a link's destination, and so are no link of their own."""
 
         prose = PageProse(self._masked(), body, flavour)
+        self.ends_enclosed = prose.ends_enclosed
         self.prose_starts = [line.start for paragraph in prose.paragraphs for line in paragraph]
         for paragraph in prose.paragraphs:
             self._add_paragraph(paragraph, flavour)
@@ -61,26 +98,31 @@ class _Page:
                 self._links.append(Link("tag", tag.start, tag.end, tag.target, quiet=tag.quiet, form=tag.form))
             elif tag.role == "content" and self._is_alone_on_its_line(tag):
                 self._anchors.append(Anchor("template", "", Piece("", tag.start)))
-        self._links = sorted(filter(_leads_into_the_site, self._links), key=lambda link: link.start)
-        self._anchors.sort(key=lambda anchor: anchor.written.start)
+        self._links = sorted(filter(_leads_into_the_site, self._links), key=_START)
+        self._anchors.sort(key=_WRITTEN_START)
         self._give_headings_the_ids_below_them()
+        written = (anchor.written for anchor in self._anchors)
+        self._offsets = sorted(map(_START, (*self._links, *written, *self._hashtags, *self.fences)))
 
     def fill(self, block: Block, start: int) -> Block:
         """The block that starts at this offset, with the marks that lie in it."""
         end = start + len(block.text)
+        first = bisect_left(self._offsets, start)
+        if not block.level and (first == len(self._offsets) or self._offsets[first] > end):
+            return block if block.marks == NO_MARKS else block._replace(marks=NO_MARKS)
 
         def move(piece: Piece) -> Piece:
             return piece if piece is NOTHING else Piece(piece.text, piece.start - start)
 
-        first, last = (bisect_left(self._links, at, key=lambda link: link.start) for at in (start, end))
-        links = tuple(_moved(link, move) for link in self._links[first:last] if link.end <= end)
-        first, last = (
-            bisect_left(self._anchors, at, key=lambda anchor: anchor.written.start) for at in (start, end + 1)
+        links = tuple(
+            _moved(link, link.start - start, link.end - start, move)
+            for link in _between(self._links, start, end)
+            if link.end <= end
         )
         anchors = tuple(
-            anchor._replace(written=move(anchor.written))
-            for anchor in self._anchors[first:last]
-            if anchor.written.end <= end
+            Anchor(kind, name, move(written), level)
+            for kind, name, written, level in _between(self._anchors, start, end + 1, _WRITTEN_START)
+            if written.end <= end
         )
         if block.level and not (anchors and anchors[0].kind == "heading"):
             anchors = block.marks.anchors  # It is a node of the type heading, whatever the generator makes of it.
@@ -129,7 +171,7 @@ class _Page:
         is_data = bool(_overlapping(self._data, lines[0].start, lines[0].end))
         for link in marks.links:
             if not (is_data and link.style == "wiki"):
-                moved = _moved(link, move)
+                moved = _moved(link, offset_of(link.start), offset_of(link.end), move)
                 self._links.append(
                     self._through_tags(moved._replace(quiet=True) if is_data and link.has_label else moved)
                 )
@@ -177,21 +219,14 @@ def _leads_into_the_site(link: Link) -> bool:
     return link.style != "tag" or bool(link.target.text and not is_external(link.target.text))
 
 
-def _moved(link: Link, move: Callable[[Piece], Piece]) -> Link:
-    return link._replace(
-        start=move(Piece("", link.start)).start,
-        end=move(Piece("", link.end)).start,
-        target=move(link.target),
-        label=move(link.label),
-        fragment=move(link.fragment),
-    )
+def _moved(link: Link, start: int, end: int, move: Callable[[Piece], Piece]) -> Link:
+    style, _, _, target, label, embed, quiet, span, form, fragment = link
+    return Link(style, start, end, move(target), move(label), embed, quiet, span, form, move(fragment))
 
 
 def _overlapping(tags: list[Tag], start: int, end: int) -> list[Tag]:
-    first = bisect_right(tags, start, key=lambda tag: tag.end)
-    return tags[first : bisect_left(tags, end, key=lambda tag: tag.start)]
+    return tags[bisect_right(tags, start, key=_END) : bisect_left(tags, end, key=_START)]
 
 
-def _between(pieces: list[Piece], start: int, end: int) -> Iterator[Piece]:
-    first, last = (bisect_left(pieces, at, key=lambda piece: piece.start) for at in (start, end))
-    return iter(pieces[first:last])
+def _between(marks: list[_Mark], start: int, end: int, key: Callable[[_Mark], int] = _START) -> list[_Mark]:
+    return marks[bisect_left(marks, start, key=key) : bisect_left(marks, end, key=key)]

@@ -57,6 +57,8 @@ class _Group:
             key, parts = str(parts[0]), parts[2:]
         if len(parts) > 1 and type(parts[1]) is str and parts[1] in ("as", "satisfies"):
             parts = parts[:1]
+        if parts[:3] == ["require", ".", "resolve"] and len(parts) == 4 and isinstance(parts[3], list):
+            parts = parts[3]  # It stands for the path that it is given.
         if len(parts) == 1 and type(parts[0]) is not str:
             self.members[key] = parts[0]
         elif parts:

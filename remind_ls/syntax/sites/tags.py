@@ -37,6 +37,9 @@ _INCLUDING_SHORTCODES = ("include", "readfile", "read-file", "insert")
 _SNIPPET = re.compile(r"""^[ \t>]*+-++8<-++[ \t]++["']([^"':\n]++)(?::(?!//)[^"'\n]*+)?["'][ \t]*+$""", re.MULTILINE)
 _SNIPPET_LIST = re.compile(r"^[ \t]*+-++8<-++\n((?:[^\n]*+\n){0,50}?)[ \t]*+-++8<-++$", re.MULTILINE)
 _LISTED_SNIPPET = re.compile(r"^[ \t]*+([^\s;:][^:\n]*+)(?::(?!//).*)?$", re.MULTILINE)
+_PLUGIN_INCLUDE = re.compile(
+    r"""\{%-?\s*+include(?:-markdown)?\s++["']([^"'\n]++)["'][^%]{0,500}+%\}|\{!>?\s*+([^\s!]++)\s*+!\}"""
+)
 _MDBOOK_INCLUDE = re.compile(r"(?<!\\)\{\{\s*+#(?:include|rustdoc_include|playground)\s++([^\s:}]++)[^}\n]{0,500}+\}\}")
 _JSX_COMMENT = re.compile(r"\{/\*(?! *#[^\s*]+ *\*/\})(?:[^*]|\*(?!/)){0,5000}+\*/\}")
 
@@ -120,6 +123,9 @@ def _shortcode(found: re.Match[str]) -> Tag:
         return Tag(*found.span(), "link", first or named.get("path", NOTHING), "page")
     if "src" in named:  # Only `figure` is Hugo's own. Another may look for its file anywhere.
         return Tag(*found.span(), "link", named["src"], quiet=name != "figure")
+    address = named.get("link") or named.get("href")
+    if address:  # As of a card or a button.
+        return Tag(*found.span(), "link", address, quiet=True)
     if name in _INCLUDING_SHORTCODES:  # Hugo has none of these. Many sites do, each with its own rules.
         return Tag(*found.span(), "link", first or named.get("file", NOTHING), "include", quiet=True)
     return Tag(*found.span(), "value")
@@ -128,6 +134,8 @@ def _shortcode(found: re.Match[str]) -> Tag:
 def _snippets(text: str) -> Iterator[Tag]:
     for found in _SNIPPET.finditer(text):
         yield Tag(found.start(1), found.end(), "link", last_group(found), "include")
+    for found in _PLUGIN_INCLUDE.finditer(text):  # Without its plugin, it is only text.
+        yield Tag(*found.span(), "link", last_group(found), "include", quiet=True)
     for listing in _SNIPPET_LIST.finditer(text):
         for found in _LISTED_SNIPPET.finditer(text, *listing.span(1)):
             yield Tag(found.start(1), found.end(), "link", last_group(found), "include")

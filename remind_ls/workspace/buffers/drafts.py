@@ -9,12 +9,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from remind_ls.store.nodes.files import Name
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.parser import NoteParser, in_flavour
+from remind_ls.syntax.markdown.parser import LONG_BYTES, NoteParser
 from remind_ls.syntax.names import name_key
 from remind_ls.text.lines import Text
+from remind_ls.workspace.buffers.baselines import Baselines
+from remind_ls.workspace.buffers.upkeep import Upkeep
 from remind_ls.workspace.compile.alignment import Alignment, Known
 from remind_ls.workspace.compile.names import names_of
+from remind_ls.workspace.compile.stretch import changed_blocks
 from remind_ls.workspace.dialects.dialect import Dialect
 from remind_ls.workspace.dialects.finder import Dialects
 
@@ -46,9 +50,11 @@ class Buffers:
         self._dialects = dialects
         self.save_messages: dict[str, str] = {}
         """For a buffer that a command has edited, what to call its next save."""
+        self.upkeep = Upkeep()
         self.warmed: set[str] = set()
         """The nodes that this editor has warmed since the last tick."""
         self.drafts: Drafts = {}
+        self.baselines = Baselines(self._copy_of_parser)
         self._parsers: dict[str, NoteParser] = {}
         self._shown: dict[str, tuple[Note, Sequence[str]]] = {}
         self._expected: dict[tuple[str, int], Mapping[int, str]] = {}
@@ -60,8 +66,10 @@ class Buffers:
             if path not in self._parsers:
                 self._parsers[path] = NoteParser()
             dialect = self._dialects.of(path)
-            note = in_flavour(self._parsers[path].update(text.lines), text.lines, dialect.flavour_of(path))
+            note = self._parsers[path].read(text.lines, dialect.flavour_of(path))
             draft = Draft(path, text, note, version, dialect)
+            if path not in self.drafts:
+                self.baselines.remember(path, note, is_open=True)
             self.drafts = {**self.drafts, path: draft}
             self._edited.notify_all()
         return draft
@@ -70,6 +78,7 @@ class Buffers:
         """From now on the notes are in these dialects, and so are those that are open."""
         with self._edited:
             self._dialects = dialects
+            self.baselines.clear()
             for path, draft in self.drafts.items():
                 if dialects.of(path) != draft.dialect:
                     self.put(path, draft.text, draft.version)
@@ -82,9 +91,23 @@ class Buffers:
     def close(self, path: str) -> None:
         with self._edited:
             self.drafts = {other: draft for other, draft in self.drafts.items() if other != path}
+            self.baselines.forget(path)
             self._edited.notify_all()
         self._parsers.pop(path, None)
         self._shown.pop(path, None)
+
+    def remember_stored(self, path: str, note: Note, changed_size: int) -> None:
+        """`changed_size` is that of its file, or 0 if it is new."""
+        with self._edited:
+            if path in self.drafts or (changed_size >= LONG_BYTES and is_note(path)):
+                self.baselines.remember(path, note, is_open=path in self.drafts)
+            else:
+                self.baselines.forget(path)
+
+    def _copy_of_parser(self, path: str) -> NoteParser | None:
+        with self._edited:
+            parser = self._parsers.get(path)
+            return parser.copy() if parser else None
 
     def remember_ids(self, path: str, note: Note, ids: Sequence[str]) -> None:
         if path in self.drafts:
@@ -100,6 +123,9 @@ class Buffers:
             self._expected[path, note.digest] = ids
             if len(self._expected) > _MOST_EXPECTED:
                 del self._expected[next(iter(self._expected))]
+
+    def expects_any(self) -> bool:
+        return bool(self._expected)
 
     def expecting(self, node_ids: set[str]) -> list[tuple[str, int, set[int]]]:
         """The path, digest and block indexes of each expected note that is to hold some of these nodes."""
@@ -124,12 +150,10 @@ class Buffers:
         before, ids = self._shown.get(path, (None, ()))
         if before is None or before is note:
             return ids
-        old = [
-            Known(node_id, block.type, block.hash, block.text)
-            for node_id, block in zip(ids, before.blocks, strict=True)
-        ]
-        alignment = Alignment(old, note.blocks, set())
+        was, now = changed_blocks(before.blocks, note.blocks)
+        old = [Known(ids[at], (block := before.blocks[at]).type, block.hash, block.text) for at in was]
+        alignment = Alignment(old, note.blocks[now.start : now.stop], set())
         alignment.match_equal()
         alignment.match_similar()
         alignment.match_position()
-        return alignment.ids
+        return [*ids[: was.start], *alignment.ids, *ids[was.stop :]]

@@ -4,7 +4,7 @@ A lease is a row, valid while its holder keeps a lock file locked. The system dr
 process, so an editor that dies leaves no file blocked.
 """
 
-import secrets
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -35,7 +35,7 @@ class Leases:
         self._folder = folder
         self._locate = locate
         self._store = store
-        self._holder = secrets.token_hex(8)
+        self._holder = os.urandom(8).hex()
         self._lock: BaseFileLock | None = None
         self._saved: dict[str, Text] = {}
         self._compared: dict[str, tuple[Draft, bool]] = {}
@@ -48,7 +48,7 @@ class Leases:
             saved = self._saved.get(draft.path)
             unsaved = saved is None or not same_lines(saved, draft.text)
             with suppress(OSError, ValueError, RemindError):
-                if unsaved and same_lines(self._on_disk(draft.path), draft.text):
+                if unsaved and self._is_on_disk(draft):
                     self._saved[draft.path], unsaved = draft.text, False
             self._compared[draft.path] = draft, unsaved
         return unsaved
@@ -82,8 +82,9 @@ class Leases:
             self._lock.release()
             (self._folder / self._holder).unlink(missing_ok=True)
 
-    def _on_disk(self, path: str) -> Text:
-        return read_text(read_limited(self._locate(path), _LARGEST_BUFFER))
+    def _is_on_disk(self, draft: Draft) -> bool:
+        data = read_limited(self._locate(draft.path), _LARGEST_BUFFER)
+        return draft.text.is_plainly(data) or same_lines(read_text(data), draft.text)
 
     def _is_alive(self, holder: str) -> bool:
         try:

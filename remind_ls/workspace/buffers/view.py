@@ -3,8 +3,8 @@
 import os
 import posixpath
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
 from itertools import repeat
 from urllib.parse import unquote
 
@@ -25,7 +25,7 @@ from remind_ls.workspace.compile.overrides import overrides_for
 from remind_ls.workspace.compile.reader import ReadResult, read_note
 from remind_ls.workspace.dialects.dialect import as_folder
 from remind_ls.workspace.dialects.ways import Way
-from remind_ls.workspace.links.resolver import Catalog, Resolver, Target
+from remind_ls.workspace.links.resolver import Catalog, Lookups, Resolver, Target
 from remind_ls.workspace.scan.stamps import stamp_at
 from remind_ls.workspace.workspace import Workspace
 
@@ -40,10 +40,15 @@ class View(Catalog):
         super().__init__(workspace.store, workspace.dialects)
         self.workspace = workspace
         self.drafts = workspace.buffers.drafts if drafts is None else drafts
-        self.resolver = Resolver(self)
+        self._lookups = Lookups()
         self._known = known or {}
         self._read: dict[str, ReadResult] = {}
         self._nodes: dict[str, list[NodeRow]] = {}
+
+    @property
+    def resolver(self) -> Resolver:
+        """Not kept, since that cycle would hold a long note's nodes in memory until a rare full collection."""
+        return Resolver(self, self._lookups)
 
     @cached_property
     def changed_drafts(self) -> dict[str, Draft]:
@@ -54,6 +59,10 @@ class View(Catalog):
             for path, draft in self.drafts.items()
             if (file := stored[path]) is None or file.digest != draft.note.digest
         }
+
+    def hides(self, path: str) -> bool:
+        """Whether the caller may learn nothing about a file. An editor sees them all."""
+        return False
 
     def resolve(self, link: Destination, origin: str) -> Target | None:
         return self.resolver.resolve(link, origin) or self._unindexed(link, origin)
@@ -110,9 +119,21 @@ class View(Catalog):
         data = self._reading(path).data
         return None if data is None else read_text(data)
 
+    @cached_property
+    def ignores(self) -> Callable[[str], bool]:
+        """Says whether an ignore file covers a path."""
+        return cache(self.workspace.scanner().ignores)
+
     def is_text(self, path: str) -> bool:
         """False for a file that is not UTF-8. An editor only guesses at its text, so its buffer must not be edited."""
         return is_text(read_note(self.workspace.read_request(path)).data)
+
+    def take_readings(self, readings: Mapping[str, ReadResult]) -> None:
+        """These files need not be read again."""
+        self._read.update(readings)
+
+    def has_read(self, path: str) -> bool:
+        return path in self._read
 
     def _reading(self, path: str) -> ReadResult:
         if path not in self._read:

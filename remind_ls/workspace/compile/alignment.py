@@ -1,15 +1,15 @@
 """Match the blocks of a note with the nodes that it had: by equal text, similar text, then position."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from remind_ls.syntax.markdown.blocks import Block
+from remind_ls.text.patterns import lazy_regex
 
 # Scripts without spaces are compared character by character.
-_WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+_WORD = lazy_regex(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]|[^\W_\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 _SIMILAR_IN_PLACE = 0.35
 _SIMILAR_ELSEWHERE = 0.6
 _COMMON_WORD = 30

@@ -1,6 +1,7 @@
 """Write changed notes into the store: their nodes, names, links and history."""
 
 import itertools
+import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,13 +10,15 @@ from remind_ls.store.history.snapshots import NewChange
 from remind_ls.store.nodes.files import Name
 from remind_ls.store.nodes.nodes import NodeRow, NodeText
 from remind_ls.syntax.markdown.blocks import content_hash
-from remind_ls.workspace.compile.episode_index import index_memory
+from remind_ls.syntax.markdown.labels import label_of
+from remind_ls.syntax.markdown.note import Note
+from remind_ls.workspace.compile.episode_index import MemoryIndex
 from remind_ls.workspace.compile.identity import DISTINCTIVE_LENGTH, RECENT_SECONDS, FileState, Identities, Plan
-from remind_ls.workspace.compile.names import keys_of, names_of, tags_of
+from remind_ls.workspace.compile.names import keys_of, names_of, occurrences, tags_of
 from remind_ls.workspace.compile.overrides import refresh_overrides
 from remind_ls.workspace.compile.reader import parse_note
 from remind_ls.workspace.compile.recorder import Recorder
-from remind_ls.workspace.links.relations import occurrences
+from remind_ls.workspace.compile.stretch import Stretch
 from remind_ls.workspace.workspace import Workspace
 
 
@@ -26,7 +29,9 @@ def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorde
     """
     store = workspace.store
     now = recorder.now if recorder else workspace.clock.now()
-    identities = Identities(store, entries, now)
+    identities = Identities(store, entries, now, baselines=workspace.buffers.baselines)
+    if not all(plan.keeps_sections() for plan in identities.plans):
+        identities = Identities(store, entries, now)
     if recorder and (copies := _fresh_copies(workspace, identities, now) + _stand_ins(workspace, identities)):
         others = {copy.path: copy.file_id for copy in copies if all(copy.path != entry.path for entry in entries)}
         for path, file_id in others.items():
@@ -43,18 +48,19 @@ def commit(workspace: Workspace, entries: Sequence[FileState], recorder: Recorde
 def node_texts(
     plan: Plan, file_id: int, known: dict[str, NodeRow], tokens: TokenCounter, new_keys: Iterator[int]
 ) -> Iterator[NodeText]:
-    """A note's nodes as its plan has them."""
+    """The nodes that a plan looks at, as it has them."""
     note = plan.entry.note
     ids = plan.ids
     prepared = plan.entry.prepared
     assert note
     estimated = prepared.estimated if prepared else not tokens.exact
-    depths: list[int] = []
+    indexes = plan.indexes
+    depths: dict[int | None, int] = {None: 0}
+    depths.update((index, depth) for depth, index in enumerate(note.open_headings(indexes.start), 1))
     nth = 0
-    for index, (block, parent, line, node_id) in enumerate(
-        zip(note.blocks, note.parents, note.starts, ids, strict=True)
-    ):
-        depths.append(depth := 1 if parent is None else depths[parent] + 1)
+    for index, parent in zip(indexes, note.parents_in(indexes) if plan.stretch else note.parents, strict=True):
+        block, line, node_id = note.blocks[index], note.starts[index], ids[index]
+        depths[index] = depth = depths[parent] + 1
         nth = nth + 1 if index and note.starts[index - 1] == line else 0
         old = known.get(node_id)
         if prepared:
@@ -71,7 +77,7 @@ def node_texts(
             depth,
             line,
             block.type,
-            block.label,
+            block.given_label,
             block.hash,
             count,
             estimated,
@@ -114,6 +120,16 @@ def _stand_ins(workspace: Workspace, identities: Identities) -> list[NodeRow]:
     return found
 
 
+def _keeps_outline(stretch: Stretch, note: Note) -> bool:
+    before, old, new, shift = stretch
+    moves_places = shift and any(block.marks.anchors for block in note.blocks[new.stop :])
+    return not moves_places and before.top == note.top and before.places_in(old) == note.places_in(new)
+
+
+def _differing(hints: Sequence[str | None], ids: Sequence[str]) -> Iterator[tuple[int, str | None]]:
+    return itertools.compress(enumerate(hints), map(operator.ne, hints, ids))
+
+
 class _Commit:
     def __init__(self, workspace: Workspace, identities: Identities, recorder: Recorder | None, now: float) -> None:
         self._workspace, self._store = workspace, workspace.store
@@ -132,31 +148,40 @@ class _Commit:
 
     def write(self) -> None:
         store, workspace = self._store, self._workspace
-        files = {}
+        files, memory = {}, MemoryIndex(workspace)
         for plan in self._identities.plans:
             files[plan.entry.path] = file_id = plan.file.id if plan.file else store.files.ensure(plan.entry.path)
             self._record_version(plan, file_id)
+            self._record_edit(plan, file_id)
             self._write_file(plan, file_id)
-            index_memory(workspace, plan.entry.path, file_id, plan.entry.note)
+            memory.add(plan.entry.path, file_id, plan.entry.note)
         removed = self._identities.removed()
         self._changes += [NewChange(n.key, "rem", n.file_id, n.label, n.hash, n.content) for n in removed]
 
+        born_in = self._record_changes()
         store.nodes.remove(removed, self._now)
-        store.nodes.insert(self._born, store.heat.clock(), self._now)
+        store.nodes.insert(self._born, store.heat.clock(), self._now, born_in=born_in)
+        if born_in:
+            store.births.record(born_in, self._first_key)
         store.nodes.rewrite(self._rewritten, self._now)
         store.nodes.move(self._moved)
         store.titles.follow(files.values())
         store.relations.mark_stale(keys_of(self._names), self._relocated + [node.id for node in removed])
-        refresh_overrides(store, workspace.tokens, files)
+        refresh_overrides(store, workspace.tokens, files | memory.finish())
         warmed = set(self._edited) - workspace.buffers.warmed
         if warmed:
             store.heat.warm(warmed, workspace.settings.temperature.access_boost, self._now)
         if self._recorder:
             workspace.buffers.warmed |= warmed
-            if self._born:
-                store.history.record_births(self._recorder.snapshot(), self._first_key)
-            if self._changes:
-                store.history.record(self._recorder.snapshot(), self._changes)
+
+    def _record_changes(self) -> int:
+        """Returns the snapshot in which the new nodes are born, or 0."""
+        if not self._recorder:
+            self._store.births.write_out(change.node_key for change in self._changes)
+            return 0
+        if self._changes:
+            self._store.history.record(self._recorder.snapshot(), self._changes)
+        return self._recorder.snapshot() if self._born else 0
 
     def _record_version(self, plan: Plan, file_id: int) -> None:
         entry, file = plan.entry, plan.file
@@ -171,6 +196,20 @@ class _Commit:
         ):
             versions.add(file_id, self._recorder.snapshot(), entry.data, plan.renamed_from)
 
+    def _record_edit(self, plan: Plan, file_id: int) -> None:
+        """A move is no edit, and neither is the mending of links that goes with it."""
+        entry, file, attention = plan.entry, plan.file, self._store.attention
+        if not self._recorder or entry.note is None:
+            return
+        old = self._store.files.get(self._store.files.path(plan.renamed_from)) if plan.renamed_from else file
+        if plan.renamed_from:
+            attention.carry(plan.renamed_from, file_id)
+        was_compiled = bool(plan.renamed_from or plan.old)
+        data = entry.data or b""
+        is_upkeep = self._recorder.is_upkeep or self._workspace.buffers.upkeep.made(entry.path, data)
+        if not (was_compiled and old and (old.hash == content_hash(data) or is_upkeep)):
+            attention.set_edited(file_id, self._now if entry.edited else None)
+
     def _write_file(self, plan: Plan, file_id: int) -> None:
         store = self._store
         entry = plan.entry
@@ -180,27 +219,32 @@ class _Commit:
             self._names |= store.files.set_names(file_id, ())
             store.relations.set_parsed(file_id, ())
             store.tags.set(file_id, ())
+            store.properties.set(file_id, ())
             store.relations.mark_stale_into(file_id, whole_note_too=True)
             return
-        top = note.block_at(note.outline.top.line)
+        top = note.block_at(note.top.line)
         top_id = None if top is None else plan.ids[top]
         store.relations.mark_stale_into(file_id, whole_note_too=not plan.file or plan.file.top_id != top_id)
-        store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, note.outline)
-        changed_names = store.files.set_names(
-            file_id, names_of(self._workspace.dialects.of(entry.path), entry.path, note)
-        )
+        outline = None if plan.stretch and _keeps_outline(plan.stretch, note) else note.outline
+        store.files.set_compiled(file_id, content_hash(entry.data or b""), note.digest, top_id, outline)
+        if plan.stretch:
+            changed_names = self._write_stretch(plan, plan.stretch, note, file_id)
+        else:
+            changed_names = self._write_marks(plan, note, file_id)
         self._names |= changed_names
         if any(name.kind == "route" for name in changed_names):  # Its relative links count from there.
             store.relations.mark_stale_from(file_id)
-        store.relations.set_parsed(file_id, occurrences(note, plan.ids))
-        tags = tags_of(note)
-        if tags or plan.old:
-            store.tags.set(file_id, tags)
+        if note.property_rows or plan.old:
+            store.properties.set(file_id, note.property_rows)
+        if plan.renamed_from:
+            store.properties.carry_times(plan.renamed_from, file_id)
+        if not self._recorder:  # Unsaved text counts as changed just now.
+            store.properties.set_times(entry.path, self._now, self._now)
         # An id that its old note still holds on disk comes over when that note is saved.
-        if self._recorder and (
-            due := {at: hint for at, hint in enumerate(entry.hints) if hint and hint != plan.ids[at]}
-        ):
+        if self._recorder and (due := {at: hint for at, hint in _differing(entry.hints, plan.ids) if hint}):
             self._workspace.buffers.expect(entry.path, note, due)
+        if self._recorder and entry.data:
+            self._workspace.buffers.remember_stored(entry.path, note, len(entry.data) if plan.old else 0)
         self._workspace.buffers.remember_ids(entry.path, note, plan.ids)
 
         seeds = self._workspace.config.seeds
@@ -214,10 +258,33 @@ class _Commit:
                 self._born.append((new, heat, pinned))
                 self._relocated.append(new.id)
 
+    def _write_marks(self, plan: Plan, note: Note, file_id: int) -> set[Name]:
+        """Store a note's links, tags and names. Returns the names that came or went."""
+        store, path = self._store, plan.entry.path
+        store.relations.set_parsed(file_id, occurrences(note, plan.ids))
+        tags = tags_of(note)
+        if tags or plan.old:
+            store.tags.set(file_id, tags)
+        return store.files.set_names(file_id, names_of(self._workspace.dialects.of(path), path, note))
+
+    def _write_stretch(self, plan: Plan, stretch: Stretch, note: Note, file_id: int) -> set[Name]:
+        """The same for a stretch of it, and move what lies below."""
+        store, path = self._store, plan.entry.path
+        before, old, new, shift = stretch
+        store.relations.set_parsed(file_id, occurrences(note, plan.ids, new), [node.id for node in plan.old])
+        dialect = self._workspace.dialects.of(path)
+        had, has = names_of(dialect, path, before, old), names_of(dialect, path, note, new)
+        gone = had - has and had - names_of(dialect, path, note)  # A heading may stand elsewhere too.
+        below = before.starts[old.stop] if old.stop < len(before.blocks) else None
+        if shift and below is not None:
+            store.nodes.shift(file_id, below, shift)
+        store.tags.replace(file_id, before.starts[old.start], below, tags_of(note, new), shift)
+        return store.files.change_names(file_id, gone=gone, come=has - had)
+
     def _update(self, old: NodeRow, new: NodeText, edited: bool) -> None:
         returns, travels = old.removed_at is not None, old.file_id != new.file_id
         reshaped = (old.format, old.source_height, old.nth) != (new.format, new.source_height, new.nth)
-        if returns or reshaped or (old.hash, old.type, old.label) != (new.hash, new.type, new.label):
+        if returns or reshaped or (old.hash, old.type, old.given_label) != (new.hash, new.type, new.label):
             # A count that was carried over may have been an estimate.
             self._rewritten.append((old, new._replace(estimated=True) if old.hash == new.hash else new))
         elif travels or (old.parent_id, old.depth, old.line) != (new.parent_id, new.depth, new.line):
@@ -227,11 +294,14 @@ class _Commit:
         if edited and old.hash != new.hash:
             self._edited.append(new.id)
 
+        if not (returns or travels or old.hash != new.hash):
+            return
+        label = label_of(new.label, new.type, new.source_height, new.content)
         if returns:
-            change = NewChange(new.key, "add", new.file_id, new.label)
+            change = NewChange(new.key, "add", new.file_id, label)
             # A large change is written in parts, of which an earlier one may have removed this node.
             snapshot = self._recorder.made if self._recorder else None
             if not (snapshot and self._store.history.turn_removal_into_move(snapshot, change)):
                 self._changes.append(change)
-        elif travels or old.hash != new.hash:
-            self._changes.append(NewChange(new.key, "mod", new.file_id, new.label, old.hash, old.content))
+        else:
+            self._changes.append(NewChange(new.key, "mod", new.file_id, label, old.hash, old.content))

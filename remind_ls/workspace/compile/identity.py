@@ -5,16 +5,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
 from remind_ls.store.nodes.files import FileRow
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.note import Note
+from remind_ls.workspace.buffers.baselines import Baselines
 from remind_ls.workspace.compile.alignment import Alignment, Known, similar_pairs
-from remind_ls.workspace.compile.ids import birth_ids
+from remind_ls.workspace.compile.ids import birth_ids_at
 from remind_ls.workspace.compile.reader import Prepared
+from remind_ls.workspace.compile.stretch import Stretch, stretch_between
 
+T = TypeVar("T")
 NEW = ""
 """As a hint: the block is a new node, however much it resembles an old one."""
 RECENT_SECONDS = 3600
@@ -45,20 +49,49 @@ class Plan:
     entry: FileState
     file: FileRow | None
     old: list[NodeRow]
+    """The stored nodes that are looked at: those of the stretch, or else all."""
+    stretch: Stretch | None = None
+    old_ids: Sequence[str] = ()
+    """With a stretch, those of all the stored nodes."""
     ids: list[str] = field(default_factory=list)
+    """One for each block of the note."""
     renamed_from: int | None = None
+
+    @property
+    def indexes(self) -> range:
+        """The blocks that are looked at."""
+        return self.stretch.new if self.stretch else range(len(self.entry.note.blocks) if self.entry.note else 0)
+
+    def part_of(self, values: Sequence[T]) -> Sequence[T]:
+        """Out of one value for each block, those of the blocks that are looked at."""
+        return values[self.indexes.start : self.indexes.stop]
+
+    def keeps_sections(self) -> bool:
+        """Whether each block below the stretch still has the same headings above it."""
+        stretch, note = self.stretch, self.entry.note
+        if not stretch or not note or stretch.new.stop == len(note.blocks):
+            return True
+        was, now = (
+            [(ids[index], side.blocks[index].level) for index in side.open_headings(end)]
+            for side, ids, end in ((stretch.before, self.old_ids, stretch.old.stop), (note, self.ids, stretch.new.stop))
+        )
+        return was == now
 
 
 class Identities:
-    def __init__(self, store: Store, entries: Iterable[FileState], now: float, retired: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        entries: Iterable[FileState],
+        now: float,
+        retired: Iterable[str] = (),
+        baselines: Baselines | None = None,
+    ) -> None:
+        """Where `baselines` has the note that is stored, only the changed stretch is looked at."""
         self._store, self._now = store, now
         self._used = set(retired)
         self._any_removed = store.nodes.any_removed()
-        self.plans = []
-        for entry in entries:
-            file = store.files.get(entry.path)
-            compiled = file is not None and file.hash is not None
-            self.plans.append(Plan(entry, file, store.nodes.in_file(entry.path) if compiled else []))
+        self.plans = [self._plan(entry, baselines) for entry in entries]
         self.nodes = {node.id: node for plan in self.plans for node in plan.old}
         """Every stored node that a block may take, by id."""
         self._gone = {plan.file.id: plan for plan in self.plans if plan.file and plan.entry.note is None}
@@ -67,12 +100,26 @@ class Identities:
         self._assign([(plan, plan.entry.note) for plan in self.plans if plan.entry.note])
 
     def removed(self) -> list[NodeRow]:
-        kept = {node_id for plan in self.plans for node_id in plan.ids}
+        kept = {node_id for plan in self.plans for node_id in plan.part_of(plan.ids)}
         return [node for plan in self.plans for node in plan.old if node.id not in kept]
+
+    def _plan(self, entry: FileState, baselines: Baselines | None) -> Plan:
+        nodes, file = self._store.nodes, self._store.files.get(entry.path)
+        if file is None or file.hash is None:
+            return Plan(entry, file, [])
+        before = baselines.stored(self._store, file, entry.note, entry.data) if baselines and entry.note else None
+        if entry.note and before and (stretch := stretch_between(before, entry.note)):
+            old = nodes.on_lines(file.id, before.starts[stretch.old.start], before.starts[stretch.old.stop - 1])
+            return Plan(entry, file, old, stretch, nodes.ids_in(file.id))
+        return Plan(entry, file, nodes.in_file(entry.path))
 
     def _assign(self, notes: list[tuple[Plan, Note]]) -> None:
         work = [
-            (plan, note, Alignment(_known(plan.old or self._inherit(plan, note)), note.blocks, self._used))
+            (
+                plan,
+                note,
+                Alignment(_known(plan.old or self._inherit(plan, note)), plan.part_of(note.blocks), self._used),
+            )
             for plan, note in notes
         ]
         alignments = [alignment for _, _, alignment in work]
@@ -93,24 +140,29 @@ class Identities:
                 alignment.match_position()
             elif note.blocks:
                 plan.renamed_from = None
-            born = self._new_ids(plan.entry, note, alignment.unmatched())
+            born = self._new_ids(plan, note, alignment.unmatched())
             plan.ids = [node_id or born[index] for index, node_id in enumerate(alignment.ids)]
+            if plan.stretch:
+                plan.ids = [*plan.old_ids[: plan.stretch.old.start], *plan.ids, *plan.old_ids[plan.stretch.old.stop :]]
             if not plan.old and not plan.renamed_from and self._gone:
                 sources = Counter(self.nodes[node_id].file_id for node_id in plan.ids if node_id in self.nodes)
                 plan.renamed_from = next(
                     (file_id for file_id, _ in sources.most_common(1) if file_id in self._gone), None
                 )
 
-    def _new_ids(self, entry: FileState, note: Note, wanted: list[int]) -> dict[int, str]:
-        """Ids for the blocks at these indexes, salted until no node has ever had them."""
+    def _new_ids(self, plan: Plan, note: Note, wanted: list[int]) -> dict[int, str]:
+        """Ids for some of the blocks that are looked at, salted until no node has ever had them."""
         born: dict[int, str] = {}
         salt = 0
+        entry, first = plan.entry, plan.indexes.start
         while wanted:
-            ids = entry.prepared.ids if entry.prepared and not salt else birth_ids(entry.path, note, salt)
-            fresh = [ids[index] for index in wanted]
+            if entry.prepared and not salt:
+                fresh = [entry.prepared.ids[first + index] for index in wanted]
+            else:
+                fresh = birth_ids_at(entry.path, note, salt, [first + index for index in wanted])
             born.update(zip(wanted, fresh, strict=True))
             taken = self._store.nodes.taken(fresh) | self._used.intersection(fresh)
-            wanted = [index for index in wanted if ids[index] in taken] if taken else []
+            wanted = [index for index in wanted if born[index] in taken] if taken else []
             salt = salt + 1
         self._used.update(born.values())
         return born
@@ -170,10 +222,10 @@ class Identities:
 
     def _take_hints(self, plan: Plan, alignment: Alignment, *, stored: bool) -> None:
         """Keep the ids that an editor showed: those of stored nodes first, provisional ones last."""
-        hints = plan.entry.hints
+        hints = plan.part_of(plan.entry.hints)
         if stored and plan.entry.note and NEW in hints:
             fresh = [index for index in alignment.unmatched() if hints[index] == NEW]
-            for index, node_id in self._new_ids(plan.entry, plan.entry.note, fresh).items():
+            for index, node_id in self._new_ids(plan, plan.entry.note, fresh).items():
                 alignment.ids[index] = node_id
         wanted = {index: hint for index in (alignment.unmatched() if hints else ()) if (hint := hints[index])}
         nodes = self._store.nodes.by_ids(wanted.values()) if wanted else {}

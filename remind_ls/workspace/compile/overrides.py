@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from remind_ls.models.tokens import TokenCounter
-from remind_ls.store.history.revisions import Override, Revision, RevisionKind, Role
+from remind_ls.store.history.revisions import BY_RECORD, Override, Revision, RevisionKind, Role
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.store.store import Store
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.labels import shorten
+from remind_ls.syntax.memory_notes.boilerplate import without_bookkeeping
+from remind_ls.workspace.memory.layout import CONCEPTS, EPISODES, subfolder_of
 
 
 def subtree(nodes: Sequence[NodeRow], index: int) -> Sequence[NodeRow]:
@@ -64,8 +66,36 @@ def refresh_overrides(store: Store, tokens: TokenCounter, files: dict[str, int])
     """Store the overrides of these files, given by path with their ids."""
     for file_id in files.values():
         store.revisions.clear_overrides(file_id)
-    for path, file_id in files.items() if store.revisions.any_open() else ():
+    found = {path: _by_later_records(store, tokens, path, file_id) for path, file_id in files.items()}
+    revised = store.revisions.files_with_open()
+    for path in (path for path, file_id in files.items() if file_id in revised):
         nodes = store.nodes.in_file(path)
         revisions = store.revisions.open_on(node.id for node in nodes)
         if revisions:
-            store.revisions.add_overrides(file_id, list(overrides_for(nodes, revisions, tokens).values()))
+            found[path] |= overrides_for(nodes, revisions, tokens)
+    for path, overrides in found.items():
+        if overrides:
+            store.revisions.add_overrides(files[path], list(overrides.values()))
+
+
+def _by_later_records(store: Store, tokens: TokenCounter, path: str, file_id: int) -> dict[str, Override]:
+    """A shared note stays as it was written. Memory shows its episodes as they are now, and no outdated concept."""
+    subfolder = subfolder_of(path)
+    if subfolder == CONCEPTS and store.episodes.concepts.is_outdated(file_id):
+        return {node.id: Override(node.key, BY_RECORD, "forgotten", node.id) for node in store.nodes.in_file(path)}
+    changed = store.episodes.changes.changed_in(file_id) if subfolder == EPISODES else []
+    overrides = {}
+    for node in store.nodes.in_file(path) if changed else ():
+        inside = [row for row in changed if node.line <= row.line <= node.end_line]
+        lines = node.content.split("\n")
+        for row in inside:
+            first = row.line - node.line
+            is_left_out = row.is_deleted and row.written != node.content  # A list that was written by hand is one node.
+            lines[first : first + row.written.count("\n") + 1] = [] if is_left_out else [row.source]
+        if inside:
+            content = "\n".join(lines)
+            label = shorten(without_bookkeeping(content).partition("\n")[0])
+            overrides[node.id] = Override(
+                node.key, BY_RECORD, "revised", node.id, label, tokens.count(content), content
+            )
+    return overrides

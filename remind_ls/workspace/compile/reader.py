@@ -1,4 +1,4 @@
-"""Read and parse one file. Runs in worker processes too, so it knows nothing of the database."""
+"""Read and parse one file. Runs in worker processes too, so it never opens the database."""
 
 import os
 import time
@@ -6,31 +6,22 @@ from typing import NamedTuple
 
 from remind_ls.limits import LimitError, read_limited
 from remind_ls.models.tokens import token_counter
+from remind_ls.store.nodes.new_notes import NoteRows
 from remind_ls.syntax.file_formats import derived_format
 from remind_ls.syntax.formats.document import MalformedError
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.syntax.markdown.note import Note
-from remind_ls.syntax.markdown.parser import parse
+from remind_ls.syntax.markdown.parser import LONG_BYTES, parse, parse_again
 from remind_ls.text.encoding import EncodingError, decode
 from remind_ls.text.lines import Text
 from remind_ls.workspace.compile.ids import birth_ids
+from remind_ls.workspace.compile.note_rows import note_rows
+from remind_ls.workspace.compile.request import ReadRequest
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, UNSETTLED, stamp_of
 
 _WRITING_SECONDS = 0.3
 _ATTEMPTS = 20
-
-
-class ReadRequest(NamedTuple):
-    location: str
-    path: str
-    known_hash: int | None
-    max_size: int
-    flavour: Flavour | None
-    """None for a file of which only the bytes are wanted, for history."""
-    prepare_with: str = ""
-    """The data folder, if the note is new and its ids and token counts should be worked out too."""
-    estimate: bool = False
 
 
 class Prepared(NamedTuple):
@@ -53,6 +44,9 @@ class ReadResult(NamedTuple):
     mode: int = 0
     fault: tuple[int, str] | None = None
     """For a file that is not valid in its format: the line, from 0, and what is wrong there."""
+    times: tuple[float, float] | None = None
+    """When it was made, as far as the file system tells, and when it was last changed."""
+    rows: NoteRows | None = None
 
 
 def read_note(request: ReadRequest, parsed: tuple[Text, Note] | None = None, attempts: int = _ATTEMPTS) -> ReadResult:
@@ -85,15 +79,22 @@ def read_note(request: ReadRequest, parsed: tuple[Text, Note] | None = None, att
         return ReadResult(path, problem=str(error.strerror))
     except LimitError as error:  # It has grown, or was replaced, since it was listed.
         return ReadResult(path, problem=str(error))
+    times = getattr(status, "st_birthtime", 0) or status.st_mtime, status.st_mtime
     if is_unchanged:
-        return ReadResult(path, stamp, mode=status.st_mode)
-    reading = parse_note(path, data, request.flavour, parsed)
+        return ReadResult(path, stamp, mode=status.st_mode, times=times)
+    is_kept = request.known_hash is not None and len(data) >= LONG_BYTES
+    reading = parse_note(
+        path, data, request.flavour, parsed, location if is_kept else "", only_links=request.only_links
+    )
     prepared = None
     if request.prepare_with and (note := reading.note):
         tokens = token_counter(request.prepare_with)
         estimated = not (tokens.exact if request.estimate else tokens.load())
         prepared = Prepared(birth_ids(path, note), [tokens.count(block.text) for block in note.blocks], estimated)
-    return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode)
+        if request.rows_in and not reading.problem:
+            rows = note_rows(path, data, note, request.rows_in, *prepared)
+            return ReadResult(path, stamp, mode=status.st_mode, times=times, rows=rows)
+    return reading._replace(stamp=stamp, prepared=prepared, mode=status.st_mode, times=times)
 
 
 def _is_being_written(location: str, before: os.stat_result, data: bytes) -> bool:
@@ -103,21 +104,36 @@ def _is_being_written(location: str, before: os.stat_result, data: bytes) -> boo
     return not before.st_size == len(data) == os.stat(location).st_size
 
 
-def parse_note(path: str, data: bytes, flavour: Flavour | None, parsed: tuple[Text, Note] | None = None) -> ReadResult:
+def parse_note(
+    path: str,
+    data: bytes,
+    flavour: Flavour | None,
+    parsed: tuple[Text, Note] | None = None,
+    kept_as: str = "",
+    *,
+    only_links: bool = False,
+) -> ReadResult:
+    """`kept_as` names a long note that may well change again."""
     if flavour is None:
         return ReadResult(path, note=Note([], []), data=data)
     try:
-        lines = Text.of(decode(data)[0]).lines
+        text = decode(data)[0]
+        lines = parsed[0].lines if parsed and parsed[0].is_plainly(data) else Text.of(text).lines
         file_format = derived_format(path)
         if file_format:
             from remind_ls.syntax.formats.parser import parse_document
 
             note: Note = parse_document(file_format.name, lines)
         elif parsed and parsed[0].lines == lines:
-            note = parsed[1]
+            return ReadResult(path, note=parsed[1], data=data)
+        elif kept_as:
+            return ReadResult(path, note=parse_again(kept_as, lines, flavour), data=data)
         else:
             note = parse(lines, flavour)
-        _ = note.outline, note.links, note.parents, note.digest, note.title  # Work for this process to do.
+        # Work for this process to do.
+        _ = note.outline, note.links, note.title
+        if not only_links:
+            _ = note.parents, note.digest, note.property_rows
     except EncodingError as error:
         # It has no nodes. History keeps a note in a legacy encoding, but not a binary file under a note's name.
         return ReadResult(path, note=Note([], []), data=None if b"\0" in data else data, problem=str(error))

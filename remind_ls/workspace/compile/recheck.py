@@ -12,7 +12,7 @@ from pathlib import Path
 from remind_ls.syntax.file_formats import derived_format, is_note
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.compiler import catch_up
-from remind_ls.workspace.compile.episode_index import EPISODES
+from remind_ls.workspace.memory.layout import EPISODES
 from remind_ls.workspace.scan.scanner import IGNORE_FILES
 from remind_ls.workspace.workspace import Workspace
 

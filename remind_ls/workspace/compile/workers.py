@@ -6,17 +6,14 @@ program embeds us. Each ends when its input closes, so none outlives a parent th
 
 import gc
 import os
-import pickle
-import subprocess
 import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
 
-from remind_ls.workspace.compile.reader import ReadRequest, ReadResult, read_note
+from remind_ls.workspace.compile.reader import ReadResult, read_note
+from remind_ls.workspace.compile.request import ReadRequest
 
 _NOTES_PER_WORKER = 200
 _CHUNK = 64
@@ -32,6 +29,11 @@ def read_notes(orders: Sequence[ReadRequest], most_workers: int | None) -> Gener
     if count < 2:
         yield from map(read_note, orders)
         return
+    import pickle  # Most commands find few notes changed.
+    import subprocess
+    from concurrent.futures import Future, ThreadPoolExecutor
+    from queue import SimpleQueue
+
     # -P keeps a module in the current folder, which may be a cloned repository, from being imported.
     command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
     processes = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(count)]
@@ -77,6 +79,8 @@ def read_notes(orders: Sequence[ReadRequest], most_workers: int | None) -> Gener
 
 
 def serve() -> None:
+    import pickle
+
     gc.set_threshold(100_000)
     if hasattr(os, "nice"):
         os.nice(10)  # The editor comes first, and then the one process that writes, which all wait for.

@@ -88,12 +88,12 @@ def mend(database: Path, now: float) -> str:
 
     # The stand-in is made first, so that a crash here leaves the damage to be found again.
     stand_in = beside(database, "stand-in")
-    outcome = "there is no usable backup, so its heat, pins, history and messages start afresh"
+    outcome = "there is no usable backup, so its temperatures, pins, history and messages start afresh"
     stand_in.unlink(missing_ok=True)
     for backup in backups_of(database):
         with suppress(RemindError), checked_copy(backup, database, last_snapshot_id) as store:
             store.copy_to(stand_in)
-            outcome = f"heat, pins, history and messages are those of {backup}"
+            outcome = f"temperatures, pins, history and messages are those of {backup}"
             break
     aside = beside(database, f"damaged-{timestamp(now)}")
     try:

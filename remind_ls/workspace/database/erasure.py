@@ -12,8 +12,9 @@ from remind_ls.errors import RemindError
 from remind_ls.store.connection import inspect_database
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.compiler import catch_up
+from remind_ls.workspace.compile.overrides import refresh_overrides
 from remind_ls.workspace.database.backups import backups_elsewhere, backups_of, checked_copy
-from remind_ls.workspace.locations import beside
+from remind_ls.workspace.locations import beside, digests_folder
 from remind_ls.workspace.privacy.ingested_episodes import keep_times_of_withdrawn
 from remind_ls.workspace.workspace import Workspace
 
@@ -41,6 +42,7 @@ def erase_everywhere(workspace: Workspace, erase: Callable[[Workspace], T]) -> T
     if not workspace.store.erasure.scrub():
         workspace.listener.message("warning", "erased text stays in the database's log until other processes close it")
     shutil.rmtree(beside(database, "pages"), ignore_errors=True)  # History that an editor was shown.
+    shutil.rmtree(digests_folder(workspace.home), ignore_errors=True)
     for aside in database.parent.glob(f"{name}.damaged-*"):
         workspace.listener.message("warning", f"erased text may still be in {aside}, which only you can delete")
     return result
@@ -64,6 +66,7 @@ def erase_history_of(workspace: Workspace, paths: Collection[str]) -> list[str]:
         catch_up(target, [*erased, *reused])
         with target.store.writing():
             keep_times_of_withdrawn(target.store)
+            target.store.purges.record(reused | dict.fromkeys(erased, max(head, 1)))
             for path in (*erased, *reused):
                 if path in erased or reused[path] > head:
                     _erase_file(target, path)
@@ -90,6 +93,7 @@ def _erase_file(workspace: Workspace, path: str) -> None:
         return
     latest = store.versions.at(file.id, store.history.head_id())
     store.erasure.file(file.id)
+    refresh_overrides(store, workspace.tokens, {path: file.id})
     if file.present and latest is not None and content_hash(latest) == file.hash:
         # Under snapshot 0 it has always been so, and no rollback takes it for a new file.
         store.versions.add(file.id, 0, latest)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from remind_ls.syntax.file_formats import is_note, without_suffix
@@ -12,11 +13,15 @@ from remind_ls.syntax.markdown.flavour import MDX, PLAIN, Flavour
 from remind_ls.syntax.markdown.front_matter import Entry, read_entries
 from remind_ls.syntax.markdown.marks import LinkForm
 from remind_ls.syntax.markdown.note import Note
+from remind_ls.workspace.dialects.hosts import redirected_by_host
 from remind_ls.workspace.dialects.site_files import SiteFiles
 from remind_ls.workspace.dialects.ways import Way
 
 Form = LinkForm | Literal["wiki"]
 FrontMatterEntries = Mapping[str, Entry]
+_OWN_COMPONENT = re.compile(
+    r"""(?:\bfrom |\bimport\()['"](?:\.\.?|@site)/(?:[^'"\n]*/)?[\w-]++(?:\.vue|\.[jt]sx?)?['"]"""
+)
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,8 @@ class Site(Dialect):
     """The files, other than notes, that name pages."""
     appended: tuple[str, ...] = ()
     """The files that are added to every page."""
+    old_routes: tuple[str, ...] = ()
+    """Those that its settings redirect."""
     runs_hooks: bool = False
     """Code of its own rewrites the pages, and may make anchors, labels and links of their comments."""
     has_outside_labels: bool = False
@@ -145,9 +152,22 @@ class Site(Dialect):
     def menu_entries(self, path: str, text: str) -> Iterator[MenuEntry]:
         return iter(())
 
+    def is_inside(self, address: str) -> bool:
+        """Whether a link that starts with a slash leads into the site, and not to something else on its host."""
+        return self.adds_base or f"{address}/".startswith(self.base)
+
     def may_build(self, way: Way, address: str) -> bool:
         """Whether a build may make something at an address where the source has nothing."""
         return way.kind == "route" and address in ("sitemap.xml", "robots.txt", "404.html")
+
+    def is_redirected(self, route: str) -> bool:
+        """Whether its settings or its host's lead on from a route that no page has."""
+        return route.strip("/").removesuffix(".html") in self._old_routes
+
+    @cached_property
+    def _old_routes(self) -> set[str]:
+        on_host = (old.removeprefix(self.base) for old in redirected_by_host(self.files, self.folders()))
+        return {old.strip("/").removesuffix(".html") for old in (*self.old_routes, *on_host) if old}
 
     def may_define(self, label: str) -> bool:
         """Whether a build may supply a `[label]` that its page does not define."""
@@ -165,6 +185,11 @@ class Site(Dialect):
             return tuple(SiteFolder(move(folder), route) for folder, route in places)
 
         return replace(self, home=move(self.home), pages=all_moved(self.pages), assets=all_moved(self.assets))
+
+
+def is_drawn_by_a_component(text: str) -> bool:
+    """Whether a page has no sections, and imports a component of the site's own that may make them."""
+    return "\n##" not in text and _OWN_COMPONENT.search(text) is not None
 
 
 def innermost(places: Sequence[SiteFolder], path: str) -> SiteFolder | None:

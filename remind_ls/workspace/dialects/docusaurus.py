@@ -21,6 +21,7 @@ from remind_ls.workspace.dialects.dialect import (
     as_folder,
     entries_of,
     innermost,
+    is_drawn_by_a_component,
     text_in,
 )
 from remind_ls.workspace.dialects.markers import MARKERS
@@ -37,6 +38,7 @@ _NOT_IDS = ("customProps", "keywords")
 @dataclass(frozen=True)
 class DocusaurusAnchors(AnchorRules):
     is_site = True
+    drops_footnotes = True
 
     def anchors(self, places: Sequence[Place]) -> dict[str, Place]:
         """A first-level heading uses up its slug, but the page does not get it."""
@@ -98,6 +100,7 @@ class Docusaurus(Site):
             assets=_in_workspace(files, statics),
             base=base_of(text_at(settings, "baseUrl")),
             menus=(*(path for path, _ in sidebars), *files.paths(files.first(*MARKERS["docusaurus"]))),
+            old_routes=tuple(old for rule in objects if "to" in rule for old in texts_at(rule, "from")),
             files=files,
             blog=as_folder(posixpath.normpath(blog)),
             trailing_slash=settings.get("trailingSlash") is True,
@@ -165,6 +168,9 @@ class Docusaurus(Site):
         is_listing = blog is not None and (as_folder(address) == blog or {"archive", "authors", "page"} & {*parts})
         is_made = "category" in parts or "tags" in parts or parts[-1] in ("search", "rss.xml", "atom.xml")
         return bool(is_listing or is_made) or super().may_build(way, address)
+
+    def may_anchor(self, fragment: str, text: str) -> bool:
+        return is_drawn_by_a_component(text)
 
 
 def _is_preset(options: dict[Any, Any]) -> bool:

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from remind_ls.workspace.dialects.dialect import Dialect, Site, SiteFolder, as_folder
-from remind_ls.workspace.dialects.markers import MARKERS
+from remind_ls.workspace.dialects.markers import MARKERS, SETTINGS_FOLDERS
 from remind_ls.workspace.dialects.site_files import SiteFiles, base_of, state_of
 from remind_ls.workspace.scan.stamps import stamp_at
 from remind_ls.workspace.settings.sections.sites import SiteSetting
@@ -34,16 +34,18 @@ class Dialects:
 
     @property
     def problems(self) -> list[str]:
-        return list(dict.fromkeys(problem for files in self._read for problem in files.problems))
+        causes = {path: cause for files in self._read for path, cause in files.problems.items()}
+        return [f"{path} was not read: {cause}" for path, cause in causes.items()]
 
     def of(self, path: str) -> Dialect:
         """That of the innermost folder that has one. No site is built from a hidden folder, such as `.github`."""
         if not self._by_folder or path.startswith((".", "/")):
             return PLAIN
-        folder = as_folder(posixpath.dirname(path))
-        while folder and folder not in self._by_folder:
-            folder = as_folder(posixpath.dirname(folder[:-1]))
-        return self._by_folder.get(folder, PLAIN)
+        end = len(path)
+        while (end := path.rfind("/", 0, end)) > 0:
+            if path[: end + 1] in self._by_folder:
+                return self._by_folder[path[: end + 1]]
+        return self._by_folder.get("", PLAIN)
 
     def site_of(self, path: str) -> Site | None:
         dialect = self.of(path)
@@ -69,20 +71,29 @@ def find_dialects(root: Path, markers: Collection[str], settings: Iterable[SiteS
     given = {as_folder(setting.folder): setting for setting in settings}
     candidates = [(home, setting.generator) for home, setting in given.items() if setting.generator in MARKERS]
     for name, own in MARKERS.items():
-        homes = {as_folder(posixpath.dirname(path)) for path in markers if posixpath.basename(path) in own}
+        homes = {_home_of(path, name) for path in markers if posixpath.basename(path) in own}
         candidates += [(home, name) for home in sorted(homes) if home not in given or not given[home].generator]
     found, read = [], []
     for home, name in candidates:
         files = SiteFiles(root, home)
         setting = given.get(home)
         files.is_chosen = setting is not None and setting.generator == name
-        if files.is_chosen or files.first(*MARKERS[name]):
+        if (
+            files.is_chosen
+            or files.first(*MARKERS[name])
+            or (name in SETTINGS_FOLDERS and files.has(SETTINGS_FOLDERS[name]))
+        ):
             read.append(files)
             dialect = import_module(f"{__package__}.{name}").DIALECT.find(files)
             if dialect:
                 found.append(_overridden(dialect, setting) if setting and isinstance(dialect, Site) else dialect)
     # A site is more particular about its pages than a note-taking tool in the same folder.
     return Dialects(sorted(found, key=lambda dialect: not isinstance(dialect, Site)), read)
+
+
+def _home_of(marker: str, tool: str) -> str:
+    folders = marker.split("/")[:-1]
+    return as_folder("/".join(folders[:-2] if folders[-2:-1] == [SETTINGS_FOLDERS.get(tool)] else folders))
 
 
 def _overridden(site: Site, setting: SiteSetting) -> Site:

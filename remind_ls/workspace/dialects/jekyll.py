@@ -12,6 +12,7 @@ from remind_ls.syntax.file_formats import NOTE_SUFFIXES, is_note
 from remind_ls.syntax.markdown.anchor_rules import AnchorRules
 from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.syntax.markdown.marks import Place
+from remind_ls.syntax.names import is_in_words
 from remind_ls.syntax.sites.settings_files import strings_in, yaml_values
 from remind_ls.workspace.dialects.dialect import (
     Form,
@@ -42,9 +43,12 @@ _PERMALINK = re.compile(r"""\A---\s(?:(?!---).*\n)*?permalink:[ \t]*["']?/?([^\s
 @dataclass(frozen=True)
 class KramdownAnchors(AnchorRules):
     is_site = True
+    drops_footnotes = True
 
     def slug(self, text: str) -> str:
-        return re.sub(r"[^\w\- \t]", "", text.lower()).replace(" ", "-").replace("\t", "-")
+        return "".join(
+            "-" if letter in " \t" else letter.lower() for letter in text if is_in_words(letter) or letter in "- \t"
+        )
 
     def anchors(self, places: Sequence[Place]) -> dict[str, Place]:
         footnotes = (place for place in places if place.kind == "footnote")

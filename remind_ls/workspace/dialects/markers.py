@@ -15,4 +15,6 @@ MARKERS = {
     "zk": (".zk",),
 }
 """By module. One is imported only for a workspace that holds its marker. Where two claim a folder, the first wins."""
+SETTINGS_FOLDERS = {"hugo": "config"}
+"""Its marker may also lie in a folder of this one, such as `config/_default`."""
 MARKER_NAMES = frozenset(name for names in MARKERS.values() for name in names)

@@ -1,9 +1,12 @@
 """mdBook. Its navigation, `SUMMARY.md`, is an ordinary note."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
+
+import regex
 
 from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.anchor_rules import AnchorRules
@@ -13,14 +16,16 @@ from remind_ls.workspace.dialects.dialect import Form, FrontMatterEntries, Site,
 from remind_ls.workspace.dialects.site_files import SiteFiles, base_of, map_at, text_at, value_at
 from remind_ls.workspace.dialects.ways import Way
 
+_NOT_IN_A_SLUG = regex.compile(r"[^\p{Alphabetic}\p{N}\s_-]")
+_FILE = re.compile(r"\.(?:md|html|png|jpe?g|gif|svg|webp|pdf|txt|zip|rs|toml|css|js)$", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class MdBookAnchors(AnchorRules):
     is_site = True
 
     def slug(self, text: str) -> str:
-        kept = (letter for letter in text.strip().lower() if letter.isalnum() or letter in "_-" or letter.isspace())
-        return "".join("-" if letter.isspace() else letter for letter in kept)
+        return re.sub(r"\s", "-", _NOT_IN_A_SLUG.sub("", text.strip().lower()))
 
     def anchors(self, places: Sequence[Place]) -> dict[str, Place]:
         """Before version 0.5 dashes stayed as they were by default, and a book does not say which builds it."""
@@ -35,7 +40,6 @@ class MdBookAnchors(AnchorRules):
 @dataclass(frozen=True)
 class MdBook(Site):
     name = "mdbook"
-    redirected: tuple[str, ...] = ()
 
     @classmethod
     def find(cls, files: SiteFiles) -> Self | None:
@@ -44,14 +48,16 @@ class MdBook(Site):
         if source is None:
             return None
         html = map_at(settings, "output", "html")
+        commands = (text_at(given, "command") for given in map_at(settings, "preprocessor").values())
         return cls(
             files.home,
             Flavour(is_site=True, tags="mdbook", attributes=True),
             MdBookAnchors(smart_dashes=html.get("smart-punctuation") is not False),
             pages=(SiteFolder(source),),
             base=base_of(text_at(html, "site-url")),
+            runs_hooks=any(command and not command.startswith("mdbook-") for command in commands),
             files=files,
-            redirected=tuple(old.lstrip("/").partition("#")[0] for old in map_at(html, "redirect")),
+            old_routes=tuple(old.partition("#")[0] for old in map_at(html, "redirect")),
         )
 
     def route(self, pages: SiteFolder, inner: str, front: FrontMatterEntries) -> str | None:
@@ -63,7 +69,15 @@ class MdBook(Site):
         return [Way("file"), Way("file", "/", self.source), *self.route_ways()]
 
     def may_build(self, way: Way, address: str) -> bool:
-        return way.kind == "route" and address in ("", "index.html", "print.html", "toc.html", *self.redirected)
+        is_made = address in ("", "index.html", "print.html", "toc.html")
+        is_name = self.runs_hooks and not _FILE.search(address)  # For a preprocessor of its own to look up.
+        return way.kind == "route" and (is_made or is_name)
+
+    def may_define(self, label: str) -> bool:
+        return self.runs_hooks
+
+    def may_anchor(self, fragment: str, text: str) -> bool:
+        return self.runs_hooks and "." in fragment  # No slug has a dot.
 
     def allows_empty_links(self, path: str) -> bool:
         return posixpath.basename(path) == "SUMMARY.md"  # A chapter that is not written yet.

@@ -35,10 +35,13 @@ _FLAVOUR = Flavour(
     definition_lists=True,
 )
 _EMOJI = re.compile(r":[a-z0-9_+-]+:")
+_KNOWN_SLUGS = re.compile(r":(?:pymdownx|markdown\.extensions)\.")
 _NUMBERED = re.compile(r"(.*)_([0-9]+)")
 _DOCUMENTED_OBJECT = re.compile(r"^\s*:::[ \t]+([\w.]+)[ \t]*$", re.MULTILINE)
+_MADE_SECTION = re.compile(r"^(?::::[ \t]+mkdocs-[\w-]+|\{\{.*\}\})[ \t\r]*$", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(?:```|~~~)", re.MULTILINE)
 _MAKE_PAGES = ("gen-files", "api-autonav", "monorepo", "multirepo")
-_THEME_FOLDERS = ("assets/javascripts/", "assets/stylesheets/", "search/")
+_THEME_FILES = ("assets/javascripts/", "assets/stylesheets/", "assets/images/favicon.png", "img/favicon.ico", "search/")
 
 
 class SlugFunction(NamedTuple):
@@ -60,6 +63,7 @@ class SlugFunction(NamedTuple):
 @dataclass(frozen=True)
 class MkDocsAnchors(AnchorRules):
     is_site = True
+    drops_footnotes = True
     headings: SlugFunction = field(default_factory=SlugFunction)
     tabs: SlugFunction | None = None
     tabs_under_headings: bool = False
@@ -100,6 +104,8 @@ class MkDocs(Site):
     blogs: tuple[str, ...] = ()
     redirected: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
+    has_inventories: bool = False
+    """mkdocstrings knows the names of other projects, and their glossaries have names of several words."""
 
     @classmethod
     def find(cls, files: SiteFiles) -> Self | None:
@@ -121,6 +127,7 @@ class MkDocs(Site):
             files.home,
             _FLAVOUR,
             MkDocsAnchors(
+                are_guessed=any(not _KNOWN_SLUGS.search(tag) for tag in map_at(extensions, "toc", "slugify")),
                 smart_dashes="smarty" in extensions,
                 headings=_slug_function(extensions.get("toc", {})),
                 tabs=_slug_function(tabs) if tabs.get("slugify") else None,
@@ -135,6 +142,10 @@ class MkDocs(Site):
                 *(posixpath.join(base, name) for base in snippet_bases for name in texts_at(snippets, "auto_append"))
             ),
             runs_hooks=bool(settings.get("hooks")) or "macros" in plugins,
+            has_inventories=any(
+                value_at(handler, "inventories") or value_at(handler, "import")
+                for handler in map_at(plugins, "mkdocstrings", "handlers").values()
+            ),
             files=files,
             directory_urls=settings.get("use_directory_urls") is not False,
             snippet_folders=tuple(folder for folder in map(files.folder, snippet_bases) if folder is not None),
@@ -154,7 +165,8 @@ class MkDocs(Site):
 
     def ways(self, form: Form, origin: str) -> Sequence[Way]:
         if form == "include":
-            return [Way("file", written, folder) for folder in self.snippet_folders for written in ("", "./")]
+            ways = [Way("file", written, folder) for folder in self.snippet_folders for written in ("", "./")]
+            return [*ways, Way("file"), Way("file", "", self.source)] if "include-markdown" in self.plugins else ways
         if form == "html":
             return self.route_ways()
         return [Way("file"), Way("file", "/", self.source), *self.route_ways()]
@@ -182,16 +194,21 @@ class MkDocs(Site):
             any(without_suffix(old) == without_suffix(inner).rstrip("/") for old in self.redirected)
             or any(self.files.has(f"{inside}{stem}.{language}{suffix}") for language in self.languages)
             or (any(name in self.plugins for name in _MAKE_PAGES) and not self.files.has(inside + inner.split("/")[0]))
-            or inner.startswith(_THEME_FOLDERS)
+            or inner.startswith(_THEME_FILES)
             or ("rss" in self.plugins and inner.startswith("feed_"))
             or super().may_build(way, address)
         )
 
     def may_define(self, label: str) -> bool:
-        return ("autorefs" in self.plugins or "mkdocstrings" in self.plugins) and " " not in label
+        has_references = "autorefs" in self.plugins or "mkdocstrings" in self.plugins
+        return has_references and (" " not in label or self.has_inventories)
 
     def may_anchor(self, fragment: str, text: str) -> bool:
-        return any(fragment.startswith(name) for name in _DOCUMENTED_OBJECT.findall(text))
+        prose = "".join(_FENCE.split(text)[::2])
+        # A hook mostly fills in a table or the like, unless the page has no sections of its own.
+        has_macros = "macros" in self.plugins or (self.runs_hooks and "\n##" not in prose)
+        is_made = any(has_macros or line.startswith(":") for line in _MADE_SECTION.findall(prose))
+        return is_made or fragment.startswith(tuple(_DOCUMENTED_OBJECT.findall(text)))
 
 
 def _by_name(value: object) -> dict[str, dict[str, Any]]:

@@ -28,7 +28,8 @@ class SiteFiles:
         """Likewise of the pages that are no notes, which may be thousands."""
         self.is_chosen = False
         """The setting `links.sites` names the generator, so no further sign of it is needed."""
-        self.problems: list[str] = []
+        self.problems: dict[str, str] = {}
+        """Why each file was not read, by its path."""
         self._texts_by_suffix: dict[tuple[str, str], dict[str, str]] = {}
 
     def path(self, name: str) -> str | None:
@@ -48,6 +49,9 @@ class SiteFiles:
             return False
         self.stamps[path] = state_of(self.root / path)
         return self.stamps[path] is not None
+
+    def is_file(self, name: str) -> bool:
+        return self.has(name) and self.stamps[self.path(name) or ""] != "folder"
 
     def first(self, *names: str) -> str:
         """The first of these that is there, or else ''."""
@@ -77,7 +81,7 @@ class SiteFiles:
         try:
             values = read_settings(name, self.text(name))
         except ValueError as error:
-            self.problems.append(f"{self.path(name)} was not read: {error}")
+            self.problems[self.path(name) or name] = str(error)
             return {}
         return values if isinstance(values, dict) else {}
 
@@ -102,7 +106,7 @@ class SiteFiles:
                 raise RemindError("it is a symlink")
             return decode(read_limited(self.root / path, SETTINGS_FILE_LIMIT))[0]
         except (OSError, RemindError) as error:
-            self.problems.append(f"{path} was not read: {getattr(error, 'strerror', None) or error}")
+            self.problems[path] = getattr(error, "strerror", None) or str(error)
             return ""
 
     def _is_plain(self, path: str) -> bool:

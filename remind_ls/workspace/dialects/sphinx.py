@@ -23,6 +23,7 @@ _DOCUMENTS = (".md", ".rst", ".ipynb")
 _TOCTREE = re.compile(r"^( *)\.\. toctree::.*\n((?:(?:\1 +.*|[ \t\r]*)\n)*+(?:\1 +.*)?)", re.MULTILINE)
 _ENTRY = re.compile(r"^ +([^\s:].*?)\s*$", re.MULTILINE)
 _OBJECT = re.compile(r"[A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)+")
+_CLASS = re.compile(r"[A-Z]++[a-z][A-Za-z0-9]*+")
 _OWN_PAGES = ("genindex", "modindex", "py-modindex", "search")
 
 
@@ -61,6 +62,7 @@ class Sphinx(Site):
     name = "sphinx"
     has_labels = True
     extensions: tuple[str, ...] = ()
+    documents_code: bool = False
 
     @classmethod
     def find(cls, files: SiteFiles) -> Self | None:
@@ -75,12 +77,15 @@ class Sphinx(Site):
         return cls(
             files.home,
             _FLAVOUR,
-            MystAnchors(depth=depth if isinstance(depth, int) else 6),
+            MystAnchors(are_guessed="myst_heading_slug_func" in settings, depth=depth if isinstance(depth, int) else 6),
             pages=(SiteFolder(files.home),),
             assets=tuple(SiteFolder(folder) for folder in extras if folder),
-            menus=tuple(path for path, rst in files.texts(files.home, ".rst").items() if "toctree::" in rst),
+            menus=tuple(
+                path for path, rst in files.texts(files.home, ".rst").items() if "toctree::" in rst or ":doc:" in rst
+            ),
             has_outside_labels="intersphinx_mapping" in settings,
             files=files,
+            documents_code=re.search("autodoc|autoapi", text) is not None,
             extensions=tuple(name.rpartition(".")[2] for name in texts_at(settings, "extensions")),
         )
 
@@ -111,6 +116,9 @@ class Sphinx(Site):
                 entry = myst.without_title(Piece(line[1], line.start(1)))
                 if myst.names_a_page(entry.text):
                     yield MenuEntry(entry.text, entry.start, entry.end, ways)
+        for role in myst.RST_DOC.finditer(text):
+            entry = myst.without_title(Piece(role[1], role.start(1)))
+            yield MenuEntry(entry.text, entry.start, entry.end, ways, is_certain=False)
 
     def may_build(self, way: Way, address: str) -> bool:
         if way.kind != "label":
@@ -118,6 +126,8 @@ class Sphinx(Site):
         is_object = _OBJECT.fullmatch(address) and not is_note(address) and not address.endswith((".rst", ".html"))
         if is_object and not re.search(r"\.(?:png|jpe?g|gif|svg|pdf|txt|zip|py|ipynb)$", address):
             return True  # Of an API.
+        if self.documents_code and _CLASS.fullmatch(address):
+            return True
         texts = self.files.texts(self.source, ".rst").values()
         in_rst = any(label.lower() == address.lower() for text in texts for label in myst.RST_LABEL.findall(text))
         return in_rst or address in _OWN_PAGES or ":" in address

@@ -11,7 +11,15 @@ from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.anchor_rules import AnchorRules
 from remind_ls.syntax.markdown.flavour import Flavour
 from remind_ls.syntax.sites.script_literals import Written, javascript_values, objects_in
-from remind_ls.workspace.dialects.dialect import Form, FrontMatterEntries, MenuEntry, Site, SiteFolder, html_page
+from remind_ls.workspace.dialects.dialect import (
+    Form,
+    FrontMatterEntries,
+    MenuEntry,
+    Site,
+    SiteFolder,
+    html_page,
+    is_drawn_by_a_component,
+)
 from remind_ls.workspace.dialects.site_files import SiteFiles, base_of, map_at, text_at
 from remind_ls.workspace.dialects.ways import Way
 
@@ -20,6 +28,7 @@ _SCRIPTS = (".ts", ".mts", ".js", ".mjs")
 _CONFIG_KEYS = {"title", "themeConfig", "srcDir", "locales", "rewrites", "cleanUrls", "description", "markdown"}
 _EMOJI = re.compile(r"(?<!\w):[a-z0-9_+-]+:(?!\w)")
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_OWN_SLUGS = re.compile(r"\banchor:\s*+\{[^{}]*\bslugify")
 _PARAMETER = re.compile(r":(\w+)(\*|\(\.\*\))?")
 
 
@@ -66,7 +75,7 @@ class VitePress(Site):
         return cls(
             files.home,
             _FLAVOUR,
-            VitePressAnchors(),
+            VitePressAnchors(are_guessed=any(_OWN_SLUGS.search(files.text(name)) for name in mains)),
             pages=(SiteFolder(source),),
             assets=(SiteFolder(source + "public/"),),
             base=base_of(text_at(settings, "base")),
@@ -114,6 +123,9 @@ class VitePress(Site):
         is_dynamic = any("[" in name for name in self.files.names_in(folder) + self.files.names_in(f"{folder}/.."))
         is_feed = address.endswith((".rss", ".xml", "llms.txt", "llms-full.txt"))
         return is_dynamic or is_feed or self.has_unknown_rewrites or super().may_build(way, address)
+
+    def may_anchor(self, fragment: str, text: str) -> bool:
+        return is_drawn_by_a_component(text)
 
 
 def _rewritten(path: str, old: str, new: str) -> str | None:

@@ -28,6 +28,7 @@ from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.files.attachments import record_moves
 from remind_ls.workspace.files.safe_write import FileChangedError
 from remind_ls.workspace.memory import sharing
+from remind_ls.workspace.memory.conflicted import conflict_in, is_conflicted
 from remind_ls.workspace.workspace import Workspace
 
 CHANGED_ON_DISK = "changed-on-disk"
@@ -58,6 +59,7 @@ def check_writable(workspace: Workspace, changes: Sequence[FileChange]) -> None:
         location = real_location(workspace, change.path)
         if read_bytes(workspace, change.path) != change.before:
             raise _changed_meanwhile(change.path)
+        _refuse_conflicted(workspace, change.path)
         if change.before is not None and not (os.access(location, os.W_OK) and location.stat().st_mode & 0o222):
             raise RemindError(f"{change.path} is read-only; nothing was written")
 
@@ -137,6 +139,9 @@ def move_file(workspace: Workspace, old: str, new: str) -> None:
     mount = workspace.mount
     if mount.source is not None and mount.name in (old, new):
         raise RemindError("it is the memory of every worktree; the setting agents.folder gives it another name")
+    for file in sharing.files_under(mount.shared_copy(old) if mount.covers(old) else None, old):
+        _refuse_conflicted(workspace, file)
+    sharing.follow_move(mount, old, new)
     with sharing.changing(mount, old, new):
         old_location, new_location = (
             mount.in_repository(path)
@@ -347,6 +352,11 @@ def _undo_beside_edits(workspace: Workspace, changes: Sequence[FileChange], left
                     merges.append(change)
     undone = {change.path for change in merges}.difference(change_each(workspace, merges))
     return [path for path in left if path not in undone]
+
+
+def _refuse_conflicted(workspace: Workspace, path: str) -> None:
+    if path.startswith(workspace.mount.name + "/") and is_conflicted(workspace.locate(path)):
+        raise conflict_in(path)
 
 
 def _changed_meanwhile(path: str) -> ConflictError:

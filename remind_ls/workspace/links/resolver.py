@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -14,7 +13,7 @@ from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.outline import Outline, lines_named
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.workspace.compile.names import FOLDER_NOTES
-from remind_ls.workspace.dialects.dialect import Dialect, Site, as_folder
+from remind_ls.workspace.dialects.dialect import Dialect, Form, Site, as_folder
 from remind_ls.workspace.dialects.finder import Dialects
 from remind_ls.workspace.dialects.ways import Way, is_explicit, spellings_of
 
@@ -52,7 +51,7 @@ class Target(NamedTuple):
 
 
 class Catalog:
-    """What the resolver needs to know, as the store has it."""
+    """What the resolver and the diagnostics need to know of other files, as the store has it."""
 
     def __init__(self, store: Store, dialects: Dialects) -> None:
         self.store = store
@@ -61,6 +60,9 @@ class Catalog:
     def named(self, key: str, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
         """The kind, the name and the file's path of each name of these kinds with this `name_key`."""
         return self.store.files.named(key, kinds)
+
+    def all_named(self, kinds: Sequence[str]) -> list[tuple[str, str, str]]:
+        return self.store.files.all_named(kinds)
 
     def names(self, path: str) -> set[Name]:
         file = self.store.files.get(path)
@@ -73,18 +75,37 @@ class Catalog:
         node = self.store.nodes.get(node_id)
         return (node.path, node.line) if node and node.removed_at is None else None
 
+    def includers(self, path: str) -> list[str]:
+        """The notes that include a file."""
+        file = self.store.files.get(path)
+        return self.store.relations.includers(file.id) if file else []
+
+    def latest_links(self, limit: int) -> list[tuple[str, str, str, str]]:
+        """The style, name, note and target of the latest links from one note to another file."""
+        return self.store.relations.examples(limit)
+
+    def links_version(self) -> object:
+        """Changes whenever `latest_links` may."""
+        return self.store.history.head_id()
+
+
+class Lookups:
+    """What a resolver has looked up. It must not outlive a change to the catalog."""
+
+    def __init__(self) -> None:
+        self.named: dict[tuple[str, tuple[str, ...]], list[tuple[str, str, str]]] = {}
+        self.names: dict[str, set[Name]] = {}
+        self.files: dict[str, list[tuple[str, str]]] = {}
+        self.ways: dict[tuple[Form, str], list[Way]] = {}
+        self.outlines: dict[str, Outline] = {}
+        self.headings: dict[str, str | None] = {}
+
 
 class Resolver:
-    """Remembers what it has looked up, so it must not outlive a change to its catalog."""
-
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, known: Lookups | None = None) -> None:
         self._catalog = catalog
         self.dialects = catalog.dialects
-        self._named = cache(catalog.named)
-        self._names = cache(catalog.names)
-        self._files: dict[str, list[tuple[str, str]]] = {}
-        self._outlines: dict[str, Outline] = {}
-        self._headings: dict[str, str | None] = {}
+        self._known = known or Lookups()
 
     def resolve(self, link: Destination, origin: str, *, into: str | None = None) -> Target | None:
         """Where a link in the note at `origin` leads, or None while it is pending.
@@ -125,13 +146,19 @@ class Resolver:
                 return found._replace(rule="name") if is_on_site else found
         return None
 
-    def ways_for(self, link: Destination, origin: str) -> list[Way]:
+    def ways_for(self, link: Destination, origin: str) -> Sequence[Way]:
         """Those that the dialect of a link's note allows it, with the relative ones counting from that note."""
+        form: Form = "wiki" if link.wiki else link.form
+        if (form, origin) not in self._known.ways:
+            self._known.ways[form, origin] = self._ways_from(form, origin)
+        return self._known.ways[form, origin]
+
+    def _ways_from(self, form: Form, origin: str) -> list[Way]:
         dialect = self.dialects.of(origin)
-        if link.wiki and isinstance(dialect, Site):
+        if form == "wiki" and isinstance(dialect, Site):
             return []
         ways = []
-        for way in dialect.ways("wiki" if link.wiki else link.form, origin):
+        for way in dialect.ways(form, origin):
             start = self.address_of(origin, way) if way.written is None else ""
             if start is not None:
                 ways.append(way._replace(real=as_folder(posixpath.dirname(start))) if way.written is None else way)
@@ -156,9 +183,9 @@ class Resolver:
 
     def outline(self, path: str) -> Outline:
         """A file's places, under the anchor rules of its dialect."""
-        if path not in self._outlines:
-            self._outlines[path] = self._catalog.outline(path).under(self.dialects.of(path).anchors)
-        return self._outlines[path]
+        if path not in self._known.outlines:
+            self._known.outlines[path] = self._catalog.outline(path).under(self.dialects.of(path).anchors)
+        return self._known.outlines[path]
 
     def namesakes(self, ending: str) -> int:
         """How many files' paths end in these whole segments."""
@@ -211,12 +238,20 @@ class Resolver:
             elsewhere = self.along([Way("label", "")], unquote(link.fragment), site)
             if elsewhere:
                 return elsewhere
-        return found._replace(place=outline.find(link.fragment))
+        return found._replace(place=outline.find(link.fragment) or self._unsigned_episode(found.path, link.fragment))
+
+    def _unsigned_episode(self, path: str, fragment: str) -> Place | None:
+        """One that was typed into a shared note never gets its id written there, and concepts cite it all the same."""
+        rows = self._catalog.store.episodes.by_ids([fragment[1:]], ()) if fragment.startswith("^") else []
+        return next((Place("line", row.line) for row in rows if row.path == path and not row.read().signed), None)
 
     def _at_address(self, way: Way, address: str, dialect: Dialect) -> Target | None:
         if way.kind == "file":
             found = (self._at([(address + ending).lstrip("/")]) for ending in way.endings)
-            return next(filter(None, found), None)
+            target = next(filter(None, found), None)
+            is_bare = target is not None and "." not in posixpath.basename(target.path)
+            # The route `/gemfile` does not mean the file `Gemfile`.
+            return None if target and is_bare and target.path != address else target
         if way.kind == "file name":
             names = [address, *(address + suffix for suffix in NOTE_SUFFIXES)]
             by_name = self._ending_in(names) or self._by_other_name(address, "")
@@ -248,12 +283,22 @@ class Resolver:
                     return Target(path, None, rule)
         return None
 
+    def _named(self, key: str, kinds: tuple[str, ...]) -> list[tuple[str, str, str]]:
+        if (key, kinds) not in self._known.named:
+            self._known.named[key, kinds] = self._catalog.named(key, kinds)
+        return self._known.named[key, kinds]
+
+    def _names(self, path: str) -> set[Name]:
+        if path not in self._known.names:
+            self._known.names[path] = self._catalog.names(path)
+        return self._known.names[path]
+
     def _candidates(self, path: str) -> list[tuple[str, str]]:
         """The files with the same `name_key`, each as its path and its folded path."""
         key = name_key(path)
-        if key not in self._files:
-            self._files[key] = sorted((found, fold(found)) for _, _, found in self._catalog.named(key, ["file"]))
-        return self._files[key]
+        if key not in self._known.files:
+            self._known.files[key] = sorted((found, fold(found)) for _, _, found in self._catalog.named(key, ["file"]))
+        return self._known.files[key]
 
     def _at(self, paths: list[str]) -> Target | None:
         """The first of several spellings of one path, which differ in their suffixes, that is a file."""
@@ -303,11 +348,11 @@ class Resolver:
         if place:
             return Target(origin, place, "heading")
         wanted = fold(label)
-        if wanted not in self._headings:
+        if wanted not in self._known.headings:
             named = self._catalog.named(name_key(label), ["heading", "page heading"])
             fitting = [(kind, path) for kind, name, path in named if fold(name) == wanted]
-            self._headings[wanted] = min(fitting)[1] if fitting else None
-        path = self._headings[wanted]
+            self._known.headings[wanted] = min(fitting)[1] if fitting else None
+        path = self._known.headings[wanted]
         return Target(path, self._heading_in(path, label), "heading") if path else None
 
     def _heading_in(self, path: str, label: str) -> Place | None:

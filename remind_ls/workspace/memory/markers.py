@@ -7,16 +7,18 @@ from pathlib import Path
 from remind_ls.workspace.checkouts import first_line
 
 MEMORY_MARKER = ".remind-memory"
+ATTRIBUTES = ".gitattributes"
+UNION_MERGES = ("/concepts/*.md merge=union\n", "/notes/*.md merge=union\n")
 _HIDING_COMMENT = "# `remind-ls share` removes this file."
 
 SHARED_DOT_FILES = {
     MEMORY_MARKER: "remind-ls keeps what it is told to remember in this folder.\n",
-    ".gitattributes": "# Two branches may add to one concept.\n/concepts/*.md merge=union\n",
+    ATTRIBUTES: "".join(["# Two branches may add to one of these.\n", *UNION_MERGES]),
 }
 HIDDEN_DOT_FILES = {".gitignore": f"{_HIDING_COMMENT}\n*\n", **SHARED_DOT_FILES}
 
 # A note of episodes is named after its day and its writer, as no person would name one.
-_EPISODES_NOTE = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{8}(-private)?(-\d+)?\.md")
+_EPISODES_NOTE = re.compile(r"\d{4}-\d\d-\d\d-[0-9a-f]{8}(-private|-s[0-9a-f]{8})?(-\d+)?\.md")
 
 
 def is_memory_folder(folder: Path) -> bool:

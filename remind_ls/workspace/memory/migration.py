@@ -14,7 +14,7 @@ from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.memory.lock import writing_memory
 from remind_ls.workspace.memory.markers import HIDDEN_DOT_FILES, MEMORY_MARKER
 from remind_ls.workspace.memory.mount import Mount
-from remind_ls.workspace.memory.sharing import files_under, take_in
+from remind_ls.workspace.memory.sharing import files_under, keep_in, take_in, withdraw_private
 
 
 def migrate(mount: Mount) -> bool:
@@ -50,6 +50,7 @@ def _move_each_file(mount: Mount) -> None:
         take_in(mount, file, may_be_edit=False)
         safe_write.temporary_for(mount.in_repository(file)).unlink(missing_ok=True)  # Left by a kill.
         (mount.root.path / file).unlink()
+        keep_in(mount, file)
     for parent, folders, names in os.walk(folder, topdown=False):
         for name in (*folders, *names):
             location = Path(parent, name)
@@ -83,5 +84,6 @@ def _keep_uncommitted(mount: Mount) -> None:
         for file in files_under(mount.shared_copy(path), path):
             take_in(mount, file, may_be_edit=False)
     if uncommitted:  # Else nothing is written, so a clone that is only read stays as it is.
+        withdraw_private(mount)
         stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.touch()

@@ -2,7 +2,8 @@
 
 A path lies under the root, with one exception. Git deletes ignored files from a work tree, and worktrees do not see
 each other's. So a repository's memory is kept inside `.git`, and appears in each worktree's workspace as `memory/`.
-Once it is shared, the work tree has a `memory/` too. A file is then read from there only if the repository has none.
+Once it is shared, the work tree has a `memory/` too. A file is then read from there only if the repository has none,
+or while git has a conflict in it.
 """
 
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from remind_ls.workspace.checkouts import Checkout, checkout_of, first_line
 from remind_ls.workspace.locations import Root, is_too_wide
+from remind_ls.workspace.memory.conflicted import is_conflicted
 from remind_ls.workspace.memory.markers import MEMORY_MARKER, is_memory_folder, is_shared
 
 SPARE_NAME = "remind-memory"
@@ -47,10 +49,10 @@ class Mount:
         if not self.covers(path):
             return self.root.path / path
         kept = self.in_repository(path)
-        if os.path.lexists(kept):
-            return kept
         shared = self.shared_copy(path)
-        return shared if shared and os.path.lexists(shared) else kept
+        if shared and os.path.lexists(shared) and (not os.path.lexists(kept) or is_conflicted(shared)):
+            return shared
+        return kept
 
     def layers(self, folder: str) -> list[Path]:
         """The places whose entries make up a folder. Of two with one name, that of the later place counts."""

@@ -1,8 +1,9 @@
 """Keep a repository's memory and its shared copy in a work tree in step.
 
-Whatever we write goes to the repository first, and is then copied to the work tree to be committed. Git may replace
-that copy by an older one or remove it, which must change nothing. A teammate or the user may edit it, which must be
-taken in. To tell the two apart, each version that has passed between them is on record, as the hashes of its lines.
+Whatever we write goes to the repository first. A note that is *out* is then copied to the work tree to be committed.
+Git may replace that copy by an older one or remove it, which must change nothing. A teammate or the user may edit it,
+which must be taken in. To tell the two apart, each version that has passed between them is on record, as the hashes of
+its lines. Having such a record, or a copy, is what makes a note out.
 """
 
 import errno
@@ -15,10 +16,14 @@ from pathlib import Path
 
 from xxhash import xxh64_hexdigest
 
+from remind_ls.syntax.file_formats import NOTE_SUFFIX
+from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.text.diff import hunks, merge
+from remind_ls.text.encoding import read_text
 from remind_ls.workspace import git
 from remind_ls.workspace.files import safe_write
 from remind_ls.workspace.files.safe_write import FileChangedError
+from remind_ls.workspace.memory.conflicted import holds_conflict, is_conflicted
 from remind_ls.workspace.memory.lock import writing_memory
 from remind_ls.workspace.memory.mount import Mount
 
@@ -47,20 +52,69 @@ def changing(mount: Mount, *paths: str) -> Iterator[None]:
             export(mount, path)
 
 
+def is_out(mount: Mount, file: str) -> bool:
+    copy = mount.shared_copy(file)
+    return _log_of(mount, file).exists() or (copy is not None and os.path.lexists(copy))
+
+
+def let_out(mount: Mount, file: str) -> None:
+    log = _log_of(mount, file)
+    log.parent.mkdir(parents=True, exist_ok=True)
+    log.touch()
+
+
+def keep_in(mount: Mount, file: str) -> None:
+    """For a file that has no copy in the work tree."""
+    _log_of(mount, file).unlink(missing_ok=True)
+
+
+def follow_move(mount: Mount, old: str, new: str) -> None:
+    """Before a move: what is out stays so under its new name, and so does a note of the work tree that moves in."""
+    if mount.in_work_tree and mount.covers(new):
+        for file in {file for place in _places_of(mount, old) for file in files_under(place, old)}:
+            if not mount.covers(file) or is_out(mount, file):
+                let_out(mount, new + file.removeprefix(old))
+
+
+def is_private(data: bytes) -> bool:
+    return says_private(str(read_text(data)))
+
+
+def withdraw_private(mount: Mount) -> list[str]:
+    """Take private notes out of the work tree. Returns those that stay, because git tracks them."""
+    tracked = []
+    for file in files_under(mount.shared_copy(mount.name), mount.name):
+        copy = mount.shared_copy(file)
+        if copy and file.endswith(NOTE_SUFFIX) and is_private(mount.locate(file).read_bytes()):
+            if git.tracks(mount.root.path, file):
+                tracked.append(file)
+            else:
+                withdraw(mount, file)
+    return tracked
+
+
+def withdraw(mount: Mount, file: str) -> None:
+    """Have a file in the repository only."""
+    take_in(mount, file)
+    with suppress(FileNotFoundError):
+        _remove_copy(mount, file)
+    keep_in(mount, file)
+
+
 def export(mount: Mount, path: str) -> None:
-    """Copy the repository's files at or under a path to the work tree."""
+    """Copy the repository's files at or under a path to the work tree, if they are out and not private."""
     for file in files_under(mount.in_repository(path), path):
         copy = mount.shared_copy(file)
-        if copy is None:
+        if copy is None or not is_out(mount, file) or is_conflicted(copy):
             continue
         old = copy.read_bytes() if copy.is_file() else None
         if old is not None:
             take_in(mount, file)
         data = mount.in_repository(file).read_bytes()
         record = _VersionLog(mount, file)
-        if data != old and (old is None or _version_of(old) in record.versions):
+        if data != old and (old is None or _version_of(old) in record.versions) and not is_private(data):
             record.add(_version_of(data))
-            _put(copy, old, data)
+            put(copy, old, data)
 
 
 def take_in_edits(mount: Mount, paths: Iterable[str] | None) -> list[str]:
@@ -94,19 +148,21 @@ def take_in(mount: Mount, file: str, *, may_be_edit: bool = True) -> None:
         raise OSError(errno.EFBIG, "it is too large to be merged")
     theirs = copy.read_bytes()
     version = _version_of(theirs)
-    if kept.exists() and (version in _VersionLog(mount, file).versions or _is_half_merged(theirs)):
+    if (mount.is_shared or kept.exists()) and holds_conflict(theirs):
+        return
+    if kept.exists() and version in _VersionLog(mount, file).versions:
         return
     with writing_memory(mount.source):
         record = _VersionLog(mount, file)
         if not kept.exists():
             record.add_commit(git.head(mount.root.path))
-            _put(kept, None, theirs)
+            put(kept, None, theirs)
         elif version not in record.versions and not git.was_ever(mount.root.path, file, record.commit):
             ours = kept.read_bytes()
             if b"\0" in ours + theirs and ours != theirs:
                 raise OSError(errno.EEXIST, "the repository has another file of that name")
             base = _base_of(mount, file, version, record) if may_be_edit else None
-            _put(kept, ours, _merged(base, ours, theirs))
+            put(kept, ours, _merged(base, ours, theirs))
         record.add(version)
 
 
@@ -114,9 +170,7 @@ class _VersionLog:
     """The versions of one file that have been in a work tree, a line for each."""
 
     def __init__(self, mount: Mount, file: str) -> None:
-        assert mount.source is not None
-        key = xxh64_hexdigest(os.fsencode(file.partition("/")[2]))
-        self._path = mount.source.with_name("shared-versions") / key
+        self._path = _log_of(mount, file)
         self.versions: list[_Version] = []
         self.commit = ""
         """For a file that came from a work tree, what was checked out. Its versions up to there are not news."""
@@ -142,8 +196,20 @@ class _VersionLog:
             file.write(f"\n{line}\n")  # The first line end closes a line that a crash cut short.
 
 
+def _log_of(mount: Mount, file: str) -> Path:
+    assert mount.source is not None
+    return mount.source.with_name("shared-versions") / xxh64_hexdigest(os.fsencode(file.partition("/")[2]))
+
+
+def _places_of(mount: Mount, path: str) -> list[Path | None]:
+    return [mount.in_repository(path), mount.shared_copy(path)] if mount.covers(path) else [mount.root.path / path]
+
+
 def _base_of(mount: Mount, file: str, theirs: _Version, record: _VersionLog) -> _Version | None:
     """The recorded version of which theirs is an edit. None if the two files only have their name in common."""
+    for version in map(_version_of, git.unmerged_versions(mount.root.path, file)):
+        if version in record.versions:  # Somebody has resolved a conflict between this and a teammate's.
+            return version
     past = map(_version_of, git.past_versions(mount.root.path, file))
     staged = next(past, None)
     if staged is None or staged in record.versions:  # Git brought nothing new, so it was edited where it lies.
@@ -192,15 +258,11 @@ def _version_of(data: bytes) -> _Version:
     return [xxh64_hexdigest(line)[:12] if line else _EMPTY_LINE for line in _lines_of(data)]
 
 
-def _is_half_merged(data: bytes) -> bool:
-    return data.startswith(b"<<<<<<< ") or b"\n<<<<<<< " in data
-
-
 def _differ(copy: Path, kept: Path) -> bool:
     return copy.is_file() and not filecmp.cmp(copy, kept, shallow=False)  # It remembers by size and time.
 
 
-def _put(location: Path, before: bytes | None, after: bytes) -> None:
+def put(location: Path, before: bytes | None, after: bytes) -> None:
     if before is None:
         safe_write.create(location, after, None)
     elif before != after:

@@ -13,7 +13,8 @@ from remind_ls.workspace.settings.files import guarded_files
 
 # Looking into every folder takes at most about 2% of the time, so a large tree slows no run of calls.
 _REST_PER_LOOK = 50
-_SHORT_LOOK_SECONDS = 0.002
+# A tree with no more folders than this is looked at on every call, however busy the machine is.
+_FEW_FOLDERS = 1000
 
 
 class Neighbours:
@@ -30,10 +31,11 @@ class Neighbours:
         with self._lock:
             started = time.monotonic()
             if started >= self._next_look or folders != self._folders:
+                before = time.thread_time()
                 self._inner = _inner_roots(self._own, folders)
                 self._folders = folders
-                spent = time.monotonic() - started
-                self._next_look = started + _REST_PER_LOOK * spent if spent > _SHORT_LOOK_SECONDS else 0.0
+                spent = time.thread_time() - before
+                self._next_look = started + _REST_PER_LOOK * spent if len(folders) > _FEW_FOLDERS else 0.0
             roots = [*_outer_roots(self._own), *self._inner]
             self._configs = {root: self._configs.get(root) or Config(root, self._own.home) for root in roots}
             for config in self._configs.values():

@@ -14,9 +14,7 @@ from typing import NamedTuple
 
 from remind_ls.store.store import Store
 from remind_ls.syntax.file_formats import FileFormat, derived_format
-from remind_ls.syntax.formats.document import MalformedError
-from remind_ls.syntax.formats.parser import parse_document
-from remind_ls.syntax.formats.toon_tables import plain_data
+from remind_ls.syntax.formats.toon_header import plain_data
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.secrets.detector import BY_NAME, SecretShape, find_secrets
 from remind_ls.syntax.secrets.names import STEMS, names_a_secret
@@ -86,7 +84,7 @@ class _HistoryReader:
         with_words = set(self._secrets.paths)
         for file_id in file_ids:
             file_format = derived_format(store.files.path(file_id))
-            for data in store.file_summaries.file_versions(file_id, after if file_id in self._file_ids else 0):
+            for data in store.versions.since(file_id, after if file_id in self._file_ids else 0):
                 for line, span in _secret_lines(_whole_text(data, file_format)):
                     lines.setdefault(line, set()).add(span)
                     if _is_word(line, span):
@@ -113,6 +111,10 @@ def _whole_text(data: bytes, file_format: FileFormat | None) -> str:
     lines = read_text(data).lines
     if not file_format:
         return "\n".join(lines)
+    # Most workspaces have only notes.
+    from remind_ls.syntax.formats.document import MalformedError
+    from remind_ls.syntax.formats.parser import parse_document
+
     try:
         blocks = parse_document(file_format.name, list(lines)).blocks
     except MalformedError:

@@ -11,13 +11,13 @@ from remind_ls.store.history.snapshots import HiddenHistory, Snapshot
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.conflict_copies import originals
 from remind_ls.syntax.file_formats import NOTE_SUFFIX, is_data, is_note
-from remind_ls.syntax.formats.toon_tables import plain_data
+from remind_ls.syntax.formats.toon_header import plain_data
 from remind_ls.syntax.markdown.labels import shorten
 from remind_ls.syntax.secrets import credential_files as credentials
 from remind_ls.syntax.secrets.detector import SecretShape, find_secrets, redact, suspects
-from remind_ls.workspace.compile.episode_index import EPISODES
 from remind_ls.workspace.compile.recorder import FIRST_COMPILE
 from remind_ls.workspace.listener import ScanProblem
+from remind_ls.workspace.memory.layout import EPISODES
 from remind_ls.workspace.privacy.exclusions import Exclusions, rules_of
 from remind_ls.workspace.privacy.hard_links import hard_links
 from remind_ls.workspace.privacy.neighbour_moves import rules_for_moves
@@ -181,7 +181,7 @@ class Screen:
         self._workspace.tokens.load()
         tokens = self._workspace.tokens.count(content)
         text_format = "plain" if node.format == "toon" else node.format
-        return node._replace(shown_content=content, shown_label=label, shown_tokens=tokens, format=text_format)
+        return node._replace(shown_content=content, other_label=label, shown_tokens=tokens, format=text_format)
 
     def nodes(self, nodes: Iterable[NodeRow]) -> list[NodeRow]:
         """Those that are not private, each as `node` gives it."""
@@ -249,7 +249,8 @@ class Screen:
         hidden |= {path: key for key, path in store.files.unread() if is_note(path)}
         # As a note or a page, a file of credentials is not cut into keys and values.
         hidden |= {path: key for path, key in self.credential_files().items() if not is_data(path)}
-        if hidden:  # A concept quotes its episodes.
+        if hidden:  # A concept quotes its episodes, and so does the record of a change.
+            hidden |= store.episodes.changes.quoting(hidden.values())
             hidden |= store.episodes.concepts.quoting(hidden.values())
             hidden |= {path: key for key, path, until in self._concepts_citing(hidden) if until is None}
         keys = set(hidden.values())

@@ -28,5 +28,9 @@ def is_build_folder(root: Path, folder: str, name: str) -> bool:
 
     if has_any(_MANIFESTS[name]):
         return True
-    is_code = has_any([".git"]) and has_any(chain(_OTHER_MANIFESTS, *_MANIFESTS.values()))
-    return is_code and not has_any(_NOTES_MARKERS)
+    return has_any([".git"]) and has_manifest(root / folder) and not has_any(_NOTES_MARKERS)
+
+
+def has_manifest(folder: Path) -> bool:
+    """Whether a build tool or a package manager takes this folder for a project."""
+    return any(os.path.exists(folder / name) for name in chain(_OTHER_MANIFESTS, *_MANIFESTS.values()))

@@ -7,13 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 
 from remind_ls.syntax.file_formats import JSON, derived_format
+from remind_ls.text.patterns import lazy_regex
 from remind_ls.workspace.checkouts import in_main_checkout
 from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.stamps import ONLINE_ONLY, stamp_of
 from remind_ls.workspace.settings.sections.formats import Formats
 
-_LOCK_FILE = re.compile(r"(?:[.-]lock|^npm-shrinkwrap)\.(?:json|ya?ml)$", re.IGNORECASE)
-_MINIFIED_NAME = re.compile(r"\.min\.\w+$", re.IGNORECASE)
+_LOCK_FILE = lazy_regex(r"(?:[.-]lock|^npm-shrinkwrap)\.(?:json|ya?ml)$", re.IGNORECASE)
+_MINIFIED_NAME = lazy_regex(r"\.min\.\w+$", re.IGNORECASE)
 _MINIFIED_SAMPLE = 32 * 1024
 
 

@@ -4,11 +4,12 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from remind_ls.errors import RemindError
-from remind_ls.syntax.file_formats import derived_format, is_note
+from remind_ls.syntax.file_formats import NOTE_SUFFIX, derived_format, is_note
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace import git
 from remind_ls.workspace.checkouts import work_tree
@@ -17,6 +18,7 @@ from remind_ls.workspace.dialects.site_files import is_plain_path
 from remind_ls.workspace.files.letter_case import is_spelled_so
 from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.locations import Root
+from remind_ls.workspace.memory.conflicted import is_conflicted
 from remind_ls.workspace.memory.markers import MEMORY_MARKER
 from remind_ls.workspace.memory.mount import Mount
 from remind_ls.workspace.scan.build_folders import ALWAYS_GENERATED, is_build_folder
@@ -42,6 +44,7 @@ class _IgnoreFile(NamedTuple):
     """Whether it lies outside the workspace's files, as git's excludes do. Then it hides no file that git tracks."""
 
 
+_Entry = os.DirEntry[str] | Path
 _Rules = tuple[_IgnoreFile, ...]
 """The ignore files in force. The first outranks the others."""
 
@@ -80,6 +83,7 @@ class Scanner:
         self._ignore = ignore
         self._follow_symlinks = follow_symlinks
         self._rules: dict[str, _Rules | None] = {}
+        self._unignored_rules: dict[str, _Rules | None] = {}
         self._followed: set[str] = set()
         self._listing = Listing()
 
@@ -109,26 +113,31 @@ class Scanner:
 
     def add_kept(self, paths: Iterable[str]) -> None:
         """List these files to be compiled, even in a hidden folder, unless they are ignored."""
+        other = Scanner(self._mount, self._ignore, follow_symlinks=False)  # The rules that it reads are not ours.
         for path in paths:
             self._listing.rules.append(f"kept {path}")
             stamp = stamp_at(self._root.path / path)
-            is_wanted = path in self._listing.files or (is_hidden(path) and not self.ignores(path))
+            is_wanted = path in self._listing.files or (is_hidden(path) and not other.ignores(path))
             if is_wanted and stamp is not None and is_plain_path(self._root.path, path):
                 self._listing.files[path] = stamp
                 self._listing.kept.add(path)
                 self._listing.declined.pop(path, None)
 
     def ignores(self, path: str) -> bool:
-        """Whether an ignore file covers a path, which need not exist."""
-        scanner = Scanner(self._mount, self._ignore, follow_symlinks=False)  # The rules that it reads are not ours.
-        folder = ""
-        rules = scanner._add_rules("", scanner._rules_above(), _RULE_SOURCES)
-        for part in path.split("/")[:-1]:
-            folder += part + "/"
-            if scanner._ignored(folder, rules):
-                return True
-            rules = scanner._add_rules(folder, rules, _RULE_SOURCES)
-        return scanner._ignored(path, rules)
+        """Whether an ignore file covers a path, which need not exist. The rules that it reads join the listing's."""
+        rules = self._unignored(path[: path.rfind("/") + 1])
+        return rules is None or self._ignored(path, rules)
+
+    def _unignored(self, folder: str) -> _Rules | None:
+        """The rules in a folder, hidden or not, or None if it is ignored."""
+        rules: _Rules | None = None
+        for inner in accumulate((part + "/" for part in folder.split("/")[:-1]), initial=""):
+            if inner not in self._unignored_rules:
+                outer = rules if inner else self._rules_above()
+                is_open = outer is not None and not (inner and self._ignored(inner, outer))
+                self._unignored_rules[inner] = self._add_rules(inner, outer or (), _RULE_SOURCES) if is_open else None
+            rules = self._unignored_rules[inner]
+        return rules
 
     def would_list(self, path: str, *, is_folder: bool) -> bool:
         """Whether something put at this path would be part of the workspace."""
@@ -165,20 +174,38 @@ class Scanner:
             self._listing.folders.append(folder)
             self._listing.markers.update(folder + name for name in MARKER_NAMES if name in entries)
             rules = self._add_rules(folder, rules, [name for name in _RULE_SOURCES if name in entries])
-            for name, entry in entries.items():
+            for name, entry in self._list_ordinary_notes(folder, entries, rules):
                 if name.endswith(".icloud") and name.startswith(".") and name[1:-7] not in entries:
                     if not self._ignored(folder + name[1:-7], rules):
                         self._list_online_only(folder + name[1:-7])
                 elif (inner := self._visit(folder, name, entry, rules)) is not None:
                     pending.append((f"{folder}{name}/", inner))
 
-    def _entries_of(self, folder: str) -> dict[str, os.DirEntry[str] | Path]:
+    def _list_ordinary_notes(self, folder: str, entries: dict[str, _Entry], rules: _Rules) -> list[tuple[str, _Entry]]:
+        """Returns the other entries. `_visit` would list these too, but its questions cost as much as the `stat`."""
+        files, others = self._listing.files, []
+        has_rules = bool(rules or self._ignore)
+        for name, entry in entries.items():
+            if name.endswith(NOTE_SUFFIX) and name[0] != "." and name.isascii() and isinstance(entry, os.DirEntry):
+                try:
+                    if entry.is_file(follow_symlinks=False):
+                        if not (has_rules and self._ignored(folder + name, rules)):
+                            files[folder + name] = stamp_of(entry.stat())
+                        continue
+                except OSError:
+                    pass
+            others.append((name, entry))
+        return others
+
+    def _entries_of(self, folder: str) -> dict[str, _Entry]:
         mount = self._mount
-        entries: dict[str, os.DirEntry[str] | Path] = {}
+        entries: dict[str, _Entry] = {}
         for layer in mount.layers(folder):
             is_shared_copy = mount.covers(folder) and layer != mount.in_repository(folder)
             with os.scandir(layer) as found:
-                entries |= {entry.name: entry for entry in found if not (is_shared_copy and entry.is_symlink())}
+                listed = {entry.name: entry for entry in found if not (is_shared_copy and entry.is_symlink())}
+            conflicted = {name: entries[name] for name in listed.keys() & entries if is_conflicted(Path(entries[name]))}
+            entries |= listed | conflicted
         if not folder and mount.source is not None:
             entries[mount.name] = mount.locate(mount.name)
             if not mount.layers(mount.name):
@@ -191,7 +218,7 @@ class Scanner:
             return self._mount.is_memory(self._mount.name)
         return os.path.exists(self._root.path / folder / MEMORY_MARKER)
 
-    def _visit(self, folder: str, name: str, entry: os.DirEntry[str] | Path, rules: _Rules) -> _Rules | None:
+    def _visit(self, folder: str, name: str, entry: _Entry, rules: _Rules) -> _Rules | None:
         """List a file, or return the rules with which to enter a folder."""
         path = folder + name
         if name.startswith(".") and path not in SHOWN_DOT_FOLDERS:
@@ -214,12 +241,13 @@ class Scanner:
                 return None
             if is_folder:
                 return rules
-            if derived_format(name):
+            if is_note(name):
+                if stat.S_ISREG((status := entry.stat()).st_mode):
+                    self._listing.files[path] = stamp_of(status)
+            elif derived_format(name):
                 self._list_other_format(path, entry)
-            elif not is_note(name):
+            else:
                 self._listing.files[path] = ""
-            elif stat.S_ISREG((status := entry.stat()).st_mode):
-                self._listing.files[path] = stamp_of(status)
         except FileNotFoundError:
             pass
         except OSError:
@@ -227,7 +255,7 @@ class Scanner:
                 self._listing.files[path] = UNSETTLED  # Reading it will say what is wrong.
         return None
 
-    def _list_other_format(self, path: str, entry: os.DirEntry[str] | Path) -> None:
+    def _list_other_format(self, path: str, entry: _Entry) -> None:
         stamp = ""
         objection = self._chooser.objection_to_path(path)
         if not objection:
@@ -288,7 +316,7 @@ class Scanner:
     def _ignored(self, path: str, rules: _Rules) -> bool:
         if self._ignore and (verdict := self._ignore.verdict(path)) is not None:
             return verdict
-        rule = _rule_that_ignores(path, rules)
+        rule = _rule_that_ignores(path, rules) if rules else None
         if rule is None or not rule.is_gits_own:
             return rule is not None
         top = work_tree(self._root.path / rule.folder)

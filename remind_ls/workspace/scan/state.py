@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterable, Sequence
 
 from remind_ls.store.store import Store
 
@@ -16,10 +17,16 @@ class ScanState:
         """The files of a site's navigation that get no nodes. History keeps their bytes, so a move may mend them."""
         self.listed = threading.Event()
         """Set once every file can be found by its name."""
+        self.waiting: Sequence[str] = ()
+        """While a large compile runs that removes no file: the files that it has to read."""
         self.large_compile: threading.Thread | None = None
         """The thread that is compiling many notes, if one is."""
         self.counts_later = False
-        """A large compile then only estimates tokens, and a service counts them later. That halves its memory."""
+        """A large compile then only estimates tokens, which halves its memory. Counts and words follow later."""
+
+    def finish_listing(self, waiting: Iterable[str]) -> None:
+        self.waiting = tuple(waiting)
+        self.listed.set()
 
     def is_compiling_elsewhere(self) -> bool:
         return self.large_compile not in (None, threading.current_thread())

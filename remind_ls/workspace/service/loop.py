@@ -1,7 +1,7 @@
 """Keep a workspace alive for a server: compile, watch, tick and reload, on one thread.
 
 Jobs run there in the order in which they were submitted. The first compile is the first job, so no
-later one can see a partial index.
+later one can see a partial index. Only its words follow behind, and each job that may search waits for those too.
 """
 
 import logging
@@ -19,9 +19,12 @@ from remind_ls.errors import RemindError
 from remind_ls.store.connection import SUSPECTED
 from remind_ls.text.lines import well_formed
 from remind_ls.workspace.background import StoppedError
-from remind_ls.workspace.compile.compiler import catch_up, recount_tokens, save_recorder
+from remind_ls.workspace.compile.attribution import save_recorder
+from remind_ls.workspace.compile.compiler import catch_up, finish_words, index_words, recount_tokens
+from remind_ls.workspace.compile.own_saves import OwnSaves, Save
 from remind_ls.workspace.database.upkeep import keep_up
 from remind_ls.workspace.dialects.markers import MARKER_NAMES
+from remind_ls.workspace.edit_times import date_notes
 from remind_ls.workspace.files.recovery import recover_interrupted_write
 from remind_ls.workspace.listener import ScanProblem
 from remind_ls.workspace.scan.scanner import IGNORE_FILES, is_hidden
@@ -51,10 +54,11 @@ class Service:
         self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._touched: SimpleQueue[set[str]] = SimpleQueue()
         self._unhurried: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._saves: SimpleQueue[str] = SimpleQueue()
+        self._saves: SimpleQueue[Save] = SimpleQueue()
+        self._own_saves = OwnSaves(workspace)
         self._ticker = Ticker(workspace)
         self._watcher = Watcher(workspace, self.files_changed)
-        self._scanned_at = self._scan_seconds = self._chores_due = 0.0
+        self._scanned_at = self._scan_seconds = self._chores_due = self._polled_at = 0.0
         self._foreign_commits = 0
         self._scanned_dialects = workspace.dialects
         self.last_scan: tuple[float, list[ScanProblem]] = (0.0, [])
@@ -65,16 +69,19 @@ class Service:
     def start(self) -> None:
         self._thread.start()
 
-    def submit(self, job: Callable[[], T], *, aside: bool = False) -> Future[T]:
+    def submit(
+        self, job: Callable[[], T], *, aside: bool = False, searches: bool = True, polls: bool = True
+    ) -> Future[T]:
         """Run a job once the index is up to date. It can be cancelled only until it starts.
 
-        Later jobs do not wait for one that runs `aside`.
+        Later jobs do not wait for one that runs `aside`. One that never `searches` need not wait for the words.
+        Without `polls` it sees each change that was reported, but the settings only as the last poll found them.
         """
         future: Future[T] = Future()
         if self.workspace.background.stopping.is_set():
             future.set_exception(StoppedError("the workspace is closing"))
         else:
-            self._jobs.put(lambda: self._execute(job, future, aside))
+            self._jobs.put(lambda: self._execute(job, future, aside, searches, polls))
         return future
 
     def later(self, job: Callable[[], object]) -> None:
@@ -94,7 +101,7 @@ class Service:
         self._jobs.put(self._refresh)
 
     def saved(self, path: str) -> None:
-        self._saves.put(path)
+        self._saves.put(Save.reported_now(self.workspace, path))
         self._jobs.put(self._record_saves)
 
     def close(self) -> None:
@@ -125,7 +132,7 @@ class Service:
         self._do_unhurried()
         self._attempt(self._ticker.tick)  # Or short sittings would never count.
 
-    def _execute(self, job: Callable[[], T], future: Future[T], aside: bool) -> None:
+    def _execute(self, job: Callable[[], T], future: Future[T], aside: bool, searches: bool, polls: bool) -> None:
         def finish() -> None:
             try:
                 future.set_result(job())
@@ -137,13 +144,20 @@ class Service:
                 self.workspace.background.check_running()
                 if not self.ready.is_set():
                     self._start()  # It failed before. If it does again, that is this job's answer.
-                self._attempt(self._refresh)
+                if polls or self._is_poll_due():
+                    self._attempt(self._refresh)
+                if searches:
+                    finish_words(self.workspace)
                 if aside:
                     self.workspace.background.run(finish)
                 else:
                     finish()
             except Exception as error:
                 future.set_exception(error)
+
+    def _is_poll_due(self) -> bool:
+        has_news = not (self._saves.empty() and self._touched.empty())
+        return has_news or time.monotonic() - self._polled_at >= _POLL_SECONDS
 
     def _attempt(self, job: Callable[[], object]) -> None:
         try:
@@ -171,8 +185,10 @@ class Service:
 
     def _record_saves(self) -> None:
         while not self._saves.empty() and not self.workspace.background.holds_lock:
-            path = self._saves.get()
-            catch_up(self.workspace, [path], save_recorder(self.workspace, path))
+            save = self._saves.get()
+            recorder = save_recorder(self.workspace, save.path)
+            catch_up(self.workspace, [save.path], recorder)
+            self._own_saves.claim(save, recorder)
             self._after_compile()
 
     def _refresh(self) -> None:
@@ -194,6 +210,7 @@ class Service:
 
     def _take_in_changes(self) -> None:
         workspace = self.workspace
+        self._polled_at = time.monotonic()
         self._record_saves()  # Before the watcher's report of the same writes.
         paths: set[str] = set()
         with suppress(Empty):
@@ -214,7 +231,7 @@ class Service:
     def _scan(self) -> None:
         workspace = self.workspace
         started = workspace.clock.uptime()
-        outcome = catch_up(workspace)
+        outcome = catch_up(workspace, words_later=workspace.scan.counts_later)
         self._scanned_dialects = workspace.dialects
         self.last_scan = workspace.clock.now(), outcome.problems
         self._scanned_at = workspace.clock.uptime()
@@ -226,11 +243,17 @@ class Service:
         workspace = self.workspace
         workspace.leases.renew(workspace.buffers.drafts, workspace.author, look_again=True)
         self._watcher.follow_folders()
+        if workspace.buffers.drafts:  # Only an editor shows the dates unasked.
+            date_notes(workspace)
         workspace.listener.changed()
 
     def _do_chores(self) -> None:
         workspace = self.workspace
         if not self.ready.is_set() or workspace.background.holds_lock:
+            return
+        if index_words(workspace):  # Before the other chores, some of which search.
+            self._chores_due = 0.0
+            self.wake()
             return
         if self._ticker.is_due():
             self._ticker.tick()
@@ -254,6 +277,6 @@ class Service:
             self._attempt(partial(chore, workspace))
 
     def _announce_cold(self) -> None:
-        cold = newly_cold(self.workspace, "editors")
+        cold = newly_cold(self.workspace, "editors") if self.workspace.config.sets_temperatures else []
         if cold:
             self.workspace.listener.gone_cold([f"{node.path}:{node.line + 1} {node.label}" for node in cold])

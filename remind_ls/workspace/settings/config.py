@@ -35,6 +35,7 @@ _LAYERS = ("user", "main checkout", "workspace", "user, main checkout", "user, h
 _SECTIONS = {key[:at] for key in DEFINITIONS for at, letter in enumerate(key) if letter == "."}
 _GUARDS = ("agents", "redaction")
 _THRESHOLDS = ("temperature.hot_threshold", "temperature.cold_threshold")
+_COOLING = (*_THRESHOLDS, "temperature.notify_threshold", "temperature.decay_rate")
 _EDITOR = "the editor's settings"
 
 
@@ -86,8 +87,17 @@ class Config:
         with self._lock:
             self._overrides[key], self._stamps = value, None
 
+    def fingerprint(self) -> str:
+        """Differs once a file that was read has changed, also between processes."""
+        return repr((self.root, self._stamps))
+
     def is_set(self, key: str) -> bool:
         return key in self._merged
+
+    @property
+    def sets_temperatures(self) -> bool:
+        """Whether somebody has chosen starting heats, a threshold or a rate, and so means cold to go by those."""
+        return bool(self.seeds.heats) or any(map(self.is_set, _COOLING))
 
     def is_overridden(self, key: str) -> bool:
         return key in self._overrides

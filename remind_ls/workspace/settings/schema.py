@@ -1,8 +1,8 @@
-"""Every setting: its default, the values it takes and who may set it. `docs/settings.md` is made from this."""
+"""Every setting: its default, its values and who may set it. `docs/reference/settings.md` is made from this."""
 
 from remind_ls.workspace.settings.sections.agents import Agents, Redaction, ServerSettings
 from remind_ls.workspace.settings.sections.declaration import Section
-from remind_ls.workspace.settings.sections.editor import Daily, Diagnostics, Display, Links, Notes
+from remind_ls.workspace.settings.sections.editor import Daily, Diagnostics, Display, Links, Monthly, Notes, Weekly
 from remind_ls.workspace.settings.sections.episodes import EpisodeSettings
 from remind_ls.workspace.settings.sections.formats import Formats
 from remind_ls.workspace.settings.sections.models import Chat
@@ -27,6 +27,8 @@ class Settings(Section):
     links: Links
     notes: Notes
     daily: Daily
+    weekly: Weekly
+    monthly: Monthly
     display: Display
     diagnostics: Diagnostics
 

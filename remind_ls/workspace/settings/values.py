@@ -4,9 +4,11 @@ import math
 import re
 from collections.abc import Callable
 
-_DURATION = re.compile(r"(\d+(?:\.\d*)?|\.\d+)(ms|s|m|h)")
+from remind_ls.text.patterns import lazy_regex
+
+_DURATION = lazy_regex(r"(\d+(?:\.\d*)?|\.\d+)(ms|s|m|h)")
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
+_SIZE = lazy_regex(r"(\d+(?:\.\d+)?) ?(?:([KMGT])(?:I?B)?|B)?", re.IGNORECASE)
 
 Reader = Callable[[object], object]
 

@@ -40,13 +40,15 @@ def test_every_tool_as_remind_calls_it(vault, agent):
         )
     )
     plan = id_in(call("remember", content="Move it", episode_type="plan", entities="", metadata=""))
-    assert call("list_specs", status="draft") == f"[{spec}] (draft) Must retry" and "Move it" in call("list_plans")
+    assert call("list_specs", status="draft") == f"[{spec}] (draft) Must retry (by agent tester)"
+    assert "Move it" in call("list_plans")
     task = id_in(call("task_add", content="Drain", priority="p0", plan_id=plan, spec_ids=spec))
     assert (
         call("task_update_status", task_id=task, status="blocked", reason="no access")
         == f"Task {task} -> blocked (no access)"
     )
-    assert call("list_tasks", plan_id=plan, status="") == f"BLOCKED (1):\n  [{task}] (p0) Drain — blocked: no access"
+    listed = call("list_tasks", plan_id=plan, status="")
+    assert listed.startswith(f"BLOCKED (1):\n  [{task}] (p0) Drain — blocked: no access (by agent tester")
     assert call("update_episode", episode_id=task, priority="p2") == f"Updated episode {task}\n  Changed: priority"
     assert call("entities", entity_type="module") == "module:queue (2 mentions)"
     assert "→ uses redis (50%)" in call("inspect_entity", entity_id="module:queue")

@@ -5,7 +5,7 @@ local user = require("user")
 
 local ok, problem = xpcall(function()
   require("remind").setup({ cmd = vim.env.REMIND_PROGRAM })
-  require("scenarios")[arg[1]]()
+  vim.tbl_extend("error", require("scenarios"), require("vault"))[arg[1]]()
   -- An error in a callback stops nothing, and is only shown.
   local shown = vim.fn.execute("messages")
   assert(not shown:find("stack traceback") and not shown:find("Error"), shown)

@@ -11,6 +11,11 @@ end
 function vim.ui.select(items, options, answer)
   local lines = vim.tbl_map(options.format_item, items)
   question = { prompt = options.prompt, lines = lines, items = items, answer = answer }
+  --- The line that an entry's preview is at, and all its text.
+  function question.preview(index)
+    local shown = options.preview_item(items[index])
+    return vim.api.nvim_buf_get_lines(shown.buf, shown.pos[1] - 1, shown.pos[1], true)[1], M.text(shown.buf)
+  end
 end
 function vim.ui.input(options, answer)
   question = { prompt = options.prompt, answer = answer }
@@ -124,6 +129,12 @@ end
 --- The lines of the quickfix window.
 function M.list()
   M.await("the quickfix list", function() return vim.bo.buftype == "quickfix" end)
+  return vim.api.nvim_buf_get_lines(0, 0, -1, false)
+end
+
+--- The lines of a page, once its title has that text.
+function M.page(title)
+  M.await(title, function() return vim.bo.filetype == "remind" and vim.w.remind_title:find(title, 1, true) end)
   return vim.api.nvim_buf_get_lines(0, 0, -1, false)
 end
 

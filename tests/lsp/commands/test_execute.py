@@ -115,7 +115,7 @@ def test_a_refusal_has_a_code_and_fields_and_names_no_id_to_a_person(vault, edit
     script = editor()
     person = editor(capabilities=CAPABILITIES | {"experimental": {"remind": {"hidesIds": True}}})
     for client, command, message in (
-        (script, "pin", f"node {node_id} was removed from a.md; `history` shows when"),
+        (script, "pin", f"block {node_id} was removed from a.md; `history` shows when"),
         (script, "editor.proposeSummary", "this block was removed from a.md"),
         (person, "pin", "this block was removed from a.md"),
     ):

@@ -92,20 +92,6 @@ def test_a_link_to_a_hit_is_in_the_workspaces_style(vault, editor, style, line, 
     assert client.command("editor.linkTo", uri=client.uri("a.md"), line=1, **target) == expected
 
 
-def test_a_preview_is_told_where_each_wiki_link_leads(vault, editor):
-    text = "# Top\n\n## Own\n\n[[my plan#^sum]] [[#Own]] [[gone]] ![[p.png|9]]\n\n|a|\n|-|\n|[[my plan\\|it]]|\n"
-    vault.write({"x/my plan.md": PLAN, "y/a.md": text, "p.png": b"\x89"})
-    client = editor()
-    found = client.command("editor.shownLinks", uri=client.uri("y/a.md"))
-    assert {source: tuple(one.values()) for source, one in found.items()} == {
-        "[[my plan#^sum]]": ("my plan › ^sum", "../x/my%20plan.md#budget", False),
-        "[[#Own]]": ("Own", "#own", False),
-        "[[gone]]": ("gone", None, False),
-        "![[p.png|9]]": ("9", "../p.png", True),
-        "[[my plan|it]]": ("it", "../x/my%20plan.md", False),
-    }
-
-
 def test_only_a_client_that_asks_hears_of_indexing_and_changes(vault, editor):
     vault.write({"a.md": PLAN})
     ours = editor(capabilities=asking_for("changed", "indexing", "ownOutline"))

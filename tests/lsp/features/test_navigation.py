@@ -57,7 +57,7 @@ def test_hover(client):
     assert client.hover("day.md", "[[plan]]").endswith("4 backlinks")
     assert client.hover("day.md", "[[later]]") == "`later` · not written yet · 2 backlinks"
     assert "A footnote." in client.hover("day.md", "[^1]")
-    assert client.hover("Seed list.md", "pic.png") == "`pic.png` · 1 backlink"
+    assert client.hover("Seed list.md", "pic.png") == f"![]({client.uri('pic.png')})\n\n`pic.png` · 0 KB · 1 backlink"
 
 
 def test_references(client):

@@ -1,3 +1,5 @@
+import pytest
+
 from remind_ls.notes.diagnostics.problems import CheckedFile
 from remind_ls.notes.diagnostics.rules import RULE_BY_CODE, diagnose
 from remind_ls.workspace.buffers.view import View
@@ -7,11 +9,25 @@ from tests.support.vault import LONG_TEXT
 NOTE = f"# Year\n\n## Spring\n\n{LONG_TEXT}\n\nShort.\n\n## Autumn\n\nFirst. {LONG_TEXT}\n\n## Winter\n\nLittle.\n"
 
 
+@pytest.fixture(autouse=True)
+def _by_temperature(vault):
+    vault.write({".remindb/temperatures.json": {"*": 0.5}})
+
+
 def marked(vault):
     vault.memory.compile()
     view = View(vault.workspace)
     file = CheckedFile(view, "a.md", view.note("a.md"), Screen(vault.workspace))
     return [found.problem.node.label[:6] for found in diagnose(file, [RULE_BY_CODE["cold-node"]])]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [({}, []), ({"tick_interval": "1m"}, []), ({"cold_threshold": 0.1}, ["Year"]), ({"decay_rate": 0.1}, ["Year"])],
+)
+def test_hours_of_a_server_make_a_hint_only_where_temperatures_are_set(vault, settings, expected):
+    vault.write({"a.md": NOTE, ".remindb/temperatures.json": {}}).configure(temperature=settings).idle(400)
+    assert marked(vault) == expected
 
 
 def test_only_the_outermost_wholly_cold_text_of_some_size_is_marked(vault):

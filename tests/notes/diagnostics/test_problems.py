@@ -1,5 +1,13 @@
+import random
+from dataclasses import replace
+
 import pytest
 
+from remind_ls.notes.diagnostics.problems import CheckedFile
+from remind_ls.notes.diagnostics.rules import RULES, diagnose, rules_for
+from remind_ls.text.lines import Text
+from remind_ls.workspace.buffers.view import View
+from remind_ls.workspace.privacy.screen import Screen
 from tests.support.cursor import act
 
 OTHERS = {
@@ -129,3 +137,29 @@ def test_a_duplicate_id_gets_a_new_one(vault):
 )
 def test_a_new_note_follows_the_workspaces_folder_and_template(vault, settings, path, text):
     assert act(vault, settings | {"sub/a.md": "[[I‸dea]]"}, "Create") == {path: text}
+
+
+def test_what_an_earlier_check_knows_of_the_text_changes_no_result(vault):
+    chance = random.Random(1)
+    parts = ["[[b]]", "[[b#Two]]", "[b](B.md)", "[[c]] x[[c]]", "A ^x", "#\u00a0T", "[r]: b.md", "[r]: c.md", "[r]"]
+    parts += ["private: true", "<!-- remind-ignore -->", "%%", "[x](#two)", "## Two"]
+    earlier, reused, seen = None, 0, set()
+    for step in range(60):
+        if step % 3 == 0:
+            vault.workspace.buffers.put("a.md", Text.of("\n\n".join(chance.choices(parts, k=12))), step)
+        other = chance.choice(["b.md", "x/b.md", "y/b.md", "c.md"])
+        if (vault.root / other).exists():
+            (vault.root / other).unlink()
+        else:
+            vault.write({other: chance.choice(["# One", "## Two"])})
+        vault.save({})
+        view, lines = View(vault.workspace), chance.choice([None, None, None, range(9)])
+        fresh = CheckedFile(view, "a.md", view.note("a.md"), Screen(vault.workspace), lines)
+        again = replace(fresh, earlier=earlier)
+        found = diagnose(again, rules_for("editor"))
+        assert found == diagnose(fresh, rules_for("editor"))
+        reused += again.text is earlier
+        earlier = again.text
+        seen |= {one.code for one in found}
+    assert reused > 15
+    assert seen >= {"ambiguous-name", "unwritten-note", *(rule.code for rule in RULES if rule.reads_only_text)}

@@ -62,6 +62,6 @@ def test_one_row_and_the_generator_give_a_rule_to_check_editors_settings_and_man
         return (checkout / name).read_text("utf-8")
 
     assert "| `loud-text` | warning | Three exclamation marks. | A full stop |" in page("docs/editing.md")
-    assert "`diagnostics.loud_text`" in page("docs/settings.md")
+    assert "`diagnostics.loud_text`" in page("docs/reference/settings.md")
     declared = json.loads(page("vscode-client/package.json"))["contributes"]["configuration"]["properties"]
     assert declared["remind.diagnostics.loud_text"]["default"] == "warning"

@@ -32,6 +32,12 @@ def test_words_that_only_yaml_1_1_converts_stay_text():
     assert values("country: no\nat: 12:30\nday: 2026-05-03") == {"country": "no", "at": "12:30", "day": "2026-05-03"}
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u3000", "\u2003 "])
+def test_any_space_may_follow_the_colon(space):
+    entries = read_entries(f"---\nrating:{space}7\ntags:{space}[a, b]\n---")
+    assert [entry.value() for entry in entries] == [7, ["a", "b"]]
+
+
 def test_toml_is_typed_up_to_its_first_table():
     body = 'draft = true\nday = 2026-05-03\ntags = [\n"a",\n]\n[params]\ntitle = "x"'
     assert values(body, "+++") == {"draft": True, "day": date(2026, 5, 3), "tags": ["a"]}

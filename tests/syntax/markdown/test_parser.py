@@ -108,8 +108,32 @@ def test_after_any_edits_the_result_equals_a_fresh_parse_and_loses_no_text(seed,
             lines = text.split("\n")
             note, fresh = incremental.update(lines), parse(lines)
             assert (note, note.links, note.outline) == (fresh, fresh.links, fresh.outline), text
+            assert (note.digest, note.open_headings(len(note.blocks))) == (
+                fresh.digest,
+                fresh.open_headings(len(fresh.blocks)),
+            )
             outside = [line for number, line in enumerate(lines) if note.block_at(number) is None]
             assert not "".join(outside).strip(" \t-*_"), text
+
+
+def test_a_copy_of_a_parser_and_the_parser_go_separate_ways():
+    generator = random.Random(1)
+    for _ in range(50):
+        lines = "".join(generator.choices(FRAGMENTS, k=200)).split("\n")
+        first = NoteParser()
+        first.update(lines)
+        for one in (first.copy(), first):
+            at = generator.randrange(len(lines))
+            edited = [*lines[:at], *"".join(generator.choices(FRAGMENTS, k=3)).split("\n"), *lines[at + 2 :]]
+            assert one.update(edited) == parse(edited)
+
+
+def test_a_long_text_parses_in_parts_as_it_does_at_once(monkeypatch):
+    generator = random.Random(1)
+    texts = ["".join(generator.choices(FRAGMENTS, k=400)).split("\n") for _ in range(100)]
+    at_once = list(map(parse, texts))
+    monkeypatch.setattr(parser, "_LINES_AT_ONCE", 20)
+    assert list(map(parse, texts)) == at_once
 
 
 def test_blocks_agree_with_pulldown_cmark_on_the_commonmark_examples(shared_data):

@@ -9,7 +9,7 @@ import pytest
 
 from remind_ls import RemindError
 from remind_ls.text.encoding import read_text
-from remind_ls.workspace.compile import compiler, reader
+from remind_ls.workspace.compile import batches, reader
 from tests.support.data import VAULTS
 from tests.support.vault import Vault
 
@@ -58,7 +58,7 @@ def change_something(vault, generator):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_edits_equal_a_fresh_compile_and_any_snapshot_rolls_back_byte_for_byte(vault, tmp_path, seed, monkeypatch):
-    monkeypatch.setattr(compiler, "_BATCH", 500 if seed % 2 else 1)
+    monkeypatch.setattr(batches, "_BATCH", 500 if seed % 2 else 1)
     generator, states = random.Random(seed), {}
     vault.write({"a.md": "# One\n"})
     for step in range(40):
@@ -127,7 +127,7 @@ def test_worker_processes_give_what_one_process_gives(vault, tmp_path):
 
 
 def test_a_compile_that_times_out_is_carried_on_by_the_next(vault, monkeypatch):
-    monkeypatch.setattr(compiler, "_BATCH", 1)
+    monkeypatch.setattr(batches, "_BATCH", 1)
     vault.write({"a.md": "A.\n", "b.md": "B.\n"}).configure(compile={"wall_clock_timeout": "1s"})
 
     def slowly(done, total):

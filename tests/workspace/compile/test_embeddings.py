@@ -160,7 +160,7 @@ def test_without_its_model_search_still_answers_and_says_why(vault, configure, t
         "offline": "REMIND_LS_OFFLINE is set",
         "folder": "is not a folder with tokenizer.json",
         "damage": "could not be loaded",
-        "package": "pip install 'remind-ls[semantic]'",
+        "package": "this adds the semantic extra: ",
     }[fault]
     assert files(reply) == ["garage.md"] and reply["note"].count(reason) == 2
     assert "searched by words only" in reply["note"] and "not reranked" in reply["note"]

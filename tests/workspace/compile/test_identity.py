@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from remind_ls.workspace.compile import compiler
+from remind_ls.workspace.compile import batches
 from tests.support.vault import Vault
 
 SOUP = "Simmer the lentils with cumin for forty minutes."
@@ -104,7 +104,7 @@ def test_a_note_renamed_while_nothing_ran_keeps_everything(vault, before, text, 
 
 
 def test_a_folder_renamed_is_one_move_for_each_node_even_over_several_batches(vault, monkeypatch):
-    monkeypatch.setattr(compiler, "_BATCH", 3)
+    monkeypatch.setattr(batches, "_BATCH", 3)
     vault.save({f"a/{number}.md": "# Same\n\nSame text in all.\n" for number in range(8)})
     first = [node.id for node in vault.nodes()]
     (vault.root / "a").rename(vault.root / "b")
@@ -113,7 +113,7 @@ def test_a_folder_renamed_is_one_move_for_each_node_even_over_several_batches(va
 
 
 def test_a_folder_renamed_and_edited_keeps_its_ids_over_several_batches(vault, monkeypatch):
-    monkeypatch.setattr(compiler, "_BATCH", 2)
+    monkeypatch.setattr(batches, "_BATCH", 2)
     vault.save({f"a/{number}.md": f"Note {number} says {SOUP}\n" for number in range(6)})
     first = [node.id for node in vault.nodes()]
     shutil.rmtree(vault.root / "a")

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from remind_ls.store.store import Store
-from remind_ls.workspace.compile.compiler import catch_up, save_recorder
+from remind_ls.workspace.compile.attribution import save_recorder
+from remind_ls.workspace.compile.compiler import catch_up
 
 DAY = 86400
 

@@ -42,6 +42,13 @@ BAD above
 [x](b/) BAD
 <img src="pic.png"> BAD
 
+``` { .sh #some-code }
+{ #in-the-code }
+```
+
+[x](#some-code)
+[x](#in-the-code) BAD
+
 - In a list:
 
     ??? note
@@ -201,6 +208,100 @@ gone BAD
 ```
 """,
     },
+    "hugo with a folder of settings": {
+        "config/_default/hugo.toml": "theme = 'oak'\nuglyURLs.news = true\noutputFormats.RSS.baseName = 'feed'\n"
+        "markup.goldmark.extensions.typographer.enDash = '--'\n"
+        "module.mounts = [{source = 'README.md', target = 'content/about/README.md'}]",
+        "config/_default/languages.fr.toml": "contentDir = 'french'",
+        "config/production/hugo.toml": "",
+        "netlify.toml": "redirects = [{from = '/sponsors/', to = '/a/'}, {from = '/*', to = '/404.html'}]",
+        "static/_redirects": "# Old ones\n/older /a/ 301",
+        "themes/oak/hugo.toml": "",
+        "themes/oak/layouts/shortcodes/list.html": '<h2 id="{{ .Title }}">',
+        "README.md": "",
+        "french/b.md": "",
+        "content/news/thaw.md": "## Own\n\n{{< list >}}\n",
+        "content/a.md": """\
+## --fine
+
+## ![Tested](https://example.org/t.svg) x²[^1]
+
+{{% term id="gap" %}}
+
+[x](/fr/b/) [x](/news/thaw.html#made) [x](#--fine) [x](#tested-x) [x](#term-gap) [x](/feed.xml) [x](/about/readme/)
+[x](/sponsors/) [x](/older/)
+<a href="/news/thaw/">x</a> BAD
+[x](/b/) BAD
+[x](#term-gone) BAD
+
+\\[
+a <=>[+ b][+ c] d
+\\]
+
+[^1]: Twice.
+""",
+    },
+    "hugo with translations side by side": {
+        "hugo.toml": "baseURL = 'https://example.org/mill/'\n[languages.en]\n[languages.fr]\n",
+        "content/b/_index.en.md": "## Wheel\n\n[x](/b/) [x](/another-site/)\n[x](/b/gone/) BAD",
+        "content/b/_index.fr.md": "## Roue",
+        "content/a.md": '[x]({{< relref "/b#wheel" >}})\n[x]({{< relref "/b#roue" >}}) BAD',
+        "content/a.fr.md": '[x]({{< relref "/b#roue" >}})\n[x]({{< relref "/b#wheel" >}}) BAD',
+    },
+    "jekyll in Hindi": {
+        "_config.yml": "",
+        "Gemfile": "",
+        "help.html": "---\npermalink: /gemfile/\n---\n",
+        "a.md": "## ना कहना\n\n[x](#ना-कहना) [x](/gemfile)\n[x](#न-कहन) BAD",
+    },
+    "mdbook with a preprocessor of its own": {
+        "book.toml": "preprocessor.rules.command = 'cargo run'",
+        "src/a.md": "## இல்லை\n\n[x](#இலலை) [text][a.rule] [x](a.rule) [x](#r-a.rule)\n[x](gone.md) BAD\n[x](#gone) BAD",
+    },
+    "vitepress with slugs of its own": {
+        ".vitepress/config.ts": "export default { markdown: { anchor: { slugify } } }",
+        "play.md": "<script setup>\nimport Play from './Play.vue'\n</script>\n\n<Play />",
+        "a.md": """\
+[[toc]]
+
+## Mill Race
+
+## Named %{#own}%
+
+[x](#Mill-Race) [x](#own) [x](/play#any)
+[x](#named) BAD
+[x](#gone) BAD
+""",
+    },
+    "docusaurus with a version that a build makes": {
+        "docusaurus.config.js": "x = { baseUrl: '/', plugins: [['r', { redirects: [{ from: '/old', to: '/' }] }]],"
+        "presets: [['classic', { docs: { sidebarPath: require.resolve('./s.js') } }]] }",
+        "s.js": "x = { main: ['a'] }",
+        ".gitignore": "versioned_docs/version-2",
+        "versions.json": '["2"]',
+        "versioned_sidebars/version-2-sidebars.json": '{"main": ["a"]}',
+        "docs/a.md": "[x](/old)\n[x](/older) BAD",
+    },
+    "mkdocs with plugins": {
+        "mkdocs.yml": "plugins: [include-markdown, macros, {mkdocstrings: {handlers: {python: {inventories: [a]}}}}]",
+        "README.md": "## Included",
+        "docs/cli.md": "::: mkdocs-click\n    :command: cli",
+        "docs/table.md": "{{ table() }}",
+        "docs/a.md": """\
+{% include-markdown "../README.md" %}
+
+```
+{{ an_example() }}
+```
+
+[x](#included) [x](cli.md#serve) [x](table.md#row) [hints][type hint] ![x](img/favicon.ico)
+[x](#gone) BAD
+""",
+    },
+    "sphinx with an API": {
+        "conf.py": "extensions = ['myst_parser', 'sphinx.ext.autodoc']\nintersphinx_mapping = {}",
+        "a.md": "[x](PAMHopper) [x](#Hopper) {ref}`of-another-project`\n[x](gone) BAD\n[x](#gone) BAD",
+    },
 }
 
 
@@ -217,6 +318,12 @@ def test_each_broken_link_is_reported_and_no_other(vault, name):
     assert sorted(
         (problem["file"], problem["line"]) for problem in problems if problem["severity"] != "hint"
     ) == sorted(wanted), problems
+
+
+def test_a_page_is_not_checked_again_where_a_symlink_outside_its_site_shows_it(vault):
+    vault.write({"mkdocs.yml": "", "docs/help.md": "[x](../help/) [x](b.md) [x](gone.md)", "docs/b.md": ""})
+    (vault.root / "CONTRIBUTING.md").symlink_to("docs/help.md")
+    assert [problem["file"] for problem in vault.memory.check()["problems"]] == ["docs/help.md"]
 
 
 def test_a_vault_in_git_keeps_the_loose_anchors(vault):

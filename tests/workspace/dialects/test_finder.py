@@ -22,6 +22,8 @@ def described(vault):
         ({"website/docusaurus.config.ts": "", "docs/a.md": ""}, "docusaurus in website/: pages docs/ at /docs/"),
         ({"docs/conf.py": "", "docs/index.md": ""}, "sphinx in docs/: pages docs/ at /"),
         ({"config.toml": "contentDir = 'text'", "content/a.md": "", "layouts/a": ""}, "hugo in ./: pages text/ at /"),
+        ({"web/config/_default/hugo.yaml": ""}, "hugo in web/: pages web/content/ at /"),
+        ({"config/app/config.toml": "", "themes/oak/hugo.toml": ""}, "none found"),
         ({"docs/_config.yml": "baseurl: /b"}, "jekyll in docs/: pages docs/ at /, base /b/"),
         ({"book.toml": "[book]\nsrc = 'text'"}, "mdbook in ./: pages text/ at /"),
         ({"config.toml": "", "conf.py": "", "_config.yml": "", "_toc.yml": ""}, "none found"),

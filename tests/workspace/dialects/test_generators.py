@@ -54,6 +54,7 @@ def build(vault, generator, folder):
 
 def compare(vault, generator, out):
     assert vault.memory.check()["problems"] == []
+    vault.memory.compile()  # A first check builds no index.
     view = View(vault.workspace)
     (site,) = view.dialects.sites
 

@@ -18,7 +18,7 @@ REPORTS = {
     "mkdocs-material": {
         "duplicate-label": 6,
         "missing-attachment": 1,
-        "missing-heading": 20,
+        "missing-heading": 19,
         "missing-label": 1,
         "missing-note": 1,
         "unused-definition": 37,
@@ -50,6 +50,7 @@ def site(request, shared_data, tmp_path_factory, unpacked):
 
 
 def links_by_form(vault):
+    vault.memory.compile()
     view = View(vault.workspace)
     forms = defaultdict(list)
     for path in vault.workspace.store.files.present():

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from remind_ls.errors import RemindError
-from remind_ls.verbs.memory_folder import scope_of
+from remind_ls.verbs.scopes import scope_of
 from tests.support.repositories import remembered, status
 from tests.support.vault import Vault
 

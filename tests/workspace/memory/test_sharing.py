@@ -34,7 +34,7 @@ def test_a_teammates_memory_is_read_where_it_lies(main, teammate):
 @pytest.mark.parametrize("command", ["checkout .", "stash --all", "reset --hard HEAD~1", "checkout --force HEAD~1"])
 def test_no_git_command_loses_what_is_not_committed(main, teammate, command):
     file = main.memory.remember("The pump leaks.")["file"]
-    assert status(main) == [f" M {file}"]
+    assert status(main) == [f"?? {file}"]
     main.git(*command.split())
     assert remembered(main) == ["The gate sticks.", "The pump leaks."]
     main.memory.share()
@@ -66,13 +66,13 @@ def test_an_edit_to_the_shared_copy_counts(main, teammate):
 
 
 def test_an_old_version_of_a_teammates_note_is_no_edit(main, teammate):
-    main.memory.remember("The pump leaks.")
+    (gate,) = main.memory.list_episodes()["episodes"]
+    main.write({gate["file"]: main.read(gate["file"]) + "- The pump leaks.\n"})
     commit(main)
     pull(teammate, main)
-    gate = next(one for one in teammate.memory.list_episodes()["episodes"] if "gate" in one["content"])
-    teammate.memory.update_episode(gate["id"], content="The gate is mended.")
+    teammate.memory.purge_episode(gate["id"])
     teammate.git("checkout", "--force", "HEAD~1")
-    assert remembered(teammate) == ["The gate is mended.", "The pump leaks."]
+    assert remembered(teammate) == ["The pump leaks."]
 
 
 def test_line_ends_that_git_converts_are_no_edit(main, teammate):

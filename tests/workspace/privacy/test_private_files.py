@@ -55,6 +55,8 @@ MENTIONS = [
     "<pre>\nprivate: true\n</pre>\n",
     "---\nrepo:\n  private: true\nabout: |\n  private: true\n---\n",
     "---\nprivate: false\n---\n",
+    "---\nprivat: false\nprivet: true\npirate: true\nprimate: true\nrepo:\n  privat: true\n---\n",
+    "---\nPrivat: 1 Zimmer\n---\n",
     '{\n  "name": "a",\n  "private": true,\n  "main": "b"\n}\n',
     'My package.json:\n\n{\n  "name": "a",\n  "private": true\n}\n',
     'My package.json:\n\n{"name": "a", "private": true}\n',
@@ -150,3 +152,30 @@ def test_a_doubtful_flag_hides_its_note_and_is_reported(vault, flag, above):
     vault.save({"diary.md": f"{above}---\n{flag}\n---\n\nHush\n"})
     assert "hush" not in seen(vault)
     assert [problem["code"] for problem in vault.memory.check()["problems"]] == ["private-flag"]
+
+
+MISTYPED = {
+    "left out": "---\ntitle: Diary\nprivat: true\npinned: true\n---\n",
+    "swapped": "---\ntitle: Diary\npirvate: yes\n---\n",
+    "added": "---\ntitle: Diary\nPrivatte: true\n---\n",
+    "changed": '---\ntitle: Diary\n"privite": "true"\n---\n',
+    "below a broken entry": "---\ntags: [a\nrivate: true\n---\n",
+    "saved on Windows": "\ufeff---\r\ntitle: Diary\r\nprivat: true\r\n---\r\n",
+    "toml": '+++\ntitle = "Diary"\nprivat = true\n+++\n',
+}
+
+
+@pytest.mark.parametrize("opening", MISTYPED.values(), ids=MISTYPED)
+def test_a_mistyped_key_hides_the_note_and_its_past_and_is_pointed_out(vault, opening):
+    vault.save({"a.md": f"{opening}\nHush words.\n", "hush.md": f"{opening}\nHush too.\n", "b.md": "Shared words.\n"})
+    assert "hush" not in seen(vault) and "shared words" in seen(vault)
+    assert problems(vault) == [("private-flag", 3)] * 2
+    (vault.root / "hush.md").unlink()
+    vault.save({"a.md": "Now for all.\n"})
+    assert "hush" not in seen(vault) and "now for all" in seen(vault)
+
+
+def test_a_personal_note_with_a_mistyped_key_is_not_injected(vault, home):
+    (home / "personal").mkdir()
+    (home / "personal" / "USER.md").write_text(MISTYPED["left out"] + "\nHush words.\n", "utf-8")
+    assert vault.memory.context()["text"].endswith("(private)")

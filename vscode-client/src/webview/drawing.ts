@@ -4,6 +4,8 @@ import type { NoteHeat } from "../protocol";
 
 export interface Dot extends NoteHeat {
   id: string;
+  /** Its name, with folders if another note has the same. */
+  label: string;
   colour: string;
   radius: number;
   neighbours: Set<Dot>;
@@ -11,10 +13,21 @@ export interface Dot extends NoteHeat {
   y?: number;
 }
 
+/** Where a name was painted, in the graph's coordinates. */
+export interface Label {
+  dot: Dot;
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
 export interface Scene {
   /** The best linked first. */
   dots: Dot[];
   links: { source: Dot; target: Dot }[];
+  /** Those of the last painting. */
+  labels: Label[];
   centre?: Dot;
   focus?: Dot;
   isSettling: boolean;
@@ -84,10 +97,8 @@ export function paint(context: CanvasRenderingContext2D, scale: number, scene: S
     circle(context, marked, radiusAt(marked, scale) + 3 / scale);
     context.stroke();
   }
-  label(context, scale, focus ? near.filter(isSeen) : [...(centre && isSeen(centre) ? [centre] : []), ...seen], [
-    start.x,
-    end.x,
-  ]);
+  const named = focus ? near.filter(isSeen) : [...(centre && isSeen(centre) ? [centre] : []), ...seen];
+  scene.labels = label(context, scale, named, [start.x, end.x]);
   context.restore();
 }
 
@@ -97,7 +108,12 @@ function circle(context: CanvasRenderingContext2D, { x = 0, y = 0 }: Dot, radius
 }
 
 /** Names as many as fit without overlapping, the first ones first. */
-function label(context: CanvasRenderingContext2D, scale: number, dots: Dot[], [left, right]: [number, number]): void {
+function label(
+  context: CanvasRenderingContext2D,
+  scale: number,
+  dots: Dot[],
+  [left, right]: [number, number],
+): Label[] {
   Object.assign(context, {
     font: `${FONT_SIZE}px ${themeValue("font-family")}`,
     textAlign: "center",
@@ -109,18 +125,24 @@ function label(context: CanvasRenderingContext2D, scale: number, dots: Dot[], [l
   });
   context.scale(1 / scale, 1 / scale);
   const gap = dots.length > MOST_LABELS ? 14 : 2;
-  const taken: { x: number; y: number; width: number }[] = [];
+  const taken: { dot: Dot; x: number; y: number; width: number }[] = [];
   for (const dot of dots.slice(0, MOST_LABELS * 5)) {
-    const name = dot.name.length > 32 ? `${[...dot.name].slice(0, 31).join("")}…` : dot.name;
-    const { width } = context.measureText(name);
+    const { width } = context.measureText(dot.label);
     const x = Math.min(Math.max((dot.x ?? 0) * scale, left * scale + width / 2 + 4), right * scale - width / 2 - 4);
     const y = ((dot.y ?? 0) + radiusAt(dot, scale)) * scale + 4;
     const overlaps = (other: (typeof taken)[number]) =>
       Math.abs(other.x - x) < (other.width + width) / 2 + gap && Math.abs(other.y - y) < FONT_SIZE + gap;
     if (taken.length < MOST_LABELS && !taken.some(overlaps)) {
-      taken.push({ x, y, width });
-      context.strokeText(name, x, y);
-      context.fillText(name, x, y);
+      taken.push({ dot, x, y, width });
+      context.strokeText(dot.label, x, y);
+      context.fillText(dot.label, x, y);
     }
   }
+  return taken.map(({ dot, x, y, width }) => ({
+    dot,
+    left: (x - width / 2) / scale,
+    right: (x + width / 2) / scale,
+    top: y / scale,
+    bottom: (y + FONT_SIZE) / scale,
+  }));
 }

@@ -1,17 +1,18 @@
 // The link graph's page. force-graph lays the notes out, and handles panning and zooming.
 import ForceGraph from "force-graph";
-import type { FromPage, ToPage } from "../graph";
+import type { FromPage, Kept, ToPage } from "../graph";
 import { STEPS, stepOf } from "../palette";
 import type { Graph } from "../protocol";
+import { distinctNames } from "../words";
 import { type Dot, paint, radiusAt, type Scene } from "./drawing";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void; setState(state: Kept): void };
 
 const editor = acquireVsCodeApi();
 const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
 const [holder, caption] = [element("graph"), element("caption")];
 const [reach, find] = [element<HTMLSelectElement>("reach"), element<HTMLInputElement>("find")];
-const scene: Scene = { dots: [], links: [], isSettling: false };
+const scene: Scene = { dots: [], links: [], labels: [], isSettling: false };
 let shape = "";
 let summary = "";
 /** Until the person moves the view, it keeps every note in sight. */
@@ -57,9 +58,10 @@ function fit(): void {
 
 function show({ notes, links, centre, thresholds }: Graph): void {
   const earlier = new Map(scene.dots.map((dot) => [dot.id, dot]));
-  const dots = notes.map((note): Dot => {
+  const names = distinctNames(notes);
+  const dots = notes.map((note, at): Dot => {
     const dot = earlier.get(note.uri) ?? { id: note.uri, radius: 0, neighbours: new Set<Dot>() };
-    return Object.assign(dot, note, { colour: stepOf(note.temperature, thresholds).id });
+    return Object.assign(dot, note, { label: names[at] ?? note.name, colour: stepOf(note.temperature, thresholds).id });
   });
   scene.centre = dots[centre ?? -1];
   summary = `${count(notes.length, "note")} · ${count(links.length, "link")}`;
@@ -105,6 +107,12 @@ function focusOn(dot: Dot | undefined): void {
 function dotAt(event: MouseEvent): Dot | undefined {
   const { x, y } = graph.screen2GraphCoords(event.offsetX, event.offsetY);
   const scale = graph.zoom();
+  const named = scene.labels.find(
+    (label) => x >= label.left && x <= label.right && y >= label.top && y <= label.bottom,
+  );
+  if (named) {
+    return named.dot; // Names are painted over the dots.
+  }
   let [nearest, least]: [Dot | undefined, number] = [undefined, 6 / scale];
   for (const dot of scene.dots) {
     const distance = Math.hypot((dot.x ?? 0) - x, (dot.y ?? 0) - y) - radiusAt(dot, scale);
@@ -170,6 +178,7 @@ new MutationObserver(redraw).observe(document.documentElement, { attributeFilter
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   reach.value = `${data.reach}`;
+  editor.setState({ reach: data.reach, file: data.file });
   show(data.graph ?? { notes: [], links: [], centre: null, thresholds: { cold: 0, hot: 1 } });
   if (data.problem) {
     caption.textContent = summary = data.problem;

@@ -40,3 +40,10 @@ test("a path is parted into its folder and its name", () => {
   assert.deepEqual(parts("beds/north/leeks.md"), ["beds/north", "leeks.md"]);
   assert.deepEqual(parts("leeks.md"), ["", "leeks.md"]);
 });
+
+test("equal names get as many folders as tell them apart", () => {
+  const files = ["plan.md", "index.md", "a/x/index.md", "b/x/Index.md", "b/y/index.md", "c/page.md", "c/page.html"];
+  const notes = files.map((file) => ({ file, name: words.baseName(file).replace(/\.\w+$/, "") }));
+  const names = ["plan", "index", "a/x/index", "b/x/Index", "y/index", "c/page.md", "c/page.html"];
+  assert.deepEqual(words.distinctNames(notes), names);
+});

@@ -69,7 +69,10 @@ local function browse(context, notes, before, after)
   })
 end
 
-function M.delta(context)
+function M.delta(context, time)
+  if time then
+    return require("remind.past").changed_since(context, time)
+  end
   local since = versions.pick(context, "What changed since", versions.scope_at(context, "workspace"), 1)
   local notes = context:call("editor.changes", { since = since.snapshot_id }).notes
   browse(context, notes, words.time(since.created_at), "Now")

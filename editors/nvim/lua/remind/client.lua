@@ -48,6 +48,14 @@ local function is_note(buffer)
   return is_file and vim.list_contains(FILETYPES, options.filetype)
 end
 
+--- Names the note in view to each server, which counts it as read after a while.
+local function tell_look(has_focus)
+  local argument = has_focus and is_note(0) and { uri = vim.uri_from_bufnr(0) } or vim.empty_dict()
+  for _, client in ipairs(vim.lsp.get_clients({ name = M.name })) do
+    client:request("workspace/executeCommand", { command = "remind.editor.look", arguments = { argument } }, function() end)
+  end
+end
+
 --- `on_change` is called when nodes, heat or history may be different, whoever changed them.
 function M.setup(options, commands, on_change)
   local cmd = options.cmd or default_program()
@@ -69,7 +77,7 @@ function M.setup(options, commands, on_change)
     capabilities = {
       -- File explorers report their moves to the servers that ask for that.
       workspace = { fileOperations = { willRename = true, didRename = true } },
-      experimental = { remind = { changed = true, hidesIds = true, reloads = true, renamesOnDisk = true } },
+      experimental = { remind = { changed = true, hidesIds = true, looks = true, reloads = true, renamesOnDisk = true, replaces = true } },
     },
     handlers = {
       ["remind/changed"] = on_change,
@@ -84,6 +92,10 @@ function M.setup(options, commands, on_change)
     },
   })
   vim.lsp.enable(M.name)
+  vim.api.nvim_create_autocmd({ "LspAttach", "BufEnter", "FocusGained", "FocusLost" }, {
+    group = vim.api.nvim_create_augroup("remind.look", {}),
+    callback = function(event) tell_look(event.event ~= "FocusLost") end,
+  })
 end
 
 local function start(root, buffer)

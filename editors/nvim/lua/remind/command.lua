@@ -6,31 +6,47 @@ local ui = require("remind.ui")
 local M = {}
 
 local SCOPES = { "block", "note", "workspace" }
+local TIMES = { "today", "yesterday", "monday" }
 
--- Each is the function of that name in `module`. It takes one of `choices`, or any `text`, or nothing.
+-- Each is the function of that name in `module`. It takes one of `choices`, or any `text`, or nothing. The first choice
+-- is the default, unless the function `decides`. A time may follow the choices that are `timed`.
 local SUBCOMMANDS = {
   { "search", "Find blocks by their words", module = "finding", text = {} },
+  { "notes", "Find notes by name or property", module = "browsing", text = {} },
+  { "backlinks", "List the links to this note", module = "browsing" },
+  { "tags", "Find notes by tag", module = "browsing", text = {} },
+  { "properties", "Find notes by a property's value", module = "browsing", text = {} },
+  { "base", "Show a base's table", module = "browsing", text = {} },
   { "similar", "Find unlinked notes like this block", module = "finding" },
   { "related", "List what links to or from this block", module = "finding", choices = { "both", "in", "out" } },
-  { "tree", "List this note's blocks with their heat", module = "finding", choices = { "note", "workspace" } },
-  { "cold", "List text that has gone cold", module = "finding", choices = { "open", "workspace" } },
-  { "today", "Open today's note", module = "finding", text = { "yesterday", "tomorrow" } },
+  { "tree", "List this note's blocks with their temperature", module = "finding", choices = { "note", "workspace" } },
+  { "cold", "Review what has gone cold", module = "cold", choices = { "review", "open", "workspace" }, decides = true },
+  { "today", "Open today's note", module = "writing", text = { "yesterday", "tomorrow" } },
+  { "week", "Open this week's note", module = "writing", text = { "last", "next" } },
+  { "month", "Open this month's note", module = "writing", text = { "last", "next" } },
+  { "new", "Make a note", module = "writing", text = {} },
+  { "capture", "Add a line to today's note", module = "writing", text = {} },
+  { "merge", "Merge this note into another", module = "reshaping", text = {} },
+  { "rename-property", "Rename a property in every note", module = "reshaping", text = {} },
   { "pin", "Keep this block from cooling", module = "pinning" },
   { "unpin", "Let this block cool again", module = "pinning" },
+  { "pinned", "List what is pinned", module = "pinning" },
   { "summarize", "Shorten this block or section", module = "summarize" },
   { "review", "Accept or undo what agents changed", module = "review" },
-  { "delta", "See what changed since a snapshot", module = "changes" },
+  { "delta", "See what changed since a time or a snapshot", module = "changes", text = TIMES },
+  { "show", "See this note as it was", module = "past", text = TIMES },
   { "history", "See earlier versions", module = "changes", choices = SCOPES },
-  { "rollback", "Go back to an earlier version", module = "rollback", choices = SCOPES, asks = true },
-  { "restore", "Bring back a deleted block or note", module = "rollback" },
+  { "rollback", "Go back to an earlier version", module = "rollback", choices = SCOPES, decides = true, timed = SCOPES },
+  { "restore", "Put back deleted text", module = "past", text = {} },
   { "remember", "Keep a line or the selection as an episode", module = "episodes", text = {} },
   { "recall", "Find concepts and episodes", module = "episodes", text = {} },
   { "consolidate", "Turn new episodes into concepts", module = "episodes" },
   { "task", "Add a task", module = "tasks", text = {} },
-  { "tasks", "List tasks and change their status", module = "tasks", choices = { "open", "ready", "all", "notes" } },
+  { "tasks", "List tasks and checkboxes", module = "tasks", choices = { "open", "ready", "all", "notes", "due" }, timed = { "due" } },
+  { "tick", "Tick this checkbox", module = "tasks" },
   { "personal", "Open MEMORY.md and USER.md", module = "personal" },
   { "stats", "Show the workspace in figures", module = "stats" },
-  { "heat", "Switch the heat signs on or off", choices = { "toggle", "on", "off" } },
+  { "heat", "Switch the heat map on or off", choices = { "toggle", "on", "off" } },
 }
 
 local function named(name)
@@ -39,8 +55,11 @@ end
 
 local function checked(subcommand, argument)
   local choices = subcommand.choices
+  local choice, time = argument:match("^(%S+)%s+(.+)$")
   if argument == "" then
-    return choices and not subcommand.asks and choices[1] or nil
+    return choices and not subcommand.decides and choices[1] or nil
+  elseif vim.list_contains(subcommand.timed or {}, choice) then
+    return choice, time
   elseif not (subcommand.text or vim.list_contains(choices or {}, argument)) then
     task.fail((":Remind %s takes %s"):format(subcommand[1], choices and table.concat(choices, ", ") or "no argument"))
   end
@@ -53,11 +72,12 @@ function M.run(command)
     local subcommand = name == "" and ui.pick("Remind", SUBCOMMANDS, function(one) return { one[1], one[2] } end)
       or named(name)
       or task.fail(("There is no :Remind %s. :Remind alone lists what there is."):format(name))
-    local argument = checked(subcommand, rest)
+    local argument, time = checked(subcommand, rest)
     if subcommand[1] == "heat" then
       return require("remind.heat").switch(({ on = true, off = false })[argument])
     end
-    require("remind." .. subcommand.module)[subcommand[1]](Context.here(command), argument, command.bang)
+    local run = require("remind." .. subcommand.module)[subcommand[1]:gsub("%-", "_")]
+    run(Context.here(command), argument, command.bang, time)
   end)
 end
 

@@ -7,6 +7,8 @@ local Context = {}
 Context.__index = Context
 Context.AMPLE_BUDGET = 100000 -- The server's default suits an agent's context, and would cut a list short.
 
+local PATIENCE_MS = 1000
+
 local function selected_text(command)
   local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
   -- A range holds only lines, but the marks tell which characters a selection had.
@@ -50,17 +52,33 @@ local function without_nulls(value)
   return value
 end
 
+--- A first compile may take a minute, and a command that shows nothing seems lost. Returns what ends the notice.
+local function say_so_if_slow()
+  local is_over, is_shown = false, false
+  local function echo(text)
+    local is_free = vim.api.nvim_get_mode().mode == "n" and #vim.api.nvim_list_uis() > 0
+    return is_free and pcall(vim.api.nvim_echo, { { text, "Comment" } }, false, {})
+  end
+  vim.defer_fn(function() is_shown = not is_over and echo("Waiting for remind-ls…") end, PATIENCE_MS)
+  return function()
+    is_over = true
+    return is_shown and echo("")
+  end
+end
+
 --- Runs a `remind.*` command. Returns its result, or nil, the server's message and its name for the refusal.
 function Context:try(verb, arguments)
   local params = {
     command = "remind." .. verb,
     arguments = { vim.tbl_extend("keep", arguments or {}, { workspace = self.workspace }) },
   }
+  local end_notice = say_so_if_slow()
   local problem, result = task.await(function(resume)
     if not self.client:request("workspace/executeCommand", params, resume) then
       resume({ message = "the server has stopped; see :checkhealth remind" })
     end
   end)
+  end_notice()
   return without_nulls(result), problem and words.capitalized(problem.message), vim.tbl_get(problem or {}, "data", "code")
 end
 

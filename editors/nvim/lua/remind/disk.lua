@@ -1,7 +1,7 @@
 -- The server writes a saved note on disk. These keep its buffer in step.
 local M = {}
 
-local function loaded_buffer(uri)
+function M.loaded_buffer(uri)
   local name = vim.uri_to_fname(uri)
   return vim.iter(vim.api.nvim_list_bufs()):find(
     function(buffer) return vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_name(buffer) == name end
@@ -9,12 +9,12 @@ local function loaded_buffer(uri)
 end
 
 local function is_modified(uri)
-  local buffer = loaded_buffer(uri)
+  local buffer = M.loaded_buffer(uri)
   return buffer ~= nil and vim.bo[buffer].modified
 end
 
 local function saved_buffers(uris)
-  return vim.iter(uris):filter(function(uri) return not is_modified(uri) end):map(loaded_buffer):totable()
+  return vim.iter(uris):filter(function(uri) return not is_modified(uri) end):map(M.loaded_buffer):totable()
 end
 
 --- Answers `remind/modified`.

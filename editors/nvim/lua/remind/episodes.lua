@@ -34,14 +34,14 @@ function M.recall(context, query, to_list)
   local result = context:in_own_workspace():call("recall", arguments)
   local found = vim.list_extend(result.concepts, result.episodes)
   local function cells(one)
-    return { one.episode_type or "concept", one.content or one.title }
+    return { one.episode_type or "concept", words.standing(one) .. (one.content or one.title) }
   end
   if #found == 0 then
     task.stop(("Nothing is remembered of “%s”."):format(query))
   elseif to_list then
     return ui.list("Recall: " .. query, found, function(one) return ("%-12s%s"):format(unpack(cells(one))) end)
   end
-  local chosen = ui.pick("Recall: " .. words.fit(query, 80), found, cells)
+  local chosen = ui.pick("Recall: " .. words.fit(query, 80), found, cells, ui.preview)
   ui.open(chosen)
   if chosen.node_id then
     context:call("fetchBatch", { node_ids = { chosen.node_id } })

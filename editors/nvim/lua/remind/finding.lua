@@ -1,4 +1,4 @@
--- The subcommands that lead to places: search, similar, related, cold, tree and today.
+-- The subcommands that lead to places: search, similar, related and tree.
 local nodes = require("remind.nodes")
 local task = require("remind.task")
 local ui = require("remind.ui")
@@ -26,12 +26,14 @@ function M.search(context, query, to_list)
   local hits, title = result.hits, titled("Search: " .. query, result)
   if #hits == 0 then
     task.stop(("Nothing matches “%s”."):format(query))
+  elseif hits[1].restore then
+    return require("remind.past").put_back_one(context, "Put back: " .. words.fit(query, 60), hits)
   elseif to_list then
-    return ui.list(title, hits, function(hit) return heat(hit) .. hit.snippet end)
+    return ui.list(title, hits, function(hit) return heat(hit) .. words.standing(hit) .. hit.snippet end)
   end
   local hit = ui.pick(title, hits, function(one)
-    return { words.place(one), words.heat(one), one.snippet }
-  end)
+    return { words.place(one), words.heat(one), words.standing(one) .. one.snippet }
+  end, ui.preview)
   if not hit.uri then
     return ui.show_text(context:call("fetch", { anchor = hit.id }).nodes[1].content)
   end
@@ -48,7 +50,7 @@ function M.similar(context, _, to_list)
   elseif to_list then
     return ui.list(title, result.hits, function(hit) return hit.snippet end)
   end
-  local hit = ui.pick(title, result.hits, function(one) return { words.place(one), one.snippet } end)
+  local hit = ui.pick(title, result.hits, function(one) return { words.place(one), one.snippet } end, ui.preview)
   if ui.pick(hit.title, { "Open it", "Insert " .. hit.link }, function(one) return { one } end) == "Open it" then
     return ui.open(hit)
   end
@@ -65,7 +67,7 @@ function M.related(context, direction)
     local how = ({ both = "to or from", ["in"] = "to", out = "from" })[direction]
     task.stop(("No link leads %s %s."):format(how, words.quoted(node)))
   end
-  ui.list("Related to " .. words.quoted(node), found, function(one) return heat(one) .. one.label end)
+  ui.list("Related to " .. words.quoted(node), found, function(one) return heat(one) .. words.standing(one) .. one.label end)
 end
 
 function M.tree(context, scope)
@@ -77,24 +79,9 @@ function M.tree(context, scope)
     task.stop(("This %s has nothing to list."):format(scope))
   end
   ui.list("Memory of this " .. scope, found, function(node)
-    local mark = (node.type == "heading" and "# " or "") .. node.label .. (node.revision and " (revised)" or "")
+    local mark = (node.type == "heading" and "# " or words.standing(node)) .. node.label .. (node.revision and " (revised)" or "")
     return ("%s%5d tok  %s%s"):format(heat(node), node.token_count, ("  "):rep(node.level), mark)
   end)
-end
-
-function M.cold(context, scope)
-  local found = context:call("editor.cold", { scope = scope, limit = LONGEST_LIST }).nodes
-  if #found == 0 then
-    task.stop(scope == "open" and "No open note has cold text. :Remind cold workspace looks further." or "Nothing has gone cold.")
-  end
-  ui.list("Cold text, largest first", found, function(node)
-    return ("%s%5d tok  %s"):format(heat(node), node.token_count, node.label)
-  end)
-end
-
-function M.today(context, date)
-  ui.leave_list() -- First, because the server opens the note too.
-  ui.open(context:outside_personal():call("daily", { date = date }))
 end
 
 return M

@@ -4,7 +4,7 @@ local name = require("remind.client").name
 local M = {}
 
 local PATIENCE_MS = 10000
-local INSTALL = "Run `pip install .` in a clone of remind-ls, or give setup() the program's path as `cmd`."
+local INSTALL = "Run `uv tool install .` or `pipx install .` in a clone of remind-ls, or give setup() its path as `cmd`."
 
 local function check_program(cmd)
   if type(cmd) ~= "table" then

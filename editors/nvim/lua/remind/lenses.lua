@@ -5,7 +5,12 @@ local Overlay = require("remind.overlay")
 local M = {}
 
 -- The first lens with such a command says something. The rest are only buttons.
-local TELLING = { "remind.editor.showBacklinks", "remind.editor.showRevision", "remind.openPersonal" }
+local TELLING = {
+  "remind.editor.showBacklinks",
+  "remind.editor.showRevision",
+  "remind.editor.openCold",
+  "remind.openPersonal",
+}
 
 local function request(uri)
   return "textDocument/codeLens", { textDocument = { uri = uri } }

@@ -7,8 +7,6 @@ local words = require("remind.words")
 
 local M = {}
 
-local DELETED_LISTED = 4000
-
 --- The lines of both sides: each note now and then, followed by what the plan does besides.
 local function sides_of(plan, untouched)
   local left, right = {}, {}
@@ -72,21 +70,15 @@ function M.bring_back(context, target)
   M.preview(context, { file = target.file, node_id = target.node_id }, target)
 end
 
-function M.restore(context)
-  local items = context:call("editor.deleted", { limit = DELETED_LISTED }).items
-  if #items == 0 then
-    task.stop("Nothing has been deleted.")
-  end
-  local chosen = ui.pick("Restore", items, function(item)
-    return { words.time(item.created_at), words.path(item.file, 32), item.kind, item.text }
-  end)
-  M.bring_back(context, chosen.restore)
-end
-
-function M.rollback(context, name)
+function M.rollback(context, name, _, time)
   name = name or ui.pick("Roll back", { "block", "note", "workspace" }, function(what) return { "This " .. what } end)
   local scope = versions.scope_at(context, name)
-  M.preview(context, scope, versions.pick(context, ("Roll the %s back to"):format(name), scope))
+  local version = time and context:call("editor.moment", { time = time })
+    or versions.pick(context, ("Roll the %s back to"):format(name), scope)
+  if version.snapshot_id == 0 then
+    task.stop("History begins after that time. :Remind show reads an older note from git.")
+  end
+  M.preview(context, scope, version)
 end
 
 return M

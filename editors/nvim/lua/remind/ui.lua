@@ -1,4 +1,5 @@
 -- Messages, questions and lists. Text from notes goes only through the API, never into an Ex command.
+local picker = require("remind.picker")
 local task = require("remind.task")
 local words = require("remind.words")
 
@@ -13,24 +14,31 @@ end
 
 --- Says what a command did, unless the change still waits in buffers with unsaved text.
 function M.done(message, result)
-  local unsaved = result.unsaved or {}
+  local unsaved, unchecked = result.unsaved or {}, result.unchecked or {}
+  local rest = #unchecked > 0 and (" Not changed, so check them: %s."):format(table.concat(unchecked, ", ")) or ""
   if #unsaved == 0 then
-    return M.say(message .. ".")
+    return M.say(message .. "." .. rest, rest ~= "" and vim.log.levels.WARN or nil)
   end
-  M.say(("Not on disk until you save %s."):format(table.concat(unsaved, ", ")), vim.log.levels.WARN)
+  M.say(("Not on disk until you save %s.%s"):format(table.concat(unsaved, ", "), rest), vim.log.levels.WARN)
 end
 
 --- Asks for one of `items`, which `cells` turns into columns. Dismissing the list ends the task.
-function M.pick(prompt, items, cells)
+---@param preview? fun(item: any): remind.Preview
+function M.pick(prompt, items, cells, preview)
   local lines = words.columns(vim.tbl_map(cells, items), WIDEST_COLUMN)
   local entries = {}
   for index, item in ipairs(items) do
-    entries[index] = { item = item, text = words.fit(lines[index], vim.o.columns - 6) }
+    local whole = lines[index]:gsub("%c+", " ")
+    entries[index] = { index = index, item = item, whole = whole, text = words.fit(whole, vim.o.columns - 6) }
   end
   vim.cmd.redraw()
-  local options = { prompt = prompt, kind = "remind", format_item = function(one) return one.text end }
-  local chosen = task.await(function(resume) vim.ui.select(entries, options, resume) end)
+  local chosen = picker.choose(prompt, entries, preview)
   return chosen and chosen.item or task.stop()
+end
+
+--- The preview of anything with a `uri`. A message has only its snippet.
+function M.preview(place)
+  return { uri = place.uri, line = place.line, text = not place.uri and place.snippet or nil }
 end
 
 function M.confirm(prompt, yes)
@@ -45,9 +53,9 @@ function M.input(prompt, is_optional)
   return text and (is_optional or vim.trim(text) ~= "") and text or task.stop()
 end
 
---- So that a note does not open in the quickfix window.
+--- So that a note does not open in the quickfix window, or in that of a page.
 function M.leave_list()
-  if vim.bo.buftype == "quickfix" then
+  if vim.bo.buftype == "quickfix" or vim.bo.filetype == "remind" then
     vim.cmd.wincmd("p")
   end
 end
@@ -55,6 +63,7 @@ end
 --- Goes to a node, or to anything else with a `uri`.
 function M.open(node)
   M.leave_list()
+  vim.cmd.stopinsert() -- A picker that follows another may end in Insert mode.
   local start = { line = (node.line or 1) - 1, character = 0 }
   local range = node.line and { start = start, ["end"] = start }
   vim.lsp.util.show_document({ uri = node.uri, range = range }, "utf-8", { focus = true })

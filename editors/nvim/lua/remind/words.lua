@@ -50,6 +50,11 @@ function M.heat(node)
   return node.pinned and "pinned" or ("%.2f°"):format(node.temperature)
 end
 
+--- Before an episode that may no longer hold.
+function M.standing(item)
+  return ({ replaced = "(replaced) ", earlier = "(earlier) " })[item.standing] or ""
+end
+
 --- A first word such as remind-ls or plan.md is a name, and keeps its case.
 function M.capitalized(text)
   return (text:gsub("^(%l)(%l*[ ,:;])", function(first, rest) return first:upper() .. rest end))

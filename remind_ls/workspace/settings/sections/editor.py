@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from remind_ls.text.moment import locale_named
 from remind_ls.workspace.settings import values
 from remind_ls.workspace.settings.sections.declaration import Section, setting
 from remind_ls.workspace.settings.sections.severities import Severities
@@ -12,6 +13,12 @@ def _wildcards(value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(pattern, str) for pattern in value):
         raise ValueError("a list of patterns")
     return tuple(value)
+
+
+def _locale(value: object) -> str:
+    name = value if isinstance(value, str) else ""
+    locale_named(name)
+    return name
 
 
 def _choice(meaning: str, *choices: str) -> Any:
@@ -35,7 +42,7 @@ class Links(Section):
         [], _wildcards, "Patterns with `*` and `?`. A link whose target, as it is written, fits one is never reported."
     )
     sites: tuple[SiteSetting, ...] = setting(
-        [], read_sites, "Overrides [what is guessed](sites.md#overriding-a-guess) about documentation sites."
+        [], read_sites, "Overrides [what is guessed](../sites.md#overriding-a-guess) about documentation sites."
     )
 
 
@@ -52,11 +59,26 @@ class Daily(Section):
         None, values.text, "Their names, in Moment's tokens; else Obsidian's, or `YYYY-MM-DD`."
     )
     template: str | None = setting(None, values.inner_path, "The note that a daily one starts from; else Obsidian's.")
+    locale: str | None = setting(
+        None, _locale, "The language and the weeks of dates in names and templates, such as `de`; else the vault's."
+    )
+
+
+class Weekly(Section):
+    folder: str | None = setting(None, values.inner_path, "Where weekly notes go; else as the vault is set.")
+    format: str | None = setting(None, values.text, "Their names; else the vault's, or `gggg-[W]ww`.")
+    template: str | None = setting(None, values.inner_path, "The note that they start from; else the vault's.")
+
+
+class Monthly(Section):
+    folder: str | None = setting(None, values.inner_path, "Where monthly notes go; else as the vault is set.")
+    format: str | None = setting(None, values.text, "Their names; else the vault's, or `YYYY-MM`.")
+    template: str | None = setting(None, values.inner_path, "The note that they start from; else the vault's.")
 
 
 class Display(Section):
     code_lens: bool = setting(True, values.boolean, "Show backlinks, pins and revisions above the text.", "editor")
-    temperature: bool = setting(False, values.boolean, "Show each node's temperature as an inlay hint.", "editor")
-    tokens: bool = setting(False, values.boolean, "Show each node's tokens as an inlay hint.", "editor")
+    temperature: bool = setting(False, values.boolean, "Show each block's temperature as an inlay hint.", "editor")
+    tokens: bool = setting(False, values.boolean, "Show each block's tokens as an inlay hint.", "editor")
     embeds: bool = setting(False, values.boolean, "Show the start of embedded text as an inlay hint.", "editor")
     completions: int = setting(50, values.count, "The most items in a completion list.", "editor")

@@ -23,14 +23,16 @@ class Compile(Section):
 
 class Temperature(Section):
     enabled: bool = setting(True, values.boolean, "Off stops cooling, hints and notices. Reads still warm.")
+    cold_after_days: int = setting(90, values.count, "A note is cold once it was not read or edited for so long.")
+    reading_time: float = setting("20s", values.duration, "A note that is in view this long counts as read.")
     tick_interval: float = setting("5m", values.interval, "How often a server moves the clock.")
-    decay_rate: float = setting(0.05, values.rate, "Heat is multiplied by exp(-rate × hours).")
+    decay_rate: float = setting(0.05, values.rate, "Temperature is multiplied by exp(-rate × hours).")
     access_boost: float = setting(0.15, values.fraction, "What one use adds.")
     hot_threshold: float = setting(0.5, values.fraction, "Hot from here up. Must exceed `cold_threshold`.")
     cold_threshold: float = setting(0.1, values.fraction, "Cold below this.")
-    notify_threshold: float = setting(0.1, values.fraction, "A cold node is announced once below this.")
-    summarize_rebound: float = setting(0.5, values.fraction, "Heat after `summarize` or `keepWarm`.")
-    cold_notify_limit: int = setting(50, values.count, "Nodes in one notice.")
+    notify_threshold: float = setting(0.1, values.fraction, "A cold block is announced once below this.")
+    summarize_rebound: float = setting(0.5, values.fraction, "The temperature after `summarize` or `keepWarm`.")
+    cold_notify_limit: int = setting(50, values.count, "Blocks in one notice.")
     cold_notify_ttl: float = setting("1h", values.duration, "Read for remindb's sake; notices do not repeat.")
 
 

@@ -25,7 +25,7 @@ def _model(value: object) -> str:
 
 class Search(Section):
     language: str = setting("english", _language, "The language whose endings are ignored, such as `german`.")
-    semantic: bool = setting(False, values.boolean, "Search by meaning too. Needs `remind-ls[semantic]`.", "user")
+    semantic: bool = setting(False, values.boolean, "Search by meaning too. Needs the `semantic` extra.", "user")
     model: str = setting(
         "Xenova/all-MiniLM-L6-v2", _model, "The ONNX embedding model: its name on Hugging Face, or a folder.", "user"
     )

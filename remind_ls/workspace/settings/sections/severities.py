@@ -42,7 +42,10 @@ class Severities(Section):
         "warning", _SEVERITY, "A no-break space after `#`, which makes it no heading.", "editor"
     )
     private_flag: str = setting(
-        "warning", _SEVERITY, "A `private: true` that is misplaced or misspelled. It counts all the same.", "editor"
+        "warning",
+        _SEVERITY,
+        "A `private: true` that is misplaced, mistyped or oddly written. It still counts.",
+        "editor",
     )
     private_origin: str = setting(
         "information", _SEVERITY, "A note that is private as it was moved or copied from a private one.", "editor"
@@ -52,6 +55,12 @@ class Severities(Section):
     )
     stale_note: str = setting(
         "information", _SEVERITY, "With `check --stale`: a linked file changed in git after the note.", "editor"
+    )
+    changed_code: str = setting(
+        "information", _SEVERITY, "An episode about a file or symbol that has changed or gone since.", "editor"
+    )
+    damaged_record: str = setting(
+        "warning", _SEVERITY, "A record of a change to a shared episode that can no longer be read.", "editor"
     )
     malformed_file: str = setting(
         "hint", _SEVERITY, "With `check`: an HTML or data file that is not valid in its format.", "editor"

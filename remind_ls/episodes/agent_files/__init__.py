@@ -1,0 +1,1 @@
+"""Import the Markdown in which coding agents keep their rules and memories."""

@@ -1,0 +1,1 @@
+"""The properties in a note's front matter: their typed values, and their rows in the index."""
