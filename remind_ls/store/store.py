@@ -181,7 +181,7 @@ class Store(Table):
 
     def damaged_histories(self) -> list[str]:
         """The paths of the files whose past cannot all be read. It unpacks everything."""
-        return sorted(map(self.files.path, self.versions.damaged_files() | Packs(self._db).damaged_files()))
+        return sorted(map(self.files.path, self.versions.damaged_files() | self.history.files_with_damaged_texts()))
 
     @property
     def is_busy(self) -> bool:

@@ -164,9 +164,11 @@ class Concepts(Table):
     def once_holding(self, folder: str, text: str) -> list[str]:
         """The notes in a folder in which a node has this text, or had it."""
         return self._values(
-            f"""SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND id IN (
-                   SELECT file_id FROM nodes WHERE instr(content, ?2)
-                   UNION SELECT file_id FROM changes WHERE instr({OLD_TEXT}, ?2))""",
+            f"""WITH notes AS (SELECT id, path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0')
+                SELECT path FROM notes WHERE id IN (
+                    SELECT file_id FROM nodes WHERE instr(content, ?2) UNION
+                    SELECT file_id FROM changes WHERE iif(file_id IN (SELECT id FROM notes), instr({OLD_TEXT}, ?2), 0))
+                ORDER BY path""",
             folder,
             text,
         )

@@ -22,7 +22,8 @@ class UnreadableError(RemindError):
     """Stored bytes are not those that were written. SQLite's own checks do not look inside a value."""
 
     def __init__(self) -> None:
-        super().__init__("a part of history is damaged; `doctor` names the files, and `restore` puts a backup back")
+        cures = "`restore` puts a backup back, and `purge` erases a file's history"
+        super().__init__(f"a part of history is damaged; `doctor` names the files, {cures}")
 
 
 def pack(data: bytes) -> bytes:

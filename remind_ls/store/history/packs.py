@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 
 from xxhash import xxh3_64_digest
 
-from remind_ls.store.connection import EACH, Table, add_function, each
+from remind_ls.store.connection import Table, add_function
 from remind_ls.store.history import deltas
 
 OLD_TEXT = """iif(pack_id IS NULL, inline_text,
@@ -70,7 +70,14 @@ class Packs(Table):
         """Take out the texts whose changes were deleted. Call it in the transaction that deletes them."""
         # The latest first, so that a delta which goes too is not made anew.
         for pack_id, file_id in self._rows("SELECT id, file_id FROM packs WHERE id IN spoiled_packs ORDER BY id DESC"):
-            old = self._read(pack_id)
+            query = "SELECT id FROM packs WHERE file_id = ? AND base_id = ? ORDER BY id"
+            later_ids = self._values(query, file_id, pack_id)
+            try:
+                old = self._read(pack_id)
+            except deltas.UnreadableError:  # The text to be erased cannot be picked out, so all of it goes.
+                for damaged_id in (pack_id, *later_ids):
+                    self._empty(damaged_id)
+                continue
             if used := self._rows("SELECT pack_start, pack_end FROM changes WHERE pack_id = ?", pack_id):
                 left = bytearray(len(old))  # Zeros keep the other texts in their places, and compress to nothing.
                 for start, end in used:
@@ -78,21 +85,32 @@ class Packs(Table):
                 self._store(pack_id, file_id, bytes(left))
             else:
                 self._rows("DELETE FROM packs WHERE id = ?", pack_id)
-            query = "SELECT id FROM packs WHERE file_id = ? AND base_id = ? ORDER BY id"
-            for later_id in self._values(query, file_id, pack_id):
-                delta = self._value("SELECT data FROM packs WHERE id = ?", later_id)
-                self._store(later_id, file_id, deltas.apply_delta(delta, old))
+            for later_id in later_ids:
+                self._store_anew(later_id, file_id, old)
         self._rows("DELETE FROM spoiled_packs")
 
-    def damaged_files(self) -> set[int]:
-        """The ids of those with an old text in a pack that cannot be read."""
+    def damaged(self) -> list[int]:
+        """The ids of those that cannot be read. It unpacks them all."""
         damaged = []
         for pack_id in self._values("SELECT id FROM packs ORDER BY file_id, id"):
             try:
                 self._read(pack_id)
             except deltas.UnreadableError:
                 damaged.append(pack_id)
-        return set(self._values(f"SELECT file_id FROM changes WHERE pack_id IN {EACH}", each(damaged)))
+        return damaged
+
+    def _store_anew(self, pack_id: int, file_id: int, old_base: bytes) -> None:
+        """For a delta from a pack that has just been changed or deleted."""
+        digest, delta = self._rows("SELECT digest, data FROM packs WHERE id = ?", pack_id)[0]
+        try:
+            self._store(pack_id, file_id, _checked(deltas.apply_delta(delta, old_base), digest))
+        except deltas.UnreadableError:
+            self._empty(pack_id)
+
+    def _empty(self, pack_id: int) -> None:
+        """For a damaged pack. While changes name it, its row stays, so that they read as damaged and not as blank."""
+        self._rows("UPDATE packs SET base_id = NULL, data = x'' WHERE id = ?", pack_id)
+        self._rows("DELETE FROM packs WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM changes WHERE pack_id = ?1)", pack_id)
 
     def _store(self, pack_id: int, file_id: int, data: bytes) -> None:
         base_id, packed = None, deltas.pack(data)
@@ -117,10 +135,15 @@ class Packs(Table):
         data = self._open.pop(digest, None)
         if data is None:
             base_id, packed = self._rows("SELECT base_id, data FROM packs WHERE id = ?", pack_id)[0]
-            data = deltas.apply_delta(packed, self._read(base_id)) if base_id else deltas.unpack(packed)
-            if xxh3_64_digest(data) != digest:
-                raise deltas.UnreadableError
+            unpacked = deltas.apply_delta(packed, self._read(base_id)) if base_id else deltas.unpack(packed)
+            data = _checked(unpacked, digest)
             while len(self._open) >= _LEAST_KEPT_OPEN and sum(map(len, self._open.values())) > _BYTES_KEPT_OPEN:
                 del self._open[next(iter(self._open))]
         self._open[digest] = data
         return data
+
+
+def _checked(data: bytes, digest: bytes) -> bytes:
+    if xxh3_64_digest(data) != digest:
+        raise deltas.UnreadableError
+    return data

@@ -258,8 +258,17 @@ class History(Table):
         )
         return (PastText(*row) for row in rows if row[4])
 
-    def old_texts_holding(self, text: str) -> list[str]:
-        return self._values(f"SELECT DISTINCT {OLD_TEXT} FROM changes WHERE instr({OLD_TEXT}, ?)", text)
+    def old_texts_holding(self, text: str, *, skip_damaged: bool = False) -> list[str]:
+        skipped = Packs(self._db).damaged() if skip_damaged else []
+        return self._values(
+            f"SELECT DISTINCT {OLD_TEXT} FROM changes WHERE iif(pack_id IN {EACH}, 0, instr({OLD_TEXT}, ?))",
+            *(each(skipped), text),
+        )
+
+    def files_with_damaged_texts(self) -> set[int]:
+        """The ids of those with an old text that cannot be read."""
+        damaged = Packs(self._db).damaged()
+        return set(self._values(f"SELECT file_id FROM changes WHERE pack_id IN {EACH}", each(damaged)))
 
     def of_node(self, node_key: int, limit: int = -1, hidden_history: HiddenHistory | None = None) -> list[Change]:
         """A node's latest changes, oldest first."""

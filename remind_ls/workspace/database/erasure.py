@@ -10,10 +10,12 @@ from typing import TypeVar
 
 from remind_ls.errors import RemindError
 from remind_ls.store.connection import inspect_database
+from remind_ls.store.history.deltas import UnreadableError
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.workspace.compile.compiler import catch_up
 from remind_ls.workspace.compile.overrides import refresh_overrides
 from remind_ls.workspace.database.backups import backups_elsewhere, backups_of, checked_copy
+from remind_ls.workspace.files.batch import read_bytes
 from remind_ls.workspace.locations import beside, digests_folder
 from remind_ls.workspace.privacy.ingested_episodes import keep_times_of_withdrawn
 from remind_ls.workspace.workspace import Workspace
@@ -91,7 +93,10 @@ def _erase_file(workspace: Workspace, path: str) -> None:
     file = store.files.get(path)
     if file is None:
         return
-    latest = store.versions.at(file.id, store.history.head_id())
+    try:
+        latest = store.versions.at(file.id, store.history.head_id())
+    except UnreadableError:
+        latest = read_bytes(workspace, path)
     store.erasure.file(file.id)
     refresh_overrides(store, workspace.tokens, {path: file.id})
     if file.present and latest is not None and content_hash(latest) == file.hash:

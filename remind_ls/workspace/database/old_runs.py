@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 
+from remind_ls.store.history.deltas import UnreadableError
 from remind_ls.store.store import Store
 
 _THINNED_UNTIL = "thinned until"
@@ -16,7 +18,7 @@ _LOST_LETTERS = 20
 def thin_runs(store: Store, ended_before: float) -> None:
     for first, last in store.history.long_runs(ended_before):
         if last > (store.get(_THINNED_UNTIL) or 0):
-            with store.writing():
+            with suppress(UnreadableError), store.writing():  # A damaged run stays as it is.
                 previous = first - 1
                 for kept in sorted(_saves_to_keep(store, first, last)):
                     store.erasure.squash(previous, kept)

@@ -13,10 +13,11 @@ INGESTED = "triage_density"
 _ERASED_KEY = "erased ingested episodes"
 
 
-def withdrawn_episodes(store: Store, hidden: Sequence[int]) -> Iterator[EpisodeEntry]:
+def withdrawn_episodes(store: Store, hidden: Sequence[int], *, skip_damaged: bool = False) -> Iterator[EpisodeEntry]:
     """Those that are deleted or in one of the hidden files, and those that only history still has."""
     shown = store.episodes.live_ids(hidden)
-    texts = {*store.episodes.sources_holding(INGESTED), *store.history.old_texts_holding(INGESTED)}
+    old_texts = store.history.old_texts_holding(INGESTED, skip_damaged=skip_damaged)
+    texts = {*store.episodes.sources_holding(INGESTED), *old_texts}
     # Parsing is slow, and most of these episodes are still shown.
     doubtful = [text for text in texts if not shown.issuperset(re.findall(r" \^([0-9A-Za-z-]{8,})", text) or [""])]
     for entry in entries_of(doubtful):
@@ -32,7 +33,8 @@ def entries_of(texts: Iterable[str]) -> Iterator[EpisodeEntry]:
 
 def keep_times_of_withdrawn(store: Store) -> None:
     """Call before history is erased, which may be the last to know of them. No text is kept."""
-    times = {entry.id: entry.created.timestamp() for entry in withdrawn_episodes(store, [])}
+    withdrawn = withdrawn_episodes(store, [], skip_damaged=True)  # Erasing is the way out of damage.
+    times = {entry.id: entry.created.timestamp() for entry in withdrawn}
     if times:
         store.set(_ERASED_KEY, json.dumps(kept_times(store) | times))
 

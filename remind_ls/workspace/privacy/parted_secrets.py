@@ -12,6 +12,7 @@ from functools import partial
 from textwrap import indent
 from typing import NamedTuple
 
+from remind_ls.store.history.deltas import UnreadableError
 from remind_ls.store.store import Store
 from remind_ls.syntax.file_formats import FileFormat, derived_format
 from remind_ls.syntax.formats.toon_header import plain_data
@@ -75,11 +76,11 @@ class _HistoryReader:
 
     def _learn(self, store: Store, after: int, until: int) -> None:
         changed = list(store.versions.changed(after, until).values()) if after else None
-        # SQLite folds only ASCII, and a first letter may be a capital.
-        words = [stem if stem[0].isascii() or len(stem) < 6 else stem[1:] for stem in STEMS]
-        file_ids = {
-            file_id for file_id, caption in store.file_summaries.captions(words, changed) if names_a_secret(caption)
-        }
+        try:
+            file_ids = _files_naming_a_secret(store, changed)
+        except UnreadableError:  # A caption that cannot be read may name one.
+            damaged = store.history.files_with_damaged_texts()
+            file_ids = damaged | _files_naming_a_secret(store, list(set(changed or store.files.paths()) - damaged))
         lines = {line: set(spans) for line, spans in self._lines.items()}
         with_words = set(self._secrets.paths)
         for file_id in file_ids:
@@ -95,6 +96,12 @@ class _HistoryReader:
             self._lines = lines
             self._secrets = PartedSecrets(_shape_of(lines, are_words=False), _shape_of(lines, are_words=True))
         self._secrets = self._secrets._replace(paths=frozenset(with_words))
+
+
+def _files_naming_a_secret(store: Store, among: list[int] | None) -> set[int]:
+    # SQLite folds only ASCII, and a first letter may be a capital.
+    words = [stem if stem[0].isascii() or len(stem) < 6 else stem[1:] for stem in STEMS]
+    return {file_id for file_id, caption in store.file_summaries.captions(words, among) if names_a_secret(caption)}
 
 
 def _is_word(line: str, span: Span) -> bool:
