@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from remind_ls.history.moments import Moment
-from remind_ls.syntax.markdown.mistyped_flag import mistyped_keys
+from remind_ls.syntax.markdown.mistyped_keys import mistyped_keys
 from remind_ls.syntax.markdown.private_flag import says_private
 from remind_ls.text.encoding import read_text
 from remind_ls.verbs.edits import source_of

@@ -10,7 +10,7 @@ from remind_ls.store.history.packs import OLD_TEXT
 from remind_ls.store.search.words import SIZE_BITS, WAITING_FROM
 from remind_ls.syntax.markdown.blocks import content_hash
 from remind_ls.syntax.markdown.marks import Place
-from remind_ls.syntax.markdown.mistyped_flag import mistyped_keys
+from remind_ls.syntax.markdown.mistyped_keys import KEY_PIECES, mistyped_keys
 from remind_ls.syntax.markdown.outline import Outline
 
 
@@ -100,19 +100,18 @@ class Files(Table):
 
         Code counts only where no text above it can have introduced an example.
         """
+        has_piece = " OR ".join(f"content LIKE '%{piece}%'" for piece in KEY_PIECES)
         return self._rows(
             f"""SELECT f.id, path, line, content FROM (
-                    SELECT rowid >> {SIZE_BITS} AS found FROM words WHERE words MATCH 'private OR isprivate' UNION
-                    SELECT key FROM nodes WHERE key >= {WAITING_FROM} AND content LIKE '%private%' UNION
+                    SELECT doc >> {SIZE_BITS} AS found FROM word_uses WHERE term IN {EACH} UNION
+                    SELECT key FROM nodes WHERE key >= {WAITING_FROM} AND ({has_piece}) UNION
                     SELECT key FROM nodes INDEXED BY nodes_maybe_private
-                    WHERE line <= 2 AND instr(lower(content), 'private') UNION
-                    SELECT top.key FROM properties p CROSS JOIN nodes top ON top.file_id = p.file_id
-                    WHERE p.key IN {EACH} AND top.removed_at IS NULL AND top.line = 0)
+                    WHERE line <= 2 AND instr(lower(content), 'private'))
                 CROSS JOIN nodes n ON key = found CROSS JOIN files f ON f.id = file_id
                 WHERE removed_at IS NULL AND (type != 'code' OR NOT EXISTS (
                     SELECT 1 FROM nodes above WHERE above.file_id = f.id AND above.removed_at IS NULL
                     AND above.line < n.line AND above.type NOT IN ('heading', 'preamble')))""",
-            each(mistyped_keys()),
+            each(["private", "isprivate", *mistyped_keys()]),
         )
 
     def unread(self) -> list[tuple[int, str]]:

@@ -2,13 +2,15 @@
 
 A slip in the front matter must not publish a note. So a line that holds nothing but the flag counts wherever it
 stands, unless it is in code, in the middle of a sentence, in a list item, or nested under another key.
+A key that is one letter off counts wherever the right one does, if its value says yes.
 """
 
 import re
 from typing import NamedTuple
 
 from remind_ls.syntax.markdown.front_matter import front_matter_height
-from remind_ls.syntax.markdown.mistyped_flag import find_mistyped_flag
+from remind_ls.syntax.markdown.mistyped_keys import KEY_PIECES, mistyped_keys
+from remind_ls.text.patterns import lazy_regex
 
 PRIVATE_FRONT_MATTER = "---\nprivate: true\n---\n\n"
 
@@ -43,6 +45,10 @@ _IN_FRONT_MATTER = rf"(?im){_FLAG}|{_DOUBTFUL_FLAG}|{_MISTYPED_FLAG}"
 # Behind a bullet, or behind the plain value of the key above, whose line break was lost.
 _AFTER_A_SLIP = rf"(?im)(?:[-*]|[\w-]++: [^\n:\"'\[{{#]{{1,200}}?) {_FLAG}{_SPACE}*+$"
 _ELSEWHERE = rf"(?im)(?:{_OPENING}{_FLAG}|{{.{{0,500}}?\b{_FLAG}.{{0,500}}}})(?={_END})"
+# No word follows the value, except the next key of front matter that has become one line.
+_ENDS_VALUE = r"(?!(?:[ \t]++|[./-])\w)|[ \t]++[\w-]++:\s"
+_WORD_SAYING_YES = rf"(?i)(?<![^\W_])[a-z]{{6,8}}+(?=[\W_]{{1,40}}?(?:bool\s++)?{_YES}(?:{_ENDS_VALUE}))"
+_KEY_PIECE = lazy_regex("|".join(KEY_PIECES).replace("_", "."))
 _AS_YAML_OR_TOML = r"""(?i)["']?private["']?[ \t]*(?::\s+(?:- +|\[|!!bool +)?|=[ \t]*)["']?(?:true|yes|on|y|1)"""
 _AS_JSON = r"""(?i)["']?private["']?\s*:\s*["']?(?:true|yes|on|y|1)["']?\s*$"""
 _CODE_INDENT = 4
@@ -65,6 +71,7 @@ def says_private(text: str, *, starts_note: bool = True) -> bool:
 
 def page_says_private(text: str) -> bool:
     """For a paragraph of an HTML page, in which front matter has become one line."""
+    text = _respelled(text, _mistyped_keys_in(text))
     fence = re.search(r"(?:^|\s)(?:---|\+\+\+)\s", text)
     if fence is None:
         return False
@@ -75,16 +82,52 @@ def page_says_private(text: str) -> bool:
 
 def find_flag(text: str, *, starts_note: bool = True) -> PrivateFlag | None:
     """`text` is a whole note or one block of it."""
-    flag = _flag_with_the_right_key(text, starts_note) if "private" in text.lower() else None
-    if flag is None and starts_note and (entry := find_mistyped_flag(text)):
-        key_start = text.rindex(entry.key, 0, entry.start)
-        return PrivateFlag(key_start, key_start + len(entry.key), is_proper=False)
-    return flag
+    lowered = text.lower()
+    if not _has_key_piece(lowered):
+        return None
+    flag = _flag_with_the_right_key(text, starts_note) if "private" in lowered else None
+    return flag or _flag_with_a_mistyped_key(text, starts_note)
 
 
 def may_say_private(text: str) -> bool:
-    """A quick test, which any block that makes its note or page private passes."""
-    return "private" in text.lower() or find_mistyped_flag(text) is not None
+    """A quick test, which any block that makes its note or page private passes.
+
+    History stores the answer in `changes.maybe_private`, so a wider test needs a migration that marks them again.
+    """
+    return "private" in text.lower() or bool(_mistyped_keys_in(text))
+
+
+def _has_key_piece(lowered: str) -> bool:
+    # Every block is asked as a note is typed, and `in` is many times faster than the pattern.
+    return ("pri" in lowered or "vate" in lowered or "viate" in lowered) and _KEY_PIECE.search(lowered) is not None
+
+
+def _mistyped_keys_in(text: str) -> list[re.Match[str]]:
+    """Only those that say yes, since some are words of other languages, as in `Privat: 030 1234`."""
+    if not _has_key_piece(text.lower()):
+        return []
+    return [word for word in re.finditer(_WORD_SAYING_YES, text) if word[0].lower() in mistyped_keys()]
+
+
+def _respelled(text: str, keys: list[re.Match[str]]) -> str:
+    parts, end = [], 0
+    for key in keys:
+        parts += [text[end : key.start()], "private"]
+        end = key.end()
+    return "".join(parts) + text[end:]
+
+
+def _flag_with_a_mistyped_key(text: str, starts_note: bool) -> PrivateFlag | None:
+    keys = _mistyped_keys_in(text)
+    respelled = _respelled(text, keys)
+    flag = _flag_with_the_right_key(respelled, starts_note) if keys else None
+    if flag is None:
+        return None
+    # Respelling shifts the text, but not its lines.
+    lines_above = text.split("\n")[: respelled.count("\n", 0, flag.start)]
+    line_start = sum(len(line) + 1 for line in lines_above)
+    key = next((key for key in keys if key.start() >= line_start), keys[-1])
+    return PrivateFlag(*key.span(), is_proper=False)
 
 
 def _flag_with_the_right_key(text: str, starts_note: bool) -> PrivateFlag | None:

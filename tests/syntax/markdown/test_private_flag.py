@@ -76,3 +76,14 @@ def test_a_doubtful_value_counts_in_misplaced_front_matter_but_not_in_prose():
     assert not says_private('---\n{"private": false, "a": 1}\n---')
     assert not says_private("Access\n\n---\nPrivate: only the class can see it.")
     assert not says_private("Access\n\nprivate: only the class can see it")
+
+
+def test_the_mistyped_key_that_counts_is_the_one_pointed_out():
+    text = "```\nprivat: true\nprivat: true\n```\n\nPrivatte: yes\n\n`pirvate: true`"
+    flag = find_flag(text)
+    assert text[flag.start : flag.end] == "Privatte" and not flag.is_proper
+
+
+@pytest.mark.parametrize("value", ["1 Zimmer", "1/2", "030 1234", "on request", "Haus"])
+def test_a_mistyped_key_counts_only_if_it_says_yes(value):
+    assert not says_private(f"---\nPrivat: {value}\n---")

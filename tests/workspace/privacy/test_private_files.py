@@ -3,6 +3,8 @@
 import pytest
 
 from remind_ls import RemindError
+from remind_ls.syntax.markdown.mistyped_keys import mistyped_keys
+from remind_ls.workspace.privacy.private_files import read_flags
 from tests.support.seen import as_agent, seen
 
 SLIPS = {
@@ -162,6 +164,10 @@ MISTYPED = {
     "below a broken entry": "---\ntags: [a\nrivate: true\n---\n",
     "saved on Windows": "\ufeff---\r\ntitle: Diary\r\nprivat: true\r\n---\r\n",
     "toml": '+++\ntitle = "Diary"\nprivat = true\n+++\n',
+    "indented toml": '+++\ntitle = "Diary"\n  privat = True # mine\n+++\n',
+    "below a template's variable": "---\n{{date}}\nprivat: true\n---\n",
+    "above a broken entry": "---\na: b\nprivat: true # mine\ntitle:Diary\n---\n",
+    "json": '---\n{\n  "privat": true, "a": 1\n}\n---\n',
 }
 
 
@@ -173,6 +179,50 @@ def test_a_mistyped_key_hides_the_note_and_its_past_and_is_pointed_out(vault, op
     (vault.root / "hush.md").unlink()
     vault.save({"a.md": "Now for all.\n"})
     assert "hush" not in seen(vault) and "now for all" in seen(vault)
+
+
+SLIPS_SAYING_YES = {name: opening for name, opening in SLIPS.items() if "true" in opening}
+
+
+@pytest.mark.parametrize("opening", SLIPS_SAYING_YES.values(), ids=SLIPS_SAYING_YES)
+def test_a_mistyped_key_counts_with_any_other_slip(vault, opening):
+    vault.save({"a.md": opening.replace("private", "pirvate") + "\nHush words.\n"})
+    assert "hush" not in seen(vault)
+    assert problems(vault) == [("private-flag", opening[: opening.index("private")].count("\n") + 1)]
+
+    vault.save({"a.md": "Now for all.\n"})
+    assert "hush" not in seen(vault) and "now for all" in seen(vault)
+
+
+@pytest.mark.parametrize("text", MENTIONS)
+def test_a_mention_with_a_mistyped_key_is_a_mention(vault, text):
+    vault.save({"a.md": text.replace("private", "privat") + "\nShared words.\n"})
+    assert "shared words" in seen(vault)
+
+
+@pytest.mark.parametrize("entries", ["privat: true", "privat: true\ntitle: A"])
+def test_a_page_with_a_mistyped_key_is_hidden(vault, entries):
+    vault.save({"a.html": f"---\n{entries}\n---\n<p>Hush</p>", "b.md": "B.\n"})
+    assert "hush" not in seen(vault)
+
+
+def test_a_mistyped_key_is_found_in_a_database_that_has_just_been_upgraded(vault):
+    vault.save({"a.md": MISTYPED["left out"] + "\nHush words.\n"})
+    store = vault.workspace.store
+    with store.writing():
+        store._rows("DELETE FROM properties")  # Format 1 has none, and they come with the next compile.
+    assert list(read_flags(store).private) == ["a.md"]
+
+
+def test_every_mistyped_key_is_found_before_and_after_its_words_are_indexed(vault):
+    vault.save({f"{key}.md": f"Words.\n\nMore.\n\n{key}: true\n" for key in mistyped_keys()})
+    store = vault.workspace.store
+    assert len(read_flags(store).private) == len(mistyped_keys())
+    with store.writing():  # As in an editor's first compile.
+        store.words.clear()
+        store.set("words wait from", 0)
+    assert store.words.any_waiting()
+    assert len(read_flags(store).private) == len(mistyped_keys())
 
 
 def test_a_personal_note_with_a_mistyped_key_is_not_injected(vault, home):
