@@ -72,6 +72,7 @@ def test_memory_reaches_the_model_and_its_call_and_turn_reach_memory(kind, way, 
             ("user", str(moved.root)),
         ]
         assert len({each["conversation"] for each in turn}) == 1
+        monkeypatch.setenv("PATH", agent.environment["PATH"])  # The plugin finds the program there.
         (check,) = (each for each in moved.memory.doctor()["checks"] if each["name"] == "agents")
         assert check["status"] == "pass" and check["detail"].startswith(agent.name)
     finally:
