@@ -191,6 +191,7 @@ export function writersDay(step) {
     await user.press("Control+s");
     await user.rowButton("Cold", "trays.md", "Link to It from a Similar Note");
     await sees(() => user.file("frames.md"), /\[\[trays\]\]/);
+    await sees(() => user.rows("Cold"), /^seedlings[^,]*,pots[^,]*$/); // A redraw would swallow the next click.
     await user.rowButton("Cold", "pots.md", "Archive");
     await sees(() => exists("archive/pots.md"));
     await user.open("seedlings.md");
