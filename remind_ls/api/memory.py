@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from remind_ls.episodes.ingest import IngestResult
     from remind_ls.episodes.listings import ConceptList
     from remind_ls.episodes.listings import InspectedConcept
-    from remind_ls.episodes.listings import ShownEpisodes
     from remind_ls.episodes.listings import StatsResult
     from remind_ls.episodes.recall import RecallResult
     from remind_ls.episodes.remember import RememberResult
@@ -412,7 +411,7 @@ class Memory(MemoryBase):
         start_date: str | None = None,
         end_date: str | None = None,
         limit: int = 10,
-    ) -> ShownEpisodes:
+    ) -> EpisodeList:
         """The latest episodes. An `end_date` without a time includes its day."""
 
     @calls_verb

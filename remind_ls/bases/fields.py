@@ -6,8 +6,9 @@ from datetime import date
 
 from remind_ls.bases.errors import MisfitError
 from remind_ls.bases.times import MILLISECONDS_IN, Duration, Elapsed, in_unit, moment_of
-from remind_ls.bases.values import FileValue, LinkValue, This, Value, described, member
+from remind_ls.bases.values import FileValue, LinkValue, This, Value, described
 from remind_ls.bases.vault import Vault
+from remind_ls.syntax.properties.values import property_named
 
 FILE_FIELDS: dict[str, Callable[[Vault, FileValue], Value]] = {
     "backlinks": lambda vault, file: list(vault.backlinks(file.path)),
@@ -40,7 +41,7 @@ def field_of(vault: Vault, owner: Value, name: str) -> Value:
         case FileValue() if name in FILE_FIELDS:
             return FILE_FIELDS[name](vault, owner)
         case dict():
-            return member(owner, name)
+            return property_named(owner, name)
         case str() | list() | LinkValue() if name == "length":
             return float(len(owner.target if isinstance(owner, LinkValue) else owner))
         case date() if name in _DATE_FIELDS:

@@ -1,6 +1,5 @@
 """Dates and durations. A `date` is a day and a `datetime` a moment, both in local time."""
 
-import calendar
 import math
 import re
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Self
 
 from remind_ls.bases.errors import MisfitError
 from remind_ls.syntax.properties import values as properties
+from remind_ls.text.dates import moved
 from remind_ls.text.moment import format_date
 
 DAY = 86_400_000
@@ -129,8 +129,7 @@ def shifted(day: date, by: Duration) -> date:
 
 
 def _months_later(moment: datetime, months: int) -> datetime:
-    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
-    return moment.replace(year, month + 1, min(moment.day, calendar.monthrange(year, month + 1)[1]))
+    return datetime.combine(moved(moment, months, "month"), moment.timetz())
 
 
 def roughly(milliseconds: float) -> str:

@@ -108,14 +108,6 @@ def tag_key(name: str) -> str:
     return fold(name.removeprefix("#"))
 
 
-def member(values: dict[str, Value], name: str) -> Value:
-    """Obsidian ignores the case of a property's name."""
-    if name in values:
-        return values[name]
-    wanted = fold(name)
-    return next((value for key, value in values.items() if fold(key) == wanted), None)
-
-
 def text_of(value: Value) -> str:
     match value:
         case str():

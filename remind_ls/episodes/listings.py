@@ -6,7 +6,7 @@ from remind_ls.admin import overview
 from remind_ls.episodes.concepts.update import describe_concept
 from remind_ls.episodes.entities import entity_rows
 from remind_ls.episodes.locks import is_under_way
-from remind_ls.episodes.results import ShownConcept, ShownEpisode
+from remind_ls.episodes.results import EpisodeList, ShownConcept, ShownEpisode
 from remind_ls.episodes.shown import describe_episodes, standings_of_sources, with_standing
 from remind_ls.episodes.storage.reader import (
     StoredConcept,
@@ -24,10 +24,6 @@ from remind_ls.verbs.session import Session
 from remind_ls.verbs.times import period_of
 
 RECALLS = "recalls"
-
-
-class ShownEpisodes(TypedDict):
-    episodes: list[ShownEpisode]
 
 
 class ConceptList(TypedDict):
@@ -74,7 +70,7 @@ def list_episodes(
     start_date: str | None = None,
     end_date: str | None = None,
     limit: int = 10,
-) -> ShownEpisodes:
+) -> EpisodeList:
     """The latest episodes. An `end_date` without a time includes its day."""
     since = period_of(session, "start_date", start_date).start if start_date else None
     until = period_of(session, "end_date", end_date).end if end_date else None

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from copy import copy
 from itertools import accumulate
 from os.path import commonprefix
 from typing import NamedTuple
@@ -42,10 +43,11 @@ class _Edit(NamedTuple):
 class _Source:
     """One use of a note. Each has labels of its own, as two notes may both have a `[^1]`."""
 
-    def __init__(self, path: str, note: Note, text: str, label_suffix: str) -> None:
-        self.path, self.note, self.text, self.label_suffix = path, note, text, label_suffix
+    def __init__(self, path: str, note: Note, text: str) -> None:
+        self.path, self.note, self.text, self.label_suffix = path, note, text, ""
         self.lines = Text.of(text)
         self._line_starts = [0, *accumulate(len(line) + 1 for line in self.lines.lines)]
+        self.hidden_parts = list(_hidden_parts(self))
 
     def offset(self, point: Point) -> int:
         return self._line_starts[point.line] + point.column
@@ -66,6 +68,7 @@ class Expansion:
         self._catalog = PastCatalog(past)
         self._resolver = Resolver(self._catalog)
         self._path = path
+        self._sources: dict[str, _Source] = {}
         self._open: list[tuple[str, Span]] = []
         """The embeds that are being expanded."""
         self._definitions: list[str] = []
@@ -79,13 +82,17 @@ class Expansion:
         return "\n\n".join([body.strip("\n"), *self._definitions]) + "\n"
 
     def _source(self, path: str, label_suffix: str) -> _Source:
-        note, text = self._catalog.note(path), self._catalog.past.text(path)
-        assert note is not None and text is not None
-        return _Source(path, note, text, label_suffix)
+        if path not in self._sources:
+            note, text = self._catalog.note(path), self._catalog.past.text(path)
+            assert note is not None and text is not None
+            self._sources[path] = _Source(path, note, text)
+        source = copy(self._sources[path])
+        source.label_suffix = label_suffix
+        return source
 
     def _converted(self, source: _Source, span: Span) -> str:
         done, end = source.offset(span.start), source.offset(span.end)
-        edits = list(_hidden_parts(source))
+        edits = list(source.hidden_parts)
         for found in source.note.links:
             if within(source.note.link_span(found), span) and not source.note.enclosed(
                 "%%", found.block, found.link.start
@@ -114,7 +121,7 @@ class Expansion:
         target = self._resolver.resolve(destination, source.path)
         is_embed = link.embed and link.style != "html" and (target is None or is_note(target.path))
         body = self._embedded(source, found, target) if is_embed and not _PICTURE.search(destination.name) else None
-        if body is not None and _is_phrase(body) and block.type in ("table", "heading"):
+        if body is not None and block.type in ("table", "heading") and _is_phrase(body):
             yield _Edit(start, end, re.sub(r"(?<!\\)\|", r"\|", body.replace("\n", " ")))
         elif body is not None and block.type not in ("table", "heading"):
             yield _placed(source, start, end, body)

@@ -115,7 +115,7 @@ def revert(session: Session, snapshot_id: int | str, *, dry_run: bool = False, f
         if not previous:
             raise UsageError(f"snapshot {snapshot_id} is the first, so reverting it would remove every note")
         if not (force or dry_run) and store.versions.changed(previous, snapshot_id):
-            _refuse_across_checkout(session, _snapshot(session, previous))
+            _refuse_across_checkout(session, snapshot_of(session, "snapshot_id", previous))
         plan = RollbackPlan()
         for path, file_id in store.versions.changed(previous, snapshot_id).items():
             before = store.versions.at(file_id, previous)
@@ -163,14 +163,6 @@ def _drop_after(workspace: Workspace, target: Snapshot, recorder: Recorder) -> i
 
     rewritten = workspace.store.versions.changed(target.id, workspace.store.history.head_id()).keys()
     return erase_everywhere(workspace, erase)
-
-
-def _snapshot(session: Session, snapshot_id: int) -> Snapshot:
-    history = session.store.history
-    snapshot = history.get(snapshot_id)
-    if snapshot is None:
-        raise NotFoundError(f"snapshot {snapshot_id} not found; the latest is {history.head_id()}")
-    return snapshot
 
 
 def _refuse_across_checkout(session: Session, since: Snapshot) -> None:
@@ -261,7 +253,8 @@ def _restore_own_work(session: Session, plan: RollbackPlan, path: str, file_id: 
     store = session.store
     wanted = store.versions.at(file_id, snapshot_id)
     data = source_of(session, path).data
-    later = [_snapshot(session, later_id) for later_id in store.versions.snapshots_of(file_id, snapshot_id)]
+    later_ids = store.versions.snapshots_of(file_id, snapshot_id)
+    later = [snapshot_of(session, "snapshot_id", later_id) for later_id in later_ids]
     own = [snapshot for snapshot in later if snapshot.author != OUTSIDE and snapshot.message != FIRST_COMPILE]
     if own == later or data is None:
         _restore(session, plan, path, wanted, snapshot_id)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lsprotocol import types as lsp
 
-from remind_ls.text.diff import hunks
+from remind_ls.notes.changes import differences
 from remind_ls.text.lines import Text, printable
 from remind_ls.text.positions import Encoding, Point, Span
 from remind_ls.verbs.results import Range
@@ -42,22 +42,8 @@ def to_lines(span: lsp.Range) -> range:
 
 def to_text_edits(old: Text, new: Text, encoding: Encoding) -> list[lsp.TextEdit]:
     """Edits to the lines that differ and no others, so that cursors and marks stay where they are."""
-
-    def with_line_ends(text: Text) -> list[str]:
-        return [line + old.newline for line in text.lines[:-1]] + text.lines[-1:]
-
-    before = with_line_ends(old)
-    after = with_line_ends(new)
-
-    def start_of(line: int) -> Point:
-        return Point(line) if line < len(before) else old.end_of(len(before) - 1)
-
     return [
-        lsp.TextEdit(
-            to_range(Span(start_of(hunk.start), start_of(hunk.end)), encoding),
-            "".join(after[hunk.new_start : hunk.new_end]),
-        )
-        for hunk in hunks(before, after)
+        lsp.TextEdit(to_range(span, encoding), text.replace("\n", old.newline)) for span, text in differences(old, new)
     ]
 
 

@@ -10,7 +10,7 @@ from remind_ls.syntax.markdown.note import label_key
 _URL_LINK = re.compile(
     r"!?\[[^\[\]]*+\]\(<?[a-z][\w+.-]*+:(?:[^()\n]|\([^()\n]*+\))*+\)|<?https?://[^\s<>]*[^\s<>.,;:)]>?"
 )
-_DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*$", re.MULTILINE)
+DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*$", re.MULTILINE)
 
 
 class Essentials:
@@ -24,7 +24,7 @@ class Essentials:
         self._block_ids = [
             f"^{anchor.name}" for text in prose for anchor in find_marks(text).anchors if anchor.kind == "block"
         ]
-        self._definitions = [line for text in prose for line in _DEFINITION.findall(text)]
+        self._definitions = [line for text in prose for line in DEFINITION.findall(text)]
 
     def added_to(self, body: str) -> str:
         """A summary's text, followed by the essentials that it lacks."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from remind_ls.errors import RemindError
-from remind_ls.nodes.essentials import links_in
+from remind_ls.nodes.essentials import DEFINITION, links_in
 from remind_ls.store.nodes.nodes import NodeRow
 from remind_ls.syntax.markdown.inlines import find_marks, opaque_ranges
 
@@ -26,7 +26,6 @@ _MARKERS = re.compile(r"[ \t>]*+(?:(?:[-+*]|\d+[.)])[ \t]+(?:\[.\] )?[ \t>]*+)*+
 _FENCE = re.compile(r"(`{3,})(?!.*`)|~{3,}|\$\$(?!.*\$\$)|%%(?!.*%%)|<!--(?!.*-->)")
 # A heading, a callout's title, a definition, a table's row, or a line of HTML or of a site's directives.
 _NO_PROSE = re.compile(r"#{1,6} |\[![\w-]+\]|\[[^\]]+\]:|\||</?[A-Za-z!][^>]*>\s*$|:::|!!! |\{[{%]|\^[\w-]+\s*$")
-_DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:.*$", re.MULTILINE)
 _BLOCK_ID = re.compile(r"\s\^[\w-]+\s*$")
 _SENTENCE_END = re.compile(
     # Not after an initial or a short form such as `e.g.` or `Dr.`, nor before a small letter.
@@ -192,4 +191,4 @@ def _needs_sequel(text: str) -> bool:
 
 def _words(text: str) -> int:
     """How many a reader sees."""
-    return len(_WORD.findall(_ADDRESS.sub("", _DEFINITION.sub("", text))))
+    return len(_WORD.findall(_ADDRESS.sub("", DEFINITION.sub("", text))))

@@ -1,12 +1,13 @@
 """A planned change to notes. Planning writes nothing: an editor or a verb carries it out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, RemindError
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.markdown.parser import parse
+from remind_ls.text.diff import hunks
 from remind_ls.text.lines import Text
 from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
@@ -40,6 +41,15 @@ class Changes:
 
 def editing(path: str, span: Span, text: str) -> Changes:
     return Changes().add(path, [Replacement(span, text)])
+
+
+def differences(old: Text, new: Text) -> Iterator[Replacement]:
+    """Only the lines that change, so that the others keep their ends and an editor its marks."""
+    before, after = ([f"{line}\n" for line in text.lines[:-1]] + text.lines[-1:] for text in (old, new))
+    end = old.end_of(len(before) - 1)
+    for first, last, new_first, new_last in hunks(before, after):
+        span = Span(*(Point(line) if line < len(before) else end for line in (first, last)))
+        yield Replacement(span, "".join(after[new_first:new_last]))
 
 
 def insertion(point: Point, text: str) -> Replacement:

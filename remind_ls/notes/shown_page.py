@@ -16,9 +16,10 @@ from typing import Literal, NotRequired, TypedDict
 from urllib.parse import quote, unquote
 
 from remind_ls.notes.changes import within
+from remind_ls.notes.link_text import stem_of
 from remind_ls.notes.refactor.inline import named_span
 from remind_ls.notes.refactor.transfer import definitions_needed
-from remind_ls.syntax.file_formats import is_note, without_suffix
+from remind_ls.syntax.file_formats import is_note
 from remind_ls.syntax.markdown.anchor_rules import AnchorRules
 from remind_ls.syntax.markdown.destinations import Destination, without_parameters
 from remind_ls.syntax.markdown.marks import Link, Place
@@ -206,7 +207,7 @@ class PageBuilder:
         if medium := medium_of(target.path):
             shown["medium"] = medium
         elif is_note(target.path):
-            shown["text"] = shown["text"] or without_suffix(posixpath.basename(target.path))
+            shown["text"] = shown["text"] or stem_of(target.path)
             embedded = self._embedded(part, self._view.resolve(destination, part.path) or target)
             if isinstance(embedded, str):
                 shown["problem"] = embedded

@@ -63,13 +63,14 @@ def new_note(workspace: Workspace, link: Destination, origin: str) -> tuple[str,
     name = (link.source or link.name) if link.wiki else unquote(link.name)
     if not is_note(name):
         name += NOTE_SUFFIX
-    if not link.wiki or is_explicit(name):
+    is_by_name = link.wiki and not is_explicit(name)
+    if not is_by_name:
         path = join(posixpath.dirname(origin), name)
     else:
         path = name if "/" in name else posixpath.join(folder_for_new_notes(workspace, origin), name)
     for notes in (PeriodicNotes(workspace, period) for period in PERIODS):
-        day = notes.day_named(name if link.wiki and not is_explicit(name) else path) if notes.is_set_up else None
-        if day and (notes.path(day) == path or (link.wiki and not is_explicit(name))):
+        day = notes.day_named(name if is_by_name else path) if notes.is_set_up else None
+        if day and (notes.path(day) == path or is_by_name):
             return notes.path(day), periodic_text(workspace, notes, day)
     return path, note_text(workspace, path)
 

@@ -8,7 +8,7 @@ from remind_ls.personal.policy import Policy
 from remind_ls.personal.safety import objection
 from remind_ls.text.lines import well_formed
 from remind_ls.unasked.conversation import Conversation
-from remind_ls.unasked.matching import PromptWords, about_file, bearing_on, best_first
+from remind_ls.unasked.matching import EpisodeWords, PromptWords, about_file, bearing_on, best_first
 from remind_ls.unasked.messages import bearing_message
 from remind_ls.unasked.notes import bearing_notes, notes_about_file
 from remind_ls.unasked.offers import Offer
@@ -52,7 +52,7 @@ def checked(project: Project, offers: Sequence[Offer]) -> list[Offer]:
     later = {}
     unchecked = [offer.id for offer in offers if not offer.is_checked]
     if unchecked:
-        later = project.gate.later_statements(unchecked, project.digest.offers)
+        later = project.gate.later_statements(unchecked, EpisodeWords(project.digest.offers))
     marks = {}
     if checkout := project.mount.checkout:
         here = first_line(checkout.git_folder / "HEAD").removeprefix("ref: refs/heads/")

@@ -7,7 +7,7 @@ into a database that is thrown away. So a hook takes no lock, and both ways lead
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import takewhile
@@ -24,8 +24,8 @@ from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.syntax.memory_notes.seen_code import pieces_of, standpoint_of
 from remind_ls.unasked.conversation import make_folder, name_for
 from remind_ls.unasked.digest import Digest
-from remind_ls.unasked.matching import worded_alike
-from remind_ls.unasked.notes import is_still_there, note_offers
+from remind_ls.unasked.matching import EpisodeWords
+from remind_ls.unasked.notes import shown_offers
 from remind_ls.unasked.offers import Offer, offers_of
 from remind_ls.verbs.session import Session
 from remind_ls.workspace.compile.reader import read_note
@@ -75,9 +75,9 @@ class Gate:
             text = session.screen.text(text)
         return text
 
-    def later_statements(self, ids: Collection[str], offers: Sequence[Offer]) -> dict[str, str]:
+    def later_statements(self, ids: Collection[str], words: EpisodeWords) -> dict[str, str]:
         """For those of some episodes, and of others worded like them, that seem to be outdated: the latest."""
-        alike = worded_alike(ids, offers)
+        alike = words.worded_alike(ids)
         if not alike:
             return {}
         from remind_ls.search.standing import Subjects  # Mostly there is nothing to compare, and it is slow to load.
@@ -131,10 +131,10 @@ class Gate:
         later = {key: then[key].followed_by for key in same if then[key].is_checked}
         later = {key: latest for key, latest in later.items() if not latest or latest in same}
         waiting = [key for key in now if key not in later]
-        has_time = _timer(_SECONDS_FOR_CHECKING)
+        has_time, words = _timer(_SECONDS_FOR_CHECKING), EpisodeWords(offers)
         while waiting and has_time():
             some, waiting = waiting[:_CHECKED_AT_ONCE], waiting[_CHECKED_AT_ONCE:]
-            found = self.later_statements(some, offers)
+            found = self.later_statements(some, words)
             later = dict.fromkeys(some, "") | {key: found.get(old, old) for key, old in later.items()} | found
         return [offer._replace(followed_by=later.get(offer.id, ""), is_checked=offer.id in later) for offer in offers]
 
@@ -205,10 +205,10 @@ class Gate:
         for block in written:
             places.setdefault((block.path, block.content), block)
         for block in _for_a_while(places.values()):
-            if self._shows(block.path) and is_still_there(project, block):
-                shown = block._replace(shown=self.screened(block.shown), heading=self.screened(block.heading))
-                for offer in note_offers(shown, project.language):
-                    yield offer._replace(source=self.screened(offer.source), is_pinned=block.id in pinned_ids)
+            if self._shows(block.path):
+                # Not with the project's screen, which reads the digest that is being made.
+                for offer in shown_offers(project, [block], self.screened):
+                    yield offer._replace(is_pinned=block.id in pinned_ids)
 
     def _episode_ids_in(self, blocks: Iterable[NoteBlock]) -> set[str]:
         if self._indexed is None:

@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -177,20 +178,34 @@ def closeness(name: str, path: str) -> float:
     return _NAMED_FOLDER if "/" in name[1:] and name.rstrip("/") + "/" in path else 0
 
 
-def worded_alike(ids: Collection[str], offers: Sequence[Offer]) -> set[str]:
-    """Some episodes and those that share the most words with each, without any that is like no other."""
-    keys = {offer.id: set(offer.keys.split()) for offer in offers if offer.made_from and not offer.part}
-    holders = defaultdict(list)
-    for episode, own in keys.items():
-        for key in own:
-            holders[key].append(episode)
-    found = set()
-    for episode in keys.keys() & ids:
-        shared = Counter(other for key in keys[episode] for other in holders[key] if other != episode)
-        for other, count in shared.most_common(_MOST_ALIKE):
-            if count >= _ALIKE * min(len(keys[episode]), len(keys[other])):
-                found |= {episode, other}
-    return found
+class EpisodeWords:
+    """Which episodes have which words. It is worked out once, when it is first asked."""
+
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        self._offers = offers
+
+    @cached_property
+    def _keys(self) -> dict[str, set[str]]:
+        return {offer.id: set(offer.keys.split()) for offer in self._offers if offer.made_from and not offer.part}
+
+    @cached_property
+    def _holders(self) -> dict[str, list[str]]:
+        holders = defaultdict(list)
+        for episode, own in self._keys.items():
+            for key in own:
+                holders[key].append(episode)
+        return holders
+
+    def worded_alike(self, ids: Collection[str]) -> set[str]:
+        """Some episodes and those that share the most words with each, without any that is like no other."""
+        keys, holders = self._keys, self._holders
+        found = set()
+        for episode in keys.keys() & ids:
+            shared = Counter(other for key in keys[episode] for other in holders[key] if other != episode)
+            for other, count in shared.most_common(_MOST_ALIKE):
+                if count >= _ALIKE * min(len(keys[episode]), len(keys[other])):
+                    found |= {episode, other}
+        return found
 
 
 def best_first(scored: Sequence[tuple[float, Offer]]) -> list[Offer]:

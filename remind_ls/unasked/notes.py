@@ -9,7 +9,7 @@ import math
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from time import localtime, strftime
 
@@ -66,7 +66,8 @@ def bearing_notes(project: Project, prompt: PromptWords) -> list[tuple[float, Of
     for block in blocks:
         # Screening costs the most, so only a likely block is screened. What is left of it is then judged again.
         if any(map(score_of, note_offers(block, project.language))):
-            found += [(score * _BESIDE_MEMORY, one) for one in _shown(project, [block]) if (score := score_of(one))]
+            shown = shown_offers(project, [block], project.screened)
+            found += [(score * _BESIDE_MEMORY, one) for one in shown if (score := score_of(one))]
     return heapq.nlargest(_MOST_NOTES, found, key=lambda pair: pair[0])
 
 
@@ -78,15 +79,15 @@ def notes_about_file(project: Project, path: str) -> list[tuple[float, Offer]]:
     keys = index.holding_in_a_row(words) - index.keys_in([path, *project.digest.hidden], project.mount.name)
     found = [
         (score * _BESIDE_MEMORY, offer)
-        for offer in _shown(project, index.blocks(heapq.nlargest(_CANDIDATES, keys)))
+        for offer in shown_offers(project, index.blocks(heapq.nlargest(_CANDIDATES, keys)), project.screened)
         if (score := max((closeness(name, path) for name in paths_in(offer.text) if "/" in name), default=0))
     ]
     return heapq.nlargest(_MOST_NOTES, found, key=lambda pair: pair[0])
 
 
-def note_offers(block: NoteBlock, language: str, kind: str = "note") -> Iterator[Offer]:
+def note_offers(block: NoteBlock, language: str) -> Iterator[Offer]:
     source = f"{block.path}:{block.line + 1} · {strftime('%Y-%m-%d', localtime(block.updated_at))}"
-    item = Offer(block.id, kind, block.shown[:_LONGEST_BLOCK], source, "", "", block.updated_at)
+    item = Offer(block.id, "note", block.shown[:_LONGEST_BLOCK], source, "", "", block.updated_at)
     return offers_of(item, language, f"{block.heading}\n{without_suffix(posixpath.basename(block.path))}")
 
 
@@ -103,9 +104,9 @@ def is_still_there(project: Project, block: NoteBlock) -> bool:
     return False
 
 
-def _shown(project: Project, blocks: Iterable[NoteBlock]) -> Iterator[Offer]:
+def shown_offers(project: Project, blocks: Iterable[NoteBlock], screened: Callable[[str], str]) -> Iterator[Offer]:
     for block in blocks:
         if is_still_there(project, block):
-            shown = block._replace(shown=project.screened(block.shown), heading=project.screened(block.heading))
+            shown = block._replace(shown=screened(block.shown), heading=screened(block.heading))
             for offer in note_offers(shown, project.language):
-                yield offer._replace(source=project.screened(offer.source))
+                yield offer._replace(source=screened(offer.source))

@@ -118,21 +118,20 @@ def commits(root: Path, skip: int, count: int) -> list[LogEntry]:
 def past_versions(root: Path, file: str) -> Iterator[bytes]:
     """A file's bytes in the index, and then in the commits that changed it, the latest first."""
     commits = _answer(root, "log", "--no-show-signature", "--format=%H", "--", file).split()
-    for commit in ("", *commits):
-        try:
-            text = _run(root, *_NO_MONITOR, "cat-file", "blob", f"{commit}:./{file}")
-        except GitError:
-            continue  # It was not there.
-        yield text.encode(errors="surrogateescape")
+    yield from _versions(root, file, ("", *commits))
 
 
 def unmerged_versions(root: Path, file: str) -> Iterator[bytes]:
     """Ours and theirs of a file whose conflict git does not know to be resolved."""
-    for stage in (2, 3):
+    return _versions(root, file, (":2", ":3"))
+
+
+def _versions(root: Path, file: str, revisions: tuple[str, ...]) -> Iterator[bytes]:
+    for revision in revisions:
         try:
-            text = _run(root, *_NO_MONITOR, "cat-file", "blob", f":{stage}:./{file}")
+            text = _run(root, *_NO_MONITOR, "cat-file", "blob", f"{revision}:./{file}")
         except GitError:
-            continue
+            continue  # It was not there.
         yield text.encode(errors="surrogateescape")
 
 

@@ -1265,10 +1265,6 @@ export interface ShownConcept extends ConceptInfo, StandingLabels {
 export interface ShownEpisode extends EpisodeInfo, EpisodeLabels {
 }
 
-export interface ShownEpisodes {
-  episodes: ShownEpisode[];
-}
-
 /** A note before and after a change. A side is None if the note is not there. */
 export interface Sides {
   file: string;
@@ -1701,7 +1697,7 @@ export interface Results {
   snapshots: SnapshotsResult;
   flushIngest: IngestResult;
   ingest: IngestResult;
-  listEpisodes: ShownEpisodes;
+  listEpisodes: EpisodeList;
   listPlans: EpisodeList;
   listSpecs: EpisodeList;
   recall: RecallResult;

@@ -19,8 +19,9 @@ def describe_agents(project: Path) -> tuple[str, list[str]]:
         try:
             servers = _servers(client, project)
             hooks = [hook for file in _ours(user_location(client.hooks_file)) for hook in our_hooks(file.data)]
-            found = list(_faults(client, servers, hooks))
-            if has_plugin(client):
+            is_plugin = has_plugin(client)
+            found = list(_faults_of_plugin(client, hooks) if is_plugin else _faults(client, servers, hooks))
+            if is_plugin:
                 connected.append(f"{client.name} (plugin)")
             elif servers:
                 connected.append(client.name if hooks else f"{client.name} (no hooks)")
@@ -45,14 +46,15 @@ def _servers(client: AgentClient, project: Path) -> list[OurCall]:
     return [call for call in found if call]
 
 
+def _faults_of_plugin(client: AgentClient, hooks: list[FoundHook]) -> Iterator[str]:
+    if hooks:
+        yield f"the plugin and the settings both have our hooks; run `remind setup {client.name} --remove`"
+    if not shutil.which("remind-ls"):
+        yield "the plugin needs remind-ls on the PATH"
+
+
 def _faults(client: AgentClient, servers: list[OurCall], hooks: list[FoundHook]) -> Iterator[str]:
     again = f"run `remind setup {client.name}`"
-    if has_plugin(client):
-        if hooks:
-            yield f"the plugin and the settings both have our hooks; {again.removesuffix('`')} --remove`"
-        if not shutil.which("remind-ls"):
-            yield "the plugin needs remind-ls on the PATH"
-        return
     for program in dict.fromkeys(call.program for call in (*servers, *(hook.call for hook in hooks))):
         if os.path.isabs(program) and not shutil.which(program):
             yield f"the program {program} is gone; {again}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remind_ls.errors import ConflictError, UsageError
 from remind_ls.notes.actions import Action, Selection
-from remind_ls.notes.changes import Changes, Replacement, applied, reparsed, require_closed_end, source
+from remind_ls.notes.changes import Changes, Replacement, applied, differences, reparsed, require_closed_end, source
 from remind_ls.notes.link_text import stem_of
 from remind_ls.notes.queries.subjects import follow
 from remind_ls.notes.refactor.menus import mend_menus
@@ -21,9 +21,7 @@ from remind_ls.syntax.markdown.marks import Place
 from remind_ls.syntax.markdown.note import Note
 from remind_ls.syntax.names import fold, name_key
 from remind_ls.syntax.properties.merging import join_front_matter
-from remind_ls.text.diff import hunks
 from remind_ls.text.lines import Text
-from remind_ls.text.positions import Point, Span
 from remind_ls.workspace.buffers.view import View
 from remind_ls.workspace.links.resolver import Target
 from remind_ls.workspace.privacy.screen import Screen
@@ -70,7 +68,7 @@ def plan_merge(view: View, gone: str, kept: str) -> Changes:
         applied(text, own_edits + relinker.mend(gone, note, note.links, kept)),
         heading,
     )
-    changes = Changes(removed=[gone], unchecked=unreadable(view)).add(kept, _differences(host_text, final.text))
+    changes = Changes(removed=[gone], unchecked=unreadable(view)).add(kept, differences(host_text, final.text))
     keys = relinker.keys | {name_key(kept)}
     for path in linking_notes(view, keys, [gone], to_places_only=[kept]) - {gone, kept, *changes.unchecked}:
         linking = view.note(path)
@@ -95,7 +93,7 @@ def _obstacle(view: View, gone: str, kept: str) -> str | None:
         file = view.store.files.get(path)
         if file and file.problem:
             return f"{path} cannot be merged: {file.problem}"
-        if file and view.store.note_lists.is_memory(file.id):
+        if file and view.store.places.any_holds_memories([file.id]):
             return f"{path} holds episodes or a concept, so it cannot be merged"
     screen = Screen(workspace)
     if screen.is_private(gone) and not screen.is_private(kept):
@@ -156,12 +154,3 @@ def _new_places(
     if is_absorbed or [place.kind for _, place in old] != [place.kind for place in new]:
         raise ConflictError(f"{other[0]} would not read the same at the end of {host[0]}; give it a heading first")
     return dict(zip(old, new, strict=True))
-
-
-def _differences(old: Text, new: Text) -> Iterator[Replacement]:
-    """Only the lines that change, so that the others keep their ends and an editor its marks."""
-    before, after = ([f"{line}\n" for line in text.lines[:-1]] + text.lines[-1:] for text in (old, new))
-    end = old.end_of(len(before) - 1)
-    for first, last, new_first, new_last in hunks(before, after):
-        span = Span(*(Point(line) if line < len(before) else end for line in (first, last)))
-        yield Replacement(span, "".join(after[new_first:new_last]))

@@ -70,7 +70,9 @@ def plan_property_rename(view: View, old: str, new: str) -> Changes:
 
 def _candidates(view: View, key: str) -> list[str]:
     store = view.store
-    stored = (path for file_id, path in store.properties.files_with(key) if not store.note_lists.is_memory(file_id))
+    stored = (
+        path for file_id, path in store.properties.files_with(key) if not store.places.any_holds_memories([file_id])
+    )
     drafts = (path for path in view.changed_drafts if is_note(path) and not view.workspace.mount.covers(path))
     # A symlink's note is changed under its real name.
     return sorted({view.workspace.scan.aliases.get(path, path) for path in (*stored, *drafts)})

@@ -11,8 +11,8 @@ from remind_ls.limits import MEGABYTE
 from remind_ls.personal.messages.exports import KEY_IN_NAME
 from remind_ls.personal.messages.gemini_projects import GeminiProjects
 from remind_ls.personal.messages.json_lines import VALUE_LIMIT, JsonLines
-from remind_ls.personal.messages.places import note_worktree
-from remind_ls.personal.messages.record import LONGEST_NAME, cleaned, workspace_name
+from remind_ls.personal.messages.places import note_worktree, workspace_name
+from remind_ls.personal.messages.record import LONGEST_NAME, cleaned
 from remind_ls.personal.messages.sources import EXPORT_NAME, ConversationFile, UnreadableConversationsError, files_at
 from remind_ls.personal.messages.transcripts import Transcript
 from remind_ls.personal.messages.turns import Turn

@@ -10,11 +10,15 @@ from remind_ls.workspace.database.origin import former_places
 from remind_ls.workspace.locations import find_root
 
 
+def workspace_name(root: Path) -> str:
+    return well_formed(str(root))
+
+
 def note_worktree(personal: PersonalMount, root: Path) -> None:
     """Keep which clone a worktree is of, since nothing tells once it is removed. Call while writing."""
     main = _main_place(root)
     if main != root:
-        personal.store.set(_key(well_formed(str(root))), well_formed(str(main)))
+        personal.store.set(_key(workspace_name(root)), workspace_name(main))
 
 
 def names_of_this_workspace(personal: PersonalMount) -> list[str]:
@@ -22,7 +26,7 @@ def names_of_this_workspace(personal: PersonalMount) -> list[str]:
     root, home = personal.caller.root, personal.caller.home
     main = _main_place(root)
     places = (root, main, *former_places(root, home), *former_places(main, home))
-    own = {well_formed(str(place)) for place in places}
+    own = {workspace_name(place) for place in places}
     with personal.store.reading():
         names = filter(None, personal.store.messages.workspaces())
         return [name for name in names if name in own or _main_name(personal, name) in own]
@@ -43,7 +47,7 @@ def _main_name(personal: PersonalMount, name: str) -> str:
         root = Path(name) if os.path.isdir(name) else find_root(Path(name)).path
     except (ValueError, OSError, RuntimeError):
         return name
-    return well_formed(str(_main_place(root)))
+    return workspace_name(_main_place(root))
 
 
 def _main_place(root: Path) -> Path:

@@ -9,10 +9,7 @@ from typing import Literal, TypedDict
 
 from remind_ls.errors import NotFoundError, RemindError, UsageError
 from remind_ls.personal.hooks import HookEvent
-from remind_ls.personal.messages.json_lines import JsonLines
-from remind_ls.personal.messages.places import note_worktree
-from remind_ls.personal.messages.sources import ConversationFile
-from remind_ls.personal.messages.transcripts import last_gemini_command
+from remind_ls.personal.messages.places import note_worktree, workspace_name
 from remind_ls.personal.messages.wrappers import split_turn
 from remind_ls.personal.mount import Caller, SessionOrCaller, caller_of, open_personal, policy_for
 from remind_ls.personal.policy import Policy
@@ -102,6 +99,11 @@ def record_event(caller: Caller, event: HookEvent) -> None:
 
 def _restore_typed_command(caller: Caller, event: HookEvent) -> None:
     """Gemini CLI gives a hook the text of a custom command as the prompt. Only its transcript tells what was typed."""
+    # Not above, since every other agent's hook would wait for them too.
+    from remind_ls.personal.messages.json_lines import JsonLines
+    from remind_ls.personal.messages.sources import ConversationFile
+    from remind_ls.personal.messages.transcripts import last_gemini_command
+
     policy = policy_for(caller)
     command = (
         None if policy.opted_out else last_gemini_command(JsonLines(ConversationFile(Path(event.geminis_transcript))))
@@ -156,10 +158,6 @@ def local_time(seconds: float) -> str:
 def cleaned(text: str, policy: Policy) -> str:
     text = well_formed(text).replace("\0", " ").replace("\r\n", "\n").strip()
     return redact(text[: _LONGEST_MESSAGE * 2], policy.shapes)[:_LONGEST_MESSAGE]
-
-
-def workspace_name(root: Path) -> str:
-    return well_formed(str(root))
 
 
 def _conversation_of_today(caller: Caller, speaker: str) -> str:

@@ -44,11 +44,6 @@ class NoteLists(Table):
             )
         )
 
-    def is_memory(self, file_id: int) -> bool:
-        """Whether a file holds episodes or a concept."""
-        query = "SELECT 1 FROM episodes WHERE file_id = ?1 UNION ALL SELECT 1 FROM concepts WHERE file_id = ?1 LIMIT 1"
-        return bool(self._value(query, file_id))
-
     def base_blocks(self) -> list[tuple[str, str]]:
         """The path and text of each code block that holds an Obsidian base."""
         return self._rows(

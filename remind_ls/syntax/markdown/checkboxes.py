@@ -5,7 +5,9 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-CHECKBOX = re.compile(r"^([ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+)\[([ xX/])\][ \t]+(\S.*)", re.MULTILINE)
+from remind_ls.text.patterns import lazy_regex
+
+CHECKBOX = lazy_regex(r"^([ \t>]*(?:[-+*]|\d{1,9}[.)])[ \t]+)\[([ xX/])\][ \t]+(\S.*)", re.MULTILINE)
 _STATUSES = {" ": "todo", "/": "in_progress", "x": "done", "X": "done"}
 _DAY = r"\d{4}-\d\d-\d\d"
 _IDS = r"[\w-]+(?: *, *[\w-]+)*"
@@ -21,10 +23,10 @@ _SPELLINGS = {
     "dependsOn": ("⛔", _IDS),
 }
 _FIELDS = {
-    name: re.compile(rf"[{signs}]\ufe0f?\s*({value})|[\[(] *{name}:: *({value}) *[\])]")
+    name: lazy_regex(rf"[{signs}]\ufe0f?\s*({value})|[\[(] *{name}:: *({value}) *[\])]")
     for name, (signs, value) in _SPELLINGS.items()
 }
-_BLOCK_ID = re.compile(r"\s\^[a-zA-Z0-9-]+$")
+_BLOCK_ID = lazy_regex(r"\s\^[a-zA-Z0-9-]+$")
 
 
 class Box(NamedTuple):

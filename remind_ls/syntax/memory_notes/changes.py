@@ -90,7 +90,7 @@ def as_entry(record: EpisodeEntry, episode: EpisodeEntry, after: Mapping[str, li
 
 def read_change(record: EpisodeEntry) -> ChangeRecord | None:
     """None if this is no record of a change. A value that its field cannot have is left out."""
-    parts = {found[1]: found[2] for remark in record.remarks if (found := _REMARK.fullmatch(remark))}
+    parts = _parts(record)
     if record.deleted or not re.fullmatch(ID, parts.get("changes", "")):
         return None
     sets = json_object(parts.get("sets", "{}")) or {}
@@ -107,9 +107,12 @@ def is_damaged(record: EpisodeEntry) -> bool:
     if change is None:
         has_signature = record.signed or "changes `" in record.content
         return not record.deleted and (has_signature or record.chosen_type == "task")
-    parts = {found[1]: found[2] for remark in record.remarks if (found := _REMARK.fullmatch(remark))}
-    named = json_object(parts.get("after", "{}"))
+    named = json_object(_parts(record).get("after", "{}"))
     return not named or not named.keys() == change.after.keys() >= change.sets.keys()
+
+
+def _parts(record: EpisodeEntry) -> dict[str, str]:
+    return {found[1]: found[2] for remark in record.remarks if (found := _REMARK.fullmatch(remark))}
 
 
 def _field_for(key: str) -> str:

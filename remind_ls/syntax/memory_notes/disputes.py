@@ -33,10 +33,10 @@ def _said(field: str, side: Side, screened: Callable[[str], str]) -> str:
     written = side.value if isinstance(side.value, str) else json.dumps(side.value, ensure_ascii=False)
     named = f'{field} = "{written}"'
     if field == "content":
-        value = f'"{shorten(" ".join(screened(written).split()), _LONGEST_VALUE)}"'
+        value = f'"{shorten(screened(written), _LONGEST_VALUE)}"'
     elif screened(named) != named:
         value = "a secret"
     else:
-        value = "none" if side.value is None else shorten(" ".join(written.split()), _LONGEST_VALUE)
+        value = "none" if side.value is None else shorten(written, _LONGEST_VALUE)
     origin = ", ".join(filter(None, [side.author, side.branch])) or "in the note"
     return f"{value} ({origin})"

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from types import MappingProxyType
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from remind_ls.syntax.markdown.front_matter import Entry, read_entries, typed
 from remind_ls.syntax.names import fold
 from remind_ls.text.lines import well_formed
 from remind_ls.text.patterns import lazy_regex
 
+T = TypeVar("T")
 PropertyType = Literal["text", "number", "date", "list", "link", "checkbox"]
 DeclaredTypes = Mapping[str, PropertyType]
 """By folded name, the types that a vault gives its properties."""
@@ -112,11 +113,12 @@ def type_of(value: Value) -> PropertyType:
     return "text"
 
 
-def property_named(properties: Mapping[str, Value], name: str) -> Value:
+def property_named(properties: Mapping[str, T], name: str) -> T | None:
     """In any case, as Obsidian has it. None if the note lacks it."""
     if name in properties:
         return properties[name]
-    return next((value for other, value in properties.items() if fold(other) == fold(name)), None)
+    wanted = fold(name)
+    return next((value for other, value in properties.items() if fold(other) == wanted), None)
 
 
 def as_json(value: Value) -> Any:

@@ -23,7 +23,7 @@ _AGE = lazy_regex(r"(\d{1,5})([hdwmy])", re.ASCII)
 _UNITS = {"h": 3600, "d": 86400, "w": 7 * 86400, "m": 30 * 86400, "y": 365 * 86400}
 _OPPOSITES = {"": ">=", "=": ">=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _MOST_TOKENS = 60
-_RANGE = re.compile(r"([\d-]++(?:\.\d++)?)\.\.([\d-]++(?:\.\d++)?)")
+_RANGE = lazy_regex(r"([\d-]++(?:\.\d++)?)\.\.([\d-]++(?:\.\d++)?)")
 
 
 class Test(NamedTuple):

@@ -148,9 +148,11 @@ def _find_again(repository: Repository, entry: EpisodeEntry, piece: CodePiece) -
     def at(path: str) -> list[CodePiece]:
         return [piece._replace(path=path, fingerprint=mark) for mark in code.fingerprints(path, piece.symbol)]
 
-    if piece in at(piece.path):
+    in_place = at(piece.path)
+    if piece in in_place:
         return piece
-    found = at(moved_to(repository, piece.path, standpoint_of(entry).commit, _time_of(entry)))
+    path = moved_to(repository, piece.path, standpoint_of(entry).commit, _time_of(entry))
+    found = in_place if path == piece.path else at(path)
     is_in_its_file = bool(found)
     if piece.symbol and not found:
         found = list(code.definitions(piece.symbol))
@@ -178,4 +180,4 @@ def _is_behind(repository: Repository, entry: EpisodeEntry, piece: CodePiece) ->
         return None if touched else parted
 
     parted = repository.once(("parted", standpoint.commit, is_same_branch, head, piece[:2]), where_they_parted)
-    return parted == Code(repository).fingerprints(piece.path, piece.symbol)
+    return parted is not None and parted == Code(repository).fingerprints(piece.path, piece.symbol)

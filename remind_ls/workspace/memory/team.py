@@ -6,6 +6,7 @@ clone on one branch, from one move of HEAD or one `share` to the next. Only that
 
 import os
 import secrets
+from functools import cached_property
 from pathlib import Path
 
 from xxhash import xxh32_hexdigest
@@ -25,7 +26,6 @@ class Team:
     def __init__(self, mount: Mount, writer: str) -> None:
         self._mount, self._writer = mount, writer
         self._folder = mount.root.path / mount.name
-        self._sitting = ""
 
     @property
     def gets_everything(self) -> bool:
@@ -46,16 +46,14 @@ class Team:
         if self._mount.source is not None:
             sharing.let_out(self._mount, path)
 
-    @property
+    @cached_property
     def sitting(self) -> str:
         """The part of a note's name that stands for it."""
-        if not self._sitting:
-            folder = Path(os.path.realpath(self._folder))  # It may be a repository of its own.
-            checkout = checkout_of(folder)
-            moves = [_stamp(checkout.git_folder / name) for name in ("HEAD", "logs/HEAD")] if checkout else []
-            parts = [self._writer, origin_of(folder).commit, *moves, _choice(self._mount)]
-            self._sitting = "s" + xxh32_hexdigest(os.fsencode(" ".join(parts)))
-        return self._sitting
+        folder = Path(os.path.realpath(self._folder))  # It may be a repository of its own.
+        checkout = checkout_of(folder)
+        moves = [_stamp(checkout.git_folder / name) for name in ("HEAD", "logs/HEAD")] if checkout else []
+        parts = [self._writer, origin_of(folder).commit, *moves, _choice(self._mount)]
+        return "s" + xxh32_hexdigest(os.fsencode(" ".join(parts)))
 
 
 def is_choosing(mount: Mount) -> bool:
