@@ -5,8 +5,7 @@ import sys
 import pytest
 
 from remind_ls import NotFoundError, RemindError, UsageError
-from remind_ls.verbs import dispatch, registry
-from remind_ls.verbs.session import Session
+from tests.support.seen import as_agent
 
 FILMS = """\
 filters:
@@ -200,20 +199,16 @@ views:
 """
 
 
-def as_agent(vault, **arguments):
-    return dispatch.call(Session(vault.workspace, for_agent=True), registry.find("base"), arguments)
-
-
 def test_an_agent_gets_what_it_would_if_the_private_note_were_not_there(vault):
     vault.write({"open.md": '---\nrating: 1\nsee: "[[hush]]"\n---\n[[Hush alias]]\n'})
-    before = as_agent(vault, text=EVERYTHING)
+    before = as_agent(vault.workspace, "base", text=EVERYTHING)
     private = "---\nprivate: true\nrating: 50\naliases: [Hush alias]\n---\nOnly hush knows these six words. [[open]]\n"
     vault.write({"hush.md": private + "\n```base\nviews: []\n```\n"})
-    assert as_agent(vault, text=EVERYTHING) == before
+    assert as_agent(vault.workspace, "base", text=EVERYTHING) == before
     assert vault.memory.base(text=EVERYTHING)["summaries"][0]["value"] == 51
     for arguments in ({"file": "hush.md"}, {"text": "", "this": "hush"}):
         with pytest.raises(NotFoundError, match="is not in the workspace"):
-            as_agent(vault, **arguments)
+            as_agent(vault.workspace, "base", **arguments)
 
 
 def test_an_agent_runs_no_base_that_is_excluded_or_ignored(vault):
@@ -222,7 +217,7 @@ def test_an_agent_runs_no_base_that_is_excluded_or_ignored(vault):
     assert values(vault.memory.base("A.base")) == [["A.base"]]
     for name in ("A.base", "own/A.base", "B.base"):
         with pytest.raises(NotFoundError):
-            as_agent(vault, file=name)
+            as_agent(vault.workspace, "base", file=name)
 
 
 def test_no_formula_or_filter_tells_an_agent_a_secret(vault):
@@ -230,8 +225,10 @@ def test_no_formula_or_filter_tells_an_agent_a_secret(vault):
     base = f"formulas:\n  x: '\"{TOKEN}\".reverse()'\nviews: [order: [formula.x]]\n"
     vault.write({"open.md": note, "A.base": base})
     assert "w7qz" in json.dumps(vault.memory.base(text=EVERYTHING))
-    reply = json.dumps([as_agent(vault, text=EVERYTHING), as_agent(vault, file="A.base")])
+    reply = json.dumps(
+        [as_agent(vault.workspace, "base", text=EVERYTHING), as_agent(vault.workspace, "base", file="A.base")]
+    )
     assert "zq7w" not in reply and "w7qz" not in reply and "fine" in reply
     for probe in ("password.startsWith('Tr0')", f"file.hasTag('{TOKEN}')", f"file.hasLink('{TOKEN}')"):
         assert values(vault.memory.base(text=f"filters: {probe}")) == [["open"]]
-        assert values(as_agent(vault, text=f"filters: {probe}")) == [], probe
+        assert values(as_agent(vault.workspace, "base", text=f"filters: {probe}")) == [], probe

@@ -12,10 +12,11 @@ from remind_ls.compat.remindb import replies as remindb_replies
 from remind_ls.episodes.remember import remember
 from remind_ls.errors import ConflictError
 from remind_ls.nodes.listings import pinned
-from remind_ls.verbs import dispatch, registry
 from remind_ls.verbs.session import Session
-from tests.support.drift import commit, start
+from tests.support.drift import start
 from tests.support.remembered import SECRET, all_text, concepts, episodes, keep
+from tests.support.repositories import commit
+from tests.support.seen import as_agent
 from tests.support.vault import Vault
 
 CACHE = ("Use SQLite for the response cache", "We moved the response cache to Redis")
@@ -39,10 +40,6 @@ def recalled(vault, query, **more):
 
 def searched(vault, query, **more):
     return [(hit.get("episode_id"), hit.get("standing")) for hit in vault.memory.search(query, **more)["hits"]]
-
-
-def as_agent(vault, verb, **arguments):
-    return dispatch.call(Session(vault.workspace, for_agent=True), registry.find(verb), arguments)
 
 
 @pytest.mark.parametrize(
@@ -186,13 +183,13 @@ def test_an_agent_learns_nothing_from_a_private_successor_or_a_guessed_secret(va
     vault.write({"diary.md": f"---\nprivate: true\n---\n{CACHE[2]}\n"})
     (hidden,) = daily(vault, CACHE[2])
     assert episodes(vault)[old]["successor_id"] == hidden
-    assert [(one["id"], one.get("standing")) for one in as_agent(vault, "recall", query=WHERE)["episodes"]] == [
-        (old, None)
-    ]
-    guess = as_agent(vault, "remember", content=CACHE[2])
+    assert [
+        (one["id"], one.get("standing")) for one in as_agent(vault.workspace, "recall", query=WHERE)["episodes"]
+    ] == [(old, None)]
+    guess = as_agent(vault.workspace, "remember", content=CACHE[2])
     assert "repeated" not in guess and [one["id"] for one in guess["nearest"]] == [old]
     daily(vault, f"The deploy token is {SECRET}")
-    guess = as_agent(vault, "remember", content=f"The deploy token is {SECRET}")
+    guess = as_agent(vault.workspace, "remember", content=f"The deploy token is {SECRET}")
     assert "repeated" not in guess and SECRET not in str(guess)
 
 
@@ -230,7 +227,7 @@ def test_saying_a_marked_episode_again_confirms_it(vault):
     other, episode = daily(vault, "Ask Dana about invoices", text)
     vault.write({"src/limits.py": "LIMIT = 2 + 3\n"})
     assert episodes(vault)[episode]["caveats"] == ["src/limits.py has changed since"]
-    again = as_agent(vault, "remember", content=text, replaces=[other])
+    again = as_agent(vault.workspace, "remember", content=text, replaces=[other])
     assert (again["id"], again["repeated"], again["replaced"]) == (episode, True, [other]) and "caveats" not in again
     assert vault.memory.remember(text)["snapshot_id"] is None
 
@@ -311,8 +308,10 @@ def test_an_agent_is_not_led_to_a_private_update(vault):
     vault.write({"diary.md": f"---\nprivate: true\n---\n{update}\n"})
     old, hidden = daily(vault, "Recipe search is backed by Algolia", update)
     assert recalled(vault, "what powers recipe search")[0] == (hidden, None)
-    assert [one["id"] for one in as_agent(vault, "recall", query="what powers recipe search")["episodes"]] == [old]
-    assert "Meilisearch" not in str(as_agent(vault, "search", query="what powers recipe search"))
+    assert [
+        one["id"] for one in as_agent(vault.workspace, "recall", query="what powers recipe search")["episodes"]
+    ] == [old]
+    assert "Meilisearch" not in str(as_agent(vault.workspace, "search", query="what powers recipe search"))
 
 
 def test_a_related_word_finds_a_statement_and_one_common_word_joins_none(vault):

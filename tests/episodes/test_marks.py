@@ -8,7 +8,8 @@ from remind_ls.episodes.confirmation import confirm
 from remind_ls.episodes.marks import episodes_about_files_in
 from remind_ls.verbs.session import Session
 from remind_ls.workspace import git
-from tests.support.drift import LIMITS, about, commit, marks, said, start
+from tests.support.drift import LIMITS, about, marks, said, start
+from tests.support.repositories import commit
 from tests.support.vault import Vault
 
 TIGHTER = LIMITS.replace("100", "50")

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from remind_ls import NotFoundError, UsageError
-from tests.support.past import PRIVATE, TOKEN, as_agent, commit_on, save_at
+from tests.support.past import PRIVATE, TOKEN, commit_on, save_at
+from tests.support.seen import as_agent
 
 
 @pytest.fixture
@@ -86,7 +87,7 @@ def test_an_agent_gets_no_private_words_and_no_secret(vault):
     )
     (vault.root / "gone.md").unlink()
     vault.save({"a.md": "Key gone\n", "was.md": "Open.\n", "is.md": PRIVATE + "Hush three.\n"})
-    assert words(as_agent(vault, "delta", since=1)) == {
+    assert words(as_agent(vault.workspace, "delta", since=1)) == {
         "a.md": ("mod", [("«redacted:github_pat»", "gone")]),
         "was.md": ("add", [("", "Open.")]),
     }

@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from remind_ls import Memory, NotFoundError
-from tests.support.past import PRIVATE, TOKEN, as_agent, commit_on, save_at
+from tests.support.past import PRIVATE, TOKEN, commit_on, save_at
+from tests.support.seen import as_agent
 
 BODY = "\n\nThe shed holds the spade, the fork and the rake.\n"
 
@@ -51,8 +52,8 @@ def test_a_workspace_inside_a_repository_runs_none_of_its_programs(vault):
     ):
         vault.git("config", key, f"touch '{ran}'; cat")
     vault._memory = Memory(vault.root / "docs")
-    assert as_agent(vault, "show", file="[b].md", at="2020-01-15")["text"] == "Old" + BODY
-    assert [note["moved_from"] for note in as_agent(vault, "delta", since="2020-01-15")["notes"]] == ["a.md"]
+    assert as_agent(vault.workspace, "show", file="[b].md", at="2020-01-15")["text"] == "Old" + BODY
+    assert [note["moved_from"] for note in as_agent(vault.workspace, "delta", since="2020-01-15")["notes"]] == ["a.md"]
     assert not ran.exists()
 
 
@@ -76,11 +77,11 @@ def test_an_agent_gets_no_version_that_is_or_has_since_been_private(vault):
     for name, at in [*((name, "2020-01-15") for name in names), ("ours", 1), ("ours", 2), ("now", None)]:
         assert "Hush" in vault.memory.show(f"{name}.md", at=at)["text"]
         with pytest.raises(NotFoundError, match=f"no note {name}.md"):
-            as_agent(vault, "show", file=f"{name}.md", at=at)
-    expanded = as_agent(vault, "show", file="open", at="2020-01-15", expand=True)["text"]
+            as_agent(vault.workspace, "show", file=f"{name}.md", at=at)
+    expanded = as_agent(vault.workspace, "show", file="open", at="2020-01-15", expand=True)["text"]
     assert "Hush" not in expanded and expanded.endswith("\n\nours\n\nmistyped\n\nKey «redacted:github_pat»\n")
-    assert "Hush" not in str(as_agent(vault, "delta", since="2020-01-15"))
-    assert as_agent(vault, "show", file="ours", at=3)["text"] == "Open now."
+    assert "Hush" not in str(as_agent(vault.workspace, "delta", since="2020-01-15"))
+    assert as_agent(vault.workspace, "show", file="ours", at=3)["text"] == "Open now."
 
 
 def test_purged_text_does_not_come_back_from_git(vault):
@@ -91,11 +92,11 @@ def test_purged_text_does_not_come_back_from_git(vault):
     first = vault.save({})
     (vault.root / "gone.md").unlink()
     vault.save({"kept.md": "Clean." + BODY})
-    assert "Tapir" in as_agent(vault, "show", file="host", at="2020-01-15", expand=True)["text"]
+    assert "Tapir" in as_agent(vault.workspace, "show", file="host", at="2020-01-15", expand=True)["text"]
     for name in ("kept.md", "gone.md"):
         vault.memory.purge(name)
     vault.save({"gone.md": "Another note.\n"})
-    for call in (partial(as_agent, vault), lambda verb, **given: getattr(vault.memory, verb)(**given)):
+    for call in (partial(as_agent, vault.workspace), lambda verb, **given: getattr(vault.memory, verb)(**given)):
         for at in ("2020-01-15", "2020-02-15", first):
             with pytest.raises(NotFoundError, match="its history was purged"):
                 call("show", file="kept", at=at)
@@ -108,6 +109,9 @@ def test_purged_text_does_not_come_back_from_git(vault):
 def test_an_agent_cannot_try_out_what_a_private_note_says(vault):
     guesses = {"guess.md": "at the cli%%%%nic\n\nat the sho%%%%p\n\nSee [[diary.md|it]].\n", "Zebedee.md": "Text.\n"}
     vault.save(guesses | {"diary.md": PRIVATE + "I met Zebedee at the clinic.\n"})
-    assert as_agent(vault, "show", file="guess", expand=True)["text"] == "at the clinic\n\nat the shop\n\nSee it.\n"
-    assert as_agent(vault, "show", file="guess")["text"] == guesses["guess.md"]
-    assert [note["title"] for note in as_agent(vault, "notes")["notes"]] == ["guess", "Zebedee"]
+    assert (
+        as_agent(vault.workspace, "show", file="guess", expand=True)["text"]
+        == "at the clinic\n\nat the shop\n\nSee it.\n"
+    )
+    assert as_agent(vault.workspace, "show", file="guess")["text"] == guesses["guess.md"]
+    assert [note["title"] for note in as_agent(vault.workspace, "notes")["notes"]] == ["guess", "Zebedee"]

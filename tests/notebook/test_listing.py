@@ -7,8 +7,7 @@ from datetime import datetime
 import pytest
 
 from remind_ls.errors import UsageError
-from remind_ls.verbs import dispatch, registry
-from remind_ls.verbs.session import Session
+from tests.support.seen import as_agent
 
 TOKEN = "ghp_" + "zq7w" * 9
 FILMS = {
@@ -105,10 +104,6 @@ def names(items):
 
 def listed(vault, query="", **options):
     return names(vault.memory.notes(query, **options)["notes"])
-
-
-def as_agent(vault, verb, **arguments):
-    return dispatch.call(Session(vault.workspace, for_agent=True), registry.find(verb), arguments)
 
 
 def test_each_filter_keeps_the_same_notes_in_a_list_and_in_a_search(films):
@@ -242,9 +237,11 @@ def test_an_agent_learns_nothing_of_a_private_note_or_a_secret(vault):
         for key, value in (("status", TOKEN), ("password", TOKEN[4:])):
             tests = (value, f'"{value}"', ">ghp_n", ">n", "/zq7/", f"redacted OR {value}", f"-{value}")
             queries += [f"{sign}[{key}:{test}]" for test in tests for sign in ("", "-")]
-        found = [as_agent(vault, "notes", query=query) for query in queries]
-        found += [as_agent(vault, "notes", sort=key, columns=[key]) for key in ("status", "-password", "salary")]
-        searches = [as_agent(vault, "search", query=query, peek=True) for query in queries[1:]]
+        found = [as_agent(vault.workspace, "notes", query=query) for query in queries]
+        found += [
+            as_agent(vault.workspace, "notes", sort=key, columns=[key]) for key in ("status", "-password", "salary")
+        ]
+        searches = [as_agent(vault.workspace, "search", query=query, peek=True) for query in queries[1:]]
         return found + [(names(each["hits"]), each.get("note")) for each in searches]
 
     one = answers(TOKEN, "salary: 9")

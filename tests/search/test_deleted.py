@@ -2,7 +2,8 @@
 
 import shlex
 
-from tests.support.past import PRIVATE, TOKEN, as_agent
+from tests.support.past import PRIVATE, TOKEN
+from tests.support.seen import as_agent
 
 JAM = "Quince jam needs as much sugar as fruit."
 
@@ -79,6 +80,6 @@ def test_private_purged_and_secret_text_is_out_of_reach(vault):
     vault.memory.purge_episode(episode["id"])
     assert sorted(hit["file"] for hit in gone(vault)) == ["hush.md", "open.md", "was.md"]
     for query in ("is:deleted quince", "is:deleted"):
-        hits = as_agent(vault, "search", query=query)["hits"]
+        hits = as_agent(vault.workspace, "search", query=query)["hits"]
         assert [hit["snippet"] for hit in hits] == ["Quince key «redacted:github_pat»"]
-    assert as_agent(vault, "search", query="is:deleted ghp_zq7w*")["hits"] == []
+    assert as_agent(vault.workspace, "search", query="is:deleted ghp_zq7w*")["hits"] == []

@@ -7,6 +7,7 @@ from remind_ls.episodes.storage.reader import live_episodes
 from remind_ls.episodes.storage.writer import EpisodeWriter, new_id, now_of
 from remind_ls.syntax.memory_notes.episodes import EpisodeEntry
 from remind_ls.workspace.drift.changes import with_code_seen
+from tests.support.repositories import commit
 
 LIMITS = """\
 import time
@@ -29,12 +30,6 @@ def start(vault):
     vault.clock.seconds = time.time() - 2
     vault.git("init", "-b", "main")
     return commit(vault, {"src/limits.py": LIMITS, "README.md": "# App\n"})
-
-
-def commit(vault, files=None, message="more"):
-    vault.write(files or {}).git("add", "-A")
-    vault.git("commit", "-m", message)
-    return vault
 
 
 def said(vault, content, *entities, as_of_old=False):

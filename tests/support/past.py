@@ -4,9 +4,6 @@ import os
 import subprocess
 from datetime import datetime
 
-from remind_ls.verbs import dispatch, registry
-from remind_ls.verbs.session import Session
-
 TOKEN = "ghp_" + "zq7w" * 9
 PRIVATE = "---\nprivate: true\n---\n"
 
@@ -21,7 +18,3 @@ def commit_on(vault, day, files=None):
     dates = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{day}T12:00:00")
     command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-qm", day]
     subprocess.run(command, cwd=vault.root, env=os.environ | dates, check=True)
-
-
-def as_agent(vault, verb, **arguments):
-    return dispatch.call(Session(vault.workspace, for_agent=True), registry.find(verb), arguments)

@@ -12,6 +12,7 @@ def status(vault):
     return subprocess.run(command, cwd=vault.root, check=True, capture_output=True, text=True).stdout.splitlines()
 
 
-def commit(vault):
-    vault.git("add", "-A")
+def commit(vault, files=None):
+    vault.write(files or {}).git("add", "-A")
     vault.git("commit", "-m", "more")
+    return vault

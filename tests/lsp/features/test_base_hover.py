@@ -23,7 +23,7 @@ def test_an_embedded_base_and_a_code_block_show_their_table(vault, editor):
     (client := editor()).open("Ridley.md")
 
     def hover(part):
-        return client.request("textDocument/hover", client.at("Ridley.md", part))["contents"]["value"]
+        return client.hover("Ridley.md", part)
 
     table = hover("By director")
     assert "| file.name | plot" in table and "| Alien     | ![i](http://x/i.png) <b>a\\|b</b> ```" in table

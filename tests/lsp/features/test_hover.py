@@ -36,9 +36,7 @@ def test_an_outdated_episode_is_marked_on_its_entity_on_a_link_and_in_its_note(v
     (client := editor()).open("a.md")
     client.open(old["file"])
     client.command("stats")
-
-    def hover(file, part):
-        return client.request("textDocument/hover", client.at(file, part))["contents"]["value"]
+    hover = client.hover
 
     marked = f"response cache (earlier; the latest is {new['id']})"
     assert marked in hover("a.md", "sqlite")
@@ -52,7 +50,7 @@ def test_a_link_to_an_image_shows_the_picture(vault, editor):
     (client := editor()).open("a.md")
 
     def hover(part):
-        return pyromark.html(client.request("textDocument/hover", client.at("a.md", part))["contents"]["value"])
+        return pyromark.html(client.hover("a.md", part))
 
     page = hover("1.png")
     assert f'<img src="{(vault.root / name).as_uri()}"' in page and page.count("<img") == 1 and "<b>" not in page

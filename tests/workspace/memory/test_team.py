@@ -1,6 +1,5 @@
 """Two clones change one shared memory, and real git merges them."""
 
-import os
 import random
 import subprocess
 from contextlib import suppress
@@ -9,6 +8,7 @@ import pytest
 
 from remind_ls.episodes.storage.reader import episodes_of
 from remind_ls.errors import ConflictError, RemindError
+from tests.support.data import LONG_RUN
 from tests.support.repositories import commit, remembered, status
 from tests.support.vault import Vault
 
@@ -277,7 +277,7 @@ def change_something(vault, chance):
         chance.choice(changes)()
 
 
-@pytest.mark.parametrize("seed", range(30 if os.environ.get("REMIND_LS_LONG") else 2))
+@pytest.mark.parametrize("seed", range(30 if LONG_RUN else 2))
 def test_random_changes_in_two_clones_merge_to_one_state(pair, seed):
     chance = random.Random(seed)
     for _ in range(4):
